@@ -1,0 +1,1 @@
+"""Pixels to readings: profiles, locating tables, text and pictures."""

@@ -1,0 +1,9 @@
+"""The errors that are the input's or the environment's fault, not Railbird's."""
+
+
+class RailbirdError(Exception):
+    """Trouble that a person can mend. The message names the cause, and is shown as it is."""
+
+
+class ProfileError(RailbirdError):
+    """A profile is missing or malformed."""

@@ -1,0 +1,66 @@
+"""Pictures and rectangles."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+"""Rows, columns and channels: red, green and blue unless a name says otherwise."""
+
+Floats = NDArray[np.float32]
+Point = tuple[int, int]
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @classmethod
+    def around(cls, boxes: Iterable["Box"]) -> Self:
+        lefts, tops, rights, bottoms = zip(
+            *((b.x, b.y, b.right, b.bottom) for b in boxes), strict=True
+        )
+        return cls(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """An index into a picture; whatever lies outside the picture is left out."""
+        return (
+            slice(max(0, self.y), max(0, self.bottom)),
+            slice(max(0, self.x), max(0, self.right)),
+        )
+
+    def moved(self, dx: int, dy: int) -> Self:
+        return self._replace(x=self.x + dx, y=self.y + dy)
+
+    def grown(self, margin: int) -> "Box":
+        return Box(
+            self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin
+        )
+
+    def overlaps(self, other: "Box") -> bool:
+        return (
+            self.x < other.right
+            and other.x < self.right
+            and self.y < other.bottom
+            and other.y < self.bottom
+        )
+
+    def contains(self, other: "Box") -> bool:
+        return Box.around((self, other)) == self
+
+
+def bounds(picture: Pixels) -> Box:
+    return Box(0, 0, picture.shape[1], picture.shape[0])

@@ -1,0 +1,23 @@
+"""Lifts text off its background."""
+
+import numpy as np
+
+from glyphs.geometry import Floats, Pixels
+
+# Felt varies in brightness far more than in hue, so hue counts for this much more.
+_HUE_WEIGHT = 100.0
+
+
+def ink_coverage(crop: Pixels, ink: tuple[int, int, int]) -> Floats:
+    """How much of each pixel the ink covers, from 0 to 1."""
+    sample = crop[::2, ::3].reshape(-1, 3).astype(np.float32)
+    colour = np.array(ink, np.float32)
+    distance = np.abs(sample - colour).sum(axis=1)
+    # Even under the densest text, the third of the pixels least like the ink is background.
+    paper = sample[np.argpartition(distance, third := len(sample) * 2 // 3)[third]]
+    contrast = colour - paper
+    grain = paper / max(1.0, float(np.sqrt(paper @ paper)))
+    weights = contrast - grain * (grain @ contrast) * (1 - 1 / _HUE_WEIGHT)
+    weights /= max(1.0, float(weights @ contrast))
+    coverage: Floats = crop.astype(np.float32) @ weights - paper @ weights
+    return np.clip(coverage, 0, 1, out=coverage)

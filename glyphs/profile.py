@@ -1,0 +1,187 @@
+"""A profile describes one poker client as data. docs/profiles.md explains each key."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+from PIL import Image
+
+from glyphs.errors import ProfileError
+from glyphs.geometry import Box, Pixels
+
+FORMAT = 1
+SHIPPED = Path(__file__).with_name("profiles")
+MAX_SHEET_PIXELS = 16_000_000
+
+T = TypeVar("T")
+Positive = Annotated[int, Meta(ge=1, le=10_000)]
+Channel = Annotated[int, Meta(ge=0, le=255)]
+Colour = tuple[Channel, Channel, Channel]
+
+SeatFieldName = Literal["name", "stack", "bet", "label", "marker", "card1", "card2"]
+TableFieldName = Literal[
+    "game", "hand", "pot", "bets", "board1", "board2", "board3", "board4", "board5"
+]
+
+
+class _Section(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class FontSpec(_Section, frozen=True):
+    """A sheet of equal cells: a column per character, a row per sub-pixel position."""
+
+    image: str
+    characters: Annotated[list[str], Meta(min_length=1)]
+    advances: list[float]
+    space: Annotated[float, Meta(gt=0)]
+    cell: tuple[Positive, Positive]
+    pen: int
+
+
+class SpriteSpec(_Section, frozen=True):
+    """A strip of equal cells, one per value; transparent pixels are not compared."""
+
+    image: str
+    values: Annotated[list[str], Meta(min_length=1)]
+    offsets: Annotated[tuple[tuple[int, int], ...], Meta(min_length=1)] = ((0, 0),)
+    fades: bool = False
+
+
+class FieldSpec(_Section, frozen=True):
+    box: Box
+    kind: Literal["text", "amount", "number", "picture"]
+    sheet: str
+    ink: Colour = (255, 255, 255)
+
+
+class Anchor(_Section, frozen=True):
+    """A point that fields hang from, at each of the layout's widths and heights."""
+
+    x: list[int]
+    y: list[int]
+    fields: list[str]
+
+
+class Layout(_Section, frozen=True):
+    widths: Annotated[list[Positive], Meta(min_length=1)]
+    heights: Annotated[list[Positive], Meta(min_length=1)]
+    landmark: str
+    panel: tuple[Positive, Positive]
+    felt: tuple[Colour, Colour]
+    centre_area: Box
+    centre: Anchor
+    seats: Annotated[list[Anchor], Meta(min_length=2, max_length=10)]
+
+
+class ProfileSpec(_Section, frozen=True):
+    format: int
+    site: str
+    layout: Layout
+    table_fields: dict[str, dict[TableFieldName, FieldSpec]]
+    seat_fields: dict[str, dict[SeatFieldName, FieldSpec]]
+    fonts: dict[str, str]
+    sprites: dict[str, list[SpriteSpec]]
+    amount_pattern: str
+    rules: dict[str, Any] = {}  # noqa: RUF012
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    reference: str
+    """What `load_profile` finds it by: a shipped profile's name, or a folder."""
+    folder: Path
+    spec: ProfileSpec
+
+    def fields(self) -> dict[str, tuple[int, FieldSpec]]:
+        """Each field's anchor (0 for the centre, else the seat) and spec, by the field's name."""
+        layout = self.spec.layout
+        fields: dict[str, tuple[int, FieldSpec]] = {}
+        for group in layout.centre.fields:
+            fields |= {name: (0, spec) for name, spec in self.spec.table_fields[group].items()}
+        for seat, anchor in enumerate(layout.seats, start=1):
+            for group in anchor.fields:
+                named = self.spec.seat_fields[group].items()
+                fields |= {f"{seat}.{name}": (seat, spec) for name, spec in named}
+        return fields
+
+    def font(self, name: str) -> FontSpec:
+        return _read_toml(self._file(self.spec.fonts[name]), FontSpec)
+
+    def image(self, name: str, mode: str) -> Pixels:
+        path = self._file(name)
+        try:
+            with Image.open(path) as image:
+                if image.width * image.height > MAX_SHEET_PIXELS:
+                    raise ProfileError(f"{path} has more than {MAX_SHEET_PIXELS:,} pixels")
+                return np.asarray(image.convert(mode))
+        except (OSError, Image.DecompressionBombError) as error:
+            raise ProfileError(f"cannot read the image {path}: {error}") from error
+
+    def _file(self, name: str) -> Path:
+        path = (self.folder / name).resolve()
+        if not path.is_relative_to(self.folder):
+            raise ProfileError(f"profile {self.reference} names a file outside its folder: {name}")
+        return path
+
+
+def shipped_profiles() -> list[str]:
+    return sorted(path.parent.name for path in SHIPPED.glob("*/profile.toml"))
+
+
+@cache
+def load_profile(reference: str) -> Profile:
+    """Load a shipped profile by its name, or any other by its folder."""
+    if reference in shipped_profiles():
+        folder = (SHIPPED / reference).resolve()
+    elif (Path(reference) / "profile.toml").is_file():
+        folder = Path(reference).resolve()
+        reference = str(folder)
+    else:
+        raise ProfileError(
+            f"unknown profile {reference!r}: name one of {', '.join(shipped_profiles())}, "
+            "or a folder that holds a profile.toml"
+        )
+    profile = Profile(reference, folder, _read_toml(folder / "profile.toml", ProfileSpec))
+    if fault := _first_fault(profile.spec):
+        raise ProfileError(f"{folder / 'profile.toml'}: {fault}")
+    return profile
+
+
+def _read_toml(path: Path, kind: type[T]) -> T:
+    try:
+        data = path.read_bytes()
+        utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")  # Notepad's "Unicode"
+        table = tomllib.loads(data.decode("utf-16" if utf16 else "utf-8-sig"))
+        if table.get("format", FORMAT) != FORMAT:
+            raise ProfileError(
+                f"{path} is in format {table['format']!r}; this Railbird reads format {FORMAT}"
+            )
+        return msgspec.convert(table, kind)
+    except (OSError, UnicodeError, tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise ProfileError(f"{path}: {error}") from error
+
+
+def _first_fault(spec: ProfileSpec) -> str | None:
+    """What types cannot check: that the parts refer to each other properly."""
+    layout = spec.layout
+    if layout.widths != sorted(layout.widths) or layout.heights != sorted(layout.heights):
+        return "`layout.widths` and `layout.heights` must ascend"
+    anchors: list[tuple[str, Anchor, dict[str, Any]]]
+    anchors = [("layout.centre", layout.centre, spec.table_fields)]
+    anchors += [(f"layout.seats[{i}]", a, spec.seat_fields) for i, a in enumerate(layout.seats)]
+    for key, anchor, groups in anchors:
+        if (len(anchor.x), len(anchor.y)) != (len(layout.widths), len(layout.heights)):
+            return f"`{key}` needs an x for each width and a y for each height"
+        for group in anchor.fields:
+            if group not in groups:
+                return f"`{key}.fields` names the unknown group {group!r}"
+            for name, field in groups[group].items():
+                if field.sheet not in (spec.sprites if field.kind == "picture" else spec.fonts):
+                    return f"field `{group}.{name}` names the unknown sheet {field.sheet!r}"
+    return None

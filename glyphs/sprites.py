@@ -1,0 +1,86 @@
+"""Tells which of a set of pictures a field shows: cards, action labels, the dealer button."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from glyphs.errors import ProfileError
+from glyphs.geometry import Floats, Pixels
+from glyphs.profile import SpriteSpec
+from glyphs.reading import Reading
+
+_MATCH = 0.9  # correlation with the best picture
+_LEAD = 0.5  # 0: halfway between the best picture and another; 1: on the best
+_RESEMBLANCE = 0.6  # below this correlation, a picture with a clear surround is absent
+_FAINTEST = {False: 0.75, True: 0.15}  # contrast, by whether the picture may fade
+_FLAT = 7.0  # standard deviation of bare felt, at most
+_OPAQUE = 240
+
+
+class SpriteSet:
+    """Matches by correlation, so a picture that fades into the felt is still itself."""
+
+    def __init__(self, sheets: Sequence[tuple[SpriteSpec, Pixels]], size: tuple[int, int]) -> None:
+        values, images, faintest = [], [], []
+        for spec, sheet in sheets:
+            for value, image in _place(spec, sheet, size):
+                values.append(value)
+                images.append(image.reshape(-1, 4))
+                faintest.append(_FAINTEST[spec.fades])
+        self._values = np.array(values)
+        self._faintest = faintest
+        stack = np.array(images, np.float32)
+        self._masks = (stack[..., 3] >= _OPAQUE).astype(np.float32)
+        self._areas = self._masks.sum(axis=1)
+        masked = stack[..., :3] * self._masks[..., None]
+        means = masked.sum(axis=1, keepdims=True) / self._areas[:, None, None]
+        centred = masked - means * self._masks[..., None]
+        self._shapes: Floats = centred.reshape(len(values), -1)
+        self._norms = np.linalg.norm(self._shapes, axis=1)
+        self._fills_field = any(spec.fades for spec, _ in sheets)
+
+    def read(self, crop: Pixels) -> Reading:
+        pixels = crop.reshape(-1, 3).astype(np.float32)
+        pixels -= pixels[len(pixels) // 2]  # keeps the sums below small enough for float32
+        sums = self._masks @ np.concatenate((pixels, np.square(pixels)), axis=1)
+        spread = (sums[:, 3:] - np.square(sums[:, :3]) / self._areas[:, None]).sum(axis=1)
+        flat = spread / self._areas < 3 * _FLAT**2
+        # A card fills its corner of the field, though a label may show in the rest of it.
+        if flat.any() if self._fills_field else flat.all():
+            return Reading("", 1.0)
+        overlap = self._shapes @ pixels.ravel()
+        match = overlap / (self._norms * np.sqrt(np.maximum(spread, 1)))
+        best = int(match.argmax())
+        confidence = float(np.clip(match[best], 0, 1))
+        if confidence < _RESEMBLANCE and not self._fills_field:
+            return Reading("", 1 - confidence)
+        contrast = overlap[best] / self._norms[best] ** 2
+        if confidence < _MATCH or contrast < self._faintest[best] or not self._leads(best, match):
+            return Reading(None, confidence)
+        return Reading(str(self._values[best]), confidence)
+
+    def _leads(self, best: int, match: Floats) -> bool:
+        """Whether the pixels in which its closest rival differs speak for the best picture."""
+        rivals = np.where(self._values == self._values[best], -1, match)
+        rival = int(rivals.argmax())
+        alike = self._shapes[best] @ self._shapes[rival] / (self._norms[best] * self._norms[rival])
+        return bool(match[best] - rivals[rival] >= _LEAD * match[best] * (1 - alike))
+
+
+def _place(spec: SpriteSpec, sheet: Pixels, size: tuple[int, int]) -> list[tuple[str, Pixels]]:
+    """Each cell of the sheet on a clear picture of the field's size, once for each offset."""
+    width, spare = divmod(sheet.shape[1], len(spec.values))
+    height = sheet.shape[0]
+    if spare:
+        raise ProfileError(f"{spec.image} does not divide into {len(spec.values)} equal cells")
+    placed = []
+    for x, y in spec.offsets:
+        if min(x, y) < 0 or x + width > size[0] or y + height > size[1]:
+            raise ProfileError(f"{spec.image} at offset {x},{y} does not fit its field")
+        for index, value in enumerate(spec.values):
+            image = np.zeros((size[1], size[0], 4), np.uint8)
+            image[y : y + height, x : x + width] = sheet[:, index * width : (index + 1) * width]
+            if image[..., 3].max() < _OPAQUE:
+                raise ProfileError(f"{spec.image}: the cell of {value!r} is empty")
+            placed.append((value, image))
+    return placed

@@ -1,0 +1,147 @@
+"""Reads one line of text.
+
+Two ways propose glyphs. The fast one splits the line at blank columns and looks each shape up in a
+hash table, which does in one step what a trie over pixel columns does in many. The tolerant one
+finds the chain of glyphs that explains the most ink, and copes with letters that touch or blur.
+Either proposal is drawn again and compared with the pixels; that comparison is the confidence.
+"""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from glyphs.font import SOLID, Font
+from glyphs.geometry import Floats
+from glyphs.reading import BLANK, Reading
+
+EXACT = 0.95
+"""Confidence at which a looked-up line needs no second opinion."""
+READABLE = 0.75
+CUT_SHORT = "…"
+
+_FAINTEST_INK = 0.3
+_OVERHANG = 2  # columns of a first glyph that the edge of its field may hide
+_KERNING = 0.6  # of a space: how much closer than its advance a glyph may stand
+_SHARED_INK_COST = 5  # 2 is the squared error; more keeps specks from hiding inside letters
+_RIVALS_PER_COLUMN = 4
+_RARE_GLYPH_COST = 0.02  # settles ties such as "IJ" against "Ĳ"
+_MISMATCH_SPAN = 6  # columns; about one glyph
+
+Placed = list[tuple[int, int]]
+"""Glyphs as (index in the font, column)."""
+
+
+def read_line(coverage: Floats, font: Font) -> Reading:
+    """Read ink coverage that is as high as the font's cells."""
+    if coverage.max() < _FAINTEST_INK:
+        return BLANK
+    line = _Line(coverage, font)
+    placed = line.look_up()
+    if not placed or (confidence := line.confidence(placed)) < EXACT:
+        placed = line.best_chain()
+        confidence = line.confidence(placed)
+    if not placed or confidence < READABLE:
+        return Reading(None, confidence)
+    return Reading(line.spell(placed), confidence)
+
+
+class _Line:
+    def __init__(self, coverage: Floats, font: Font) -> None:
+        self.font = font
+        self.end = _OVERHANG + coverage.shape[1]
+        self.ink = np.zeros((self.end + font.width, font.height), np.float32)
+        """Column by column, with room for glyphs that hang over either edge."""
+        self.ink[_OVERHANG : self.end] = coverage.T
+        self.visible = np.zeros(len(self.ink), np.float32)
+        self.visible[_OVERHANG : self.end] = 1
+
+    def look_up(self) -> Placed | None:
+        solid = self.ink >= SOLID
+        used = solid.any(axis=1)
+        edges = (np.flatnonzero(used[1:] != used[:-1]) + 1).tolist()
+        placed = []
+        for start, stop in zip(edges[::2], edges[1::2], strict=True):
+            owners = self.font.shapes.get(solid[start:stop].tobytes(), ())
+            options = [(glyph, start - lead) for glyph, lead in owners if lead <= start]
+            if not options:
+                return None
+            placed.append(options[0] if len(options) == 1 else max(options, key=self._gain))
+        return placed
+
+    def best_chain(self) -> Placed:
+        """Minimise the squared error; a glyph interacts only with its neighbours in the chain."""
+        font = self.font
+        glyphs, starts, gains = self._candidates()
+        if not len(glyphs):
+            return []
+        drawn = np.zeros((len(glyphs), *self.ink.shape), np.float32)
+        spans = starts[:, None] + np.arange(font.width)
+        drawn[np.arange(len(glyphs))[:, None], spans] = font.columns[glyphs]
+        flat = drawn[:, _OVERHANG : self.end].reshape(len(glyphs), -1)
+        links = gains[:, None] - _SHARED_INK_COST * (flat @ flat.T)
+        pens = starts + font.pens[glyphs]
+        too_close = pens + font.advances[glyphs] - _KERNING * font.space > pens[:, None]
+        links[too_close | (starts >= starts[:, None])] = -np.inf
+
+        totals = gains.copy()
+        previous = [-1] * len(glyphs)
+        for index in range(1, len(glyphs)):
+            through = totals[:index] + links[index, :index]
+            if through[best := int(through.argmax())] > totals[index]:
+                totals[index], previous[index] = through[best], best
+        chain = []
+        index = int(totals.argmax())
+        while index >= 0:
+            chain.append((int(glyphs[index]), int(starts[index])))
+            index = previous[index]
+        return chain[::-1]
+
+    def confidence(self, placed: Placed) -> float:
+        """Judged at the worst spot, so that a long line cannot hide one bad letter."""
+        clear = np.ones_like(self.ink)
+        for glyph, start in placed:
+            clear[start : start + self.font.width] *= 1 - self.font.columns[glyph]
+        error = np.square(1 - clear - self.ink).sum(axis=1) * self.visible
+        worst = np.convolve(error, np.ones(_MISMATCH_SPAN, np.float32)).max()
+        return max(0.0, 1 - float(np.sqrt(worst / self.font.typical_energy)))
+
+    def spell(self, placed: Placed) -> str:
+        text, pen = "", None
+        for index, start in placed:
+            glyph = self.font.glyphs[index]
+            if start + glyph.image.shape[1] >= self.end:
+                return text + CUT_SHORT
+            if pen is not None:
+                text += " " * int((start + glyph.pen - pen) / self.font.space + 0.45)
+            text += glyph.text
+            pen = start + glyph.pen + glyph.advance
+        return text
+
+    def _gain(self, option: tuple[int, int]) -> float:
+        glyph, start = option
+        image = self.font.columns[glyph]
+        explained = np.vdot(image, 2 * self.ink[start : start + self.font.width] - image)
+        return float(explained) - _RARE_GLYPH_COST * bool(self.font.is_rare[glyph])
+
+    def _candidates(self) -> tuple[np.ndarray, np.ndarray, Floats]:
+        """The likeliest glyphs to start at each column, in order, with the error each removes."""
+        font = self.font
+        inked = np.flatnonzero(self.ink.max(axis=1) >= _FAINTEST_INK)
+        first, last = max(0, inked[0] - _OVERHANG - 1), inked[-1] + 1
+        cell = font.width * font.height
+        windows = sliding_window_view(self.ink.ravel(), cell)[:: font.height][first:last].copy()
+        shown = sliding_window_view(self.visible, font.width)[first:last]
+        images = font.columns.reshape(len(font.glyphs), cell)
+        overlap = windows @ images.T
+        energy = shown @ font.column_energy.T
+        rows, glyphs = np.nonzero(overlap > 0.8 * energy + 0.05)
+        gains = (2 * overlap - energy)[rows, glyphs] - _RARE_GLYPH_COST * font.is_rare[glyphs]
+
+        # Ink that a glyph needs and the line lacks counts against it far more than spare ink,
+        # which may be a neighbour's.
+        lacking = np.maximum(images[glyphs] - windows[rows], 0)
+        lacking = np.square(lacking).reshape(len(rows), font.width, font.height).sum(axis=2)
+        merit = gains - 8 * (lacking * shown[rows]).sum(axis=1)
+        order = np.lexsort((-merit, rows))
+        place = np.arange(len(order)) - np.searchsorted(rows[order], rows[order])
+        kept = order[(place < _RIVALS_PER_COLUMN) & (merit[order] > 0)]
+        return glyphs[kept], rows[kept] + first, gains[kept]

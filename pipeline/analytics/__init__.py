@@ -1,0 +1,1 @@
+"""What a finished hand says about its players."""

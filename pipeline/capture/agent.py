@@ -1,0 +1,107 @@
+"""The capture stage: shots of a whole screen in, numbered frames of each table out. No I/O."""
+
+import re
+import secrets
+from collections.abc import Sequence
+
+import structlog
+
+from glyphs.geometry import Box
+from glyphs.locate import Placement
+from glyphs.profile import Profile
+from pipeline.capture.shot import Shot
+from pipeline.capture.tracker import Table, Tracker
+from pipeline.streams.messages import Frame, Keyframe, Sight, TableInfo
+from pipeline.streams.tiles import TileEncoder
+
+log = structlog.get_logger()
+
+KEYFRAME_EVERY = 400  # frames; bounds what a worker replays to rebuild a picture
+HEARTBEAT_MS = 1000
+
+Outgoing = list[tuple[str, Frame]]
+"""Frames, each with the key of its table's stream."""
+
+
+class Agent:
+    def __init__(self, name: str, profiles: Sequence[Profile], tags: Sequence[str] = ()) -> None:
+        self._name = name
+        self._tags = tuple(tags)
+        # A name is anyone's text, and a restarted agent must not resume an old stream.
+        self._prefix = f"{re.sub('[^A-Za-z0-9_.-]', '_', name)[:40]}:{secrets.token_hex(4)}"
+        self._tracker = Tracker(profiles)
+        self._feeds: dict[int, _Feed] = {}
+        self.streams: list[str] = []
+        """Every table found so far."""
+        self.in_view: list[Box] = []
+
+    def watch(self, shot: Shot) -> Outgoing:
+        tables = self._tracker.update(shot)
+        self.in_view = [table.placement.box for table in tables if table.sight is Sight.VISIBLE]
+        outgoing = []
+        for table in tables:
+            feed = self._feeds.get(table.number) or self._open(table)
+            if frame := feed.next_frame(table, shot):
+                outgoing.append((feed.stream, frame))
+            if table.sight is Sight.CLOSED:
+                del self._feeds[table.number]
+        return outgoing
+
+    def start_afresh(self) -> None:
+        """Send keyframes next, because frames were lost on the way."""
+        for feed in self._feeds.values():
+            feed.placement = None
+
+    def close(self) -> Outgoing:
+        feeds, self._feeds = self._feeds.values(), {}
+        return [(feed.stream, Frame(feed.seq + 1, feed.seen_ms, Sight.CLOSED)) for feed in feeds]
+
+    def _open(self, table: Table) -> "_Feed":
+        title = table.window.title if table.window else None
+        profile = table.placement.profile.reference
+        info = TableInfo(f"{self._name}/{table.number}", profile, title, self._tags)
+        feed = self._feeds[table.number] = _Feed(f"{self._prefix}-{table.number}", info)
+        self.streams.append(feed.stream)
+        box = ",".join(map(str, table.placement.box))
+        log.info("table found", table=info.name, profile=profile, at=box, title=title)
+        return feed
+
+
+class _Feed:
+    """One table's stream of frames."""
+
+    def __init__(self, stream: str, info: TableInfo) -> None:
+        self.stream = stream
+        self.seq = self.seen_ms = 0
+        self.placement: Placement | None = None
+        self._info = info
+        self._sight = Sight.VISIBLE
+        self._encoder = TileEncoder(1, 1)
+        self._key_seq = self._sent_ms = 0
+
+    def next_frame(self, table: Table, shot: Shot) -> Frame | None:
+        self.seen_ms = shot.time_ms
+        key, tiles = None, b""
+        if table.sight is Sight.VISIBLE:
+            key = self._keyframe(table.placement)
+            tiles = self._encoder.encode(shot.bgrx[table.placement.box.slices])
+        else:
+            self.placement = None
+        if table.sight is not self._sight:
+            self._sight = table.sight
+            log.info(f"table {table.sight}", table=self._info.name)
+        elif not tiles and shot.time_ms - self._sent_ms < HEARTBEAT_MS:
+            return None
+        self.seq, self._sent_ms = self.seq + 1, shot.time_ms
+        return Frame(self.seq, shot.time_ms, table.sight, key, tiles)
+
+    def _keyframe(self, placement: Placement) -> Keyframe | None:
+        before, self.placement = self.placement, placement
+        # A window that has only moved shows the same picture.
+        if before and before.anchors == placement.anchors and (
+            self.seq - self._key_seq < KEYFRAME_EVERY
+        ):
+            return None
+        size = placement.box.width, placement.box.height
+        self._encoder, self._key_seq = TileEncoder(*size), self.seq
+        return Keyframe(self._info, *size, placement.anchors)

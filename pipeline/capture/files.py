@@ -1,0 +1,149 @@
+"""A video file or a folder of images as a source."""
+
+import re
+import time
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from pathlib import Path
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+from PIL import Image
+
+from glyphs.errors import RailbirdError
+from pipeline.capture.shot import Shot
+from pipeline.streams.tiles import MAX_SIDE
+
+_IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff"}
+_MISSING_END = 1.0  # seconds by which a video may fall short of its stated length
+_EPOCH_MS = re.compile(r"(?<![0-9])[12][0-9]{12}(?![0-9])")
+
+
+class Video:
+    """Raises RailbirdError for a file that is no video, and after the last frame of a cut one."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.progress = 0.0
+        with self._open() as container:
+            if not container.streams.video:
+                raise RailbirdError(f"{path} holds no video")
+            stream = container.streams.video[0]
+            if max(stream.width, stream.height) > MAX_SIDE:
+                raise RailbirdError(f"{path} is more than {MAX_SIDE} pixels wide or high")
+            self._seconds = (container.duration or 0) / av.time_base
+            created = container.metadata.get("creation_time", "")
+        try:
+            self._start = datetime.fromisoformat(created).timestamp()
+        except ValueError:  # a recording is saved when it ends
+            self._start = path.stat().st_mtime - self._seconds
+
+    def __iter__(self) -> Iterator[Shot]:
+        seconds = reached = 0.0
+        reformatter = VideoReformatter()
+        with self._open() as container:
+            stream = container.streams.video[0]
+            origin = (container.start_time or 0) / av.time_base
+            step = 1 / float(stream.guessed_rate or 10)
+            try:
+                for packet in container.demux():
+                    if packet.pts is not None and packet.time_base:
+                        end = (packet.pts + (packet.duration or 0)) * packet.time_base
+                        reached = max(reached, float(end))
+                    for frame in packet.decode() if packet.stream is stream else ():
+                        assert isinstance(frame, av.VideoFrame)
+                        stated = seconds + step if frame.pts is None else frame.time - origin
+                        seconds = max(seconds, stated)
+                        self.progress = seconds / self._seconds if self._seconds else 0.0
+                        pixels = reformatter.reformat(frame, format="bgra").to_ndarray()
+                        yield Shot(pixels.view(np.uint8), round((self._start + seconds) * 1000))
+            except av.FFmpegError as error:
+                raise RailbirdError(
+                    f"{self.path} is damaged after {seconds:.1f} s: {error.strerror}"
+                ) from error
+        if reached < self._seconds - _MISSING_END:
+            raise RailbirdError(
+                f"{self.path} is truncated: it ends after {seconds:.1f} of {self._seconds:.1f} s"
+            )
+        self.progress = 1.0
+
+    def _open(self) -> av.container.InputContainer:
+        try:
+            # Only local files: a playlist could otherwise name a server to fetch from.
+            return av.open(
+                f"file:{self.path}",
+                options={"protocol_whitelist": "file"},
+                metadata_errors="replace",
+            )
+        except (av.FFmpegError, OSError) as error:
+            raise RailbirdError(f"cannot read {self.path} as a video: {error.strerror}") from error
+
+
+class ImageFolder:
+    """Images in the natural order of their names, timed by epoch milliseconds in those names."""
+
+    def __init__(self, path: Path, fps: float) -> None:
+        self.path = path
+        self.progress = 0.0
+        self._files = sorted(
+            (
+                file
+                for file in path.iterdir()
+                if file.suffix.lower() in _IMAGE_SUFFIXES and not file.name.startswith(".")
+            ),
+            key=_natural_order,
+        )
+        if not self._files:
+            raise RailbirdError(f"the folder {path} holds no images")
+        self._times = [int(m[0]) for file in self._files if (m := _EPOCH_MS.search(file.stem))]
+        if len(set(self._times)) < len(self._files) or self._times != sorted(self._times):
+            start = self._files[0].stat().st_mtime
+            self._times = [round((start + i / fps) * 1000) for i in range(len(self._files))]
+
+    def __iter__(self) -> Iterator[Shot]:
+        for count, (file, time_ms) in enumerate(zip(self._files, self._times, strict=True), 1):
+            try:
+                with Image.open(file) as image:
+                    if max(image.size) > MAX_SIDE:
+                        raise RailbirdError(f"{file} is more than {MAX_SIDE} pixels wide or high")
+                    data = image.convert("RGB").tobytes("raw", "BGRX")
+                    shape = (image.height, image.width, 4)
+            except (OSError, Image.DecompressionBombError) as error:
+                raise RailbirdError(f"cannot read the image {file}: {error}") from error
+            self.progress = count / len(self._files)
+            yield Shot(np.frombuffer(data, np.uint8).reshape(shape), time_ms)
+
+
+Recording = Video | ImageFolder
+
+
+def open_recording(path: Path, fps: float = 10) -> Recording:
+    """`fps` applies to images whose names carry no time."""
+    try:
+        if not path.exists():
+            raise RailbirdError(f"{path} does not exist")
+        return ImageFolder(path, fps) if path.is_dir() else Video(path)
+    except OSError as error:
+        raise RailbirdError(f"cannot read {path}: {error.strerror}") from error
+
+
+def paced(shots: Iterable[Shot], speed: float) -> Iterator[Shot]:
+    """Yield the shots at `speed` times the rate at which they were taken.
+
+    While the recording stands still its last shot repeats, as a still screen would.
+    """
+    start, first, last = time.monotonic(), None, None
+    for shot in shots:
+        first = first or shot
+        while (wait := (shot.time_ms - first.time_ms) / 1000 / speed + start - time.monotonic()) > 0:
+            time.sleep(min(wait, 1))
+            if last and wait > 1:
+                last = last._replace(time_ms=min(shot.time_ms, last.time_ms + int(1000 * speed)))
+                yield last
+        yield (last := shot)
+
+
+def _natural_order(file: Path) -> list[tuple[int, str]]:
+    parts = re.split("([0-9]+)", file.stem.casefold())
+    return [(int(part), "") if index % 2 else (0, part) for index, part in enumerate(parts)]

@@ -1,0 +1,24 @@
+"""What every source of pictures yields."""
+
+from typing import NamedTuple
+
+from glyphs.geometry import Box, Pixels
+
+
+class Window(NamedTuple):
+    id: int
+    title: str
+    box: Box
+    """With its decorations, in the shot's coordinates."""
+    minimised: bool
+
+
+class Shot(NamedTuple):
+    bgrx: Pixels
+    time_ms: int
+    windows: tuple[Window, ...] | None = None
+    """From the bottom of the stack to the top, where the system lists them."""
+
+    @property
+    def rgb(self) -> Pixels:
+        return self.bgrx[..., 2::-1]

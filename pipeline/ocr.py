@@ -1,0 +1,104 @@
+"""The OCR stage: frames in, field events out. It does no I/O."""
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from glyphs.geometry import Box, Pixels
+from glyphs.profile import load_profile
+from glyphs.reader import table_reader
+from pipeline.streams.messages import FieldBatch, FieldEvent, Frame, Keyframe, Sight
+from pipeline.streams.tiles import CorruptFrameError, TileDecoder, tiles_under
+
+# A change in one of these is a new hand, for which every field is stated again. The reducer then
+# need not trust a stack or a name that was last reported many hands ago.
+_RESTATING = ("game", "hand")
+
+
+class OcrState(Struct):
+    """What must outlive a job. The picture does not: any worker rebuilds it from the keyframe."""
+
+    seq: int = 0
+    key_seq: int = 0
+    """The keyframe that the picture builds on; 0 while waiting for one."""
+    sight: Sight = Sight.VISIBLE
+    values: dict[str, str | None] = msgspec.field(default_factory=dict)
+
+
+class Canvas:
+    """A table's picture since a keyframe, and where its fields lie."""
+
+    def __init__(self, key: Keyframe, key_seq: int) -> None:
+        profile = load_profile(key.table.profile)
+        if len(key.anchors) != len(profile.spec.layout.seats) + 1:
+            raise CorruptFrameError(f"the keyframe does not fit profile {profile.reference}")
+        self.key_seq = key_seq
+        self.seq = key_seq - 1
+        self._decoder = TileDecoder(key.width, key.height)
+        self._reader = table_reader(profile)
+        self.boxes: dict[str, Box] = self._reader.boxes(key.anchors)
+        self._names = np.array(list(self.boxes))
+        self._reach = np.zeros((len(self.boxes), *self._decoder.apply(b"").shape), bool)
+        for reach, box in zip(self._reach, self.boxes.values(), strict=True):
+            reach[tiles_under(box.grown(1))] = True
+
+    @property
+    def picture(self) -> Pixels:
+        return self._decoder.picture
+
+    def apply(self, frame: Frame) -> NDArray[np.bool_]:
+        changed = self._decoder.apply(frame.tiles)
+        self.seq = frame.seq
+        return changed
+
+    def read(self, changed: NDArray[np.bool_] | None = None) -> list[FieldEvent]:
+        """Read the fields under the changed tiles, or all of them."""
+        names = self._names if changed is None else self._names[self._reach[:, changed].any(axis=1)]
+        events = []
+        for name in names.tolist():
+            value, confidence = self._reader.read(self.picture, name, self.boxes[name])
+            events.append(FieldEvent(name, value, round(confidence, 2)))
+        return events
+
+
+class FrameReader:
+    def __init__(self, state: OcrState | None = None, canvas: Canvas | None = None) -> None:
+        self.state = state or OcrState()
+        self.canvas = canvas
+
+    def feed(self, frame: Frame) -> list[FieldBatch]:
+        """Raises CorruptFrameError; the next frame fed then counts this one as missed."""
+        state = self.state
+        batches = []
+        if frame.seq != state.seq + 1 or (self.canvas is None and frame.tiles and not frame.key):
+            self.canvas, state.key_seq = None, 0
+            batches += self._lose_sight(frame, Sight.MISSED)
+        if frame.key:
+            self.canvas, state.key_seq = Canvas(frame.key, frame.seq), frame.seq
+        if frame.sight is not Sight.VISIBLE:
+            self.canvas, state.key_seq = None, 0
+            batches += self._lose_sight(frame, frame.sight)
+        elif self.canvas:
+            batches += self._read(frame, self.canvas)
+        state.seq = frame.seq
+        return batches
+
+    def _lose_sight(self, frame: Frame, sight: Sight) -> list[FieldBatch]:
+        was, self.state.sight = self.state.sight, sight
+        self.state.values = {}
+        return [] if was is sight else [FieldBatch(frame.seq, frame.time_ms, sight=sight)]
+
+    def _read(self, frame: Frame, canvas: Canvas) -> list[FieldBatch]:
+        values = self.state.values
+        events = canvas.read(canvas.apply(frame))
+        events = [e for e in events if e.field not in values or values[e.field] != e.value]
+        if not values or any(event.field in _RESTATING for event in events):
+            events = canvas.read()
+        values.update((event.field, event.value) for event in events)
+        self.state.sight = Sight.VISIBLE
+        if frame.tiles and not events and not frame.key:
+            return []
+        # A still frame has no events either, but it tells the reducer that time has passed.
+        table = frame.key.table if frame.key else None
+        return [FieldBatch(frame.seq, frame.time_ms, tuple(events), table=table)]

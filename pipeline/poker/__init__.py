@@ -1,0 +1,1 @@
+"""The rules of Texas Hold'em and the hand record. Imports nothing else of Railbird."""

@@ -1,0 +1,88 @@
+"""The strength of a poker hand, from 1 (seven-five high) to 7,462 (a royal flush)."""
+
+from collections import Counter
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import cache
+from itertools import combinations, combinations_with_replacement
+from typing import NamedTuple
+
+from pipeline.poker.cards import DECK, RANKS
+
+
+class Category(StrEnum):
+    HIGH_CARD = "high card"
+    PAIR = "pair"
+    TWO_PAIR = "two pair"
+    THREE_OF_A_KIND = "three of a kind"
+    STRAIGHT = "straight"
+    FLUSH = "flush"
+    FULL_HOUSE = "full house"
+    FOUR_OF_A_KIND = "four of a kind"
+    STRAIGHT_FLUSH = "straight flush"
+    ROYAL_FLUSH = "royal flush"
+
+
+class Ranking(NamedTuple):
+    rank: int
+    category: Category
+    best: tuple[str, ...]
+    """The five cards that play, the most telling first and the kickers last."""
+
+
+_Values = tuple[int, ...]
+_ACE = len(RANKS) - 1
+_WHEEL = (_ACE, 3, 2, 1, 0)
+_BY_REPEATS = {
+    (2, 1, 1, 1): Category.PAIR,
+    (2, 2, 1): Category.TWO_PAIR,
+    (3, 1, 1): Category.THREE_OF_A_KIND,
+    (3, 2): Category.FULL_HOUSE,
+    (4, 1): Category.FOUR_OF_A_KIND,
+}
+
+
+def rank_hand(cards: Sequence[str]) -> Ranking:
+    """Rank the best five of five to seven different cards."""
+    if not 5 <= len(cards) <= 7 or len(DECK.intersection(cards)) != len(cards):
+        raise ValueError(f"not five to seven different cards: {' '.join(cards)}")
+    classes = _classes()
+    descending = sorted(cards, key=lambda card: (_value(card), card), reverse=True)
+    (rank, category, order), five = max(
+        (classes[tuple(map(_value, five)), len({card[1] for card in five}) == 1], five)
+        for five in combinations(descending, 5)
+    )
+    return Ranking(rank, category, tuple(sorted(five, key=lambda c: order.index(_value(c)))))
+
+
+def _value(card: str) -> int:
+    return RANKS.index(card[0])
+
+
+@cache
+def _classes() -> dict[tuple[_Values, bool], tuple[int, Category, _Values]]:
+    """Every class of equal five-card hands, by its descending values and whether it is suited."""
+    strength = {category: place for place, category in enumerate(Category)}
+    found = []
+    for values in combinations_with_replacement(range(_ACE, -1, -1), 5):
+        for suited in {1: (), 5: (False, True)}.get(len(set(values)), (False,)):
+            category, order = _classify(values, suited)
+            found.append((strength[category], order, category, (values, suited)))
+    return {
+        key: (rank, category, order)
+        for rank, (_, order, category, key) in enumerate(sorted(found), start=1)
+    }
+
+
+def _classify(values: _Values, suited: bool) -> tuple[Category, _Values]:
+    """The category, and the values in the order in which they break ties."""
+    order, repeats = zip(*Counter(values).most_common(), strict=True)
+    if repeats in _BY_REPEATS:
+        return _BY_REPEATS[repeats], order
+    if values == _WHEEL:
+        order = (*_WHEEL[1:], _ACE)
+    elif values[0] - values[4] != 4:
+        return Category.FLUSH if suited else Category.HIGH_CARD, order
+    if not suited:
+        return Category.STRAIGHT, order
+    return Category.ROYAL_FLUSH if order[0] == _ACE else Category.STRAIGHT_FLUSH, order

@@ -1,0 +1,145 @@
+"""The records that Railbird publishes and stores. docs/records.md describes every key."""
+
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import ClassVar
+
+import msgspec
+from msgspec import Struct
+
+from pipeline.poker.betting import Kind, Street
+from pipeline.poker.ranks import Category
+
+SCHEMA = 1
+
+
+class Status(StrEnum):
+    VERIFIED = "verified"
+    PARTIAL = "partial"
+
+
+class Seat(Struct, frozen=True):
+    """A player who was dealt in. None stands for unknown."""
+
+    seat: int
+    name: str | None
+    stack: Decimal | None
+    """Before any blind."""
+    cards: tuple[str, ...] | None = None
+    net: Decimal | None = None
+
+
+class Action(Struct, frozen=True):
+    street: Street
+    seat: int
+    kind: Kind
+    chips: Decimal
+    """What the action adds, not the street's total."""
+    all_in: bool
+    inferred: bool = False
+    """Forced by the evidence, but not seen."""
+    seconds: float | None = None
+    """Since the previous action or card."""
+
+
+class Share(Struct, frozen=True):
+    seat: int
+    amount: Decimal
+
+
+class Pot(Struct, frozen=True):
+    amount: Decimal
+    eligible: tuple[int, ...]
+    winners: tuple[Share, ...]
+
+
+class Shown(Struct, frozen=True):
+    seat: int
+    cards: tuple[str, ...]
+    category: Category
+    rank: int
+    """From 1 to 7,462; higher is better."""
+    best: tuple[str, ...]
+
+
+class _Record(Struct, frozen=True, kw_only=True, tag_field="kind"):
+    kind: ClassVar[str]
+    schema: int = SCHEMA
+    site: str
+    table: str
+    hand_id: str | None
+    """The client's own number for the hand."""
+    time: datetime
+    """The capture time of the frame behind the record; for a hand, of its first frame."""
+
+
+class PrebettingRecord(_Record, frozen=True, kw_only=True, tag="prebetting"):
+    """A hand has begun."""
+
+    kind: ClassVar[str] = "prebetting"
+    button: int | None
+    small_blind: Decimal
+    big_blind: Decimal
+    seats: tuple[Seat, ...]
+    posts: tuple[Action, ...]
+
+
+class BettingRecord(_Record, frozen=True, kw_only=True, tag="betting"):
+    """One action or, where `action` is None, a newly dealt street."""
+
+    kind: ClassVar[str] = "betting"
+    street: Street
+    board: tuple[str, ...]
+    action: Action | None
+
+
+class ShowdownRecord(_Record, frozen=True, kw_only=True, tag="showdown"):
+    """How the pots went. `shown` and `mucked` are empty if all but one player folded."""
+
+    kind: ClassVar[str] = "showdown"
+    board: tuple[str, ...]
+    shown: tuple[Shown, ...]
+    mucked: tuple[int, ...]
+    pots: tuple[Pot, ...]
+    returned: tuple[Share, ...]
+
+
+class Hand(_Record, frozen=True, kw_only=True, tag="hand"):
+    """The finished hand, which has the last word over the records before it."""
+
+    kind: ClassVar[str] = "hand"
+    id: str
+    """Railbird's own name for the hand, made from its content."""
+    status: Status
+    problems: tuple[str, ...] = ()
+    repairs: tuple[str, ...] = ()
+    """Readings that the rules overruled, and facts that they supplied."""
+    ended: datetime
+    tags: tuple[str, ...] = ()
+    currency: str
+    button: int | None = None
+    small_blind: Decimal | None = None
+    big_blind: Decimal | None = None
+    seats: tuple[Seat, ...] = ()
+    actions: tuple[Action, ...] = ()
+    board: tuple[str, ...] = ()
+    shown: tuple[Shown, ...] = ()
+    mucked: tuple[int, ...] = ()
+    pots: tuple[Pot, ...] = ()
+    returned: tuple[Share, ...] = ()
+    rake: Decimal | None = None
+
+
+Record = PrebettingRecord | BettingRecord | ShowdownRecord | Hand
+KINDS = (PrebettingRecord.kind, BettingRecord.kind, ShowdownRecord.kind, Hand.kind)
+
+_decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
+
+
+def to_json(record: Record) -> bytes:
+    return msgspec.json.encode(record)
+
+
+def from_json(text: bytes | str) -> Record:
+    return _decoder.decode(text)

@@ -1,0 +1,52 @@
+"""The cards of a hand. The rules cannot prove them, so their readings must agree across frames."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pipeline.poker.ranks import Ranking, rank_hand
+from pipeline.reducer.deal import Doubt
+from pipeline.reducer.timeline import Timeline
+from pipeline.reducer.view import BOARD, is_face
+
+
+class Cards(NamedTuple):
+    board: tuple[str, ...]
+    holes: dict[int, tuple[str, ...]]
+    rankings: dict[int, Ranking]
+    """Of the known hole cards, if the board is complete."""
+    doubts: list[Doubt]
+
+
+def find_cards(timeline: Timeline, seats: Sequence[int]) -> Cards:
+    doubts = []
+
+    def card(field: str, place: str) -> str | None:
+        faces = timeline.agreed(field, is_face)
+        if len(faces) > 1:
+            problem = f"{place} was read as both {' and '.join(faces[:2])}."
+            doubts.append(Doubt(problem, first_seen(timeline, field, faces[1])))
+        return faces[0] if len(faces) == 1 else None
+
+    last = len(timeline.snapshots) - 1
+    places = [card(field, f"Board card {number}") for number, field in enumerate(BOARD, 1)]
+    board = tuple(filter(None, places[: places.index(None)] if None in places else places))
+    if any(places[len(board) :]) and not doubts:
+        doubts.append(Doubt(f"Board card {len(board) + 1} could not be read.", last))
+    holes = {}
+    for seat in seats:
+        hole = [card(f"{seat}.card{number}", f"A card of seat {seat}") for number in (1, 2)]
+        if all(hole):
+            holes[seat] = tuple(filter(None, hole))
+        elif any(hole):
+            doubts.append(Doubt(f"Only one card of seat {seat} could be read.", last))
+    counts = Counter([*board, *(card for hole in holes.values() for card in hole)])
+    repeated = [card for card, count in counts.items() if count > 1]
+    doubts += [Doubt(f"The card {card} was seen in two places.", last) for card in repeated]
+    complete = len(board) == len(BOARD) and not repeated
+    rankings = {seat: rank_hand(hole + board) for seat, hole in holes.items() if complete}
+    return Cards(board, holes, rankings, doubts)
+
+
+def first_seen(timeline: Timeline, field: str, value: str) -> int:
+    return next(run.snapshots.start for run in timeline.runs(field) if run.value == value)

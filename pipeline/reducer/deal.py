@@ -1,0 +1,90 @@
+"""How a hand began: who was dealt in, with what, and who posted the blinds."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pipeline.reducer.timeline import Timeline
+from pipeline.reducer.view import bet_of, chips_of, is_opening
+
+BUTTON, SMALL_BLIND, BIG_BLIND = "button", "small_blind", "big_blind"
+
+
+class Doubt(NamedTuple):
+    """A reason why a hand is not proved."""
+
+    problem: str
+    snapshot: int
+
+
+class Deal(NamedTuple):
+    stacks: tuple[tuple[int, int], ...]
+    """(seat, chips), from the small blind round the table."""
+    button: int | None
+    """None where it fell on an empty seat and was not drawn."""
+    first_bets: tuple[tuple[int, int], ...]
+    """(seat, bet) for every bet seen before the flop; the blinds are among them."""
+
+    @property
+    def seats(self) -> list[int]:
+        return [seat for seat, _ in self.stacks]
+
+
+def find_deal(timeline: Timeline, decimals: int) -> Deal | Doubt:
+    opening = [i for i, snapshot in enumerate(timeline.snapshots) if is_opening(snapshot.screen)]
+    if not opening:
+        return Doubt("The start of the hand was not seen.", 0)
+    stacks, bets = {}, set()
+    for seat in timeline.seats():
+        votes: Counter[int] = Counter()
+        for index in opening:
+            screen = timeline.snapshots[index].screen
+            if (chips := chips_of(screen, seat, decimals)) is not None:
+                votes[chips] += 1 + timeline.span(range(index, index + 1))[0]
+            if bet := bet_of(screen, seat, decimals):
+                bets.add((seat, bet))
+        chips = votes.most_common(1)[0][0] if votes else None
+        if chips and _took_part(timeline, seat, steadily=False):
+            stacks[seat] = chips
+        elif not chips and _took_part(timeline, seat, steadily=True):
+            return Doubt(f"The stack of seat {seat} could not be read.", opening[0])
+        elif chips and timeline.agreed(f"{seat}.card1", lambda value: not value) != [""]:
+            return Doubt(f"It is unclear whether seat {seat} was dealt in.", opening[0])
+    if len(stacks) < 2:
+        return Doubt("Fewer than two players were seen.", opening[0])
+    order = _order(timeline, list(stacks))
+    if order is None:
+        return Doubt("The button and the blinds could not be placed.", opening[0])
+    seats, button = order
+    return Deal(tuple((seat, stacks[seat]) for seat in seats), button, tuple(sorted(bets)))
+
+
+def _took_part(timeline: Timeline, seat: int, steadily: bool) -> bool:
+    return any(
+        run.value and run.fresh and (run.steady or not steadily)
+        for name in ("card1", "card2", "label", "bet")
+        for run in timeline.runs(f"{seat}.{name}")
+    )
+
+
+def _order(timeline: Timeline, seats: Sequence[int]) -> tuple[list[int], int | None] | None:
+    """The seats from the small blind on, and the button, if all the markers agree on them."""
+    # How many seats each marker stands after the small blind.
+    places = {BUTTON: 0 if len(seats) == 2 else -1, SMALL_BLIND: 0, BIG_BLIND: 1}
+    markers = [timeline.agreed(f"{seat}.marker") for seat in seats]
+    starts = {
+        (index - places[marker]) % len(seats)
+        for index, shown in enumerate(markers)
+        for marker in shown
+        if marker in places
+    }
+    if len(starts) != 1:
+        return None
+    start = starts.pop()
+    order = [*seats[start:], *seats[:start]]
+    last = order[places[BUTTON]]
+    if len(seats) == 2 or any(BUTTON in shown for shown in markers):
+        return order, last
+    gap_before_blinds = order[0] - last not in (1, 1 - len(timeline.seats()))
+    is_bare = timeline.agreed(f"{last}.marker", lambda value: not value) == [""]
+    return (order, None) if gap_before_blinds and is_bare else None

@@ -1,0 +1,184 @@
+"""From everything seen of one hand to its record, verified or partial."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import takewhile
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pipeline.poker.betting import BOARD_SIZE
+from pipeline.poker.identity import content_id
+from pipeline.poker.records import Action, Hand, Seat, Shown, Status
+from pipeline.reducer import blinds
+from pipeline.reducer.cards import Cards, find_cards, first_seen
+from pipeline.reducer.deal import Deal, Doubt, find_deal
+from pipeline.reducer.position import Position
+from pipeline.reducer.proof import Proof, first_view_with
+from pipeline.reducer.scribe import Scribe, at
+from pipeline.reducer.search import explain
+from pipeline.reducer.timeline import Screen, Timeline
+from pipeline.reducer.view import ALL_IN, BOARD, View, chips_of, number_of, view_of
+from pipeline.streams.messages import Sight
+
+
+class Verdict(NamedTuple):
+    hand: Hand
+    doubt_seq: int | None = None
+    """The frame at which a partial hand stopped making sense."""
+    small_blind: int | None = None
+    """Of a verified hand, in units."""
+
+
+def judge(
+    timeline: Timeline,
+    number: str | None,
+    levels: Sequence[blinds.Level],
+    scribe: Scribe,
+    next_opening: Screen | None = None,
+) -> Verdict:
+    """`next_opening` is how the very next hand began; it stands in for a payout that was missed."""
+    rules = scribe.rules
+    deal = find_deal(timeline, rules.decimals)
+    seats = deal.seats if isinstance(deal, Deal) else timeline.seats()
+    cards = find_cards(timeline, seats)
+    hand = _sketch(timeline, number, seats, cards, scribe)
+    if isinstance(deal, Doubt):
+        named = tuple(seat for seat in hand.seats if seat.name)
+        return _partial(replace(hand, seats=named), [deal], timeline)
+
+    stacks = dict(deal.stacks)
+    dealt = tuple(replace(seat, stack=scribe.amount(stacks[seat.seat])) for seat in hand.seats)
+    hand = replace(hand, seats=dealt, button=deal.button)
+    views = [view_of(snapshot.screen, seats, rules.decimals) for snapshot in timeline.snapshots]
+    for index in _lingering(timeline, number):
+        views[index] = views[index]._replace(before_play=True)
+    if next_opening is not None:
+        views.append(_stacks_only(next_opening, seats, rules.decimals))
+    starts = [
+        Position.opening(deal, small, rules)
+        for small in blinds.candidates(deal, number, levels, rules)
+    ]
+    ranks = {seat: ranking.rank for seat, ranking in cards.rankings.items()}
+    proof = Proof(timeline, views, cards, explain(starts, views, ranks))
+    doubts = proof.doubts()
+    if number is None:
+        doubts.append(Doubt("The hand's number was not seen.", len(timeline.snapshots)))
+    if not doubts:
+        return Verdict(_named(_verified(hand, proof, scribe)), None, proof.best.end.small_blind)
+
+    # Keep the play up to the first doubt.
+    sound = proof.best.positions[: min(doubt.snapshot for doubt in doubts)]
+    if sound:
+        hand = _with_play(hand, sound[-1], proof, scribe)
+    return _partial(hand, doubts, timeline)
+
+
+def _sketch(
+    timeline: Timeline, number: str | None, seats: Sequence[int], cards: Cards, scribe: Scribe
+) -> Hand:
+    return Hand(
+        **scribe.heading(number, timeline.snapshots[0].moment.time_ms),
+        id="",
+        status=Status.PARTIAL,
+        ended=at(timeline.snapshots[-1].moment.time_ms),
+        tags=scribe.tags,
+        currency=scribe.rules.currency,
+        board=cards.board,
+        seats=tuple(
+            Seat(seat, timeline.sole(f"{seat}.name"), None, cards.holes.get(seat))
+            for seat in sorted(seats)
+        ),
+    )
+
+
+def _lingering(timeline: Timeline, number: str | None) -> range:
+    """The first snapshots, if they still show the number of the hand before."""
+    old = number_of(timeline.before)
+    numbers = (number_of(snapshot.screen) for snapshot in timeline.snapshots)
+    count = len(list(takewhile(lambda shown: shown == old, numbers)))
+    return range(count if old and number and old != number else 0)
+
+
+def _stacks_only(screen: Screen, seats: Sequence[int], decimals: int) -> View:
+    stacks = tuple(chips_of(screen, seat, decimals) for seat in seats)
+    return view_of({}, seats, decimals)._replace(stacks=stacks, bets=(0,) * len(seats))
+
+
+def _with_play(hand: Hand, position: Position, proof: Proof, scribe: Scribe) -> Hand:
+    return replace(
+        hand,
+        small_blind=scribe.amount(position.small_blind),
+        big_blind=scribe.amount(position.betting.big_blind),
+        actions=tuple(_actions(proof, len(position.moves), scribe)),
+    )
+
+
+def _verified(hand: Hand, proof: Proof, scribe: Scribe) -> Hand:
+    end, cards = proof.best.end, proof.cards
+    assert end.settlement is not None
+    contenders = sorted(player.seat for player in end.betting.contenders)
+    showdown = contenders if len(contenders) > 1 else []
+    nets = {p.seat: end.settlement.stacks[p.seat] - p.stack - p.spent for p in end.betting.players}
+    repairs = proof.repairs()
+    if all(post.all_in for post in end.moves[:2]):
+        repairs.append("both blinds were all in, so the level was worked out, not seen.")
+    return replace(
+        _with_play(hand, end, proof, scribe),
+        status=Status.VERIFIED,
+        repairs=tuple(repair[0].upper() + repair[1:] for repair in repairs),
+        seats=tuple(replace(seat, net=scribe.amount(nets[seat.seat])) for seat in hand.seats),
+        shown=tuple(
+            Shown(seat, cards.holes[seat], ranking.category, ranking.rank, ranking.best)
+            for seat in showdown
+            if (ranking := cards.rankings.get(seat))
+        ),
+        mucked=tuple(seat for seat in showdown if seat not in cards.rankings),
+        pots=scribe.pots(end.settlement),
+        returned=scribe.shares(end.settlement.returned),
+        rake=Decimal(0),
+    )
+
+
+def _actions(proof: Proof, count: int, scribe: Scribe) -> list[Action]:
+    best, snapshots = proof.best, proof.timeline.snapshots
+    seats = [player.seat for player in best.end.betting.players]
+    actions, previous = [], 0
+    for number, move in enumerate(best.end.moves[:count]):
+        first, index = first_view_with(best, number), seats.index(move.seat)
+        # The views in which this is the seat's latest move.
+        current = [
+            (position, view)
+            for position, view in zip(best.positions[first:], proof.views[first:], strict=False)
+            if all(later.seat != move.seat for later in position.moves[number + 1 :])
+        ]
+        seen = any(
+            view.labels[index] == (ALL_IN if move.all_in else move.kind.value)
+            or bool(move.chips and view.bets[index] and position.betting.street is move.street)
+            for position, view in current
+        )
+        size = BOARD_SIZE[move.street]
+        if 0 < size <= len(proof.cards.board):
+            dealt = first_seen(proof.timeline, BOARD[size - 1], proof.cards.board[size - 1])
+            previous = max(previous, min(dealt, first))
+        watched = seen and first < len(snapshots) and all(
+            snapshot.sight is Sight.VISIBLE for snapshot in snapshots[previous:first]
+        )
+        ms = snapshots[first].moment.time_ms - snapshots[previous].moment.time_ms if watched else None
+        # An action already made in the first frame took an unknown time.
+        actions.append(scribe.action(move, seen, ms if first else None))
+        previous = first
+    return actions
+
+
+def _partial(hand: Hand, doubts: Sequence[Doubt], timeline: Timeline) -> Verdict:
+    snapshots = timeline.snapshots
+    problems = [doubt.problem for doubt in doubts]
+    unseen = dict.fromkeys(s.sight for s in snapshots if s.sight not in (Sight.VISIBLE, Sight.CLOSED))
+    problems += [f"The table was {sight} for part of the hand." for sight in unseen]
+    first = min(len(snapshots) - 1, *(doubt.snapshot for doubt in doubts))
+    return Verdict(_named(replace(hand, problems=tuple(problems))), snapshots[first].moment.seq)
+
+
+def _named(hand: Hand) -> Hand:
+    return replace(hand, id=content_id(hand))

@@ -1,0 +1,198 @@
+"""Decides whether the best course of a hand is proved. Each check yields its doubts."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pipeline.poker.betting import AGGRESSIVE, BOARD_SIZE, Move
+from pipeline.poker.money import to_decimal
+from pipeline.reducer.cards import Cards
+from pipeline.reducer.deal import Doubt
+from pipeline.reducer.position import Mismatch, Phase
+from pipeline.reducer.search import Course, Outcome
+from pipeline.reducer.timeline import Timeline
+from pipeline.reducer.view import BACK, View
+from pipeline.reducer.wording import describe_field, describe_move
+
+_LEAD = 2  # faults by which every rival must lose, on top of twice the best course's own
+_WITNESSES = 2  # different fields that must show each amount bet
+_STALE_AT_ONCE = 3  # this many fields that fail to follow are a wrong course, not lost events
+
+
+@dataclass
+class Proof:
+    timeline: Timeline
+    views: Sequence[View]
+    """One for each snapshot, and perhaps one more: the stacks that the next hand began with."""
+    cards: Cards
+    outcome: Outcome
+
+    @property
+    def best(self) -> Course:
+        return self.outcome.courses[0]
+
+    def doubts(self) -> list[Doubt]:
+        """The earliest break in the betting, if there is one; else all that is wrong at the end."""
+        breaks = [*self._breaks(), *self._rivals()]
+        if self.outcome.views_explained < len(self.views):
+            problem = "Too much happened between two frames to tell what it was."
+            breaks.append(Doubt(problem, self.outcome.views_explained))
+        if breaks:
+            return [min(breaks, key=lambda doubt: doubt.snapshot), *self.cards.doubts]
+        return self.cards.doubts or [*self._ending()] or [*self._unwitnessed()]
+
+    def repairs(self) -> list[str]:
+        """The amounts and labels that were overruled."""
+        return [
+            self._describe(index, mismatch) + "."
+            for index, field in sorted(self.best.faults)
+            for mismatch in self.best.mismatches[index]
+            if mismatch[0] == field and mismatch[1] != "" and not isinstance(mismatch[1], bool)
+        ]
+
+    def _breaks(self) -> Iterator[Doubt]:
+        best, lasting = self.best, Counter[int]()
+        for index, field in sorted(best.faults):
+            if index < len(self.timeline.snapshots):
+                lasting[index] += self.timeline.run_at(field, index).steady
+            if lasting[index] == _STALE_AT_ONCE or self._contradicts(best, index, field):
+                mismatch = next(m for m in best.mismatches[index] if m[0] == field)
+                yield Doubt(f"No legal play fits: {self._describe(index, mismatch)}.", index)
+
+    def _contradicts(self, course: Course, index: int, field: str) -> bool:
+        """Whether a fault lies in a steady reading that the course fits at no time.
+
+        A misread would have passed, and a lost event would have left a reading that once was right.
+        """
+        if index >= len(self.timeline.snapshots):
+            return False
+        run = self.timeline.run_at(field, index)
+        return run.steady and all(
+            any(wrong == field for wrong, _, _ in mismatches)
+            for mismatches in course.mismatches[run.snapshots.start : run.snapshots.stop]
+        )
+
+    def _rivals(self) -> Iterator[Doubt]:
+        best = self.best
+        dealt = max(view.board_at_least for view in self.views)
+        for rival in self.outcome.courses[1:] if best.positions else ():
+            ours, theirs = best.end.moves, rival.end.moves
+            fork = next((i for i, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), None)
+            same_blinds = rival.end.small_blind == best.end.small_blind
+            own = rival.faults - best.faults
+            undealt = sum(BOARD_SIZE[move.street] > dealt for move in theirs[len(ours[:fork]) :])
+            if (
+                (same_blinds and fork is None)
+                or max(len(own), undealt) >= _LEAD + 2 * len(best.faults - rival.faults)
+                or any(self._contradicts(rival, *fault) for fault in own)
+            ):
+                continue
+            if fork is None or not same_blinds:
+                one, other = (self._amount(c.end.small_blind) for c in (best, rival))
+                yield Doubt(f"The small blind may have been {one} or {other}.", 0)
+            else:
+                one, other = (self._move(moves[fork]) for moves in (ours, theirs))
+                problem = f"Two sequences fit the {ours[fork].street}: {one}, or {other}."
+                yield Doubt(problem, first_view_with(best, fork))
+
+    def _ending(self) -> Iterator[Doubt]:
+        end, last = self.best.end, len(self.timeline.snapshots) - 1
+        if end.phase is Phase.PLAY:
+            yield Doubt("The end of the hand was not seen.", last)
+            return
+        if len(self.cards.board) != end.board_size:
+            problem = f"{len(self.cards.board)} board cards were read, not {end.board_size}."
+            yield Doubt(problem, last)
+            return
+        for player in end.betting.players:
+            seat = player.seat
+            if seat in self.cards.holes:
+                if player.folded and self.timeline.agreed(f"{seat}.card1", BACK.__eq__):
+                    yield Doubt(f"Seat {seat} showed cards after it seemed to fold.", last)
+            elif not player.folded and not self._kept_hidden(seat):
+                yield Doubt(f"The cards of seat {seat} could not be read at the showdown.", last)
+        if end.phase is Phase.OVER:
+            yield Doubt("No payout that the rules allow was seen.", last)
+            return
+        for player, expected, shown in zip(
+            end.betting.players, end.stacks, self.views[-1].stacks, strict=True
+        ):
+            if shown != expected and (shown is not None or expected != player.stack):
+                problem = f"Seat {player.seat} was not seen to end with {self._amount(expected)}."
+                yield Doubt(problem, last)
+
+    def _kept_hidden(self, seat: int) -> bool:
+        """Whether a contender never had to show, or still lay face down after others had shown."""
+        betting = self.best.end.betting
+        if len(betting.contenders) == 1:
+            return True
+        if sum(player.stack > 0 for player in betting.contenders) < 2 and not any(
+            move.street == "river" for move in self.best.end.moves
+        ):
+            return False  # an all-in run-out is dealt with every hand face up
+        for field in (f"{seat}.card1", f"{seat}.card2"):
+            known = [run for run in self.timeline.runs(field) if run.steady and run.value]
+            if not known or known[-1].value != BACK:
+                return False
+            until = known[-1].snapshots[-1]
+            screen = self.timeline.snapshots[until].screen
+            if not any(screen.get(f"{s}.label") == "winner" for s in self.timeline.seats()):
+                return False
+        return True
+
+    def _unwitnessed(self) -> Iterator[Doubt]:
+        best, end = self.best, self.best.end
+        spent: Counter[int] = Counter()
+        for number, move in enumerate(end.moves):
+            spent[move.seat] += move.chips
+            if move.kind in AGGRESSIVE and self._witnesses(spent[move.seat]) < _WITNESSES:
+                problem = f"The amount is uncertain where {self._move(move)}."
+                yield Doubt(problem, first_view_with(best, number))
+        blinds = self._witnesses(end.small_blind) + self._witnesses(end.betting.big_blind)
+        if blinds < _WITNESSES and not all(post.all_in for post in end.moves[:2]):
+            yield Doubt("The blinds were not seen.", 0)
+        for index, player in enumerate(end.betting.players):
+            if not any(
+                run.fresh and self.views[at].stacks[index] == best.positions[at].stacks[index]
+                for run in self.timeline.runs(f"{player.seat}.stack")
+                for at in run.snapshots
+            ):
+                yield Doubt(f"The stack of seat {player.seat} was not read in this hand.", 0)
+
+    def _witnesses(self, spent: int) -> int:
+        """How many fields showed that somebody had put exactly this much into the hand."""
+        fields = set()
+        for position, view in zip(self.best.positions, self.views, strict=True):
+            for index, player in enumerate(position.betting.players):
+                if player.spent == spent:
+                    if view.stacks[index] == position.stacks[index] == player.stack:
+                        fields.add(f"{player.seat}.stack")
+                    if player.bet and view.bets[index] == player.bet:
+                        fields.add(f"{player.seat}.bet")
+                    if player.bet and view.all_bets == position.all_bets:
+                        fields.add("bets")
+        return len(fields)
+
+    def _describe(self, index: int, mismatch: Mismatch) -> str:
+        snapshots = self.timeline.snapshots
+        moment = snapshots[min(index, len(snapshots) - 1)].moment
+        seconds = (moment.time_ms - snapshots[0].moment.time_ms) / 1000
+        field, shown, expected = mismatch
+        shown, expected = (self._value(value) for value in (shown, expected))
+        return f"at {seconds:.1f} s {describe_field(field)} showed {shown}, not {expected}"
+
+    def _value(self, value: object) -> str:
+        if isinstance(value, bool):
+            return "a card" if value else "nothing"
+        return self._amount(value) if isinstance(value, int) else str(value or "nothing")
+
+    def _amount(self, units: int) -> str:
+        return str(to_decimal(units, self.best.end.betting.rules.decimals))
+
+    def _move(self, move: Move) -> str:
+        return describe_move(move, self._amount(move.chips))
+
+
+def first_view_with(course: Course, move: int) -> int:
+    """The first view by which the course has made its move of this number."""
+    return next(index for index, at in enumerate(course.positions) if len(at.moves) > move)

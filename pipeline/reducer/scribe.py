@@ -1,0 +1,96 @@
+"""Turns the reducer's findings, which count chips in units, into records."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Any
+
+from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Move, Street
+from pipeline.poker.money import to_decimal
+from pipeline.poker.pots import Settlement
+from pipeline.poker.records import (
+    Action,
+    BettingRecord,
+    Hand,
+    Pot,
+    PrebettingRecord,
+    Seat,
+    Share,
+    ShowdownRecord,
+)
+from pipeline.poker.rules import HouseRules
+
+
+@dataclass(frozen=True)
+class Scribe:
+    """Writes the records of one table."""
+
+    site: str
+    table: str
+    tags: tuple[str, ...]
+    rules: HouseRules
+
+    def amount(self, units: int) -> Decimal:
+        return to_decimal(units, self.rules.decimals)
+
+    def heading(self, hand_id: str | None, time_ms: int) -> dict[str, Any]:
+        return {"site": self.site, "table": self.table, "hand_id": hand_id, "time": at(time_ms)}
+
+    def action(self, move: Move, seen: bool, ms: int | None) -> Action:
+        seconds = None if ms is None or move.kind in POSTS else round(max(0, ms) / 1000, 1)
+        chips = self.amount(move.chips)
+        return Action(move.street, move.seat, move.kind, chips, move.all_in, not seen, seconds)
+
+    def pots(self, settlement: Settlement) -> tuple[Pot, ...]:
+        return tuple(
+            Pot(self.amount(sum(award.shares.values())), award.eligible, self.shares(award.shares))
+            for award in settlement.awards
+        )
+
+    def shares(self, shares: Mapping[int, int]) -> tuple[Share, ...]:
+        return tuple(Share(seat, self.amount(units)) for seat, units in shares.items())
+
+    def story(self, hand: Hand) -> list[PrebettingRecord | BettingRecord | ShowdownRecord]:
+        """The records that lead up to a verified hand, timed at its end."""
+        assert hand.small_blind is not None
+        assert hand.big_blind is not None
+        heading = self.heading(hand.hand_id, round(hand.ended.timestamp() * 1000))
+        return [
+            PrebettingRecord(
+                **heading,
+                button=hand.button,
+                small_blind=hand.small_blind,
+                big_blind=hand.big_blind,
+                seats=tuple(Seat(seat.seat, seat.name, seat.stack) for seat in hand.seats),
+                posts=hand.actions[:2],
+            ),
+            *betting_records(heading, hand.actions, hand.board),
+            ShowdownRecord(
+                **heading,
+                board=hand.board,
+                shown=hand.shown,
+                mucked=hand.mucked,
+                pots=hand.pots,
+                returned=hand.returned,
+            ),
+        ]
+
+
+def betting_records(
+    heading: Mapping[str, Any], actions: Sequence[Action], board: Sequence[str]
+) -> Iterator[BettingRecord]:
+    """Streets and actions in order, as far as the board is known."""
+    for street in STREETS:
+        cards = tuple(board[: BOARD_SIZE[street]])
+        if len(cards) < BOARD_SIZE[street]:
+            return
+        if street is not Street.PREFLOP:
+            yield BettingRecord(**heading, street=street, board=cards, action=None)
+        for action in actions:
+            if action.street is street and action.kind not in POSTS:
+                yield BettingRecord(**heading, street=street, board=cards, action=action)
+
+
+def at(time_ms: int) -> datetime:
+    return datetime.fromtimestamp(time_ms / 1000, UTC)

@@ -1,0 +1,176 @@
+"""Finds the legal courses of a hand that best explain what the screen showed.
+
+A course gives each view a position, and between two views any number of actions may pass unseen.
+It is charged one fault for each field that starts to disagree with it. The search keeps every
+course within a few faults of the best one, because proving a hand means beating its rivals.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from pipeline.poker.betting import BOARD_SIZE, Kind
+from pipeline.reducer.position import Mismatch, Phase, Position
+from pipeline.reducer.view import View
+
+_NARROW_BEAM = 2  # holds every rival that matters to a faultless course
+_WIDE_BEAM = 5
+_MAX_STEPS = 6000  # per view; more than this means that too much went unseen
+_MAX_UNSEEN_RAISES = 4
+
+
+class Course(NamedTuple):
+    positions: tuple[Position, ...]
+    """One for each view."""
+    faults: frozenset[tuple[int, str]]
+    """(view, field)."""
+    mismatches: tuple[set[Mismatch], ...]
+
+    @property
+    def end(self) -> Position:
+        return self.positions[-1]
+
+
+class Outcome(NamedTuple):
+    courses: list[Course]
+    """The best first. They stop short of the last view if the search had to give up there."""
+    views_explained: int
+
+
+def explain(starts: Sequence[Position], views: Sequence[View], ranks: Mapping[int, int]) -> Outcome:
+    outcome = search(starts, views, ranks, _NARROW_BEAM)
+    if outcome.views_explained < len(views) or not outcome.courses[0].faults:
+        return outcome
+    return search(starts, views, ranks, _WIDE_BEAM)
+
+
+def search(
+    starts: Sequence[Position], views: Sequence[View], ranks: Mapping[int, int], beam: int
+) -> Outcome:
+    courses = {start: Course((), frozenset(), ()) for start in starts}
+    for index, view in enumerate(views):
+        limit = beam + min(len(course.faults) for course in courses.values())
+        found: dict[Position, Course] = {}
+        mismatches: dict[Position, set[Mismatch]] = {}
+        steps = 0
+        for start, course in courses.items():
+            known = course.mismatches[-1] if index else set()
+            for position in _Reach(start, view, ranks).within(limit - len(course.faults)):
+                if (steps := steps + 1) > _MAX_STEPS:
+                    return _outcome(courses, index)
+                if (wrong := mismatches.get(position)) is None:
+                    wrong = mismatches[position] = position.mismatches(view)
+                new = wrong - known
+                count = len(course.faults) + len(new)
+                if position not in found or count < len(found[position].faults):
+                    found[position] = Course(
+                        (*course.positions, position),
+                        course.faults.union((index, field) for field, _, _ in new),
+                        (*course.mismatches, wrong),
+                    )
+        limit = beam + min(len(course.faults) for course in found.values())
+        courses = {end: course for end, course in found.items() if len(course.faults) <= limit}
+    return _outcome(courses, len(views))
+
+
+def _outcome(courses: dict[Position, Course], views: int) -> Outcome:
+    return Outcome(sorted(courses.values(), key=lambda course: len(course.faults)), views)
+
+
+class _Reach:
+    """The positions that may follow one position by the time of one view.
+
+    Chips, folds and streets cannot be taken back, so a step that overshoots the view is sure to
+    cost faults. Counting those on the way keeps the walk small.
+    """
+
+    def __init__(self, start: Position, view: View, ranks: Mapping[int, int]) -> None:
+        self._start, self._view, self._ranks = start, view, ranks
+        # Once a pot is paid, stacks no longer tell what was spent.
+        self._paid = any(
+            shown is not None and shown > player.stack
+            for shown, player in zip(view.stacks, start.betting.players, strict=True)
+        ) and not any(view.bets)
+
+    def within(self, budget: int) -> Iterator[Position]:
+        pending = [(self._start, budget, _MAX_UNSEEN_RAISES)]
+        while pending:
+            position, budget, raises = pending.pop()
+            yield position
+            if self._view.before_play:
+                return
+            if position.betting.turn is None:
+                swept = position.swept(self._ranks)
+                if swept and (left := budget - self._sweep_cost(swept)) >= 0:
+                    pending.append((swept, left, raises))
+                continue
+            budget -= self._view.board_at_most < BOARD_SIZE[position.betting.street]
+            if (left := budget - self._fold_cost(position)) >= 0:
+                pending.append((position.folded(), left, raises))
+            betting = position.betting
+            call = min(betting.price, betting.actor.bet + betting.actor.stack)
+            if (left := budget - self._payment_cost(position, call)) >= 0:
+                pending.append((position.called(), left, raises))
+            for total in self._raise_totals(position) if raises else ():
+                if (left := budget - self._paid - self._payment_cost(position, total)) >= 0:
+                    pending.append((position.raised_to(total), left, raises - 1))
+
+    def _raise_totals(self, position: Position) -> list[int]:
+        """The amounts that the view suggests, and the least as a stand-in for an unseen one."""
+        betting, view = position.betting, self._view
+        if not (legal := betting.raise_range()):
+            return []
+        earlier = betting.actor.spent - betting.actor.bet
+        totals = {legal[0]}
+        if self._paid:
+            totals.add(legal[-1])
+        for player, stack, bet in zip(betting.players, view.stacks, view.bets, strict=True):
+            if bet:
+                totals.add(bet)
+            if stack is not None:
+                spent = player.stack + player.spent - stack
+                totals |= {spent - earlier, spent - earlier - (bet or 0)}
+        return sorted(total for total in totals if total in legal)
+
+    def _fold_cost(self, position: Position) -> int:
+        view, turn, actor = self._view, position.betting.turn, position.betting.actor
+        assert turn is not None
+        stack, bet = view.stacks[turn], view.bets[turn]
+        return (
+            (view.holding[turn] is True)
+            + self._lacks_label(position, Kind.FOLD)
+            + (stack is not None and stack != actor.stack)
+            + (bet is not None and bet > actor.bet)
+        )
+
+    def _payment_cost(self, position: Position, total: int) -> int:
+        view, turn, actor = self._view, position.betting.turn, position.betting.actor
+        assert turn is not None
+        chips = total - actor.bet
+        if not chips:
+            return view.labels[turn] == "" and self._lacks_label(position, Kind.CHECK)
+        stack, bet = view.stacks[turn], view.bets[turn]
+        overspent = stack is not None and stack > actor.stack - chips
+        if self._paid:
+            return 0
+        if view.pot is None or view.all_bets is None:
+            return overspent + (bet is not None and 0 < bet < total)
+        beyond = position.pot + position.all_bets + chips > view.pot + view.all_bets
+        if view.pot != position.pot:
+            return overspent + beyond
+        return overspent + beyond + (bet is not None and bet < total) + (view.labels[turn] == "")
+
+    def _lacks_label(self, position: Position, kind: Kind) -> bool:
+        """Whether the view is still on this street, and lacks the actor's label."""
+        view, betting = self._view, position.betting
+        assert betting.turn is not None
+        return (
+            view.labels[betting.turn] not in (kind.value, None)
+            and view.pot == position.pot
+            and view.board_at_least <= BOARD_SIZE[betting.street]
+        )
+
+    def _sweep_cost(self, swept: Position) -> int:
+        view = self._view
+        if swept.phase is Phase.PAID or self._paid or view.pot is None or view.pot >= swept.pot:
+            return 0
+        return 1 + sum(map(bool, view.bets))

@@ -1,0 +1,179 @@
+"""The reducer of one table: field events in, records out.
+
+It keeps the field events of the current hand, and for each frame
+
+1. asks whether another hand has begun (`boundary`), and if so judges the old one (`judge`);
+2. tells subscribers what is already certain of the hand in play (`live`);
+3. judges that hand early if the stacks look paid out, and lets it go if it is proved.
+
+The state is plain data, so one job can put it down and another pick it up.
+"""
+
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from pipeline.poker.records import Record, Status
+from pipeline.reducer import blinds
+from pipeline.reducer.boundary import Boundary
+from pipeline.reducer.judge import Verdict, judge
+from pipeline.reducer.live import Commentary, announce, untold
+from pipeline.reducer.scribe import Scribe
+from pipeline.reducer.timeline import Moment, Screen, Timeline, after
+from pipeline.reducer.view import is_opening, is_zero, number_of
+from pipeline.streams.messages import FieldBatch, Sight
+
+MAX_BATCHES = 3000  # a ten-handed hand at 30 frames a second has a few hundred
+_EARLY_TRIES = 4
+
+
+class Evidence(Struct, frozen=True):
+    """What was read of a partial hand."""
+
+    before: Screen
+    batches: list[FieldBatch]
+    doubt_seq: int
+
+
+class Output(NamedTuple):
+    record: Record
+    evidence: Evidence | None = None
+
+
+class Episode(Struct):
+    """The frames that belong to one hand."""
+
+    before: Screen = msgspec.field(default_factory=dict)
+    batches: list[FieldBatch] = msgspec.field(default_factory=list)
+    end: Moment = Moment(0, 0)
+    boundary: Boundary = msgspec.field(default_factory=Boundary)
+    commentary: Commentary | None = None
+    tries: int = 0
+    done: bool = False
+
+    def timeline(self) -> Timeline:
+        return Timeline(self.before, self.batches, self.end)
+
+
+class ReducerState(Struct):
+    screen: Screen = msgspec.field(default_factory=dict)
+    current: Episode = msgspec.field(default_factory=Episode)
+    waiting: Episode | None = None
+    """A hand that only the next one's stacks can still prove."""
+    levels: list[blinds.Level] = msgspec.field(default_factory=list)
+
+    @property
+    def oldest_needed_seq(self) -> int:
+        """Frames from here on may be wanted as evidence."""
+        episode = self.waiting or self.current
+        return episode.batches[0].seq if episode.batches and not episode.done else episode.end.seq
+
+
+class Reducer:
+    def __init__(self, scribe: Scribe, state: ReducerState | None = None) -> None:
+        self.state = state or ReducerState()
+        self._scribe = scribe
+
+    def feed(self, batch: FieldBatch) -> list[Output]:
+        state, episode = self.state, self.state.current
+        now = episode.end = Moment(batch.seq, batch.time_ms)
+        before, state.screen = state.screen, after(state.screen, batch)
+        if batch.events or batch.sight is not Sight.VISIBLE:
+            episode.batches.append(batch)
+        began = episode.boundary.next_hand(before, state.screen, now)
+        if began or len(episode.batches) > MAX_BATCHES:
+            return self._turn_page(began or now, batch)
+        if batch.sight is Sight.CLOSED:
+            episode.batches.pop()
+            return [*self._release_waiting(), *self._conclude(episode)]
+        if episode.done or (number := episode.boundary.number) is None:
+            return []
+        return [*self._release_waiting(), *self._comment(number), *self._try_early()]
+
+    def _turn_page(self, began: Moment, latest: FieldBatch) -> list[Output]:
+        state, old = self.state, self.state.current
+        output = self._release_waiting()
+        moved = [batch for batch in old.batches if batch.seq >= began.seq]
+        old.batches, old.end = old.batches[: len(old.batches) - len(moved)], began
+        screen, lingering = old.before, old.boundary.previous_number
+        for batch in old.batches:
+            screen = after(screen, batch)
+            lingering = number_of(screen) or lingering
+        state.waiting = None if old.done else old
+        state.screen = screen
+        boundary = Boundary(previous_number=old.boundary.number or lingering)
+        state.current = Episode(before=screen, boundary=boundary)
+        for batch in moved if latest in moved else [*moved, latest]:
+            output += self.feed(batch)
+        return output
+
+    def _release_waiting(self) -> list[Output]:
+        old, self.state.waiting = self.state.waiting, None
+        if old is None:
+            return []
+        new = self.state.current
+        then, now = (blinds.level_of(episode.boundary.number) for episode in (old, new))
+        opening = None
+        if then and now == then._replace(hand=then.hand + 1):
+            screens = (snapshot.screen for snapshot in new.timeline().snapshots)
+            opening = next(filter(is_opening, screens), None)
+        return self._conclude(old, opening)
+
+    def _comment(self, number: str) -> list[Output]:
+        state, episode = self.state, self.state.current
+        records: list[Record] = []
+        if episode.commentary is None and is_opening(state.screen):
+            if opened := announce(episode.timeline(), number, state.levels, self._scribe):
+                episode.commentary, record = opened
+                records.append(record)
+        elif episode.batches[-1].seq != episode.end.seq:
+            return []
+        if episode.commentary:
+            records += episode.commentary.follow(state.screen, episode.end.time_ms, self._scribe)
+        return [Output(record) for record in records]
+
+    def _try_early(self) -> list[Output]:
+        episode, screen = self.state.current, self.state.screen
+        idle = is_zero(screen.get("pot")) and is_zero(screen.get("bets"))
+        if not idle or episode.tries >= _EARLY_TRIES:
+            return []
+        episode.tries += 1
+        verdict = self._judge(episode)
+        return self._publish(episode, verdict) if verdict.hand.status is Status.VERIFIED else []
+
+    def _conclude(self, episode: Episode, next_opening: Screen | None = None) -> list[Output]:
+        if episode.done or not _shows_play(episode):
+            return []
+        verdict = self._judge(episode)
+        if verdict.hand.status is Status.PARTIAL and next_opening is not None:
+            second = self._judge(episode, next_opening)
+            verdict = second if second.hand.status is Status.VERIFIED else verdict
+        return self._publish(episode, verdict)
+
+    def _judge(self, episode: Episode, next_opening: Screen | None = None) -> Verdict:
+        timeline, number = episode.timeline(), episode.boundary.number
+        # A part of the number that was not reported in this hand may be the last one's.
+        if number and not all(
+            part in timeline.agreed(field)
+            for field, part in zip(("hand", "game"), reversed(number.split("-")), strict=False)
+        ):
+            number = None
+        return judge(timeline, number, self.state.levels, self._scribe, next_opening)
+
+    def _publish(self, episode: Episode, verdict: Verdict) -> list[Output]:
+        hand, episode.done = verdict.hand, True
+        if verdict.doubt_seq is not None:
+            return [Output(hand, Evidence(episode.before, episode.batches, verdict.doubt_seq))]
+        if verdict.small_blind and (level := blinds.level_of(hand.hand_id, verdict.small_blind)):
+            self.state.levels = blinds.remember(self.state.levels, level)
+        return [*map(Output, untold(episode.commentary, hand, self._scribe)), Output(hand)]
+
+
+def _shows_play(episode: Episode) -> bool:
+    """Whether anyone held cards; an empty table is no hand."""
+    return any(
+        event.value and event.field.endswith(".card1")
+        for batch in episode.batches
+        for event in batch.events
+    )

@@ -1,0 +1,120 @@
+"""One hand's field events, arranged by frame and by field."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pipeline.streams.messages import FieldBatch, Sight
+
+Screen = dict[str, str | None]
+"""What each field reads. Missing and None both mean unknown."""
+
+STEADY_FRAMES = 3
+STEADY_MS = 250
+
+
+class Moment(NamedTuple):
+    seq: int
+    time_ms: int
+
+
+def is_steady(frames: int, ms: int) -> bool:
+    """Whether a reading lasted too long to be a passing misread."""
+    return frames >= STEADY_FRAMES or ms >= STEADY_MS
+
+
+def has_lasted(start: Moment, end: Moment) -> bool:
+    return is_steady(end.seq - start.seq, end.time_ms - start.time_ms)
+
+
+def after(screen: Screen, batch: FieldBatch) -> Screen:
+    if batch.sight is not Sight.VISIBLE:
+        return {}
+    return screen | {event.field: event.value for event in batch.events}
+
+
+class Snapshot(NamedTuple):
+    moment: Moment
+    screen: Screen
+    sight: Sight
+
+
+@dataclass(slots=True)
+class Run:
+    """A stretch of snapshots in which one field keeps its value."""
+
+    value: str | None
+    snapshots: range
+    frames: int
+    ms: int
+    fresh: bool
+    """Reported during this hand, not merely left over from the one before."""
+
+    @property
+    def steady(self) -> bool:
+        return is_steady(self.frames, self.ms)
+
+
+class Timeline:
+    def __init__(self, before: Screen, batches: Sequence[FieldBatch], end: Moment) -> None:
+        self.snapshots: list[Snapshot] = []
+        reported: dict[str, set[int]] = defaultdict(set)
+        screen = before
+        for index, batch in enumerate(batches):
+            screen = after(screen, batch)
+            self.snapshots.append(Snapshot(Moment(batch.seq, batch.time_ms), screen, batch.sight))
+            for event in batch.events:
+                reported[event.field].add(index)
+        self.before, self.end = before, end
+        self._reported = reported
+        self._runs: dict[str, list[Run]] = {}
+
+    def span(self, snapshots: range) -> tuple[int, int]:
+        """How many frames and milliseconds some snapshots are known to have lasted."""
+        start = self.snapshots[snapshots.start].moment
+        if snapshots.stop == len(self.snapshots):
+            end = self.end
+        elif self.snapshots[snapshots.stop].sight is Sight.MISSED:
+            end = self.snapshots[snapshots.stop - 1].moment
+        else:
+            end = self.snapshots[snapshots.stop].moment
+        return end.seq - start.seq, end.time_ms - start.time_ms
+
+    def runs(self, field: str) -> list[Run]:
+        if field not in self._runs:
+            values = [snapshot.screen.get(field) for snapshot in self.snapshots]
+            starts = [i for i, value in enumerate(values) if not i or value != values[i - 1]]
+            reported = self._reported[field]
+            self._runs[field] = [
+                Run(values[part.start], part, *self.span(part), not reported.isdisjoint(part))
+                for part in map(range, starts, [*starts[1:], len(values)])
+            ]
+        return self._runs[field]
+
+    def run_at(self, field: str, index: int) -> Run:
+        return next(run for run in self.runs(field) if index in run.snapshots)
+
+    def agreed(self, field: str, wanted: Callable[[str], bool] = bool) -> list[str]:
+        """The wanted values that enough of this hand's frames show, in order of appearance."""
+        by_value: dict[str, list[Run]] = defaultdict(list)
+        for run in self.runs(field):
+            if run.fresh and run.value is not None and wanted(run.value):
+                by_value[run.value].append(run)
+        return [value for value, runs in by_value.items() if _steady_together(runs)]
+
+    def sole(self, field: str, wanted: Callable[[str], bool] = bool) -> str | None:
+        values = self.agreed(field, wanted)
+        return values[0] if len(values) == 1 else None
+
+    def seats(self) -> list[int]:
+        fields = {field for snapshot in self.snapshots for field in snapshot.screen}
+        return seats_of(fields)
+
+
+def seats_of(fields: Iterable[str]) -> list[int]:
+    return sorted({int(field.partition(".")[0]) for field in fields if "." in field})
+
+
+def _steady_together(runs: list[Run]) -> bool:
+    return is_steady(sum(run.frames for run in runs), sum(run.ms for run in runs))

@@ -1,0 +1,31 @@
+"""Fields and moves in plain words."""
+
+from pipeline.poker.betting import Kind, Move
+
+_TABLE_FIELDS = {
+    "pot": "the pot",
+    "bets": "the sum of the bets",
+    "game": "the game number",
+    "hand": "the hand number",
+}
+_SEAT_FIELDS = {"card1": "first card", "card2": "second card"}
+_MOVES = {
+    Kind.POST_SB: "posts a small blind of {}",
+    Kind.POST_BB: "posts a big blind of {}",
+    Kind.FOLD: "folds",
+    Kind.CHECK: "checks",
+    Kind.CALL: "calls {}",
+    Kind.BET: "bets {}",
+    Kind.RAISE: "raises, adding {}",
+}
+
+
+def describe_field(field: str) -> str:
+    seat, _, name = field.rpartition(".")
+    if seat:
+        return f"seat {seat}'s {_SEAT_FIELDS.get(name, name)}"
+    return _TABLE_FIELDS.get(name, name.replace("board", "board card "))
+
+
+def describe_move(move: Move, amount: str) -> str:
+    return f"seat {move.seat} {_MOVES[move.kind].format(amount)}"

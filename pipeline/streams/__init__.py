@@ -1,0 +1,1 @@
+"""What travels through Redis, and how it gets there exactly once."""

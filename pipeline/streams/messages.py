@@ -1,0 +1,65 @@
+"""The messages between capture, OCR and the reducer. They travel as MessagePack."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+VERSION = 1
+
+
+class TableInfo(Struct, frozen=True):
+    name: str
+    """What records call the table."""
+    profile: str
+    title: str | None = None
+    tags: tuple[str, ...] = ()
+
+
+class Sight(StrEnum):
+    """Whether a table can be seen, and if not, why."""
+
+    VISIBLE = "visible"
+    COVERED = "covered"
+    MINIMISED = "minimised"
+    LOST = "out of sight"
+    MISSED = "missing frames"
+    CLOSED = "closed"
+
+
+class Keyframe(Struct, frozen=True):
+    """All that is needed to read the frames from here on."""
+
+    table: TableInfo
+    width: int
+    height: int
+    anchors: tuple[tuple[int, int], ...]
+
+
+class Frame(Struct, frozen=True):
+    seq: int
+    """Counts a table's frames from 1, so that a loss shows."""
+    time_ms: int
+    sight: Sight = Sight.VISIBLE
+    key: Keyframe | None = None
+    tiles: bytes = b""
+    """Empty if nothing changed, or if nothing can be seen."""
+    version: int = VERSION
+
+
+class FieldEvent(Struct, frozen=True, array_like=True):
+    field: str
+    """Such as `pot`, `board2` or `4.stack`."""
+    value: str | None
+    """Empty for a blank field; None for an unreadable one."""
+    confidence: float = 1.0
+
+
+class FieldBatch(Struct, frozen=True, omit_defaults=True):
+    """The field events of one frame."""
+
+    seq: int
+    time_ms: int
+    events: tuple[FieldEvent, ...] = ()
+    sight: Sight = Sight.VISIBLE
+    table: TableInfo | None = None
+    """Repeated with every keyframe."""

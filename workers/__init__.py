@@ -1,0 +1,1 @@
+"""rq jobs, their dispatcher, and the supervisor of a one-machine set-up."""
