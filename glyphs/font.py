@@ -46,7 +46,7 @@ class Font:
         """From a thresholded shape to (glyph, its first solid column)."""
         for index, glyph in enumerate(self.glyphs):
             for threshold in _THRESHOLDS:
-                solid = glyph.image.T >= threshold
+                solid = threshold <= glyph.image.T
                 if len(used := np.flatnonzero(solid.any(axis=1))):
                     owners = self.shapes[solid[used[0] : used[-1] + 1].tobytes()]
                     if (owner := (index, int(used[0]))) not in owners:
@@ -62,7 +62,7 @@ def _cut(spec: FontSpec, sheet: Pixels) -> list[Glyph]:
         )
     if len(spec.advances) != len(spec.characters):
         raise ProfileError(f"{spec.image}: `advances` needs one number for each of `characters`")
-    cells = (sheet.astype(np.float32) / 255).reshape(phases, height, -1, width)
+    cells = (sheet / 255).astype(np.float32).reshape(phases, height, -1, width)
     glyphs = []
     for place, (text, advance) in enumerate(zip(spec.characters, spec.advances, strict=True)):
         for phase in range(phases):

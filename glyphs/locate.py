@@ -151,7 +151,8 @@ class _PanelEdges:
 
     def _contrasts(self, xs: Ints, ys: Ints) -> NDArray[np.float64]:
         """Outside less inside, at each of the four edges; 0 where the panel leaves the picture."""
-        width, height, rows, columns = self._width, self._height, *self._sums.shape
+        width, height = self._width, self._height
+        rows, columns = self._sums.shape
         inside = (xs >= _BAND) & (xs + width + _BAND < columns)
         inside = inside & (ys >= _BAND) & (ys + height + _BAND < rows)
 

@@ -23,7 +23,7 @@ Positive = Annotated[int, Meta(ge=1, le=10_000)]
 Channel = Annotated[int, Meta(ge=0, le=255)]
 Colour = tuple[Channel, Channel, Channel]
 
-SeatFieldName = Literal["name", "stack", "bet", "label", "marker", "card1", "card2"]
+SeatFieldName = Literal["name", "stack", "bet", "label", "marker", "card1", "card2", "own_cards"]
 TableFieldName = Literal[
     "game", "hand", "pot", "bets", "board1", "board2", "board3", "board4", "board5"
 ]
@@ -55,9 +55,14 @@ class SpriteSpec(_Section, frozen=True):
 
 class FieldSpec(_Section, frozen=True):
     box: Box
-    kind: Literal["text", "amount", "number", "picture"]
+    kind: Literal["text", "amount", "number", "picture", "opacity"]
     sheet: str
     ink: Colour = (255, 255, 255)
+
+    @property
+    def is_written(self) -> bool:
+        """Whether the sheet is a font rather than a set of pictures."""
+        return self.kind in ("text", "amount", "number")
 
 
 class Anchor(_Section, frozen=True):
@@ -88,7 +93,7 @@ class ProfileSpec(_Section, frozen=True):
     fonts: dict[str, str]
     sprites: dict[str, list[SpriteSpec]]
     amount_pattern: str
-    rules: dict[str, Any] = {}  # noqa: RUF012
+    rules: dict[str, Any] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,6 +187,6 @@ def _first_fault(spec: ProfileSpec) -> str | None:
             if group not in groups:
                 return f"`{key}.fields` names the unknown group {group!r}"
             for name, field in groups[group].items():
-                if field.sheet not in (spec.sprites if field.kind == "picture" else spec.fonts):
+                if field.sheet not in (spec.fonts if field.is_written else spec.sprites):
                     return f"field `{group}.{name}` names the unknown sheet {field.sheet!r}"
     return None

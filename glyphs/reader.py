@@ -27,7 +27,7 @@ class TableReader:
         self._fonts: dict[str, Font] = {}
         self._sprites: dict[tuple[str, int, int], SpriteSet] = {}
         for name, (_, field) in self._fields.items():
-            if field.kind != "picture":
+            if field.is_written:
                 if field.sheet not in self._fonts:
                     font = profile.font(field.sheet)
                     self._fonts[field.sheet] = Font(font, profile.image(font.image, "L"))
@@ -46,7 +46,7 @@ class TableReader:
         spec = self._fields[name][1]
         best = Reading(None, 0.0)
         # A toolkit's rounding can put text a row higher or lower.
-        for shift in (0,) if spec.kind == "picture" else (0, 1, -1):
+        for shift in (0, 1, -1) if spec.is_written else (0,):
             if not bounds(picture).contains(shifted := box.moved(0, shift)):
                 continue
             reading = self._read_crop(spec, picture[shifted.slices].tobytes())
@@ -58,8 +58,9 @@ class TableReader:
 
     def _recognise(self, spec: FieldSpec, data: bytes) -> Reading:
         crop = np.frombuffer(data, np.uint8).reshape(spec.box.height, spec.box.width, 3)
-        if spec.kind == "picture":
-            return self._sprites[spec.sheet, spec.box.width, spec.box.height].read(crop)
+        if not spec.is_written:
+            sprites = self._sprites[spec.sheet, spec.box.width, spec.box.height]
+            return sprites.read(crop) if spec.kind == "picture" else sprites.read_opacity(crop)
         reading = read_line(ink_coverage(crop, spec.ink), self._fonts[spec.sheet])
         if spec.kind == "text" or not reading.value:
             return reading

@@ -7,7 +7,7 @@ import numpy as np
 from glyphs.errors import ProfileError
 from glyphs.geometry import Floats, Pixels
 from glyphs.profile import SpriteSpec
-from glyphs.reading import Reading
+from glyphs.reading import BLANK, Reading
 
 _MATCH = 0.9  # correlation with the best picture
 _LEAD = 0.5  # 0: halfway between the best picture and another; 1: on the best
@@ -40,6 +40,17 @@ class SpriteSet:
         self._fills_field = any(spec.fades for spec, _ in sheets)
 
     def read(self, crop: Pixels) -> Reading:
+        return self._match(crop)[0]
+
+    def read_opacity(self, crop: Pixels) -> Reading:
+        """`solid` or `faded`, whichever picture it is."""
+        reading, contrast = self._match(crop)
+        if not reading.value:
+            return reading
+        return reading._replace(value="solid" if contrast >= _FAINTEST[False] else "faded")
+
+    def _match(self, crop: Pixels) -> tuple[Reading, float]:
+        """The reading, and how strongly the picture stands out: 1 if it is opaque."""
         pixels = crop.reshape(-1, 3).astype(np.float32)
         pixels -= pixels[len(pixels) // 2]  # keeps the sums below small enough for float32
         sums = self._masks @ np.concatenate((pixels, np.square(pixels)), axis=1)
@@ -47,17 +58,17 @@ class SpriteSet:
         flat = spread / self._areas < 3 * _FLAT**2
         # A card fills its corner of the field, though a label may show in the rest of it.
         if flat.any() if self._fills_field else flat.all():
-            return Reading("", 1.0)
+            return BLANK, 0
         overlap = self._shapes @ pixels.ravel()
         match = overlap / (self._norms * np.sqrt(np.maximum(spread, 1)))
         best = int(match.argmax())
         confidence = float(np.clip(match[best], 0, 1))
         if confidence < _RESEMBLANCE and not self._fills_field:
-            return Reading("", 1 - confidence)
-        contrast = overlap[best] / self._norms[best] ** 2
+            return Reading("", 1 - confidence), 0
+        contrast = float(overlap[best] / self._norms[best] ** 2)
         if confidence < _MATCH or contrast < self._faintest[best] or not self._leads(best, match):
-            return Reading(None, confidence)
-        return Reading(str(self._values[best]), confidence)
+            return Reading(None, confidence), 0
+        return Reading(str(self._values[best]), confidence), contrast
 
     def _leads(self, best: int, match: Floats) -> bool:
         """Whether the pixels in which its closest rival differs speak for the best picture."""

@@ -56,7 +56,7 @@ class _Line:
 
     def look_up(self) -> Placed | None:
         solid = self.ink >= SOLID
-        used = solid.any(axis=1)
+        used = solid.max(axis=1)
         edges = (np.flatnonzero(used[1:] != used[:-1]) + 1).tolist()
         placed = []
         for start, stop in zip(edges[::2], edges[1::2], strict=True):

@@ -33,7 +33,7 @@ class Canvas:
         profile = load_profile(key.table.profile)
         if len(key.anchors) != len(profile.spec.layout.seats) + 1:
             raise CorruptFrameError(f"the keyframe does not fit profile {profile.reference}")
-        self.key_seq = key_seq
+        self.key, self.key_seq = key, key_seq
         self.seq = key_seq - 1
         self._decoder = TileDecoder(key.width, key.height)
         self._reader = table_reader(profile)

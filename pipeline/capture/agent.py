@@ -16,7 +16,8 @@ from pipeline.streams.tiles import TileEncoder
 
 log = structlog.get_logger()
 
-KEYFRAME_EVERY = 400  # frames; bounds what a worker replays to rebuild a picture
+KEYFRAME_MS = 20_000
+"""Bounds what a worker replays to rebuild a picture, and how long a lost frame blinds it."""
 HEARTBEAT_MS = 1000
 
 Outgoing = list[tuple[str, Frame]]
@@ -77,7 +78,7 @@ class _Feed:
         self._info = info
         self._sight = Sight.VISIBLE
         self._encoder = TileEncoder(1, 1)
-        self._key_seq = self._sent_ms = 0
+        self._key_ms = self._changed_ms = self._sent_ms = 0
 
     def next_frame(self, table: Table, shot: Shot) -> Frame | None:
         self.seen_ms = shot.time_ms
@@ -85,6 +86,7 @@ class _Feed:
         if table.sight is Sight.VISIBLE:
             key = self._keyframe(table.placement)
             tiles = self._encoder.encode(shot.bgrx[table.placement.box.slices])
+            self._changed_ms = shot.time_ms if tiles else self._changed_ms
         else:
             self.placement = None
         if table.sight is not self._sight:
@@ -98,10 +100,9 @@ class _Feed:
     def _keyframe(self, placement: Placement) -> Keyframe | None:
         before, self.placement = self.placement, placement
         # A window that has only moved shows the same picture.
-        if before and before.anchors == placement.anchors and (
-            self.seq - self._key_seq < KEYFRAME_EVERY
-        ):
+        same_layout = before is not None and before.anchors == placement.anchors
+        if same_layout and self._changed_ms - self._key_ms < KEYFRAME_MS:
             return None
         size = placement.box.width, placement.box.height
-        self._encoder, self._key_seq = TileEncoder(*size), self.seq
+        self._encoder, self._key_ms = TileEncoder(*size), self.seen_ms
         return Keyframe(self._info, *size, placement.anchors)

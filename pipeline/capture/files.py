@@ -24,7 +24,7 @@ class Video:
     """Raises RailbirdError for a file that is no video, and after the last frame of a cut one."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.name = path, _as_text(path.stem)
         self.progress = 0.0
         with self._open() as container:
             if not container.streams.video:
@@ -84,7 +84,7 @@ class ImageFolder:
     """Images in the natural order of their names, timed by epoch milliseconds in those names."""
 
     def __init__(self, path: Path, fps: float) -> None:
-        self.path = path
+        self.path, self.name = path, _as_text(path.resolve().name)
         self.progress = 0.0
         self._files = sorted(
             (
@@ -136,12 +136,19 @@ def paced(shots: Iterable[Shot], speed: float) -> Iterator[Shot]:
     start, first, last = time.monotonic(), None, None
     for shot in shots:
         first = first or shot
-        while (wait := (shot.time_ms - first.time_ms) / 1000 / speed + start - time.monotonic()) > 0:
+        while (
+            wait := (shot.time_ms - first.time_ms) / 1000 / speed + start - time.monotonic()
+        ) > 0:
             time.sleep(min(wait, 1))
             if last and wait > 1:
                 last = last._replace(time_ms=min(shot.time_ms, last.time_ms + int(1000 * speed)))
                 yield last
         yield (last := shot)
+
+
+def _as_text(file_name: str) -> str:
+    """A file's name need not be valid Unicode."""
+    return file_name.encode(errors="replace").decode()
 
 
 def _natural_order(file: Path) -> list[tuple[int, str]]:

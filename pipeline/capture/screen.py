@@ -28,7 +28,9 @@ class Screen:
                 f"cannot open the display {os.environ.get('DISPLAY', '')} ({error}): "
                 f"set DISPLAY to a running X server, {_OR_A_VIDEO}"
             ) from error
-        self._area = _clip(region, Box(whole["left"], whole["top"], whole["width"], whole["height"]))
+        self._area = _clip(
+            region, Box(whole["left"], whole["top"], whole["width"], whole["height"])
+        )
         self._interval = 1 / fps
         self._lister = window_lister()
 

@@ -22,3 +22,8 @@ class Shot(NamedTuple):
     @property
     def rgb(self) -> Pixels:
         return self.bgrx[..., 2::-1]
+
+    def cropped(self, region: Box | None) -> "Shot":
+        if region is None:
+            return self
+        return Shot(self.bgrx[region.slices], self.time_ms)

@@ -17,6 +17,7 @@ _SIGNS_AT_ONCE = 4
 class Boundary(Struct):
     previous_number: str | None = None
     """The number that the hand before left on the screen. It can linger into this one."""
+    begun: bool = False
     number: str | None = None
     markers: dict[str, str] = msgspec.field(default_factory=dict)
     had_flop: bool = False
@@ -33,6 +34,9 @@ class Boundary(Struct):
         renumbered = self.number_changed and has_lasted(self.number_changed, now)
         if renumbered or (self.signs_began and has_lasted(self.signs_began, now)):
             return self._earliest()
+        if self.begun and _has_jumped(before, screen):
+            return now
+        self.begun = True
         self._learn(before, now)
         self.unsteady |= {f: now for f, value in screen.items() if before.get(f) != value}
         self.unsteady = {field: since for field, since in self.unsteady.items() if field in screen}
@@ -61,8 +65,10 @@ class Boundary(Struct):
             elif name == "card1" and value == "" and int(seat) in self.dealt:
                 self.gone.add(int(seat))
             self.had_flop |= field == BOARD[0] and is_face(value)
-            self.had_pot |= value == WINNER if name == "label" else (
-                field == "pot" and bool(value) and not is_zero(value)
+            self.had_pot |= (
+                value == WINNER
+                if name == "label"
+                else (field == "pot" and bool(value) and not is_zero(value))
             )
         settled = "game" not in self.unsteady and "hand" not in self.unsteady
         if self.number is None and settled and number_of(screen) != self.previous_number:
@@ -81,3 +87,12 @@ class Boundary(Struct):
             + (self.had_pot and betting and is_zero(screen.get("pot")))
             + any(is_holding(screen, seat) for seat in self.gone)
         )
+
+
+def _has_jumped(before: Screen, screen: Screen) -> bool:
+    """Whether number and markers all changed in one frame, as when hands pass very fast."""
+    old, new = number_of(before), number_of(screen)
+    if old is None or new in (None, old):
+        return False
+    markers = [{before.get(field), screen[field]} for field in screen if field.endswith(".marker")]
+    return sum(len(values - {None}) == 2 for values in markers) >= 2

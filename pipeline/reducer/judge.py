@@ -13,6 +13,7 @@ from pipeline.poker.records import Action, Hand, Seat, Shown, Status
 from pipeline.reducer import blinds
 from pipeline.reducer.cards import Cards, find_cards, first_seen
 from pipeline.reducer.deal import Deal, Doubt, find_deal
+from pipeline.reducer.number import Number
 from pipeline.reducer.position import Position
 from pipeline.reducer.proof import Proof, first_view_with
 from pipeline.reducer.scribe import Scribe, at
@@ -32,7 +33,7 @@ class Verdict(NamedTuple):
 
 def judge(
     timeline: Timeline,
-    number: str | None,
+    number: Number,
     levels: Sequence[blinds.Level],
     scribe: Scribe,
     next_opening: Screen | None = None,
@@ -42,7 +43,7 @@ def judge(
     deal = find_deal(timeline, rules.decimals)
     seats = deal.seats if isinstance(deal, Deal) else timeline.seats()
     cards = find_cards(timeline, seats)
-    hand = _sketch(timeline, number, seats, cards, scribe)
+    hand = _sketch(timeline, number.text, seats, cards, scribe)
     if isinstance(deal, Doubt):
         named = tuple(seat for seat in hand.seats if seat.name)
         return _partial(replace(hand, seats=named), [deal], timeline)
@@ -51,19 +52,21 @@ def judge(
     dealt = tuple(replace(seat, stack=scribe.amount(stacks[seat.seat])) for seat in hand.seats)
     hand = replace(hand, seats=dealt, button=deal.button)
     views = [view_of(snapshot.screen, seats, rules.decimals) for snapshot in timeline.snapshots]
-    for index in _lingering(timeline, number):
+    for index in _lingering(timeline, number.text):
         views[index] = views[index]._replace(before_play=True)
     if next_opening is not None:
         views.append(_stacks_only(next_opening, seats, rules.decimals))
     starts = [
         Position.opening(deal, small, rules)
-        for small in blinds.candidates(deal, number, levels, rules)
+        for small in blinds.candidates(deal, number.text, levels, rules)
     ]
     ranks = {seat: ranking.rank for seat, ranking in cards.rankings.items()}
     proof = Proof(timeline, views, cards, explain(starts, views, ranks))
     doubts = proof.doubts()
-    if number is None:
-        doubts.append(Doubt("The hand's number was not seen.", len(timeline.snapshots)))
+    if not number.sure:
+        doubts.append(
+            Doubt("The hand's number was not seen for long enough.", len(timeline.snapshots))
+        )
     if not doubts:
         return Verdict(_named(_verified(hand, proof, scribe)), None, proof.best.end.small_blind)
 
@@ -161,10 +164,16 @@ def _actions(proof: Proof, count: int, scribe: Scribe) -> list[Action]:
         if 0 < size <= len(proof.cards.board):
             dealt = first_seen(proof.timeline, BOARD[size - 1], proof.cards.board[size - 1])
             previous = max(previous, min(dealt, first))
-        watched = seen and first < len(snapshots) and all(
-            snapshot.sight is Sight.VISIBLE for snapshot in snapshots[previous:first]
+        watched = (
+            seen
+            and first < len(snapshots)
+            and all(snapshot.sight is Sight.VISIBLE for snapshot in snapshots[previous:first])
         )
-        ms = snapshots[first].moment.time_ms - snapshots[previous].moment.time_ms if watched else None
+        ms = (
+            snapshots[first].moment.time_ms - snapshots[previous].moment.time_ms
+            if watched
+            else None
+        )
         # An action already made in the first frame took an unknown time.
         actions.append(scribe.action(move, seen, ms if first else None))
         previous = first
@@ -174,7 +183,9 @@ def _actions(proof: Proof, count: int, scribe: Scribe) -> list[Action]:
 def _partial(hand: Hand, doubts: Sequence[Doubt], timeline: Timeline) -> Verdict:
     snapshots = timeline.snapshots
     problems = [doubt.problem for doubt in doubts]
-    unseen = dict.fromkeys(s.sight for s in snapshots if s.sight not in (Sight.VISIBLE, Sight.CLOSED))
+    unseen = dict.fromkeys(
+        s.sight for s in snapshots if s.sight not in (Sight.VISIBLE, Sight.CLOSED)
+    )
     problems += [f"The table was {sight} for part of the hand." for sight in unseen]
     first = min(len(snapshots) - 1, *(doubt.snapshot for doubt in doubts))
     return Verdict(_named(replace(hand, problems=tuple(problems))), snapshots[first].moment.seq)

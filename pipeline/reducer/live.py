@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
-from os.path import commonprefix
 
 import msgspec
 from msgspec import Struct
 
-from pipeline.poker.betting import Betting, Move
+from pipeline.poker.betting import Move
 from pipeline.poker.records import (
     Action,
     BettingRecord,
@@ -43,7 +42,8 @@ class Commentary(Struct):
         fits = _exact_fits([self._position(scribe)], view)
         if not fits:
             return []
-        agreed = commonprefix([position.moves for position in fits])  # type: ignore[type-var]
+        steps = zip(*(fit.moves for fit in fits), strict=False)
+        agreed = [moves[0] for moves in takewhile(lambda moves: len(set(moves)) == 1, steps)]
         for move in agreed[len(self.moves) :]:
             label = view.labels[self.deal.seats.index(move.seat)]
             seen = label in (move.kind.value, ALL_IN)
@@ -59,7 +59,7 @@ class Commentary(Struct):
         return news
 
     def _position(self, scribe: Scribe) -> Position:
-        betting: Betting = Position.opening(self.deal, self.small_blind, scribe.rules).betting
+        betting = Position.opening(self.deal, self.small_blind, scribe.rules).betting
         for move in self.moves[2:]:
             betting = betting.play(move)
         return Position(self.small_blind, betting, tuple(self.moves))

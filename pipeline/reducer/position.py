@@ -65,7 +65,7 @@ class Position:
     def mismatches(self, view: View) -> set[Mismatch]:
         found: set[Mismatch] = set()
         playing = self.phase is Phase.PLAY
-        for player, expected, labels, stack, bet, label, holding in zip(
+        for player, expected, labels, stack, bet, label, holding, holding_field in zip(
             self.betting.players,
             self.stacks,
             self._labels or self._allowed_labels(),
@@ -73,6 +73,7 @@ class Position:
             view.bets,
             view.labels,
             view.holding,
+            view.holding_fields,
             strict=True,
         ):
             if stack != expected and stack is not None:
@@ -82,7 +83,7 @@ class Position:
             if label not in labels and label is not None:
                 found.add((f"{player.seat}.label", label, labels[0]))
             if holding is player.folded and (holding or playing):
-                found.add((f"{player.seat}.card1", holding, not holding))
+                found.add((holding_field, holding, not holding))
         if view.pot not in (self.pot, None) and not (self.phase is Phase.PAID and view.pot == 0):
             found.add(("pot", view.pot, self.pot))
         if view.all_bets not in (self.all_bets, None):

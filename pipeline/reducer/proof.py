@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pipeline.poker.betting import AGGRESSIVE, BOARD_SIZE, Move
+from pipeline.poker.betting import AGGRESSIVE, Move
 from pipeline.poker.money import to_decimal
 from pipeline.reducer.cards import Cards
 from pipeline.reducer.deal import Doubt
 from pipeline.reducer.position import Mismatch, Phase
 from pipeline.reducer.search import Course, Outcome
-from pipeline.reducer.timeline import Timeline
-from pipeline.reducer.view import BACK, View
+from pipeline.reducer.timeline import Timeline, is_steady
+from pipeline.reducer.view import BACK, BOARD, WINNER, View
 from pipeline.reducer.wording import describe_field, describe_move
 
 _LEAD = 2  # faults by which every rival must lose, on top of twice the best course's own
@@ -39,6 +39,8 @@ class Proof:
             breaks.append(Doubt(problem, self.outcome.views_explained))
         if breaks:
             return [min(breaks, key=lambda doubt: doubt.snapshot), *self.cards.doubts]
+        if self.best.end.phase is Phase.PLAY:
+            return [Doubt("The end of the hand was not seen.", len(self.timeline.snapshots))]
         return self.cards.doubts or [*self._ending()] or [*self._unwitnessed()]
 
     def repairs(self) -> list[str]:
@@ -72,19 +74,26 @@ class Proof:
             for mismatches in course.mismatches[run.snapshots.start : run.snapshots.stop]
         )
 
+    def _is_undealt(self, index: int, field: str) -> bool:
+        """Whether a fault is play on a street whose card stayed away for some time yet."""
+        if field not in BOARD or index >= len(self.timeline.snapshots):
+            return False
+        run = self.timeline.run_at(field, index)
+        return run.value == "" and is_steady(*self.timeline.span(range(index, run.snapshots.stop)))
+
     def _rivals(self) -> Iterator[Doubt]:
         best = self.best
-        dealt = max(view.board_at_least for view in self.views)
         for rival in self.outcome.courses[1:] if best.positions else ():
             ours, theirs = best.end.moves, rival.end.moves
-            fork = next((i for i, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), None)
+            fork = next(
+                (i for i, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), None
+            )
             same_blinds = rival.end.small_blind == best.end.small_blind
             own = rival.faults - best.faults
-            undealt = sum(BOARD_SIZE[move.street] > dealt for move in theirs[len(ours[:fork]) :])
             if (
                 (same_blinds and fork is None)
-                or max(len(own), undealt) >= _LEAD + 2 * len(best.faults - rival.faults)
-                or any(self._contradicts(rival, *fault) for fault in own)
+                or len(own) >= _LEAD + 2 * len(best.faults - rival.faults)
+                or any(self._contradicts(rival, *f) or self._is_undealt(*f) for f in own)
             ):
                 continue
             if fork is None or not same_blinds:
@@ -97,9 +106,6 @@ class Proof:
 
     def _ending(self) -> Iterator[Doubt]:
         end, last = self.best.end, len(self.timeline.snapshots) - 1
-        if end.phase is Phase.PLAY:
-            yield Doubt("The end of the hand was not seen.", last)
-            return
         if len(self.cards.board) != end.board_size:
             problem = f"{len(self.cards.board)} board cards were read, not {end.board_size}."
             yield Doubt(problem, last)
@@ -136,7 +142,7 @@ class Proof:
                 return False
             until = known[-1].snapshots[-1]
             screen = self.timeline.snapshots[until].screen
-            if not any(screen.get(f"{s}.label") == "winner" for s in self.timeline.seats()):
+            if not any(screen.get(f"{s}.label") == WINNER for s in self.timeline.seats()):
                 return False
         return True
 

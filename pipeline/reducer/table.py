@@ -19,6 +19,7 @@ from pipeline.reducer import blinds
 from pipeline.reducer.boundary import Boundary
 from pipeline.reducer.judge import Verdict, judge
 from pipeline.reducer.live import Commentary, announce, untold
+from pipeline.reducer.number import find_number, is_next
 from pipeline.reducer.scribe import Scribe
 from pipeline.reducer.timeline import Moment, Screen, Timeline, after
 from pipeline.reducer.view import is_opening, is_zero, number_of
@@ -100,9 +101,10 @@ class Reducer:
         for batch in old.batches:
             screen = after(screen, batch)
             lingering = number_of(screen) or lingering
+        lingering = old.boundary.number or lingering
         state.waiting = None if old.done else old
         state.screen = screen
-        boundary = Boundary(previous_number=old.boundary.number or lingering)
+        boundary = Boundary(previous_number=lingering)
         state.current = Episode(before=screen, boundary=boundary)
         for batch in moved if latest in moved else [*moved, latest]:
             output += self.feed(batch)
@@ -113,9 +115,8 @@ class Reducer:
         if old is None:
             return []
         new = self.state.current
-        then, now = (blinds.level_of(episode.boundary.number) for episode in (old, new))
         opening = None
-        if then and now == then._replace(hand=then.hand + 1):
+        if is_next(old.boundary.number, new.boundary.number):
             screens = (snapshot.screen for snapshot in new.timeline().snapshots)
             opening = next(filter(is_opening, screens), None)
         return self._conclude(old, opening)
@@ -152,13 +153,8 @@ class Reducer:
         return self._publish(episode, verdict)
 
     def _judge(self, episode: Episode, next_opening: Screen | None = None) -> Verdict:
-        timeline, number = episode.timeline(), episode.boundary.number
-        # A part of the number that was not reported in this hand may be the last one's.
-        if number and not all(
-            part in timeline.agreed(field)
-            for field, part in zip(("hand", "game"), reversed(number.split("-")), strict=False)
-        ):
-            number = None
+        timeline = episode.timeline()
+        number = find_number(timeline, episode.boundary)
         return judge(timeline, number, self.state.levels, self._scribe, next_opening)
 
     def _publish(self, episode: Episode, verdict: Verdict) -> list[Output]:

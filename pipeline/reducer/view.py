@@ -9,6 +9,7 @@ from pipeline.poker.money import to_units
 from pipeline.reducer.timeline import Screen
 
 BACK = "back"
+FADED = "faded"
 WINNER = "winner"
 ALL_IN = "all_in"
 BOARD = tuple(f"board{place}" for place in range(1, 6))
@@ -24,7 +25,7 @@ class View(NamedTuple):
     all_bets: int | None
     labels: tuple[str | None, ...]
     holding: tuple[bool | None, ...]
-    """Cards that lie face up say nothing: a client leaves its own player's on the table."""
+    holding_fields: tuple[str, ...]
     board_at_least: int
     board_at_most: int
     before_play: bool = False
@@ -40,6 +41,10 @@ def view_of(screen: Screen, seats: Sequence[int], decimals: int) -> View:
         all_bets=units(screen.get("bets"), decimals),
         labels=tuple(screen.get(f"{seat}.label") for seat in seats),
         holding=tuple(is_holding(screen, seat) for seat in seats),
+        holding_fields=tuple(
+            own if screen.get(own := f"{seat}.own_cards") == FADED else f"{seat}.card1"
+            for seat in seats
+        ),
         board_at_least=max((n for n, card in enumerate(board, 1) if card), default=0),
         board_at_most=max((n for n, card in enumerate(board, 1) if card != ""), default=0),
     )
@@ -63,6 +68,9 @@ def chips_of(screen: Screen, seat: int, decimals: int) -> int | None:
 
 
 def is_holding(screen: Screen, seat: int) -> bool | None:
+    """Cards that lie face up tell only by fading: a client leaves its own player's in view."""
+    if screen.get(f"{seat}.own_cards") == FADED:
+        return False
     cards = screen.get(f"{seat}.card1"), screen.get(f"{seat}.card2")
     return cards == (BACK, BACK) if cards in ((BACK, BACK), ("", "")) else None
 

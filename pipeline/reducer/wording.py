@@ -8,7 +8,7 @@ _TABLE_FIELDS = {
     "game": "the game number",
     "hand": "the hand number",
 }
-_SEAT_FIELDS = {"card1": "first card", "card2": "second card"}
+_SEAT_FIELDS = {"card1": "first card", "card2": "second card", "own_cards": "hand"}
 _MOVES = {
     Kind.POST_SB: "posts a small blind of {}",
     Kind.POST_BB: "posts a big blind of {}",
@@ -28,4 +28,8 @@ def describe_field(field: str) -> str:
 
 
 def describe_move(move: Move, amount: str) -> str:
-    return f"seat {move.seat} {_MOVES[move.kind].format(amount)}"
+    return f"seat {move.seat} {describe_action(move.kind, amount)}"
+
+
+def describe_action(kind: Kind, amount: str) -> str:
+    return _MOVES[kind].format(amount)

@@ -41,6 +41,11 @@ class TileEncoder:
         planes = tiles.view(np.uint8).reshape(-1, 4)[:, 2::-1].T
         return self._compressor.compress(np.packbits(changed).tobytes() + planes.tobytes())
 
+    def encode_rgb(self, picture: Pixels) -> bytes:
+        bgrx = np.zeros((*picture.shape[:2], 4), np.uint8)
+        bgrx[..., 2::-1] = picture
+        return self.encode(bgrx)
+
 
 class TileDecoder:
     """Rebuilds a table's picture, in red, green and blue."""
@@ -64,7 +69,8 @@ class TileDecoder:
             data = np.frombuffer(zstandard.decompress(payload), np.uint8)
         except zstandard.ZstdError as error:
             raise CorruptFrameError(str(error)) from error
-        changed = np.unpackbits(data[:header], count=rows * columns).reshape(self._grid) != 0
+        changed = np.unpackbits(data[:header], count=rows * columns).astype(bool)
+        changed = changed.reshape(rows, columns)
         if len(data) != header + int(changed.sum()) * TILE * TILE * 3:
             raise CorruptFrameError("the frame holds other tiles than it lists")
         tiles = np.stack(list(data[header:].reshape(3, -1, TILE, TILE)), axis=-1)

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: install demo test lint bench accuracy redis test-tools
+
+install: $(INSTALLED) redis
+
+demo: install
+	@$(BIN)/railbird demo
+
+test: lint install test-tools
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: install
+	$(BIN)/python -m benchmarks.speed
+
+accuracy: install test-tools
+	$(BIN)/python -m benchmarks.accuracy
+
+$(INSTALLED): pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-compile --no-deps --requirement requirements.lock
+	$(BIN)/pip install --quiet --no-deps --editable .
+	@touch $@
+
+# Without the system's Redis, the `embedded` extra in .venv serves.
+redis:
+	@command -v redis-server >/dev/null || command -v valkey-server >/dev/null \
+		|| sh deploy/install-packages.sh redis-server \
+		|| echo "Using the embedded Redis server instead."
+
+# The live tests play PokerTH on a virtual screen, and skip where these cannot be had.
+test-tools:
+	@{ test -x /usr/games/pokerth && command -v Xvfb && command -v openbox \
+		&& command -v xdotool; } >/dev/null \
+		|| sh deploy/install-packages.sh pokerth xvfb openbox xdotool \
+		|| echo "The live tests will be skipped."

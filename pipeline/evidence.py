@@ -1,0 +1,68 @@
+"""What a partial hand keeps: its readings, and as many of its frames as the budget allows."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from msgspec import Struct
+
+from glyphs.errors import RailbirdError
+from pipeline.ocr import Canvas
+from pipeline.reducer.table import Evidence
+from pipeline.streams.messages import Frame, Sight
+from pipeline.streams.tiles import CorruptFrameError, TileEncoder
+
+FORMAT = 1
+MAX_BYTES_PER_HAND = 8_000_000
+
+
+class Kept(Struct, frozen=True):
+    readings: Evidence
+    frames: list[Frame]
+    """From a keyframe on."""
+    format: int = FORMAT
+
+
+def pack(readings: Evidence, frames: Iterable[Frame]) -> bytes:
+    """`frames` start at a keyframe, however long before the hand that is."""
+    kept: list[Frame] = []
+    size = 0
+    for frame in _from_seq(frames, readings.batches[0].seq):
+        if (size := size + len(frame.tiles)) > MAX_BYTES_PER_HAND:
+            break
+        kept.append(frame)
+    return msgspec.msgpack.encode(Kept(readings, kept))
+
+
+def unpack(data: bytes) -> Kept:
+    kept = msgspec.msgpack.decode(data, type=Kept)
+    if kept.format != FORMAT:
+        raise RailbirdError(f"these frames are in format {kept.format}; upgrade Railbird")
+    return kept
+
+
+def pictures(
+    frames: Iterable[Frame], canvas: Canvas | None = None
+) -> Iterator[tuple[Frame, Canvas | None]]:
+    """Each frame, with the picture as of that frame if it can be rebuilt."""
+    for frame in frames:
+        try:
+            if frame.key:
+                canvas = Canvas(frame.key, frame.seq)
+            if canvas and frame.seq == canvas.seq + 1 and frame.sight is Sight.VISIBLE:
+                canvas.apply(frame)
+            else:
+                canvas = None
+        except CorruptFrameError:
+            canvas = None
+        yield frame, canvas
+
+
+def _from_seq(frames: Iterable[Frame], first: int) -> Iterator[Frame]:
+    """Fold everything up to the first wanted frame into one keyframe."""
+    frames = iter(frames)
+    for frame, canvas in pictures(frames):
+        if frame.seq >= first and canvas:
+            tiles = TileEncoder(canvas.key.width, canvas.key.height).encode_rgb(canvas.picture)
+            yield msgspec.structs.replace(frame, key=canvas.key, tiles=tiles)
+            break
+    yield from frames

@@ -1,0 +1,74 @@
+"""What was seen of a hand, and where it stopped making sense."""
+
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image
+
+from pipeline.evidence import Kept, pictures
+from pipeline.formats.text import printable
+from pipeline.formats.transcript import transcript
+from pipeline.poker.records import Hand, Status
+from pipeline.reducer.table import Evidence
+from pipeline.reducer.timeline import Screen, after
+from pipeline.streams.messages import Sight
+
+_WIDTH = 100
+_INDENT = " " * 16
+_GLUE = "\N{NO-BREAK SPACE}"
+
+
+def explanation(hand: Hand, kept: Kept | None) -> str:
+    lines = [transcript(hand)]
+    if hand.status is Status.VERIFIED:
+        lines.append("One legal sequence of actions explains all that was seen.")
+        lines += [f"Repaired: {printable(repair)}" for repair in hand.repairs]
+    elif kept is None:
+        lines.append("This hand's readings and frames have made room for newer ones.")
+    else:
+        lines += ["What was read (- is blank, ? is unreadable):", "", "frame  seconds  changes"]
+        lines += _readings(kept.readings, hand)
+    return "\n".join([*lines, ""])
+
+
+def save_frames(kept: Kept, folder: Path) -> tuple[int, Path | None]:
+    """Write the frames in which a reading changed. Returns their number, and the doubtful one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    wanted = {batch.seq for batch in kept.readings.batches}
+    count, doubtful = 0, None
+    for frame, canvas in pictures(kept.frames):
+        if canvas and frame.seq in wanted:
+            path = folder / f"frame-{frame.seq:06}.png"
+            Image.fromarray(canvas.picture).save(path, compress_level=3)
+            count += 1
+            doubtful = path if frame.seq <= kept.readings.doubt_seq else doubtful
+    return count, doubtful
+
+
+def _readings(evidence: Evidence, hand: Hand) -> Iterator[str]:
+    shown: Screen = {}
+    screen, start_ms = evidence.before, evidence.batches[0].time_ms
+    for batch in evidence.batches:
+        screen = after(screen, batch)
+        changes = _changes(shown, screen) or f"the table is {batch.sight}"
+        if batch.sight is not Sight.VISIBLE or screen != shown:
+            start = f"{batch.seq:>5} {(batch.time_ms - start_ms) / 1000:>8.1f}  "
+            lines = textwrap.wrap(changes, _WIDTH, initial_indent=start, subsequent_indent=_INDENT)
+            yield from (line.replace(_GLUE, " ") for line in lines)
+        if batch.seq == evidence.doubt_seq:
+            yield f"{'>>>':<16}{printable(hand.problems[0])}"
+        shown = screen
+
+
+def _changes(old: Screen, new: Screen) -> str:
+    by_seat: dict[int, list[str]] = {}
+    for field, value in new.items():
+        if value != old.get(field, ""):
+            seat, _, name = field.rpartition(".")
+            text = "?" if value is None else printable(value) or "-"
+            by_seat.setdefault(int(seat or 0), []).append(f"{name} {text}".replace(" ", _GLUE))
+    return "; ".join(
+        f"seat{_GLUE}{seat}:{_GLUE}" * bool(seat) + ", ".join(parts)
+        for seat, parts in sorted(by_seat.items())
+    )

@@ -1,0 +1,38 @@
+"""The names of Railbird's keys in Redis. rq keeps its own under `rq:`."""
+
+TABLES = "tables"
+"""A set of the tables that have streams."""
+HANDS = "hands"
+"""The stream of records, from every table."""
+SUBSCRIBERS = "subscribers"
+"""A hash from a subscriber's name to its place in that stream."""
+HUB = "hub"
+"""A hash that says which store the hands belong in."""
+EVERY_TABLE = "all"
+"""Stands for the table in the keys of a stage that has none."""
+
+
+def frames(table: str) -> str:
+    return f"frames:{table}"
+
+
+def fields(table: str) -> str:
+    return f"fields:{table}"
+
+
+def evidence(hand: str) -> str:
+    """A partial hand's frames, on their way to the store."""
+    return f"evidence:{hand}"
+
+
+def progress(stage: str, table: str) -> str:
+    """A hash of a stage's cursor, its state, and figures for `status`."""
+    return f"progress:{stage}:{table}"
+
+
+def lease(stage: str, table: str) -> str:
+    return f"lease:{stage}:{table}"
+
+
+def queued(stage: str, table: str) -> str:
+    return f"queued:{stage}:{table}"

@@ -1,0 +1,68 @@
+"""Options and habits that the commands share."""
+
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+import typer
+
+if TYPE_CHECKING:
+    from pipeline.store.hands import Store
+    from workers.settings import Settings
+
+INTERRUPTED = 130
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
+Profile = Annotated[
+    str | None,
+    typer.Option(
+        "--profile", metavar="P", help="A profile's name or folder. By default it is recognised."
+    ),
+]
+
+
+def begin(process: str, quiet: bool = False) -> "Settings":
+    """Set up logging. `quiet` keeps a terminal for the command's own output."""
+    from workers.logs import configure_logging
+    from workers.settings import Settings
+
+    configure_logging(process, "warning" if quiet and sys.stderr.isatty() else "info")
+    return Settings.from_environment()
+
+
+def open_store(settings: "Settings") -> "Store":
+    from pipeline.store.hands import Store
+
+    settings.make_home()
+    return Store(settings.store_path)
+
+
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+@contextmanager
+def stop_request() -> Iterator[threading.Event]:
+    """The first Ctrl-C or termination asks to finish tidily; the second interrupts."""
+    stop = threading.Event()
+
+    def handle(*_: object) -> None:
+        if stop.is_set():
+            raise KeyboardInterrupt
+        stop.set()
+
+    names = [name for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    previous = {number: signal.getsignal(number) for number in (getattr(signal, n) for n in names)}
+    for number, handler in previous.items():
+        if handler is not signal.SIG_IGN or number.name != "SIGHUP":  # `nohup` keeps working
+            signal.signal(number, handle)
+    try:
+        yield stop
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)

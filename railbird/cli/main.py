@@ -1,0 +1,69 @@
+"""The entry point, and the one place where errors become messages."""
+
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from glyphs.errors import RailbirdError
+from pipeline.formats.text import printable
+from railbird.cli import fleet, results, watch
+
+app = typer.Typer(
+    help="Watches Texas Hold'em tables on a screen and writes down every hand.",
+    epilog="Start with: railbird demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    watch.demo,
+    watch.replay,
+    fleet.up,
+    watch.capture,
+    fleet.worker,
+    fleet.subscribe,
+    fleet.status,
+    results.stats,
+    results.export,
+    results.explain,
+):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"railbird {version('railbird')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # The matrices are tiny; a pool of BLAS threads would only spin on the other cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="railbird")
+    except RailbirdError as error:
+        sys.exit(f"railbird: {printable(str(error))}")
+    except Exception as error:
+        from redis import RedisError
+
+        if isinstance(error, RedisError):
+            sys.exit(f"railbird: Redis failed: {printable(str(error))}")
+        if isinstance(error, OSError):
+            sys.exit(f"railbird: {printable(str(error))}")
+        raise

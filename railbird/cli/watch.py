@@ -1,0 +1,172 @@
+"""Commands that read tables: `demo`, `replay` and `capture`."""
+
+import os
+import socket
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from glyphs.errors import RailbirdError
+from railbird.cli.common import (
+    INTERRUPTED,
+    Json,
+    Profile,
+    begin,
+    open_store,
+    print_json,
+    stop_request,
+)
+
+if TYPE_CHECKING:
+    from glyphs.geometry import Box
+    from workers.settings import Settings
+
+DEMO_TAG = "demo"
+DEMO_RECORDINGS = Path(__file__).parents[1] / "demo"
+
+Fps = Annotated[
+    float,
+    typer.Option(metavar="N", min=0.1, max=60, help="Frames a second, of a screen or of images."),
+]
+
+
+def demo(
+    clear: Annotated[bool, typer.Option("--clear", help="Remove the demo's hands.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Watch two bundled PokerTH recordings, as two tables at once.
+
+    Example: railbird demo
+    """
+    from railbird.cli import display
+
+    settings = begin("demo", quiet=True)
+    if clear:
+        with open_store(settings) as store:
+            removed = store.remove_tagged(DEMO_TAG)
+        print_json({"removed": removed}) if as_json else print(f"Removed {removed} demo hands.")
+        return
+    _play(settings, sorted(DEMO_RECORDINGS.glob("*.mkv")), None, as_json, [DEMO_TAG], workers=2)
+    if not as_json:
+        with open_store(settings) as store:
+            display.print_players(store.players(DEMO_TAG))
+        print("Next: `railbird export --format transcript`, or `railbird demo --clear` to tidy up.")
+
+
+def replay(
+    video: Annotated[Path, typer.Argument(help="A video, or a folder of images.", readable=False)],
+    profile: Profile = None,
+    fps: Fps = 10,
+    as_json: Json = False,
+) -> None:
+    """Read a recording, then store and print its hands.
+
+    Example: railbird replay session.mkv --json
+    """
+    workers = max(1, min(3, (os.cpu_count() or 2) - 1))
+    _play(begin("replay", quiet=True), [video], profile, as_json, [], workers, fps)
+
+
+def capture(
+    region: Annotated[
+        str | None, typer.Option(metavar="X,Y,W,H", help="Watch only this part of the screen.")
+    ] = None,
+    video: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Watch a video or a folder of images.", readable=False),
+    ] = None,
+    speed: Annotated[
+        float, typer.Option(metavar="N", min=0.01, help="Play the video at N times real time.")
+    ] = 1,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also save the tables, for `replay`.")
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Tables are called NAME/1, NAME/2, ...")
+    ] = None,
+    fps: Fps = 10,
+    profile: Profile = None,
+) -> None:
+    """Watch the screen and send its tables to a running Railbird.
+
+    Example: railbird capture --record tonight.mkv
+    """
+    import structlog
+
+    from pipeline.capture.agent import Agent
+    from pipeline.capture.files import open_recording, paced
+    from pipeline.capture.recorder import Recorder
+    from pipeline.capture.screen import Screen
+    from pipeline.client import choose_profiles, no_table_error
+    from pipeline.streams import keys
+    from workers.capture import capture as run_agent
+
+    settings, area, profiles = begin("agent"), _parse_region(region), choose_profiles(profile)
+    recording = open_recording(video, fps) if video else None
+    with stop_request() as stop, ExitStack() as stack:
+        if recording:
+            shots = paced((shot.cropped(area) for shot in recording), speed)
+        else:
+            shots = iter(stack.enter_context(Screen(fps, area)))
+        client = settings.connect()
+        if not client.exists(keys.HUB):
+            structlog.get_logger().warning("frames will wait in Redis until `railbird up` runs")
+        recorder = stack.enter_context(Recorder(record)) if record else None
+        agent = Agent(name or (recording.name if recording else socket.gethostname()), profiles)
+        lost = run_agent(client, agent, shots, stop, recorder)
+    if lost:
+        raise RailbirdError(f"{lost} frames were lost while Redis was not taking them")
+    if recording and stop.is_set():
+        raise typer.Exit(INTERRUPTED)
+    if recording and not agent.streams:
+        raise no_table_error(recording.path, profiles)
+
+
+def _play(
+    settings: "Settings",
+    paths: list[Path],
+    profile: str | None,
+    as_json: bool,
+    tags: list[str],
+    workers: int,
+    fps: float = 10,
+) -> None:
+    from pipeline.capture.files import open_recording
+    from pipeline.client import choose_profiles
+    from railbird.cli import display
+    from workers.hub import running_hub
+    from workers.replay import replay as play
+
+    profiles = choose_profiles(profile)
+    recordings = [open_recording(path, fps) for path in paths]
+    counts: Counter[str] = Counter()
+    with (
+        stop_request() as stop,
+        running_hub(settings, workers) as hub,
+        display.progress(" and ".join(path.name for path in paths)) as meter,
+    ):
+        for hand in play(hub, recordings, profiles, stop, tags, meter.show):
+            counts[hand.status] += 1
+            with meter.set_aside():
+                print_json(hand) if as_json else display.print_hand(hand)
+    if not as_json:
+        display.print_totals(counts["verified"], counts["partial"], settings.store_path)
+    if stop.is_set():
+        raise typer.Exit(INTERRUPTED)
+
+
+def _parse_region(text: str | None) -> "Box | None":
+    from glyphs.geometry import Box
+
+    if text is None:
+        return None
+    try:
+        box = Box(*(int(part) for part in text.split(",")))
+    except (TypeError, ValueError):
+        box = Box(0, 0, 0, 0)
+    if box.width < 1 or box.height < 1:
+        raise RailbirdError(f"--region takes X,Y,W,H in pixels, such as 0,0,1280,720, not {text!r}")
+    return box

@@ -1,0 +1,1 @@
+"""Plays the real PokerTH unattended on a virtual screen, and reads the truth from its own log."""

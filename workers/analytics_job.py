@@ -1,0 +1,61 @@
+"""Drains finished hands into the hub's store."""
+
+from pathlib import Path
+
+import msgspec
+import structlog
+
+from pipeline.poker.records import Hand
+from pipeline.store.database import StoreError
+from pipeline.store.hands import Store
+from pipeline.streams import keys, records
+from pipeline.streams.connection import Client, Entry
+from pipeline.streams.lease import Command, Lease
+from workers.stages import Stage, pages
+
+log = structlog.get_logger()
+
+_PAGE = 200
+_stores: dict[bytes, Store] = {}
+
+
+def hub_store(client: Client) -> Store | None:
+    """The store that the hub named, if this machine can reach it. No other will do."""
+    store_id, path = client.hmget(keys.HUB, "store_id", "store_path")
+    if store_id and store_id not in _stores and Path(path.decode()).is_file():
+        store = Store(Path(path.decode()))
+        if store.id == store_id.decode():
+            _stores[store_id] = store
+    return _stores.get(store_id)
+
+
+def store_hands(client: Client) -> None:
+    if (store := hub_store(client)) is None:
+        return  # the dispatcher will wake another worker
+    lease = Lease(client, Stage.ANALYTICS, keys.EVERY_TABLE, keys.HANDS)
+    try:
+        for entries in pages(lease, _PAGE):
+            # The store ignores a repeat, so writing before the cursor moves is safe.
+            commands = [command for entry in entries for command in _store(client, store, entry)]
+            if len(entries) < _PAGE:
+                commands.append(("XTRIM", keys.HANDS, "MAXLEN", "~", records.KEPT_RECORDS))
+            lease.commit(entries[-1][0], {"error": ""}, commands)
+    except StoreError as error:
+        # The hands wait in the stream. Letting the lease run out spaces the retries.
+        log.error("hands cannot be stored", cause=str(error))
+        lease.commit(lease.cursor, {"error": str(error)})
+    else:
+        lease.release()
+
+
+def _store(client: Client, store: Store, entry: Entry) -> list[Command]:
+    if entry[1].get(b"kind") != Hand.kind.encode():
+        return []
+    try:
+        hand = msgspec.json.decode(entry[1][b"json"], type=Hand)
+    except (KeyError, msgspec.DecodeError) as error:
+        log.error("record skipped", entry=entry[0].decode(), cause=str(error))
+        return []
+    is_new = store.add(hand, client.get(keys.evidence(hand.id)))
+    log.debug("hand stored" if is_new else "hand known", table=hand.table, hand=hand.hand_id)
+    return [("DEL", keys.evidence(hand.id))]

@@ -1,0 +1,131 @@
+"""The supervisor of a one-machine set-up: Redis, the store, the dispatcher and some workers."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+
+import redis
+import structlog
+
+from glyphs.errors import RailbirdError
+from pipeline.store.hands import Store
+from pipeline.streams import keys
+from pipeline.streams.connection import Client, without_password
+from workers.dispatcher import HUB_SECONDS, Dispatcher
+from workers.settings import Settings
+
+log = structlog.get_logger()
+
+_OLDEST_REDIS = 7
+_STOP_SECONDS = 6
+_QUICK_DEATH_SECONDS = 10
+_QUICK_DEATHS = 3
+
+
+class Hub:
+    def __init__(self, settings: Settings, client: Client, store: Store) -> None:
+        self.settings, self.client, self.store = settings, client, store
+        self._workers: dict[subprocess.Popen[bytes], float] = {}
+        self._quick_deaths = 0
+
+    def start_worker(self) -> None:
+        environment = os.environ | {
+            "RAILBIRD_HOME": str(self.settings.home),
+            "RAILBIRD_REDIS_URL": self.settings.url,
+        }
+        # A session of its own keeps Ctrl-C from it until the hands in flight are stored.
+        worker = subprocess.Popen(
+            [sys.executable, "-P", "-m", "workers.worker"],
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self._workers[worker] = time.monotonic()
+
+    def supervise(self) -> None:
+        """Replace workers that have died. Call it now and then."""
+        for worker, started in list(self._workers.items()):
+            if worker.poll() is None:
+                continue
+            del self._workers[worker]
+            _release(worker)
+            quick = time.monotonic() - started < _QUICK_DEATH_SECONDS
+            self._quick_deaths = self._quick_deaths + 1 if quick else 0
+            if self._quick_deaths > _QUICK_DEATHS * (len(self._workers) + 1):
+                raise RailbirdError("workers keep dying as they start; the log above says why")
+            log.warning("worker died and is replaced", status=worker.returncode)
+            self.start_worker()
+
+    def stop_workers(self) -> None:
+        for worker in self._workers:
+            _release(worker)
+        for worker in self._workers:
+            try:
+                worker.wait(_STOP_SECONDS)
+            except subprocess.TimeoutExpired:
+                worker.kill()
+                worker.wait()
+
+
+@contextmanager
+def running_hub(settings: Settings, workers: int) -> Iterator[Hub]:
+    with ExitStack() as stack:
+        settings.make_home()
+        if settings.redis_url is None:
+            if sys.platform == "win32":
+                raise RailbirdError("on Windows, set RAILBIRD_REDIS_URL to a running Redis")
+            from workers.private_redis import private_redis
+
+            stack.enter_context(private_redis(settings))
+        client = stack.enter_context(closing(settings.connect()))
+        store = stack.enter_context(Store(settings.store_path))
+        _check_server(client, settings, store)
+
+        dispatcher = Dispatcher(client, {"store_id": store.id, "store_path": str(store.path)})
+        dispatcher.announce()
+        stack.callback(_withdraw, client)
+        stop = threading.Event()
+        thread = threading.Thread(target=dispatcher.run, args=[stop], daemon=True)
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(stop.set)
+
+        hub = Hub(settings, client, store)
+        stack.callback(hub.stop_workers)
+        for _ in range(workers):
+            hub.start_worker()
+        yield hub
+
+
+def _check_server(client: Client, settings: Settings, store: Store) -> None:
+    where = without_password(settings.url)
+    version = str(client.info("server")["redis_version"])
+    if int(version.partition(".")[0]) < _OLDEST_REDIS:
+        raise RailbirdError(
+            f"Redis at {where} is {version}; Railbird needs {_OLDEST_REDIS} or newer"
+        )
+    deadline = time.monotonic() + HUB_SECONDS + 1  # a killed hub's key may linger
+    while (hub := client.hgetall(keys.HUB)) and hub[b"store_id"].decode() != store.id:
+        if time.monotonic() > deadline:
+            raise RailbirdError(
+                f"Redis at {where} already serves the store {hub[b'store_path'].decode()}: "
+                "use that RAILBIRD_HOME, or another Redis database"
+            )
+        time.sleep(0.2)
+
+
+def _withdraw(client: Client) -> None:
+    """Another hub of the same store puts the key back at once."""
+    with suppress(redis.RedisError):
+        client.delete(keys.HUB)
+
+
+def _release(worker: subprocess.Popen[bytes]) -> None:
+    """Closing its standard input tells a worker to stop."""
+    assert worker.stdin is not None
+    worker.stdin.close()

@@ -1,0 +1,66 @@
+"""Logging for every process: readable on a terminal, JSON Lines otherwise, on standard error."""
+
+import logging
+import os
+import sys
+
+import structlog
+from structlog.typing import EventDict, Processor
+
+from glyphs.errors import RailbirdError
+from pipeline.formats.text import printable
+
+LEVEL_VARIABLE = "RAILBIRD_LOG_LEVEL"
+
+
+class _StandardError(logging.Handler):
+    """Looks the stream up for each line, so that a progress bar can lend its own."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        try:
+            sys.stderr.write(self.format(record) + "\n")
+            sys.stderr.flush()
+        except OSError:  # nobody is listening any more
+            return
+
+
+def configure_logging(process: str, default_level: str = "info") -> None:
+    """Processes started from this one inherit its level."""
+    name = os.environ[LEVEL_VARIABLE] = os.environ.get(LEVEL_VARIABLE) or default_level
+    if (level := logging.getLevelNamesMapping().get(name.upper())) is None:
+        raise RailbirdError(f"{LEVEL_VARIABLE} must be debug, info, warning or error")
+
+    def add_process(_: object, __: str, event: EventDict) -> EventDict:
+        return {**event, "process": process, "pid": os.getpid()}
+
+    rendering: list[Processor]
+    if sys.stderr.isatty():
+        stamp = structlog.processors.TimeStamper("%H:%M:%S", utc=False)
+        renderer = structlog.dev.ConsoleRenderer(colors="NO_COLOR" not in os.environ)
+        rendering = [stamp, _make_printable, renderer]
+    else:
+        stamp = structlog.processors.TimeStamper("iso")
+        exceptions = structlog.processors.format_exc_info
+        rendering = [stamp, add_process, exceptions, structlog.processors.JSONRenderer()]
+    shared: list[Processor] = [
+        structlog.contextvars.merge_contextvars,
+        structlog.processors.add_log_level,
+    ]
+    formatter = structlog.stdlib.ProcessorFormatter
+    handler = _StandardError()
+    handler.setFormatter(
+        formatter(
+            foreign_pre_chain=shared, processors=[formatter.remove_processors_meta, *rendering]
+        )
+    )
+    logging.basicConfig(handlers=[handler], level=max(level, logging.WARNING), force=True)
+    logging.getLogger("railbird").setLevel(level)
+    structlog.configure(
+        processors=[*shared, formatter.wrap_for_formatter],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=lambda *_: logging.getLogger("railbird"),
+    )
+
+
+def _make_printable(_: object, __: str, event: EventDict) -> EventDict:
+    return {k: printable(v) if isinstance(v, str) else v for k, v in event.items() if v is not None}

@@ -1,0 +1,102 @@
+"""Drains one table's field events into records, and lets go of frames that are no longer needed."""
+
+from bisect import bisect_right
+
+import msgspec
+import structlog
+from msgspec import Struct
+
+from pipeline import evidence
+from pipeline.client import scribe_for
+from pipeline.poker.records import Hand, Status
+from pipeline.reducer.table import Evidence, Output, Reducer, ReducerState
+from pipeline.streams import frames, keys, records
+from pipeline.streams.connection import Client
+from pipeline.streams.lease import Command, Lease
+from pipeline.streams.messages import FieldBatch, Sight, TableInfo
+from workers.stages import Stage, pages
+
+log = structlog.get_logger()
+
+_PAGE = 50
+_KEPT_KEYFRAMES = 30  # for one hand's evidence: ten minutes of play
+_EVIDENCE_SECONDS = 24 * 3600
+
+
+class TableState(Struct):
+    reducer: ReducerState = msgspec.field(default_factory=ReducerState)
+    info: TableInfo | None = None
+    key_seqs: list[int] = msgspec.field(default_factory=list)
+    sight: Sight = Sight.VISIBLE
+    verified: int = 0
+    partial: int = 0
+
+
+def load_state(saved: bytes | None) -> TableState:
+    return msgspec.msgpack.decode(saved, type=TableState) if saved else TableState()
+
+
+def reduce_fields(client: Client, table: str) -> None:
+    with Lease(client, Stage.REDUCE, table, keys.fields(table)) as lease:
+        state = load_state(lease.saved.get(b"state"))
+        for entries in pages(lease, _PAGE):
+            outputs = []
+            for _, entry in entries:
+                outputs += _reduce(state, msgspec.msgpack.decode(entry[b"batch"], type=FieldBatch))
+            commands = [records.append(output.record, table) for output in outputs]
+            for record, readings in outputs:
+                if isinstance(record, Hand) and readings:
+                    commands.append(_keep(client, table, state, record, readings))
+            commands += _tidy(table, state, cursor := entries[-1][0])
+            lease.commit(cursor, {"state": msgspec.msgpack.encode(state)}, commands)
+            for record, _ in outputs:
+                if isinstance(record, Hand):
+                    bound = log.bind(table=record.table, hand=record.hand_id)
+                    bound.info(f"hand {record.status}", problem=next(iter(record.problems), None))
+
+
+def _reduce(state: TableState, batch: FieldBatch) -> list[Output]:
+    state.sight = batch.sight
+    if batch.table:
+        state.info = batch.table
+        state.key_seqs.append(batch.seq)
+    if state.info is None:
+        return []
+    try:
+        outputs = Reducer(scribe_for(state.info), state.reducer).feed(batch)
+    except Exception:  # a retry would fail again, and stop the table for good
+        log.exception("hand abandoned", table=state.info.name, frame=batch.seq)
+        state.reducer = ReducerState(screen=state.reducer.screen)
+        state.reducer.current.before = state.reducer.screen
+        return []
+    for record, _ in outputs:
+        if isinstance(record, Hand):
+            state.verified += record.status is Status.VERIFIED
+            state.partial += record.status is Status.PARTIAL
+    return outputs
+
+
+def _keep(client: Client, table: str, state: TableState, hand: Hand, readings: Evidence) -> Command:
+    first = state.key_seqs[_key_before(state, readings.batches[0].seq)]
+    data = evidence.pack(readings, frames.between(client, table, first, readings.batches[-1].seq))
+    return ("SET", keys.evidence(hand.id), data, "EX", _EVIDENCE_SECONDS)
+
+
+def _tidy(table: str, state: TableState, cursor: bytes) -> list[Command]:
+    if state.sight is Sight.CLOSED:
+        progress = [keys.progress(stage, table) for stage in (Stage.OCR, Stage.REDUCE)]
+        return [
+            ("DEL", keys.frames(table), keys.fields(table), *progress),
+            ("SREM", keys.TABLES, table),
+        ]
+    needed = _key_before(state, state.reducer.oldest_needed_seq)
+    state.key_seqs = state.key_seqs[needed:][-_KEPT_KEYFRAMES:]
+    commands: list[Command] = [("XTRIM", keys.fields(table), "MINID", cursor)]
+    if state.key_seqs:
+        commands.append(("XTRIM", keys.frames(table), "MINID", state.key_seqs[0]))
+    return commands
+
+
+def _key_before(state: TableState, seq: int) -> int:
+    """The place in `key_seqs` of the keyframe that a frame builds on."""
+    return max(0, bisect_right(state.key_seqs, seq) - 1)

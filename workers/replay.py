@@ -1,0 +1,115 @@
+"""Plays recordings through a running hub, as fast as its workers can read them."""
+
+import heapq
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+from glyphs.errors import RailbirdError
+from glyphs.profile import Profile
+from pipeline.capture.agent import Agent
+from pipeline.capture.files import Recording
+from pipeline.capture.shot import Shot
+from pipeline.client import no_table_error
+from pipeline.poker.records import Hand
+from pipeline.streams import frames, keys, records
+from pipeline.streams.connection import entry_order
+from pipeline.streams.lease import START
+from workers.hub import Hub
+from workers.stages import Stage
+
+_LEAD = 500  # frames by which capture may run ahead of OCR
+_LOOK_EVERY = 10  # shots
+_PAUSE_SECONDS = 0.02
+_STORE_PATIENCE_SECONDS = 5
+
+
+def replay(
+    hub: Hub,
+    recordings: Sequence[Recording],
+    profiles: Sequence[Profile],
+    stop: threading.Event,
+    tags: Sequence[str] = (),
+    on_progress: Callable[[float], None] = lambda share: None,
+) -> Iterator[Hand]:
+    """Yield the hands as they finish, and end once they are stored.
+
+    A recording that turns out bad raises RailbirdError, after the hands before the trouble.
+    """
+    agents = [Agent(recording.name, profiles, tags) for recording in recordings]
+    follower = _Follower(hub, agents)
+    trouble = None
+    try:
+        for count, (_, index, shot) in enumerate(heapq.merge(*map(_timed, enumerate(recordings)))):
+            if stop.is_set():
+                break
+            outgoing = agents[index].watch(shot)
+            frames.publish(hub.client, outgoing)
+            if count % _LOOK_EVERY == 0:
+                on_progress(min(recording.progress for recording in recordings))
+                yield from follower.new_hands()
+                for table, frame in outgoing:
+                    follower.let_ocr_reach(table, frame.seq - _LEAD)
+    except RailbirdError as error:
+        trouble = error
+    finally:
+        frames.publish(hub.client, [frame for agent in agents for frame in agent.close()])
+    yield from follower.remaining_hands()
+    if trouble:
+        raise trouble
+    for recording, agent in zip(recordings, agents, strict=True):
+        if not agent.streams and not stop.is_set():
+            raise no_table_error(recording.path, profiles)
+
+
+def _timed(numbered: tuple[int, Recording]) -> Iterator[tuple[tuple[int, int], int, Shot]]:
+    """Shots keyed by their time into the recording, so that several play side by side."""
+    index, recording = numbered
+    start = None
+    for count, shot in enumerate(recording):
+        start = start or shot.time_ms
+        yield (shot.time_ms - start, count), index, shot
+
+
+class _Follower:
+    """Follows some agents' tables through the stages. Others may share the hub."""
+
+    def __init__(self, hub: Hub, agents: Sequence[Agent]) -> None:
+        self._hub, self._client, self._agents = hub, hub.client, agents
+        self._cursor = records.latest(hub.client)
+
+    def new_hands(self) -> Iterator[Hand]:
+        ours = {table.encode() for table in self._tables()}
+        while entries := records.read_after(self._client, self._cursor, wait=False):
+            self._cursor = entries[-1][0]
+            for entry in entries:
+                if entry[1].get(b"stream") in ours:
+                    record = records.decode(entry)
+                    if isinstance(record, Hand):
+                        yield record
+
+    def let_ocr_reach(self, table: str, seq: int) -> None:
+        while seq > 0 and self._reached(Stage.OCR, table) < (seq, 0):
+            self._pause()
+
+    def remaining_hands(self) -> Iterator[Hand]:
+        while any(self._client.sismember(keys.TABLES, table) for table in self._tables()):
+            yield from self.new_hands()
+            self._pause()
+        yield from self.new_hands()
+        deadline = time.monotonic() + _STORE_PATIENCE_SECONDS
+        while self._reached(Stage.ANALYTICS, keys.EVERY_TABLE) < entry_order(self._cursor):
+            error = self._client.hget(keys.progress(Stage.ANALYTICS, keys.EVERY_TABLE), "error")
+            if error and time.monotonic() > deadline:
+                raise RailbirdError(f"{error.decode()}; the hands wait in Redis for the next run")
+            self._pause()
+
+    def _tables(self) -> list[str]:
+        return [table for agent in self._agents for table in agent.streams]
+
+    def _reached(self, stage: Stage, table: str) -> tuple[int, int]:
+        return entry_order(self._client.hget(keys.progress(stage, table), "cursor") or START)
+
+    def _pause(self) -> None:
+        self._hub.supervise()
+        time.sleep(_PAUSE_SECONDS)
