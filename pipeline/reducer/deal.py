@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pipeline.reducer.timeline import Timeline
+from pipeline.reducer.timeline import Timeline, is_steady
 from pipeline.reducer.view import bet_of, chips_of, is_opening
 
 BUTTON, SMALL_BLIND, BIG_BLIND = "button", "small_blind", "big_blind"
@@ -34,16 +34,12 @@ def find_deal(timeline: Timeline, decimals: int) -> Deal | Doubt:
     opening = [i for i, snapshot in enumerate(timeline.snapshots) if is_opening(snapshot.screen)]
     if not opening:
         return Doubt("The start of the hand was not seen.", 0)
-    stacks, bets = {}, set()
+    stacks: dict[int, int] = {}
+    bets: set[tuple[int, int]] = set()
     for seat in timeline.seats():
-        votes: Counter[int] = Counter()
-        for index in opening:
-            screen = timeline.snapshots[index].screen
-            if (chips := chips_of(screen, seat, decimals)) is not None:
-                votes[chips] += 1 + timeline.span(range(index, index + 1))[0]
-            if bet := bet_of(screen, seat, decimals):
-                bets.add((seat, bet))
-        chips = votes.most_common(1)[0][0] if votes else None
+        screens = (timeline.snapshots[index].screen for index in opening)
+        bets |= {(seat, bet) for screen in screens if (bet := bet_of(screen, seat, decimals))}
+        chips = _first_chips(timeline, opening, seat, decimals)
         if chips and _took_part(timeline, seat, steadily=False):
             stacks[seat] = chips
         elif not chips and _took_part(timeline, seat, steadily=True):
@@ -57,6 +53,18 @@ def find_deal(timeline: Timeline, decimals: int) -> Deal | Doubt:
         return Doubt("The button and the blinds could not be placed.", opening[0])
     seats, button = order
     return Deal(tuple((seat, stacks[seat]) for seat in seats), button, tuple(sorted(bets)))
+
+
+def _first_chips(timeline: Timeline, opening: Sequence[int], seat: int, decimals: int) -> int | None:
+    """The first sum of stack and bet to become steady; failing that, the one seen longest."""
+    frames: Counter[int] = Counter()
+    for index in opening:
+        if (chips := chips_of(timeline.snapshots[index].screen, seat, decimals)) is not None:
+            count, ms = timeline.span(range(index, index + 1))
+            frames[chips] += count
+            if is_steady(frames[chips], ms):
+                return chips
+    return max(frames, key=frames.__getitem__, default=None)
 
 
 def _took_part(timeline: Timeline, seat: int, steadily: bool) -> bool:

@@ -19,9 +19,9 @@ from pipeline.reducer import blinds
 from pipeline.reducer.deal import Deal, find_deal
 from pipeline.reducer.position import Position
 from pipeline.reducer.scribe import Scribe, betting_records
-from pipeline.reducer.search import search
+from pipeline.reducer.search import exact_fits
 from pipeline.reducer.timeline import Screen, Timeline
-from pipeline.reducer.view import ALL_IN, BOARD, View, is_face, view_of
+from pipeline.reducer.view import ALL_IN, BOARD, is_face, view_of
 
 
 class Commentary(Struct):
@@ -39,7 +39,7 @@ class Commentary(Struct):
     def follow(self, screen: Screen, time_ms: int, scribe: Scribe) -> list[BettingRecord]:
         """Tell whatever every exact explanation of this screen agrees on."""
         view = view_of(screen, self.deal.seats, scribe.rules.decimals)
-        fits = _exact_fits([self._position(scribe)], view)
+        fits = exact_fits([self._position(scribe)], view)
         if not fits:
             return []
         steps = zip(*(fit.moves for fit in fits), strict=False)
@@ -75,7 +75,7 @@ def announce(
         return None
     smalls = blinds.candidates(deal, number, levels, rules)
     view = view_of(timeline.snapshots[-1].screen, deal.seats, rules.decimals)
-    fits = _exact_fits([Position.opening(deal, small, rules) for small in smalls], view)
+    fits = exact_fits([Position.opening(deal, small, rules) for small in smalls], view)
     if len({fit.small_blind for fit in fits}) != 1:
         return None
     fit, began_ms = fits[0], timeline.snapshots[0].moment.time_ms
@@ -103,8 +103,3 @@ def untold(commentary: Commentary | None, hand: Hand, scribe: Scribe) -> list[Re
     true = [(action.seat, action.kind, action.chips) for action in hand.actions]
     on_course = told == true[: len(told)] and len(commentary.board) <= len(hand.board)
     return story[commentary.records :] if on_course else story[-1:]
-
-
-def _exact_fits(starts: Sequence[Position], view: View) -> list[Position]:
-    outcome = search(starts, [view], ranks={}, beam=0)
-    return [c.end for c in outcome.courses if outcome.views_explained and not c.faults]

@@ -15,9 +15,11 @@ class Number(NamedTuple):
 
 def find_number(timeline: Timeline, boundary: Boundary) -> Number:
     if boundary.number:
-        # A part that was not reported during this hand may be left over from another.
-        parts = zip(("hand", "game"), reversed(boundary.number.split("-")), strict=False)
-        sure = all(part in timeline.agreed(field) for field, part in parts)
+        # A part that was not reported along with the rest may be left over from another game.
+        numbers = [number_of(snapshot.screen) for snapshot in timeline.snapshots]
+        first = numbers.index(boundary.number) if boundary.number in numbers else len(numbers)
+        parts = ("hand", "game")[: boundary.number.count("-") + 1]
+        sure = all(timeline.is_reported_since(part, first) for part in parts)
         return Number(boundary.number if sure else None, sure)
     glimpsed = number_of(timeline.snapshots[-1].screen)
     return Number(glimpsed if is_next(boundary.previous_number, glimpsed) else None, sure=False)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from pipeline.poker.betting import AGGRESSIVE, Move
 from pipeline.poker.money import to_decimal
@@ -10,7 +11,7 @@ from pipeline.reducer.cards import Cards
 from pipeline.reducer.deal import Doubt
 from pipeline.reducer.position import Mismatch, Phase
 from pipeline.reducer.search import Course, Outcome
-from pipeline.reducer.timeline import Timeline, is_steady
+from pipeline.reducer.timeline import Run, Timeline, is_steady
 from pipeline.reducer.view import BACK, BOARD, WINNER, View
 from pipeline.reducer.wording import describe_field, describe_move
 
@@ -57,29 +58,41 @@ class Proof:
         for index, field in sorted(best.faults):
             if index < len(self.timeline.snapshots):
                 lasting[index] += self.timeline.run_at(field, index).steady
-            if lasting[index] == _STALE_AT_ONCE or self._contradicts(best, index, field):
+            if lasting[index] == _STALE_AT_ONCE or self._contradicts(index, field):
                 mismatch = next(m for m in best.mismatches[index] if m[0] == field)
                 yield Doubt(f"No legal play fits: {self._describe(index, mismatch)}.", index)
 
-    def _contradicts(self, course: Course, index: int, field: str) -> bool:
-        """Whether a fault lies in a steady reading that the course fits at no time.
+    def _contradicts(self, index: int, field: str) -> bool:
+        """Whether a fault of the best course is a reading that arrived wrong and stayed wrong.
 
         A misread would have passed, and a lost event would have left a reading that once was right.
         """
         if index >= len(self.timeline.snapshots):
             return False
         run = self.timeline.run_at(field, index)
-        return run.steady and all(
-            any(wrong == field for wrong, _, _ in mismatches)
-            for mismatches in course.mismatches[run.snapshots.start : run.snapshots.stop]
-        )
+        explained = range(run.snapshots.start, min(run.snapshots.stop, len(self.best.positions)))
+        wrong = [*takewhile(lambda at: self._is_wrong(at, field), explained)]
+        if not wrong:
+            return False
+        # Nothing but its first reading vouches for a stack, so that one must not merely come right.
+        if field.endswith(".stack") and not any(r.steady and r.value for r in self._before(field, run)):
+            return run.steady
+        return is_steady(*self.timeline.span(range(wrong[0], wrong[-1] + 1)))
 
-    def _is_undealt(self, index: int, field: str) -> bool:
-        """Whether a fault is play on a street whose card stayed away for some time yet."""
-        if field not in BOARD or index >= len(self.timeline.snapshots):
+    def _before(self, field: str, run: Run) -> Iterator[Run]:
+        return takewhile(lambda earlier: earlier is not run, self.timeline.runs(field))
+
+    def _is_wrong(self, index: int, field: str) -> bool:
+        return any(wrong == field for wrong, _, _ in self.best.mismatches[index])
+
+    def _rules_out(self, index: int, field: str) -> bool:
+        """Whether one fault is enough against a rival: neither a misread nor a lost event."""
+        if index >= len(self.timeline.snapshots):
             return False
         run = self.timeline.run_at(field, index)
-        return run.value == "" and is_steady(*self.timeline.span(range(index, run.snapshots.stop)))
+        if field in BOARD and run.value == "":  # play on a street whose card stayed away
+            return is_steady(*self.timeline.span(range(index, run.snapshots.stop)))
+        return run.steady and run.fresh and index == run.snapshots.start
 
     def _rivals(self) -> Iterator[Doubt]:
         best = self.best
@@ -93,7 +106,7 @@ class Proof:
             if (
                 (same_blinds and fork is None)
                 or len(own) >= _LEAD + 2 * len(best.faults - rival.faults)
-                or any(self._contradicts(rival, *f) or self._is_undealt(*f) for f in own)
+                or any(self._rules_out(*fault) for fault in own)
             ):
                 continue
             if fork is None or not same_blinds:

@@ -6,6 +6,7 @@ course within a few faults of the best one, because proving a hand means beating
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from pipeline.poker.betting import BOARD_SIZE, Kind
@@ -13,8 +14,11 @@ from pipeline.reducer.position import Mismatch, Phase, Position
 from pipeline.reducer.view import View
 
 _NARROW_BEAM = 2  # holds every rival that matters to a faultless course
-_WIDE_BEAM = 5
-_MAX_STEPS = 6000  # per view; more than this means that too much went unseen
+_WIDE_BEAM = 4
+_SPARE_STEPS = 5000  # needing more than these means that too much went unseen
+_STEPS_PER_VIEW = 100
+_NEARBY = 120
+_HOPELESS = 6  # faults of the best course in one view
 _MAX_UNSEEN_RAISES = 4
 
 
@@ -37,25 +41,33 @@ class Outcome(NamedTuple):
 
 
 def explain(starts: Sequence[Position], views: Sequence[View], ranks: Mapping[int, int]) -> Outcome:
-    outcome = search(starts, views, ranks, _NARROW_BEAM)
-    if outcome.views_explained < len(views) or not outcome.courses[0].faults:
+    outcome = _search(starts, views, ranks, _NARROW_BEAM)
+    if not outcome.courses[0].faults:
         return outcome
-    return search(starts, views, ranks, _WIDE_BEAM)
+    return _search(starts, views, ranks, _WIDE_BEAM)
 
 
-def search(
+def exact_fits(starts: Sequence[Position], view: View) -> list[Position]:
+    """The positions a few steps on that fit a view without fault; none if there may be many."""
+    reached = (near for start in starts for near in _Reach(start, view, {}).within(0))
+    nearby = list(islice(reached, _NEARBY))
+    return [] if len(nearby) == _NEARBY else [at for at in nearby if not at.mismatches(view)]
+
+
+def _search(
     starts: Sequence[Position], views: Sequence[View], ranks: Mapping[int, int], beam: int
 ) -> Outcome:
     courses = {start: Course((), frozenset(), ()) for start in starts}
+    steps, fewest = _SPARE_STEPS, 0
     for index, view in enumerate(views):
-        limit = beam + min(len(course.faults) for course in courses.values())
+        limit = fewest + beam
         found: dict[Position, Course] = {}
         mismatches: dict[Position, set[Mismatch]] = {}
-        steps = 0
+        steps = min(_SPARE_STEPS, steps + _STEPS_PER_VIEW)
         for start, course in courses.items():
             known = course.mismatches[-1] if index else set()
             for position in _Reach(start, view, ranks).within(limit - len(course.faults)):
-                if (steps := steps + 1) > _MAX_STEPS:
+                if (steps := steps - 1) < 0:
                     return _outcome(courses, index)
                 if (wrong := mismatches.get(position)) is None:
                     wrong = mismatches[position] = position.mismatches(view)
@@ -67,8 +79,10 @@ def search(
                         course.faults.union((index, field) for field, _, _ in new),
                         (*course.mismatches, wrong),
                     )
-        limit = beam + min(len(course.faults) for course in found.values())
-        courses = {end: course for end, course in found.items() if len(course.faults) <= limit}
+        before, fewest = fewest, min(len(course.faults) for course in found.values())
+        courses = {end: c for end, c in found.items() if len(c.faults) <= fewest + beam}
+        if fewest - before >= _HOPELESS:
+            return _outcome(courses, index + 1)
     return _outcome(courses, len(views))
 
 

@@ -92,6 +92,9 @@ class Timeline:
             ]
         return self._runs[field]
 
+    def is_reported_since(self, field: str, index: int) -> bool:
+        return max(self._reported[field], default=-1) >= index
+
     def run_at(self, field: str, index: int) -> Run:
         return next(run for run in self.runs(field) if index in run.snapshots)
 

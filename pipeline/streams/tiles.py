@@ -69,8 +69,8 @@ class TileDecoder:
             data = np.frombuffer(zstandard.decompress(payload), np.uint8)
         except zstandard.ZstdError as error:
             raise CorruptFrameError(str(error)) from error
-        changed = np.unpackbits(data[:header], count=rows * columns).astype(bool)
-        changed = changed.reshape(rows, columns)
+        bits = np.unpackbits(data[:header], count=rows * columns)
+        changed = bits.astype(bool).reshape(rows, columns)
         if len(data) != header + int(changed.sum()) * TILE * TILE * 3:
             raise CorruptFrameError("the frame holds other tiles than it lists")
         tiles = np.stack(list(data[header:].reshape(3, -1, TILE, TILE)), axis=-1)
