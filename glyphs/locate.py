@@ -23,6 +23,8 @@ _CONTRAST = 3.0  # how much darker a panel must be, in grey levels
 _SLACK = 3  # pixels that a panel may lie from where the layout puts it
 _HEIGHTS_TRIED = 6
 _FELT_GRID = 8
+_RIM = 3  # pixels inside a panel's edge
+_MOSTLY_GONE = 0.8
 _HALO = 8  # pixels around a panel that may glow
 _FOREIGN_SAMPLES = 12  # a mouse pointer covers fewer grid points than this
 
@@ -94,8 +96,14 @@ class Lookout:
 
         bare = np.zeros((placement.box.height, placement.box.width), bool)
         bare[::_FELT_GRID, ::_FELT_GRID] = True
-        for zone in _zones(placement.profile, placement.anchors):
-            bare[zone.grown(_HALO).slices] = False
+        centre, *panels = placement.anchors
+        for area in layout.centre_areas:
+            bare[area.moved(*centre).slices] = False
+        for panel in (Box(*seat, *layout.panel) for seat in panels):
+            bare[panel.grown(_HALO).slices] = False
+            # Its rim is felt too, and shows a window that lies across it.
+            rim = bare[panel.grown(-_RIM).slices]
+            rim[:: len(rim) - 1, ::_FELT_GRID] = rim[::_FELT_GRID, :: rim.shape[1] - 1] = True
         self._felt = np.nonzero(bare)
 
         # For each seat and edge: points just outside the panel, and their neighbours inside.
@@ -117,9 +125,16 @@ class Lookout:
         return bool((levels[:, 0] - levels[:, 1]).min() >= _CONTRAST)
 
     def is_uncovered(self, screen: Pixels) -> bool:
+        return int(self._foreign(screen).sum()) < _FOREIGN_SAMPLES
+
+    def is_partly_there(self, screen: Pixels) -> bool:
+        """Whether a good part of the felt still shows where it was."""
+        inside = bounds(screen).contains(self.placement.box)
+        return inside and float(self._foreign(screen).mean()) < _MOSTLY_GONE
+
+    def _foreign(self, screen: Pixels) -> np.ndarray:
         samples = screen[self.placement.box.slices][self._felt]
-        foreign = ((samples < self._low) | (samples > self._high)).any(axis=1)
-        return int(foreign.sum()) < _FOREIGN_SAMPLES
+        return np.asarray(((samples < self._low) | (samples > self._high)).any(axis=1))
 
 
 @cache
@@ -187,4 +202,5 @@ def _spread(sizes: list[int], offsets: list[Ints]) -> Ints:
 def _zones(profile: Profile, anchors: tuple[Point, ...]) -> list[Box]:
     layout = profile.spec.layout
     centre, *seats = anchors
-    return [layout.centre_area.moved(*centre), *(Box(*seat, *layout.panel) for seat in seats)]
+    areas = [area.moved(*centre) for area in layout.centre_areas]
+    return [*areas, *(Box(*seat, *layout.panel) for seat in seats)]

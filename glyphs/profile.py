@@ -16,6 +16,7 @@ from glyphs.geometry import Box, Pixels
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("profiles")
+MAX_FIELD_SIDE = 1000
 MAX_SHEET_PIXELS = 16_000_000
 
 T = TypeVar("T")
@@ -79,7 +80,7 @@ class Layout(_Section, frozen=True):
     landmark: str
     panel: tuple[Positive, Positive]
     felt: tuple[Colour, Colour]
-    centre_area: Box
+    centre_areas: list[Box]
     centre: Anchor
     seats: Annotated[list[Anchor], Meta(min_length=2, max_length=10)]
 
@@ -187,6 +188,8 @@ def _first_fault(spec: ProfileSpec) -> str | None:
             if group not in groups:
                 return f"`{key}.fields` names the unknown group {group!r}"
             for name, field in groups[group].items():
+                if not all(4 <= side <= MAX_FIELD_SIDE for side in field.box[2:]):
+                    return f"field `{group}.{name}` must be 4 to {MAX_FIELD_SIDE} pixels each way"
                 if field.sheet not in (spec.fonts if field.is_written else spec.sprites):
                     return f"field `{group}.{name}` names the unknown sheet {field.sheet!r}"
     return None

@@ -24,6 +24,7 @@ _KERNING = 0.6  # of a space: how much closer than its advance a glyph may stand
 _SHARED_INK_COST = 5  # 2 is the squared error; more keeps specks from hiding inside letters
 _RIVALS_PER_COLUMN = 4
 _RARE_GLYPH_COST = 0.02  # settles ties such as "IJ" against "Ĳ"
+_NEGLIGIBLE = 0.05  # squared error
 _MISMATCH_SPAN = 6  # columns; about one glyph
 
 Placed = list[tuple[int, int]]
@@ -93,15 +94,11 @@ class _Line:
         while index >= 0:
             chain.append((int(glyphs[index]), int(starts[index])))
             index = previous[index]
-        return chain[::-1]
+        return self._polish(chain[::-1], list(zip(glyphs.tolist(), starts.tolist(), strict=True)))
 
     def confidence(self, placed: Placed) -> float:
         """Judged at the worst spot, so that a long line cannot hide one bad letter."""
-        clear = np.ones_like(self.ink)
-        for glyph, start in placed:
-            clear[start : start + self.font.width] *= 1 - self.font.columns[glyph]
-        error = np.square(1 - clear - self.ink).sum(axis=1) * self.visible
-        worst = np.convolve(error, np.ones(_MISMATCH_SPAN, np.float32)).max()
+        worst = np.convolve(self._error(placed), np.ones(_MISMATCH_SPAN, np.float32)).max()
         return max(0.0, 1 - float(np.sqrt(worst / self.font.typical_energy)))
 
     def spell(self, placed: Placed) -> str:
@@ -115,6 +112,25 @@ class _Line:
             text += glyph.text
             pen = start + glyph.pen + glyph.advance
         return text
+
+    def _error(self, placed: Placed) -> Floats:
+        """For each column, how far the glyphs, drawn over one another, are from the line."""
+        clear = np.ones_like(self.ink)
+        for glyph, start in placed:
+            clear[start : start + self.font.width] *= 1 - self.font.columns[glyph]
+        return np.asarray(np.square(1 - clear - self.ink).sum(axis=1) * self.visible)
+
+    def _polish(self, placed: Placed, candidates: Placed) -> Placed:
+        """The chain shuns accents that overlap a neighbour, so weigh them again, as drawn."""
+        error = self._error(placed)
+        for place, (_, start) in enumerate(placed):
+            if error[start : start + self.font.width].sum() < _NEGLIGIBLE:
+                continue
+            for option in (option for option in candidates if abs(option[1] - start) <= _OVERHANG):
+                other = self._error([*placed[:place], option, *placed[place + 1 :]])
+                if other.sum() < error.sum() - _RARE_GLYPH_COST:
+                    placed[place], error = option, other
+        return placed
 
     def _gain(self, option: tuple[int, int]) -> float:
         glyph, start = option

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from glyphs.errors import ProfileError, RailbirdError
+from glyphs.locate import locator
 from glyphs.profile import Profile, load_profile, shipped_profiles
 from glyphs.reader import table_reader
 from pipeline.poker.rules import HouseRules
@@ -31,6 +32,7 @@ def choose_profiles(reference: str | None) -> list[Profile]:
         return [load_profile(name) for name in shipped_profiles()]
     profile = load_profile(reference)
     house_rules(profile)
+    locator(profile)
     table_reader(profile)
     return [profile]
 

@@ -4,13 +4,14 @@ from pathlib import Path
 
 import msgspec
 import structlog
+from redis import RedisError
 
 from pipeline.poker.records import Hand
 from pipeline.store.database import StoreError
 from pipeline.store.hands import Store
 from pipeline.streams import keys, records
 from pipeline.streams.connection import Client, Entry
-from pipeline.streams.lease import Command, Lease
+from pipeline.streams.lease import Command, Lease, LeaseLostError
 from workers.stages import Stage, pages
 
 log = structlog.get_logger()
@@ -40,10 +41,13 @@ def store_hands(client: Client) -> None:
             if len(entries) < _PAGE:
                 commands.append(("XTRIM", keys.HANDS, "MAXLEN", "~", records.KEPT_RECORDS))
             lease.commit(entries[-1][0], {"error": ""}, commands)
-    except StoreError as error:
+    except (LeaseLostError, RedisError):
+        raise
+    except Exception as error:
         # The hands wait in the stream. Letting the lease run out spaces the retries.
-        log.error("hands cannot be stored", cause=str(error))
-        lease.commit(lease.cursor, {"error": str(error)})
+        expected = isinstance(error, StoreError)
+        log.error("hands cannot be stored", cause=str(error), exc_info=not expected)
+        lease.commit(lease.cursor, {"error": str(error) if expected else repr(error)})
     else:
         lease.release()
 

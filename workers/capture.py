@@ -29,6 +29,7 @@ def capture(
 ) -> int:
     """Run until the shots end or `stop` is set. Returns how many frames Redis did not take."""
     lost, retry_at, hint_ms = 0, None, None
+    log.info("watching")
     try:
         for shot in shots:
             if stop.is_set():

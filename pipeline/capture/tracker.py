@@ -118,7 +118,7 @@ class Tracker:
         elif not in_place and shot.time_ms - table.seen_ms > _FORGET_AFTER_MS:
             return Sight.CLOSED
         if not in_place:
-            return Sight.LOST
+            return Sight.COVERED if table.lookout.is_partly_there(shot.rgb) else Sight.LOST
         return Sight.VISIBLE if table.lookout.is_uncovered(shot.rgb) else Sight.COVERED
 
 

@@ -55,7 +55,9 @@ def find_deal(timeline: Timeline, decimals: int) -> Deal | Doubt:
     return Deal(tuple((seat, stacks[seat]) for seat in seats), button, tuple(sorted(bets)))
 
 
-def _first_chips(timeline: Timeline, opening: Sequence[int], seat: int, decimals: int) -> int | None:
+def _first_chips(
+    timeline: Timeline, opening: Sequence[int], seat: int, decimals: int
+) -> int | None:
     """The first sum of stack and bet to become steady; failing that, the one seen longest."""
     frames: Counter[int] = Counter()
     for index in opening:

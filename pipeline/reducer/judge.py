@@ -18,9 +18,16 @@ from pipeline.reducer.position import Position
 from pipeline.reducer.proof import Proof, first_view_with
 from pipeline.reducer.scribe import Scribe, at
 from pipeline.reducer.search import explain
-from pipeline.reducer.timeline import Screen, Timeline
+from pipeline.reducer.timeline import Screen, Snapshot, Timeline
 from pipeline.reducer.view import ALL_IN, BOARD, View, chips_of, number_of, view_of
 from pipeline.streams.messages import Sight
+
+_BLIND_SPOTS = {
+    Sight.COVERED: "The table was covered during the hand.",
+    Sight.MINIMISED: "The table was minimised during the hand.",
+    Sight.LOST: "The table was out of sight during the hand.",
+    Sight.MISSED: "Frames were lost during the hand.",
+}
 
 
 class Verdict(NamedTuple):
@@ -96,11 +103,15 @@ def _sketch(
 
 
 def _lingering(timeline: Timeline, number: str | None) -> range:
-    """The first snapshots, if they still show the number of the hand before."""
+    """The first snapshots, if they still show the number of the hand before, or none yet."""
     old = number_of(timeline.before)
-    numbers = (number_of(snapshot.screen) for snapshot in timeline.snapshots)
-    count = len(list(takewhile(lambda shown: shown == old, numbers)))
-    return range(count if old and number and old != number else 0)
+
+    def lingers(snapshot: Snapshot) -> bool:
+        screen = snapshot.screen
+        is_old = old not in (None, number) and number_of(screen) == old
+        return is_old or screen.get("hand") == screen.get("game") == ""
+
+    return range(len([*takewhile(lingers, timeline.snapshots)]) if number else 0)
 
 
 def _stacks_only(screen: Screen, seats: Sequence[int], decimals: int) -> View:
@@ -183,10 +194,8 @@ def _actions(proof: Proof, count: int, scribe: Scribe) -> list[Action]:
 def _partial(hand: Hand, doubts: Sequence[Doubt], timeline: Timeline) -> Verdict:
     snapshots = timeline.snapshots
     problems = [doubt.problem for doubt in doubts]
-    unseen = dict.fromkeys(
-        s.sight for s in snapshots if s.sight not in (Sight.VISIBLE, Sight.CLOSED)
-    )
-    problems += [f"The table was {sight} for part of the hand." for sight in unseen]
+    sights = dict.fromkeys(snapshot.sight for snapshot in snapshots)
+    problems += [_BLIND_SPOTS[sight] for sight in sights if sight in _BLIND_SPOTS]
     first = min(len(snapshots) - 1, *(doubt.snapshot for doubt in doubts))
     return Verdict(_named(replace(hand, problems=tuple(problems))), snapshots[first].moment.seq)
 

@@ -38,11 +38,16 @@ class Proof:
         if self.outcome.views_explained < len(self.views):
             problem = "Too much happened between two frames to tell what it was."
             breaks.append(Doubt(problem, self.outcome.views_explained))
-        if breaks:
-            return [min(breaks, key=lambda doubt: doubt.snapshot), *self.cards.doubts]
-        if self.best.end.phase is Phase.PLAY:
-            return [Doubt("The end of the hand was not seen.", len(self.timeline.snapshots))]
-        return self.cards.doubts or [*self._ending()] or [*self._unwitnessed()]
+        first = min(breaks, key=lambda doubt: doubt.snapshot, default=None)
+        reached = self.best.positions[: first.snapshot + 1 if first else None]
+        if not reached or reached[-1].phase is Phase.PLAY:
+            return [first or Doubt("The end of the hand was not seen.", len(self.views))]
+        # Cards that could not be read are why a payout makes no sense, so they come first.
+        return (
+            self.cards.doubts
+            or [*self._showdown()]
+            or ([first] if first else [*self._payout()] or [*self._unwitnessed()])
+        )
 
     def repairs(self) -> list[str]:
         """The amounts and labels that were overruled."""
@@ -75,7 +80,9 @@ class Proof:
         if not wrong:
             return False
         # Nothing but its first reading vouches for a stack, so that one must not merely come right.
-        if field.endswith(".stack") and not any(r.steady and r.value for r in self._before(field, run)):
+        if field.endswith(".stack") and not any(
+            r.steady and r.value for r in self._before(field, run)
+        ):
             return run.steady
         return is_steady(*self.timeline.span(range(wrong[0], wrong[-1] + 1)))
 
@@ -117,7 +124,7 @@ class Proof:
                 problem = f"Two sequences fit the {ours[fork].street}: {one}, or {other}."
                 yield Doubt(problem, first_view_with(best, fork))
 
-    def _ending(self) -> Iterator[Doubt]:
+    def _showdown(self) -> Iterator[Doubt]:
         end, last = self.best.end, len(self.timeline.snapshots) - 1
         if len(self.cards.board) != end.board_size:
             problem = f"{len(self.cards.board)} board cards were read, not {end.board_size}."
@@ -130,6 +137,9 @@ class Proof:
                     yield Doubt(f"Seat {seat} showed cards after it seemed to fold.", last)
             elif not player.folded and not self._kept_hidden(seat):
                 yield Doubt(f"The cards of seat {seat} could not be read at the showdown.", last)
+
+    def _payout(self) -> Iterator[Doubt]:
+        end, last = self.best.end, len(self.timeline.snapshots) - 1
         if end.phase is Phase.OVER:
             yield Doubt("No payout that the rules allow was seen.", last)
             return

@@ -112,9 +112,9 @@ class Store:
             yield from map(_decoder.decode, connection.scalars(ordered))
 
     def _keep(self, connection: Connection, hand: Hand, data: bytes) -> None:
-        row = {"hand": hand.id, "kept_ms": time.time_ns() // 10**6, "size": len(data), "data": data}
+        row = {"hand": hand.id, "kept_us": time.time_ns() // 1000, "size": len(data), "data": data}
         connection.execute(insert(schema.evidence), row)
-        newest_first = (_evidence.hand == hand.id).desc(), _evidence.kept_ms.desc()
+        newest_first = (_evidence.hand == hand.id).desc(), _evidence.kept_us.desc()
         running = func.sum(_evidence.size).over(order_by=newest_first, rows=(None, 0))
         totals = select(_evidence.hand, running.label("total")).subquery()
         over = select(totals.c.hand).where(totals.c.total > self._evidence_budget)

@@ -63,7 +63,7 @@ evidence = Table(
     "evidence",
     metadata,
     _of_a_hand(),
-    Column("kept_ms", BigInteger, nullable=False),
+    Column("kept_us", BigInteger, nullable=False),
     Column("size", Integer, nullable=False),
     Column("data", LargeBinary, nullable=False),
 )

@@ -12,7 +12,6 @@ _AUTOMATIC = (
     Automation.ANTE_POSTING,
     Automation.BET_COLLECTION,
     Automation.BLIND_OR_STRADDLE_POSTING,
-    Automation.HOLE_CARDS_SHOWING_OR_MUCKING,
     Automation.HAND_KILLING,
     Automation.RUNOUT_COUNT_SELECTION,
     Automation.CHIPS_PUSHING,
@@ -23,7 +22,8 @@ _AUTOMATIC = (
 class Referee:
     """A pokerkit hand, by seat. `order` runs from the small blind round the table."""
 
-    def __init__(self, order, stacks, small_blind, holes):
+    def __init__(self, order, stacks, small_blind, holes, mucking=()):
+        self._mucking = mucking
         self.seats = order[::-1] if len(order) == 2 else order
         blinds = small_blind, 2 * small_blind
         starting = [stacks[seat] for seat in self.seats]
@@ -38,7 +38,9 @@ class Referee:
         state = self.state
         while state.status:
             dealt = len(state.board_cards)
-            if state.can_burn_card("??"):
+            if state.showdown_index is not None:
+                state.show_or_muck_hole_cards(self.seats[state.showdown_index] not in self._mucking)
+            elif state.can_burn_card("??"):
                 state.burn_card("??")
             elif state.can_deal_board():
                 self._quietly(state.deal_board, "".join(board[dealt : dealt + 1 if dealt else 3]))
@@ -127,7 +129,9 @@ def _play(rng, stacks, button, small_blind):
     live = set(order) - {action["seat"] for action in actions if action["kind"] == "fold"}
     left = {s: stacks[s] - sum(a["chips"] for a in actions if a["seat"] == s) for s in order}
     run_out = actions[-1]["street"] != "river"
-    shown = {s for s in live if len(live) > 1 and (run_out or final[s] > left[s] or rng.random() < 0.5)}
+    shown = {
+        s for s in live if len(live) > 1 and (run_out or final[s] > left[s] or rng.random() < 0.5)
+    }
     return {
         "button": button,
         "small_blind": small_blind,

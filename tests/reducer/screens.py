@@ -74,7 +74,9 @@ class Film:
             self._set(seat, **dict.fromkeys(SEAT_FIELDS, ""))
         self._set(HERO, own_cards="")
         for seat in hand["seats"]:
-            self._set(seat["seat"], name=seat["name"], stack=seat["stack"], card1="back", card2="back")
+            self._set(
+                seat["seat"], name=seat["name"], stack=seat["stack"], card1="back", card2="back"
+            )
         if HERO in self._stacks:
             first, second = hand.get("holes", {}).get(HERO, ("2c", "3d"))
             self._set(HERO, card1=first, card2=second, own_cards="solid")
@@ -100,7 +102,9 @@ class Film:
         self._pay(action)
         self._set(seat, label="all_in" if action["all_in"] else action["kind"])
         if action["kind"] == "fold":
-            self._set(seat, **({"own_cards": "faded"} if seat == HERO else {"card1": "", "card2": ""}))
+            self._set(
+                seat, **({"own_cards": "faded"} if seat == HERO else {"card1": "", "card2": ""})
+            )
         self._hold(self._pace - 1)
 
     def _sweep(self, clear_labels):
@@ -111,7 +115,11 @@ class Film:
         self._hold(2, pot=str(self._pot), bets="0")
 
     def _deal(self, cards):
-        new = {field: card for field, card in zip(BOARD, cards, strict=False) if not self._screen[field]}
+        new = {
+            field: card
+            for field, card in zip(BOARD, cards, strict=False)
+            if not self._screen[field]
+        }
         if new:
             self._hold(1, **dict.fromkeys(new, "back"))
             self._hold(1, **dict.fromkeys(new, None))

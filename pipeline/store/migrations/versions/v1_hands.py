@@ -60,7 +60,7 @@ def upgrade() -> None:
     op.create_table(
         "evidence",
         _of_a_hand(),
-        sa.Column("kept_ms", sa.BigInteger, nullable=False),
+        sa.Column("kept_us", sa.BigInteger, nullable=False),
         sa.Column("size", sa.Integer, nullable=False),
         sa.Column("data", sa.LargeBinary, nullable=False),
     )

@@ -1,0 +1,59 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from glyphs.errors import RailbirdError
+from glyphs.geometry import Box
+from pipeline.capture.files import open_recording
+from pipeline.capture.recorder import Recorder
+from tests.samples import SIX_HANDED, shots, video
+
+
+def save(path, shade, mode="RGB"):
+    Image.new("RGB", (8, 6), (shade, 0, 255)).convert(mode).save(path)
+
+
+def test_images_play_in_natural_order_whatever_else_is_in_the_folder(tmp_path):
+    for name, shade in (("shot 10.png", 10), ("Shot 2.BMP", 2), ("shot 9.png", 9)):
+        save(tmp_path / name, shade, "RGBA" if shade == 9 else "RGB")
+    for clutter in ("Thumbs.db", "._shot 1.png", "notes.txt"):
+        (tmp_path / clutter).write_text("x")
+    seen = list(open_recording(tmp_path, fps=4))
+    assert [shot.rgb[0, 0].tolist() for shot in seen] == [[2, 0, 255], [9, 0, 255], [10, 0, 255]]
+    assert [shot.time_ms - seen[0].time_ms for shot in seen] == [0, 250, 500]
+
+
+def test_epoch_milliseconds_in_the_names_time_the_images(tmp_path):
+    times = [1_800_000_000_000, 1_800_000_004_321]
+    for time_ms in times:
+        save(tmp_path / f"table-{time_ms}.png", 0)
+    assert [shot.time_ms for shot in open_recording(tmp_path)] == times
+
+
+def test_a_recording_holds_the_tables_exactly_at_their_times_and_nothing_else(tmp_path):
+    box, taken = Box(7, 27, 1011, 377), list(islice(shots(SIX_HANDED), 5, 12))
+    with Recorder(tmp_path / "seen.mkv") as recorder:
+        for shot in taken:
+            recorder.add(shot, [box])
+    by_time = {shot.time_ms: shot for shot in taken}
+    played = list(open_recording(tmp_path / "seen.mkv"))
+    assert len(played) >= 4
+    for shot in played:
+        assert np.array_equal(shot.rgb[box.slices], by_time[shot.time_ms].rgb[box.slices])
+        assert shot.rgb.sum() == shot.rgb[box.slices].sum()
+
+
+def test_a_recording_never_overwrites_a_file(tmp_path):
+    (tmp_path / "old.mkv").write_text("precious")
+    with pytest.raises(RailbirdError, match="exists already"):
+        Recorder(tmp_path / "old.mkv")
+    assert (tmp_path / "old.mkv").read_text() == "precious"
+
+
+@pytest.mark.parametrize("content", [b"", b"not a video", video(SIX_HANDED).read_bytes()[:200]])
+def test_a_file_that_is_no_video_is_named(tmp_path, content):
+    (tmp_path / "x: y.mkv").write_bytes(content)
+    with pytest.raises(RailbirdError, match=r"x: y\.mkv"):
+        list(open_recording(tmp_path / "x: y.mkv"))

@@ -1,0 +1,47 @@
+import shutil
+
+import pytest
+
+from glyphs.errors import ProfileError
+from pipeline.client import choose_profiles
+from tests.samples import POKERTH
+
+TEXT = (POKERTH.folder / "profile.toml").read_text("utf-8")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(POKERTH.folder, tmp_path / "my client")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_profile_saved_by_notepad_is_the_same_profile(folder, encoding):
+    (folder / "profile.toml").write_text(TEXT, encoding, newline="\r\n")
+    assert choose_profiles(str(folder))[0].spec == POKERTH.spec
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("format = 1", "format = 2", "is in format 2"),
+        ("panel = [176, 128]", "panel = [176]", r"layout\.panel"),
+        ("panel = ", "pannel = ", "pannel"),
+        ('site = "PokerTH"', "site = PokerTH", "line 3"),
+        ('sheet = "name"', 'sheet = "nmae"', "upper.name.*nmae"),
+        ('fields = ["centre"]', 'fields = ["middle"]', "layout.centre.fields.*middle"),
+        ("y = [218, 402, 480]", "y = [218]", "layout.centre"),
+        ('odd_chips = "pooled"', 'odd_chips = "lost"', "rules.*odd_chips"),
+        ('"labels.png"', '"gone.png"', "cannot read the image"),
+        ('"labels.png"', '"../labels.png"', "outside its folder"),
+        ('"landmark.png"', '"gone.png"', "cannot read the image"),
+        ('"fold", "check",', '"fold",', "equal cells"),
+        ("[63, 4, 104, 14]", "[63, 4, 104, 12]", "must be 14 high"),
+        ("[63, 4, 104, 14]", "[63, 4, 0, 14]", "upper.name"),
+        ("(?P<whole>", "(", "whole"),
+    ],
+)
+def test_a_broken_profile_gets_an_error_that_names_the_cause(folder, old, new, message):
+    assert old in TEXT
+    (folder / "profile.toml").write_text(TEXT.replace(old, new, 1), "utf-8")
+    with pytest.raises(ProfileError, match=message):
+        choose_profiles(str(folder))
