@@ -21,7 +21,10 @@ HUB_SECONDS = 3
 """How long the hub's key outlives its dispatcher."""
 SILENCE_SECONDS = 60
 
-_POLL_SECONDS = 0.02
+LIVE_POLL_SECONDS = 0.02
+BULK_POLL_SECONDS = 0.2
+"""For recordings: nobody waits on a single frame, and fewer, longer jobs cost less."""
+
 _IDLE_POLL_SECONDS = 0.1
 _CHORES_SECONDS = 0.5
 _QUEUED_MS = 3000  # after this a wake-up counts as lost
@@ -57,11 +60,11 @@ class Dispatcher:
         self._chores_at = 0.0
         self._last_heard: dict[str, tuple[bytes, float]] = {}
 
-    def run(self, stop: threading.Event) -> None:
+    def run(self, stop: threading.Event, poll_seconds: float) -> None:
         pause, failing = 0.0, False
         while not stop.wait(pause):
             try:
-                pause, failing = _POLL_SECONDS if self.poll() else _IDLE_POLL_SECONDS, False
+                pause, failing = poll_seconds if self.poll() else _IDLE_POLL_SECONDS, False
             except redis.RedisError as error:
                 if not failing:
                     log.error("Redis is failing; the dispatcher keeps trying", cause=str(error))

@@ -15,7 +15,7 @@ from glyphs.errors import RailbirdError
 from pipeline.store.hands import Store
 from pipeline.streams import keys
 from pipeline.streams.connection import Client, without_password
-from workers.dispatcher import HUB_SECONDS, Dispatcher
+from workers.dispatcher import HUB_SECONDS, LIVE_POLL_SECONDS, Dispatcher
 from workers.settings import Settings
 
 log = structlog.get_logger()
@@ -73,7 +73,9 @@ class Hub:
 
 
 @contextmanager
-def running_hub(settings: Settings, workers: int) -> Iterator[Hub]:
+def running_hub(
+    settings: Settings, workers: int, poll_seconds: float = LIVE_POLL_SECONDS
+) -> Iterator[Hub]:
     with ExitStack() as stack:
         settings.make_home()
         if settings.redis_url is None:
@@ -90,7 +92,7 @@ def running_hub(settings: Settings, workers: int) -> Iterator[Hub]:
         dispatcher.announce()
         stack.callback(_withdraw, client)
         stop = threading.Event()
-        thread = threading.Thread(target=dispatcher.run, args=[stop], daemon=True)
+        thread = threading.Thread(target=dispatcher.run, args=[stop, poll_seconds], daemon=True)
         thread.start()
         stack.callback(thread.join)
         stack.callback(stop.set)

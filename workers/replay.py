@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from glyphs.errors import RailbirdError
 from glyphs.profile import Profile
-from pipeline.capture.agent import Agent
+from pipeline.capture.agent import Agent, Outgoing
 from pipeline.capture.files import Recording
 from pipeline.capture.shot import Shot
 from pipeline.client import no_table_error
@@ -19,7 +19,7 @@ from workers.hub import Hub
 from workers.stages import Stage
 
 _LEAD = 500  # frames by which capture may run ahead of OCR
-_LOOK_EVERY = 10  # shots
+_SHOTS_AT_ONCE = 10
 _PAUSE_SECONDS = 0.02
 _STORE_PATIENCE_SECONDS = 5
 
@@ -38,22 +38,24 @@ def replay(
     """
     agents = [Agent(recording.name, profiles, tags) for recording in recordings]
     follower = _Follower(hub, agents)
+    outgoing: Outgoing = []
     trouble = None
     try:
         for count, (_, index, shot) in enumerate(heapq.merge(*map(_timed, enumerate(recordings)))):
             if stop.is_set():
                 break
-            outgoing = agents[index].watch(shot)
-            frames.publish(hub.client, outgoing)
-            if count % _LOOK_EVERY == 0:
+            outgoing += agents[index].watch(shot)
+            if count % _SHOTS_AT_ONCE == 0:
+                frames.publish(hub.client, outgoing)
                 on_progress(min(recording.progress for recording in recordings))
                 yield from follower.new_hands()
-                for table, frame in outgoing:
+                for table, frame in dict(outgoing).items():
                     follower.let_ocr_reach(table, frame.seq - _LEAD)
+                outgoing = []
     except RailbirdError as error:
         trouble = error
     finally:
-        frames.publish(hub.client, [frame for agent in agents for frame in agent.close()])
+        frames.publish(hub.client, outgoing + [last for agent in agents for last in agent.close()])
     yield from follower.remaining_hands()
     if trouble:
         raise trouble

@@ -1,7 +1,7 @@
 """How a hand began: who was dealt in, with what, and who posted the blinds."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pipeline.reducer.timeline import Timeline, is_steady
@@ -30,9 +30,15 @@ class Deal(NamedTuple):
         return [seat for seat, _ in self.stacks]
 
 
-def find_deal(timeline: Timeline, decimals: int) -> Deal | Doubt:
+def find_deal(
+    timeline: Timeline, decimals: int, carried: Mapping[int, int] | None = None
+) -> Deal | Doubt:
+    """`carried` holds the stacks that the hand before ended with, for when the start was missed."""
     opening = [i for i, snapshot in enumerate(timeline.snapshots) if is_opening(snapshot.screen)]
     if not opening:
+        seated = [seat for seat in timeline.seats() if timeline.agreed(f"{seat}.stack")]
+        if carried and seated == sorted(carried) and (order := _order(timeline, seated)):
+            return Deal(tuple((seat, carried[seat]) for seat in order[0]), order[1], ())
         return Doubt("The start of the hand was not seen.", 0)
     stacks: dict[int, int] = {}
     bets: set[tuple[int, int]] = set()

@@ -14,6 +14,7 @@ from pipeline.reducer import blinds
 from pipeline.reducer.cards import Cards, find_cards, first_seen
 from pipeline.reducer.deal import Deal, Doubt, find_deal
 from pipeline.reducer.number import Number
+from pipeline.reducer.past import Past
 from pipeline.reducer.position import Position
 from pipeline.reducer.proof import Proof, first_view_with
 from pipeline.reducer.scribe import Scribe, at
@@ -34,20 +35,20 @@ class Verdict(NamedTuple):
     hand: Hand
     doubt_seq: int | None = None
     """The frame at which a partial hand stopped making sense."""
-    small_blind: int | None = None
-    """Of a verified hand, in units."""
+    past: Past | None = None
+    """What a verified hand leaves to the next."""
 
 
 def judge(
     timeline: Timeline,
     number: Number,
-    levels: Sequence[blinds.Level],
+    past: Past,
     scribe: Scribe,
     next_opening: Screen | None = None,
 ) -> Verdict:
     """`next_opening` is how the very next hand began; it stands in for a payout that was missed."""
     rules = scribe.rules
-    deal = find_deal(timeline, rules.decimals)
+    deal = find_deal(timeline, rules.decimals, past.stacks_for(number.text))
     seats = deal.seats if isinstance(deal, Deal) else timeline.seats()
     cards = find_cards(timeline, seats)
     hand = _sketch(timeline, number.text, seats, cards, scribe)
@@ -65,7 +66,7 @@ def judge(
         views.append(_stacks_only(next_opening, seats, rules.decimals))
     starts = [
         Position.opening(deal, small, rules)
-        for small in blinds.candidates(deal, number.text, levels, rules)
+        for small in blinds.candidates(deal, number.text, past.levels, rules)
     ]
     ranks = {seat: ranking.rank for seat, ranking in cards.rankings.items()}
     proof = Proof(timeline, views, cards, explain(starts, views, ranks))
@@ -75,7 +76,9 @@ def judge(
             Doubt("The hand's number was not seen for long enough.", len(timeline.snapshots))
         )
     if not doubts:
-        return Verdict(_named(_verified(hand, proof, scribe)), None, proof.best.end.small_blind)
+        return Verdict(
+            _named(_verified(hand, proof, scribe)), None, past.after(number.text, proof.best.end)
+        )
 
     # Keep the play up to the first doubt.
     sound = proof.best.positions[: min(doubt.snapshot for doubt in doubts)]

@@ -200,6 +200,8 @@ class Proof:
                         fields.add(f"{player.seat}.bet")
                     if player.bet and view.all_bets == position.all_bets:
                         fields.add("bets")
+                    if not player.bet and view.pot == position.pot:
+                        fields.add("pot")
         return len(fields)
 
     def _describe(self, index: int, mismatch: Mismatch) -> str:

@@ -15,11 +15,11 @@ import msgspec
 from msgspec import Struct
 
 from pipeline.poker.records import Record, Status
-from pipeline.reducer import blinds
 from pipeline.reducer.boundary import Boundary
 from pipeline.reducer.judge import Verdict, judge
 from pipeline.reducer.live import Commentary, announce, untold
 from pipeline.reducer.number import find_number, is_next
+from pipeline.reducer.past import Past
 from pipeline.reducer.scribe import Scribe
 from pipeline.reducer.timeline import Moment, Screen, Timeline, after
 from pipeline.reducer.view import is_opening, is_zero, number_of
@@ -62,7 +62,7 @@ class ReducerState(Struct):
     current: Episode = msgspec.field(default_factory=Episode)
     waiting: Episode | None = None
     """A hand that only the next one's stacks can still prove."""
-    levels: list[blinds.Level] = msgspec.field(default_factory=list)
+    past: Past = Past()
 
     @property
     def oldest_needed_seq(self) -> int:
@@ -125,7 +125,7 @@ class Reducer:
         state, episode = self.state, self.state.current
         records: list[Record] = []
         if episode.commentary is None and is_opening(state.screen):
-            if opened := announce(episode.timeline(), number, state.levels, self._scribe):
+            if opened := announce(episode.timeline(), number, state.past.levels, self._scribe):
                 episode.commentary, record = opened
                 records.append(record)
         elif episode.batches[-1].seq != episode.end.seq:
@@ -155,14 +155,13 @@ class Reducer:
     def _judge(self, episode: Episode, next_opening: Screen | None = None) -> Verdict:
         timeline = episode.timeline()
         number = find_number(timeline, episode.boundary)
-        return judge(timeline, number, self.state.levels, self._scribe, next_opening)
+        return judge(timeline, number, self.state.past, self._scribe, next_opening)
 
     def _publish(self, episode: Episode, verdict: Verdict) -> list[Output]:
         hand, episode.done = verdict.hand, True
         if verdict.doubt_seq is not None:
             return [Output(hand, Evidence(episode.before, episode.batches, verdict.doubt_seq))]
-        if verdict.small_blind and (level := blinds.level_of(hand.hand_id, verdict.small_blind)):
-            self.state.levels = blinds.remember(self.state.levels, level)
+        self.state.past = verdict.past or self.state.past
         return [*map(Output, untold(episode.commentary, hand, self._scribe)), Output(hand)]
 
 

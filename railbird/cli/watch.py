@@ -137,6 +137,7 @@ def _play(
     from pipeline.capture.files import open_recording
     from pipeline.client import choose_profiles
     from railbird.cli import display
+    from workers.dispatcher import BULK_POLL_SECONDS
     from workers.hub import running_hub
     from workers.replay import replay as play
 
@@ -145,7 +146,7 @@ def _play(
     counts: Counter[str] = Counter()
     with (
         stop_request() as stop,
-        running_hub(settings, workers) as hub,
+        running_hub(settings, workers, BULK_POLL_SECONDS) as hub,
         display.progress(" and ".join(path.name for path in paths)) as meter,
     ):
         for hand in play(hub, recordings, profiles, stop, tags, meter.show):

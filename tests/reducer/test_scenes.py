@@ -278,3 +278,15 @@ def test_a_first_stack_that_never_moved_is_not_taken_for_the_starting_one():
 
     hands = hands_of(reduce(batches(FILM.frames, survives=survives)))
     assert hands[1]["seats"][0]["stack"] == "990"
+
+
+def test_a_missed_opening_is_supplied_by_the_hand_before():
+    play = "p4 post_sb 10, p3 post_bb 20, p4 fold"
+    before = hand(1, {3: 100, 4: 18}, 4, 10, play, {3: 110, 4: 8})
+    shown, board = {3: "Qd Qh", 4: "9c 8c"}, "2c 7d Jh Qs 4s"
+    play = "p3 post_sb 10, p4 post_bb 8"
+    brief = hand(2, {3: 110, 4: 8}, 3, 10, play, {3: 118, 4: 0}, board, shown)
+    film = Film([before, brief])
+    hands = watch(film.frames, missing=range(film.starts[1], film.starts[1] + 4))
+    assert verdicts(hands, [before, brief]) == ["exact", "exact"]
+    assert [action["inferred"] for action in hands[1]["actions"]] == [True, True]
