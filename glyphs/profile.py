@@ -1,5 +1,6 @@
 """A profile describes one poker client as data. docs/profiles.md explains each key."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache
@@ -87,7 +88,7 @@ class Layout(_Section, frozen=True):
 
 class ProfileSpec(_Section, frozen=True):
     format: int
-    site: str
+    site: Annotated[str, Meta(min_length=1)]
     layout: Layout
     table_fields: dict[str, dict[TableFieldName, FieldSpec]]
     seat_fields: dict[str, dict[SeatFieldName, FieldSpec]]
@@ -163,8 +164,9 @@ def _read_toml(path: Path, kind: type[T]) -> T:
     try:
         data = path.read_bytes()
         utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")  # Notepad's "Unicode"
-        table = tomllib.loads(data.decode("utf-16" if utf16 else "utf-8-sig"))
-        if table.get("format", FORMAT) != FORMAT:
+        text = data.decode("utf-16" if utf16 else "utf-8-sig")
+        table = tomllib.loads(re.sub("\r\n?", "\n", text))
+        if isinstance(table.get("format"), int) and table["format"] != FORMAT:
             raise ProfileError(
                 f"{path} is in format {table['format']!r}; this Railbird reads format {FORMAT}"
             )

@@ -66,8 +66,7 @@ def _reduce(state: TableState, batch: FieldBatch) -> list[Output]:
         outputs = Reducer(scribe_for(state.info), state.reducer).feed(batch)
     except Exception:  # a retry would fail again, and stop the table for good
         log.exception("hand abandoned", table=state.info.name, frame=batch.seq)
-        state.reducer = ReducerState(screen=state.reducer.screen)
-        state.reducer.current.before = state.reducer.screen
+        state.reducer.abandon_hand()
         return []
     for record, _ in outputs:
         if isinstance(record, Hand):

@@ -3,12 +3,12 @@
 import heapq
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 
 from glyphs.errors import RailbirdError
 from glyphs.profile import Profile
 from pipeline.capture.agent import Agent, Outgoing
-from pipeline.capture.files import Recording
+from pipeline.capture.files import Recording, read_ahead
 from pipeline.capture.shot import Shot
 from pipeline.client import no_table_error
 from pipeline.poker.records import Hand
@@ -31,7 +31,7 @@ def replay(
     stop: threading.Event,
     tags: Sequence[str] = (),
     on_progress: Callable[[float], None] = lambda share: None,
-) -> Iterator[Hand]:
+) -> Generator[Hand, None, None]:
     """Yield the hands as they finish, and end once they are stored.
 
     A recording that turns out bad raises RailbirdError, after the hands before the trouble.
@@ -68,7 +68,7 @@ def _timed(numbered: tuple[int, Recording]) -> Iterator[tuple[tuple[int, int], i
     """Shots keyed by their time into the recording, so that several play side by side."""
     index, recording = numbered
     start = None
-    for count, shot in enumerate(recording):
+    for count, shot in enumerate(read_ahead(recording)):
         start = start or shot.time_ms
         yield (shot.time_ms - start, count), index, shot
 

@@ -8,10 +8,12 @@ from rq import Queue, Worker
 from rq.serializers import JSONSerializer
 
 from pipeline.ocr import OcrState
+from pipeline.poker.records import Status
 from pipeline.streams import frames, keys
 from pipeline.streams.connection import Client, without_password
 from pipeline.streams.lease import START
 from pipeline.streams.tiles import CorruptFrameError
+from workers.analytics_job import hub_store
 from workers.reduce_job import load_state
 from workers.stages import Stage
 
@@ -39,6 +41,8 @@ class PipelineStatus(Struct):
     workers: int
     failed_jobs: int
     records_waiting: int
+    hands: dict[Status, int] | None
+    """Stored hands, if the store is on this machine."""
     tables: list[TableStatus]
 
 
@@ -74,6 +78,7 @@ def pipeline_status(client: Client, url: str) -> PipelineStatus:
         workers=len(workers),
         failed_jobs=sum(queue.failed_job_registry.get_job_count(cleanup=False) for queue in queues),
         records_waiting=_waiting(client, Stage.ANALYTICS, keys.EVERY_TABLE),
+        hands=store.counts() if (store := hub_store(client)) else None,
         tables=tables,
     )
 

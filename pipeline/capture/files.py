@@ -2,7 +2,9 @@
 
 import re
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from pipeline.capture.shot import Shot
 from pipeline.streams.tiles import MAX_SIDE
 
 _IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff"}
+_READ_AHEAD = 4
 _MISSING_END = 1.0  # seconds by which a video may fall short of its stated length
 _EPOCH_MS = re.compile(r"(?<![0-9])[12][0-9]{12}(?![0-9])")
 
@@ -126,6 +129,16 @@ def open_recording(path: Path, fps: float = 10) -> Recording:
         return ImageFolder(path, fps) if path.is_dir() else Video(path)
     except OSError as error:
         raise RailbirdError(f"cannot read {path}: {error.strerror}") from error
+
+
+def read_ahead(shots: Iterable[Shot]) -> Iterator[Shot]:
+    """Decode the next shots in a thread while the caller works on this one."""
+    source = iter(shots)
+    with ThreadPoolExecutor(max_workers=1) as decoder:
+        ahead = deque(decoder.submit(next, source, None) for _ in range(_READ_AHEAD))
+        while shot := ahead.popleft().result():
+            ahead.append(decoder.submit(next, source, None))
+            yield shot
 
 
 def paced(shots: Iterable[Shot], speed: float) -> Iterator[Shot]:

@@ -7,20 +7,20 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pipeline.poker.betting import BOARD_SIZE
 from pipeline.poker.identity import content_id
-from pipeline.poker.records import Action, Hand, Seat, Shown, Status
+from pipeline.poker.records import Hand, Seat, Shown, Status
 from pipeline.reducer import blinds
-from pipeline.reducer.cards import Cards, find_cards, first_seen
+from pipeline.reducer.actions import timed_actions
+from pipeline.reducer.cards import Cards, find_cards
 from pipeline.reducer.deal import Deal, Doubt, find_deal
 from pipeline.reducer.number import Number
 from pipeline.reducer.past import Past
 from pipeline.reducer.position import Position
-from pipeline.reducer.proof import Proof, first_view_with
+from pipeline.reducer.proof import Proof
 from pipeline.reducer.scribe import Scribe, at
 from pipeline.reducer.search import explain
 from pipeline.reducer.timeline import Screen, Snapshot, Timeline
-from pipeline.reducer.view import ALL_IN, BOARD, View, chips_of, number_of, view_of
+from pipeline.reducer.view import View, chips_of, number_of, view_of
 from pipeline.streams.messages import Sight
 
 _BLIND_SPOTS = {
@@ -127,7 +127,7 @@ def _with_play(hand: Hand, position: Position, proof: Proof, scribe: Scribe) -> 
         hand,
         small_blind=scribe.amount(position.small_blind),
         big_blind=scribe.amount(position.betting.big_blind),
-        actions=tuple(_actions(proof, len(position.moves), scribe)),
+        actions=timed_actions(proof, scribe)[: len(position.moves)],
     )
 
 
@@ -155,43 +155,6 @@ def _verified(hand: Hand, proof: Proof, scribe: Scribe) -> Hand:
         returned=scribe.shares(end.settlement.returned),
         rake=Decimal(0),
     )
-
-
-def _actions(proof: Proof, count: int, scribe: Scribe) -> list[Action]:
-    best, snapshots = proof.best, proof.timeline.snapshots
-    seats = [player.seat for player in best.end.betting.players]
-    actions, previous = [], 0
-    for number, move in enumerate(best.end.moves[:count]):
-        first, index = first_view_with(best, number), seats.index(move.seat)
-        # The views in which this is the seat's latest move.
-        current = [
-            (position, view)
-            for position, view in zip(best.positions[first:], proof.views[first:], strict=False)
-            if all(later.seat != move.seat for later in position.moves[number + 1 :])
-        ]
-        seen = any(
-            view.labels[index] == (ALL_IN if move.all_in else move.kind.value)
-            or bool(move.chips and view.bets[index] and position.betting.street is move.street)
-            for position, view in current
-        )
-        size = BOARD_SIZE[move.street]
-        if 0 < size <= len(proof.cards.board):
-            dealt = first_seen(proof.timeline, BOARD[size - 1], proof.cards.board[size - 1])
-            previous = max(previous, min(dealt, first))
-        watched = (
-            seen
-            and first < len(snapshots)
-            and all(snapshot.sight is Sight.VISIBLE for snapshot in snapshots[previous:first])
-        )
-        ms = (
-            snapshots[first].moment.time_ms - snapshots[previous].moment.time_ms
-            if watched
-            else None
-        )
-        # An action already made in the first frame took an unknown time.
-        actions.append(scribe.action(move, seen, ms if first else None))
-        previous = first
-    return actions
 
 
 def _partial(hand: Hand, doubts: Sequence[Doubt], timeline: Timeline) -> Verdict:

@@ -9,11 +9,12 @@ from pipeline.poker.betting import AGGRESSIVE, Move
 from pipeline.poker.money import to_decimal
 from pipeline.reducer.cards import Cards
 from pipeline.reducer.deal import Doubt
+from pipeline.reducer.ending import payout_doubts, showdown_doubts
 from pipeline.reducer.position import Mismatch, Phase
 from pipeline.reducer.search import Course, Outcome
-from pipeline.reducer.timeline import Run, Timeline, is_steady
-from pipeline.reducer.view import BACK, BOARD, WINNER, View
-from pipeline.reducer.wording import describe_field, describe_move
+from pipeline.reducer.timeline import Timeline, is_steady
+from pipeline.reducer.view import BOARD, View
+from pipeline.reducer.wording import describe_mismatch, describe_move
 
 _LEAD = 2  # faults by which every rival must lose, on top of twice the best course's own
 _WITNESSES = 2  # different fields that must show each amount bet
@@ -43,11 +44,12 @@ class Proof:
         if not reached or reached[-1].phase is Phase.PLAY:
             return [first or Doubt("The end of the hand was not seen.", len(self.views))]
         # Cards that could not be read are why a payout makes no sense, so they come first.
-        return (
-            self.cards.doubts
-            or [*self._showdown()]
-            or ([first] if first else [*self._payout()] or [*self._unwitnessed()])
-        )
+        end = self.best.end
+        if unread := self.cards.doubts or [*showdown_doubts(self.timeline, self.cards, end)]:
+            return unread
+        if first:
+            return [first]
+        return [*payout_doubts(end, self.views)] or [*self._unwitnessed()]
 
     def repairs(self) -> list[str]:
         """The amounts and labels that were overruled."""
@@ -80,14 +82,10 @@ class Proof:
         if not wrong:
             return False
         # Nothing but its first reading vouches for a stack, so that one must not merely come right.
-        if field.endswith(".stack") and not any(
-            r.steady and r.value for r in self._before(field, run)
-        ):
+        earlier = takewhile(lambda other: other is not run, self.timeline.runs(field))
+        if field.endswith(".stack") and not any(other.steady and other.value for other in earlier):
             return run.steady
         return is_steady(*self.timeline.span(range(wrong[0], wrong[-1] + 1)))
-
-    def _before(self, field: str, run: Run) -> Iterator[Run]:
-        return takewhile(lambda earlier: earlier is not run, self.timeline.runs(field))
 
     def _is_wrong(self, index: int, field: str) -> bool:
         return any(wrong == field for wrong, _, _ in self.best.mismatches[index])
@@ -105,9 +103,8 @@ class Proof:
         best = self.best
         for rival in self.outcome.courses[1:] if best.positions else ():
             ours, theirs = best.end.moves, rival.end.moves
-            fork = next(
-                (i for i, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), None
-            )
+            shared = range(min(len(ours), len(theirs)))
+            fork = next((step for step in shared if ours[step] != theirs[step]), None)
             same_blinds = rival.end.small_blind == best.end.small_blind
             own = rival.faults - best.faults
             if (
@@ -117,57 +114,12 @@ class Proof:
             ):
                 continue
             if fork is None or not same_blinds:
-                one, other = (self._amount(c.end.small_blind) for c in (best, rival))
-                yield Doubt(f"The small blind may have been {one} or {other}.", 0)
+                levels = [to_decimal(c.end.small_blind, self._decimals) for c in (best, rival)]
+                yield Doubt(f"The small blind may have been {levels[0]} or {levels[1]}.", 0)
             else:
                 one, other = (self._move(moves[fork]) for moves in (ours, theirs))
                 problem = f"Two sequences fit the {ours[fork].street}: {one}, or {other}."
                 yield Doubt(problem, first_view_with(best, fork))
-
-    def _showdown(self) -> Iterator[Doubt]:
-        end, last = self.best.end, len(self.timeline.snapshots) - 1
-        if len(self.cards.board) != end.board_size:
-            problem = f"{len(self.cards.board)} board cards were read, not {end.board_size}."
-            yield Doubt(problem, last)
-            return
-        for player in end.betting.players:
-            seat = player.seat
-            if seat in self.cards.holes:
-                if player.folded and self.timeline.agreed(f"{seat}.card1", BACK.__eq__):
-                    yield Doubt(f"Seat {seat} showed cards after it seemed to fold.", last)
-            elif not player.folded and not self._kept_hidden(seat):
-                yield Doubt(f"The cards of seat {seat} could not be read at the showdown.", last)
-
-    def _payout(self) -> Iterator[Doubt]:
-        end, last = self.best.end, len(self.timeline.snapshots) - 1
-        if end.phase is Phase.OVER:
-            yield Doubt("No payout that the rules allow was seen.", last)
-            return
-        for player, expected, shown in zip(
-            end.betting.players, end.stacks, self.views[-1].stacks, strict=True
-        ):
-            if shown != expected and (shown is not None or expected != player.stack):
-                problem = f"Seat {player.seat} was not seen to end with {self._amount(expected)}."
-                yield Doubt(problem, last)
-
-    def _kept_hidden(self, seat: int) -> bool:
-        """Whether a contender never had to show, or still lay face down after others had shown."""
-        betting = self.best.end.betting
-        if len(betting.contenders) == 1:
-            return True
-        if sum(player.stack > 0 for player in betting.contenders) < 2 and not any(
-            move.street == "river" for move in self.best.end.moves
-        ):
-            return False  # an all-in run-out is dealt with every hand face up
-        for field in (f"{seat}.card1", f"{seat}.card2"):
-            known = [run for run in self.timeline.runs(field) if run.steady and run.value]
-            if not known or known[-1].value != BACK:
-                return False
-            until = known[-1].snapshots[-1]
-            screen = self.timeline.snapshots[until].screen
-            if not any(screen.get(f"{s}.label") == WINNER for s in self.timeline.seats()):
-                return False
-        return True
 
     def _unwitnessed(self) -> Iterator[Doubt]:
         best, end = self.best, self.best.end
@@ -208,20 +160,14 @@ class Proof:
         snapshots = self.timeline.snapshots
         moment = snapshots[min(index, len(snapshots) - 1)].moment
         seconds = (moment.time_ms - snapshots[0].moment.time_ms) / 1000
-        field, shown, expected = mismatch
-        shown, expected = (self._value(value) for value in (shown, expected))
-        return f"at {seconds:.1f} s {describe_field(field)} showed {shown}, not {expected}"
+        return f"at {seconds:.1f} s {describe_mismatch(mismatch, self._decimals)}"
 
-    def _value(self, value: object) -> str:
-        if isinstance(value, bool):
-            return "a card" if value else "nothing"
-        return self._amount(value) if isinstance(value, int) else str(value or "nothing")
-
-    def _amount(self, units: int) -> str:
-        return str(to_decimal(units, self.best.end.betting.rules.decimals))
+    @property
+    def _decimals(self) -> int:
+        return self.best.end.betting.rules.decimals
 
     def _move(self, move: Move) -> str:
-        return describe_move(move, self._amount(move.chips))
+        return describe_move(move, self._decimals)
 
 
 def first_view_with(course: Course, move: int) -> int:

@@ -70,6 +70,11 @@ class ReducerState(Struct):
         episode = self.waiting or self.current
         return episode.batches[0].seq if episode.batches and not episode.done else episode.end.seq
 
+    def abandon_hand(self) -> None:
+        """Drop the hand in play, and take up the next."""
+        boundary = Boundary(previous_number=number_of(self.screen))
+        self.current, self.waiting = Episode(before=self.screen, boundary=boundary), None
+
 
 class Reducer:
     def __init__(self, scribe: Scribe, state: ReducerState | None = None) -> None:

@@ -84,6 +84,8 @@ def print_status(report: "PipelineStatus") -> None:
         f"Failed jobs: {report.failed_jobs}\nRecords waiting: {report.records_waiting}",
         soft_wrap=True,
     )
+    if report.hands is not None:
+        terminal.print("Stored hands: " + ", ".join(f"{n} {s}" for s, n in report.hands.items()))
     if not report.tables:
         terminal.print("No table is being watched: run `railbird capture`.")
         return

@@ -1,6 +1,7 @@
 """Commands for a running pipeline: `up`, `worker`, `subscribe` and `status`."""
 
 import signal
+import time
 from contextlib import suppress
 from typing import Annotated
 
@@ -42,8 +43,9 @@ def up(
             health=health,
             workers=workers,
         )
-        while not stop.wait(0.5):
+        while not stop.is_set():  # `wait` holds a lock that the signal handler needs
             hub.supervise()
+            time.sleep(0.2)
 
 
 def worker() -> None:

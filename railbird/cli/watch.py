@@ -3,7 +3,7 @@
 import os
 import socket
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -148,8 +148,9 @@ def _play(
         stop_request() as stop,
         running_hub(settings, workers, BULK_POLL_SECONDS) as hub,
         display.progress(" and ".join(path.name for path in paths)) as meter,
+        closing(play(hub, recordings, profiles, stop, tags, meter.show)) as hands,
     ):
-        for hand in play(hub, recordings, profiles, stop, tags, meter.show):
+        for hand in hands:
             counts[hand.status] += 1
             with meter.set_aside():
                 print_json(hand) if as_json else display.print_hand(hand)
