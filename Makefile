@@ -21,6 +21,7 @@ lint: $(INSTALLED)
 
 bench: install
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.odds
 
 accuracy: install test-tools
 	$(BIN)/python -m benchmarks.accuracy

@@ -9,7 +9,7 @@ import typer
 
 from glyphs.errors import RailbirdError
 from pipeline.formats.text import printable
-from railbird.cli import fleet, results, watch
+from railbird.cli import draw_poker, fleet, odds, results, watch
 
 app = typer.Typer(
     help="Watches Texas Hold'em tables on a screen and writes down every hand.",
@@ -31,8 +31,13 @@ for command in (
     results.stats,
     results.export,
     results.explain,
+    odds.rank,
+    odds.equity,
+    odds.strength,
+    odds.income,
 ):
     app.command()(command)
+app.add_typer(draw_poker.app, name="draw-poker")
 
 
 def _show_version(wanted: bool) -> None:
