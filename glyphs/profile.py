@@ -95,6 +95,8 @@ class ProfileSpec(_Section, frozen=True):
     fonts: dict[str, str]
     sprites: dict[str, list[SpriteSpec]]
     amount_pattern: str
+    own_seat: int | None = None
+    """Where the client always seats its own player, if it does."""
     rules: dict[str, Any] = {}
 
 

@@ -23,7 +23,8 @@ def house_rules(profile: Profile) -> HouseRules:
 
 def scribe_for(table: TableInfo) -> Scribe:
     profile = load_profile(table.profile)
-    return Scribe(profile.spec.site, table.name, table.tags, house_rules(profile))
+    spec = profile.spec
+    return Scribe(spec.site, table.name, table.tags, house_rules(profile), spec.own_seat)
 
 
 def choose_profiles(reference: str | None) -> list[Profile]:

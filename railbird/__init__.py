@@ -7,12 +7,18 @@ for record in subscribe():
         print(record.hand_id, record.status)
 """
 
+from typing import TYPE_CHECKING
+
 from glyphs.errors import RailbirdError
-from pipeline.poker.betting import Kind, Street
+from pipeline.analytics.filter import Filter
+from pipeline.analytics.results import Name, Note, PlayerStats, Statistic, Timing, Winnings
+from pipeline.importing.summary import ImportSummary, Remark
+from pipeline.poker.betting import Kind, Limit, Street
 from pipeline.poker.ranks import Category
 from pipeline.poker.records import (
     Action,
     BettingRecord,
+    CashOut,
     Hand,
     Pot,
     PrebettingRecord,
@@ -21,26 +27,55 @@ from pipeline.poker.records import (
     Share,
     ShowdownRecord,
     Shown,
+    Source,
     Status,
+    Tournament,
 )
 from railbird._subscription import Subscription, subscribe
+
+if TYPE_CHECKING:
+    from railbird._store import Store, open_store
 
 __all__ = [
     "Action",
     "BettingRecord",
+    "CashOut",
     "Category",
+    "Filter",
     "Hand",
+    "ImportSummary",
     "Kind",
+    "Limit",
+    "Name",
+    "Note",
+    "PlayerStats",
     "Pot",
     "PrebettingRecord",
     "RailbirdError",
     "Record",
+    "Remark",
     "Seat",
     "Share",
     "ShowdownRecord",
     "Shown",
+    "Source",
+    "Statistic",
     "Status",
+    "Store",
     "Street",
     "Subscription",
+    "Timing",
+    "Tournament",
+    "Winnings",
+    "open_store",
     "subscribe",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The store is imported when first asked for, so that the command line starts quickly."""
+    if name not in ("Store", "open_store"):
+        raise AttributeError(f"module 'railbird' has no attribute {name!r}")
+    from railbird import _store
+
+    return getattr(_store, name)

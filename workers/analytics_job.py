@@ -1,33 +1,21 @@
 """Drains finished hands into the hub's store."""
 
-from pathlib import Path
-
 import msgspec
 import structlog
 from redis import RedisError
 
 from pipeline.poker.records import Hand
 from pipeline.store.database import StoreError
-from pipeline.store.hands import Store
+from pipeline.store.hands import HandStore
 from pipeline.streams import keys, records
 from pipeline.streams.connection import Client, Entry
 from pipeline.streams.lease import Command, Lease, LeaseLostError
+from workers.hub_store import hub_store
 from workers.stages import Stage, pages
 
 log = structlog.get_logger()
 
 _PAGE = 200
-_stores: dict[bytes, Store] = {}
-
-
-def hub_store(client: Client) -> Store | None:
-    """The store that the hub named, if this machine can reach it. No other will do."""
-    store_id, path = client.hmget(keys.HUB, "store_id", "store_path")
-    if store_id and store_id not in _stores and Path(path.decode()).is_file():
-        store = Store(Path(path.decode()))
-        if store.id == store_id.decode():
-            _stores[store_id] = store
-    return _stores.get(store_id)
 
 
 def store_hands(client: Client) -> None:
@@ -52,7 +40,7 @@ def store_hands(client: Client) -> None:
         lease.release()
 
 
-def _store(client: Client, store: Store, entry: Entry) -> list[Command]:
+def _store(client: Client, store: HandStore, entry: Entry) -> list[Command]:
     if entry[1].get(b"kind") != Hand.kind.encode():
         return []
     try:

@@ -12,7 +12,7 @@ import redis
 import structlog
 
 from glyphs.errors import RailbirdError
-from pipeline.store.hands import Store
+from pipeline.store.hands import HandStore
 from pipeline.streams import keys
 from pipeline.streams.connection import Client, without_password
 from workers.dispatcher import HUB_SECONDS, LIVE_POLL_SECONDS, Dispatcher
@@ -27,7 +27,7 @@ _QUICK_DEATHS = 3
 
 
 class Hub:
-    def __init__(self, settings: Settings, client: Client, store: Store) -> None:
+    def __init__(self, settings: Settings, client: Client, store: HandStore) -> None:
         self.settings, self.client, self.store = settings, client, store
         self._workers: dict[subprocess.Popen[bytes], float] = {}
         self._quick_deaths = 0
@@ -85,10 +85,10 @@ def running_hub(
 
             stack.enter_context(private_redis(settings))
         client = stack.enter_context(closing(settings.connect()))
-        store = stack.enter_context(Store(settings.store_path))
+        store = stack.enter_context(settings.open_store())
         _check_server(client, settings, store)
 
-        dispatcher = Dispatcher(client, {"store_id": store.id, "store_path": str(store.path)})
+        dispatcher = Dispatcher(client, {"store_id": store.id, "store": store.where})
         dispatcher.announce()
         stack.callback(_withdraw, client)
         stop = threading.Event()
@@ -104,7 +104,7 @@ def running_hub(
         yield hub
 
 
-def _check_server(client: Client, settings: Settings, store: Store) -> None:
+def _check_server(client: Client, settings: Settings, store: HandStore) -> None:
     where = without_password(settings.url)
     version = str(client.info("server")["redis_version"])
     if int(version.partition(".")[0]) < _OLDEST_REDIS:
@@ -115,7 +115,7 @@ def _check_server(client: Client, settings: Settings, store: Store) -> None:
     while (hub := client.hgetall(keys.HUB)) and hub[b"store_id"].decode() != store.id:
         if time.monotonic() > deadline:
             raise RailbirdError(
-                f"Redis at {where} already serves the store {hub[b'store_path'].decode()}: "
+                f"Redis at {where} already serves the store {hub[b'store'].decode()}: "
                 "use that RAILBIRD_HOME, or another Redis database"
             )
         time.sleep(0.2)

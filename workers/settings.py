@@ -2,15 +2,18 @@
 
 import os
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from platformdirs import user_data_path
 
 from glyphs.errors import RailbirdError
-from pipeline.streams.connection import Client, RedisUnreachableError, connect
+
+if TYPE_CHECKING:  # each is slow to import, and many commands need only one
+    from pipeline.store.hands import HandStore
+    from pipeline.streams.connection import Client
 
 _MAX_SOCKET_PATH = 100  # bytes; the systems allow a few more
 
@@ -20,16 +23,17 @@ class Settings:
     home: Path
     redis_url: str | None = None
     """None for the private server of this home."""
+    database_url: str | None = field(default=None, repr=False)
+    """None for the SQLite file of this home."""
 
     @classmethod
     def from_environment(cls) -> Self:
-        if os.environ.get("RAILBIRD_DATABASE_URL"):
-            raise RailbirdError(
-                "RAILBIRD_DATABASE_URL is set, but this version stores hands only in SQLite, "
-                "under RAILBIRD_HOME: unset it"
-            )
         home = os.environ.get("RAILBIRD_HOME") or user_data_path("railbird", appauthor=False)
-        return cls(Path(home).expanduser().resolve(), os.environ.get("RAILBIRD_REDIS_URL") or None)
+        return cls(
+            Path(home).expanduser().resolve(),
+            os.environ.get("RAILBIRD_REDIS_URL") or None,
+            os.environ.get("RAILBIRD_DATABASE_URL") or None,
+        )
 
     @property
     def store_path(self) -> Path:
@@ -59,8 +63,17 @@ class Settings:
                 f"cannot use {self.home} as RAILBIRD_HOME: {error.strerror}"
             ) from error
 
-    def connect(self) -> Client:
+    def open_store(self) -> "HandStore":
+        from pipeline.store.hands import HandStore
+
+        if self.database_url is None:
+            self.make_home()
+        return HandStore(self.database_url or self.store_path)
+
+    def connect(self) -> "Client":
         """Connect to a server that is already running."""
+        from pipeline.streams.connection import RedisUnreachableError, connect
+
         try:
             return connect(self.url)
         except RedisUnreachableError as error:

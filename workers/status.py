@@ -13,7 +13,7 @@ from pipeline.streams import frames, keys
 from pipeline.streams.connection import Client, without_password
 from pipeline.streams.lease import START
 from pipeline.streams.tiles import CorruptFrameError
-from workers.analytics_job import hub_store
+from workers.hub_store import hub_store
 from workers.reduce_job import load_state
 from workers.stages import Stage
 

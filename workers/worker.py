@@ -14,7 +14,8 @@ from rq.serializers import JSONSerializer
 from glyphs.errors import RailbirdError
 from pipeline.streams import keys
 from pipeline.streams.connection import Client
-from workers.analytics_job import hub_store
+from workers import rebuild
+from workers.hub_store import hub_store
 from workers.logs import configure_logging
 from workers.settings import Settings
 from workers.stages import Stage
@@ -43,9 +44,9 @@ def work(client: Client) -> None:
         log.warning("waiting for a hub: run `railbird up` with this Redis")
         while not client.exists(keys.HUB):
             time.sleep(0.2)
-    stages = list(Stage)
+    stages = [*Stage, rebuild.QUEUE]
     if hub_store(client) is None:
-        stages.remove(Stage.ANALYTICS)
+        stages = [Stage.REDUCE, Stage.OCR]
         log.info("the hub's store is out of reach, so this worker takes no analytics jobs")
     client.connection_pool.disconnect()  # rq lengthens the timeout of new connections only
     queues = [Queue(stage, connection=client, serializer=JSONSerializer) for stage in stages]

@@ -1,1 +1,1 @@
-"""Hands as text."""
+"""Hand histories in and out, and hands as text."""

@@ -9,7 +9,7 @@ from PIL import Image
 from pipeline.evidence import Kept, pictures
 from pipeline.formats.text import printable
 from pipeline.formats.transcript import transcript
-from pipeline.poker.records import Hand, Status
+from pipeline.poker.records import Hand, Source, Status
 from pipeline.reducer.table import Evidence
 from pipeline.reducer.timeline import Screen, after
 from pipeline.streams.messages import Sight
@@ -24,6 +24,8 @@ def explanation(hand: Hand, kept: Kept | None) -> str:
     if hand.status is Status.VERIFIED:
         lines.append("One legal sequence of actions explains all that was seen.")
         lines += [f"Repaired: {printable(repair)}" for repair in hand.repairs]
+    elif hand.source is not Source.SCREEN:
+        lines.append(f"This hand was imported ({hand.source}); its play is kept up to the doubt.")
     elif kept is None:
         lines.append("This hand's readings and frames have made room for newer ones.")
     else:

@@ -2,15 +2,31 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
 
-from pipeline.poker.betting import STREETS, Kind
+from pipeline.poker.betting import DEAD_POSTS, Kind, Street
 from pipeline.poker.records import Action, Hand
+
+_PHRASES = {
+    Kind.POST_ANTE: "posts ante of {chips}",
+    Kind.POST_SB: "posts SB of {chips}",
+    Kind.POST_BB: "posts BB of {chips}",
+    Kind.POST_STRADDLE: "straddles {chips}",
+    Kind.POST_DEAD: "posts dead blind of {chips}",
+    Kind.POST_EXTRA: "posts {chips} to be dealt in",
+    Kind.FOLD: "folds",
+    Kind.CHECK: "checks",
+    Kind.CALL: "calls {chips}",
+    Kind.BET: "bets {chips}",
+    Kind.RAISE: "raises {by} to {to}",
+}
 
 
 def printable(text: str) -> str:
     """Anyone's text on one line, without the characters that steer a terminal."""
+    if text.isprintable():
+        return text
     return "".join(
         "\N{REPLACEMENT CHARACTER}"
         if unicodedata.category(c) in ("Cc", "Cf", "Cs", "Zl", "Zp")
@@ -19,25 +35,48 @@ def printable(text: str) -> str:
     )
 
 
+def stakes(hand: Hand) -> str:
+    return f"{hand.small_blind or '-'}/{hand.big_blind}" if hand.big_blind else "unknown"
+
+
+def when(hand: Hand) -> str:
+    return f"{hand.time:%Y-%m-%d %H:%M:%S} UTC" if hand.time else "unknown"
+
+
+def unnamed(seat: int) -> str:
+    """Stands for a name that is not known."""
+    return f"(seat {seat})"
+
+
 def player_names(hand: Hand) -> dict[int, str]:
-    return {seat.seat: printable(seat.name or f"(seat {seat.seat})") for seat in hand.seats}
+    return {seat.seat: printable(seat.name or unnamed(seat.seat)) for seat in hand.seats}
 
 
-def action_phrases(actions: Sequence[Action], big_blind: Decimal) -> Iterator[str]:
+def distinct_names(hand: Hand) -> dict[int, str]:
+    """For a format that knows players by name alone."""
+    names: dict[int, str] = {}
+    for seat, name in player_names(hand).items():
+        usable = name.strip() and name.strip() not in map(str.strip, names.values())
+        names[seat] = name if usable else unnamed(seat)
+    return names
+
+
+def street_totals(hand: Hand) -> Iterator[tuple[Action, Decimal, Decimal]]:
+    """Each action, with its player's total for the street after it and the highest bet before."""
+    street, price = Street.PREFLOP, Decimal(0)
+    bets: dict[int, Decimal] = defaultdict(Decimal)
+    for action in hand.actions:
+        if action.street is not street:
+            street, price = action.street, Decimal(0)
+            bets.clear()
+        if action.kind not in DEAD_POSTS:
+            bets[action.seat] += action.chips
+        yield action, bets[action.seat], price
+        price = max(price, bets[action.seat])
+
+
+def action_phrases(hand: Hand) -> Iterator[str]:
     """What each player did. A raise names its increment and its total, not the chips added."""
-    for street in STREETS:
-        bets: dict[int, Decimal] = defaultdict(Decimal)
-        price = big_blind if street is STREETS[0] else Decimal(0)
-        for action in (action for action in actions if action.street is street):
-            total = bets[action.seat] = bets[action.seat] + action.chips
-            phrase = {
-                Kind.POST_SB: f"posts SB of {action.chips}",
-                Kind.POST_BB: f"posts BB of {action.chips}",
-                Kind.FOLD: "folds",
-                Kind.CHECK: "checks",
-                Kind.CALL: f"calls {action.chips}",
-                Kind.BET: f"bets {action.chips}",
-                Kind.RAISE: f"raises {total - price} to {total}",
-            }[action.kind]
-            price = max(price, total)
-            yield phrase + (" and is all in" if action.all_in else "")
+    for action, total, price in street_totals(hand):
+        phrase = _PHRASES[action.kind].format(chips=action.chips, by=total - price, to=total)
+        yield phrase + (" and is all in" if action.all_in else "")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from pipeline.formats.text import action_phrases, player_names, printable
+from pipeline.formats.text import action_phrases, player_names, printable, stakes, when
 from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS
-from pipeline.poker.records import Action, Hand
+from pipeline.poker.records import Action, Hand, Source
 
 _RULE = "-" * 40
 
@@ -19,10 +19,12 @@ def _heading(hand: Hand) -> Iterator[str]:
     yield f"Hosting Application: {printable(hand.site)}"
     yield f"Table: {printable(hand.table)}"
     yield f"Game ID: {printable(hand.hand_id or 'unknown')}"
-    yield f"Starting time: {hand.time:%Y-%m-%d %H:%M:%S} UTC"
+    yield f"Starting time: {when(hand)}"
     yield f"Players: {len(hand.seats)}"
-    blinds = f"{hand.small_blind} / {hand.big_blind}" if hand.big_blind else "unknown"
-    yield f"Blinds: {blinds}"
+    yield f"Game: {hand.limit} Hold'em" + (f", capped at {hand.cap}" if hand.cap else "")
+    if hand.tournament:
+        yield f"Tournament: {printable(hand.tournament.number or 'unknown')}"
+    yield f"Blinds: {stakes(hand).replace('/', ' / ')}"
     yield f"Currency: {printable(hand.currency)}"
     yield f"Status: {hand.status}"
     yield from (f"Problem: {printable(problem)}" for problem in hand.problems)
@@ -39,14 +41,16 @@ def _seats(hand: Hand) -> Iterator[str]:
 
 def _play(hand: Hand) -> Iterator[str]:
     names = player_names(hand)
-    phrases = list(action_phrases(hand.actions, hand.big_blind)) if hand.big_blind else []
+    phrases = list(action_phrases(hand))
+    timed = hand.source is Source.SCREEN
     for street in STREETS:
         if 0 < BOARD_SIZE[street] <= len(hand.board):
             yield f"{street.capitalize()}: {' '.join(hand.board[: BOARD_SIZE[street]])}"
         for action, phrase in zip(hand.actions, phrases, strict=True):
             if action.street is street:
                 mark = " (inferred)" if action.inferred else ""
-                yield f"{_seconds(action)}- {names[action.seat]} {phrase}{mark}"
+                yield f"{_seconds(action) * timed}- {names[action.seat]} {phrase}{mark}"
+    yield from (f"Also run on: {' '.join(board)}" for board in hand.other_boards)
 
 
 def _seconds(action: Action) -> str:
@@ -63,6 +67,12 @@ def _result(hand: Hand) -> Iterator[str]:
         cards, best = " ".join(shown.cards), " ".join(shown.best)
         yield f"{names[shown.seat]} shows [{cards}]: {shown.category} ({best})"
     yield from (f"{names[seat]} mucks" for seat in hand.mucked)
-    for number, pot in enumerate(hand.pots):
-        yield f"Side pot {number}:" if number else "Main pot:"
+    for index, pot in enumerate(hand.pots):
+        number = sum(earlier.run == pot.run for earlier in hand.pots[:index])
+        board = f", board {pot.run}" if hand.other_boards else ""
+        yield f"Side pot {number}{board}:" if number else f"Main pot{board}:"
         yield from (f"{names[share.seat]} wins pot ({share.amount})" for share in pot.winners)
+    for cash_out in hand.cash_outs:
+        yield f"{names[cash_out.seat]} cashes out for {cash_out.amount} (fee {cash_out.fee})"
+    if hand.rake:
+        yield f"Rake: {hand.rake}"

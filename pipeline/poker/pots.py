@@ -1,18 +1,18 @@
 """Who gets which chips once the betting is over."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from pipeline.poker.betting import Betting
+from pipeline.poker.betting import Betting, Player
 
 
 class Award(NamedTuple):
-    """One pot: the main pot or a side pot."""
+    """The main pot or a side pot; or, with several boards, the part played for on one."""
 
     eligible: tuple[int, ...]
     shares: dict[int, int]
+    run: int = 1
 
 
 class Settlement(NamedTuple):
@@ -22,46 +22,67 @@ class Settlement(NamedTuple):
     stacks: dict[int, int]
 
 
-def settle(state: Betting, ranks: Mapping[int, int]) -> Settlement | None:
-    """Divide the pots among the contenders; those without a rank have mucked.
+def settle(state: Betting, *runs: Mapping[int, int], chip: int = 1) -> Settlement | None:
+    """Divide the pots by the contenders' ranks on each board; those without a rank have mucked.
 
-    None if some contested pot has no ranked hand to go to.
+    `chip` is the smallest amount that a split can leave. None if some contested pot has no ranked
+    hand to go to.
     """
-    players = state.players[::-1] if len(state.players) == 2 else state.players
-    spent = {player.seat: player.spent for player in players}  # from the button's left
-    *_, (matched, _), (most, top) = sorted((chips, seat) for seat, chips in spent.items())
+    first = state.game.button + 1
+    players = state.players[first:] + state.players[:first]
+    spent = {player.seat: player.spent for player in players}
+    *_, (matched, _), (most, top) = sorted([(chips, seat) for seat, chips in spent.items()])
     returned = {top: most - matched} if most > matched else {}
     spent[top] = matched
 
-    contenders = [player.seat for player in players if not player.folded]
-    pots: Counter[tuple[int, ...]] = Counter()
-    eligible = tuple(contenders)
-    for low, high in pairwise(sorted({0, *spent.values()})):
-        # Chips that only folded players matched fall to the last pot.
-        eligible = tuple(seat for seat in contenders if spent[seat] >= high) or eligible
-        pots[eligible] += (high - low) * sum(chips >= high for chips in spent.values())
+    pots: dict[tuple[int, ...], int] = {}
+    for eligible, chips in _layers(players, spent):
+        pots[eligible] = pots.get(eligible, 0) + chips
 
+    # A big blind who gets a walk with no small blind posted wins an empty pot.
+    pots = pots or {tuple([p.seat for p in players if not p.folded]): 0}
     awards = []
     stacks = {player.seat: player.stack + returned.get(player.seat, 0) for player in players}
-    pooled: Counter[tuple[int, ...]] = Counter()
-    for eligible, amount in pots.items():
-        if not (winners := tuple(_best(eligible, ranks))):
-            return None
-        earlier = pooled[winners] if state.rules.odd_chips == "pooled" else 0
-        pooled[winners] += amount
-        shares = {
-            seat: _share(earlier + amount, place, winners) - _share(earlier, place, winners)
-            for place, seat in enumerate(winners)
-        }
-        for seat, share in shares.items():
-            stacks[seat] += share
-        awards.append(Award(tuple(sorted(eligible)), shares))
+    pooled: dict[tuple[int, ...], int] = {}
+    for run, ranks in enumerate(runs):
+        for eligible, whole in pots.items():
+            if not (winners := tuple(_best(eligible, ranks))):
+                return None
+            part = _share(whole, run, len(runs), chip)
+            earlier = pooled.get(winners, 0) if state.game.rules.odd_chips == "pooled" else 0
+            pooled[winners] = earlier + part
+            shares = {
+                seat: _share(earlier + part, place, len(winners), chip)
+                - _share(earlier, place, len(winners), chip)
+                for place, seat in enumerate(winners)
+            }
+            for seat, share in shares.items():
+                stacks[seat] += share
+            awards.append(Award(tuple(sorted(eligible)), shares, run + 1))
     return Settlement(returned, awards, stacks)
 
 
-def _share(amount: int, place: int, winners: Sequence[int]) -> int:
-    each, odd = divmod(amount, len(winners))
-    return each + (place < odd)
+def _layers(
+    players: Sequence[Player], spent: Mapping[int, int]
+) -> Iterator[tuple[tuple[int, ...], int]]:
+    """The chips in slices from the bottom up, each with the seats that can win it."""
+    contenders = [player for player in players if not player.folded]
+    eligible = tuple([player.seat for player in contenders])
+    if highest := max([player.dead for player in players]):
+        # Dead money is open to all, except that an all-in ante wins only what it matched.
+        reach = {p.seat: highest if p.stack or p.spent else p.dead for p in contenders}
+        for low, high in pairwise(sorted({0, highest, *reach.values()})):
+            eligible = tuple([seat for seat in eligible if reach[seat] >= high]) or eligible
+            yield eligible, sum([min(p.dead, high) - low for p in players if p.dead > low])
+    for low, high in pairwise(sorted({0, *spent.values()})):
+        # Chips that only folded players matched fall to the last pot.
+        eligible = tuple([seat for seat in eligible if spent[seat] >= high]) or eligible
+        yield eligible, (high - low) * len([chips for chips in spent.values() if chips >= high])
+
+
+def _share(whole: int, place: int, among: int, chip: int) -> int:
+    each, odd = divmod(whole // chip, among)
+    return (each + (place < odd)) * chip
 
 
 def _best(seats: Sequence[int], ranks: Mapping[int, int]) -> Sequence[int]:

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
-from pipeline.poker.cards import DECK, RANKS
+from pipeline.poker.cards import DECK, RANKS, SUITS
 
 
 class Category(StrEnum):
@@ -46,17 +46,24 @@ def rank_hand(cards: Sequence[str]) -> Ranking:
     """Rank the best five of five to seven different cards."""
     if not 5 <= len(cards) <= 7 or len(DECK.intersection(cards)) != len(cards):
         raise ValueError(f"not five to seven different cards: {' '.join(cards)}")
+    suits = [card[1] for card in cards]
+    commonest = max(SUITS, key=suits.count)
+    # Five suited cards among seven leave no room for a full house or better.
+    if suited := suits.count(commonest) >= 5:
+        cards = [card for card in cards if card[1] == commonest]
+    valued = sorted([(RANKS.index(card[0]), card) for card in cards], reverse=True)
+    rank, category, places = _best_five(tuple([value for value, _ in valued]), suited)
+    return Ranking(rank, category, tuple([valued[place][1] for place in places]))
+
+
+@cache
+def _best_five(values: _Values, suited: bool) -> tuple[int, Category, tuple[int, ...]]:
+    """The rank and category of descending values, and the places of the five that play."""
     classes = _classes()
-    descending = sorted(cards, key=lambda card: (_value(card), card), reverse=True)
-    (rank, category, order), five = max(
-        (classes[tuple(map(_value, five)), len({card[1] for card in five}) == 1], five)
-        for five in combinations(descending, 5)
-    )
-    return Ranking(rank, category, tuple(sorted(five, key=lambda c: order.index(_value(c)))))
-
-
-def _value(card: str) -> int:
-    return RANKS.index(card[0])
+    five = max(combinations(values, 5), key=lambda five: classes[five, suited][0])
+    rank, category, order = classes[five, suited]
+    places = [values.index(value) + copy for value in order for copy in range(five.count(value))]
+    return rank, category, tuple(places)
 
 
 @cache

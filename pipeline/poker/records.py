@@ -1,5 +1,6 @@
 """The records that Railbird publishes and stores. docs/records.md describes every key."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -8,15 +9,30 @@ from typing import ClassVar
 import msgspec
 from msgspec import Struct
 
-from pipeline.poker.betting import Kind, Street
+from pipeline.poker.betting import Kind, Limit, Street
 from pipeline.poker.ranks import Category
 
 SCHEMA = 1
+PLAY_MONEY, CHIPS, UNKNOWN = "play", "chips", "unknown"
 
 
 class Status(StrEnum):
     VERIFIED = "verified"
     PARTIAL = "partial"
+
+
+class Source(StrEnum):
+    SCREEN = "screen"
+    POKERSTARS = "pokerstars"
+    PHH = "phh"
+    OHH = "ohh"
+
+
+class Tournament(Struct, frozen=True):
+    number: str | None = None
+    buy_in: str | None = None
+    """As a history prints it: `$5.00+$0.50 USD`."""
+    level: str | None = None
 
 
 class Seat(Struct, frozen=True):
@@ -50,8 +66,23 @@ class Share(Struct, frozen=True):
 
 class Pot(Struct, frozen=True):
     amount: Decimal
+    """Before the rake."""
     eligible: tuple[int, ...]
     winners: tuple[Share, ...]
+    """After the rake."""
+    run: int = 1
+    """With several boards, the one on which this part of a pot was played for."""
+
+
+class CashOut(Struct, frozen=True):
+    """The house bought an all-in player's chances."""
+
+    seat: int
+    amount: Decimal
+    """What the player was paid, after the fee."""
+    fee: Decimal
+    forfeited: Decimal
+    """The player's shares of the pots, which went to the house instead."""
 
 
 class Shown(Struct, frozen=True):
@@ -70,11 +101,14 @@ class _Record(Struct, frozen=True, kw_only=True, tag_field="kind"):
     table: str
     hand_id: str | None
     """The client's own number for the hand."""
+
+
+class _LiveRecord(_Record, frozen=True, kw_only=True):
     time: datetime
-    """The capture time of the frame behind the record; for a hand, of its first frame."""
+    """The capture time of the frame behind the record."""
 
 
-class PrebettingRecord(_Record, frozen=True, kw_only=True, tag="prebetting"):
+class PrebettingRecord(_LiveRecord, frozen=True, kw_only=True, tag="prebetting"):
     """A hand has begun."""
 
     kind: ClassVar[str] = "prebetting"
@@ -85,7 +119,7 @@ class PrebettingRecord(_Record, frozen=True, kw_only=True, tag="prebetting"):
     posts: tuple[Action, ...]
 
 
-class BettingRecord(_Record, frozen=True, kw_only=True, tag="betting"):
+class BettingRecord(_LiveRecord, frozen=True, kw_only=True, tag="betting"):
     """One action or, where `action` is None, a newly dealt street."""
 
     kind: ClassVar[str] = "betting"
@@ -94,7 +128,7 @@ class BettingRecord(_Record, frozen=True, kw_only=True, tag="betting"):
     action: Action | None
 
 
-class ShowdownRecord(_Record, frozen=True, kw_only=True, tag="showdown"):
+class ShowdownRecord(_LiveRecord, frozen=True, kw_only=True, tag="showdown"):
     """How the pots went. `shown` and `mucked` are empty if all but one player folded."""
 
     kind: ClassVar[str] = "showdown"
@@ -115,26 +149,47 @@ class Hand(_Record, frozen=True, kw_only=True, tag="hand"):
     problems: tuple[str, ...] = ()
     repairs: tuple[str, ...] = ()
     """Readings that the rules overruled, and facts that they supplied."""
-    ended: datetime
+    source: Source = Source.SCREEN
+    time: datetime | None = None
+    ended: datetime | None = None
     tags: tuple[str, ...] = ()
     currency: str
+    """An ISO code, or `play`, `chips` or `unknown`."""
+    limit: Limit = Limit.NO_LIMIT
+    cap: Decimal | None = None
+    """The most that a player may put in, where the table sets such a limit."""
+    tournament: Tournament | None = None
+    max_seats: int | None = None
+    hero: int | None = None
+    """The seat of the player whose client this is."""
     button: int | None = None
     small_blind: Decimal | None = None
     big_blind: Decimal | None = None
     seats: tuple[Seat, ...] = ()
     actions: tuple[Action, ...] = ()
     board: tuple[str, ...] = ()
+    other_boards: tuple[tuple[str, ...], ...] = ()
+    """Of a hand that was run twice or more."""
     shown: tuple[Shown, ...] = ()
     mucked: tuple[int, ...] = ()
     pots: tuple[Pot, ...] = ()
     returned: tuple[Share, ...] = ()
     rake: Decimal | None = None
+    cash_outs: tuple[CashOut, ...] = ()
 
 
 Record = PrebettingRecord | BettingRecord | ShowdownRecord | Hand
 KINDS = (PrebettingRecord.kind, BettingRecord.kind, ShowdownRecord.kind, Hand.kind)
 
 _decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
+
+
+def winnings(pots: Iterable[Pot]) -> dict[int, Decimal]:
+    """Each winner's shares of some pots, together."""
+    won: dict[int, Decimal] = {}
+    for share in (share for pot in pots for share in pot.winners):
+        won[share.seat] = won.get(share.seat, 0) + share.amount
+    return won
 
 
 def to_json(record: Record) -> bytes:

@@ -20,6 +20,12 @@ class HouseRules(Struct, frozen=True, forbid_unknown_fields=True):
     short_all_in_reopens: bool = False
     """Whether an all-in for less than a full raise lets those who have acted raise again."""
 
+    short_blind_lowers_price: bool = False
+    """Whether callers match only what a big blind who is all in could post."""
+
+    limit_bets_capped: bool = True
+    """Whether fixed-limit betting stops at a bet and three raises."""
+
     odd_chips: Literal["per_pot", "pooled"] = "per_pot"
     """`pooled`: pots with the same winners are divided as one. Either way, odd chips go to the
     first winners left of the button."""

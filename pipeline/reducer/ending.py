@@ -36,7 +36,7 @@ def payout_doubts(end: Position, views: Sequence[View]) -> Iterator[Doubt]:
         end.betting.players, end.stacks, views[last].stacks, strict=True
     ):
         if shown != expected and (shown is not None or expected != player.stack):
-            amount = to_decimal(expected, end.betting.rules.decimals)
+            amount = to_decimal(expected, end.betting.game.rules.decimals)
             yield Doubt(f"Seat {player.seat} was not seen to end with {amount}.", last)
 
 

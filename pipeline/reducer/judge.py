@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pipeline.poker.identity import content_id
+from pipeline.poker.identity import named
 from pipeline.poker.records import Hand, Seat, Shown, Status
 from pipeline.reducer import blinds
 from pipeline.reducer.actions import timed_actions
@@ -53,8 +53,8 @@ def judge(
     cards = find_cards(timeline, seats)
     hand = _sketch(timeline, number.text, seats, cards, scribe)
     if isinstance(deal, Doubt):
-        named = tuple(seat for seat in hand.seats if seat.name)
-        return _partial(replace(hand, seats=named), [deal], timeline)
+        occupied = tuple(seat for seat in hand.seats if seat.name)
+        return _partial(replace(hand, seats=occupied), [deal], timeline)
 
     stacks = dict(deal.stacks)
     dealt = tuple(replace(seat, stack=scribe.amount(stacks[seat.seat])) for seat in hand.seats)
@@ -77,7 +77,7 @@ def judge(
         )
     if not doubts:
         return Verdict(
-            _named(_verified(hand, proof, scribe)), None, past.after(number.text, proof.best.end)
+            named(_verified(hand, proof, scribe)), None, past.after(number.text, proof.best.end)
         )
 
     # Keep the play up to the first doubt.
@@ -97,6 +97,7 @@ def _sketch(
         ended=at(timeline.snapshots[-1].moment.time_ms),
         tags=scribe.tags,
         currency=scribe.rules.currency,
+        hero=scribe.own_seat if scribe.own_seat in seats else None,
         board=cards.board,
         seats=tuple(
             Seat(seat, timeline.sole(f"{seat}.name"), None, cards.holes.get(seat))
@@ -126,7 +127,7 @@ def _with_play(hand: Hand, position: Position, proof: Proof, scribe: Scribe) -> 
     return replace(
         hand,
         small_blind=scribe.amount(position.small_blind),
-        big_blind=scribe.amount(position.betting.big_blind),
+        big_blind=scribe.amount(position.betting.game.big_blind),
         actions=timed_actions(proof, scribe)[: len(position.moves)],
     )
 
@@ -163,8 +164,4 @@ def _partial(hand: Hand, doubts: Sequence[Doubt], timeline: Timeline) -> Verdict
     sights = dict.fromkeys(snapshot.sight for snapshot in snapshots)
     problems += [_BLIND_SPOTS[sight] for sight in sights if sight in _BLIND_SPOTS]
     first = min(len(snapshots) - 1, *(doubt.snapshot for doubt in doubts))
-    return Verdict(_named(replace(hand, problems=tuple(problems))), snapshots[first].moment.seq)
-
-
-def _named(hand: Hand) -> Hand:
-    return replace(hand, id=content_id(hand))
+    return Verdict(named(replace(hand, problems=tuple(problems))), snapshots[first].moment.seq)

@@ -84,7 +84,7 @@ def announce(
         **scribe.heading(number, began_ms),
         button=deal.button,
         small_blind=scribe.amount(fit.small_blind),
-        big_blind=scribe.amount(fit.betting.big_blind),
+        big_blind=scribe.amount(fit.betting.game.big_blind),
         seats=tuple(
             Seat(seat, timeline.sole(f"{seat}.name"), scribe.amount(chips))
             for seat, chips in sorted(deal.stacks)

@@ -129,7 +129,7 @@ class Proof:
             if move.kind in AGGRESSIVE and self._witnesses(spent[move.seat]) < _WITNESSES:
                 problem = f"The amount is uncertain where {self._move(move)}."
                 yield Doubt(problem, first_view_with(best, number))
-        blinds = self._witnesses(end.small_blind) + self._witnesses(end.betting.big_blind)
+        blinds = self._witnesses(end.small_blind) + self._witnesses(end.betting.game.big_blind)
         if blinds < _WITNESSES and not all(post.all_in for post in end.moves[:2]):
             yield Doubt("The blinds were not seen.", 0)
         for index, player in enumerate(end.betting.players):
@@ -164,7 +164,7 @@ class Proof:
 
     @property
     def _decimals(self) -> int:
-        return self.best.end.betting.rules.decimals
+        return self.best.end.betting.game.rules.decimals
 
     def _move(self, move: Move) -> str:
         return describe_move(move, self._decimals)

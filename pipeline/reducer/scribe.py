@@ -30,6 +30,7 @@ class Scribe:
     table: str
     tags: tuple[str, ...]
     rules: HouseRules
+    own_seat: int | None = None
 
     def amount(self, units: int) -> Decimal:
         return to_decimal(units, self.rules.decimals)
@@ -55,6 +56,7 @@ class Scribe:
         """The records that lead up to a verified hand, timed at its end."""
         assert hand.small_blind is not None
         assert hand.big_blind is not None
+        assert hand.ended is not None
         heading = self.heading(hand.hand_id, round(hand.ended.timestamp() * 1000))
         return [
             PrebettingRecord(

@@ -1,40 +1,57 @@
-"""Opening the database and bringing it up to date."""
+"""Opening a SQLite or PostgreSQL database, bringing it up to date, and writing to it."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, inspect, select
+from sqlalchemy.engine import make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from glyphs.errors import RailbirdError
 
 REVISION = "1"
 """The newest migration. Knowing it saves importing Alembic on every start."""
+VERSION_TABLE = "railbird_version"
 
-_BUSY_SECONDS = 30
+Row = tuple[Any, ...]
+
+_BUSY_SECONDS = 60
+_CONNECT_SECONDS = 10
+_CACHE_KIB = 48_000
+_WRITER_LOCK = int.from_bytes(b"railbird")
 
 
 class StoreError(RailbirdError):
     pass
 
 
-def open_database(path: Path) -> Engine:
-    engine = create_engine(
-        URL.create("sqlite", database=str(path)),
-        connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
-    )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.execute("PRAGMA foreign_keys = ON")
-
-    with reading(engine) as connection:
-        revision = _revision(connection)
-    if revision != REVISION:
-        _migrate(engine, revision)
+def open_database(place: Path | str, migrate: bool = True) -> Engine:
+    """`place` is a SQLite file, or a URL."""
+    engine = _engine(_url(place))
+    try:
+        with reading(engine) as connection:
+            revision = _revision(connection)
+        if revision != REVISION and not migrate:
+            raise StoreError(f"{where(engine)} is not a store of this version of Railbird")
+        if revision != REVISION:
+            _migrate(engine, revision)
+    except BaseException:
+        engine.dispose()
+        raise
     return engine
+
+
+def where(engine: Engine) -> str:
+    """For people and logs: without the password."""
+    url = engine.url
+    return str(url.database if is_sqlite(engine) else url.set("postgresql", query={}))
+
+
+def is_sqlite(database: Engine | Connection) -> bool:
+    return database.dialect.name == "sqlite"
 
 
 @contextmanager
@@ -42,23 +59,81 @@ def reading(engine: Engine) -> Iterator[Connection]:
     try:
         with engine.connect() as connection:
             yield connection
-    except DBAPIError as error:
-        raise StoreError(f"cannot use the store {engine.url.database}: {error.orig}") from error
+    except (DBAPIError, engine.dialect.loaded_dbapi.Error) as error:
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        raise StoreError(f"cannot use the store {where(engine)}: {cause}") from error
 
 
 @contextmanager
 def writing(engine: Engine) -> Iterator[Connection]:
-    """One transaction. It takes the lock at once: SQLite will not wait to upgrade a reader."""
+    """One transaction, and the only one that writes, so that no hand can be stored twice."""
     with reading(engine) as connection:
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        if is_sqlite(engine):
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.execute(select(func.pg_advisory_xact_lock(_WRITER_LOCK)))
         yield connection
         connection.commit()
 
 
+def next_key(connection: Connection, table: Table) -> int:
+    return int(connection.scalar(select(func.max(table.c.key))) or 0) + 1
+
+
+def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
+    """Whole rows, by the driver's fastest route: SQLAlchemy's costs more than parsing."""
+    if not rows:
+        return
+    target = f"{table.name} ({', '.join(column.name for column in table.c)})"
+    if is_sqlite(connection):
+        marks = ", ".join("?" * len(table.c))
+        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({marks})", list(rows))
+        return
+    driver: Any = connection.connection.driver_connection
+    with driver.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row(row)
+
+
+def _url(place: Path | str) -> URL:
+    if isinstance(place, Path):
+        return URL.create("sqlite", database=str(place))
+    try:
+        url = make_url(place)
+    except (ArgumentError, ValueError):
+        url = URL.create("none")
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set("postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return URL.create("sqlite", database=str(Path(url.database or "").resolve()))
+    raise StoreError(
+        "the database URL must be postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///FILE"
+    )
+
+
+def _engine(url: URL) -> Engine:
+    if url.get_backend_name() == "postgresql":
+        options = {"connect_timeout": _CONNECT_SECONDS, "client_encoding": "utf8"}
+        try:
+            return create_engine(url, connect_args=options, pool_pre_ping=True)
+        except ImportError as error:
+            raise StoreError(
+                'PostgreSQL needs Railbird\'s `postgres` extra: pip install ".[postgres]"'
+            ) from error
+    engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None})
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+
+    return engine
+
+
 def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
+    if not inspect(connection).has_table(VERSION_TABLE):
         return None
-    return str(connection.scalar(text("SELECT version_num FROM alembic_version")))
+    return str(connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar())
 
 
 def _migrate(engine: Engine, revision: str | None) -> None:
@@ -66,17 +141,23 @@ def _migrate(engine: Engine, revision: str | None) -> None:
     from alembic.config import Config
     from alembic.script import ScriptDirectory
 
+    from pipeline.store import views
+
     config = Config()
     folder = str(Path(__file__).with_name("migrations"))
     config.set_main_option("script_location", folder.replace("%", "%%"))
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
     if revision is not None and revision not in known:
         raise StoreError(
-            f"the store {engine.url.database} was written by a newer Railbird "
+            f"the store {where(engine)} was written by a newer Railbird "
             f"(format {revision}; this one reads up to {REVISION}): upgrade Railbird"
         )
     with writing(engine) as connection:
+        if _revision(connection) is not None:  # else views of these names would be someone else's
+            views.drop(connection)
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
-    with reading(engine) as connection:
-        connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        views.create(connection)
+    if is_sqlite(engine):
+        with reading(engine) as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")

@@ -1,62 +1,154 @@
-"""The tables. A change here needs a migration in `migrations/versions`."""
+"""The tables. A change here needs a migration in `migrations/versions`.
+
+Records, evidence, aliases and notes are the user's; all else is rebuilt from the records. Amounts
+are in the units of `pipeline.poker.money`.
+"""
+
+from typing import Any
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
+    Double,
     ForeignKey,
     Index,
     Integer,
     LargeBinary,
     MetaData,
-    String,
+    SmallInteger,
     Table,
     Text,
 )
 
-from pipeline.analytics.stats import Tally
+from pipeline.analytics.flags import Flag
 
 metadata = MetaData()
 
-meta = Table(
-    "meta",
+WHOLE_COUNTERS = ("hands", "settled", "net", "adjusted", "showdown_net", "bets", "calls", "folds")
+REAL_COUNTERS = ("net_bb", "net_bb_squared")
+FLAG_COUNTERS = tuple(name for flag in Flag for name in (flag.value, f"{flag}_chances"))
+COUNTERS = WHOLE_COUNTERS + REAL_COUNTERS + FLAG_COUNTERS
+
+
+def _key(name: str) -> Column[int]:
+    return Column(name, Integer, primary_key=True, autoincrement=False)
+
+
+def _of_a_hand() -> Column[int]:
+    hand = ForeignKey("stored_hands.key", ondelete="CASCADE")
+    return Column("hand", Integer, hand, primary_key=True, autoincrement=False)
+
+
+def _required(kind: Any, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False) for name in names]
+
+
+meta = Table("meta", metadata, Column("key", Text, primary_key=True), *_required(Text, "value"))
+
+games = Table(
+    "games",
     metadata,
-    Column("key", String, primary_key=True),
-    Column("value", Text, nullable=False),
+    _key("key"),
+    *_required(Text, "currency", "betting"),
+    Column("tournament", Boolean, nullable=False),
+    Column("small_blind", BigInteger),  # none for tournaments, whose levels are no stakes
+    Column("big_blind", BigInteger),
+    Column("players", SmallInteger, nullable=False),
+)
+
+names = Table(
+    "names",
+    metadata,
+    _key("key"),
+    *_required(Text, "site", "name"),
+    Column("person", Integer, nullable=False),  # the name that this is an alias of, or itself
+    Column("watched", Boolean, nullable=False),
+    Index("names_by_name", "name", "site", unique=True),
+    Index("names_by_person", "person"),
 )
 
 hands = Table(
-    "hands",
+    "stored_hands",
     metadata,
-    Column("id", String, primary_key=True),
-    Column("site", String, nullable=False),
-    Column("hand_id", String),
-    Column("status", String, nullable=False),
-    Column("time_ms", BigInteger, nullable=False),
-    Column("record", Text, nullable=False),  # the truth; all else can be rebuilt from it
-    Index("hands_by_number", "hand_id", "site"),
-    Index("hands_by_time", "time_ms"),
+    _key("key"),
+    *_required(Text, "id", "site"),
+    Column("hand_id", Text),
+    Column("match_key", BigInteger, nullable=False),
+    Column("verified", Boolean, nullable=False),
+    Column("time_ms", BigInteger),
+    Column("game", Integer, nullable=False),
+    Column("table_name", Text, nullable=False),
+    Column("tournament", Text),
+    Column("small_blind", BigInteger),
+    Column("big_blind", BigInteger),
+    Column("board", Text, nullable=False),
+    Column("reached", SmallInteger, nullable=False),
+    Column("pot", BigInteger),
+    Column("rake", BigInteger),
+    Index("hands_by_id", "id", unique=True),
+    Index("hands_by_number", "hand_id"),
+    Index("hands_by_match", "match_key"),
+    Index("hands_by_time", "time_ms", "key", postgresql_ops={"time_ms": "NULLS FIRST"}),
 )
 
+records = Table("records", metadata, _of_a_hand(), *_required(Text, "record"))
 
-def _of_a_hand() -> Column[str]:
-    return Column("hand", ForeignKey("hands.id", ondelete="CASCADE"), primary_key=True)
+tags = Table("tags", metadata, _of_a_hand(), Column("tag", Text, primary_key=True))
 
-
-hand_tags = Table("hand_tags", metadata, _of_a_hand(), Column("tag", String, primary_key=True))
-
-hand_players = Table(
-    "hand_players",
+seats = Table(
+    "seat_facts",
     metadata,
     _of_a_hand(),
-    Column("seat", Integer, primary_key=True, autoincrement=False),
-    Column("site", String, nullable=False),
-    Column("name", String, nullable=False),
-    Column("currency", String, nullable=False),
-    Column("net", BigInteger, nullable=False),
-    Column("shown_rank", Integer),
-    Column("shown_category", String),
-    *(Column(name, Integer, nullable=False) for name in Tally._fields),
-    Index("hand_players_by_name", "name", "site"),
+    _key("seat"),
+    Column("name", Integer),
+    Column("game", Integer, nullable=False),
+    Column("verified", Boolean, nullable=False),
+    Column("time_ms", BigInteger),
+    Column("position", Text, nullable=False),
+    *_required(BigInteger, "did", "could"),
+    *_required(SmallInteger, "bets", "calls", "folds", "reached"),
+    Column("stack", BigInteger),
+    Column("cards", Text),
+    Column("category", Text),
+    Column("rank", SmallInteger),
+    Column("net", BigInteger),
+    Column("adjusted", BigInteger),
+    Column("net_bb", Double),
+    Index("seats_by_name", "name", "hand"),
+    sqlite_with_rowid=False,
+)
+
+timings = Table(
+    "timings",
+    metadata,
+    _of_a_hand(),
+    _key("turn"),
+    *_required(Integer, "seat", "name"),
+    Column("kind", Text, nullable=False),
+    Column("seconds", Double, nullable=False),
+    Index("timings_by_name", "name", "kind", "seconds"),
+)
+
+totals = Table(
+    "totals",
+    metadata,
+    _key("name"),
+    _key("game"),
+    Column("position", Text, primary_key=True),
+    *_required(BigInteger, *WHOLE_COUNTERS),
+    *_required(Double, *REAL_COUNTERS),
+    *_required(Integer, *FLAG_COUNTERS),
+    sqlite_with_rowid=False,
+)
+
+notes = Table(
+    "player_notes",
+    metadata,
+    _key("key"),
+    Column("name", Integer, nullable=False),
+    Column("time_ms", BigInteger, nullable=False),
+    Column("text", Text, nullable=False),
 )
 
 evidence = Table(

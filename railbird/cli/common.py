@@ -3,7 +3,7 @@
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,12 +11,15 @@ import msgspec
 import typer
 
 if TYPE_CHECKING:
-    from pipeline.store.hands import Store
+    from railbird import Store
     from workers.settings import Settings
 
 INTERRUPTED = 130
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
+Limit = Annotated[
+    int, typer.Option(metavar="N", min=0, max=10**9, help="List this many; 0 lists all.")
+]
 Profile = Annotated[
     str | None,
     typer.Option(
@@ -34,16 +37,31 @@ def begin(process: str, quiet: bool = False) -> "Settings":
     return Settings.from_environment()
 
 
-def open_store(settings: "Settings") -> "Store":
-    from pipeline.store.hands import Store
+def open_store() -> "Store":
+    from railbird import open_store
 
-    settings.make_home()
-    return Store(settings.store_path)
+    return open_store()
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def print_json(value: object) -> None:
-    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    print_json_lines([value])
+
+
+def print_json_lines(values: Iterable[object]) -> None:
+    for value in values:
+        sys.stdout.buffer.write(msgspec.json.encode(value, enc_hook=str) + b"\n")
     sys.stdout.buffer.flush()
+
+
+def nothing_found(noun: str, is_filtered: bool) -> None:
+    start = (
+        f"No {noun}s yet. Try `railbird demo`, `railbird replay VIDEO` or `railbird import PATH`."
+    )
+    print(f"No {noun} matches." if is_filtered else start)
 
 
 @contextmanager

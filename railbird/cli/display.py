@@ -1,14 +1,10 @@
 """What people see on a terminal. Names are always passed as text, never as markup."""
 
 import time
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from decimal import Decimal
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-import structlog
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
@@ -16,10 +12,9 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from pipeline.formats.text import player_names, printable
-from pipeline.poker.records import Hand, Status
+from pipeline.poker.records import Hand, Status, winnings
 
 if TYPE_CHECKING:
-    from pipeline.store.hands import PlayerStats
     from workers.status import PipelineStatus
 
 _LOG_PROGRESS_SECONDS = 5
@@ -42,7 +37,7 @@ def print_hand(hand: Hand) -> None:
         " ",
     )
     if verified:
-        line.append(_outcome(hand))
+        line.append(outcome(hand))
         line.append(f"  {' '.join(hand.board)}".rstrip(), "cyan")
     else:
         line.append(f"{hand.problems[0]} ")
@@ -50,28 +45,10 @@ def print_hand(hand: Hand) -> None:
     console().print(line, soft_wrap=True)
 
 
-def print_totals(verified: int, partial: int, store: Path) -> None:
+def print_totals(verified: int, partial: int, store: str) -> None:
     total = verified + partial
     summary = f"{total} hand{'s' * (total != 1)}: {verified} verified, {partial} partial."
-    console().print(f"\n{summary} Stored in {printable(str(store))}", soft_wrap=True)
-
-
-def print_players(players: Sequence["PlayerStats"]) -> None:
-    mixed = len({(player.site, player.currency) for player in players}) > 1
-    numbers = [Column(name, justify="right") for name in ("Hands", "Net", "VPIP", "PFR", "AF")]
-    table = Table("Player", *numbers, *(["Site"] if mixed else []), box=box.SIMPLE_HEAD)
-    for player in players:
-        bets, calls = player.stats["af"]
-        table.add_row(
-            Text(printable(player.name)),
-            str(player.hands),
-            Text(f"{player.net:+,}", "green" if player.net >= 0 else "red"),
-            _share(*player.stats["vpip"]),
-            _share(*player.stats["pfr"]),
-            Text.assemble(f"{bets / calls:.1f}" if calls else "-", _sample(bets, calls)),
-            *([Text(printable(f"{player.site} ({player.currency})"))] if mixed else []),
-        )
-    console().print(table)
+    console().print(f"\n{summary} Stored in {printable(store)}", soft_wrap=True)
 
 
 def print_status(report: "PipelineStatus") -> None:
@@ -110,8 +87,10 @@ class Meter:
     def show(self, share: float) -> None:
         self._bar.update(self._task, completed=share)
         if self._bar.disable and time.monotonic() - self._logged >= _LOG_PROGRESS_SECONDS:
+            import structlog
+
             self._logged = time.monotonic()
-            structlog.get_logger().info("reading", percent=round(100 * share))
+            structlog.get_logger().info("progress", percent=round(100 * share))
 
     @contextmanager
     def set_aside(self) -> Iterator[None]:
@@ -126,7 +105,7 @@ class Meter:
 def progress(title: str) -> Iterator[Meter]:
     errors = Console(stderr=True)
     bar = Progress(
-        TextColumn("Reading {task.description}", markup=False),
+        TextColumn("{task.description}", markup=False),
         BarColumn(),
         TaskProgressColumn(),
         TimeRemainingColumn(),
@@ -143,20 +122,9 @@ def progress(title: str) -> Iterator[Meter]:
             bar.stop()
 
 
-def _outcome(hand: Hand) -> str:
+def outcome(hand: Hand) -> str:
     names, shown = player_names(hand), {shown.seat: shown.category for shown in hand.shown}
-    won: dict[int, Decimal] = defaultdict(Decimal)
-    for share in (share for pot in hand.pots for share in pot.winners):
-        won[share.seat] += share.amount
     return ", ".join(
         f"{names[seat]} wins {amount:,}" + (f" ({shown[seat]})" if seat in shown else "")
-        for seat, amount in won.items()
+        for seat, amount in winnings(hand.pots).items()
     )
-
-
-def _share(count: int, chances: int) -> Text:
-    return Text.assemble(f"{count / chances:.0%}" if chances else "-", _sample(count, chances))
-
-
-def _sample(count: int, chances: int) -> tuple[str, str]:
-    return f" {f'{count}/{chances}':>5}", "dim"

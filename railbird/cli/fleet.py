@@ -39,7 +39,7 @@ def up(
         structlog.get_logger().info(
             "Railbird is up: run `railbird capture` to watch this screen",
             redis=without_password(settings.url),
-            store=str(settings.store_path),
+            store=hub.store.where,
             health=health,
             workers=workers,
         )

@@ -9,7 +9,7 @@ import typer
 
 from glyphs.errors import RailbirdError
 from pipeline.formats.text import printable
-from railbird.cli import draw_poker, fleet, odds, results, watch
+from railbird.cli import draw_poker, fleet, hands, histories, odds, players, upkeep, watch
 
 app = typer.Typer(
     help="Watches Texas Hold'em tables on a screen and writes down every hand.",
@@ -28,15 +28,24 @@ for command in (
     fleet.worker,
     fleet.subscribe,
     fleet.status,
-    results.stats,
-    results.export,
-    results.explain,
+    histories.import_,
+    histories.export,
+    players.players,
+    players.player,
+    players.stats,
+    hands.hands,
+    hands.hand,
+    hands.explain,
+    upkeep.sql,
+    upkeep.alias,
+    upkeep.note,
+    upkeep.rebuild,
     odds.rank,
     odds.equity,
     odds.strength,
     odds.income,
 ):
-    app.command()(command)
+    app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(draw_poker.app, name="draw-poker")
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from glyphs.errors import RailbirdError
+from pipeline.analytics.filter import Filter
 from railbird.cli.common import (
     INTERRUPTED,
     Json,
@@ -41,19 +42,19 @@ def demo(
 
     Example: railbird demo
     """
-    from railbird.cli import display
+    from railbird.cli import reports
 
     settings = begin("demo", quiet=True)
     if clear:
-        with open_store(settings) as store:
+        with settings.open_store() as store:
             removed = store.remove_tagged(DEMO_TAG)
         print_json({"removed": removed}) if as_json else print(f"Removed {removed} demo hands.")
         return
     _play(settings, sorted(DEMO_RECORDINGS.glob("*.mkv")), None, as_json, [DEMO_TAG], workers=2)
     if not as_json:
-        with open_store(settings) as store:
-            display.print_players(store.players(DEMO_TAG))
-        print("Next: `railbird export --format transcript`, or `railbird demo --clear` to tidy up.")
+        with open_store() as tracker:
+            reports.print_players(list(tracker.players(Filter(tag=DEMO_TAG))))
+        print("Next: `railbird player McFly`, `railbird hands`, or `railbird demo --clear`.")
 
 
 def replay(
@@ -147,7 +148,7 @@ def _play(
     with (
         stop_request() as stop,
         running_hub(settings, workers, BULK_POLL_SECONDS) as hub,
-        display.progress(" and ".join(path.name for path in paths)) as meter,
+        display.progress("Reading " + " and ".join(path.name for path in paths)) as meter,
         closing(play(hub, recordings, profiles, stop, tags, meter.show)) as hands,
     ):
         for hand in hands:
@@ -155,7 +156,7 @@ def _play(
             with meter.set_aside():
                 print_json(hand) if as_json else display.print_hand(hand)
     if not as_json:
-        display.print_totals(counts["verified"], counts["partial"], settings.store_path)
+        display.print_totals(counts["verified"], counts["partial"], hub.store.where)
     if stop.is_set():
         raise typer.Exit(INTERRUPTED)
 

@@ -1,6 +1,8 @@
-"""Run by Alembic, inside the transaction that `database.migrate` has opened."""
+"""Run by Alembic, inside the transaction that `open_database` has begun."""
 
 from alembic import context
 
-context.configure(connection=context.config.attributes["connection"])
+from pipeline.store.database import VERSION_TABLE
+
+context.configure(connection=context.config.attributes["connection"], version_table=VERSION_TABLE)
 context.run_migrations()

@@ -1,6 +1,7 @@
-"""Hands, their players and the evidence of partial ones."""
+"""The first tables."""
 
 import secrets
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,59 +9,85 @@ from alembic import op
 revision = "1"
 down_revision = None
 
-_COUNTS = (
-    "vpip",
-    "vpip_chances",
-    "pfr",
-    "pfr_chances",
-    "postflop_bets",
-    "postflop_calls",
-    "postflop_folds",
-)
+_FLAGS = """
+    vpip pfr rfi limp open_limp limp_fold cold_call three_bet fold_to_three_bet
+    fold_to_three_bet_after_raising four_bet fold_to_four_bet squeeze steal fold_to_steal
+    fold_sb_to_steal fold_bb_to_steal three_bet_steal cbet_flop cbet_turn cbet_river
+    fold_to_cbet_flop fold_to_cbet_turn fold_to_cbet_river call_cbet_flop call_cbet_turn
+    call_cbet_river raise_cbet_flop raise_cbet_turn raise_cbet_river donk_flop donk_turn donk_river
+    check_raise_flop check_raise_turn check_raise_river probe_turn wwsf wtsd wsd"""
+_TYPES: dict[str, Any] = {
+    "text": sa.Text,
+    "bool": sa.Boolean,
+    "small": sa.SmallInteger,
+    "int": sa.Integer,
+    "big": sa.BigInteger,
+    "real": sa.Double,
+    "bytes": sa.LargeBinary,
+}
 
 
-def _of_a_hand() -> sa.Column[str]:
-    return sa.Column(
-        "hand", sa.String, sa.ForeignKey("hands.id", ondelete="CASCADE"), primary_key=True
-    )
+def _create(table: str, key: str, columns: str, **options: Any) -> None:
+    """Columns are `name:type`, with a `?` where they may be null. `hand` refers to a hand."""
+    made = []
+    for column in f"{key} {columns}".split():
+        name, kind = column.rstrip("?").split(":")
+        refers = [sa.ForeignKey("stored_hands.key", ondelete="CASCADE")] if name == "hand" else []
+        rules: dict[str, Any] = {
+            "primary_key": column in key.split(),
+            "nullable": column.endswith("?"),
+        }
+        made.append(sa.Column(name, _TYPES[kind], *refers, autoincrement=False, **rules))
+    op.create_table(table, *made, **options)
 
 
 def upgrade() -> None:
-    meta = op.create_table(
-        "meta",
-        sa.Column("key", sa.String, primary_key=True),
-        sa.Column("value", sa.Text, nullable=False),
+    _create("meta", "key:text", "value:text")
+    op.execute(f"INSERT INTO meta VALUES ('store_id', '{secrets.token_hex(8)}')")
+    _create(
+        "games",
+        "key:int",
+        "currency:text betting:text tournament:bool small_blind:big? big_blind:big? players:small",
     )
-    op.bulk_insert(meta, [{"key": "store_id", "value": secrets.token_hex(8)}])
-    op.create_table(
-        "hands",
-        sa.Column("id", sa.String, primary_key=True),
-        sa.Column("site", sa.String, nullable=False),
-        sa.Column("hand_id", sa.String),
-        sa.Column("status", sa.String, nullable=False),
-        sa.Column("time_ms", sa.BigInteger, nullable=False),
-        sa.Column("record", sa.Text, nullable=False),
+    _create("names", "key:int", "site:text name:text person:int watched:bool")
+    op.create_index("names_by_name", "names", ["name", "site"], unique=True)
+    op.create_index("names_by_person", "names", ["person"])
+    _create(
+        "stored_hands",
+        "key:int",
+        """id:text site:text hand_id:text? match_key:big verified:bool time_ms:big? game:int
+        table_name:text tournament:text? small_blind:big? big_blind:big? board:text reached:small
+        pot:big? rake:big?""",
     )
-    op.create_index("hands_by_number", "hands", ["hand_id", "site"])
-    op.create_index("hands_by_time", "hands", ["time_ms"])
-    op.create_table("hand_tags", _of_a_hand(), sa.Column("tag", sa.String, primary_key=True))
-    op.create_table(
-        "hand_players",
-        _of_a_hand(),
-        sa.Column("seat", sa.Integer, primary_key=True, autoincrement=False),
-        sa.Column("site", sa.String, nullable=False),
-        sa.Column("name", sa.String, nullable=False),
-        sa.Column("currency", sa.String, nullable=False),
-        sa.Column("net", sa.BigInteger, nullable=False),
-        sa.Column("shown_rank", sa.Integer),
-        sa.Column("shown_category", sa.String),
-        *(sa.Column(name, sa.Integer, nullable=False) for name in _COUNTS),
+    op.create_index("hands_by_id", "stored_hands", ["id"], unique=True)
+    op.create_index("hands_by_number", "stored_hands", ["hand_id"])
+    op.create_index("hands_by_match", "stored_hands", ["match_key"])
+    op.create_index(
+        "hands_by_time",
+        "stored_hands",
+        ["time_ms", "key"],
+        postgresql_ops={"time_ms": "NULLS FIRST"},
     )
-    op.create_index("hand_players_by_name", "hand_players", ["name", "site"])
-    op.create_table(
-        "evidence",
-        _of_a_hand(),
-        sa.Column("kept_us", sa.BigInteger, nullable=False),
-        sa.Column("size", sa.Integer, nullable=False),
-        sa.Column("data", sa.LargeBinary, nullable=False),
+    _create("records", "hand:int", "record:text")
+    _create("tags", "hand:int tag:text", "")
+    _create(
+        "seat_facts",
+        "hand:int seat:int",
+        """name:int? game:int verified:bool time_ms:big? position:text did:big could:big bets:small
+        calls:small folds:small reached:small stack:big? cards:text? category:text? rank:small?
+        net:big? adjusted:big? net_bb:real?""",
+        sqlite_with_rowid=False,
     )
+    op.create_index("seats_by_name", "seat_facts", ["name", "hand"])
+    _create("timings", "hand:int turn:int", "seat:int name:int kind:text seconds:real")
+    op.create_index("timings_by_name", "timings", ["name", "kind", "seconds"])
+    _create(
+        "totals",
+        "name:int game:int position:text",
+        """hands:big settled:big net:big adjusted:big showdown_net:big bets:big calls:big folds:big
+        net_bb:real net_bb_squared:real """
+        + " ".join(f"{flag}:int {flag}_chances:int" for flag in _FLAGS.split()),
+        sqlite_with_rowid=False,
+    )
+    _create("player_notes", "key:int", "name:int time_ms:big text:text")
+    _create("evidence", "hand:int", "kept_us:big size:int data:bytes")

@@ -1,0 +1,102 @@
+"""The answers to queries about players, each with how far it can be trusted."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from decimal import Decimal
+from math import inf, sqrt
+
+from msgspec import Struct
+
+from pipeline.poker.betting import Kind
+
+_Z = 1.959964  # 95% of a normal distribution
+
+
+class Statistic(Struct, frozen=True, array_like=True, gc=False):
+    count: int
+    chances: int
+
+    def __iter__(self) -> Iterator[int]:
+        return iter((self.count, self.chances))
+
+    @property
+    def value(self) -> float | None:
+        return self.count / self.chances if self.chances else None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """Wilson's 95% interval, which stays honest for a handful of chances."""
+        return _wilson(self.count, self.chances) if self.chances else None
+
+
+class Factor(Statistic, frozen=True, array_like=True, gc=False):
+    """A ratio of two counts, such as bets to calls, rather than a share of chances."""
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        if not self.chances:
+            return None
+        low, high = _wilson(self.count, self.count + self.chances)
+        return low / (1 - low), high / (1 - high) if high < 1 else inf
+
+
+class Winnings(Struct, frozen=True):
+    """In one currency, over verified hands."""
+
+    currency: str
+    hands: int
+    net: Decimal
+    adjusted: Decimal
+    """With each all-in before the river counted at its equity."""
+    showdown: Decimal
+    non_showdown: Decimal
+    bb_per_100: float
+    bb_per_100_margin: float | None
+    """Half the 95% interval; None for a single hand."""
+
+
+class PlayerStats(Struct, frozen=True):
+    name: str
+    site: str
+    group: str | None
+    """The position, stakes, table size or date, in a breakdown."""
+    hands: int
+    stats: dict[str, Statistic]
+    winnings: tuple[Winnings, ...]
+
+
+class Timing(Struct, frozen=True):
+    """How long a watched player took over one kind of action."""
+
+    kind: Kind
+    actions: int
+    seconds: float
+    """The mean."""
+    margin: float | None
+
+
+class Note(Struct, frozen=True):
+    number: int
+    time: datetime
+    text: str
+
+
+class Name(Struct, frozen=True):
+    name: str
+    site: str
+
+
+def margin(count: int, total: float, total_of_squares: float) -> float | None:
+    """Half the 95% interval of a mean."""
+    if count < 2:
+        return None
+    variance = max(0.0, total_of_squares - total * total / count) / (count - 1)
+    # Student's t is close to this from a few observations on, and wider than the normal.
+    return (_Z + 2.4 / (count - 1) + 8 / (count - 1) ** 3) * sqrt(variance / count)
+
+
+def _wilson(count: int, chances: int) -> tuple[float, float]:
+    centre = count + _Z**2 / 2
+    spread = _Z * sqrt(count * (chances - count) / chances + _Z**2 / 4)
+    low, high = ((centre + side * spread) / (chances + _Z**2) for side in (-1, 1))
+    return (low if count else 0.0), (high if count < chances else 1.0)

@@ -1,0 +1,1 @@
+"""Open Hand History: a run of JSON objects."""

@@ -1,0 +1,1 @@
+"""The Poker Hand History format: TOML, one hand (.phh) or many (.phhs)."""

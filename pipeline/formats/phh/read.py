@@ -1,0 +1,230 @@
+"""One PHH hand to its account. Keys that begin with an underscore are Railbird's own."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from datetime import UTC, datetime, time
+from decimal import Decimal
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import msgspec
+from msgspec import Struct
+
+from pipeline.formats.values import (
+    CURRENCIES,
+    OtherGameError,
+    UnreadableError,
+    exact,
+    excerpt,
+    read_cards,
+    read_name,
+    read_seat,
+)
+from pipeline.poker.account import Account, Step
+from pipeline.poker.betting import BOARD_SIZE, Kind, Limit, Street
+from pipeline.poker.records import UNKNOWN, Source, Tournament
+from pipeline.poker.replay import table_stakes
+
+_SECTION = re.compile(r"""^[ \t]*\[[ \t]*(?:[\w.-]+|"[^"\n]*"|'[^'\n]*')[ \t]*\](?=.*\n)""", re.M)
+_VARIANTS = {"NT": Limit.NO_LIMIT, "FT": Limit.FIXED_LIMIT, "PT": Limit.POT_LIMIT}
+_STREETS = {size: street for street, size in BOARD_SIZE.items()}
+_CALLS = re.compile(r" adds ([\d.]+)")
+_PLAYER = re.compile(r"p([1-9][0-9]?)")
+
+
+class _Fields(Struct):
+    starting_stacks: list[Any]
+    actions: list[str]
+    antes: list[Any]
+    blinds_or_straddles: list[Any]
+    ante_trimming_status: bool = False
+    min_bet: Any = None
+    small_bet: Any = None
+    venue: str | None = None
+    event: str = ""
+    table: str | int = ""
+    hand: str | int | None = None
+    year: int | None = None
+    month: int | None = None
+    day: int | None = None
+    clock: Any = msgspec.field(default=None, name="time")
+    time_zone: str = "UTC"
+    currency: str | None = None
+    currency_symbol: str | None = None
+    seats: list[int] | None = None
+    seat_count: int | None = None
+    players: list[str] | None = None
+    finishing_stacks: list[Any] | None = None
+    winnings: list[Any] | None = None
+
+    _currency: str | None = None
+    _limit: Limit | None = None
+    _cap: Any = None
+    _tournament: Tournament | None = None
+    _hero: int | None = None
+    _button: int | None = None
+    _small_blind: Any = None
+    _dead_blinds: list[Any] | None = None
+    _other_boards: list[str] = []
+    _cash_outs: list[tuple[int, Any, Any]] = []
+    _rake: Any = None
+
+
+def starts(text: str) -> Iterator[int]:
+    return (match.start() for match in _SECTION.finditer(text))
+
+
+def read_hand(text: str) -> Account:
+    try:
+        table = tomllib.loads(_SECTION.sub("", text.replace("\ufeff", ""), 1), parse_float=Decimal)
+    except (ValueError, RecursionError) as error:
+        raise UnreadableError(f"not valid TOML: {error}") from error
+    if not isinstance(variant := table.get("variant"), str):
+        raise UnreadableError("`variant` is missing")
+    if variant not in _VARIANTS:
+        raise OtherGameError(f"variant {excerpt(variant)}")
+    try:
+        fields = msgspec.convert(table, _Fields)
+    except msgspec.ValidationError as error:
+        raise UnreadableError(str(error)) from error
+
+    count = len(fields.starting_stacks)
+    for name in fields.__struct_fields__:
+        listed = getattr(fields, name)
+        for_each = name not in ("actions", "_other_boards", "_cash_outs")
+        if for_each and isinstance(listed, list) and len(listed) != count:
+            raise UnreadableError(f"`{name}` has {len(listed)} entries for {count} players")
+    seats = _seats(fields, count)
+    account = _heading(fields, seats, fields._limit or _VARIANTS[variant])
+    _post(account, fields, seats)
+    _play(account, fields.actions, seats)
+    account.boards += [read_cards(board) for board in fields._other_boards]
+    _pay(account, fields, seats)
+    return account
+
+
+def _seats(fields: _Fields, count: int) -> list[int]:
+    """Players are listed from the button's left; seat numbers that disagree are dropped."""
+    if count < 2:
+        raise UnreadableError("`starting_stacks` lists fewer than two players")
+    seats = fields.seats or []
+    wraps = sum(a >= b for a, b in zip(seats, seats[1:] + seats[:1], strict=True))
+    return [read_seat(seat) for seat in (seats if wraps == 1 else range(1, count + 1))]
+
+
+def _heading(fields: _Fields, seats: list[int], limit: Limit) -> Account:
+    names = [read_name(name) or None for name in fields.players or ()]
+    stacks = [None if s == Decimal("inf") else exact(s) for s in fields.starting_stacks]
+    currency = fields._currency or fields.currency or CURRENCIES.get(fields.currency_symbol or "")
+    return Account(
+        source=Source.PHH,
+        site=read_name(fields.venue or UNKNOWN),
+        table=read_name(str(fields.table) or fields.event[:200]),
+        hand_id=None if fields.hand is None else read_name(str(fields.hand)),
+        time=_time(fields),
+        currency=read_name(currency or UNKNOWN),
+        limit=limit,
+        cap=None if fields._cap is None else exact(fields._cap),
+        tournament=fields._tournament,
+        max_seats=fields.seat_count and read_seat(fields.seat_count),
+        hero=fields._hero,
+        button=seats[-1] if fields._button is None else read_seat(fields._button),
+        short_blind_lowers_price=True,
+        names=dict(zip(seats, names, strict=False)),
+        stacks=dict(zip(seats, stacks, strict=True)),
+    )
+
+
+def _time(fields: _Fields) -> datetime | None:
+    if not (fields.year and fields.month and fields.day):
+        return None
+    try:
+        zone = ZoneInfo(fields.time_zone)
+    except (KeyError, ValueError, OSError):
+        zone = ZoneInfo("UTC")
+    try:
+        day = datetime(fields.year, fields.month, fields.day)
+        clock = time.fromisoformat(str(fields.clock or "00:00"))
+        return datetime.combine(day, clock, zone).astimezone(UTC)
+    except (ValueError, OverflowError) as error:
+        raise UnreadableError(f"the date or time is wrong: {error}") from error
+
+
+def _post(account: Account, fields: _Fields, seats: list[int]) -> None:
+    """The lists give nominal amounts; heads-up they are the wrong way round."""
+    posters = seats[::-1] if len(seats) == 2 else seats
+    is_late = [
+        isinstance(b, int | Decimal) and str(b)[0] == "-" for b in fields.blinds_or_straddles
+    ]
+    blinds = [
+        exact(str(blind)[1:] if late else blind)
+        for blind, late in zip(fields.blinds_or_straddles, is_late, strict=True)
+    ]
+    dead = [exact(chips) for chips in fields._dead_blinds or [0] * len(seats)]
+    antes = [max(0, exact(ante) - part) for ante, part in zip(fields.antes, dead, strict=True)]
+    if fields.ante_trimming_status:
+        antes = [min(ante, sorted(antes)[-2]) for ante in antes]
+
+    placed = [n for n, blind in enumerate(blinds) if blind and not is_late[n]]
+    least_bet = exact(fields.small_bet or fields.min_bet or 0)
+    has_small = placed[:2] == [0, 1] and not least_bet == blinds[0] < blinds[1]
+    if len(seats) == 2 and has_small and least_bet == blinds[0] > blinds[1]:
+        placed.reverse()  # early online rooms had the button post the big blind
+    kinds = dict(zip(placed, (Kind.POST_SB, Kind.POST_BB)[not has_small :], strict=False))
+    levels = {kind: blinds[n] for n, kind in kinds.items()}
+    account.small_blind = levels.get(Kind.POST_SB) or exact(fields._small_blind or 0) or None
+    account.big_blind = levels.get(Kind.POST_BB) or least_bet
+    for n, seat in enumerate(posters):
+        left = table_stakes(account.stacks[seat], account.cap)
+        kind = kinds.get(n, Kind.POST_EXTRA if is_late[n] else Kind.POST_STRADDLE)
+        if kind is Kind.POST_BB and blinds[n] >= left - antes[n]:
+            account.big_blind = max(blinds[n], least_bet)  # converters list what was posted
+        for post, chips in (Kind.POST_ANTE, antes[n]), (Kind.POST_DEAD, dead[n]), (kind, blinds[n]):
+            account.posts.append((seat, post, min(chips, left)))
+            left -= min(chips, left)
+
+
+def _play(account: Account, actions: list[str], seats: list[int]) -> None:
+    def seat_of(player: str) -> int:
+        if not (match := _PLAYER.fullmatch(player)) or int(match[1]) > len(seats):
+            raise UnreadableError(f"there is no player {excerpt(player)}")
+        return seats[int(match[1]) - 1]
+
+    board: tuple[str, ...] = ()
+    street = Street.PREFLOP
+    for action in actions:
+        words, _, comment = action.partition("#")
+        match words.split():
+            case [player, "f"]:
+                account.steps.append(Step(street, seat_of(player), Kind.FOLD))
+            case [player, "cc"]:
+                stated = _CALLS.fullmatch(comment)
+                called = exact(stated[1]) if stated else None
+                account.steps.append(Step(street, seat_of(player), Kind.CALL, called))
+            case [player, "cbr", chips]:
+                total = exact(chips.replace(",", ""))
+                account.steps.append(Step(street, seat_of(player), Kind.RAISE, total=total))
+            case ["d", "db", cards]:
+                board += read_cards(cards)
+                street = _STREETS.get(len(board), street)
+            case [player, "sm"]:
+                account.mucked.add(seat_of(player))
+            case [_, "sm", "-"] | []:
+                pass
+            case ["d", "dh", player, cards] | [player, "sm", cards]:
+                account.reveal(seat_of(player), read_cards(cards))
+            case _:
+                raise UnreadableError(f"{excerpt(action)} is not an action of Hold'em")
+    account.boards = [board]
+
+
+def _pay(account: Account, fields: _Fields, seats: list[int]) -> None:
+    if fields.finishing_stacks and Decimal("inf") not in fields.finishing_stacks:
+        account.final_stacks = dict(zip(seats, map(exact, fields.finishing_stacks), strict=True))
+    elif fields.winnings:
+        account.collected = dict(zip(seats, map(exact, fields.winnings), strict=True))
+        if not any(account.collected.values()):
+            account.problems.append("The winnings are all zero, so the result is not recorded.")
+    account.rake = None if fields._rake is None else exact(fields._rake)
+    account.cash_outs = {seat: (exact(paid), exact(fee)) for seat, paid, fee in fields._cash_outs}

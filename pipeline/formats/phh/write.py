@@ -1,0 +1,154 @@
+"""A verified hand as a section of a PHHS file."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import time
+from decimal import Decimal
+from itertools import pairwise
+
+import msgspec
+
+from pipeline.formats.text import street_totals
+from pipeline.poker.betting import AGGRESSIVE, BOARD_SIZE, POSTS, STREETS, Kind, Limit
+from pipeline.poker.positions import order_of
+from pipeline.poker.records import UNKNOWN, Hand, winnings
+
+_ZERO = Decimal(0)
+
+
+def write_hand(hand: Hand, section: int) -> str:
+    order = order_of(hand)
+    fields = _game(hand, order) | _context(hand, order) | _own_keys(hand, order)
+    lines = [f"{key} = {_toml(value)}" for key, value in fields.items() if value is not None]
+    return "\n".join([f"[{section}]", *lines, "", ""])
+
+
+def _game(hand: Hand, order: list[int]) -> dict[str, object]:
+    """The format lists nominal posts, and heads-up lists them the wrong way round."""
+    assert hand.big_blind is not None
+    posts = {(a.seat, a.kind): a for a in hand.actions if a.kind in POSTS}
+    ante = max((a.chips for a in posts.values() if a.kind is Kind.POST_ANTE), default=_ZERO)
+    levels = {Kind.POST_ANTE: ante, Kind.POST_SB: hand.small_blind, Kind.POST_BB: hand.big_blind}
+
+    def nominal(seat: int, kind: Kind) -> Decimal:
+        post = posts.get((seat, kind))
+        return _ZERO if post is None else (post.all_in and levels.get(kind)) or post.chips
+
+    posters = order[::-1] if len(order) == 2 else order
+    antes = [nominal(seat, Kind.POST_ANTE) + nominal(seat, Kind.POST_DEAD) for seat in posters]
+    blinds = [
+        sum(nominal(seat, kind) for kind in (Kind.POST_SB, Kind.POST_BB, Kind.POST_STRADDLE))
+        or _ZERO - nominal(seat, Kind.POST_EXTRA)
+        for seat in posters
+    ]
+    # A blind who is all in for the ante posts nothing, but still holds the place.
+    if not any(kind is Kind.POST_BB for _, kind in posts) and not blinds[1]:
+        blinds[1] = hand.big_blind
+    fixed = hand.limit is Limit.FIXED_LIMIT
+    stacks = {seat.seat: seat.stack for seat in hand.seats}
+    return {
+        "variant": "FT" if fixed else "NT",
+        "ante_trimming_status": len(set(antes)) == 1,
+        "antes": antes,
+        "blinds_or_straddles": blinds,
+        "small_bet" if fixed else "min_bet": hand.big_blind,
+        "big_bet": 2 * hand.big_blind if fixed else None,
+        "starting_stacks": [stacks[seat] for seat in order],
+        "actions": list(_actions(hand, order)),
+    }
+
+
+def _actions(hand: Hand, order: list[int]) -> Iterator[str]:
+    player = {seat: f"p{place}" for place, seat in enumerate(order, start=1)}
+    cards = {seat.seat: "".join(seat.cards or ("??", "??")) for seat in hand.seats}
+    deals = {
+        street: "d db " + "".join(hand.board[BOARD_SIZE[before] : BOARD_SIZE[street]])
+        for before, street in pairwise(STREETS)
+        if BOARD_SIZE[street] <= len(hand.board)
+    }
+    yield from (f"d dh {player[seat]} {cards[seat]}" for seat in order)
+    # `cc` gives no amount, and houses differ on what a short big blind costs.
+    short_blind = all(a.chips != hand.big_blind for a in hand.actions if a.kind is Kind.POST_BB)
+    last_aggressor = None
+    for action, total, _ in street_totals(hand):
+        if action.street in deals:
+            last_aggressor = None
+            yield deals.pop(action.street)
+        if action.kind in AGGRESSIVE:
+            last_aggressor = action.seat
+            yield f"{player[action.seat]} cbr {total}"
+        elif action.kind is Kind.FOLD:
+            yield f"{player[action.seat]} f"
+        elif action.kind not in POSTS:
+            stated = short_blind and action.street is STREETS[0]
+            yield f"{player[action.seat]} cc" + f" # adds {action.chips}" * stated
+    first = order.index(last_aggressor) if last_aggressor else 0
+    shown = {shown.seat for shown in hand.shown}
+    winners = {share.seat for pot in hand.pots for share in pot.winners}
+    for seat in order[first:] + order[:first]:
+        if seat in shown or (seat in hand.mucked and seat in winners):
+            yield f"{player[seat]} sm {cards[seat]}"
+        elif seat in hand.mucked:
+            yield f"{player[seat]} sm"
+    yield from deals.values()
+
+
+def _context(hand: Hand, order: list[int]) -> dict[str, object]:
+    seats = [next(seat for seat in hand.seats if seat.seat == number) for number in order]
+    won = winnings(hand.pots)
+    is_number = re.fullmatch(r"0|[1-9][0-9]{0,17}", hand.hand_id or "")
+    when = hand.time
+    return {
+        "venue": None if hand.site == UNKNOWN else hand.site,
+        "table": hand.table or None,
+        "hand": int(is_number[0]) if is_number else hand.hand_id,
+        "year": when and when.year,
+        "month": when and when.month,
+        "day": when and when.day,
+        "time": when and when.time(),
+        "time_zone": when and "UTC",
+        "currency": hand.currency if re.fullmatch("[A-Z]{3}", hand.currency) else None,
+        "seats": order,
+        "seat_count": hand.max_seats,
+        "players": [seat.name or "" for seat in seats],
+        "finishing_stacks": [(seat.stack or _ZERO) + (seat.net or _ZERO) for seat in seats],
+        "winnings": [won.get(seat, 0) for seat in order],
+    }
+
+
+def _own_keys(hand: Hand, order: list[int]) -> dict[str, object]:
+    """What the format has no key for."""
+    dead = {a.seat: a.chips for a in hand.actions if a.kind is Kind.POST_DEAD}
+    kinds = {action.kind for action in hand.actions}
+    has_code = hand.currency == UNKNOWN or re.fullmatch("[A-Z]{3}", hand.currency)
+    posters = order[::-1] if len(order) == 2 else order
+    return {
+        "_currency": None if has_code else hand.currency,
+        "_limit": None if hand.limit in (Limit.NO_LIMIT, Limit.FIXED_LIMIT) else hand.limit.value,
+        "_cap": hand.cap,
+        "_tournament": hand.tournament and msgspec.to_builtins(hand.tournament),
+        "_hero": hand.hero,
+        "_button": None if hand.button == order[-1] else hand.button,
+        "_small_blind": None if Kind.POST_SB in kinds else hand.small_blind,
+        "_dead_blinds": [dead.get(seat, 0) for seat in posters] if dead else None,
+        "_other_boards": ["".join(board) for board in hand.other_boards] or None,
+        "_cash_outs": [[c.seat, c.amount, c.fee] for c in hand.cash_outs] or None,
+        "_rake": hand.rake if hand.rake or hand.cash_outs else None,
+    }
+
+
+def _toml(value: object) -> str:
+    """On one line, as the format's own files have it; TOML libraries spread lists over many."""
+    match value:
+        case str() | bool():
+            return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
+        case list():
+            return f"[{', '.join(map(_toml, value))}]"
+        case dict():
+            pairs = [f"{key} = {_toml(item)}" for key, item in value.items() if item is not None]
+            return f"{{{', '.join(pairs)}}}"
+        case time():
+            return value.isoformat()
+        case _:
+            return str(value)

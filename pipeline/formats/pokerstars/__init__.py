@@ -1,0 +1,1 @@
+"""PokerStars text, and its dialects from other rooms and converters."""

@@ -1,0 +1,163 @@
+"""A hand's first two lines: room, number, game, stakes, time and table."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from urllib.parse import parse_qsl
+from zoneinfo import ZoneInfo
+
+from pipeline.formats.values import (
+    CURRENCIES,
+    OtherGameError,
+    UnreadableError,
+    excerpt,
+    read_amount,
+    read_name,
+)
+from pipeline.poker.account import Account
+from pipeline.poker.betting import Limit
+from pipeline.poker.records import CHIPS, PLAY_MONEY, Source, Tournament
+
+SITE = "PokerStars"
+CLUB = "Railbird "
+"""An exported hand keeps what the format has no place for where a home game has its club's name."""
+MISSING = "the line that gives the hand's number and game is missing or damaged"
+EASTERN = "America/New_York"
+NO_TIME = datetime(1970, 1, 1, tzinfo=UTC)
+LIMITS = {
+    Limit.POT_LIMIT_PREFLOP: "Pot Limit Pre-Flop, No Limit Post-Flop",
+    Limit.NO_LIMIT: "No Limit",
+    Limit.POT_LIMIT: "Pot Limit",
+    Limit.FIXED_LIMIT: "Limit",
+}
+
+_LONGEST_LINE = 2000
+_NUMBERED = re.compile(r" #[\w-]{1,40}:")
+_TITLE = re.compile(
+    r"(?P<room>[^\W_][\w .]{0,39}?)(?: Zoom| Rush| Home Game| Home)?"
+    r" ?(?:Hand|Game) #(?P<number>[\w-]{1,40}):(?=.*\d ?/)\s*(?:\{(?P<club>.*)\})?(?P<rest>.*)",
+    re.IGNORECASE,
+)
+_ROOMS = {"pokerstars": SITE, "poker": "GGPoker"}
+_TOURNAMENT = re.compile(r"Tournament #(\w+),? *([^ ]*[\d+][^ ,]*(?: [A-Z]{3}\b)?|Freeroll)?", re.I)
+_HOLDEM = re.compile(
+    r"(?:Hold['’ ]?em|NLH) \(?(?:Fixed )?(" + "|".join(LIMITS.values()) + ")", re.I
+)
+_OTHER_RULES = re.compile(r"(?:6\+|Six Plus|Short Deck|Split|Swap|Unfold) Hold['’ ]?em", re.I)
+_LEVEL = re.compile(r"Level ?([IVXLCDM]+|\d+)", re.IGNORECASE)
+_MONEY = r"((?:[^\d\s(),/]{1,4} ?)?)(\d[\d.,]*)"
+_STAKES = re.compile(rf"[(,] ?{_MONEY} ?/ ?{_MONEY}([^)]*)\)")
+_CAP = re.compile(r"(\d[\d.,]*) Cap")
+_CODE = re.compile(r"\b[A-Z]{3}\b")
+_TIME = re.compile(r"(\d{4})[/-](\d\d?)[/-](\d\d?)[ -]+(\d\d?):(\d\d)(?::(\d\d))?(?: \(?([A-Z]+))?")
+_ZONES = {
+    "UTC": "UTC",
+    "GMT": "UTC",
+    "ET": EASTERN,
+    "CT": "America/Chicago",
+    "MT": "America/Denver",
+    "PT": "America/Los_Angeles",
+    "WET": "Europe/Lisbon",
+    "CET": "Europe/Paris",
+    "CEST": "Europe/Paris",
+    "EET": "Europe/Helsinki",
+    "MSK": "Europe/Moscow",
+    "IST": "Asia/Kolkata",
+    "AET": "Australia/Sydney",
+    "BRT": "America/Sao_Paulo",
+}
+_TABLE = re.compile(r"Table (?:ID )?'(.*)'(.*)")
+_MAX_SEATS = re.compile(r"(\d\d?)-[Mm]ax")
+_BUTTON = re.compile(r"Seat #(\d\d?) is the button")
+
+
+def starts(text: str) -> Iterator[int]:
+    """Where hands begin. A client that crashed leaves the next heading in the middle of a line."""
+    end = -1
+    for mark in _NUMBERED.finditer(text):
+        if mark.start() < end:
+            continue
+        start, end = text.rfind("\n", max(0, end), mark.start()) + 1, text.find("\n", mark.end())
+        if end < 0:
+            return
+        line = text[start:end] if end - start <= _LONGEST_LINE else ""
+        if (title := _TITLE.search(line)) and " said, " not in line[: title.start("number")]:
+            if (glued := line.find(SITE, 0, title.start("number"))) > 0:
+                is_whole = _TIME.search(line, glued) and not line.endswith(")")
+                yield from [start + glued] if is_whole else []
+            elif not any(map(str.isalnum, line[: title.start()])):
+                yield start + title.start()
+
+
+def read_title(line: str) -> Account:
+    if len(line) > _LONGEST_LINE or not (title := _TITLE.match(line.replace("\xa0", " "))):
+        raise UnreadableError(MISSING)
+    rest, room = title["rest"], title["room"]
+    game, stakes = _HOLDEM.search(rest), _STAKES.search(rest)
+    if other := _OTHER_RULES.search(rest):
+        raise OtherGameError(other[0])
+    if not stakes:
+        raise UnreadableError(f"no stakes can be read in {excerpt(rest.strip())}")
+    if not game:
+        name = _TOURNAMENT.sub("", rest[: stakes.start()]).partition(" - Level")[0]
+        raise OtherGameError(name.strip(" -(") or "another game")
+
+    account = Account(
+        source=Source.POKERSTARS,
+        site=_ROOMS.get(room.lower(), room),
+        hand_id=title["number"],
+        time=_time(rest),
+        limit=next(limit for limit, words in LIMITS.items() if words.lower() == game[1].lower()),
+    )
+    symbol, low, _, high, extras = stakes.groups()
+    if account.limit is Limit.FIXED_LIMIT:  # the stakes are the two sizes of bet
+        account.big_blind = read_amount(low)
+    else:
+        account.small_blind, account.big_blind = read_amount(low), read_amount(high)
+    if cap := _CAP.search(extras):
+        account.cap = read_amount(cap[1])
+    if tournament := _TOURNAMENT.search(rest):
+        level = _LEVEL.search(rest)
+        number, buy_in = (text and read_name(text) for text in tournament.groups())
+        account.tournament = Tournament(number, buy_in, level and level[1])
+        account.currency = CHIPS
+    else:
+        code, symbol = _CODE.search(extras), read_name(symbol.strip())
+        account.currency = code[0] if code else CURRENCIES.get(symbol, symbol or PLAY_MONEY)
+    if (title["club"] or "").startswith(CLUB):
+        _restore(account, dict(parse_qsl(title["club"][len(CLUB) :], keep_blank_values=True)))
+    return account
+
+
+def read_table(account: Account, line: str) -> bool:
+    if not (table := _TABLE.fullmatch(line)):
+        return False
+    account.table = read_name(table[1])
+    if seats := _MAX_SEATS.search(table[2]):
+        account.max_seats = int(seats[1])
+    if button := _BUTTON.search(table[2]):
+        account.button = int(button[1])
+    if "(Play Money)" in table[2] and not account.tournament and account.currency != CHIPS:
+        account.currency = PLAY_MONEY
+    return True
+
+
+def _restore(account: Account, kept: dict[str, str]) -> None:
+    account.site = read_name(kept.get("site", account.site))
+    account.currency = read_name(kept.get("currency", account.currency))
+    account.hand_id = read_name(kept.get("hand", account.hand_id or "")) or None
+
+
+def _time(text: str) -> datetime | None:
+    """The local time comes with Eastern time in brackets, which is the more dependable."""
+    found = [(match[7] or "ET", match) for match in _TIME.finditer(text)]
+    if not found:
+        return None
+    zone, match = min(found, key=lambda pair: (pair[0] != "UTC", pair[0] != "ET"))
+    year, month, day, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
+    try:
+        local = ZoneInfo(_ZONES.get(zone, "UTC"))
+        time = datetime(year, month, day, hour, minute, second, tzinfo=local).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise UnreadableError(f"{excerpt(match[0])} is not a time") from None
+    return None if time == NO_TIME else time

@@ -1,0 +1,234 @@
+"""One hand's text to its account. Lines that say nothing about cards or chips are passed over."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from pipeline.formats.pokerstars.heading import read_table, read_title
+from pipeline.formats.text import unnamed
+from pipeline.formats.values import UnreadableError, read_amount, read_cards, read_name
+from pipeline.poker.account import Account, Step
+from pipeline.poker.betting import Kind, Limit, Street
+
+RUNS = ("FIRST", "SECOND", "THIRD")
+
+_LONGEST_LINE = 1000
+_A = r"((?:Rs\.\s?|[A-Z]{0,2}[^\w\s.,()\[\]+-]\s?)?\d(?:[\d.,\xa0]*\d)?(?:\s?[€$£])?)"
+_SEAT = re.compile(rf"Seat (\d\d?): (.+) \({_A}(?: in chips)?(?:, [^()]*)?\)([^()]*(?:\(.*\))?)")
+_AWAY = re.compile("sitting out|out of hand")
+_STREET = re.compile(r"\*\*\* (?:(FIRST|SECOND|THIRD) )?(FLOP|TURN|RIVER) ?(.*)")
+_BRACKETS = re.compile(r"\[([^\[\]]*)\]")
+_SPEECH = re.compile(
+    rf"(folds|checks|calls|bets|raises|straddles?|shows|mucks|doesn't show|posts[a-z &]*?)"
+    rf"(?: {_A})?(?: to {_A})?(?: \[([^\]]*)\])?"
+    r"(?P<all_in> and is all.in| and has reached the .* cap)?(?: hand| cards| \(.*\))?"
+)
+_DEALT = re.compile(r"Dealt to (.+) \[([^\]]*)\]")
+_RETURNED = re.compile(rf"Uncalled bet \({_A}\) returned to (.+)")
+_COLLECTED = re.compile(rf"(.+) collected \(?{_A}\)? from (?:the )?(?:main |side )?pot(?:-\d+)?")
+_CASHED_OUT = re.compile(rf"(.+) cashed out the hand for {_A}(?: \| Cash Out Fee {_A})?")
+_SHOWS = re.compile(r"(.+) shows \[([^\]]*)\](?: for .*)?")
+_TOTAL = re.compile(rf"Total pot {_A}")
+_FEES = re.compile(rf"\| *(?:Rake|Jackpot|Bingo|Fortune|Tax|JP Fee) {_A}")
+_BOARD = re.compile(r"(?:(FIRST|SECOND|THIRD) )?Board \[([^\]]*)\]")
+_SUMMARY_SEAT = re.compile(r"Seat (\d\d?): ")
+_SUMMARY_CARDS = re.compile(r" (showed|mucked) \[([^\]]*)\]")
+_SUMMARY_WIN = re.compile(rf" (?:collected|won) \(?{_A}")
+_DECISIONS = {
+    "folds": Kind.FOLD,
+    "checks": Kind.CHECK,
+    "calls": Kind.CALL,
+    "bets": Kind.BET,
+    "raises": Kind.RAISE,
+}
+_STREETS = {"FLOP": Street.FLOP, "TURN": Street.TURN, "RIVER": Street.RIVER}
+
+
+class _Speech(NamedTuple):
+    """What follows a player's name and a colon."""
+
+    verb: str
+    kind: Kind | None
+    chips: int | None
+    total: int | None
+    cards: tuple[str, ...]
+    all_in: bool
+
+
+def read_hand(text: str) -> Account:
+    lines = [line for raw in text.split("\n") if (line := raw.strip(" \t\xa0\ufeff"))]
+    reader = _Reader(read_title(lines[0]))
+    reader.read([line for line in lines[1:] if len(line) <= _LONGEST_LINE])
+    return reader.account
+
+
+@lru_cache(maxsize=2**13)
+def _speech(text: str) -> _Speech | None:
+    if not (match := _SPEECH.fullmatch(text)):
+        return None
+    verb, chips, total, cards, all_in = match.groups()
+    if not (chips or total) and verb.startswith(("calls", "bets", "raises", "posts", "straddle")):
+        return None
+    return _Speech(
+        verb,
+        _DECISIONS.get(verb),
+        read_amount(chips) if chips else None,
+        read_amount(total) if total else None,
+        read_cards(cards or ""),
+        bool(all_in),
+    )
+
+
+class _Reader:
+    def __init__(self, account: Account) -> None:
+        self.account = account
+        self._seats: dict[str, int] = {}
+        self._away: set[int] = set()
+        self._street = Street.PREFLOP
+        self._boards: dict[int, tuple[str, ...]] = {}
+        self._collected: dict[int, int] = {}
+        self._showed: set[int] = set()
+        self._dealt_to: list[int] = []
+        self._summary: dict[int, str] = {}
+
+    def read(self, lines: list[str]) -> None:
+        account, seats, steps = self.account, self._seats, self.account.steps
+        at = 1 if lines and read_table(account, lines[0]) else 0
+        while at < len(lines) and (match := _SEAT.fullmatch(lines[at])):
+            self._sit(*match.groups())
+            at += 1
+        if not seats:
+            raise UnreadableError("no seats are listed")
+        for index in range(at, len(lines)):
+            name, _, rest = lines[index].rpartition(": ")
+            if name in seats and (speech := _speech(rest)):
+                _, kind, chips, total, cards, all_in = speech
+                if kind:
+                    steps.append(Step(self._street, seats[name], kind, chips, total, all_in))
+                if cards or not kind:
+                    self._say(seats[name], speech)
+            elif lines[index] == "*** SUMMARY ***":
+                self._read_summary(lines[index + 1 :])
+                break
+            else:
+                self._narrate(lines[index], name, rest)
+        if account.total_pot is None:
+            account.problems.append("The text stops before the hand's summary.")
+        self._finish()
+
+    def _sit(self, number: str, name: str, stack: str, remark: str) -> None:
+        account, seat = self.account, int(number)
+        if name.lstrip() in self._seats or seat in account.stacks:
+            account.problems.append(f"Seat {seat} or its player is listed twice.")
+        self._seats[name.lstrip()] = self._seats[name.strip()] = seat
+        account.names[seat] = None if name == unnamed(seat) else read_name(name)
+        account.stacks[seat] = read_amount(stack)
+        if remark and _AWAY.search(remark):
+            self._away.add(seat)
+        if remark == " [hero]":
+            account.hero = seat
+
+    def _say(self, seat: int, speech: _Speech) -> None:
+        if speech.cards:
+            self.account.reveal(seat, speech.cards)
+        if speech.verb == "shows":
+            self._showed.add(seat)
+        elif speech.verb == "mucks":
+            self.account.mucked.add(seat)
+        elif speech.kind is None and (chips := speech.total or speech.chips):
+            self._post(seat, speech.verb, chips)
+
+    def _post(self, seat: int, verb: str, chips: int) -> None:
+        """The text calls a blind by its size, whoever posts it; the order tells them apart."""
+        account, posts = self.account, self.account.posts
+        big = account.big_blind or 0
+        posted = [kind for _, kind, _ in posts]
+        if "ante" in verb:
+            kind = Kind.POST_ANTE
+        elif "&" in verb:
+            posts.append((seat, Kind.POST_DEAD, max(0, chips - big)))
+            kind, chips = Kind.POST_EXTRA, min(chips, big)
+        elif "small" in verb or "dead" in verb:
+            late = "dead" in verb or Kind.POST_SB in posted or Kind.POST_BB in posted
+            kind = Kind.POST_DEAD if late else Kind.POST_SB
+        elif "straddle" in verb or (Kind.POST_BB in posted and chips > big):
+            kind = Kind.POST_STRADDLE
+        else:
+            kind = Kind.POST_EXTRA if Kind.POST_BB in posted else Kind.POST_BB
+        posts.append((seat, kind, chips))
+
+    def _narrate(self, line: str, speaker: str, rest: str) -> None:
+        account, seats = self.account, self._seats
+        if line.startswith("*** ") and (street := _STREET.match(line)):
+            self._street = _STREETS[street[2]]
+            self._deal(street[1], " ".join(_BRACKETS.findall(street[3])))
+        elif (match := _DEALT.fullmatch(line)) and match[1] in seats:
+            self._dealt_to.append(seats[match[1]])
+            account.reveal(seats[match[1]], read_cards(match[2]))
+        elif (match := _RETURNED.fullmatch(line)) and match[2] in seats:
+            _add(account.returned, seats[match[2]], read_amount(match[1]))
+        elif " collected " in line and (match := _COLLECTED.fullmatch(line)) and match[1] in seats:
+            _add(self._collected, seats[match[1]], read_amount(match[2]))
+        elif " cashed " in line and (match := _CASHED_OUT.fullmatch(line)) and match[1] in seats:
+            paid, fee = account.cash_outs.get(seats[match[1]], (0, 0))
+            more = read_amount(match[2]), read_amount(match[3] or "0")
+            account.cash_outs[seats[match[1]]] = paid + more[0], fee + more[1]
+        elif " shows " in line and (match := _SHOWS.fullmatch(line)) and match[1] in seats:
+            self._showed.add(seats[match[1]])
+            account.reveal(seats[match[1]], read_cards(match[2]))
+        elif speaker and (speech := _speech(rest)) and (speech.kind or speech.chips):
+            account.problems.append(f"{read_name(speaker[:60])} acts, but has no seat.")
+        elif line.rstrip(".").lower() == "hand cancelled":
+            account.problems.append("The hand was cancelled.")
+
+    def _deal(self, run: str | None, text: str) -> None:
+        number, cards = RUNS.index(run) if run else 0, read_cards(text)
+        known = self._boards.get(number, ())
+        if len(cards) == 1:  # some converters do not repeat the earlier cards
+            cards = known + cards
+        if cards[: len(known)] != known[: len(cards)]:
+            self.account.problems.append(
+                f"The board is both {' '.join(known)} and {' '.join(cards)}."
+            )
+        self._boards[number] = max(known, cards, key=len)
+
+    def _read_summary(self, lines: list[str]) -> None:
+        account = self.account
+        for line in lines:
+            if match := _SUMMARY_SEAT.match(line):
+                name = account.names.get(seat := int(match[1])) or ""
+                self._summary[seat] = rest = line[match.end() :].removeprefix(name)
+                if "[" in rest and (cards := _SUMMARY_CARDS.search(rest)):
+                    account.reveal(seat, read_cards(cards[2]))
+                    (self._showed if cards[1] == "showed" else account.mucked).add(seat)
+            elif account.total_pot is None and (match := _TOTAL.match(line)):
+                account.total_pot = read_amount(match[1])
+                fees = _FEES.findall(line)
+                account.rake = sum(map(read_amount, fees)) if fees else None
+            elif match := _BOARD.fullmatch(line):
+                self._deal(match[1], match[2])
+
+    def _finish(self) -> None:
+        account = self.account
+        if not self._collected and not account.cash_outs:  # some converters pay in the summary
+            for seat, text in self._summary.items():
+                for won in _SUMMARY_WIN.findall(text):
+                    _add(self._collected, seat, read_amount(won))
+        account.collected = self._collected
+        account.mucked -= self._showed
+        account.boards = [board for _, board in sorted(self._boards.items())]
+        if len(self._dealt_to) == 1:
+            account.hero = self._dealt_to[0]
+        if account.limit is Limit.FIXED_LIMIT:
+            small = [chips for _, kind, chips in account.posts if kind is Kind.POST_SB]
+            account.small_blind = small[0] if small else None
+        # A tournament deals in those who sit out; a cash game does not.
+        active = {step.seat for step in account.steps} | {post[0] for post in account.posts}
+        for seat in account.stacks.keys() - active:
+            said = self._summary.get(seat, "")
+            if seat in self._away or (self._summary and "folded" not in said):
+                del account.stacks[seat]
+
+
+def _add(totals: dict[int, int], seat: int, chips: int) -> None:
+    totals[seat] = totals.get(seat, 0) + chips

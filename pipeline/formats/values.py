@@ -1,0 +1,98 @@
+"""Amounts, cards and names as histories write them."""
+
+import re
+import unicodedata
+from decimal import Decimal, InvalidOperation
+from functools import lru_cache
+
+from pipeline.poker.cards import DECK
+from pipeline.poker.money import MOST, UNITS
+
+LONGEST_NAME = 200
+HIGHEST_SEAT = 99
+
+SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "CNY": "¥", "INR": "₹", "RUB": "₽", "KRW": "₩"}
+CURRENCIES = {symbol: code for code, symbol in SYMBOLS.items()} | {
+    "Rs.": "INR",
+    "R$": "BRL",
+    "C$": "CAD",
+    "A$": "AUD",
+    "￥": "CNY",
+}
+
+_AMOUNT = re.compile(
+    r"(?:[^\d\s.,+-]{1,4}\.?\s?)?"
+    r"(?:(?P<point>\d+(?:\.\d+)?|\d{1,3}(?:[,\s]\d\d\d?)*[,\s]\d{3}(?:\.\d+)?)"
+    r"|(?P<comma>\d+,\d\d?|\d{1,3}(?:[.\s]\d{3})+,\d\d?))"
+    r"(?:\s?[^\w\s.,])?"
+)
+_CARD = re.compile(r"(10|[2-9TJQKA])([CDHS])", re.IGNORECASE)
+_HIDDEN = re.compile(r"[\s,?xX]*|\?[cdhs]|[2-9TJQKA]\?")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_FLOAT_DUST = Decimal("1e-4")  # of a unit
+
+
+class UnreadableError(Exception):
+    """The text cannot be taken for a hand. The message is the cause."""
+
+
+class OtherGameError(Exception):
+    """A hand of some other game. The message names it."""
+
+
+@lru_cache(maxsize=2**15)
+def read_amount(text: str) -> int:
+    """In units, from `$1,646.95`, `1.646,95 €` or `600`."""
+    if len(text) > LONGEST_NAME or not (match := _AMOUNT.fullmatch(text)):
+        raise UnreadableError(f"{excerpt(text)} is not an amount")
+    if match["point"]:
+        return exact(re.sub(r"[,\s]", "", match["point"]))
+    return exact(re.sub(r"[.\s]", "", match["comma"]).replace(",", "."))
+
+
+def exact(number: object) -> int:
+    """In units, from a number that JSON or TOML held, forgiving the dust of binary fractions."""
+    if type(number) is int and 0 <= number < MOST // UNITS:
+        return number * UNITS
+    try:
+        value = Decimal(number) if isinstance(number, str | Decimal) else Decimal("NaN")
+        if not (value.is_finite() and 0 <= value < MOST // UNITS):
+            raise InvalidOperation
+    except InvalidOperation:
+        raise UnreadableError(f"{excerpt(number)} is not an amount from 0 to a trillion") from None
+    nearest = round(value * UNITS)
+    if abs(value * UNITS - nearest) > _FLOAT_DUST:
+        raise UnreadableError(f"the amount {excerpt(number)} has more than four decimal places")
+    return nearest
+
+
+@lru_cache(maxsize=2**12)
+def read_cards(text: str) -> tuple[str, ...]:
+    """The known cards of `Ah 10d`, `AhTd` or `Ah??`."""
+    if DECK.issuperset(cards := text.split()):
+        return tuple(cards)
+    if not all(_HIDDEN.fullmatch(rest) for rest in _CARD.split(text)[::3]):
+        raise UnreadableError(f"{excerpt(text)} are not cards")
+    return tuple(
+        rank.upper().replace("10", "T") + suit.lower() for rank, suit in _CARD.findall(text)
+    )
+
+
+def read_name(text: str) -> str:
+    """In one spelling, which any database can hold."""
+    if len(text) > LONGEST_NAME:
+        raise UnreadableError(f"{excerpt(text)} is longer than {LONGEST_NAME} characters")
+    if text.isascii() and "\0" not in text:
+        return text
+    return unicodedata.normalize("NFC", _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", text))
+
+
+def read_seat(number: int) -> int:
+    if not 0 <= number <= HIGHEST_SEAT:
+        raise UnreadableError(f"there is no seat {excerpt(number)}")
+    return number
+
+
+def excerpt(value: object) -> str:
+    text = "a huge number" if isinstance(value, int) and abs(value) > MOST else str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")

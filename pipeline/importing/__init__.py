@@ -1,0 +1,1 @@
+"""Histories from files, folders and archives into the store."""

@@ -1,0 +1,97 @@
+"""Follows files while a client appends hands to them."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from pipeline.formats.reader import BLOCK, HistoryReader, Reading
+from pipeline.importing.importer import NOT_A_HISTORY, Importer
+from pipeline.importing.sources import cause_of, files_under, is_archive
+from pipeline.importing.summary import Verdict
+from pipeline.poker.records import Hand, Status
+
+_FINISHED_AFTER_SECONDS = 300
+"""A file that has not changed for this long is taken to be complete."""
+_SEAM = 256  # bytes
+
+
+@dataclass
+class _Tail:
+    reader: HistoryReader
+    offset: int = 0
+    seam: bytes = b""
+    """The last bytes read. If they have changed, the file was rewritten."""
+    early: Hand | None = None
+    """The last hand, if it was stored before the next one began."""
+
+
+class Follower:
+    def __init__(self, importer: Importer, paths: Sequence[Path]) -> None:
+        self._importer = importer
+        self._paths = paths
+        self._seen: dict[Path, tuple[int, int]] = {}
+        self._tails: dict[Path, _Tail] = {}
+
+    def poll(self) -> Iterator[None]:
+        """Read what is new. Yields often, so that the caller can stop."""
+        seen, self._seen = self._seen, {}
+        for path in files_under(self._paths):
+            try:
+                status = path.stat()
+                self._seen[path] = mark = (status.st_size, status.st_mtime_ns)
+                is_finished = time.time() - status.st_mtime > _FINISHED_AFTER_SECONDS
+                if mark != seen.get(path):
+                    yield from self._read(path, is_finished)
+                if is_finished and path in self._tails:
+                    self._finish(path)
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                self._importer.remark(Verdict.FAILED, str(path), None, cause_of(error))
+        for path in self._tails.keys() - self._seen.keys():
+            self._finish(path)
+        self._importer.flush()
+
+    def _read(self, path: Path, is_finished: bool) -> Iterator[None]:
+        with path.open("rb") as file:
+            if (tail := self._tails.get(path)) and not _continues(file, tail):
+                del self._tails[path]
+                file.seek(0)
+            block = file.read(BLOCK)
+            if path not in self._tails:
+                if is_finished or is_archive(block):
+                    yield from (None for _ in self._importer.read_file(path))
+                    return
+                if not (reader := HistoryReader(block)).recognised:
+                    if len(block) == BLOCK:  # a shorter one may yet become a history
+                        self._importer.remark(Verdict.IGNORED, str(path), None, NOT_A_HISTORY)
+                    return
+                self._tails[path] = _Tail(reader)
+                self._importer.summary.files += 1
+            tail = self._tails[path]
+            while block:
+                tail.offset, tail.seam = tail.offset + len(block), (tail.seam + block)[-_SEAM:]
+                self._take(path, tail.reader.feed(block))
+                yield
+                block = file.read(BLOCK)
+        # The last hand need not wait for the next, once it is proved and so must be whole.
+        for reading in tail.reader.peek():
+            hand = reading.hand
+            if hand and hand.status is Status.VERIFIED and tail.reader.is_at_a_break:
+                self._take(path, [reading])
+                tail.early = hand
+
+    def _finish(self, path: Path) -> None:
+        self._take(path, self._tails[path].reader.finish())
+        del self._tails[path]
+
+    def _take(self, path: Path, readings: Iterable[Reading]) -> None:
+        early = self._tails[path].early
+        self._importer.take(str(path), (r for r in readings if not early or r.hand != early))
+
+
+def _continues(file: IO[bytes], tail: _Tail) -> bool:
+    file.seek(tail.offset - len(tail.seam))
+    return file.read(len(tail.seam)) == tail.seam

@@ -1,0 +1,43 @@
+"""What an import did."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+KEPT_REMARKS = 1000
+
+
+class Verdict(StrEnum):
+    PARTIAL = "partial"
+    """Stored, but not proved."""
+    SKIPPED = "skipped"
+    """A hand of another game."""
+    REFUSED = "refused"
+    """Not readable as a hand."""
+    IGNORED = "ignored"
+    """A file that is no history."""
+    FAILED = "failed"
+    """A file that could not be read, or not to its end."""
+
+
+class Remark(Struct, frozen=True):
+    verdict: Verdict
+    file: str
+    line: int | None
+    cause: str
+
+
+class ImportSummary(Struct):
+    """Each hand is counted under exactly one of the first five."""
+
+    stored: int = 0
+    duplicate: int = 0
+    partial: int = 0
+    skipped: int = 0
+    refused: int = 0
+    files: int = 0
+    """That were read as histories."""
+    ignored: int = 0
+    failed: int = 0
+    remarks: list[Remark] = []
+    """The first thousand."""

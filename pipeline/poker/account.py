@@ -1,0 +1,82 @@
+"""What a hand history says happened, before the rules have been asked. Amounts are in units."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec import Struct
+
+from pipeline.poker.betting import Kind, Limit, Street
+from pipeline.poker.records import UNKNOWN, Source, Tournament
+
+
+class DoubtError(Exception):
+    """The account contradicts itself or the rules. The message is a sentence for people."""
+
+
+class Step(Struct, frozen=True, gc=False):
+    """One decision. Any bet may be called a raise, and the other way round."""
+
+    street: Street
+    seat: int
+    kind: Kind
+    chips: int | None = None
+    """What it adds. A call with none stated is a check or a call, whichever is due."""
+    total: int | None = None
+    """For the street; stated instead of `chips`."""
+    all_in: bool = False
+    """Histories often leave this out, so only True is a claim."""
+
+
+class Account(Struct, kw_only=True):
+    source: Source
+    site: str = UNKNOWN
+    table: str = ""
+    hand_id: str | None = None
+    time: datetime | None = None
+    currency: str = UNKNOWN
+    limit: Limit = Limit.NO_LIMIT
+    cap: int | None = None
+    tournament: Tournament | None = None
+    max_seats: int | None = None
+    hero: int | None = None
+    button: int | None = None
+    small_blind: int | None = None
+    big_blind: int | None = None
+    short_blind_lowers_price: bool = False
+    """The house rule to try first."""
+
+    names: dict[int, str | None] = {}
+    stacks: dict[int, int | None] = {}
+    """Of those who were dealt in, by seat."""
+    holes: dict[int, tuple[str, ...]] = {}
+    mucked: set[int] = set()
+    posts: list[tuple[int, Kind, int]] = []
+    steps: list[Step] = []
+    boards: list[tuple[str, ...]] = []
+
+    collected: dict[int, int] | None = None
+    final_stacks: dict[int, int] | None = None
+    """With neither these nor `collected`, the rules alone say who won."""
+    nets: dict[int, int] = {}
+    returned: dict[int, int] = {}
+    total_pot: int | None = None
+    rake: int | None = None
+    cash_outs: dict[int, tuple[int, int]] = {}
+    """What was paid, and the fee."""
+
+    problems: list[str] = []
+    repairs: list[str] = []
+
+    def who(self, seat: int) -> str:
+        return self.names.get(seat) or f"seat {seat}"
+
+    def reveal(self, seat: int, cards: Sequence[str]) -> None:
+        """Note a player's cards. One card alone says too little to keep."""
+        if len(cards) > 2:
+            self.problems.append(f"{self.who(seat)} holds {len(cards)} cards.")
+            return
+        known = self.holes.setdefault(seat, tuple(cards)) if len(cards) == 2 else None
+        if known and not set(known).issuperset(cards):
+            self.problems.append(
+                f"{self.who(seat)} holds both {' '.join(known)} and {' '.join(cards)}."
+            )

@@ -1,0 +1,196 @@
+"""Checks what a history says was paid against the pots and winners that the rules give."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from math import gcd
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pipeline.poker.account import Account, DoubtError
+from pipeline.poker.betting import Betting
+from pipeline.poker.money import UNITS, amount
+from pipeline.poker.pots import Award, Settlement, settle
+from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN
+
+_CENT = UNITS // 100
+_HIGHEST_UNSTATED_RAKE = 1 / 3
+
+Ranks = Sequence[Mapping[int, int]]
+"""For each board, the rank of every contender whose cards are known."""
+
+
+class Payout(NamedTuple):
+    pots: list[tuple[int, Award]]
+    """Each pot before the rake, and its shares after it."""
+    returned: dict[int, int]
+    rake: int
+    forfeited: dict[int, int]
+    nets: dict[int, int]
+    mucked: set[int]
+    repairs: list[str]
+
+
+def pay_out(account: Account, end: Betting, ranks: Ranks) -> Payout:
+    chip = _smallest_chip(account, end)
+    repairs: list[str] = []
+    if account.collected is None and account.final_stacks is None:
+        account = _with_results_by_the_rules(account, end, ranks, chip)
+        repairs.append("No result is recorded, so the pots go by the cards, with no rake.")
+    *_, matched, most = sorted([player.spent for player in end.players])
+    returned = {p.seat: most - matched for p in end.players if p.spent > matched}
+    pot = end.pot - (most - matched)
+    paid = _paid(account, end, returned, pot, repairs)
+    rake = _rake(account, pot, sum(paid.values()))
+    if late := account.cash_outs.keys() - {player.seat for player in end.contenders}:
+        raise DoubtError(f"{account.who(min(late))} cashes out after folding.")
+
+    mucked = account.mucked - paid.keys()
+    for guess in _rankings(ranks, mucked, {*paid, *account.cash_outs}):
+        settlement = settle(end, *guess, chip=chip)
+        if settlement and (fit := _fit(account, settlement, paid, rake, chip)):
+            break
+    else:
+        raise DoubtError(_dispute(account, end, ranks, mucked, paid))
+    pots, forfeited = fit
+    nets = {
+        p.seat: paid.get(p.seat, 0) + returned.get(p.seat, 0) - p.spent - p.dead
+        for p in end.players
+    }
+    for seat, (cash, _) in account.cash_outs.items():
+        nets[seat] += cash
+    for seat, net in account.nets.items():
+        if net != nets[seat]:
+            raise DoubtError(f"{account.who(seat)} nets {amount(nets[seat])}, not {amount(net)}.")
+    return Payout(pots, returned, rake, forfeited, nets, mucked, repairs)
+
+
+def _smallest_chip(account: Account, end: Betting) -> int:
+    whole = account.currency in (CHIPS, PLAY_MONEY, UNKNOWN)
+    common = gcd(
+        *[player.spent for player in end.players],
+        *[player.dead for player in end.players],
+        *(account.collected or {}).values(),
+        *(account.final_stacks or {}).values(),
+        *[stack or 0 for stack in account.stacks.values()],
+        account.rake or 0,
+    )
+    return UNITS if whole and common % UNITS == 0 else _CENT if common % _CENT == 0 else 1
+
+
+def _with_results_by_the_rules(account: Account, end: Betting, ranks: Ranks, chip: int) -> Account:
+    hidden = {p.seat for p in end.contenders} - account.holes.keys() - account.mucked
+    shown = [{s: r for s, r in run.items() if s not in account.mucked} for run in ranks]
+    if hidden and len(hidden) + len(shown[0]) == 1:  # all the others have mucked
+        shown, hidden = [dict.fromkeys(hidden, 1) for _ in ranks], set()
+    if hidden or not (settlement := settle(end, *shown, chip=chip)):
+        raise DoubtError("No result is recorded, and the cards at the showdown are not all known.")
+    return replace(account, collected=_totals(settlement.awards), returned=settlement.returned)
+
+
+def _paid(
+    account: Account, end: Betting, returned: dict[int, int], pot: int, repairs: list[str]
+) -> dict[int, int]:
+    """What each player took from the pots. Rooms differ on whether that includes a returned bet."""
+    total = account.total_pot
+    if account.final_stacks is not None:
+        received = {
+            p.seat: account.final_stacks[p.seat]
+            - (account.stacks[p.seat] or 0)
+            + p.spent
+            + p.dead
+            - account.cash_outs.get(p.seat, (0, 0))[0]
+            for p in end.players
+        }
+    else:
+        received = dict(account.collected or {})
+        counted = sum(received.values()) + (account.rake or 0) if total is None else total
+        extra = account.returned or (returned if counted <= pot else {})
+        if total is not None and total + sum(extra.values()) != end.pot:
+            raise DoubtError(f"The bets make a pot of {amount(pot)}, not {amount(total)}.")
+        if account.returned and account.returned != returned:
+            repairs.append("The bet said to be returned is not what was left unmatched.")
+        for seat, chips in extra.items():
+            received[seat] = received.get(seat, 0) + chips
+    for seat, chips in returned.items():
+        received[seat] = received.get(seat, 0) - chips
+    for seat, chips in received.items():
+        if chips and seat not in account.stacks:
+            raise DoubtError(f"{account.who(seat)} is paid without being dealt in.")
+        if chips < 0:
+            raise DoubtError(
+                f"{account.who(seat)} loses {amount(-chips)} more than the play costs."
+            )
+    return {seat: chips for seat, chips in received.items() if chips}
+
+
+def _rake(account: Account, pot: int, paid: int) -> int:
+    left = pot - paid
+    if account.rake is None:
+        if 0 <= left <= pot * _HIGHEST_UNSTATED_RAKE:
+            return left
+    elif left == account.rake or (left > account.rake and account.cash_outs):
+        return account.rake
+    raked = f" and {amount(account.rake)} is raked" if account.rake else ""
+    raise DoubtError(f"The pot holds {amount(pot)}, but {amount(paid)} is paid out{raked}.")
+
+
+def _rankings(ranks: Ranks, mucked: set[int], claimants: set[int]) -> Iterator[Ranks]:
+    """A winner whose cards are not recorded may stand anywhere among those that are."""
+    known = [{seat: 2 * r for seat, r in run.items() if seat not in mucked} for run in ranks]
+    hidden = claimants - ranks[0].keys()
+    places = {1, *(rank + above for run in known for rank in run.values() for above in (0, 1))}
+    for place in sorted(places, reverse=True) if hidden else [1]:
+        yield [run | dict.fromkeys(hidden, place) for run in known]
+
+
+def _fit(
+    account: Account, settlement: Settlement, paid: dict[int, int], rake: int, chip: int
+) -> tuple[list[tuple[int, Award]], dict[int, int]] | None:
+    """The pots and what was forfeited, if rake and odd chips explain every difference."""
+    awards, due = settlement.awards, _totals(settlement.awards)
+    unpaid = sum(due.values()) - rake - sum(paid.values())
+    claims = {s: due[s] - paid.get(s, 0) for s in account.cash_outs if due[s] > paid.get(s, 0)}
+    if (unpaid and not claims) or paid.keys() - due.keys():
+        return None
+    forfeited = _spread(unpaid, claims, chip) if unpaid else {}
+
+    # Houses differ on who gets an odd chip and how small it is, though none exceeds a blind.
+    odd_chip = max(chip, account.small_blind or 0)
+    pots = [(sum(award.shares.values()), award._replace(shares={})) for award in awards]
+    for seat, gross in due.items():
+        won = {n: award.shares[seat] for n, award in enumerate(awards) if seat in award.shares}
+        splits = sum(len(awards[n].shares) > 1 or awards[-1].run > 1 for n in won)
+        got = paid.get(seat, 0) + forfeited.get(seat, 0)
+        if not -rake - splits * odd_chip <= got - gross <= splits * odd_chip:
+            return None
+        for index, share in _spread(got, won, chip).items():
+            pots[index][1].shares[seat] = share
+    return pots, forfeited
+
+
+def _spread(whole: int, weights: dict[int, int], chip: int) -> dict[int, int]:
+    total = sum(weights.values()) or 1
+    parts = {key: whole * weight // total // chip * chip for key, weight in weights.items()}
+    parts[max(weights, key=weights.__getitem__)] += whole - sum(parts.values())
+    return parts
+
+
+def _totals(awards: Sequence[Award]) -> Counter[int]:
+    totals: Counter[int] = Counter()
+    for award in awards:
+        for seat, share in award.shares.items():
+            totals[seat] += share
+    return totals
+
+
+def _dispute(
+    account: Account, end: Betting, ranks: Ranks, mucked: set[int], paid: dict[int, int]
+) -> str:
+    def listed(shares: Mapping[int, int]) -> str:
+        named = [f"{amount(chips)} to {account.who(seat)}" for seat, chips in shares.items()]
+        return ", ".join(named) or "nothing"
+
+    settlement = settle(end, *next(_rankings(ranks, mucked, set())))
+    due = f"give {listed(_totals(settlement.awards))}" if settlement else "name no winner"
+    return f"The history pays {listed(paid)}, but the rules {due}."

@@ -1,0 +1,142 @@
+"""Plays a history's posts and decisions under the rules, up to the first that breaks them."""
+
+from pipeline.poker.account import Account, DoubtError, Step
+from pipeline.poker.betting import AGGRESSIVE, Betting, Game, Kind, Move, Street
+from pipeline.poker.money import MOST, amount
+from pipeline.poker.positions import acting_order
+from pipeline.poker.rules import HouseRules
+
+MOST_SEATS = 10
+
+_POST_ORDER = {kind: place for place, kind in enumerate(Kind)}
+_KNOWN_NOT_TO_REOPEN = {"PokerStars"}
+"""A history does not state its house rules, so elsewhere a short all-in may reopen the betting."""
+
+
+class Replay:
+    def __init__(self, account: Account) -> None:
+        self._account = account
+        self._rules = HouseRules(
+            short_all_in_reopens=account.site not in _KNOWN_NOT_TO_REOPEN,
+            short_blind_lowers_price=account.short_blind_lowers_price,
+            limit_bets_capped=False,
+        )
+        self.moves: list[Move] = []
+
+    def run(self) -> Betting:
+        """The state at the end of the betting. `moves` holds what was legal before any doubt."""
+        state, who = self._post(), self._account.who
+        helpless = {player.seat for player in state.players if not player.stack}
+        for step in self._account.steps:
+            if step.seat in helpless and self._may_forfeit(state, step):
+                helpless.remove(step.seat)
+                state, move = state.forfeit(step.seat)
+                self.moves.append(move)
+                continue
+            if state.turn is None:
+                if state.is_over:
+                    self._excuse(state, step)
+                    continue
+                if step.street is state.street:
+                    raise DoubtError(f"{who(step.seat)} acts after the {step.street} is settled.")
+                state = state.collect()
+            if state.actor.seat != step.seat or state.street is not step.street:
+                raise DoubtError(
+                    f"{who(step.seat)} acts {_during(step.street)}, but it is "
+                    f"{who(state.actor.seat)}'s turn {_during(state.street)}."
+                )
+            before, (state, move) = state, self._take(state, step)
+            # Some rooms say "all in" of a bet that puts everyone else all in.
+            if step.all_in > move.all_in and before.actor.bet + move.chips < before.covering_bet:
+                raise DoubtError(f"{who(step.seat)} is said to be all in, but has chips left.")
+            self.moves.append(move)
+        if not state.is_over:
+            state = state.collect() if state.turn is None else state
+            raise DoubtError(
+                f"The play stops at {who(state.actor.seat)}'s turn {_during(state.street)}."
+            )
+        return state
+
+    def _post(self) -> Betting:
+        account = self._account
+        if not 2 <= len(account.stacks) <= MOST_SEATS:
+            raise DoubtError(f"Hold'em takes 2 to {MOST_SEATS} players, not {len(account.stacks)}.")
+        if not account.big_blind:
+            raise DoubtError("There is no big blind.")
+        posts = [post for post in account.posts if post[2]]
+        if strangers := {post[0] for post in posts} - account.stacks.keys():
+            raise DoubtError(f"{account.who(min(strangers))} posts without being dealt in.")
+        order = acting_order(account.stacks, account.button, [post[:2] for post in posts])
+        posts.sort(key=lambda p: (_POST_ORDER[p[1]], _straddle(p), order.index(p[0])))
+        stacks = [(seat, table_stakes(account.stacks[seat], account.cap)) for seat in order]
+        game = Game(self._rules, account.big_blind, len(order) - 1, account.limit)
+        state, moves = Betting.posted(game, stacks, posts)
+
+        levels = {Kind.POST_SB: account.small_blind, Kind.POST_BB: account.big_blind}
+        all_in = {player.seat for player in state.players if not player.stack}
+        for (seat, kind, chips), move in zip(posts, moves, strict=True):
+            level = levels.get(kind) or chips
+            if move.chips < chips:
+                raise DoubtError(f"{account.who(seat)} posts {amount(chips)} without having it.")
+            if chips > level or (chips < level and seat not in all_in):
+                raise DoubtError(
+                    f"{account.who(seat)} posts {amount(chips)} for a blind of {amount(level)}."
+                )
+            self.moves.append(move)
+        if empty := [seat for seat, stack in stacks if not stack]:
+            raise DoubtError(f"{account.who(empty[0])} is dealt in with no chips.")
+        return state
+
+    def _take(self, state: Betting, step: Step) -> tuple[Betting, Move]:
+        if step.kind is Kind.FOLD:
+            return state.fold()
+        actor, owed = state.actor, state.to_call
+        chips = step.chips if step.total is None else step.total - actor.bet
+        if step.kind is Kind.CHECK:
+            chips = 0
+        if chips is None or chips == owed:
+            return state.check_or_call()
+        legal = state.raise_range()
+        if step.kind in AGGRESSIVE and actor.bet + chips in legal:
+            return state.moved(state.raise_kind, chips)
+        # A call or raise may stop short at all that the opponents have.
+        if actor.bet + chips == state.covering_bet and 0 < chips <= actor.stack:
+            if chips < owed:
+                return state.moved(Kind.CALL, chips)
+            if step.kind in AGGRESSIVE and legal and actor.bet + chips < legal[0]:
+                return state.moved(state.raise_kind, chips)
+
+        if chips > actor.stack:
+            fault = f"puts in {amount(chips)} with only {amount(actor.stack)} left"
+        elif step.kind not in AGGRESSIVE:
+            done = f"calls {amount(chips)}" if chips else "checks"
+            fault = f"{done} with {amount(owed)} to call"
+        elif legal:
+            allowed = " to ".join(dict.fromkeys(str(amount(n)) for n in (legal[0], legal[-1])))
+            fault = f"makes it {amount(actor.bet + chips)} where the rules allow {allowed}"
+        else:
+            fault = "raises when the betting is not open to a raise"
+        raise DoubtError(f"{self._account.who(step.seat)} {fault} {_during(step.street)}.")
+
+    def _may_forfeit(self, state: Betting, step: Step) -> bool:
+        in_time = step.street is state.street is Street.PREFLOP
+        return step.kind is Kind.FOLD and in_time and len(state.contenders) > 1
+
+    def _excuse(self, state: Betting, step: Step) -> None:
+        """Some rooms log a check for the one player who is not all in."""
+        idle = step.kind is Kind.CHECK or (step.kind is Kind.CALL and not step.chips)
+        if not idle or all(player.seat != step.seat for player in state.contenders):
+            raise DoubtError(f"{self._account.who(step.seat)} acts after the betting is over.")
+
+
+def table_stakes(stack: int | None, cap: int | None) -> int:
+    """What a player can put in. An unknown stack never runs out."""
+    return min(MOST if stack is None else stack, cap or MOST)
+
+
+def _straddle(post: tuple[int, Kind, int]) -> int:
+    return post[2] if post[1] is Kind.POST_STRADDLE else 0
+
+
+def _during(street: Street) -> str:
+    return "before the flop" if street is Street.PREFLOP else f"on the {street}"

@@ -1,0 +1,169 @@
+"""A filter as SQL. This is also where its values are checked."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+from difflib import get_close_matches
+from typing import Any
+
+from sqlalchemy import ColumnElement, func, select
+
+from glyphs.errors import RailbirdError
+from pipeline.analytics.filter import Filter
+from pipeline.analytics.flags import BIT
+from pipeline.formats.values import CURRENCIES, UnreadableError, read_amount
+from pipeline.poker.betting import STREETS, Limit
+from pipeline.poker.money import UNITS
+from pipeline.poker.positions import Position
+from pipeline.poker.ranks import Category
+from pipeline.store import schema
+from pipeline.store.rows import epoch_ms, holding
+
+Conditions = Iterator[ColumnElement[bool]]
+
+REACHED = (*map(str, STREETS), "showdown")
+
+_hands, _seats, _games = schema.hands.c, schema.seats.c, schema.games.c
+_BOARD_CARD = re.compile(r"(10|[2-9TJQKA])([cdhs♣♦♥♠]?)", re.IGNORECASE)
+_SUIT_LETTERS = str.maketrans("♣♦♥♠", "cdhs")
+_NICKNAMES = {
+    "button": "btn",
+    "cutoff": "co",
+    "hijack": "hj",
+    "lojack": "lj",
+    "limit": "fixed_limit",
+}
+
+
+def of_games(which: Filter) -> Conditions:
+    if which.currency is not None:
+        code = CURRENCIES.get(which.currency, which.currency)
+        yield func.lower(_games.currency) == code.lower()
+    if which.betting is not None:
+        yield _games.betting == choice(which.betting, Limit, "kind of betting")
+    if which.table_size is not None:
+        if not (sizes := re.fullmatch(r"(\d\d?)(?:-(\d\d?))?", str(which.table_size).strip())):
+            raise RailbirdError(f"a table size is like 6 or 7-10, not {which.table_size!r}")
+        yield _games.players.between(int(sizes[1]), int(sizes[2] or sizes[1]))
+    if which.stakes is not None and (kind := which.stakes.lower()) in ("cash", "tournament"):
+        yield _games.tournament == (kind == "tournament")
+    elif which.stakes is not None:
+        small, slash, big = which.stakes.partition("/")
+        if not slash:
+            raise RailbirdError(f"stakes are like 0.25/0.50, cash or tournament, not {small!r}")
+        yield func.coalesce(_games.small_blind, _amount(small)) == _amount(small)
+        yield _games.big_blind == _amount(big)
+
+
+def of_time(which: Filter, time_ms: ColumnElement[int]) -> Conditions:
+    if which.since is not None:
+        yield time_ms >= _period(which.since)[0]
+    if which.until is not None:
+        yield time_ms <= _period(which.until)[1]
+
+
+def of_status(status: str, verified: ColumnElement[bool]) -> Conditions:
+    if (status := choice(status, ("verified", "partial", "any"), "status")) != "any":
+        yield verified == (status == "verified")
+
+
+def of_hands(which: Filter) -> Conditions:
+    """Those that need the hands' own table."""
+    if which.tag is not None:
+        yield _hands.key.in_(select(schema.tags.c.hand).where(schema.tags.c.tag == which.tag))
+    if which.min_pot is not None:
+        yield _hands.pot >= _pot(which.min_pot)
+    if which.max_pot is not None:
+        yield _hands.pot <= _pot(which.max_pot)
+    if which.board is not None:
+        if stray := _BOARD_CARD.sub("", which.board).strip(" ,"):
+            raise RailbirdError(f"a board is cards or ranks, like `Ah K K`; {stray!r} is neither")
+        cards = [
+            rank.upper().replace("10", "T") + suit.lower().translate(_SUIT_LETTERS)
+            for rank, suit in _BOARD_CARD.findall(which.board)
+        ]
+        wanted = Counter([*(card[0] for card in cards), *(card for card in cards if card[1:])])
+        for text, times in wanted.items():
+            without = func.length(func.replace(_hands.board, text, ""))
+            yield func.length(_hands.board) - without >= times * len(text)
+
+
+def of_position(which: Filter, position: ColumnElement[str]) -> Conditions:
+    if names := _several(which.position):
+        yield position.in_([choice(name, Position, "position") for name in names])
+
+
+def of_play(which: Filter) -> Conditions:
+    if which.cards is not None:
+        from pipeline.odds.ranges import holding_name, parse_range
+
+        held = map(holding_name, parse_range(which.cards).nonzero()[0])
+        yield _seats.cards.in_([holding(cards[:2], cards[2:]) for cards in held])
+    if which.street is not None:
+        yield _seats.reached >= REACHED.index(choice(which.street, REACHED, "street"))
+    if names := _several(which.category):
+        yield _seats.category.in_([choice(name, Category, "category") for name in names])
+    did, declined = (
+        sum({BIT[choice(name, BIT, "statistic")] for name in _several(names)})
+        for names in (which.did, which.declined)
+    )
+    if did or declined:
+        yield _seats.did.bitwise_and(did | declined) == did
+        yield _seats.could.bitwise_and(did | declined) == did | declined
+        if did & declined:
+            raise RailbirdError("a statistic cannot be both done and declined")
+    if which.result is not None:
+        results = {"won": _seats.net > 0, "lost": _seats.net < 0, "even": _seats.net == 0}
+        yield results[choice(which.result, results, "result")]
+
+
+def choice(typed: str, options: Iterable[str], what: str) -> str:
+    """`3bet`, `3-bet` and `Three bet` all name `three_bet`."""
+    known = {_plain(option): str(option) for option in options}
+    if (word := _plain(_NICKNAMES.get(typed.lower(), typed))) in known:
+        return known[word]
+    near = get_close_matches(word, known) if len(known) > 12 else known
+    hint = ", ".join(known[option] for option in near or known)
+    raise RailbirdError(f"unknown {what} {typed!r}: try {hint}")
+
+
+def _plain(word: str) -> str:
+    return re.sub(r"[\s_-]", "", word.lower()).replace("3", "three").replace("4", "four")
+
+
+def _several(given: str | Sequence[str]) -> list[str]:
+    texts = [given] if isinstance(given, str) else given
+    return [part for text in texts for part in text.split(",") if part.strip()]
+
+
+def _amount(text: str) -> int:
+    try:
+        return read_amount(re.sub(r"^\.", "0.", text.strip()))
+    except UnreadableError as error:
+        raise RailbirdError(str(error)) from error
+
+
+def _pot(size: Decimal | int | str) -> ColumnElement[Any] | int:
+    text = str(size).strip()
+    if text.lower().endswith("bb"):
+        return _hands.big_blind * (_amount(text[:-2]) / UNITS)
+    return _amount(text)
+
+
+def _period(given: date | str) -> tuple[int, int]:
+    """The first and last millisecond of a day or a moment."""
+    if isinstance(given, str):
+        text = given.strip().replace("/", "-")
+        try:
+            given = (date if len(text) <= len("2021-07-30") else datetime).fromisoformat(text)
+        except ValueError:
+            raise RailbirdError(
+                f"a date is like 2021-07-30 or 2021-07-30T18:00, not {given!r}"
+            ) from None
+    if isinstance(given, datetime):
+        moment = epoch_ms(given if given.tzinfo else given.replace(tzinfo=UTC))
+        return moment, moment
+    start = epoch_ms(datetime(given.year, given.month, given.day, tzinfo=UTC))
+    return start, start + timedelta(days=1) // timedelta(milliseconds=1) - 1

@@ -1,0 +1,110 @@
+"""Finding hands, and the seats and totals that a filter selects."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, Table, exists, func, select
+
+from pipeline.analytics.filter import Filter
+from pipeline.poker.records import Hand
+from pipeline.store import conditions, people, schema
+from pipeline.store.twins import decode_hand
+
+_hands, _seats, _names = schema.hands.c, schema.seats.c, schema.names.c
+_RECORDS = select(schema.records.c.record).select_from(schema.hands).join(schema.records)
+_MOST_FOUND = 100
+
+
+def hands(
+    connection: Connection, which: Filter, newest_first: bool, limit: int | None, offset: int = 0
+) -> Iterator[Hand]:
+    """In the order of play, after those whose time is unknown."""
+    order = (_hands.time_ms.nulls_first(), _hands.key)
+    query = _RECORDS.where(*_of_hands(connection, which))
+    query = query.order_by(
+        *((_hands.time_ms.desc().nulls_last(), _hands.key.desc()) if newest_first else order)
+    )
+    query = query.limit(limit).offset(offset or None).execution_options(yield_per=500)
+    return map(decode_hand, connection.scalars(query))
+
+
+def count_hands(connection: Connection, which: Filter) -> int:
+    query = select(func.count()).select_from(schema.hands).where(*_of_hands(connection, which))
+    return int(connection.execute(query).scalar_one())
+
+
+def find(connection: Connection, reference: str) -> list[Hand]:
+    """By the client's number, or else by the first characters of Railbird's id."""
+    reference = reference.strip().removeprefix("#")
+    if not reference or not reference.isprintable():
+        return []
+    by_id = _hands.id.between(reference, reference.ljust(16, "f")) & _hands.id.startswith(
+        reference, autoescape=True
+    )
+    for match in (_hands.hand_id == reference, by_id):
+        query = _RECORDS.where(match).order_by(_hands.key).limit(_MOST_FOUND)
+        if found := connection.scalars(query).all():
+            return [decode_hand(record) for record in found]
+    return []
+
+
+def currencies(connection: Connection) -> list[str]:
+    return sorted(connection.scalars(select(schema.games.c.currency).distinct()))
+
+
+def fits_totals(which: Filter) -> bool:
+    """Whether the running totals can tell the selected seats from the others."""
+    finer = [
+        *conditions.of_time(which, _seats.time_ms),
+        *conditions.of_hands(which),
+        *conditions.of_play(which),
+    ]
+    return not finer and which.status in (None, "verified")
+
+
+def selected(
+    connection: Connection, which: Filter, source: Table, *columns: ColumnElement[Any]
+) -> Select[Any]:
+    """From the seats or the totals, joined to their names and games."""
+    query = (
+        select(*columns)
+        .select_from(source)
+        .join(schema.names, _names.key == source.c.name)
+        .join(schema.games, schema.games.c.key == source.c.game)
+        .where(*conditions.of_games(which), *conditions.of_position(which, source.c.position))
+    )
+    if which.player is not None:
+        query = query.where(source.c.name.in_(name_keys(connection, which)))
+    if which.site is not None:
+        query = query.where(func.lower(_names.site) == func.lower(which.site))
+    if source is schema.totals:
+        return query
+    if of_hands := list(conditions.of_hands(which)):
+        query = query.where(exists().where(_hands.key == _seats.hand, *of_hands))
+    return query.where(
+        *conditions.of_status(which.status or "verified", _seats.verified),
+        *conditions.of_time(which, _seats.time_ms),
+        *conditions.of_play(which),
+    )
+
+
+def name_keys(connection: Connection, which: Filter) -> list[int]:
+    assert which.player is not None
+    player = people.find(connection, which.player, which.site)
+    return [known.key for known in people.names_of(connection, player.person)]
+
+
+def _of_hands(connection: Connection, which: Filter) -> conditions.Conditions:
+    yield from conditions.of_status(which.status or "any", _hands.verified)
+    yield from conditions.of_time(which, _hands.time_ms)
+    yield from conditions.of_hands(which)
+    if which.site is not None:
+        yield func.lower(_hands.site) == func.lower(which.site)
+    if of_games := list(conditions.of_games(which)):
+        yield _hands.game.in_(select(schema.games.c.key).where(*of_games))
+    of_seat = [*conditions.of_position(which, _seats.position), *conditions.of_play(which)]
+    if which.player is not None:
+        own = _seats.name.in_(name_keys(connection, which))
+        yield _hands.key.in_(select(_seats.hand).where(own, *of_seat))
+    elif of_seat:
+        yield exists().where(_seats.hand == _hands.key, *of_seat)

@@ -1,0 +1,150 @@
+"""Players' statistics, from the running totals where they serve and from the seats otherwise."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+from itertools import groupby
+from operator import add, itemgetter
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, Table, func, select
+
+from pipeline.analytics.filter import By, Filter
+from pipeline.analytics.flags import Flag
+from pipeline.analytics.results import Factor, PlayerStats, Statistic, Timing, Winnings, margin
+from pipeline.poker.betting import Kind, Limit
+from pipeline.poker.money import amount
+from pipeline.poker.positions import Position
+from pipeline.poker.records import UNKNOWN
+from pipeline.store import queries, schema, totals
+from pipeline.store.writer import in_parts
+
+_names, _games, _seats = schema.names.c, schema.games.c, schema.seats.c
+_DAY_MS = 86_400_000
+_FLAGS = tuple(map(str, Flag))
+_PLAIN = len(schema.WHOLE_COUNTERS + schema.REAL_COUNTERS)
+
+_Sums = Sequence[Any]
+"""In the order of `schema.COUNTERS`."""
+
+
+def players(
+    connection: Connection, which: Filter, limit: int | None, min_hands: int = 1, offset: int = 0
+) -> Iterator[PlayerStats]:
+    """Most hands first."""
+    source = schema.totals if queries.fits_totals(which) else schema.seats
+    hands = func.sum(source.c.hands) if source is schema.totals else func.count()
+    query = queries.selected(connection, which, source, _names.person).group_by(_names.person)
+    query = query.having(hands >= min_hands).order_by(hands.desc(), _names.person)
+    ranked = connection.scalars(query.limit(limit).offset(offset or None)).all()
+    for part in in_parts(ranked):
+        chosen = source.c.name.in_(select(_names.key).where(_names.person.in_(part)))
+        keys = queries.selected(connection, which, source, _names.person, _games.currency)
+        sums: dict[int, dict[str, _Sums]] = defaultdict(dict)
+        row: Any
+        for row in connection.execute(_summed(keys.where(chosen), source)):
+            sums[row[0]][row[1]] = row[2:]
+        main = select(_names.key, _names.name, _names.site).where(_names.key.in_(part))
+        called = {key: (name, site) for key, name, site in connection.execute(main)}
+        yield from (_stats(*called[key], None, sums[key]) for key in part if key in sums)
+
+
+def breakdown(
+    connection: Connection, which: Filter, name: str, site: str, by: By | None
+) -> list[PlayerStats]:
+    """All that the filter selects, pooled under one name: whole, or in groups."""
+    dated = by in (By.DAY, By.MONTH)
+    source = schema.totals if queries.fits_totals(which) and not dated else schema.seats
+    columns: list[ColumnElement[Any]] = []
+    if by is By.STAKES:
+        columns = [_games.tournament, _games.big_blind, _games.small_blind, _games.betting]
+    elif by:
+        day = (_seats.time_ms // _DAY_MS).label("day")
+        columns = [{By.POSITION: source.c.position, By.TABLE_SIZE: _games.players}.get(by, day)]
+    keys = queries.selected(connection, which, source, _games.currency, *columns)
+    rows = [
+        (_group(by, row[0], *row[1 : len(columns) + 1]), row[0], row[len(columns) + 1 :])
+        for row in connection.execute(_summed(keys, source))
+    ]
+    found = []
+    for (_, label), members in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0)):
+        sums: dict[str, _Sums] = {}
+        for _, currency, counts in members:
+            sums[currency] = list(map(add, sums[currency], counts)) if currency in sums else counts
+        found.append(_stats(name, site, label, sums))
+    return found or ([] if by else [_stats(name, site, None, {})])
+
+
+def timing(connection: Connection, which: Filter) -> list[Timing]:
+    timings = schema.timings.c
+    sums = func.count(), func.sum(timings.seconds), func.sum(timings.seconds * timings.seconds)
+    query = select(timings.kind, *sums).group_by(timings.kind)
+    if which.player is not None:
+        query = query.where(timings.name.in_(queries.name_keys(connection, which)))
+    if replace(which, player=None) != Filter():
+        seats = queries.selected(connection, which, schema.seats, _seats.hand)
+        query = query.where(
+            seats.where(_seats.hand == timings.hand, _seats.seat == timings.seat).exists()
+        )
+    found = {
+        kind: Timing(Kind(kind), count, total / count, margin(count, total, squares))
+        for kind, count, total, squares in connection.execute(query)
+    }
+    return [found[kind] for kind in Kind if kind in found]
+
+
+def _summed(keys: Select[Any], source: Table) -> Select[Any]:
+    if source is schema.seats:
+        return totals.summed(keys)
+    sums = [func.sum(source.c[name]) for name in schema.COUNTERS]
+    return keys.add_columns(*sums).group_by(*keys.selected_columns)
+
+
+def _group(by: By | None, currency: str, *values: Any) -> tuple[object, str | None]:
+    """What the group sorts by, and its label."""
+    if by is None:
+        return 0, None
+    if by is By.POSITION:
+        return list(Position).index(values[0]), values[0]
+    if by is By.TABLE_SIZE:
+        return values[0], str(values[0])
+    if by is By.STAKES:
+        tournament, big, small, betting = values
+        blinds = f"{amount(small) if small else '-'}/{amount(big)}" if big else UNKNOWN
+        stakes = "tournament" if tournament else f"{blinds} {currency}"
+        label = stakes if betting == Limit.NO_LIMIT else f"{stakes} {betting}"
+        return (tournament, currency, betting, big or 0, small or 0), label
+    if values[0] is None:
+        return "", UNKNOWN
+    day = (date(1970, 1, 1) + timedelta(int(values[0]))).isoformat()
+    return (day, day) if by is By.DAY else (day[:7], day[:7])
+
+
+def _stats(name: str, site: str, group: str | None, sums: dict[str, _Sums]) -> PlayerStats:
+    rows = list(sums.values()) or [[0] * len(schema.COUNTERS)]
+    counts = list(map(int, rows[0] if len(rows) == 1 else map(sum, zip(*rows, strict=True))))
+    hands, _, _, _, _, bets, calls, folds, *_ = counts[:_PLAIN]
+    stats = dict(
+        zip(_FLAGS, map(Statistic, counts[_PLAIN::2], counts[_PLAIN + 1 :: 2]), strict=True)
+    )
+    stats["af"], stats["afq"] = Factor(bets, calls), Statistic(bets, bets + calls + folds)
+    winnings = [_winnings(currency, row) for currency, row in sums.items() if row[1]]
+    winnings.sort(key=lambda won: (-won.hands, won.currency))
+    return PlayerStats(name, site, group, hands, stats, tuple(winnings))
+
+
+def _winnings(currency: str, sums: _Sums) -> Winnings:
+    _, hands, net, adjusted, showdown = map(int, sums[:5])
+    net_bb, squares = sums[_PLAIN - 2 : _PLAIN]
+    spread = margin(hands, net_bb, squares)
+    return Winnings(
+        currency,
+        hands,
+        amount(net),
+        amount(adjusted),
+        amount(showdown),
+        amount(net - showdown),
+        round(100 * net_bb / hands, 6),
+        spread and round(100 * spread, 6),
+    )

@@ -1,0 +1,118 @@
+"""The views that people query. They hold no data, so each migration drops and recreates them."""
+
+from sqlalchemy import Connection
+
+from pipeline.analytics.flags import Flag
+from pipeline.poker.money import UNITS
+from pipeline.store import schema
+from pipeline.store.conditions import REACHED
+from pipeline.store.database import is_sqlite
+
+NAMES = ("hands", "seats", "actions", "players", "notes")
+
+_PERSON = "JOIN names p ON p.key = n.person"
+
+
+def drop(connection: Connection) -> None:
+    for name in NAMES:
+        connection.exec_driver_sql(f"DROP VIEW IF EXISTS {name}")
+
+
+def create(connection: Connection) -> None:
+    sqlite = is_sqlite(connection)
+    for name, view in zip(NAMES, (_hands, _seats, _actions, _players, _notes), strict=True):
+        connection.exec_driver_sql(f"CREATE VIEW {name} AS {view(sqlite)}")
+
+
+def _hands(sqlite: bool) -> str:
+    return f"""
+        SELECT h.id, h.site, h.hand_id, {_status("h")}, {_time("h", sqlite)}, h.table_name,
+            h.tournament, g.currency, g.betting, {_money(sqlite, "h.small_blind", "h.big_blind")},
+            g.players, h.board, {_street("h")}, {_money(sqlite, "h.pot", "h.rake")}
+        FROM stored_hands h JOIN games g ON g.key = h.game"""
+
+
+def _seats(sqlite: bool) -> str:
+    flags = ", ".join(
+        f"CASE WHEN (s.could >> {place}) & 1 = 1 THEN (s.did >> {place}) & 1 END AS {flag}"
+        for place, flag in enumerate(Flag)
+    )
+    return f"""
+        SELECT h.id AS hand, s.seat, p.name AS player, n.name, h.site, {_status("s")},
+            {_time("s", sqlite)}, g.currency, s.position, s.cards, {_street("s")}, s.category,
+            s.rank, {_money(sqlite, "s.stack", "s.net", "s.adjusted")}, s.net_bb,
+            s.bets, s.calls, s.folds, {flags}
+        FROM seat_facts s JOIN stored_hands h ON h.key = s.hand JOIN games g ON g.key = s.game
+            LEFT JOIN names n ON n.key = s.name LEFT {_PERSON}"""
+
+
+def _actions(sqlite: bool) -> str:
+    types = {
+        "street": "text",
+        "seat": "integer",
+        "kind": "text",
+        "chips": "numeric",
+        "all_in": "boolean",
+        "inferred": "boolean",
+        "seconds": "double precision",
+    }
+    if sqlite:
+        each, turn, get = (
+            "json_each(r.record, '$.actions') a",
+            "a.key + 1",
+            "json_extract(a.value, '$.{}')",
+        )
+    else:
+        each = "json_array_elements(r.record::json -> 'actions') WITH ORDINALITY a(value, turn)"
+        turn, get = "a.turn", "a.value ->> '{}'"
+    columns = ", ".join(
+        f"CAST({get.format(key)} AS {kind}) AS {key}" for key, kind in types.items()
+    )
+    return f"""
+        SELECT h.id AS hand, {turn} AS turn, {columns}
+        FROM stored_hands h JOIN records r ON r.hand = h.key CROSS JOIN {each}"""
+
+
+def _players(sqlite: bool) -> str:
+    money = ", ".join(
+        f"{_amount(f'sum(t.{name})', sqlite)} AS {name}"
+        for name in ("net", "adjusted", "showdown_net")
+    )
+    counted = ("net_bb", "bets", "calls", "folds", *schema.FLAG_COUNTERS)
+    return f"""
+        SELECT p.name AS player, p.site, g.currency, sum(t.hands) AS hands, {money},
+            {", ".join(f"sum(t.{name}) AS {name}" for name in counted)}
+        FROM totals t JOIN games g ON g.key = t.game JOIN names n ON n.key = t.name {_PERSON}
+        GROUP BY p.name, p.site, g.currency"""
+
+
+def _notes(sqlite: bool) -> str:
+    return f"""
+        SELECT p.name AS player, p.site, {_time("o", sqlite)}, o.text
+        FROM player_notes o JOIN names n ON n.key = o.name {_PERSON}"""
+
+
+def _status(table: str) -> str:
+    return f"CASE WHEN {table}.verified THEN 'verified' ELSE 'partial' END AS status"
+
+
+def _street(table: str) -> str:
+    cases = " ".join(f"WHEN {place} THEN '{name}'" for place, name in enumerate(REACHED))
+    return f"CASE {table}.reached {cases} END AS street"
+
+
+def _time(table: str, sqlite: bool) -> str:
+    seconds = f"{table}.time_ms / 1000"
+    if sqlite:
+        return f"datetime({seconds}, 'unixepoch') AS time"
+    return f"to_timestamp({seconds}) AT TIME ZONE 'UTC' AS time"
+
+
+def _money(sqlite: bool, *columns: str) -> str:
+    return ", ".join(
+        f"{_amount(column, sqlite)} AS {column.partition('.')[2]}" for column in columns
+    )
+
+
+def _amount(units: str, sqlite: bool) -> str:
+    return f"{units} / {UNITS}.0" if sqlite else f"trim_scale({units} / {UNITS}.0)"

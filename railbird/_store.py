@@ -1,0 +1,259 @@
+"""The stored hands: histories in and out, queries, aliases and notes."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self, TextIO
+
+import msgspec
+
+from glyphs.errors import RailbirdError
+from pipeline.analytics.filter import By, Filter
+from pipeline.analytics.results import Name, Note, PlayerStats, Timing
+from pipeline.formats import export
+from pipeline.formats.anonymise import Pseudonyms
+from pipeline.formats.spreadsheet import statistics_rows, write_csv
+from pipeline.formats.text import when
+from pipeline.importing.summary import ImportSummary, Remark
+from pipeline.poker.records import Hand
+from pipeline.store import people, queries, statistics
+from pipeline.store.conditions import choice
+from pipeline.store.database import reading, writing
+from pipeline.store.hands import HandStore
+from pipeline.store.sql import run_query
+from workers.settings import Settings
+
+EVERYTHING = Filter()
+
+_CHOICES_SHOWN = 8
+_WATCH_SECONDS = 0.5
+
+_Path = str | os.PathLike[str]
+
+
+def open_store(database: _Path | None = None) -> "Store":
+    """Open a store, and make it if there is none.
+
+    Args:
+        database: A SQLite file or a PostgreSQL URL. By default RAILBIRD_DATABASE_URL, or else the
+            file under RAILBIRD_HOME.
+
+    Raises:
+        RailbirdError: If it cannot be used. Every method raises this too, naming the cause.
+    """
+    if database is None:
+        return Store(Settings.from_environment().open_store())
+    is_url = isinstance(database, str) and "://" in database
+    return Store(HandStore(str(database) if is_url else Path(database).expanduser().resolve()))
+
+
+class Store:
+    """Made by `open_store`. Several threads and processes may use one store at once."""
+
+    def __init__(self, hands: HandStore) -> None:
+        self._hands = hands
+        self._engine = hands.engine
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._hands.close()
+
+    def import_histories(
+        self,
+        *paths: _Path,
+        watch: bool = False,
+        stop: threading.Event | None = None,
+        on_remark: Callable[[Remark], None] | None = None,
+        on_progress: Callable[[float, ImportSummary], None] | None = None,
+    ) -> ImportSummary:
+        """Read files, folders and zip archives. A bad hand or file is a remark, not an error.
+
+        Args:
+            watch: Go on reading what is appended or added, until `stop` is set.
+            stop: Ends the import early; the hands read so far are stored.
+            on_remark: Called for each hand or file that was not stored as verified.
+            on_progress: Called often, with the share done and the summary so far.
+        """
+        from pipeline.importing.follow import Follower
+        from pipeline.importing.importer import Importer
+
+        found = [Path(path).expanduser() for path in paths]
+        if missing := [path for path in found if not os.path.exists(path)]:  # noqa: PTH110
+            raise RailbirdError(f"there is no file or folder {missing[0]}")
+        importer = Importer(self._hands, on_remark)
+
+        def follow() -> Iterator[float]:
+            follower = Follower(importer, found)
+            while True:
+                yield from (0.0 for _ in follower.poll())
+                yield 1.0
+                time.sleep(_WATCH_SECONDS)
+
+        for share in follow() if watch else importer.read_paths(found):
+            if on_progress:
+                on_progress(share, importer.summary)
+            if stop and stop.is_set():
+                break
+        importer.flush()
+        return importer.summary
+
+    def export(
+        self,
+        file: TextIO,
+        format: str = "jsonl",
+        which: Filter = EVERYTHING,
+        *,
+        anonymise: bool = False,
+    ) -> tuple[int, int]:
+        """Write hands, oldest first; or, as `csv`, a row of statistics a player and currency.
+
+        Returns:
+            How many were written, and how many partial hands the format cannot hold.
+        """
+        pseudonyms = Pseudonyms() if anonymise else None
+        if (name := choice(format, (*export.Format, "csv"), "format")) == "csv":
+            return self._export_statistics(file, which, pseudonyms), 0
+        form, written, left_out = export.Format(name), 0, 0
+        for hand in self.hands(which):
+            if export.can_write(hand, form):
+                written += 1
+                file.write(
+                    export.write(pseudonyms.hand(hand) if pseudonyms else hand, form, written)
+                )
+            else:
+                left_out += 1
+        return written, left_out
+
+    def hands(
+        self,
+        which: Filter = EVERYTHING,
+        *,
+        newest_first: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Iterator[Hand]:
+        with reading(self._engine) as connection:
+            yield from queries.hands(connection, which, newest_first, limit, offset)
+
+    def count_hands(self, which: Filter = EVERYTHING) -> int:
+        with reading(self._engine) as connection:
+            return queries.count_hands(connection, which)
+
+    def hand(self, reference: str) -> Hand:
+        """By the client's number, or the first characters of Railbird's `id`."""
+        with reading(self._engine) as connection:
+            found = queries.find(connection, reference)
+        if not found:
+            raise RailbirdError(f"no stored hand has the number or id {reference!r}")
+        if len(found) > 1:
+            choices = "; ".join(
+                f"{one.id[:8]} ({one.status}, {one.table or one.site}, {when(one)})"
+                for one in found[-_CHOICES_SHOWN:]
+            )
+            raise RailbirdError(f"several hands match {reference!r}; name one by its id: {choices}")
+        return found[0]
+
+    def players(
+        self,
+        which: Filter = EVERYTHING,
+        *,
+        min_hands: int = 1,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Iterator[PlayerStats]:
+        """Most hands first, with aliases counted as one."""
+        with reading(self._engine) as connection:
+            yield from statistics.players(connection, which, limit, min_hands, offset)
+
+    def player(self, name: str, which: Filter = EVERYTHING) -> PlayerStats:
+        return self._breakdown(replace(which, player=name), None)[0]
+
+    def population(self, which: Filter = EVERYTHING) -> PlayerStats:
+        """All the selected players pooled."""
+        return self._breakdown(which, None)[0]
+
+    def breakdown(self, by: str, which: Filter = EVERYTHING) -> list[PlayerStats]:
+        """The filter's player, or all pooled, by position, stakes, table-size, day or month."""
+        return self._breakdown(which, By(choice(by, By, "breakdown")))
+
+    def timing(self, which: Filter = EVERYTHING) -> list[Timing]:
+        """For each kind of action, over watched hands."""
+        with reading(self._engine) as connection:
+            return statistics.timing(connection, which)
+
+    def sql(self, query: str) -> Iterator[tuple[Any, ...]]:
+        """Run one read-only query. Yields the columns' names, then the rows."""
+        return run_query(self._engine, query)
+
+    def names(self, name: str, site: str | None = None) -> list[Name]:
+        """All that a player goes by, the main name first."""
+        with reading(self._engine) as connection:
+            known = people.names_of(connection, people.find(connection, name, site).person)
+        return [Name(one.name, one.site) for one in known]
+
+    def aliases(self) -> list[list[Name]]:
+        """The names of each player who has several."""
+        with reading(self._engine) as connection:
+            return people.aliases(connection)
+
+    def add_alias(
+        self, name: str, alias: str, *, site: str | None = None, alias_site: str | None = None
+    ) -> None:
+        """Count `alias` as `name`. The records keep the names that they were played under."""
+        with writing(self._engine) as connection:
+            main = people.find(connection, name, site)
+            people.join(connection, main, people.find(connection, alias, alias_site or site))
+
+    def remove_alias(self, alias: str, site: str | None = None) -> None:
+        with writing(self._engine) as connection:
+            people.split(connection, people.find(connection, alias, site))
+
+    def lookalikes(
+        self, name: str | None = None, site: str | None = None
+    ) -> list[tuple[Name, Name]]:
+        """Pairs of names of which one may be a misreading of the other: all, or one player's."""
+        with reading(self._engine) as connection:
+            person = None if name is None else people.find(connection, name, site).person
+            return people.possible_misreadings(connection, person)
+
+    def notes(self, name: str, site: str | None = None) -> list[Note]:
+        with reading(self._engine) as connection:
+            return people.notes(connection, people.find(connection, name, site))
+
+    def add_note(self, name: str, text: str, site: str | None = None) -> None:
+        with writing(self._engine) as connection:
+            people.add_note(connection, people.find(connection, name, site), text)
+
+    def remove_note(self, name: str, number: int, site: str | None = None) -> None:
+        with writing(self._engine) as connection:
+            people.remove_note(connection, people.find(connection, name, site), number)
+
+    def _breakdown(self, which: Filter, by: By | None) -> list[PlayerStats]:
+        pooled = Name("everyone", which.site or "all sites")
+        main = pooled if which.player is None else self.names(which.player, which.site)[0]
+        with reading(self._engine) as connection:
+            return statistics.breakdown(connection, which, main.name, main.site, by)
+
+    def _export_statistics(self, file: TextIO, which: Filter, pseudonyms: Pseudonyms | None) -> int:
+        with reading(self._engine) as connection:
+            currencies = [which.currency] if which.currency else queries.currencies(connection)
+        written = 0
+
+        def players() -> Iterator[PlayerStats]:
+            nonlocal written
+            for currency in currencies:
+                for player in self.players(replace(which, currency=currency)):
+                    written += 1
+                    name = pseudonyms.name(player.site, player.name) if pseudonyms else player.name
+                    yield msgspec.structs.replace(player, name=name)
+
+        write_csv(file, statistics_rows(players()))
+        return written

@@ -1,0 +1,90 @@
+"""Commands about hands: `hands`, `hand` and `explain`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from glyphs.errors import RailbirdError
+from pipeline.analytics.filter import Filter
+from railbird.cli.common import (
+    Json,
+    Limit,
+    begin,
+    nothing_found,
+    open_store,
+    plural,
+    print_json,
+    print_json_lines,
+)
+from railbird.cli.filters import filtered
+
+Reference = Annotated[
+    str,
+    typer.Argument(metavar="HAND", help="The client's number, or the start of the hand's id."),
+]
+
+_LISTED = 30
+
+
+@filtered()
+def hands(which: Filter, limit: Limit = _LISTED, as_json: Json = False) -> None:
+    """List hands, newest first.
+
+    Example: railbird hands --player McFly --position bb --did 3bet --result lost
+    """
+    with open_store() as store:
+        found = store.hands(which, newest_first=True, limit=limit or None)
+        if as_json:
+            print_json_lines(found)
+        elif listed := list(found):
+            from railbird.cli import reports
+
+            reports.print_hands(
+                listed, store.names(which.player, which.site) if which.player else []
+            )
+            total = store.count_hands(which) if len(listed) == limit else len(listed)
+            rest = f"; these are the newest {limit}" if total > len(listed) else ""
+            print(f"{plural(total, 'hand')}{rest}. To see one: railbird hand {listed[0].id[:8]}")
+        else:
+            nothing_found("hand", which != Filter())
+
+
+def hand(reference: Reference, as_json: Json = False) -> None:
+    """Show one hand, action by action.
+
+    Example: railbird hand 1-3
+    """
+    from pipeline.formats.transcript import transcript
+
+    with open_store() as store:
+        found = store.hand(reference)
+    print_json(found) if as_json else print(transcript(found), end="")
+
+
+def explain(
+    reference: Reference,
+    frames: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Save the kept frames there, as PNG.")
+    ] = None,
+) -> None:
+    """Show what was seen of a hand, and where it stopped making sense.
+
+    Example: railbird explain 1-3 --frames doubt/
+    """
+    from pipeline import evidence
+    from pipeline.formats.explanation import explanation, save_frames
+    from railbird import Store
+
+    with begin("explain", quiet=True).open_store() as store:
+        found = Store(store).hand(reference)
+        data = store.evidence(found)
+    kept = evidence.unpack(data) if data else None
+    print(explanation(found, kept))
+    if frames and kept and kept.frames:
+        count, doubtful = save_frames(kept, frames)
+        print(f"Saved {count} frames in {frames}" + (f"; look at {doubtful}" if doubtful else ""))
+    elif frames:
+        raise RailbirdError("this hand has no kept frames")
+    elif kept and kept.frames:
+        print(f"To see the frames: railbird explain {found.id[:8]} --frames FOLDER")

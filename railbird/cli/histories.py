@@ -1,0 +1,161 @@
+"""Commands that take hand histories in and hand them out: `import` and `export`."""
+
+import io
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import msgspec
+import typer
+
+from glyphs.errors import RailbirdError
+from pipeline.analytics.filter import Filter
+from pipeline.formats.text import printable
+from pipeline.importing.summary import ImportSummary, Remark, Verdict
+from railbird.cli.common import (
+    INTERRUPTED,
+    Json,
+    begin,
+    open_store,
+    plural,
+    print_json,
+    stop_request,
+)
+from railbird.cli.filters import filtered
+
+_COUNTED = ("stored", "duplicate", "partial", "skipped", "refused")
+_SHOWN_OF_A_VERDICT = 20
+
+
+def import_(
+    paths: Annotated[
+        list[Path], typer.Argument(help="Files, folders or zip archives.", readable=False)
+    ],
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Keep reading as a client appends, until Ctrl-C.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Store hand histories: PokerStars, PHH, Open Hand History or JSON Lines.
+
+    Example: railbird import ~/HandHistory --watch
+    """
+    from railbird.cli import display
+
+    begin("import", quiet=True)
+    shown: Counter[Verdict] = Counter()
+    told = _counts(ImportSummary())
+
+    def tell(remark: Remark) -> None:
+        shown[remark.verdict] += 1
+        with meter.set_aside() if meter else nullcontext():
+            if as_json:
+                print_json({"kind": "remark", **msgspec.structs.asdict(remark)})
+            elif watch or shown[remark.verdict] <= _SHOWN_OF_A_VERDICT:
+                place = f"{remark.file}:{remark.line}" if remark.line else remark.file
+                print(printable(f"{remark.verdict:<8} {place}: {remark.cause}"), flush=True)
+
+    def show(share: float, so_far: ImportSummary) -> None:
+        nonlocal told
+        if meter:
+            meter.show(share)
+        elif share == 1 and told != _counts(so_far):
+            told = _counts(so_far)
+            _print_summary(so_far, as_json)
+
+    if watch:
+        print("Watching for hands. Ctrl-C stops.", file=sys.stderr)
+    with (
+        stop_request() as stop,
+        open_store() as store,
+        nullcontext() if watch else display.progress("Importing") as meter,
+    ):
+        summary = store.import_histories(
+            *paths, watch=watch, stop=stop, on_remark=tell, on_progress=show
+        )
+    for verdict, count in () if as_json or watch else shown.items():
+        if count > _SHOWN_OF_A_VERDICT:
+            print(f"{verdict:<8} and {count - _SHOWN_OF_A_VERDICT:,} more; --json lists them all")
+    _print_summary(summary, as_json)
+    if watch:
+        return
+    if stop.is_set():
+        raise typer.Exit(INTERRUPTED)
+    if summary.failed:
+        raise RailbirdError(f"{plural(summary.failed, 'file')} could not be read")
+    if not (summary.stored or summary.duplicate or summary.partial or summary.skipped):
+        cause = f": {summary.remarks[0].cause}" if len(summary.remarks) == 1 else ""
+        raise RailbirdError(f"no hand could be read from {', '.join(map(str, paths[:3]))}{cause}")
+
+
+@filtered()
+def export(
+    which: Filter,
+    form: Annotated[
+        str,
+        typer.Option(
+            "--format",
+            metavar="F",
+            help="jsonl, pokerstars, phh, ohh or transcript; or csv, for statistics.",
+        ),
+    ] = "jsonl",
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A new file, instead of standard output.")
+    ] = None,
+    anonymise: Annotated[
+        bool, typer.Option("--anonymise", "--anonymize", help="Call players Player1, Player2, ...")
+    ] = False,
+) -> None:
+    """Write stored hands, oldest first, or statistics, in UTF-8.
+
+    Example: railbird export --format pokerstars --since 2026-01-01 --output hands.txt
+    """
+    # Excel takes a file for UTF-8 only if it has the mark.
+    encoding = "utf-8-sig" if output and form.lower() == "csv" else "utf-8"
+    with open_store() as store, _destination(output, encoding) as file:
+        written, left_out = store.export(file, form, which, anonymise=anonymise)
+    if left_out:
+        note = "only jsonl and transcript can say that a hand is partial"
+        print(f"Left out {plural(left_out, 'hand')}: {note}.", file=sys.stderr)
+    if output:
+        noun = "row" if form.lower() == "csv" else "hand"
+        print(printable(f"Wrote {plural(written, noun)} to {output}"), file=sys.stderr)
+
+
+@contextmanager
+def _destination(path: Path | None, encoding: str) -> Iterator[TextIO]:
+    """A file that was not finished is not left behind."""
+    if path is None:
+        assert isinstance(sys.stdout, io.TextIOWrapper)
+        sys.stdout.reconfigure(encoding=encoding, newline="")
+        yield sys.stdout
+        sys.stdout.flush()
+        return
+    if path.is_file():
+        raise RailbirdError(f"{path} exists already; export to a new file")
+    with path.open("w", encoding=encoding, newline="") as file:
+        try:
+            yield file
+            file.flush()
+        except BaseException:
+            if path.is_file():
+                path.unlink()
+            raise
+
+
+def _counts(summary: ImportSummary) -> dict[str, int]:
+    return {name: getattr(summary, name) for name in _COUNTED}
+
+
+def _print_summary(summary: ImportSummary, as_json: bool) -> None:
+    counts = _counts(summary)
+    if as_json:
+        files = {name: getattr(summary, name) for name in ("files", "ignored", "failed")}
+        print_json({"kind": "summary", **counts, **files})
+    else:
+        listed = ", ".join(f"{count:,} {name}" for name, count in counts.items())
+        total = plural(sum(counts.values()), "hand")
+        print(f"{total} in {plural(summary.files, 'file')}: {listed}.", flush=True)

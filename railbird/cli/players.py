@@ -1,0 +1,113 @@
+"""Commands about players: `players`, `player` and `stats`."""
+
+from dataclasses import replace
+from math import isfinite
+from typing import Annotated
+
+import msgspec
+import typer
+
+from pipeline.analytics.filter import Filter
+from pipeline.analytics.results import PlayerStats
+from railbird.cli.common import Json, Limit, nothing_found, open_store, print_json, print_json_lines
+from railbird.cli.filters import filtered
+
+MinHands = Annotated[
+    int, typer.Option(metavar="N", min=1, max=10**9, help="Only players with this many hands.")
+]
+Breakdown = Annotated[
+    str | None,
+    typer.Option("--by", metavar="B", help="position, stakes, table-size, day or month."),
+]
+
+_LISTED = 30
+
+
+@filtered()
+def players(
+    which: Filter, limit: Limit = _LISTED, min_hands: MinHands = 1, as_json: Json = False
+) -> None:
+    """List players with their main statistics, most hands first.
+
+    Example: railbird players --stakes 0.25/0.50 --min-hands 100
+    """
+    with open_store() as store:
+        found = store.players(which, min_hands=min_hands, limit=limit or None)
+        if as_json:
+            print_json_lines(found)
+        elif listed := list(found):
+            from railbird.cli import reports
+
+            reports.print_players(listed)
+            if len(listed) == limit:
+                print(f"These are the first {limit}; --limit 0 lists all.")
+        else:
+            nothing_found("player", which != Filter() or min_hands > 1)
+
+
+@filtered(without="player")
+def player(
+    which: Filter,
+    name: Annotated[str, typer.Argument(help="Any of the player's names.")],
+    by: Breakdown = None,
+    as_json: Json = False,
+) -> None:
+    """Show one player's statistics, winnings, timing, aliases and notes.
+
+    Example: railbird player McFly --by position
+    """
+    own = replace(which, player=name)
+    with open_store() as store:
+        groups = store.breakdown(by, own) if by else [store.player(name, which)]
+        if by:
+            _print_groups(groups, by, as_json)
+            return
+        timing, names = store.timing(own), store.names(name, which.site)
+        notes, lookalikes = store.notes(name, which.site), store.lookalikes(name, which.site)
+    similar = [other for pair in lookalikes for other in pair if other not in names]
+    if as_json:
+        extras = {"timing": timing, "aliases": names[1:], "notes": notes, "lookalikes": similar}
+        print_json(_with_intervals(groups[0]) | extras)
+    else:
+        from railbird.cli import reports
+
+        reports.print_player(groups[0], timing, names[1:], notes, similar)
+
+
+@filtered()
+def stats(which: Filter, by: Breakdown = None, as_json: Json = False) -> None:
+    """Show the statistics of all players pooled; with --json, of every player.
+
+    Example: railbird stats --json
+    """
+    with open_store() as store:
+        if by:
+            _print_groups(store.breakdown(by, which), by, as_json)
+        elif as_json:
+            print_json_lines(store.players(which))
+        elif (pooled := store.population(which)).hands:
+            from railbird.cli import reports
+
+            reports.print_player(pooled, store.timing(which))
+            print("For each player: `railbird players`.")
+        else:
+            nothing_found("verified hand", which != Filter())
+
+
+def _print_groups(groups: list[PlayerStats], by: str, as_json: bool) -> None:
+    if as_json:
+        print_json_lines(map(_with_intervals, groups))
+    elif groups:
+        from railbird.cli import reports
+
+        reports.print_players(groups, by)
+    else:
+        nothing_found("verified hand", True)
+
+
+def _with_intervals(found: PlayerStats) -> dict[str, object]:
+    intervals = {
+        name: stat.interval and [end if isfinite(end) else None for end in stat.interval]
+        for name, stat in found.stats.items()
+    }
+    return msgspec.structs.asdict(found) | {"intervals": intervals}

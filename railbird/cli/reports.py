@@ -1,0 +1,235 @@
+"""Players, hands and query results on a terminal. Names are passed as text, never as markup."""
+
+import shlex
+from collections.abc import Sequence
+from decimal import Decimal
+from math import isfinite
+
+from rich import box
+from rich.columns import Columns
+from rich.table import Column, Table
+from rich.text import Text
+
+from pipeline.analytics.results import Factor, Name, Note, PlayerStats, Statistic, Timing
+from pipeline.formats.text import printable, stakes
+from pipeline.poker.positions import order_of, positions
+from pipeline.poker.records import Hand, Status
+from railbird.cli.display import console, outcome
+
+_MAIN = {"vpip": "VPIP", "pfr": "PFR", "three_bet": "3-bet", "af": "AF", "wtsd": "WTSD"}
+_BEFORE_THE_FLOP = {
+    "vpip": "VPIP",
+    "pfr": "PFR",
+    "rfi": "Raise first in",
+    "limp": "Limp",
+    "open_limp": "  as first in",
+    "limp_fold": "Limp-fold",
+    "cold_call": "Cold call",
+    "three_bet": "3-bet",
+    "squeeze": "Squeeze",
+    "fold_to_three_bet": "Fold to any 3-bet",
+    "fold_to_three_bet_after_raising": "  after raising",
+    "four_bet": "4-bet",
+    "fold_to_four_bet": "Fold to 4-bet",
+    "steal": "Steal",
+    "fold_to_steal": "Fold to steal",
+    "fold_sb_to_steal": "  small blind",
+    "fold_bb_to_steal": "  big blind",
+    "three_bet_steal": "3-bet a steal",
+}
+_OVERALL = {
+    "af": "Aggression factor",
+    "afq": "Aggression frequency",
+    "probe_turn": "Probe bet on the turn",
+    "wwsf": "Won when saw flop",
+    "wtsd": "Went to showdown",
+    "wsd": "Won at showdown",
+}
+_BY_STREET = {
+    "cbet": "C-bet",
+    "fold_to_cbet": "Fold to c-bet",
+    "call_cbet": "Call c-bet",
+    "raise_cbet": "Raise c-bet",
+    "donk": "Donk bet",
+    "check_raise": "Check-raise",
+}
+_STREETS = ("flop", "turn", "river")
+
+
+def print_players(players: Sequence[PlayerStats], by: str | None = None) -> None:
+    mixed = len({player.site for player in players}) > 1
+    table = _table(
+        Column((by or "player").capitalize(), overflow="fold"),
+        *(["Site"] if mixed else []),
+        *_numbers("Hands", *_MAIN.values(), "bb/100", "Net"),
+    )
+    for player in players:
+        won = player.winnings
+        table.add_row(
+            _text(player.group or player.name),
+            *([_text(player.site)] if mixed else []),
+            f"{player.hands:,}",
+            *(_brief(player.stats[name]) for name in _MAIN),
+            "\n".join(f"{one.bb_per_100:+.0f}" for one in won),
+            Text("\n").join(
+                _signed(one.net).append(f" {printable(one.currency)}", "dim") for one in won
+            ),
+        )
+    console().print(table)
+    console().print(
+        "Percentages, each ± its 95% margin; AF is bets and raises for each call.", style="dim"
+    )
+
+
+def print_player(
+    player: PlayerStats,
+    timing: Sequence[Timing],
+    aliases: Sequence[Name] = (),
+    notes: Sequence[Note] = (),
+    lookalikes: Sequence[Name] = (),
+) -> None:
+    terminal = console()
+    about = f"  {printable(player.site)}, {player.hands:,} hands"
+    terminal.print(Text.assemble((printable(player.name), "bold"), about))
+    if aliases:
+        terminal.print(_text("Also " + ", ".join(f"{one.name} ({one.site})" for one in aliases)))
+    if not player.hands:
+        terminal.print("No verified hand matches.")
+    else:
+        terminal.print(_winnings(player))
+        terminal.print(
+            Columns(
+                [
+                    _listed(player, "Before the flop", _BEFORE_THE_FLOP),
+                    _listed(player, "After the flop", _OVERALL),
+                ]
+            )
+        )
+        terminal.print(_by_street(player))
+    if timing:
+        table = _table("Time to", *_numbers("Seconds", "Actions"))
+        for one in timing:
+            table.add_row(
+                one.kind, _give_or_take(one.seconds, one.margin, ".1f"), f"{one.actions:,}"
+            )
+        terminal.print(table)
+    print_notes(notes)
+    for other in lookalikes:
+        command = shlex.join(
+            ["railbird", "alias", "--site", other.site, "--", player.name, other.name]
+        )
+        terminal.print(
+            _text(f"{other.name} may be a misreading. To merge: {command}"), soft_wrap=True
+        )
+
+
+def print_notes(notes: Sequence[Note]) -> None:
+    for note in notes:
+        text = "\n    ".join(map(printable, note.text.splitlines()))
+        console().print(Text.assemble((f"Note {note.number}, {note.time:%Y-%m-%d}: ", "dim"), text))
+
+
+def print_hands(hands: Sequence[Hand], names: Sequence[Name]) -> None:
+    """From the point of view of the player with these names, if there is one."""
+    own = ["Pos", "Cards", *_numbers("Net")] if names else [*_numbers("Pot"), Column("Outcome")]
+    fixed = [Column(title, no_wrap=True) for title in ("Id", "Time (UTC)", "Stakes", "Board")]
+    table = _table(*fixed, *own)
+    for hand in hands:
+        time = f"{hand.time:%Y-%m-%d %H:%M}" if hand.time else "-"
+        cells: list[str | Text] = [hand.id[:8], time, stakes(hand), " ".join(hand.board)]
+        verified = hand.status is Status.VERIFIED
+        partial = Text("partial", "yellow")
+        if seat := next((s for s in hand.seats if Name(s.name or "", hand.site) in names), None):
+            position = positions(hand, order_of(hand))[seat.seat]
+            cells += [position, " ".join(seat.cards or ())]
+            cells.append(partial if seat.net is None else _signed(seat.net))
+        else:
+            pot = f"{sum(pot.amount for pot in hand.pots):,}" if verified else ""
+            cells += [pot, Text(outcome(hand)) if verified else partial]
+        table.add_row(*cells)
+    console().print(table)
+
+
+def print_rows(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    table = _table()
+    for index, name in enumerate(columns):
+        numeric = all(isinstance(row[index], int | float | Decimal | None) for row in rows)
+        table.add_column(_text(name), justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(_text("" if cell is None else str(cell)) for cell in row))
+    console().print(table)
+
+
+def _winnings(player: PlayerStats) -> Table:
+    titles = ("Hands", "Net", "All-in adj.", "Showdown", "No showdown", "bb/100")
+    table = _table("Currency", *_numbers(*titles))
+    for won in player.winnings:
+        table.add_row(
+            _text(won.currency),
+            f"{won.hands:,}",
+            *map(_signed, (won.net, won.adjusted, won.showdown, won.non_showdown)),
+            _give_or_take(won.bb_per_100, won.bb_per_100_margin, "+.1f"),
+        )
+    return table
+
+
+def _listed(player: PlayerStats, title: str, labels: dict[str, str]) -> Table:
+    table = _table(title, *_numbers("", "95% range", "Sample"))
+    for name, label in labels.items():
+        statistic = player.stats[name]
+        ends = [_value(statistic, end).rstrip("%") for end in statistic.interval or ()]
+        sample = Text(f"{statistic.count:,}/{statistic.chances:,}", "dim")
+        table.add_row(
+            label, _value(statistic, statistic.value), Text("-".join(ends), "dim"), sample
+        )
+    return table
+
+
+def _by_street(player: PlayerStats) -> Table:
+    table = _table("", *_numbers(*map(str.capitalize, _STREETS)))
+    for name, label in _BY_STREET.items():
+        found = [player.stats[f"{name}_{street}"] for street in _STREETS]
+        samples = [f" {f'{one.count:,}/{one.chances:,}':>7}" for one in found]
+        table.add_row(
+            label,
+            *(_brief(one, "%").append(n, "dim") for one, n in zip(found, samples, strict=True)),
+        )
+    return table
+
+
+def _value(statistic: Statistic, value: float | None) -> str:
+    if value is None or not isfinite(value):
+        return "-" if value is None else "∞"
+    return f"{value:.1f}" if isinstance(statistic, Factor) else f"{value:.1%}"
+
+
+def _brief(statistic: Statistic, unit: str = "") -> Text:
+    value, interval = statistic.value, statistic.interval
+    if value is None or interval is None:
+        return Text("-")
+    if isinstance(statistic, Factor):
+        return Text(f"{value:.1f}")
+    reach = max(value - interval[0], interval[1] - value)
+    return Text.assemble(f"{100 * value:.0f}{unit}", (f"±{100 * reach:<2.0f}", "dim"))
+
+
+def _give_or_take(value: float, margin: float | None, spec: str) -> Text:
+    return Text.assemble(format(value, spec), ("" if margin is None else f" ±{margin:.1f}", "dim"))
+
+
+def _signed(amount: Decimal) -> Text:
+    return Text(
+        f"{amount:+,}" if amount else "0", "red" if amount < 0 else "green" if amount else ""
+    )
+
+
+def _text(text: str) -> Text:
+    return Text(printable(text))
+
+
+def _numbers(*titles: str) -> list[Column]:
+    return [Column(title, justify="right", no_wrap=True) for title in titles]
+
+
+def _table(*columns: Column | str) -> Table:
+    return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
