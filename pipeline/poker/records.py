@@ -26,6 +26,7 @@ class Source(StrEnum):
     POKERSTARS = "pokerstars"
     PHH = "phh"
     OHH = "ohh"
+    ARENA = "arena"
 
 
 class Tournament(Struct, frozen=True):

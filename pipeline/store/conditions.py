@@ -99,7 +99,7 @@ def of_play(which: Filter) -> Conditions:
     if which.cards is not None:
         from pipeline.odds.ranges import holding_name, parse_range
 
-        held = map(holding_name, parse_range(which.cards).nonzero()[0])
+        held = map(holding_name, parse_range(which.cards).nonzero()[0].tolist())
         yield _seats.cards.in_([holding(cards[:2], cards[2:]) for cards in held])
     if which.street is not None:
         yield _seats.reached >= REACHED.index(choice(which.street, REACHED, "street"))
