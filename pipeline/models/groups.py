@@ -12,6 +12,7 @@ from pipeline.odds.ranges import CLASS_OF, CLASSES, HOLDINGS
 from pipeline.poker.cards import RANKS, SUITS
 
 GROUPS = len(CLASSES)
+STRONG_DRAW = 2
 
 _STRENGTHS = np.array([0.15, 0.3, 0.5, 0.62, 0.72, 0.8, 0.87, 0.92, 0.96, 0.985])
 _DRAWS = 3  # none; one value makes a straight; two values do, or a suit makes a flush
@@ -44,15 +45,21 @@ def groups(board: tuple[int, ...]) -> Integers:
     if len(board) == FULL_BOARD:
         return found
     shared = sum({1 << card // len(SUITS) for card in board})
-    draws = (_STRAIGHT_OUTS[_VALUE_BITS | shared] - _STRAIGHT_OUTS[shared]).clip(0, _DRAWS - 1)
+    draws = (_STRAIGHT_OUTS[_VALUE_BITS | shared] - _STRAIGHT_OUTS[shared]).clip(0, STRONG_DRAW)
     suits = [card % len(SUITS) for card in board]
     for suit in set(suits):
         if suits.count(suit) in (2, 3):
-            draws[_OF_SUIT[suit] == 4 - suits.count(suit)] = _DRAWS - 1
+            draws[_OF_SUIT[suit] == 4 - suits.count(suit)] = STRONG_DRAW
     found += draws
     return found
 
 
+def draws(board: tuple[int, ...]) -> Integers:
+    """0 for no draw, 1 for a gutshot, 2 for an open-ended or flush draw."""
+    return groups(board) % _DRAWS
+
+
 def weak(board: tuple[int, ...]) -> NDArray[np.bool_]:
     """The holdings that lose to most others, whose bets on the river are bluffs."""
-    return groups(board) < _WEAK_GROUPS
+    losing: NDArray[np.bool_] = groups(board) < _WEAK_GROUPS
+    return losing

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from pipeline.models.groups import GROUPS
-from pipeline.models.spots import OUTCOMES, RAISE, SIZES, Lead, Place, Situation
+from pipeline.models.spots import FOLD, OUTCOMES, RAISE, SIZES, Lead, Place, Situation
 from pipeline.poker.betting import LIMIT_BETS, STREETS
 
 _RESPONSES = RAISE + 1
@@ -44,6 +44,14 @@ class Round(NamedTuple):
     place: int
     turns: tuple[tuple[int, int, int], ...]
     """The bets faced, the price and the response, at each turn."""
+
+    @property
+    def bets(self) -> int:
+        """How far the player went. One who had the last raise might have gone to the cap."""
+        if self.turns[-1][2] == RAISE:
+            return LIMIT_BETS
+        paid = [bets + (response == RAISE) for bets, _, response in self.turns if response != FOLD]
+        return min(max(paid, default=0), LIMIT_BETS)
 
     def decisions(self) -> Iterator[tuple[Situation, int]]:
         earlier = 0

@@ -26,7 +26,7 @@ def observations(hand: Hand) -> dict[int, Counter[int]]:
     """By seat, for those who took a decision. A partial hand teaches nothing."""
     if hand.status is not Status.VERIFIED:
         return {}
-    return observed(hand, decisions_of(hand), _face_up(hand))
+    return observed(hand, (decision for decision, _ in decisions_of(hand)), _face_up(hand))
 
 
 def observed(
@@ -58,10 +58,14 @@ def _facts(
     holdings = {seat: holding_index(hole) for seat, hole in holes.items() if len(hole) == 2}
     rounds: dict[tuple[int, int], Round] = {}
     last_bet = None
-    for spot, action, outcome in decisions:
-        seat, at = action.seat, spot.situation
+    for spot, outcome in decisions:
+        seat, at = spot.seat, spot.situation
         yield seat, Acted(at, outcome)
-        if seat in face_up and seat in holdings and len(spot.board) == BOARD_SIZE[action.street]:
+        if (
+            seat in face_up
+            and seat in holdings
+            and len(spot.board) == BOARD_SIZE[spot.state.street]
+        ):
             group = int(groups(spot.board)[holdings[seat]])
             held = Held(at.fixed_limit, at.street, at.bets, at.earlier, at.place, group, outcome)
             yield seat, held

@@ -74,6 +74,11 @@ class Situation(NamedTuple):
     short: int = 0
     """Few chips are left to play for."""
 
+    @property
+    def is_heads_up(self) -> bool:
+        """Before the flop, at a table of two."""
+        return self.place in (Place.HEADS_UP_BUTTON, Place.HEADS_UP_BLIND)
+
 
 class Spot(NamedTuple):
     """A player's turn, with all that is public."""
@@ -173,7 +178,6 @@ class Past(NamedTuple):
 
 class Decision(NamedTuple):
     spot: Spot
-    action: Action
     outcome: int
 
 
@@ -187,10 +191,10 @@ def numbered(cards: tuple[str, ...] | None) -> tuple[int, ...]:
     return known if len(set(known)) == len(cards or ()) else ()
 
 
-def decisions_of(hand: Hand) -> Iterator[Decision]:
+def decisions_of(hand: Hand) -> Iterator[tuple[Decision, Action]]:
     past, board = None, numbered(hand.board)
     for state, action in decisions(hand, order_of(hand)):
         spot = (past or Past.opening(state)).spot(state, board)
         outcome = spot.outcome(action.kind, units(action.chips))
-        yield Decision(spot, action, outcome)
+        yield Decision(spot, outcome), action
         past = spot.then(outcome)

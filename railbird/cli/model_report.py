@@ -1,0 +1,77 @@
+"""One player's model on a terminal."""
+
+from itertools import groupby
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from pipeline.formats.text import printable
+from pipeline.poker.cards import RANKS
+from railbird.cli.common import plural
+from railbird.cli.display import console
+from railbird.cli.odds_display import numbers, say
+from railbird.models import CLASSES, Summary
+
+_NOTABLE = 0.05  # a difference from the population
+_OFTEN, _SOMETIMES = 0.5, 0.15
+
+
+def print_model(name: str, summary: Summary) -> None:
+    game = "fixed-limit" if summary.fixed_limit else "no-limit or pot-limit"
+    say((printable(name), "bold"), f"  {plural(summary.hands, 'hand')} of {game}")
+    say()
+    if summary.hands:
+        say(("Triples", "bold"), ("  in brackets, the population in the same situations", "dim"))
+        console().print(_triples(summary))
+        say(("Bets put in per round", "bold"), ("  a round's last raise counts as 4", "dim"))
+        console().print(_histograms(summary))
+    else:
+        say("Nothing is known yet, so the models expect what the population does.\n")
+    say(("Starting hands", "bold"), ("  the chance in 100 of playing each; suited above", "dim"))
+    say()
+    say(("     " + "".join(f"{rank:>4}" for rank in reversed(RANKS)), "bold"))
+    for row, rank in enumerate(reversed(RANKS)):
+        classes = CLASSES[row * len(RANKS) : (row + 1) * len(RANKS)]
+        say((f"{rank:>5}", "bold"), *(_cell(summary, hand) for hand in classes))
+    say()
+    say("       ", ("mostly raised", "bold red"), ", ", ("mostly played", "bold green"))
+    if called := summary.called_river_bets:
+        say()
+        say(f"River bluffs: about {summary.bluff_rate:.0%}, from {plural(called, 'called bet')}.")
+
+
+def _triples(summary: Summary) -> Table:
+    columns = numbers("Seen", "Fold", "Check or call", "Bet or raise")
+    table = Table("Round", "Facing", *columns, box=box.SIMPLE_HEAD)
+    for street, rows in groupby(summary.tendencies, lambda tendency: tendency.street):
+        for at, row in enumerate(rows):
+            cells = map(_beside_usual, row.player, row.population)
+            table.add_row(
+                "" if at else street.capitalize(), row.facing, f"{row.decisions:,}", *cells
+            )
+    return table
+
+
+def _beside_usual(own: float, usual: float) -> Text:
+    style = "bold yellow" if abs(own - usual) >= _NOTABLE else ""
+    return Text.assemble((f"{own:.0%}", style), (f"{f'({usual:.0%})':>6}", "dim"))
+
+
+def _histograms(summary: Summary) -> Table:
+    bets = map(str, range(len(summary.histograms[0].rounds)))
+    table = Table("Round", *numbers("Seen", *bets), box=box.SIMPLE_HEAD)
+    for histogram in summary.histograms:
+        if seen := sum(histogram.rounds):
+            shares = (f"{count / seen:.0%}" for count in histogram.rounds)
+            table.add_row(histogram.street.capitalize(), f"{seen:,}", *shares)
+    return table
+
+
+def _cell(summary: Summary, hand: str) -> Text:
+    plays = summary.plays[hand]
+    if summary.raises[hand] >= _OFTEN:
+        style = "bold red"
+    else:
+        style = "bold green" if plays >= _OFTEN else "" if plays >= _SOMETIMES else "dim"
+    return Text(f"{100 * plays:4.0f}", style)

@@ -1,0 +1,138 @@
+"""The review of a hand on a terminal."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from textwrap import shorten
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from pipeline.formats.text import action_phrases, printable, stakes
+from pipeline.poker.betting import AGGRESSIVE, Kind
+from railbird.cli.common import plural
+from railbird.cli.odds_display import faces, say
+from railbird.models import Advice, Participant, Reading, Review, Step, Triple
+
+_WIDTH, _LONGEST_NAME = 80, 16
+_INDENT = " " * 6
+_RARE = 0.05
+_HEADINGS = f"{'range':>6}{'bounds':>9}{'equity':>8}"
+_FIGURES_AT = _WIDTH - 1 - len(_HEADINGS)
+
+
+def print_review(review: Review) -> None:
+    hand, players = review.hand, {player.seat: player for player in review.players}
+    number = f" #{hand.hand_id}" if hand.hand_id else ""
+    say((printable(f"{hand.site}{number}"), "bold"), f"  {hand.limit} {stakes(hand)}")
+    if review.seat is None:
+        say(("Ranges only: choose a seat whose cards are known for equity and advice.", "dim"))
+    else:
+        hero = players[review.seat]
+        say(f"For {printable(hero.name)} ({hero.position.upper()}) with ", faces(hero.cards or ()))
+    phrases = dict(zip(map(id, hand.actions), action_phrases(hand), strict=True))
+    column = min(max(cell_len(printable(player.name)) for player in review.players), _LONGEST_NAME)
+    for street, group in groupby(review.steps, lambda step: step.action.street):
+        steps = list(group)
+        board = faces(steps[0].board) + "  " * bool(steps[0].board)
+        title = Text.assemble((f"{street.capitalize():<9}", "bold"), board, f"pot {steps[0].pot:,}")
+        say()
+        say(_beside(title, Text(_HEADINGS if review.seat is not None else _HEADINGS[:-8], "dim")))
+        for step in steps:
+            line = _who(players[step.action.seat], column) + phrases[id(step.action)]
+            for text in _lines(step, line):
+                say(text)
+    _print_ending(review, column)
+
+
+def _lines(step: Step, line: Text) -> Iterator[Text]:
+    if step.advice:
+        line.stylize("bold cyan")
+        yield line
+        yield from (Text(_INDENT) + text for text in _advice(step, step.advice))
+    elif reading := step.reading:
+        lower, upper = (f"{100 * bound:.0f}" for bound in reading.bounds)
+        figures = Text(f"{reading.width:6.0%}{f'{lower}-{upper}':>9}")
+        if reading.equity is not None:
+            figures.append(f"{reading.equity:8.0%}", "bold")
+        if line.cell_len >= _FIGURES_AT:
+            yield line
+            line = Text()
+        yield _beside(line, figures)
+        yield Text(_INDENT + _holdings(reading), "dim")
+    else:
+        line.stylize("dim")
+        yield line
+
+
+def _holdings(reading: Reading) -> str:
+    if reading.made:
+        return ", ".join(f"{kind} {part:.0%}" for kind, part in reading.made.items() if part > 0.01)
+    return shorten(reading.core, _WIDTH - len(_INDENT), placeholder=" ...")
+
+
+def _advice(step: Step, advice: Advice) -> Iterator[Text]:
+    equity = Text.assemble("equity ", (f"{advice.equity:.0%}", "bold"))
+    if len(advice.rivals) > 1:
+        equity.append(f" against {len(advice.rivals)} ranges")
+    if step.to_call:
+        equity.append(f"; a call of {step.to_call:,} needs ")
+        equity.append(f"{advice.pot_odds:.0%}", "bold")
+    yield equity
+    moves = ("fold", "call" if step.to_call else "check", "raise")
+    if step.board and not step.to_call:
+        moves = ("fold", "check", "bet")
+    payoffs = f"{moves[1]} {advice.call_payoff:+.1f} bb"
+    if advice.raise_payoff is not None:
+        to = " to" * (moves[2] == "raise")
+        payoffs += f", {moves[2]}{to} {advice.raise_to:,} {advice.raise_payoff:+.1f} bb"
+    made = moves[2 if step.action.kind in AGGRESSIVE else step.action.kind is not Kind.FOLD]
+    for name, triple in advice.strategies.items():
+        yield Text(f"{name:<15}") + _choice(triple, moves, made)
+    yield Text(f"{'payoffs':<15}{payoffs}", "dim")
+
+
+def _choice(triple: Triple, moves: tuple[str, ...], made: str) -> Text:
+    likely = sorted(pair for pair in zip(triple, moves, strict=True) if pair[0] >= _RARE)
+    return Text(", ").join(
+        Text(move + f" {chance:.0%}" * (len(likely) > 1), "green" if move == made else "yellow")
+        for chance, move in reversed(likely)
+    )
+
+
+def _print_ending(review: Review, column: int) -> None:
+    hand = review.hand
+    folded = {action.seat for action in hand.actions if action.kind is Kind.FOLD}
+    say()
+    say((f"{'Result':<9}" if hand.board else "Result", "bold"), faces(hand.board))
+    shown = [p for p in review.players if p.seat not in folded or p.seat == review.seat]
+    nets = {p.seat: f"{p.net:+,}" if p.net else "0" for p in shown}
+    for player in shown:
+        net = nets[player.seat].rjust(max(map(len, nets.values())))
+        style = "green" if player.net and player.net > 0 else "red" if player.net else ""
+        line = Text.assemble(_who(player, column), (net, style))
+        if player.cards:
+            line += Text("  ") + faces(player.cards)
+        notes = [f"{player.likelihood:.2f}× chance"] if player.likelihood else []
+        if player.seat != review.seat:
+            notes.append(f"{plural(player.known_hands, 'hand')} known")
+        say(line, ("  " * bool(notes) + ", ".join(notes), "dim"))
+    say()
+    legend = {
+        "range": "the share of all holdings that Poki's model still finds likely",
+        "bounds": "JuariBot's, on the hand's place among all, from 0 to 100",
+    }
+    if review.seat is not None:
+        legend["equity"] = "the reviewed hand's share of the pot against that range"
+    if any(player.likelihood for player in shown):
+        legend["chance"] = "the final range's weight on the real cards, beside an even range's"
+    for term, meaning in legend.items():
+        say((f"{term:<9}{meaning}", "dim"))
+
+
+def _who(player: Participant, column: int) -> Text:
+    name = set_cell_size(printable(player.name), column)
+    return Text.assemble((f"  {player.position.upper():<4}", "dim"), f"{name}  ")
+
+
+def _beside(left: Text, right: Text) -> Text:
+    return left + " " * max(1, _FIGURES_AT - left.cell_len) + right

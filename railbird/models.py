@@ -1,0 +1,78 @@
+"""Opponent models after Poki and JuariBot, and the review of a finished hand.
+
+    from railbird import models
+
+    learned = models.learn(hands)
+    review = learned.review(hands[-1])
+    summary = learned.summary("Alice")
+
+What the models learn is counts that add up over hands, so they can be kept anywhere:
+`observations` gives those of one hand, and `review` and `summarise` take their sums.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from glyphs.errors import RailbirdError
+from pipeline.models.observations import MODEL_VERSION, Counts, observations
+from pipeline.models.review import Advice, Participant, Reading, Review, Step, review
+from pipeline.models.strategies import Triple
+from pipeline.models.summary import Histogram, Summary, Tendency, summarise
+from pipeline.odds.cards import quoted
+from pipeline.odds.ranges import CLASSES
+from pipeline.poker.records import Hand
+
+__all__ = [
+    "CLASSES",
+    "MODEL_VERSION",
+    "Advice",
+    "Counts",
+    "Histogram",
+    "Learned",
+    "Participant",
+    "Reading",
+    "Review",
+    "Step",
+    "Summary",
+    "Tendency",
+    "Triple",
+    "learn",
+    "observations",
+    "review",
+    "summarise",
+]
+
+
+class Learned:
+    """Counts kept in memory, for hands that are in no store. Players are known by name alone."""
+
+    def __init__(self) -> None:
+        self.players: dict[str, Counter[int]] = defaultdict(Counter)
+        self.population: Counter[int] = Counter()
+
+    def add(self, hand: Hand) -> None:
+        """Learn from one more hand. A partial one teaches nothing."""
+        names = {seat.seat: seat.name for seat in hand.seats}
+        for seat, counts in observations(hand).items():
+            self.population.update(counts)
+            if name := names[seat]:
+                self.players[name].update(counts)
+
+    def review(self, hand: Hand, seat: int | None = None) -> Review:
+        """Review a verified hand from a seat whose cards are known; by default the hero's."""
+        counts = {s.seat: self.players[s.name] for s in hand.seats if s.name in self.players}
+        return review(hand, counts, self.population, seat)
+
+    def summary(self, name: str, fixed_limit: bool | None = None) -> Summary:
+        """One player's triples, histograms and starting hands."""
+        if name not in self.players:
+            raise RailbirdError(f"nothing has been learned of {quoted(name)}")
+        return summarise(self.players[name], self.population, fixed_limit)
+
+
+def learn(hands: Iterable[Hand]) -> Learned:
+    """Both models of every player in these hands."""
+    learned = Learned()
+    for hand in hands:
+        learned.add(hand)
+    return learned
