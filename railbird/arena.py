@@ -1,0 +1,79 @@
+"""Poki, JuariBot and simple baselines play one another at fixed-limit, on duplicate deals.
+
+    from railbird import arena
+
+    for result in arena.play(["poki", "call"], deals=500):
+        print(result.strategy, result.bb_per_100, result.margin)
+
+    first = next(arena.hands(["poki", "juari-rules", "random"]))
+
+The same seed plays the same hands.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from itertools import count
+from os import PathLike
+from pathlib import Path
+
+from glyphs.errors import RailbirdError
+from pipeline.arena.entrants import ENTRANTS
+from pipeline.arena.matches import Arena, Result
+from pipeline.poker.records import Hand
+from workers.settings import Settings
+
+__all__ = ["DEALS", "LINEUP", "STRATEGIES", "Result", "hands", "play"]
+
+STRATEGIES = tuple(ENTRANTS)
+LINEUP = tuple(name for name in STRATEGIES if name != "raise")
+"""By default. Always raising caps every round, which makes for slow and noisy matches."""
+DEALS = 200
+
+
+def play(
+    strategies: Sequence[str] = LINEUP,
+    deals: int = DEALS,
+    *,
+    seed: int = 0,
+    heads_up: bool = True,
+    ring: bool = True,
+    store: str | PathLike[str] | None = None,
+    on_deal: Callable[[int], bool | None] | None = None,
+) -> list[Result]:
+    """Play every pair heads-up and, if there are three or more, all of them in a ring.
+
+    Args:
+        store: A SQLite file in which to keep the hands. It must hold no real ones.
+        on_deal: Is told how many deals have been played, and may return True to stop there.
+
+    Raises:
+        RailbirdError: If a strategy is unknown, or the store cannot be used.
+    """
+    if deals < 1:
+        raise RailbirdError(f"the arena needs at least one deal, not {deals}")
+    arena = Arena(strategies, seed, heads_up, ring)
+    with ExitStack() as stack:
+        keep = None
+        if store is not None:
+            from pipeline.arena.keeping import keeping
+
+            real = Settings.from_environment().store_path
+            keep = stack.enter_context(keeping(Path(store), real))
+        for played in range(1, deals + 1):
+            dealt = arena.deal()
+            if keep:
+                keep(dealt)
+            if on_deal and on_deal(played):
+                break
+    return arena.results()
+
+
+def hands(
+    strategies: Sequence[str] = LINEUP, deals: int | None = None, *, seed: int = 0
+) -> Iterator[Hand]:
+    """Verified hands from one table of these strategies; without `deals`, for ever.
+
+    Each deal is an orbit of hands with the same cards. Every seat's cards are in the record.
+    """
+    arena = Arena(strategies, seed, heads_up=len(strategies) == 2)
+    return (hand for _ in (count() if deals is None else range(deals)) for hand in arena.deal())
