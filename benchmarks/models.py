@@ -123,10 +123,12 @@ def main(folder):
     if not any(hand.board for hand in test) or not training:
         sys.exit(f"{folder} needs at least {TEST_EVERY} files of hands that reach a flop.")
     start = time.process_time()
-    everything = train(training)
+    keys = [len(counts) for hand in training for counts in observations(hand).values()]
     each = (time.process_time() - start) / len(training)
+    everything = train(training)
     base = base_rate_losses(training, test)
-    print(f"Trained on {len(training):,} hands, at {each * 1e3:.2f} ms each.")
+    print(f"Trained on {len(training):,} hands.")
+    print(f"Counting takes {each * 1e3:.2f} ms a hand, and {np.mean(keys):.1f} keys a seat.")
     print(f"Tested on {len(test):,} hands with {len(base):,} decisions. All figures are in bits.")
     print(f"The population's base rates have a log-loss of {np.mean(base):.3f}.\n")
     row = "{:<9}{:<20}{:>9}{:>15}{:>13}{:>13}".format

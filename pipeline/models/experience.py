@@ -19,6 +19,7 @@ View = Callable[[Situation | Held], Hashable]
 
 _POPULATION_PATIENCE, _PLAYER_PATIENCE = 60, 50
 """So many decisions weigh as much as what was expected without them."""
+_SURPRISES = 0.01  # the prior keeps this share, since no habit is certain
 
 
 def _views(*details: str) -> tuple[View, ...]:
@@ -27,9 +28,9 @@ def _views(*details: str) -> tuple[View, ...]:
 
 
 _ACTED_VIEWS = _views(
-    "fixed_limit street bets may_raise", "earlier place lead", "price crowded short"
+    "fixed_limit street bets is_free may_raise", "earlier place lead", "price crowded short"
 )
-_ROUND_VIEWS = _views("fixed_limit street bets", "earlier place", "price")
+_ROUND_VIEWS = _views("fixed_limit street bets is_free", "earlier place", "price")
 _HELD_VIEWS = _views("fixed_limit street bets", "earlier place")
 
 
@@ -144,7 +145,8 @@ def _estimate(
             usual = tally.leaning(neutral, usual, _POPULATION_PATIENCE)
         if tally := own.get(key):
             personal = tally.leaning(usual, personal, _PLAYER_PATIENCE)
-    return np.array(_bent(_bent(expected, usual), personal))
+    learned = _bent(_bent(expected, usual), personal)
+    return np.array([p + _SURPRISES * (e - p) for p, e in zip(learned, expected, strict=True)])
 
 
 def _bent(weights: Sequence[float], factors: Sequence[float]) -> list[float]:

@@ -35,7 +35,7 @@ _USUAL_BLUFFS, _BLIND_BLUFFS = 0.2, 0.5  # the second is of one who bets without
 
 # So many observations weigh as much as what was expected without them.
 _CARD_PATIENCE, _OWN_CARD_PATIENCE, _SIZE_PATIENCE, _BLUFF_PATIENCE = 12, 100, 30, 15
-_SCALINGS = 3
+_SCALINGS = 8
 
 
 class PokiReader(Reader):

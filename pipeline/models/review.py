@@ -33,7 +33,7 @@ class Reading(Struct, frozen=True):
     expected: Triple
     """What the player was expected to do."""
     width: float
-    """The share of all possible holdings that an even range as uncertain as this one has."""
+    """The share of all possible holdings that an even range as concentrated as this one has."""
     core: str
     """The classes with at least half of the greatest weight."""
     classes: tuple[float, ...]

@@ -16,9 +16,9 @@ _LOWEST_STRAIGHT = 5854  # by rank
 
 
 def width(weights: Floats) -> float:
-    """The share of the possible holdings that an even range of the same entropy would have."""
+    """The effective share of the possible holdings: that of an even range as concentrated."""
     chances = weights[weights > 0] / weights.sum()
-    return float(np.exp(-chances @ np.log(chances)) / len(chances))
+    return float(1 / (chances @ chances) / len(chances))
 
 
 def class_weights(weights: Floats) -> Floats:

@@ -75,6 +75,10 @@ class Situation(NamedTuple):
     """Few chips are left to play for."""
 
     @property
+    def is_free(self) -> bool:
+        return not self.price
+
+    @property
     def is_heads_up(self) -> bool:
         """Before the flop, at a table of two."""
         return self.place in (Place.HEADS_UP_BUTTON, Place.HEADS_UP_BLIND)
