@@ -72,7 +72,7 @@ def starting_order(situation: Situation) -> Order:
 
 
 def income_order(players: int) -> Order:
-    """By income rate at a table of this size, which rises with the odds of beating all there."""
+    """Nearly by income rate, at a fraction of the cost: by the odds of beating the whole table."""
     return _rolled_out(players - 1)
 
 

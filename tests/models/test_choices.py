@@ -8,7 +8,9 @@ from pipeline.models import strategies
 from pipeline.models.outlook import Outlook
 from pipeline.models.poki import PokiReader
 from pipeline.models.reader import Reader
+from pipeline.models.worth import income_order
 from pipeline.odds.cards import parse_cards
+from pipeline.odds.ranges import CLASS_OF
 from pipeline.odds.runouts import Contest, Runouts
 from pipeline.poker.money import UNITS
 from railbird import odds
@@ -135,3 +137,12 @@ def test_poki_makes_the_obvious_choice(script, turn, cards, choice):
     )
     assert sum(triple) == approx(1)
     assert getattr(triple, choice) > 0.9
+
+
+@pytest.mark.parametrize("players", [2, 7])
+def test_the_quick_order_of_starting_hands_follows_the_income_rates(players):
+    rates = np.array(
+        [row.rates[players] for row in odds.income_rates("random", [players], deals=50_000)]
+    )
+    places = rates.argsort().argsort()[CLASS_OF]
+    assert np.corrcoef(places, income_order(players).level)[0, 1] > 0.98
