@@ -9,7 +9,7 @@ import typer
 
 from glyphs.errors import RailbirdError
 from pipeline.formats.text import printable
-from railbird.cli import draw_poker, fleet, hands, histories, odds, players, upkeep, watch
+from railbird.cli import arena, draw_poker, fleet, hands, histories, odds, players, upkeep, watch
 
 app = typer.Typer(
     help="Watches Texas Hold'em tables on a screen and writes down every hand.",
@@ -44,6 +44,7 @@ for command in (
     odds.equity,
     odds.strength,
     odds.income,
+    arena.arena,
 ):
     app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(draw_poker.app, name="draw-poker")
