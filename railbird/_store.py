@@ -97,12 +97,13 @@ class Store:
                 yield 1.0
                 time.sleep(_WATCH_SECONDS)
 
-        for share in follow() if watch else importer.read_paths(found):
-            if on_progress:
-                on_progress(share, importer.summary)
-            if stop and stop.is_set():
-                break
-        importer.flush()
+        with importer:
+            for share in follow() if watch else importer.read_paths(found):
+                if on_progress:
+                    on_progress(share, importer.summary)
+                if stop and stop.is_set():
+                    break
+            importer.flush()
         return importer.summary
 
     def export(

@@ -23,7 +23,7 @@ from pipeline.poker.betting import POSTS
 from pipeline.poker.identity import named
 from pipeline.poker.records import KINDS, SCHEMA, Hand, Status
 
-_START = re.compile(r'^(?:\ufeff?\{|[ \t]+\{(?=.*"schema"))', re.MULTILINE)
+_START = re.compile(r'^(?:\{|[ \t]+\{(?=.*"schema"))', re.MULTILINE)
 _LONGEST_WAIT = 10**6  # seconds
 
 
@@ -38,7 +38,6 @@ def starts(text: str) -> Iterator[int]:
 
 def read_hand(text: str) -> Hand:
     try:
-        text = text.replace("\ufeff", "", text.startswith("\ufeff"))
         label = msgspec.json.decode(text, type=_Label)
         if label.schema > SCHEMA:
             raise UnreadableError(f"schema {label.schema} is from a newer Railbird: upgrade")

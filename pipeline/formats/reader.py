@@ -1,4 +1,4 @@
-"""A history's bytes, as they arrive, to hands. Memory does not grow with the file."""
+"""Cuts a history's bytes, as they arrive, into hands. Memory does not grow with the file."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from pipeline.formats import jsonl
 from pipeline.formats.decoding import decoder_for
+from pipeline.formats.export import Format
 from pipeline.formats.ohh import read as ohh
 from pipeline.formats.phh import read as phh
 from pipeline.formats.pokerstars import heading
 from pipeline.formats.pokerstars import read as pokerstars
-from pipeline.formats.values import OtherGameError, UnreadableError
+from pipeline.formats.values import UnreadableError
 from pipeline.poker.audit import audit
 from pipeline.poker.records import Hand
 
@@ -19,123 +20,117 @@ BLOCK = 2**16
 LONGEST_HAND = 2**18  # characters; a long real hand has 20,000
 
 
-class Reading(NamedTuple):
-    """One hand's text: the hand, or why there is none."""
+class Passage(NamedTuple):
+    """The text of one hand."""
 
+    file: str
     line: int
-    hand: Hand | None = None
-    other_game: str | None = None
-    refusal: str | None = None
+    format: Format
+    text: str
 
 
-class _Format(NamedTuple):
+class _Syntax(NamedTuple):
     starts: Callable[[str], Iterable[int]]
     read: Callable[[str], Hand]
     sign: re.Pattern[str]
     """Found in a hand of this format, but not in a file's preamble or in another format."""
+    ending: str = ""
+    """What a file that is still being written ends in only if its last hand may be whole."""
 
 
-_JSONL = _Format(jsonl.starts, jsonl.read_hand, re.compile(r'"schema"\s*:\s*\d[^}]*"hand_id"'))
-_OHH = _Format(
-    ohh.starts, lambda text: audit(ohh.read_hand(text)), re.compile(r'"ohh"\s*:\s*\{\s*"')
-)
-_PHH = _Format(
-    phh.starts,
-    lambda text: audit(phh.read_hand(text)),
-    re.compile(r"""^[ \t]*variant[ \t]*=[ \t]*['"]""", re.MULTILINE),
-)
-_POKERSTARS = _Format(
-    heading.starts,
-    lambda text: audit(pokerstars.read_hand(text)),
-    re.compile(r"^[ \t]*(?:Table (?:ID )?'.*'.*button *$|\*\*\* HOLE CARDS)", re.MULTILINE),
-)
-_STRAY_TABLE = re.compile(r"\n[ \t]*Table (?:ID )?'")
+_SYNTAX = {
+    Format.JSONL: _Syntax(
+        jsonl.starts, jsonl.read_hand, re.compile(r'"schema"\s*:\s*\d[^}]{0,999}"hand_id"')
+    ),
+    Format.OHH: _Syntax(
+        ohh.starts, lambda text: audit(ohh.read_hand(text)), re.compile(r'"ohh"\s*:\s*\{\s*"')
+    ),
+    Format.PHH: _Syntax(
+        phh.starts,
+        lambda text: audit(phh.read_hand(text)),
+        re.compile(r"""^[ \t]*variant[ \t]*=[ \t]*['"]""", re.MULTILINE),
+        "\n\n",
+    ),
+    Format.POKERSTARS: _Syntax(
+        heading.starts,
+        lambda text: audit(pokerstars.read_hand(text)),
+        re.compile(r"^[ \t]*(?:Table (?:ID )?'|\*\*\* HOLE CARDS)", re.MULTILINE),
+        "\n",
+    ),
+}
+
+
+def read_passage(passage: Passage) -> Hand:
+    """Raises UnreadableError or OtherGameError."""
+    if len(passage.text) > LONGEST_HAND:
+        raise UnreadableError(f"the hand is longer than {LONGEST_HAND:,} characters")
+    return _SYNTAX[passage.format].read(passage.text)
+
+
+def read_hands(data: bytes) -> Iterator[Hand]:
+    """Of a whole history, up to the first passage that is no hand."""
+    reader = HistoryReader("", data[:BLOCK])
+    for start in range(0, len(data), BLOCK):
+        yield from map(read_passage, reader.feed(data[start : start + BLOCK]))
+    yield from map(read_passage, reader.finish())
 
 
 class HistoryReader:
-    def __init__(self, head: bytes) -> None:
+    def __init__(self, file: str, head: bytes) -> None:
         """`head` is the file's first block, which must be fed too."""
+        self.format = _recognise(decoder_for(head).decode(head))
+        self._file = file
         self._decoder = decoder_for(head)
-        self._format = _recognise(decoder_for(head).decode(head))
         self._text = ""
         self._line = 1
         self._at_a_start = False
         self._overlong = False
 
-    @property
-    def recognised(self) -> bool:
-        return self._format is not None
-
-    @property
-    def is_at_a_break(self) -> bool:
-        """Whether the text so far ends as a whole hand does, rather than in the middle of one."""
-        if self._format is _PHH:  # any of its later keys could change the result
-            return self._text.endswith("\n\n")
-        if self._format is _POKERSTARS:
-            return self._text.rstrip(" ").endswith("\n")
-        return True
-
-    def feed(self, data: bytes) -> Iterator[Reading]:
+    def feed(self, data: bytes) -> Iterator[Passage]:
         """The hands that are known to be whole, because the next has begun."""
-        yield from self._split(self._decoder.decode(data))
+        return self._split(self._decoder.decode(data))
 
-    def finish(self) -> Iterator[Reading]:
+    def finish(self) -> Iterator[Passage]:
         yield from self._split(self._decoder.decode(b"", final=True) + "\n")
-        yield from self._take(len(self._text))
+        yield from self._take(self._text)
 
-    def peek(self) -> Iterator[Reading]:
-        """The last hand as it stands, though more of it may yet be written."""
-        return self._read(self._text + "\n", self._line)
+    def peek(self) -> Passage | None:
+        """The last hand, if it could be whole."""
+        assert self.format is not None
+        if self._at_a_start and self._text.rstrip(" ").endswith(_SYNTAX[self.format].ending):
+            return self._passage(self._text)
+        return None
 
-    def _split(self, text: str) -> Iterator[Reading]:
-        assert self._format is not None
-        self._text += text
-        taken = 0
-        for start in list(self._format.starts(self._text)):
+    def _split(self, more: str) -> Iterator[Passage]:
+        if self.format is None:
+            raise UnreadableError("this is no hand history")
+        # Files that were joined end to end leave their byte-order marks inside.
+        text, taken = (self._text + more).replace("\n\ufeff", "\n"), 0
+        for start in _SYNTAX[self.format].starts(text):
             if start > taken:
-                yield from self._take(start - taken)
+                yield from self._take(text[taken:start])
             taken, self._at_a_start, self._overlong = start, True, False
-        if len(self._text) > LONGEST_HAND + BLOCK:
-            yield from self._take(len(self._text) - BLOCK)
-            self._overlong = True
+        if len(text) - taken > LONGEST_HAND + BLOCK:
+            yield from self._take(text[taken:-BLOCK])
+            taken, self._overlong = len(text) - BLOCK, True
+        self._text = text[taken:]
 
-    def _take(self, length: int) -> Iterator[Reading]:
-        text, line = self._text[:length], self._line
-        self._text, self._line = self._text[length:], line + text.count("\n")
-        return self._read(text, line)
+    def _take(self, text: str) -> Iterator[Passage]:
+        assert self.format is not None
+        if not self._overlong and (self._at_a_start or _SYNTAX[self.format].sign.search(text)):
+            yield self._passage(text)
+        self._line += text.count("\n")
 
-    def _read(self, text: str, line: int) -> Iterator[Reading]:
-        form = self._format
-        assert form is not None
-        if self._overlong or not (self._at_a_start or form.sign.search(text)):
-            return
-        if form is _POKERSTARS:
-            # A second table line is a hand whose heading was lost; it must not vanish unreported.
-            strays = [stray.start() for stray in _STRAY_TABLE.finditer(text)][1:]
-            yield _reading(form, text[: strays[0]] if strays else text, line)
-            for end, stray in zip([0, *strays], strays, strict=False):
-                line += text.count("\n", end, stray)
-                yield Reading(line + 1, refusal=heading.MISSING)
-        else:
-            yield _reading(form, text, line)
+    def _passage(self, text: str) -> Passage:
+        assert self.format is not None
+        return Passage(self._file, self._line, self.format, text.rstrip() + "\n")
 
 
-def _reading(form: _Format, text: str, line: int) -> Reading:
-    try:
-        if len(text) > LONGEST_HAND and len(text := text.rstrip() + "\n") > LONGEST_HAND:
-            raise UnreadableError(f"the hand is longer than {LONGEST_HAND:,} characters")
-        return Reading(line, form.read(text))
-    except OtherGameError as game:
-        return Reading(line, other_game=str(game))
-    except UnreadableError as error:
-        return Reading(line, refusal=str(error))
-
-
-def _recognise(head: str) -> _Format | None:
+def _recognise(head: str) -> Format | None:
     if head.lstrip()[:1] in ("{", "["):
-        for form in (_OHH, _JSONL):
-            if form.sign.search(head):
+        for form in (Format.OHH, Format.JSONL):
+            if _SYNTAX[form].sign.search(head):
                 return form
     if any(True for _ in heading.starts(head + "\n")):
-        return _POKERSTARS
-    return next((form for form in (_PHH, _OHH) if form.sign.search(head)), None)
+        return Format.POKERSTARS
+    return next((f for f in (Format.PHH, Format.OHH) if _SYNTAX[f].sign.search(head)), None)

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from pipeline.formats.reader import BLOCK, HistoryReader, Reading
+from pipeline.formats.reader import BLOCK, HistoryReader, Passage
+from pipeline.importing.crew import encodable, read_all
 from pipeline.importing.importer import NOT_A_HISTORY, Importer
 from pipeline.importing.sources import cause_of, files_under, is_archive
 from pipeline.importing.summary import Verdict
-from pipeline.poker.records import Hand, Status
+from pipeline.store.rows import Derived
 
 _FINISHED_AFTER_SECONDS = 300
 """A file that has not changed for this long is taken to be complete."""
@@ -23,7 +24,7 @@ class _Tail:
     offset: int = 0
     seam: bytes = b""
     """The last bytes read. If they have changed, the file was rewritten."""
-    early: Hand | None = None
+    early: Passage | None = None
     """The last hand, if it was stored before the next one began."""
 
 
@@ -64,7 +65,7 @@ class Follower:
                 if is_finished or is_archive(block):
                     yield from (None for _ in self._importer.read_file(path))
                     return
-                if not (reader := HistoryReader(block)).recognised:
+                if (reader := HistoryReader(encodable(str(path)), block)).format is None:
                     if len(block) == BLOCK:  # a shorter one may yet become a history
                         self._importer.remark(Verdict.IGNORED, str(path), None, NOT_A_HISTORY)
                     return
@@ -77,19 +78,18 @@ class Follower:
                 yield
                 block = file.read(BLOCK)
         # The last hand need not wait for the next, once it is proved and so must be whole.
-        for reading in tail.reader.peek():
-            hand = reading.hand
-            if hand and hand.status is Status.VERIFIED and tail.reader.is_at_a_break:
-                self._take(path, [reading])
-                tail.early = hand
+        if last := tail.reader.peek():
+            (reading,) = read_all([last])
+            if isinstance(reading, Derived) and reading.verified:
+                self._take(path, [last])
+                tail.early = last
 
     def _finish(self, path: Path) -> None:
         self._take(path, self._tails[path].reader.finish())
         del self._tails[path]
 
-    def _take(self, path: Path, readings: Iterable[Reading]) -> None:
-        early = self._tails[path].early
-        self._importer.take(str(path), (r for r in readings if not early or r.hand != early))
+    def _take(self, path: Path, passages: Iterable[Passage]) -> None:
+        self._importer.take(passage for passage in passages if passage != self._tails[path].early)
 
 
 def _continues(file: IO[bytes], tail: _Tail) -> bool:

@@ -1,28 +1,43 @@
-"""Takes readings and stores their hands in batches, each batch whole or not at all."""
+"""Stores the hands of histories in batches, each batch whole or not at all."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Self
 
-from pipeline.formats.reader import BLOCK, HistoryReader, Reading
+from pipeline.formats.reader import BLOCK, HistoryReader, Passage
+from pipeline.importing.crew import Crew, Reading, encodable
 from pipeline.importing.sources import READ_ERRORS, Source, cause_of, files_under, sources
 from pipeline.importing.summary import KEPT_REMARKS, ImportSummary, Remark, Verdict
-from pipeline.poker.records import Hand, Status
 from pipeline.store.hands import HandStore
-from pipeline.store.twins import Outcome
+from pipeline.store.rows import Derived
 
-NOT_A_HISTORY = "not PokerStars text, PHH, Open Hand History or Railbird's JSON Lines"
+NOT_A_HISTORY = "not a hand history"
 
-_BATCH_ITEMS = 60_000
-"""Seats and actions: about 3,000 hands, which lock the store for some tenths of a second."""
+_FIRST_BATCH, _FULL_BATCH = 250, 3000
+"""Hands. Small batches get the helpers going; large ones cost the store less."""
+_BATCH_CHARACTERS = 4_000_000
 
 
 class Importer:
-    def __init__(self, store: HandStore, on_remark: Callable[[Remark], None] | None) -> None:
+    def __init__(
+        self,
+        store: HandStore,
+        on_remark: Callable[[Remark], None] | None = None,
+        helpers: int | None = None,
+    ) -> None:
         self.summary = ImportSummary()
         self._store = store
         self._on_remark = on_remark
-        self._waiting: list[tuple[str, int, Hand]] = []
-        self._items = 0
+        self._crew = Crew(helpers)
+        self._batch: list[Passage] = []
+        self._characters = 0
+        self._batch_size = _FIRST_BATCH
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._crew.dismiss()
 
     def read_paths(self, paths: Iterable[Path]) -> Iterator[float]:
         """Yields the share that is done. Call `flush` afterwards, or to stop early."""
@@ -38,55 +53,71 @@ class Importer:
         for source in sources(path):
             if source.file is None:
                 self.remark(Verdict.FAILED, source.name, None, source.trouble)
-                continue
-            try:
-                yield from self._read(source)
-            except READ_ERRORS as error:
-                self.remark(Verdict.FAILED, source.name, None, cause_of(error))
-
-    def take(self, file: str, readings: Iterable[Reading]) -> None:
-        for line, hand, other_game, refusal in readings:
-            if hand:
-                self._waiting.append((file, line, hand))
-                self._items += 1 + len(hand.seats) + len(hand.actions)
-            elif refusal:
-                self.remark(Verdict.REFUSED, file, line, refusal)
             else:
-                self.remark(Verdict.SKIPPED, file, line, other_game or "another game")
-        if self._items >= _BATCH_ITEMS:
-            self.flush()
+                yield from self._read(source)
+
+    def take(self, passages: Iterable[Passage]) -> None:
+        for passage in passages:
+            self._batch.append(passage)
+            self._characters += len(passage.text)
+            if len(self._batch) >= self._batch_size or self._characters >= _BATCH_CHARACTERS:
+                self._batch_size = min(_FULL_BATCH, self._batch_size * 5 // 4)
+                self._keep(self._crew.hand_over(self._next_batch()))
 
     def flush(self) -> None:
-        waiting, self._waiting, self._items = self._waiting, [], 0
-        outcomes = self._store.add_all(hand for _, _, hand in waiting) if waiting else []
-        for (file, line, hand), outcome in zip(waiting, outcomes, strict=True):
-            if outcome is Outcome.DUPLICATE:
-                self.summary.duplicate += 1
-            elif hand.status is Status.VERIFIED:
-                self.summary.stored += 1
-            else:
-                self.remark(Verdict.PARTIAL, file, line, " ".join(hand.problems))
+        self._keep(self._crew.finish(self._next_batch()))
+        self._crew.dismiss()
 
     def remark(self, verdict: Verdict, file: str, line: int | None, cause: str) -> None:
-        remark = Remark(verdict, _encodable(file), line, _encodable(cause))
+        remark = Remark(verdict, encodable(file), line, encodable(cause))
         setattr(self.summary, verdict, getattr(self.summary, verdict) + 1)
         if len(self.summary.remarks) < KEPT_REMARKS:
             self.summary.remarks.append(remark)
         if self._on_remark:
             self._on_remark(remark)
 
+    def _next_batch(self) -> list[Passage]:
+        batch, self._batch, self._characters = self._batch, [], 0
+        return batch
+
+    def _keep(self, batches: Iterable[tuple[list[Passage], list[Reading]]]) -> None:
+        for passages, readings in batches:
+            hands = [reading for reading in readings if isinstance(reading, Derived)]
+            are_new = iter(self._store.add_derived(hands) if hands else ())
+            for (file, line, _, _), reading in zip(passages, readings, strict=True):
+                if isinstance(reading, dict):
+                    verdict, cause = reading.popitem()
+                    self.remark(verdict, file, line, cause)
+                elif not next(are_new):
+                    self.summary.duplicate += 1
+                elif reading.verified:
+                    self.summary.stored += 1
+                else:
+                    self.remark(Verdict.PARTIAL, file, line, " ".join(reading.hand.problems))
+
     def _read(self, source: Source) -> Iterator[int]:
-        assert source.file is not None
-        reader = HistoryReader(block := source.file.read(BLOCK))
-        if not reader.recognised:
-            self.remark(Verdict.IGNORED, source.name, None, NOT_A_HISTORY if block else "empty")
-            return
-        self.summary.files += 1
-        while block:
-            self.take(source.name, reader.feed(block))
+        reader = None
+        for block in self._blocks(source):
+            if reader is None:
+                reader = HistoryReader(encodable(source.name), block)
+                if reader.format is None:
+                    self.remark(
+                        Verdict.IGNORED, source.name, None, NOT_A_HISTORY if block else "empty"
+                    )
+                    return
+                self.summary.files += 1
+            self.take(reader.feed(block) if block else reader.finish())
             yield source.progress()
-            block = source.file.read(BLOCK)
-        self.take(source.name, reader.finish())
+
+    def _blocks(self, source: Source) -> Iterator[bytes]:
+        """The last is empty, unless the file cannot be read to its end."""
+        assert source.file is not None
+        try:
+            while block := source.file.read(BLOCK):
+                yield block
+            yield b""
+        except READ_ERRORS as error:
+            self.remark(Verdict.FAILED, source.name, None, cause_of(error))
 
 
 def _size(path: Path) -> int:
@@ -94,8 +125,3 @@ def _size(path: Path) -> int:
         return path.stat().st_size
     except OSError:  # reading it will say why
         return 0
-
-
-def _encodable(text: str) -> str:
-    """A file's name may hold bytes that are not text."""
-    return text.encode(errors="replace").decode()

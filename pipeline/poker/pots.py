@@ -39,8 +39,6 @@ def settle(state: Betting, *runs: Mapping[int, int], chip: int = 1) -> Settlemen
     for eligible, chips in _layers(players, spent):
         pots[eligible] = pots.get(eligible, 0) + chips
 
-    # A big blind who gets a walk with no small blind posted wins an empty pot.
-    pots = pots or {tuple([p.seat for p in players if not p.folded]): 0}
     awards = []
     stacks = {player.seat: player.stack + returned.get(player.seat, 0) for player in players}
     pooled: dict[tuple[int, ...], int] = {}
@@ -68,6 +66,9 @@ def _layers(
     """The chips in slices from the bottom up, each with the seats that can win it."""
     contenders = [player for player in players if not player.folded]
     eligible = tuple([player.seat for player in contenders])
+    if len(eligible) == 1:
+        yield eligible, sum(spent.values()) + sum([player.dead for player in players])
+        return
     if highest := max([player.dead for player in players]):
         # Dead money is open to all, except that an all-in ante wins only what it matched.
         reach = {p.seat: highest if p.stack or p.spent else p.dead for p in contenders}

@@ -36,7 +36,7 @@ class Tournament(Struct, frozen=True):
     level: str | None = None
 
 
-class Seat(Struct, frozen=True):
+class Seat(Struct, frozen=True, gc=False):
     """A player who was dealt in. None stands for unknown."""
 
     seat: int
@@ -47,7 +47,7 @@ class Seat(Struct, frozen=True):
     net: Decimal | None = None
 
 
-class Action(Struct, frozen=True):
+class Action(Struct, frozen=True, gc=False):
     street: Street
     seat: int
     kind: Kind
@@ -60,12 +60,12 @@ class Action(Struct, frozen=True):
     """Since the previous action or card."""
 
 
-class Share(Struct, frozen=True):
+class Share(Struct, frozen=True, gc=False):
     seat: int
     amount: Decimal
 
 
-class Pot(Struct, frozen=True):
+class Pot(Struct, frozen=True, gc=False):
     amount: Decimal
     """Before the rake."""
     eligible: tuple[int, ...]
@@ -75,7 +75,7 @@ class Pot(Struct, frozen=True):
     """With several boards, the one on which this part of a pot was played for."""
 
 
-class CashOut(Struct, frozen=True):
+class CashOut(Struct, frozen=True, gc=False):
     """The house bought an all-in player's chances."""
 
     seat: int
@@ -86,7 +86,7 @@ class CashOut(Struct, frozen=True):
     """The player's shares of the pots, which went to the house instead."""
 
 
-class Shown(Struct, frozen=True):
+class Shown(Struct, frozen=True, gc=False):
     seat: int
     cards: tuple[str, ...]
     category: Category

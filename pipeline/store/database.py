@@ -4,20 +4,21 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, inspect, select
 from sqlalchemy.engine import make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from glyphs.errors import RailbirdError
+from pipeline.store.rows import Row
 
 REVISION = "1"
 """The newest migration. Knowing it saves importing Alembic on every start."""
 VERSION_TABLE = "railbird_version"
 
-Row = tuple[Any, ...]
-
+_T = TypeVar("_T")
+_AT_ONCE = 10_000  # values in one statement; SQLite takes 32,766
 _BUSY_SECONDS = 60
 _CONNECT_SECONDS = 10
 _CACHE_KIB = 48_000
@@ -74,6 +75,10 @@ def writing(engine: Engine) -> Iterator[Connection]:
             connection.execute(select(func.pg_advisory_xact_lock(_WRITER_LOCK)))
         yield connection
         connection.commit()
+
+
+def in_parts(values: Sequence[_T]) -> Iterator[Sequence[_T]]:
+    return (values[start : start + _AT_ONCE] for start in range(0, len(values), _AT_ONCE))
 
 
 def next_key(connection: Connection, table: Table) -> int:

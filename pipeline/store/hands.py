@@ -1,7 +1,7 @@
 """The store: each hand once, whole or not at all."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -10,8 +10,8 @@ from sqlalchemy import Connection, delete, func, insert, select
 from pipeline.poker.records import Hand, Status
 from pipeline.store import schema, totals, writer
 from pipeline.store.database import insert_rows, next_key, open_database, reading, where, writing
-from pipeline.store.rows import derive
-from pipeline.store.twins import Outcome, Plan, decode_hand
+from pipeline.store.rows import Derived, decode_hand, derive
+from pipeline.store.twins import Plan
 
 EVIDENCE_BUDGET = 500_000_000
 """Bytes of kept frames; beyond it the oldest are dropped, though never their hands."""
@@ -41,19 +41,21 @@ class HandStore:
 
     def add(self, hand: Hand, evidence: bytes | None = None) -> bool:
         """Whether the hand is new, or better than the partial record that it replaces."""
-        return self.add_all([hand], evidence) == [Outcome.STORED]
+        return self.add_derived([derive(hand)], evidence)[0]
 
-    def add_all(self, hands: Iterable[Hand], evidence: bytes | None = None) -> list[Outcome]:
+    def add_all(self, hands: Iterable[Hand]) -> list[bool]:
+        return self.add_derived([derive(hand) for hand in hands])
+
+    def add_derived(self, incoming: Sequence[Derived], evidence: bytes | None = None) -> list[bool]:
         """In one transaction. `evidence` is of the last hand."""
-        incoming = [derive(hand) for hand in hands]
         with writing(self.engine) as connection:
             plan = Plan(connection, incoming)
             writer.remove(connection, plan.removals)
             if plan.insertions:
                 writer.insert(connection, plan.insertions)
-            if evidence and plan.outcomes[-1] is Outcome.STORED:
+            if evidence and plan.are_new[-1]:
                 self._keep(connection, max(plan.insertions), evidence)
-        return plan.outcomes
+        return plan.are_new
 
     def evidence(self, hand: Hand) -> bytes | None:
         query = select(_evidence.data).join(schema.hands).where(_hands.id == hand.id)

@@ -46,8 +46,8 @@ def find(connection: Connection, name: str, site: str | None) -> Known:
             hint = f"; did you mean {' or '.join(map(repr, near))}?" if near else ""
             raise RailbirdError(f"no player is called {name!r}{f' on {site}' * bool(site)}{hint}")
     if len({known.person for known in found}) > 1:
-        choices = ", ".join(f"{known.name!r} on {known.site}" for known in found)
-        raise RailbirdError(f"{name!r} could be {choices}: give the exact name and the site")
+        choices = " or ".join(f"{known.name!r} on {known.site}" for known in found)
+        raise RailbirdError(f"{name!r} could be {choices}: give the exact name, and --site")
     return found[0]
 
 

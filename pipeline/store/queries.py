@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Select, Table, exists, func, s
 from pipeline.analytics.filter import Filter
 from pipeline.poker.records import Hand
 from pipeline.store import conditions, people, schema
-from pipeline.store.twins import decode_hand
+from pipeline.store.rows import decode_hand
 
 _hands, _seats, _names = schema.hands.c, schema.seats.c, schema.names.c
 _RECORDS = select(schema.records.c.record).select_from(schema.hands).join(schema.records)

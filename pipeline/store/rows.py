@@ -1,26 +1,42 @@
 """What the store works out from a record, so that queries need not read it."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any
+
+import msgspec
 
 from pipeline.analytics.stats import tally
 from pipeline.poker.cards import RANKS
 from pipeline.poker.identity import number_key, play_key
 from pipeline.poker.money import known_units, units
-from pipeline.poker.records import Hand, Status, to_json
-from pipeline.store.database import Row
+from pipeline.poker.records import Hand, Source, Status, to_json
+
+Row = tuple[Any, ...]
+
+decode_hand = msgspec.json.Decoder(Hand).decode
 
 
-class Derived(NamedTuple):
-    """Each row still lacks its leading keys, which only the store can give."""
+class Derived(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """Plain values only. Each row still lacks its leading keys, which only the store can give."""
 
-    hand: Hand
     record: str
+    id: str
+    site: str
+    hand_id: str | None
+    verified: bool
+    watched: bool
     match_key: int
+    number_key: int
     time_ms: int | None
     game: Row
     facts: Row
     seats: list[tuple[int, str | None, Row]]
+    timings: list[tuple[int, int, str, float]]
+    tags: tuple[str, ...]
+
+    @property
+    def hand(self) -> Hand:
+        return decode_hand(self.record)
 
 
 def derive(hand: Hand) -> Derived:
@@ -48,13 +64,19 @@ def derive(hand: Hand) -> Derived:
             net / big if big and net is not None else None,
         )
         seats.append((seat.seat, seat.name, row))
+    number = number_key(hand)
     return Derived(
-        hand,
-        to_json(hand).decode(),
-        play_key(hand) if verified else number_key(hand),
-        epoch_ms(hand.time) if hand.time else None,
-        (hand.currency, str(hand.limit), bool(hand.tournament), *stakes, len(hand.seats)),
-        (
+        record=to_json(hand).decode(),
+        id=hand.id,
+        site=hand.site,
+        hand_id=hand.hand_id,
+        verified=verified,
+        watched=hand.source is Source.SCREEN,
+        match_key=play_key(hand) if verified else number,
+        number_key=number,
+        time_ms=epoch_ms(hand.time) if hand.time else None,
+        game=(hand.currency, str(hand.limit), bool(hand.tournament), *stakes, len(hand.seats)),
+        facts=(
             hand.table,
             hand.tournament and hand.tournament.number,
             small,
@@ -64,13 +86,20 @@ def derive(hand: Hand) -> Derived:
             sum([units(pot.amount) for pot in hand.pots]) if verified else None,
             known_units(hand.rake),
         ),
-        seats,
+        seats=seats,
+        timings=[
+            (turn, action.seat, str(action.kind), action.seconds)
+            for turn, action in enumerate(hand.actions)
+            if action.seconds is not None and verified
+        ],
+        tags=hand.tags,
     )
 
 
-def holding(*cards: str) -> str:
+def holding(one: str, other: str) -> str:
     """Two cards in one spelling, the higher first: `AsKd`."""
-    return "".join(sorted(cards, key=lambda card: (-RANKS.index(card[0]), card[1])))
+    in_order = (RANKS.index(other[0]), one[1]) < (RANKS.index(one[0]), other[1])
+    return one + other if in_order else other + one
 
 
 def epoch_ms(time: datetime) -> int:

@@ -18,7 +18,7 @@ from pipeline.poker.money import amount
 from pipeline.poker.positions import Position
 from pipeline.poker.records import UNKNOWN
 from pipeline.store import queries, schema, totals
-from pipeline.store.writer import in_parts
+from pipeline.store.database import in_parts
 
 _names, _games, _seats = schema.names.c, schema.games.c, schema.seats.c
 _DAY_MS = 86_400_000

@@ -1,17 +1,13 @@
 """Puts hands and all that follows from them into the tables, inside one transaction."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, Table, delete, select, update
 
-from pipeline.poker.records import Source, Status
 from pipeline.store import schema, totals
-from pipeline.store.database import Row, insert_rows, next_key
-from pipeline.store.rows import Derived
+from pipeline.store.database import in_parts, insert_rows, next_key
+from pipeline.store.rows import Derived, Row
 
-_T = TypeVar("_T")
-_AT_ONCE = 10_000  # values in one statement; SQLite takes 32,766
 _names = schema.names.c
 
 
@@ -23,22 +19,22 @@ def insert(connection: Connection, hands: Mapping[int, Derived]) -> None:
         table: []
         for table in (schema.hands, schema.records, schema.seats, schema.timings, schema.tags)
     }
-    for key, (hand, record, match_key, time_ms, game, facts, seats) in hands.items():
-        verified, site = hand.status is Status.VERIFIED, hand.site
-        shared = (verified, time_ms, games[game])
-        rows[schema.hands].append((key, hand.id, site, hand.hand_id, match_key, *shared, *facts))
-        rows[schema.records].append((key, record))
+    for key, hand in hands.items():
+        site, game, verified, time_ms = hand.site, games[hand.game], hand.verified, hand.time_ms
+        identity = (key, hand.id, site, hand.hand_id, hand.match_key)
+        rows[schema.hands].append((*identity, verified, time_ms, game, *hand.facts))
+        rows[schema.records].append((key, hand.record))
         rows[schema.seats] += [
-            (key, seat, names.get((site, name)), games[game], verified, time_ms, *row)
-            for seat, name, row in seats
+            (key, seat, names.get((site, name)), game, verified, time_ms, *row)
+            for seat, name, row in hand.seats
         ]
         rows[schema.tags] += [(key, tag) for tag in hand.tags]
-        if timed := [pair for pair in enumerate(hand.actions) if pair[1].seconds is not None]:
-            seated = {seat: names[site, name] for seat, name, _ in seats if name is not None}
+        if hand.timings:
+            seated = {seat: names[site, name] for seat, name, _ in hand.seats if name is not None}
             rows[schema.timings] += [
-                (key, turn, action.seat, seated[action.seat], str(action.kind), action.seconds)
-                for turn, action in timed
-                if verified and action.seat in seated
+                (key, turn, seat, seated[seat], kind, seconds)
+                for turn, seat, kind, seconds in hand.timings
+                if seat in seated
             ]
     for table, its_rows in rows.items():
         insert_rows(connection, table, its_rows)
@@ -52,10 +48,6 @@ def remove(connection: Connection, hands: Sequence[int]) -> None:
         connection.execute(delete(schema.hands).where(schema.hands.c.key.in_(keys)))
 
 
-def in_parts(values: Sequence[_T]) -> Iterator[Sequence[_T]]:
-    return (values[start : start + _AT_ONCE] for start in range(0, len(values), _AT_ONCE))
-
-
 def _game_keys(connection: Connection, wanted: set[Row]) -> dict[Row, int]:
     keys = {tuple(game): key for key, *game in connection.execute(select(schema.games))}
     new = list(enumerate(sorted(wanted - keys.keys(), key=str), next_key(connection, schema.games)))
@@ -65,12 +57,11 @@ def _game_keys(connection: Connection, wanted: set[Row]) -> dict[Row, int]:
 
 def _name_keys(connection: Connection, hands: list[Derived]) -> dict[tuple[str, str | None], int]:
     wanted = {
-        (d.hand.site, name): False for d in hands for _, name, _ in d.seats if name is not None
+        (hand.site, name): hand.watched
+        for hand in sorted(hands, key=lambda hand: hand.watched)
+        for _, name, _ in hand.seats
+        if name is not None
     }
-    for derived in hands:
-        if derived.hand.source is Source.SCREEN:
-            wanted |= {(derived.hand.site, n): True for _, n, _ in derived.seats if n is not None}
-
     keys: dict[tuple[str, str | None], int] = {}
     query = select(_names.key, _names.site, _names.name, _names.watched)
     for part in in_parts(list({name for _, name in wanted})):

@@ -37,7 +37,7 @@ def print_hand(hand: Hand) -> None:
         " ",
     )
     if verified:
-        line.append(outcome(hand))
+        line.append(_outcome(hand))
         line.append(f"  {' '.join(hand.board)}".rstrip(), "cyan")
     else:
         line.append(f"{hand.problems[0]} ")
@@ -122,7 +122,7 @@ def progress(title: str) -> Iterator[Meter]:
             bar.stop()
 
 
-def outcome(hand: Hand) -> str:
+def _outcome(hand: Hand) -> str:
     names, shown = player_names(hand), {shown.seat: shown.category for shown in hand.shown}
     return ", ".join(
         f"{names[seat]} wins {amount:,}" + (f" ({shown[seat]})" if seat in shown else "")

@@ -1,5 +1,6 @@
 """The entry point, and the one place where errors become messages."""
 
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -68,6 +69,7 @@ def _options(
 def main() -> None:
     # The matrices are tiny; a pool of BLAS threads would only spin on the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(20_000)  # few cycles are made, and looking for them slows an import
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:

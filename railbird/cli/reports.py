@@ -1,6 +1,7 @@
 """Players, hands and query results on a terminal. Names are passed as text, never as markup."""
 
 import shlex
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from math import isfinite
@@ -10,11 +11,11 @@ from rich.columns import Columns
 from rich.table import Column, Table
 from rich.text import Text
 
-from pipeline.analytics.results import Factor, Name, Note, PlayerStats, Statistic, Timing
-from pipeline.formats.text import printable, stakes
+from pipeline.analytics.results import Factor, Name, Note, PlayerStats, Statistic, Timing, Winnings
+from pipeline.formats.text import player_names, printable, stakes
 from pipeline.poker.positions import order_of, positions
-from pipeline.poker.records import Hand, Status
-from railbird.cli.display import console, outcome
+from pipeline.poker.records import UNKNOWN, Hand, Status, winnings
+from railbird.cli.display import console
 
 _MAIN = {"vpip": "VPIP", "pfr": "PFR", "three_bet": "3-bet", "af": "AF", "wtsd": "WTSD"}
 _BEFORE_THE_FLOP = {
@@ -57,28 +58,38 @@ _STREETS = ("flop", "turn", "river")
 
 
 def print_players(players: Sequence[PlayerStats], by: str | None = None) -> None:
-    mixed = len({player.site for player in players}) > 1
-    table = _table(
-        Column((by or "player").capitalize(), overflow="fold"),
-        *(["Site"] if mixed else []),
-        *_numbers("Hands", *_MAIN.values(), "bb/100", "Net"),
-    )
-    for player in players:
-        won = player.winnings
-        table.add_row(
-            _text(player.group or player.name),
-            *([_text(player.site)] if mixed else []),
-            f"{player.hands:,}",
-            *(_brief(player.stats[name]) for name in _MAIN),
-            "\n".join(f"{one.bb_per_100:+.0f}" for one in won),
-            Text("\n").join(
-                _signed(one.net).append(f" {printable(one.currency)}", "dim") for one in won
-            ),
+    terminal = console()
+    uses = Counter(player.name for player in players)
+    labels = [
+        _text(player.group)
+        if player.group
+        else _text(player.name).append(
+            f" {printable(player.site)}" * (uses[player.name] > 1), "dim"
         )
-    console().print(table)
-    console().print(
-        "Percentages, each ± its 95% margin; AF is bets and raises for each call.", style="dim"
-    )
+        for player in players
+    ]
+    # On a narrow terminal the last statistics give way, so that names stay whole.
+    for shown in range(len(_MAIN), 1, -1):
+        names = list(_MAIN)[:shown]
+        table = _table(
+            Column((by or "player").capitalize(), overflow="fold"),
+            *_numbers("Hands", *(_MAIN[name] for name in names), "bb/100", "Net"),
+        )
+        for label, player in zip(labels, players, strict=True):
+            table.add_row(
+                label,
+                f"{player.hands:,}",
+                *(_brief(player.stats[name]) for name in names),
+                "\n".join(str(round(won.bb_per_100)) for won in player.winnings),
+                Text("\n").join(map(_net, player.winnings)),
+            )
+        if (
+            terminal.measure(table, options=terminal.options.update_width(999)).maximum
+            <= terminal.width
+        ):
+            break
+    terminal.print(table)
+    terminal.print("Percentages, each ± its 95% margin.", style="dim")
 
 
 def print_player(
@@ -131,7 +142,11 @@ def print_notes(notes: Sequence[Note]) -> None:
 
 def print_hands(hands: Sequence[Hand], names: Sequence[Name]) -> None:
     """From the point of view of the player with these names, if there is one."""
-    own = ["Pos", "Cards", *_numbers("Net")] if names else [*_numbers("Pot"), Column("Outcome")]
+    own = (
+        ["Pos", "Cards", *_numbers("Net")]
+        if names
+        else [*_numbers("Pot"), Column("Winner", overflow="fold")]
+    )
     fixed = [Column(title, no_wrap=True) for title in ("Id", "Time (UTC)", "Stakes", "Board")]
     table = _table(*fixed, *own)
     for hand in hands:
@@ -145,7 +160,8 @@ def print_hands(hands: Sequence[Hand], names: Sequence[Name]) -> None:
             cells.append(partial if seat.net is None else _signed(seat.net))
         else:
             pot = f"{sum(pot.amount for pot in hand.pots):,}" if verified else ""
-            cells += [pot, Text(outcome(hand)) if verified else partial]
+            winners = ", ".join(player_names(hand)[seat] for seat in winnings(hand.pots))
+            cells += [pot, Text(winners) if verified else partial]
         table.add_row(*cells)
     console().print(table)
 
@@ -215,6 +231,10 @@ def _brief(statistic: Statistic, unit: str = "") -> Text:
 
 def _give_or_take(value: float, margin: float | None, spec: str) -> Text:
     return Text.assemble(format(value, spec), ("" if margin is None else f" ±{margin:.1f}", "dim"))
+
+
+def _net(won: Winnings) -> Text:
+    return _signed(won.net).append(f" {printable(won.currency)}" * (won.currency != UNKNOWN), "dim")
 
 
 def _signed(amount: Decimal) -> Text:

@@ -29,7 +29,7 @@ from pipeline.poker.replay import table_stakes
 _SECTION = re.compile(r"""^[ \t]*\[[ \t]*(?:[\w.-]+|"[^"\n]*"|'[^'\n]*')[ \t]*\](?=.*\n)""", re.M)
 _VARIANTS = {"NT": Limit.NO_LIMIT, "FT": Limit.FIXED_LIMIT, "PT": Limit.POT_LIMIT}
 _STREETS = {size: street for street, size in BOARD_SIZE.items()}
-_CALLS = re.compile(r" adds ([\d.]+)")
+_STATED = re.compile(r" (adds|raises to) ([\d.]+)")
 _PLAYER = re.compile(r"p([1-9][0-9]?)")
 
 
@@ -77,7 +77,7 @@ def starts(text: str) -> Iterator[int]:
 
 def read_hand(text: str) -> Account:
     try:
-        table = tomllib.loads(_SECTION.sub("", text.replace("\ufeff", ""), 1), parse_float=Decimal)
+        table = tomllib.loads(_SECTION.sub("", text, 1), parse_float=Decimal)
     except (ValueError, RecursionError) as error:
         raise UnreadableError(f"not valid TOML: {error}") from error
     if not isinstance(variant := table.get("variant"), str):
@@ -199,9 +199,7 @@ def _play(account: Account, actions: list[str], seats: list[int]) -> None:
             case [player, "f"]:
                 account.steps.append(Step(street, seat_of(player), Kind.FOLD))
             case [player, "cc"]:
-                stated = _CALLS.fullmatch(comment)
-                called = exact(stated[1]) if stated else None
-                account.steps.append(Step(street, seat_of(player), Kind.CALL, called))
+                account.steps.append(_call(street, seat_of(player), comment))
             case [player, "cbr", chips]:
                 total = exact(chips.replace(",", ""))
                 account.steps.append(Step(street, seat_of(player), Kind.RAISE, total=total))
@@ -217,6 +215,15 @@ def _play(account: Account, actions: list[str], seats: list[int]) -> None:
             case _:
                 raise UnreadableError(f"{excerpt(action)} is not an action of Hold'em")
     account.boards = [board]
+
+
+def _call(street: Street, seat: int, comment: str) -> Step:
+    """Railbird's own files say in a comment what a house rule made of a call."""
+    if not (stated := _STATED.fullmatch(comment)):
+        return Step(street, seat, Kind.CALL)
+    if stated[1] == "adds":
+        return Step(street, seat, Kind.CALL, exact(stated[2]))
+    return Step(street, seat, Kind.RAISE, total=exact(stated[2]))
 
 
 def _pay(account: Account, fields: _Fields, seats: list[int]) -> None:

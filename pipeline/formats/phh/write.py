@@ -9,8 +9,9 @@ from itertools import pairwise
 
 import msgspec
 
-from pipeline.formats.text import street_totals
 from pipeline.poker.betting import AGGRESSIVE, BOARD_SIZE, POSTS, STREETS, Kind, Limit
+from pipeline.poker.decisions import decisions
+from pipeline.poker.money import amount, units
 from pipeline.poker.positions import order_of
 from pipeline.poker.records import UNKNOWN, Hand, winnings
 
@@ -71,27 +72,34 @@ def _actions(hand: Hand, order: list[int]) -> Iterator[str]:
     # `cc` gives no amount, and houses differ on what a short big blind costs.
     short_blind = all(a.chips != hand.big_blind for a in hand.actions if a.kind is Kind.POST_BB)
     last_aggressor = None
-    for action, total, _ in street_totals(hand):
+    states = {id(action): state for state, action in decisions(hand, order)}
+    for action in (action for action in hand.actions if action.kind not in POSTS):
         if action.street in deals:
             last_aggressor = None
             yield deals.pop(action.street)
-        if action.kind in AGGRESSIVE:
+        who = player[action.seat]
+        if action.kind is Kind.FOLD:
+            yield f"{who} f"
+            continue
+        state = states[id(action)]
+        total = amount(state.actor.bet + units(action.chips))
+        if action.kind not in AGGRESSIVE:
+            yield f"{who} cc" + f" # adds {action.chips}" * (
+                short_blind and action.street is STREETS[0]
+            )
+        elif state.covering_bet <= state.price:  # the format has no raise that nobody can answer
+            yield f"{who} cc # raises to {total}"
+        else:
             last_aggressor = action.seat
-            yield f"{player[action.seat]} cbr {total}"
-        elif action.kind is Kind.FOLD:
-            yield f"{player[action.seat]} f"
-        elif action.kind not in POSTS:
-            stated = short_blind and action.street is STREETS[0]
-            yield f"{player[action.seat]} cc" + f" # adds {action.chips}" * stated
+            yield f"{who} cbr {total}"
     first = order.index(last_aggressor) if last_aggressor else 0
     shown = {shown.seat for shown in hand.shown}
     winners = {share.seat for pot in hand.pots for share in pot.winners}
     for seat in order[first:] + order[:first]:
         if seat in shown or (seat in hand.mucked and seat in winners):
             yield f"{player[seat]} sm {cards[seat]}"
-        elif seat in hand.mucked:
-            yield f"{player[seat]} sm"
     yield from deals.values()
+    yield from (f"{player[seat]} sm" for seat in hand.mucked if seat not in winners)
 
 
 def _context(hand: Hand, order: list[int]) -> dict[str, object]:

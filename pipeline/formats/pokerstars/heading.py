@@ -32,7 +32,8 @@ LIMITS = {
 }
 
 _LONGEST_LINE = 2000
-_NUMBERED = re.compile(r" #[\w-]{1,40}:")
+_NUMBERED = re.compile(r"#[\w-]{1,40}:")
+_TABLE_LINE = re.compile(r"\nTable (?:ID )?'(?=.*\n\s*Seat \d)")
 _TITLE = re.compile(
     r"(?P<room>[^\W_][\w .]{0,39}?)(?: Zoom| Rush| Home Game| Home)?"
     r" ?(?:Hand|Game) #(?P<number>[\w-]{1,40}):(?=.*\d ?/)\s*(?:\{(?P<club>.*)\})?(?P<rest>.*)",
@@ -72,21 +73,32 @@ _BUTTON = re.compile(r"Seat #(\d\d?) is the button")
 
 
 def starts(text: str) -> Iterator[int]:
-    """Where hands begin. A client that crashed leaves the next heading in the middle of a line."""
-    end = -1
-    for mark in _NUMBERED.finditer(text):
-        if mark.start() < end:
-            continue
-        start, end = text.rfind("\n", max(0, end), mark.start()) + 1, text.find("\n", mark.end())
-        if end < 0:
-            return
-        line = text[start:end] if end - start <= _LONGEST_LINE else ""
-        if (title := _TITLE.search(line)) and " said, " not in line[: title.start("number")]:
-            if (glued := line.find(SITE, 0, title.start("number"))) > 0:
-                is_whole = _TIME.search(line, glued) and not line.endswith(")")
-                yield from [start + glued] if is_whole else []
-            elif not any(map(str.isalnum, line[: title.start()])):
-                yield start + title.start()
+    """Where hands begin, even those whose heading is lost: they must not vanish unreported."""
+    end, has_table = -1, False
+    for mark in sorted(
+        [*_NUMBERED.finditer(text), *_TABLE_LINE.finditer(text)], key=re.Match.start
+    ):
+        if mark.re is _TABLE_LINE:
+            if has_table:
+                yield mark.start() + 1
+            has_table = True
+        elif mark.start() > end:
+            start = text.rfind("\n", max(0, end), mark.start()) + 1
+            if (end := text.find("\n", mark.end())) < 0:
+                return
+            if end - start <= _LONGEST_LINE and (at := _title_in(text[start:end])) is not None:
+                has_table = False
+                yield start + at
+
+
+def _title_in(line: str) -> int | None:
+    """A client that crashed leaves the next heading in the middle of a line."""
+    title = _TITLE.search(line)
+    if not title or " said, " in line[: title.start("number")]:
+        return None
+    if (glued := line.rfind(SITE, 0, title.start("number"))) > 0:
+        return glued if _TIME.search(line, glued) and "in chips" not in line[glued:] else None
+    return None if any(map(str.isalnum, line[: title.start()])) else title.start()
 
 
 def read_title(line: str) -> Account:
@@ -150,14 +162,14 @@ def _restore(account: Account, kept: dict[str, str]) -> None:
 
 def _time(text: str) -> datetime | None:
     """The local time comes with Eastern time in brackets, which is the more dependable."""
-    found = [(match[7] or "ET", match) for match in _TIME.finditer(text)]
+    found = _TIME.findall(text)
     if not found:
         return None
-    zone, match = min(found, key=lambda pair: (pair[0] != "UTC", pair[0] != "ET"))
-    year, month, day, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
+    *parts, zone = min(found, key=lambda time: (time[6] != "UTC", time[6] != "ET"))
+    year, month, day, hour, minute, second = [int(part or 0) for part in parts]
     try:
-        local = ZoneInfo(_ZONES.get(zone, "UTC"))
+        local = ZoneInfo(_ZONES.get(zone or "ET", "UTC"))
         time = datetime(year, month, day, hour, minute, second, tzinfo=local).astimezone(UTC)
     except (ValueError, OverflowError):
-        raise UnreadableError(f"{excerpt(match[0])} is not a time") from None
+        raise UnreadableError(f"{year}/{month}/{day} {hour}:{minute:02} is not a time") from None
     return None if time == NO_TIME else time

@@ -16,7 +16,7 @@ _LONGEST_LINE = 1000
 _A = r"((?:Rs\.\s?|[A-Z]{0,2}[^\w\s.,()\[\]+-]\s?)?\d(?:[\d.,\xa0]*\d)?(?:\s?[€$£])?)"
 _SEAT = re.compile(rf"Seat (\d\d?): (.+) \({_A}(?: in chips)?(?:, [^()]*)?\)([^()]*(?:\(.*\))?)")
 _AWAY = re.compile("sitting out|out of hand")
-_STREET = re.compile(r"\*\*\* (?:(FIRST|SECOND|THIRD) )?(FLOP|TURN|RIVER) ?(.*)")
+_STREET = re.compile(r"\*\*\* (?:(FIRST|SECOND|THIRD) )?(FLOP|TURN|RIVER) ([^\[]{0,4}\[.*)")
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
 _SPEECH = re.compile(
     rf"(folds|checks|calls|bets|raises|straddles?|shows|mucks|doesn't show|posts[a-z &]*?)"
@@ -56,7 +56,7 @@ class _Speech(NamedTuple):
 
 
 def read_hand(text: str) -> Account:
-    lines = [line for raw in text.split("\n") if (line := raw.strip(" \t\xa0\ufeff"))]
+    lines = [line for raw in text.split("\n") if (line := raw.strip(" \t\xa0"))]
     reader = _Reader(read_title(lines[0]))
     reader.read([line for line in lines[1:] if len(line) <= _LONGEST_LINE])
     return reader.account
@@ -159,7 +159,7 @@ class _Reader:
 
     def _narrate(self, line: str, speaker: str, rest: str) -> None:
         account, seats = self.account, self._seats
-        if line.startswith("*** ") and (street := _STREET.match(line)):
+        if line.startswith("*** ") and not speaker and (street := _STREET.match(line)):
             self._street = _STREETS[street[2]]
             self._deal(street[1], " ".join(_BRACKETS.findall(street[3])))
         elif (match := _DEALT.fullmatch(line)) and match[1] in seats:

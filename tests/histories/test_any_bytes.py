@@ -1,0 +1,92 @@
+"""Files as people save them, and as accidents leave them."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pipeline.formats.export import Format, can_write, write
+from pipeline.formats.reader import BLOCK, LONGEST_HAND, HistoryReader
+from pipeline.importing.crew import read_all
+from pipeline.store.rows import Derived
+from tests.histories.cases import CASES, PLAIN
+from tests.histories.test_round_trips import FORMATS
+from tests.histories.texts import one, read, written
+
+HANDS = [one(re.sub(r"\bB\b", "Björn €", text)) for text, _ in CASES.values()]
+TEXTS = {form: written(HANDS, form) for form in FORMATS}
+TOKENS = [
+    *("", "0", "-1", "1e999", "9" * 30, "0.00001", "inf", "nan", "null", "true", "[]", "{}", '""'),
+    *('"\\u0000"', '"\\ud800"', "\0", "\n", "As", "p9", "10", "3", "[" * 3000, "Seat", "folds"),
+]
+
+
+def readings(data, block=BLOCK):
+    reader = HistoryReader("file", data[:BLOCK])
+    if reader.format is None:
+        return [], []
+    passages = [p for at in range(0, len(data), block) for p in reader.feed(data[at : at + block])]
+    passages += reader.finish()
+    return passages, read_all(passages)
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("ending", ["\r\n", "\r", " \n\n", "\r\r\n"])
+def test_encodings_line_ends_and_blank_lines_change_nothing(form, encoding, ending):
+    saved = ("\n" + TEXTS[form].rstrip()).replace("\n", ending).encode(encoding)
+    assert read(saved) == read(TEXTS[form])
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_files_joined_with_their_marks_and_no_blank_lines(form):
+    saved = re.sub("\n+", "\n", TEXTS[form]).encode("utf-8-sig")
+    assert read(saved * 2) == read(TEXTS[form]) * 2
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_where_the_blocks_fall_changes_nothing(form):
+    data = TEXTS[form].replace("\n", "\r\n").encode("utf-16")
+    assert readings(data, 37) == readings(data)
+
+
+def test_a_bad_hand_costs_only_itself_and_has_its_line():
+    headless = PLAIN.partition("\n")[2]
+    endless = PLAIN + "noise\n" * LONGEST_HAND
+    passages, found = readings((PLAIN + headless + endless + PLAIN).encode())
+    each = PLAIN.count("\n")
+    assert [passage.line for passage in passages] == [
+        1,
+        each + 1,
+        2 * each,
+        3 * each + LONGEST_HAND,
+    ]
+    assert [isinstance(reading, Derived) for reading in found] == [True, False, False, True]
+    assert "missing or damaged" in found[1]["refused"]
+    assert "longer than" in found[2]["refused"]
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@settings(max_examples=400)
+@given(data=st.data())
+def test_no_damage_crashes_a_parser_or_unbalances_a_verified_hand(form, data):
+    text = written([data.draw(st.sampled_from(HANDS))], form)
+    tokens = re.findall(r'"[^"\n]*"|[\w.]+|\s|.', text)
+    rng = data.draw(st.randoms(use_true_random=True))
+    for _ in range(rng.randint(1, 3)):
+        tokens[rng.randrange(len(tokens))] = rng.choice(rng.choice([TOKENS, tokens]))
+    lines = "".join(tokens).split("\n")
+    if rng.random() < 0.3:
+        lines.insert(rng.randrange(len(lines)), rng.choice(lines))
+    for reading in readings("\n".join(lines).encode())[1]:
+        if not isinstance(reading, Derived):
+            continue
+        hand = reading.hand
+        assert all(write(hand, other, 1).encode() for other in Format if can_write(hand, other))
+        if reading.verified:
+            house = hand.rake + sum(c.forfeited - c.amount for c in hand.cash_outs)
+            assert sum(seat.net for seat in hand.seats) + house == 0
+            assert all(seat.net >= -seat.stack for seat in hand.seats)
+        else:
+            assert hand.problems

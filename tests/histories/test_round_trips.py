@@ -1,0 +1,157 @@
+import io
+import json
+
+import pokerkit
+import pytest
+
+from pipeline.formats.anonymise import Pseudonyms
+from pipeline.formats.values import OtherGameError, UnreadableError
+from pipeline.poker.identity import same_hand
+from pipeline.poker.money import amount
+from pipeline.poker.records import Hand
+from tests import samples
+from tests.histories import casino
+from tests.histories.cases import CASES, PLAIN
+from tests.histories.texts import nets, one, play_and_results, read, written
+
+FORMATS = ["jsonl", "pokerstars", "phh", "ohh"]
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.fixture(scope="module")
+def watched():
+    records = [
+        r
+        for n in (samples.SIX_HANDED, samples.SHORT_STACKS)
+        for r, _ in samples.outputs(samples.frames(n))
+    ]
+    return [record for record in records if isinstance(record, Hand)]
+
+
+def test_hands_dealt_by_pokerkit_are_verified_with_its_results():
+    for hand, expected in casino.dealt(400):
+        assert (hand.problems, hand.rake) == ((), 0)
+        assert {s.seat: s.net for s in hand.seats} == {s: amount(n) for s, n in expected.items()}
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_export_then_import_gives_the_same_play_and_results(form, watched):
+    hands = [*watched, *casino.hands(400), *(one(text) for text, _ in CASES.values())]
+    again = read(written(hands, form))
+    assert list(map(play_and_results, again)) == list(map(play_and_results, hands))
+    assert all(map(same_hand, hands, again))
+
+
+def test_json_lines_keep_everything(watched):
+    cut = one(PLAIN[:400])
+    assert read(written([*watched, cut], "jsonl")) == [*watched, cut]
+
+
+@pytest.mark.parametrize("form", ["phh", "pokerstars"])
+def test_pokerkit_replays_our_output_to_our_results(form, watched):
+    hands = [
+        *watched,
+        *casino.hands(150, plain=True),
+        *(casino.hands(400)[:150] if form == "phh" else ()),
+    ]
+    if form == "pokerstars":  # PokerTH allows a raise that nobody can answer; pokerkit does not
+        hands = [hand for hand in hands if "# raises" not in written([hand], "phh")]
+    assert len(hands) > 155
+    text = written(hands, form)
+    theirs = list(
+        pokerkit.HandHistory.load_all(io.BytesIO(text.encode()))
+        if form == "phh"
+        else pokerkit.HandHistory.from_pokerstars(text, error_status=True)
+    )
+    for hand, history in zip(hands, theirs, strict=True):
+        payoffs = dict(zip(history.players, list(history)[-1].payoffs, strict=True))
+        # pokerkit divides a cent where the house gives it to one winner.
+        assert all(abs(payoffs[seat.name] - seat.net) * 50 < 1 for seat in hand.seats), hand.hand_id
+
+
+def test_phh_keeps_a_raise_that_nobody_can_answer_in_a_comment(watched):
+    assert "cc # raises to" in written(watched, "phh")
+
+
+def test_watched_hands_get_numbers_that_other_trackers_can_tell_apart(watched):
+    titles = [line for line in written(watched, "pokerstars").split("\n") if "Hand #" in line]
+    assert len({int(title.partition("#")[2].partition(":")[0]) for title in titles}) == len(watched)
+    assert len({hand.hand_id for hand in watched}) < len(watched)
+
+
+def test_a_record_is_not_believed_when_it_says_it_is_verified():
+    record = json.loads(written([one(PLAIN)], "jsonl"))
+    record["seats"][1]["net"] = "24"
+    assert one(json.dumps(record)).problems == ("B nets 23, not 24.",)
+    with pytest.raises(UnreadableError, match="newer Railbird"):
+        one(json.dumps(record | {"schema": 2}))
+
+
+def test_names_are_replaced_alike_in_every_hand():
+    pseudonyms = Pseudonyms()
+    text = PLAIN.replace("A:", "Secret:").replace(": A ", ": Secret ")
+    hands = [pseudonyms.hand(hand) for hand in read(text + text.replace("Secret: folds\n", ""))]
+    assert [[seat.name for seat in hand.seats] for hand in hands] == [
+        ["Player1", "Player2", "Player3"]
+    ] * 2
+    assert "Secret" not in written(hands, "jsonl")
+
+
+PHH = """
+variant = "NT"
+antes = [0, 6, 0]
+blinds_or_straddles = [3, 6, 0]
+min_bet = 6
+starting_stacks = [100, 100, 40]
+actions = [
+  "d dh p1 AsAd", "d dh p2 ????", "d dh p3 KsKd",  # a comment
+  "p3 cbr 40", "p1 cc", "p2 f",
+  "p1 sm -", "p3 sm KsKd", "d db 2c7dJh", "d db 9s", "d db 3d",
+]
+players = ["A", "B", "C"]
+"""
+
+
+def test_phh_without_results_is_paid_by_the_cards():
+    hand = one(PHH)
+    assert nets(hand) == {"A": "52", "B": "-12", "C": "-40"}
+    assert (hand.time, hand.hand_id, hand.currency, hand.rake) == (None, None, "unknown", 0)
+
+
+@pytest.mark.parametrize(
+    ("more", "outcome"),
+    [
+        ("finishing_stacks = [149, 88, 0]", "3"),
+        ("winnings = [90, 0, 0]", "2"),
+        ("finishing_stacks = [60, 88, 92]", "the rules give 92 to A"),
+        ("finishing_stacks = [153, 88, 0]", "93 is paid out"),
+        ("winnings = [0, 0, 0]", "not recorded"),
+    ],
+)
+def test_phh_results_give_the_rake_or_a_doubt(more, outcome):
+    hand = one(PHH + more)
+    assert outcome in (str(hand.rake) if hand.status == "verified" else hand.problems[0])
+
+
+def test_unknown_stacks_are_not_taken_for_any_amount():
+    hand = one(PHH.replace("[100, 100, 40]", "[inf, inf, inf]"))
+    assert (hand.status, hand.seats[0].stack, len(hand.actions)) == ("partial", None, 6)
+
+
+def test_other_games_are_skipped_in_every_format():
+    ohh = written([one(PLAIN)], "ohh")
+    for text in (PHH.replace('"NT"', '"PO"'), ohh.replace('"Holdem"', '"Omaha"')):
+        with pytest.raises(OtherGameError):
+            read(text)
+
+
+def test_open_hand_history_as_converters_write_it():
+    hand = one(PLAIN)
+    body = json.loads(written([hand], "ohh"))["ohh"]
+    body["table_size"], body["rounds"][0]["cards"] = "9", ""
+    body["players"].append({"id": 8, "seat": 8, "name": "Waiting", "starting_stack": 5})
+    body["rounds"][-1]["actions"].append({"player_id": 2, "action": "Payout", "amount": 47})
+    body["pots"][0]["rake"] = 2.0000000000000004
+    text = json.dumps([{"ohh": body}, {"ohh": body}], indent=2)
+    assert list(map(play_and_results, read(text))) == [play_and_results(hand)] * 2
