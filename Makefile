@@ -41,9 +41,12 @@ redis:
 		|| sh deploy/install-packages.sh redis-server \
 		|| echo "Using the embedded Redis server instead."
 
-# The live tests play PokerTH on a virtual screen, and skip where these cannot be had.
+# The tests play PokerTH on a virtual screen and start a PostgreSQL; they skip what cannot be had.
 test-tools:
 	@{ test -x /usr/games/pokerth && command -v Xvfb && command -v openbox \
 		&& command -v xdotool; } >/dev/null \
 		|| sh deploy/install-packages.sh pokerth xvfb openbox xdotool \
 		|| echo "The live tests will be skipped."
+	@ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || command -v initdb >/dev/null \
+		|| sh deploy/install-packages.sh postgresql \
+		|| echo "The PostgreSQL tests will be skipped."

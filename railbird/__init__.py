@@ -11,7 +11,15 @@ from typing import TYPE_CHECKING
 
 from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import Filter
-from pipeline.analytics.results import Name, Note, PlayerStats, Statistic, Timing, Winnings
+from pipeline.analytics.results import (
+    Name,
+    Note,
+    PlayerStats,
+    Statistic,
+    StreetStrength,
+    Timing,
+    Winnings,
+)
 from pipeline.importing.summary import ImportSummary, Remark
 from pipeline.poker.betting import Kind, Limit, Street
 from pipeline.poker.ranks import Category
@@ -63,6 +71,7 @@ __all__ = [
     "Status",
     "Store",
     "Street",
+    "StreetStrength",
     "Subscription",
     "Timing",
     "Tournament",

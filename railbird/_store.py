@@ -12,14 +12,14 @@ import msgspec
 
 from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import By, Filter
-from pipeline.analytics.results import Name, Note, PlayerStats, Timing
+from pipeline.analytics.results import Name, Note, PlayerStats, StreetStrength, Timing
 from pipeline.formats import export
 from pipeline.formats.anonymise import Pseudonyms
 from pipeline.formats.spreadsheet import statistics_rows, write_csv
 from pipeline.formats.text import when
 from pipeline.importing.summary import ImportSummary, Remark
 from pipeline.poker.records import Hand
-from pipeline.store import people, queries, statistics
+from pipeline.store import people, queries, statistics, studies
 from pipeline.store.conditions import choice
 from pipeline.store.database import reading, writing
 from pipeline.store.hands import HandStore
@@ -29,6 +29,7 @@ from workers.settings import Settings
 EVERYTHING = Filter()
 
 _CHOICES_SHOWN = 8
+_STUDIED_AT_ONCE = 500
 _WATCH_SECONDS = 0.5
 
 _Path = str | os.PathLike[str]
@@ -189,6 +190,24 @@ class Store:
         """For each kind of action, over watched hands."""
         with reading(self._engine) as connection:
             return statistics.timing(connection, which)
+
+    def unstudied(self) -> int:
+        """How many verified hands still lack their equity, strengths and part in the models."""
+        return self._hands.backlog()
+
+    def study(self) -> None:
+        """Study those hands here and now, as `railbird study` does with rq workers."""
+        while True:
+            with reading(self._engine) as connection:
+                keys = studies.waiting(connection, 0, _STUDIED_AT_ONCE)
+            if not keys:
+                return
+            studies.study_hands(self._engine, keys[0], keys[-1])
+
+    def strengths(self, hand: Hand) -> list[StreetStrength]:
+        """For each street that a seat with known cards saw, once the hand is studied."""
+        with reading(self._engine) as connection:
+            return studies.strengths(connection, hand)
 
     def sql(self, query: str) -> Iterator[tuple[Any, ...]]:
         """Run one read-only query. Yields the columns' names, then the rows."""

@@ -12,11 +12,14 @@ import redis
 import structlog
 
 from glyphs.errors import RailbirdError
+from pipeline.store.database import StoreError
 from pipeline.store.hands import HandStore
 from pipeline.streams import keys
 from pipeline.streams.connection import Client, without_password
 from workers.dispatcher import HUB_SECONDS, LIVE_POLL_SECONDS, Dispatcher
 from workers.settings import Settings
+from workers.study import QUEUE as STUDY
+from workers.study import Tutor
 
 log = structlog.get_logger()
 
@@ -24,32 +27,41 @@ _OLDEST_REDIS = 7
 _STOP_SECONDS = 6
 _QUICK_DEATH_SECONDS = 10
 _QUICK_DEATHS = 3
+_PAUSE_SECONDS = 0.05
+_STALLED_SECONDS = 120
 
 
 class Hub:
     def __init__(self, settings: Settings, client: Client, store: HandStore) -> None:
         self.settings, self.client, self.store = settings, client, store
-        self._workers: dict[subprocess.Popen[bytes], float] = {}
+        self._workers: dict[subprocess.Popen[bytes], tuple[float, bool]] = {}
         self._quick_deaths = 0
+        self._tutor = Tutor(client, store)
 
-    def start_worker(self) -> None:
+    def start_worker(self, studies: bool = False) -> None:
         environment = os.environ | {
             "RAILBIRD_HOME": str(self.settings.home),
             "RAILBIRD_REDIS_URL": self.settings.url,
         }
         # A session of its own keeps Ctrl-C from it until the hands in flight are stored.
         worker = subprocess.Popen(
-            [sys.executable, "-P", "-m", "workers.worker"],
+            [sys.executable, "-P", "-m", "workers.worker", *[STUDY] * studies],
             env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             start_new_session=True,
         )
-        self._workers[worker] = time.monotonic()
+        self._workers[worker] = time.monotonic(), studies
 
-    def supervise(self) -> None:
-        """Replace workers that have died. Call it now and then."""
-        for worker, started in list(self._workers.items()):
+    def supervise(self, study: bool = True) -> None:
+        """Replace workers that have died, and hand out studies. Call it now and then."""
+        if study:
+            with suppress(redis.RedisError, StoreError):  # the dispatcher and jobs report these
+                self._tutor.poll()
+            kinds = {studies for _, studies in self._workers.values()}
+            if self._tutor.has_had_work and kinds == {False}:
+                self.start_worker(studies=True)
+        for worker, (started, studies) in list(self._workers.items()):
             if worker.poll() is None:
                 continue
             del self._workers[worker]
@@ -59,7 +71,20 @@ class Hub:
             if self._quick_deaths > _QUICK_DEATHS * (len(self._workers) + 1):
                 raise RailbirdError("workers keep dying as they start; the log above says why")
             log.warning("worker died and is replaced", status=worker.returncode)
-            self.start_worker()
+            self.start_worker(studies)
+
+    def finish_studies(self) -> Iterator[float]:
+        """Yields the share that is done. Stops if no hand is finished for a long time."""
+        total = least = self.store.backlog()
+        progressed = time.monotonic()
+        while least:
+            self.supervise()
+            time.sleep(_PAUSE_SECONDS * (1 + least / 50_000))
+            if (left := self.store.backlog()) != least:
+                least, progressed = left, time.monotonic()
+            elif time.monotonic() - progressed > _STALLED_SECONDS:
+                raise RailbirdError(f"{left:,} hands are not being studied; the log above says why")
+            yield max(0, 1 - left / total)
 
     def stop_workers(self) -> None:
         for worker in self._workers:

@@ -27,6 +27,7 @@ _KEPT_SECONDS = 3600
 
 def rebuild(hub: "Hub") -> Generator[float, None, None]:
     """Yields the share that is done. The store is whole after each job, so stopping is safe."""
+    hub.store.forget_studies()
     hands, names = hub.store.last_keys()
     phases = [
         [(rederive, key, key + _HANDS_A_JOB - 1) for key in range(1, hands + 1, _HANDS_A_JOB)],
@@ -51,7 +52,7 @@ def rebuild(hub: "Hub") -> Generator[float, None, None]:
                     ):  # its worker may have died; a repeat is harmless
                         queue.enqueue_job(sent[0], at_front=True)
                         deadline = time.monotonic() + _LOST_AFTER_SECONDS
-                    hub.supervise()
+                    hub.supervise(study=False)
                     time.sleep(0.02)
                     yield done / total
                 if cause := "see the log" if sent[0].is_failed else sent[0].return_value():

@@ -13,6 +13,7 @@ from pipeline.streams import frames, keys
 from pipeline.streams.connection import Client, without_password
 from pipeline.streams.lease import START
 from pipeline.streams.tiles import CorruptFrameError
+from workers import study
 from workers.hub_store import hub_store
 from workers.reduce_job import load_state
 from workers.stages import Stage
@@ -43,6 +44,7 @@ class PipelineStatus(Struct):
     records_waiting: int
     hands: dict[Status, int] | None
     """Stored hands, if the store is on this machine."""
+    unstudied: int | None
     tables: list[TableStatus]
 
 
@@ -52,10 +54,14 @@ def pipeline_status(client: Client, url: str) -> PipelineStatus:
         worker
         for worker in Worker.all(connection=client, serializer=JSONSerializer)
         if worker.last_heartbeat
+        and worker.queue_names() != [study.QUEUE]
         and (now - worker.last_heartbeat).total_seconds() < _SILENT_WORKER_SECONDS
     ]
     tables = [_table(client, table.decode()) for table in sorted(client.smembers(keys.TABLES))]
-    queues = [Queue(stage, connection=client, serializer=JSONSerializer) for stage in Stage]
+    queues = [
+        Queue(stage, connection=client, serializer=JSONSerializer)
+        for stage in (*Stage, study.QUEUE)
+    ]
 
     problems = []
     if not client.exists(keys.HUB):
@@ -79,6 +85,7 @@ def pipeline_status(client: Client, url: str) -> PipelineStatus:
         failed_jobs=sum(queue.failed_job_registry.get_job_count(cleanup=False) for queue in queues),
         records_waiting=_waiting(client, Stage.ANALYTICS, keys.EVERY_TABLE),
         hands=store.counts() if (store := hub_store(client)) else None,
+        unstudied=store.backlog() if store else None,
         tables=tables,
     )
 

@@ -14,7 +14,7 @@ from rq.serializers import JSONSerializer
 from glyphs.errors import RailbirdError
 from pipeline.streams import keys
 from pipeline.streams.connection import Client
-from workers import rebuild
+from workers import rebuild, study
 from workers.hub_store import hub_store
 from workers.logs import configure_logging
 from workers.settings import Settings
@@ -24,6 +24,7 @@ log = structlog.get_logger()
 
 _SIGN_OF_LIFE_SECONDS = 30
 _STOP_SECONDS = 5
+_STUDY_NICENESS = 10
 
 
 class Worker(SimpleWorker):
@@ -38,14 +39,18 @@ class Worker(SimpleWorker):
         )
 
 
-def work(client: Client) -> None:
-    """Serve jobs until a signal says to stop."""
+def work(client: Client, studies: bool = False) -> None:
+    """Serve jobs until a signal says to stop. A worker that `studies` does nothing else."""
     if not client.exists(keys.HUB):
         log.warning("waiting for a hub: run `railbird up` with this Redis")
         while not client.exists(keys.HUB):
             time.sleep(0.2)
-    stages = [*Stage, rebuild.QUEUE]
+    stages: list[str] = [study.QUEUE] if studies else [*Stage, rebuild.QUEUE]
+    if studies and hasattr(os, "nice"):
+        os.nice(_STUDY_NICENESS)
     if hub_store(client) is None:
+        if studies:
+            raise RailbirdError("the hub's store is out of reach, so there is nothing to study")
         stages = [Stage.REDUCE, Stage.OCR]
         log.info("the hub's store is out of reach, so this worker takes no analytics jobs")
     client.connection_pool.disconnect()  # rq lengthens the timeout of new connections only
@@ -71,7 +76,7 @@ def main() -> None:
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     configure_logging("worker")
     try:
-        work(Settings.from_environment().connect())
+        work(Settings.from_environment().connect(), studies=study.QUEUE in sys.argv)
     except RailbirdError as error:
         log.error("worker cannot start", cause=str(error))
         sys.exit(1)

@@ -7,7 +7,7 @@ from math import inf, sqrt
 
 from msgspec import Struct
 
-from pipeline.poker.betting import Kind
+from pipeline.poker.betting import Kind, Street
 
 _Z = 1.959964  # 95% of a normal distribution
 
@@ -46,8 +46,8 @@ class Winnings(Struct, frozen=True):
     currency: str
     hands: int
     net: Decimal
-    adjusted: Decimal
-    """With each all-in before the river counted at its equity."""
+    adjusted: Decimal | None
+    """With each all-in before the river counted at its equity; None while some await study."""
     showdown: Decimal
     non_showdown: Decimal
     bb_per_100: float
@@ -73,6 +73,17 @@ class Timing(Struct, frozen=True):
     seconds: float
     """The mean."""
     margin: float | None
+
+
+class StreetStrength(Struct, frozen=True):
+    """Of one seat's cards against one random hand, looking ahead to the river."""
+
+    seat: int
+    street: Street
+    hs: float
+    ppot: float
+    npot: float
+    ehs: float
 
 
 class Note(Struct, frozen=True):

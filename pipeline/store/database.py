@@ -3,10 +3,22 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, inspect, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Insert,
+    Table,
+    create_engine,
+    event,
+    func,
+    inspect,
+    select,
+)
 from sqlalchemy.engine import make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -98,6 +110,14 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> No
     with driver.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
         for row in rows:
             copy.write_row(row)
+
+
+def upsert(connection: Connection, table: Table) -> Insert:
+    """An insert that adds to the other columns where the primary key is there already."""
+    insert = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
+    sums = {c.name: c + insert.excluded[c.name] for c in table.c if not c.primary_key}
+    statement: Insert = insert.on_conflict_do_update(index_elements=table.primary_key, set_=sums)
+    return statement
 
 
 def _url(place: Path | str) -> URL:

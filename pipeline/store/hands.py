@@ -8,7 +8,7 @@ from typing import Self
 from sqlalchemy import Connection, delete, func, insert, select
 
 from pipeline.poker.records import Hand, Status
-from pipeline.store import schema, totals, writer
+from pipeline.store import schema, studies, totals, writer
 from pipeline.store.database import insert_rows, next_key, open_database, reading, where, writing
 from pipeline.store.rows import Derived, decode_hand, derive
 from pipeline.store.twins import Plan
@@ -104,6 +104,15 @@ class HandStore:
     def recount(self, first_name: int, last_name: int) -> None:
         with writing(self.engine) as connection:
             totals.recount(connection, first_name, last_name)
+
+    def backlog(self) -> int:
+        """Verified hands that have not been studied yet."""
+        with reading(self.engine) as connection:
+            return studies.backlog(connection)
+
+    def forget_studies(self) -> None:
+        with writing(self.engine) as connection:
+            studies.start_over(connection)
 
     def _keep(self, connection: Connection, key: int, data: bytes) -> None:
         row = {"hand": key, "kept_us": time.time_ns() // 1000, "size": len(data), "data": data}

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from pipeline.analytics.stats import tally
+from pipeline.analytics.stats import SHOWDOWN, runs_out, tally
 from pipeline.poker.cards import RANKS
 from pipeline.poker.identity import number_key, play_key
 from pipeline.poker.money import known_units, units
@@ -60,7 +60,8 @@ def derive(hand: Hand) -> Derived:
             ranked and str(ranked.category),
             ranked and ranked.rank,
             net,
-            net,
+            None if own.reached == SHOWDOWN and runs_out(hand) else net,  # until it is studied
+            None,
             net / big if big and net is not None else None,
         )
         seats.append((seat.seat, seat.name, row))

@@ -25,7 +25,10 @@ from pipeline.analytics.flags import Flag
 
 metadata = MetaData()
 
-WHOLE_COUNTERS = ("hands", "settled", "net", "adjusted", "showdown_net", "bets", "calls", "folds")
+WHOLE_COUNTERS = (
+    *("hands", "settled", "net", "adjusted", "unadjusted", "showdown_net"),
+    *("bets", "calls", "folds"),
+)
 REAL_COUNTERS = ("net_bb", "net_bb_squared")
 FLAG_COUNTERS = tuple(name for flag in Flag for name in (flag.value, f"{flag}_chances"))
 COUNTERS = WHOLE_COUNTERS + REAL_COUNTERS + FLAG_COUNTERS
@@ -114,6 +117,7 @@ seats = Table(
     Column("rank", SmallInteger),
     Column("net", BigInteger),
     Column("adjusted", BigInteger),
+    Column("equity", Double),
     Column("net_bb", Double),
     Index("seats_by_name", "name", "hand"),
     sqlite_with_rowid=False,
@@ -139,6 +143,28 @@ totals = Table(
     *_required(BigInteger, *WHOLE_COUNTERS),
     *_required(Double, *REAL_COUNTERS),
     *_required(Integer, *FLAG_COUNTERS),
+    sqlite_with_rowid=False,
+)
+
+unstudied = Table("unstudied", metadata, _of_a_hand())
+
+strengths = Table(
+    "street_strengths",
+    metadata,
+    _of_a_hand(),
+    _key("seat"),
+    Column("street", Text, primary_key=True),
+    *_required(Double, "hs", "ppot", "npot", "ehs"),
+    sqlite_with_rowid=False,
+)
+
+# `pipeline.models.keys` packs the facts. A new MODEL_VERSION needs a migration that starts over.
+model_counts = Table(
+    "model_counts",
+    metadata,
+    _key("name"),
+    _key("fact"),
+    Column("times", BigInteger, nullable=False),
     sqlite_with_rowid=False,
 )
 

@@ -124,7 +124,7 @@ def _group(by: By | None, currency: str, *values: Any) -> tuple[object, str | No
 def _stats(name: str, site: str, group: str | None, sums: dict[str, _Sums]) -> PlayerStats:
     rows = list(sums.values()) or [[0] * len(schema.COUNTERS)]
     counts = list(map(int, rows[0] if len(rows) == 1 else map(sum, zip(*rows, strict=True))))
-    hands, _, _, _, _, bets, calls, folds, *_ = counts[:_PLAIN]
+    hands, *_, bets, calls, folds = counts[: len(schema.WHOLE_COUNTERS)]
     stats = dict(
         zip(_FLAGS, map(Statistic, counts[_PLAIN::2], counts[_PLAIN + 1 :: 2]), strict=True)
     )
@@ -135,14 +135,14 @@ def _stats(name: str, site: str, group: str | None, sums: dict[str, _Sums]) -> P
 
 
 def _winnings(currency: str, sums: _Sums) -> Winnings:
-    _, hands, net, adjusted, showdown = map(int, sums[:5])
+    _, hands, net, adjusted, unadjusted, showdown = map(int, sums[:6])
     net_bb, squares = sums[_PLAIN - 2 : _PLAIN]
     spread = margin(hands, net_bb, squares)
     return Winnings(
         currency,
         hands,
         amount(net),
-        amount(adjusted),
+        None if unadjusted else amount(adjusted),
         amount(showdown),
         amount(net - showdown),
         round(100 * net_bb / hands, 6),

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, literal_column, select
-from sqlalchemy.dialects import postgresql, sqlite
 
 from pipeline.analytics.flags import Flag
 from pipeline.analytics.stats import SHOWDOWN
 from pipeline.store import schema
-from pipeline.store.database import is_sqlite
+from pipeline.store.database import upsert
 
 _seats, _totals = schema.seats.c, schema.totals.c
 _KEYS = (_seats.name, _seats.game, _seats.position)
@@ -24,6 +23,7 @@ def summed(seats: Select[Any], sign: int = 1) -> Select[Any]:
     sums: dict[str, ColumnElement[Any]] = {
         "hands": func.count(),
         "settled": func.count(_seats.net),
+        "unadjusted": func.count(_seats.net) - func.count(_seats.adjusted),
         "showdown_net": func.sum(case((_seats.reached == SHOWDOWN, _seats.net))),
         "net_bb_squared": func.sum(_seats.net_bb * _seats.net_bb),
     }
@@ -47,10 +47,9 @@ def summed(seats: Select[Any], sign: int = 1) -> Select[Any]:
 def add(connection: Connection, which: ColumnElement[bool], sign: int = 1) -> None:
     """Count some seats into the totals, or out of them."""
     seats = select(*_KEYS).where(which, _seats.verified, _seats.name.is_not(None))
-    insert = (sqlite if is_sqlite(connection) else postgresql).insert(schema.totals)
-    insert = insert.from_select(list(_totals), summed(seats, sign))
-    sums = {name: _totals[name] + insert.excluded[name] for name in schema.COUNTERS}
-    connection.execute(insert.on_conflict_do_update(list(schema.totals.primary_key), set_=sums))
+    connection.execute(
+        upsert(connection, schema.totals).from_select(list(_totals), summed(seats, sign))
+    )
 
 
 def subtract(connection: Connection, hands: Sequence[int]) -> None:

@@ -8,7 +8,7 @@ from pipeline.store import schema
 from pipeline.store.conditions import REACHED
 from pipeline.store.database import is_sqlite
 
-NAMES = ("hands", "seats", "actions", "players", "notes")
+NAMES = ("hands", "seats", "actions", "strengths", "players", "notes")
 
 _PERSON = "JOIN names p ON p.key = n.person"
 
@@ -20,7 +20,9 @@ def drop(connection: Connection) -> None:
 
 def create(connection: Connection) -> None:
     sqlite = is_sqlite(connection)
-    for name, view in zip(NAMES, (_hands, _seats, _actions, _players, _notes), strict=True):
+    for name, view in zip(
+        NAMES, (_hands, _seats, _actions, _strengths, _players, _notes), strict=True
+    ):
         connection.exec_driver_sql(f"CREATE VIEW {name} AS {view(sqlite)}")
 
 
@@ -40,8 +42,8 @@ def _seats(sqlite: bool) -> str:
     return f"""
         SELECT h.id AS hand, s.seat, p.name AS player, n.name, h.site, {_status("s")},
             {_time("s", sqlite)}, g.currency, s.position, s.cards, {_street("s")}, s.category,
-            s.rank, {_money(sqlite, "s.stack", "s.net", "s.adjusted")}, s.net_bb,
-            s.bets, s.calls, s.folds, {flags}
+            s.rank, {_money(sqlite, "s.stack", "s.net", "s.adjusted")}, s.equity,
+            s.net_bb, s.bets, s.calls, s.folds, {flags}
         FROM seat_facts s JOIN stored_hands h ON h.key = s.hand JOIN games g ON g.key = s.game
             LEFT JOIN names n ON n.key = s.name LEFT {_PERSON}"""
 
@@ -73,11 +75,19 @@ def _actions(sqlite: bool) -> str:
         FROM stored_hands h JOIN records r ON r.hand = h.key CROSS JOIN {each}"""
 
 
+def _strengths(_: bool) -> str:
+    return """
+        SELECT h.id AS hand, s.seat, s.street, s.hs, s.ppot, s.npot, s.ehs
+        FROM street_strengths s JOIN stored_hands h ON h.key = s.hand"""
+
+
 def _players(sqlite: bool) -> str:
-    money = ", ".join(
-        f"{_amount(f'sum(t.{name})', sqlite)} AS {name}"
-        for name in ("net", "adjusted", "showdown_net")
-    )
+    sums = {
+        "net": "sum(t.net)",
+        "adjusted": "CASE WHEN sum(t.unadjusted) = 0 THEN sum(t.adjusted) END",
+        "showdown_net": "sum(t.showdown_net)",
+    }
+    money = ", ".join(f"{_amount(units, sqlite)} AS {name}" for name, units in sums.items())
     counted = ("net_bb", "bets", "calls", "folds", *schema.FLAG_COUNTERS)
     return f"""
         SELECT p.name AS player, p.site, g.currency, sum(t.hands) AS hands, {money},

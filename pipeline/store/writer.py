@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, Table, delete, select, update
 
-from pipeline.store import schema, totals
+from pipeline.store import schema, studies, totals
 from pipeline.store.database import in_parts, insert_rows, next_key
 from pipeline.store.rows import Derived, Row
 
@@ -38,12 +38,14 @@ def insert(connection: Connection, hands: Mapping[int, Derived]) -> None:
             ]
     for table, its_rows in rows.items():
         insert_rows(connection, table, its_rows)
+    insert_rows(connection, schema.unstudied, [(k,) for k, hand in hands.items() if hand.verified])
     for keys in in_parts(list(hands)):
         totals.add(connection, schema.seats.c.hand.in_(keys))
 
 
 def remove(connection: Connection, hands: Sequence[int]) -> None:
     for keys in in_parts(hands):
+        studies.forget(connection, keys)
         totals.subtract(connection, keys)
         connection.execute(delete(schema.hands).where(schema.hands.c.key.in_(keys)))
 

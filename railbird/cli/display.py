@@ -63,6 +63,8 @@ def print_status(report: "PipelineStatus") -> None:
     )
     if report.hands is not None:
         terminal.print("Stored hands: " + ", ".join(f"{n} {s}" for s, n in report.hands.items()))
+    if report.unstudied:
+        terminal.print(f"Waiting to be studied: {report.unstudied}")
     if not report.tables:
         terminal.print("No table is being watched: run `railbird capture`.")
         return

@@ -48,14 +48,18 @@ def up(
             time.sleep(0.2)
 
 
-def worker() -> None:
+def worker(
+    study: Annotated[
+        bool, typer.Option("--study", help="Work out equity and opponent models instead.")
+    ] = False,
+) -> None:
     """Run one more rq worker, on any machine.
 
     Example: RAILBIRD_REDIS_URL=redis://hub:6379 railbird worker
     """
     from workers.worker import work
 
-    work(begin("worker").connect())
+    work(begin("worker").connect(), study)
 
 
 def subscribe(

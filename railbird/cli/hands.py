@@ -59,7 +59,15 @@ def hand(reference: Reference, as_json: Json = False) -> None:
 
     with open_store() as store:
         found = store.hand(reference)
-    print_json(found) if as_json else print(transcript(found), end="")
+        strengths = store.strengths(found)
+    if as_json:
+        print_json(found)
+        return
+    print(transcript(found), end="", flush=True)
+    if strengths:
+        from railbird.cli import reports
+
+        reports.print_strengths(found, strengths)
 
 
 def explain(

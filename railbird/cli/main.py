@@ -40,6 +40,7 @@ for command in (
     upkeep.sql,
     upkeep.alias,
     upkeep.note,
+    upkeep.study,
     upkeep.rebuild,
     odds.rank,
     odds.equity,

@@ -11,7 +11,16 @@ from rich.columns import Columns
 from rich.table import Column, Table
 from rich.text import Text
 
-from pipeline.analytics.results import Factor, Name, Note, PlayerStats, Statistic, Timing, Winnings
+from pipeline.analytics.results import (
+    Factor,
+    Name,
+    Note,
+    PlayerStats,
+    Statistic,
+    StreetStrength,
+    Timing,
+    Winnings,
+)
 from pipeline.formats.text import player_names, printable, stakes
 from pipeline.poker.positions import order_of, positions
 from pipeline.poker.records import UNKNOWN, Hand, Status, winnings
@@ -124,6 +133,8 @@ def print_player(
                 one.kind, _give_or_take(one.seconds, one.margin, ".1f"), f"{one.actions:,}"
             )
         terminal.print(table)
+    if any(won.adjusted is None for won in player.winnings):
+        terminal.print("For all-in adjusted winnings, run `railbird study`.", style="dim")
     print_notes(notes)
     for other in lookalikes:
         command = shlex.join(
@@ -166,6 +177,15 @@ def print_hands(hands: Sequence[Hand], names: Sequence[Name]) -> None:
     console().print(table)
 
 
+def print_strengths(hand: Hand, strengths: Sequence[StreetStrength]) -> None:
+    titles = _numbers("Strength", "Potential +", "Potential -", "Effective")
+    table, names = _table("Against a random hand", "Street", *titles), player_names(hand)
+    for one in strengths:
+        figures = (f"{figure:.1%}" for figure in (one.hs, one.ppot, one.npot, one.ehs))
+        table.add_row(Text(names[one.seat] * (one.street == "flop")), one.street, *figures)
+    console().print(table)
+
+
 def print_rows(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     table = _table()
     for index, name in enumerate(columns):
@@ -183,7 +203,9 @@ def _winnings(player: PlayerStats) -> Table:
         table.add_row(
             _text(won.currency),
             f"{won.hands:,}",
-            *map(_signed, (won.net, won.adjusted, won.showdown, won.non_showdown)),
+            _signed(won.net),
+            Text("not yet", "dim") if won.adjusted is None else _signed(won.adjusted),
+            *map(_signed, (won.showdown, won.non_showdown)),
             _give_or_take(won.bb_per_100, won.bb_per_100_margin, "+.1f"),
         )
     return table

@@ -1,11 +1,13 @@
-"""Commands that work on the store itself: `sql`, `alias`, `note` and `rebuild`."""
+"""Commands that work on the store itself: `sql`, `alias`, `note`, `study` and `rebuild`."""
 
 import os
 import shlex
 import sys
+import threading
+from collections.abc import Iterable
 from contextlib import closing
 from itertools import chain, islice
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -21,16 +23,25 @@ from railbird.cli.common import (
     stop_request,
 )
 
+if TYPE_CHECKING:
+    from workers.hub import Hub
+
 Site = Annotated[
     str | None, typer.Option(metavar="NAME", help="Where the name is used on several sites.")
 ]
 
+Workers = Annotated[
+    int | None, typer.Option(metavar="N", min=0, max=256, help="By default, one a core.")
+]
+
 _ROWS_SHOWN = 1000
+_MOST_WORKERS_UNASKED = 8
 
 
 def sql(
     query: Annotated[
-        str, typer.Argument(help="One SELECT over hands, seats, actions, players or notes.")
+        str,
+        typer.Argument(help="One SELECT over hands, seats, actions, strengths, players or notes."),
     ],
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     as_json: Json = False,
@@ -119,32 +130,53 @@ def note(
         reports.print_notes(notes) if notes else print("No notes.")
 
 
-def rebuild(
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", min=0, max=256, help="By default, one a core.")
-    ] = None,
-) -> None:
-    """Work all statistics out again from the stored records, as rq jobs.
+def rebuild(workers: Workers = None) -> None:
+    """Work all statistics and models out again from the stored records, as rq jobs.
 
     Example: railbird rebuild --workers 4
     """
-    from railbird.cli import display
     from workers.hub import running_hub
     from workers.rebuild import rebuild as run_jobs
 
-    count = min(4, os.cpu_count() or 1) if workers is None else workers
-    with (
-        stop_request() as stop,
-        running_hub(begin("rebuild", quiet=True), count) as hub,
-        display.progress("Rebuilding") as meter,
-        closing(run_jobs(hub)) as shares,
-    ):
+    with stop_request() as stop, running_hub(begin("rebuild", quiet=True), _count(workers)) as hub:
+        with closing(run_jobs(hub)) as shares:
+            _follow("Counting", shares, stop)
+        _study(hub, _count(workers), stop)
+        hands = sum(hub.store.counts().values())
+    print(f"Rebuilt the statistics of {plural(hands, 'hand')}.")
+
+
+def study(workers: Workers = None) -> None:
+    """Work out equity, strength and opponent models for the hands that lack them.
+
+    `railbird up` does this as hands arrive. Example: railbird study --workers 4
+    """
+    from workers.hub import running_hub
+
+    with stop_request() as stop, running_hub(begin("study", quiet=True), 0) as hub:
+        hands = hub.store.backlog()
+        _study(hub, _count(workers) if hands else 0, stop)
+    print(f"Studied {plural(hands, 'hand')}.")
+
+
+def _count(workers: int | None) -> int:
+    return min(_MOST_WORKERS_UNASKED, os.cpu_count() or 1) if workers is None else workers
+
+
+def _study(hub: "Hub", workers: int, stop: threading.Event) -> None:
+    for _ in range(workers):
+        hub.start_worker(studies=True)
+    _follow("Studying", hub.finish_studies(), stop)
+
+
+def _follow(title: str, shares: Iterable[float], stop: threading.Event) -> None:
+    from railbird.cli import display
+
+    with display.progress(title) as meter:
         for share in shares:
             meter.show(share)
             if stop.is_set():
                 raise typer.Exit(INTERRUPTED)
-        hands = sum(hub.store.counts().values())
-    print(f"Rebuilt the statistics of {plural(hands, 'hand')}.")
 
 
 def _plain(cell: object) -> object:

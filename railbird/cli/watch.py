@@ -4,6 +4,7 @@ import os
 import socket
 from collections import Counter
 from contextlib import ExitStack, closing
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 
 DEMO_TAG = "demo"
 DEMO_RECORDINGS = Path(__file__).parents[1] / "demo"
+
+_STUDIED_BEFORE_ENDING = 1000  # hands; a longer backlog is left to `railbird study`
 
 Fps = Annotated[
     float,
@@ -155,6 +158,9 @@ def _play(
             counts[hand.status] += 1
             with meter.set_aside():
                 print_json(hand) if as_json else display.print_hand(hand)
+        if hub.store.backlog() <= _STUDIED_BEFORE_ENDING:
+            for _ in takewhile(lambda _: not stop.is_set(), hub.finish_studies()):
+                pass
     if not as_json:
         display.print_totals(counts["verified"], counts["partial"], hub.store.where)
     if stop.is_set():

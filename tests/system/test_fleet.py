@@ -91,7 +91,7 @@ def test_the_hub_replaces_a_dead_worker_and_takes_everything_down_with_it(shell)
 
 
 def test_a_worker_that_cannot_reach_the_hubs_store_takes_no_analytics_jobs(shell, client):
-    client.hset("hub", mapping={"store_id": "elsewhere", "store_path": "/no/such/store"})
+    client.hset("hub", mapping={"store_id": "elsewhere", "store": "/no/such/store"})
     worker = shell.start("worker")
     until(lambda: "worker ready" in worker.err())
     assert '"queues": "reduce ocr"' in worker.err()

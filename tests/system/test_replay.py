@@ -49,7 +49,11 @@ def test_the_demo_plays_two_tables_prints_statistics_and_can_be_cleared(shell):
     assert {player["name"] for player in players} == {seat["name"] for seat in seats}
     for player in players:
         nets = [s["final_stack"] - s["stack"] for s in seats if s["name"] == player["name"]]
-        assert (player["hands"], int(player["net"])) == (len(nets), sum(nets))
+        (won,) = player["winnings"]
+        assert (player["hands"], int(won["net"])) == (len(nets), sum(nets))
+    adjusted = [float(player["winnings"][0]["adjusted"]) for player in players]
+    assert abs(sum(adjusted)) < 0.1
+    assert adjusted != [float(player["winnings"][0]["net"]) for player in players]
 
     assert shell.run("demo", "--clear").stdout == "Removed 12 demo hands.\n"
     assert shell.json("export") == shell.json("stats", "--json") == []

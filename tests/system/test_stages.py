@@ -4,11 +4,12 @@ import time
 
 import pytest
 
-from pipeline.store.hands import Store
+from pipeline.store.hands import HandStore
 from pipeline.streams import frames as stream
 from pipeline.streams import keys, records
 from pipeline.streams.lease import Lease, LeaseLostError
 from pipeline.streams.messages import Frame
+from railbird import Store
 from tests import samples
 from tests.samples import SIX_HANDED
 from workers import ocr_job
@@ -71,14 +72,14 @@ def test_a_corrupt_frame_is_skipped_and_the_table_carries_on(client):
 
 def test_a_dead_agents_table_is_closed_and_its_last_hand_kept(client, tmp_path):
     send(client, samples.frames(SIX_HANDED)[:30])
-    with Store(tmp_path / "store") as store:
-        hub = {"store_id": store.id, "store_path": str(store.path)}
+    with HandStore(tmp_path / "store") as store:
+        hub = {"store_id": store.id, "store": store.where}
         dispatcher = Dispatcher(client, hub, silence_seconds=0.2)
         for _ in range(4):
             dispatcher.poll()
             time.sleep(0.51)
         drain(client)
         store_hands(client)
-        (hand,) = store.hands()
+        (hand,) = Store(store).hands()
         assert (hand.hand_id, hand.status) == ("1-1", "partial") and store.evidence(hand)
     assert not client.exists(keys.TABLES, keys.frames(TABLE), keys.evidence(hand.id))

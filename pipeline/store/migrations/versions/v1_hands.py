@@ -75,7 +75,7 @@ def upgrade() -> None:
         "hand:int seat:int",
         """name:int? game:int verified:bool time_ms:big? position:text did:big could:big bets:small
         calls:small folds:small reached:small stack:big? cards:text? category:text? rank:small?
-        net:big? adjusted:big? net_bb:real?""",
+        net:big? adjusted:big? equity:real? net_bb:real?""",
         sqlite_with_rowid=False,
     )
     op.create_index("seats_by_name", "seat_facts", ["name", "hand"])
@@ -84,10 +84,14 @@ def upgrade() -> None:
     _create(
         "totals",
         "name:int game:int position:text",
-        """hands:big settled:big net:big adjusted:big showdown_net:big bets:big calls:big folds:big
-        net_bb:real net_bb_squared:real """
+        """hands:big settled:big net:big adjusted:big unadjusted:big showdown_net:big bets:big
+        calls:big folds:big net_bb:real net_bb_squared:real """
         + " ".join(f"{flag}:int {flag}_chances:int" for flag in _FLAGS.split()),
         sqlite_with_rowid=False,
     )
+    _create("unstudied", "hand:int", "")
+    figures = "hs:real ppot:real npot:real ehs:real"
+    _create("street_strengths", "hand:int seat:int street:text", figures, sqlite_with_rowid=False)
+    _create("model_counts", "name:int fact:int", "times:big", sqlite_with_rowid=False)
     _create("player_notes", "key:int", "name:int time_ms:big text:text")
     _create("evidence", "hand:int", "kept_us:big size:int data:bytes")

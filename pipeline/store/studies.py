@@ -1,0 +1,117 @@
+"""Keeps what the slow analysis finds. Each verified hand waits in `unstudied` until it is done."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection, Engine, bindparam, delete, func, insert, select, update
+
+from pipeline.analytics.results import StreetStrength
+from pipeline.poker.betting import STREETS, Street
+from pipeline.poker.records import Hand
+from pipeline.store import schema, totals
+from pipeline.store.database import insert_rows, reading, upsert, writing
+from pipeline.store.rows import decode_hand
+
+if TYPE_CHECKING:  # NumPy is imported only by a process that studies
+    from pipeline.analytics.study import Study
+
+POPULATION = 0
+"""In place of a name's key."""
+
+_waiting, _records = schema.unstudied.c, schema.records.c
+_seats, _counts = schema.seats.c, schema.model_counts.c
+
+
+def waiting(connection: Connection, after: int, limit: int) -> Sequence[int]:
+    query = select(_waiting.hand).where(_waiting.hand > after).order_by(_waiting.hand)
+    return connection.scalars(query.limit(limit)).all()
+
+
+def backlog(connection: Connection) -> int:
+    return int(connection.execute(select(func.count()).select_from(schema.unstudied)).scalar_one())
+
+
+def study_hands(engine: Engine, first: int, last: int) -> None:
+    """Those that wait, between two keys. The store is locked only to save the results."""
+    from pipeline.analytics.study import study
+
+    query = select(_records.hand, _records.record).where(
+        _records.hand.in_(select(_waiting.hand).where(_waiting.hand.between(first, last)))
+    )
+    with reading(engine) as connection:
+        records = connection.scalars(query.with_only_columns(_records.record)).all()
+    found = {record: study(decode_hand(record)) for record in records}
+    with writing(engine) as connection:
+        still = {key: found[text] for key, text in connection.execute(query).all() if text in found}
+        if still:
+            _save(connection, still)
+
+
+def forget(connection: Connection, hands: Sequence[int]) -> None:
+    """Take out of the models what some hands taught, before they are removed."""
+    query = select(_records.hand, _records.record).join(schema.hands)
+    studied = schema.hands.c.verified & _records.hand.not_in(
+        select(_waiting.hand).where(_waiting.hand.in_(hands))
+    )
+    if rows := connection.execute(query.where(_records.hand.in_(hands), studied)).all():
+        from pipeline.models.observations import observations
+
+        _count(connection, {key: observations(decode_hand(text)) for key, text in rows}, -1)
+
+
+def start_over(connection: Connection) -> None:
+    for table in (schema.model_counts, schema.strengths, schema.unstudied):
+        connection.execute(delete(table))
+    verified = select(schema.hands.c.key).where(schema.hands.c.verified)
+    connection.execute(insert(schema.unstudied).from_select(["hand"], verified))
+
+
+def model_counts(connection: Connection, names: Iterable[int]) -> dict[int, int]:
+    query = select(_counts.fact, func.sum(_counts.times)).where(_counts.name.in_(list(names)))
+    return {fact: int(n) for fact, n in connection.execute(query.group_by(_counts.fact)) if n}
+
+
+def strengths(connection: Connection, hand: Hand) -> list[StreetStrength]:
+    query = select(*list(schema.strengths.c)[1:]).join(schema.hands)
+    found = [
+        StreetStrength(seat, Street(street), *figures)
+        for seat, street, *figures in connection.execute(query.where(schema.hands.c.id == hand.id))
+    ]
+    return sorted(found, key=lambda one: (one.seat, STREETS.index(one.street)))
+
+
+def _save(connection: Connection, studies: dict[int, "Study"]) -> None:
+    rows = [
+        (key, one.seat, str(one.street), one.hs, one.ppot, one.npot, one.ehs)
+        for key, study in studies.items()
+        for one in study.strengths
+    ]
+    insert_rows(connection, schema.strengths, rows)
+    if all_ins := [key for key, study in studies.items() if study.all_ins]:
+        totals.add(connection, _seats.hand.in_(all_ins), -1)
+        one_seat = (_seats.hand == bindparam("its_hand")) & (_seats.seat == bindparam("its_seat"))
+        connection.execute(
+            update(schema.seats).where(one_seat),
+            [
+                {"its_hand": key, "its_seat": seat, "equity": equity, "adjusted": adjusted}
+                for key in all_ins
+                for seat, (equity, adjusted) in studies[key].all_ins.items()
+            ],
+        )
+        totals.add(connection, _seats.hand.in_(all_ins))
+    _count(connection, {key: study.counts for key, study in studies.items()}, 1)
+    connection.execute(delete(schema.unstudied).where(_waiting.hand.in_(list(studies))))
+
+
+def _count(connection: Connection, hands: dict[int, dict[int, Counter[int]]], sign: int) -> None:
+    query = select(_seats.hand, _seats.seat, _seats.name).where(_seats.hand.in_(list(hands)))
+    sums: Counter[tuple[int, int]] = Counter()
+    for hand, seat, name in connection.execute(query):
+        for fact, times in hands[hand].get(seat, {}).items():
+            sums[POPULATION, fact] += times
+            if name is not None:
+                sums[name, fact] += times
+    rows = [{"name": name, "fact": fact, "times": sign * n} for (name, fact), n in sums.items()]
+    if rows:
+        connection.execute(upsert(connection, schema.model_counts), rows)

@@ -1,0 +1,83 @@
+from collections import Counter
+from decimal import Decimal
+
+from msgspec.structs import replace
+from pytest import approx
+
+from pipeline.models.observations import observations
+from pipeline.store import studies
+from pipeline.store.database import reading
+from tests.histories import casino
+from tests.histories.cases import CASES, PLAIN
+from tests.histories.texts import one, stars, written
+
+
+def adjusted(tracker):
+    return {player.name: player.winnings[0].adjusted for player in tracker.players()}
+
+
+def test_an_all_in_counts_at_its_equity_in_each_pot_after_the_rake(tracker):
+    # On the turn 42 cards are left: two kings win all for B, two queens all for C.
+    tracker.take(
+        stars(
+            "A 10, B 100, C 100",
+            "A: posts small blind $1; B: posts big blind $2; C: calls $2; A: calls $1; B: checks;"
+            "flop; A: checks; B: checks; C: checks; turn;"
+            "A: bets $8 and is all-in; B: calls $8;"
+            "C: raises $90 to $98 and is all-in; B: calls $90 and is all-in; river;"
+            "A: shows [As Ad] (x); B: shows [Ks Kc] (x); C: shows [Qs Qd] (x);"
+            "B collected $189 from pot",
+            210,
+            21,
+        )
+    )
+    assert adjusted(tracker) == dict.fromkeys("ABC")
+    tracker.study()
+    main, side = 27, 162
+    expected = {
+        "A": main * 38 / 42 - 10,
+        "B": main * 2 / 42 + side * 40 / 42 - 100,
+        "C": (main + side) * 2 / 42 - 100,
+    }
+    assert {name: float(net) for name, net in adjusted(tracker).items()} == approx(
+        expected, abs=0.006
+    )
+
+
+def test_without_an_early_all_in_or_without_the_cards_the_net_stands(tracker):
+    tracker.take(PLAIN + CASES["the winner's cards are not recorded"][0])
+    assert adjusted(tracker) == {"A": Decimal(-2), "B": Decimal(124), "C": Decimal(-124)}
+
+
+def test_strength_is_kept_for_each_street_that_known_cards_saw(tracker):
+    text = (
+        PLAIN.replace("2c 7d Jh", "Jh 4c 3h")
+        .replace("[Qs Qd]", "[Ad Qc]")
+        .replace("[As Ad]", "[As Ah]")
+    )
+    tracker.take(text)
+    assert (tracker.unstudied(), tracker.strengths(one(text))) == (1, [])
+    tracker.study()
+    found = tracker.strengths(one(text))
+    assert [(s.seat, s.street) for s in found] == [
+        (n, s) for n in (2, 3) for s in ("flop", "turn", "river")
+    ]
+    assert (found[3].hs, found[3].ppot, found[3].npot) == approx(
+        (0.585106, 0.208324, 0.273693), abs=1e-6
+    )
+    assert (tracker.unstudied(), len(list(tracker.sql("SELECT * FROM strengths")))) == (0, 7)
+
+
+def test_the_models_count_each_hand_once_and_forget_removed_ones(tracker):
+    hands = casino.hands(400)[:30]
+    tracker.take(
+        written([replace(h, tags=("spare",) * (n % 2)) for n, h in enumerate(hands)], "jsonl")
+    )
+    for _ in range(2):
+        studies.study_hands(tracker._engine, 1, 20)
+    tracker._hands.remove_tagged("spare")
+    tracker.study()
+    expected = sum((own for hand in hands[::2] for own in observations(hand).values()), Counter())
+    with reading(tracker._engine) as connection:
+        assert studies.model_counts(connection, [studies.POPULATION]) == expected
+        assert studies.model_counts(connection, range(1, 11)) == expected

@@ -1,0 +1,126 @@
+"""Histories, queries and upkeep through the installed commands."""
+
+import json
+import re
+import signal
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from railbird import open_store
+from tests import samples
+from tests.histories import casino
+from tests.histories.cases import CASES, PLAIN
+from tests.histories.texts import written
+from tests.system.conftest import until
+
+
+@pytest.fixture
+def url(shell, database):
+    url = database if isinstance(database, str) else f"sqlite:///{shell.folder}/store"
+    shell.env["RAILBIRD_DATABASE_URL"] = url
+    return url
+
+
+def many(copies):
+    text = written(casino.hands(400), "pokerstars")
+    return "".join(text.replace("Hand #1000", f"Hand #{1000 + n}") for n in range(copies))
+
+
+def test_from_import_to_queries_and_export(shell):
+    hostile = "[red]\x1b[2J=x"
+    text = PLAIN.replace("B:", f"{hostile}:").replace("B ", f"{hostile} ")
+    (shell.folder / "in.txt").write_text(text + CASES["run twice"][0][:400])
+    printed = shell.run("import", "in.txt").stdout
+    assert f"partial  in.txt:{len(text.splitlines()) + 1}: The text stops" in printed
+    assert "2 hands in 1 file: 1 stored, 0 duplicate, 1 partial, 0 skipped, 0 refused." in printed
+    assert shell.json("import", "in.txt", "--json")[-1]["duplicate"] == 2
+
+    shell.run("note", "A", "[bold]tight")
+    for command, expected in [
+        (["players"], "[red]�[2J=x"),
+        (["player", "a"], "[bold]tight"),
+        (["player", "A", "--by", "position"], "sb"),
+        (["stats"], "Went to showdown"),
+        (["hands", "--player", "C", "--cards", "QQ+", "--result", "lost"], "-24"),
+        (["hands", "--did", "4bet"], "No hand matches."),
+        (["alias"], "no aliases"),
+        (["sql", "SELECT name FROM seats WHERE net > 0"], "[red]�[2J=x"),
+    ]:
+        assert expected in shell.run(*command).stdout
+    (found,) = shell.json("hands", "--status", "verified", "--json")
+    assert "C raises 4 to 6" in shell.run("hand", found["id"][:6]).stdout
+    assert shell.json("player", "C", "--json")[0]["stats"]["pfr"] == [1, 1]
+
+    done = shell.run("export", "--format", "ohh", "--anonymise")
+    assert "Left out 1 hand" in done.stderr
+    assert json.loads(done.stdout)["ohh"]["players"][1]["name"] == "Player2"
+    assert "unknown format" in shell.error("export", "--format", "pdf", "--output", "out")
+    assert not (shell.folder / "out").exists()
+    assert "exists already" in shell.error("export", "--output", "in.txt")
+    assert "not a hand history" in shell.error("import", samples.ROOT / "LICENSE")
+
+
+def test_a_kill_in_mid_import_leaves_whole_hands_and_two_imports_finish_it(shell, url):
+    (shell.folder / "in.txt").write_text(many(15), "utf-8")
+    with open_store(url) as store:
+        first = shell.start("import", "in.txt")
+        until(store.count_hands)
+        first.kill()
+        first.wait()
+        until(lambda: not shell.processes())
+        hands = list(store.hands())
+        assert 0 < len(hands) < 6000
+        assert store.population().hands == sum(len(hand.seats) for hand in hands)
+
+        both = [shell.start("import", "in.txt", "--json") for _ in range(2)]
+        assert [process.wait(120) for process in both] == [0, 0]
+        assert sum(json.loads(process.out())["stored"] for process in both) == 6000 - len(hands)
+        assert store.population().hands == 15 * sum(len(hand.seats) for hand in casino.hands(400))
+
+
+def test_watching_a_folder_feeds_a_running_hub_that_studies_the_hands(shell, url):
+    (shell.folder / "live").mkdir()
+    hub, watcher = shell.up(1), shell.start("import", "live", "--watch")
+    (shell.folder / "live/table.txt").write_text(CASES["run twice"][0])
+    with open_store(url) as store:
+        until(lambda: store.count_hands() and not store.unstudied())
+        assert float(store.player("C").winnings[0].adjusted) == pytest.approx(
+            199 * 0.18 - 100,
+            abs=1,  # queens have about 18% against aces
+        )
+    watcher.send_signal(signal.SIGINT)
+    hub.send_signal(signal.SIGINT)
+    assert (watcher.wait(20), hub.wait(20), shell.processes()) == (0, 0, [])
+    assert "1 stored" in watcher.out()
+
+
+def test_a_replay_is_stored_in_postgresql(shell, postgres):
+    shell.env["RAILBIRD_DATABASE_URL"] = postgres.new_database()
+    hands = shell.json("replay", samples.video(samples.SHORT_STACKS), "--json")
+    assert (len(hands), shell.json("export")) == (6, hands)
+    assert not shell.settings.store_path.exists()
+
+
+def test_rebuild_mends_the_statistics_through_rq(shell):
+    (shell.folder / "in.txt").write_text(written(casino.hands(400)[:60], "phh"), "utf-8")
+    shell.run("import", "in.txt")
+    assert shell.run("study").stdout == "Studied 60 hands.\n"
+    before = shell.json("stats", "--json")
+    with closing(sqlite3.connect(shell.settings.store_path, isolation_level=None)) as database:
+        database.executescript("DELETE FROM seat_facts WHERE seat > 4; UPDATE totals SET vpip = 9")
+    assert shell.json("stats", "--json") != before
+    assert shell.run("rebuild").stdout == "Rebuilt the statistics of 60 hands.\n"
+    assert (shell.json("stats", "--json"), shell.processes()) == (before, [])
+
+
+def test_the_manuals_examples_run(shell, monkeypatch):
+    (shell.folder / "histories").mkdir()
+    (shell.folder / "histories/in.txt").write_text(many(1).replace("Zoë", "McFly"), "utf-8")
+    monkeypatch.chdir(shell.folder)
+    text = (samples.ROOT / "docs/queries.md").read_text("utf-8")
+    (program,) = re.findall("```python\n(.*?)```", text, re.DOTALL)
+    exec(program, {})
+    queries = re.findall("```sql\n(.*?)```", text, re.DOTALL)
+    assert queries and all(shell.json("sql", query, "--json") for query in queries)
