@@ -40,7 +40,7 @@ class OtherGameError(Exception):
     """A hand of some other game. The message names it."""
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**13)
 def read_amount(text: str) -> int:
     """In units, from `$1,646.95`, `1.646,95 €` or `600`."""
     if len(text) > LONGEST_NAME or not (match := _AMOUNT.fullmatch(text)):

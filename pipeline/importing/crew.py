@@ -1,4 +1,4 @@
-"""Reads passages of histories into rows for the store, on every core once there are many.
+"""Reads passages of histories into rows for the store, in helper processes once there are many.
 
 Each helper process holds one batch at a time and answers only when asked, so no pipe can jam.
 """
@@ -23,7 +23,7 @@ from pipeline.store.rows import Derived, derive
 Reading = Derived | dict[Verdict, str]
 """A hand, or why there is none."""
 
-_MOST_HELPERS = 3  # the store cannot keep up with more
+_MOST_HELPERS = 2  # the store cannot keep up with more
 _LENGTH = struct.Struct("<Q")
 _passages = msgspec.msgpack.Decoder(list[Passage])
 _readings = msgspec.msgpack.Decoder(list[Reading])

@@ -13,9 +13,9 @@ from pipeline.store.rows import Derived
 
 NOT_A_HISTORY = "not a hand history"
 
-_FIRST_BATCH, _FULL_BATCH = 250, 3000
+_FIRST_BATCH, _FULL_BATCH = 250, 1500
 """Hands. Small batches get the helpers going; large ones cost the store less."""
-_BATCH_CHARACTERS = 4_000_000
+_BATCH_CHARACTERS = 2_500_000
 
 
 class Importer:

@@ -29,7 +29,7 @@ def known_units(value: Decimal | None) -> int | None:
     return None if value is None else int(value * UNITS)
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**13)
 def amount(count: int) -> Decimal:
     """One spelling for each amount: `2`, `0.50`, `0.125`."""
     places = next(places for places in (0, 2, 3, 4) if count % 10 ** (DECIMALS - places) == 0)

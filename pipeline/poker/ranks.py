@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
@@ -56,7 +56,7 @@ def rank_hand(cards: Sequence[str]) -> Ranking:
     return Ranking(rank, category, tuple([valued[place][1] for place in places]))
 
 
-@cache
+@lru_cache(maxsize=2**14)
 def _best_five(values: _Values, suited: bool) -> tuple[int, Category, tuple[int, ...]]:
     """The rank and category of descending values, and the places of the five that play."""
     classes = _classes()

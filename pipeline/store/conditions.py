@@ -12,13 +12,13 @@ from sqlalchemy import ColumnElement, func, select
 
 from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import Filter
-from pipeline.analytics.flags import BIT
 from pipeline.formats.values import CURRENCIES, UnreadableError, read_amount
 from pipeline.poker.betting import STREETS, Limit
 from pipeline.poker.money import UNITS
 from pipeline.poker.positions import Position
 from pipeline.poker.ranks import Category
 from pipeline.store import schema
+from pipeline.store.packing import HALF, ONE_OF_EACH, PLACES
 from pipeline.store.rows import epoch_ms, holding
 
 Conditions = Iterator[ColumnElement[bool]]
@@ -105,15 +105,10 @@ def of_play(which: Filter) -> Conditions:
         yield _seats.reached >= REACHED.index(choice(which.street, REACHED, "street"))
     if names := _several(which.category):
         yield _seats.category.in_([choice(name, Category, "category") for name in names])
-    did, declined = (
-        sum({BIT[choice(name, BIT, "statistic")] for name in _several(names)})
-        for names in (which.did, which.declined)
-    )
-    if did or declined:
-        yield _seats.did.bitwise_and(did | declined) == did
-        yield _seats.could.bitwise_and(did | declined) == did | declined
-        if did & declined:
-            raise RailbirdError("a statistic cannot be both done and declined")
+    for flags, pair in (which.did, ONE_OF_EACH), (which.declined, 1 << HALF):
+        for name in _several(flags):
+            word, place = PLACES[choice(name, PLACES, "statistic")]
+            yield _seats[word].bitwise_and(ONE_OF_EACH << place) == pair << place
     if which.result is not None:
         results = {"won": _seats.net > 0, "lost": _seats.net < 0, "even": _seats.net == 0}
         yield results[choice(which.result, results, "result")]

@@ -33,7 +33,7 @@ _T = TypeVar("_T")
 _AT_ONCE = 10_000  # values in one statement; SQLite takes 32,766
 _BUSY_SECONDS = 60
 _CONNECT_SECONDS = 10
-_CACHE_KIB = 48_000
+_CACHE_KIB = 32_000
 _WRITER_LOCK = int.from_bytes(b"railbird")
 
 

@@ -51,8 +51,7 @@ class HandStore:
         with writing(self.engine) as connection:
             plan = Plan(connection, incoming)
             writer.remove(connection, plan.removals)
-            if plan.insertions:
-                writer.insert(connection, plan.insertions)
+            writer.insert(connection, plan.insertions)
             if evidence and plan.are_new[-1]:
                 self._keep(connection, max(plan.insertions), evidence)
         return plan.are_new

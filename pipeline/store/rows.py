@@ -10,6 +10,7 @@ from pipeline.poker.cards import RANKS
 from pipeline.poker.identity import number_key, play_key
 from pipeline.poker.money import known_units, units
 from pipeline.poker.records import Hand, Source, Status, to_json
+from pipeline.store.packing import words
 
 Row = tuple[Any, ...]
 
@@ -49,8 +50,7 @@ def derive(hand: Hand) -> Derived:
         own, net, ranked = tallies[seat.seat], known_units(seat.net), shown.get(seat.seat)
         row = (
             str(own.position),
-            own.did,
-            own.could,
+            *words(own.did, own.could),
             own.bets,
             own.calls,
             own.folds,

@@ -21,7 +21,7 @@ from sqlalchemy import (
     Text,
 )
 
-from pipeline.analytics.flags import Flag
+from pipeline.store.packing import PLACES, WORDS
 
 metadata = MetaData()
 
@@ -30,7 +30,7 @@ WHOLE_COUNTERS = (
     *("bets", "calls", "folds"),
 )
 REAL_COUNTERS = ("net_bb", "net_bb_squared")
-FLAG_COUNTERS = tuple(name for flag in Flag for name in (flag.value, f"{flag}_chances"))
+FLAG_COUNTERS = tuple(PLACES)
 COUNTERS = WHOLE_COUNTERS + REAL_COUNTERS + FLAG_COUNTERS
 
 
@@ -109,7 +109,7 @@ seats = Table(
     Column("verified", Boolean, nullable=False),
     Column("time_ms", BigInteger),
     Column("position", Text, nullable=False),
-    *_required(BigInteger, "did", "could"),
+    *_required(BigInteger, *WORDS),
     *_required(SmallInteger, "bets", "calls", "folds", "reached"),
     Column("stack", BigInteger),
     Column("cards", Text),
@@ -142,7 +142,7 @@ totals = Table(
     Column("position", Text, primary_key=True),
     *_required(BigInteger, *WHOLE_COUNTERS),
     *_required(Double, *REAL_COUNTERS),
-    *_required(Integer, *FLAG_COUNTERS),
+    *_required(BigInteger, *FLAG_COUNTERS),
     sqlite_with_rowid=False,
 )
 

@@ -11,7 +11,6 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, Table, func, select
 
 from pipeline.analytics.filter import By, Filter
-from pipeline.analytics.flags import Flag
 from pipeline.analytics.results import Factor, PlayerStats, Statistic, Timing, Winnings, margin
 from pipeline.poker.betting import Kind, Limit
 from pipeline.poker.money import amount
@@ -19,10 +18,10 @@ from pipeline.poker.positions import Position
 from pipeline.poker.records import UNKNOWN
 from pipeline.store import queries, schema, totals
 from pipeline.store.database import in_parts
+from pipeline.store.packing import HALF, LOW_HALF
 
 _names, _games, _seats = schema.names.c, schema.games.c, schema.seats.c
 _DAY_MS = 86_400_000
-_FLAGS = tuple(map(str, Flag))
 _PLAIN = len(schema.WHOLE_COUNTERS + schema.REAL_COUNTERS)
 
 _Sums = Sequence[Any]
@@ -125,9 +124,10 @@ def _stats(name: str, site: str, group: str | None, sums: dict[str, _Sums]) -> P
     rows = list(sums.values()) or [[0] * len(schema.COUNTERS)]
     counts = list(map(int, rows[0] if len(rows) == 1 else map(sum, zip(*rows, strict=True))))
     hands, *_, bets, calls, folds = counts[: len(schema.WHOLE_COUNTERS)]
-    stats = dict(
-        zip(_FLAGS, map(Statistic, counts[_PLAIN::2], counts[_PLAIN + 1 :: 2]), strict=True)
-    )
+    stats = {
+        flag: Statistic(pair & LOW_HALF, pair >> HALF)
+        for flag, pair in zip(schema.FLAG_COUNTERS, counts[_PLAIN:], strict=True)
+    }
     stats["af"], stats["afq"] = Factor(bets, calls), Statistic(bets, bets + calls + folds)
     winnings = [_winnings(currency, row) for currency, row in sums.items() if row[1]]
     winnings.sort(key=lambda won: (-won.hands, won.currency))

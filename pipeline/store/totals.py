@@ -5,51 +5,45 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, literal_column, select
 
-from pipeline.analytics.flags import Flag
 from pipeline.analytics.stats import SHOWDOWN
 from pipeline.store import schema
 from pipeline.store.database import upsert
+from pipeline.store.packing import ONE_OF_EACH, PLACES, WORDS
 
 _seats, _totals = schema.seats.c, schema.totals.c
 _KEYS = (_seats.name, _seats.game, _seats.position)
+_WORKED_OUT: dict[str, ColumnElement[Any]] = {
+    "hands": func.count(),
+    "settled": func.count(_seats.net),
+    "unadjusted": func.count(_seats.net) - func.count(_seats.adjusted),
+    "showdown_net": func.sum(case((_seats.reached == SHOWDOWN, _seats.net))),
+    "net_bb_squared": func.sum(_seats.net_bb * _seats.net_bb),
+}
+_PLAIN_SUMS = {
+    name: func.coalesce(_WORKED_OUT[name] if name in _WORKED_OUT else func.sum(_seats[name]), 0)
+    for name in schema.WHOLE_COUNTERS + schema.REAL_COUNTERS
+}
 
 
-def summed(seats: Select[Any], sign: int = 1) -> Select[Any]:
+def summed(seats: Select[Any]) -> Select[Any]:
     """The columns that `seats` selects, each different set once, followed by all the counters.
 
     Seats with the same flags are summed first, so that the bits are taken apart far less often.
     """
-    keys = list(seats.selected_columns)
-    sums: dict[str, ColumnElement[Any]] = {
-        "hands": func.count(),
-        "settled": func.count(_seats.net),
-        "unadjusted": func.count(_seats.net) - func.count(_seats.adjusted),
-        "showdown_net": func.sum(case((_seats.reached == SHOWDOWN, _seats.net))),
-        "net_bb_squared": func.sum(_seats.net_bb * _seats.net_bb),
-    }
-    plain = schema.WHOLE_COUNTERS + schema.REAL_COUNTERS
-    sums = {name: sums[name] if name in sums else func.sum(_seats[name]) for name in plain}
-    alike = (
-        seats.add_columns(_seats.did, _seats.could, *(sum_.label(n) for n, sum_ in sums.items()))
-        .group_by(*keys, _seats.did, _seats.could)
-        .subquery()
-    )
-    counters = [f"coalesce(sum({name}), 0)" for name in plain] + [
-        f"sum(hands * (({bits} >> {place}) & 1))"
-        for place in range(len(Flag))
-        for bits in ("did", "could")
-    ]
+    keys, flags = list(seats.selected_columns), [_seats[word] for word in WORDS]
+    sums = [sum_.label(name) for name, sum_ in _PLAIN_SUMS.items()]
+    alike = seats.add_columns(*flags, *sums).group_by(*keys, *flags).subquery()
     outer = list(alike.c)[: len(keys)]
-    signed: list[ColumnElement[Any]] = [literal_column("-" * (sign < 0) + c) for c in counters]
-    return select(*outer, *signed).group_by(*outer)
+    plain = [func.sum(alike.c[name]) for name in _PLAIN_SUMS]
+    return select(*outer, *plain, *_flag_sums("hands * ")).group_by(*outer)
 
 
 def add(connection: Connection, which: ColumnElement[bool], sign: int = 1) -> None:
     """Count some seats into the totals, or out of them."""
-    seats = select(*_KEYS).where(which, _seats.verified, _seats.name.is_not(None))
-    connection.execute(
-        upsert(connection, schema.totals).from_select(list(_totals), summed(seats, sign))
-    )
+    sums = [*_PLAIN_SUMS.values(), *_flag_sums("")]
+    rows = select(*_KEYS, *(sums if sign > 0 else [-sum_ for sum_ in sums])).group_by(*_KEYS)
+    rows = rows.where(which, _seats.verified, _seats.name.is_not(None))
+    connection.execute(upsert(connection, schema.totals).from_select(list(_totals), rows))
 
 
 def subtract(connection: Connection, hands: Sequence[int]) -> None:
@@ -61,3 +55,10 @@ def subtract(connection: Connection, hands: Sequence[int]) -> None:
 def recount(connection: Connection, first_name: int, last_name: int) -> None:
     connection.execute(delete(schema.totals).where(_totals.name.between(first_name, last_name)))
     add(connection, _seats.name.between(first_name, last_name))
+
+
+def _flag_sums(times: str) -> list[ColumnElement[Any]]:
+    return [
+        literal_column(f"sum({times}(({word} >> {place}) & {ONE_OF_EACH}))")
+        for word, place in PLACES.values()
+    ]

@@ -2,11 +2,10 @@
 
 from sqlalchemy import Connection
 
-from pipeline.analytics.flags import Flag
 from pipeline.poker.money import UNITS
-from pipeline.store import schema
 from pipeline.store.conditions import REACHED
 from pipeline.store.database import is_sqlite
+from pipeline.store.packing import HALF, LOW_HALF, PLACES
 
 NAMES = ("hands", "seats", "actions", "strengths", "players", "notes")
 
@@ -36,8 +35,8 @@ def _hands(sqlite: bool) -> str:
 
 def _seats(sqlite: bool) -> str:
     flags = ", ".join(
-        f"CASE WHEN (s.could >> {place}) & 1 = 1 THEN (s.did >> {place}) & 1 END AS {flag}"
-        for place, flag in enumerate(Flag)
+        f"CASE WHEN ({word} >> {HALF + place}) & 1 = 1 THEN ({word} >> {place}) & 1 END AS {flag}"
+        for flag, (word, place) in PLACES.items()
     )
     return f"""
         SELECT h.id AS hand, s.seat, p.name AS player, n.name, h.site, {_status("s")},
@@ -88,10 +87,13 @@ def _players(sqlite: bool) -> str:
         "showdown_net": "sum(t.showdown_net)",
     }
     money = ", ".join(f"{_amount(units, sqlite)} AS {name}" for name, units in sums.items())
-    counted = ("net_bb", "bets", "calls", "folds", *schema.FLAG_COUNTERS)
+    counted = [f"sum(t.{name}) AS {name}" for name in ("net_bb", "bets", "calls", "folds")] + [
+        f"sum(t.{flag} & {LOW_HALF}) AS {flag}, sum(t.{flag} >> {HALF}) AS {flag}_chances"
+        for flag in PLACES
+    ]
     return f"""
         SELECT p.name AS player, p.site, g.currency, sum(t.hands) AS hands, {money},
-            {", ".join(f"sum(t.{name}) AS {name}" for name in counted)}
+            {", ".join(counted)}
         FROM totals t JOIN games g ON g.key = t.game JOIN names n ON n.key = t.name {_PERSON}
         GROUP BY p.name, p.site, g.currency"""
 

@@ -12,7 +12,9 @@ _names = schema.names.c
 
 
 def insert(connection: Connection, hands: Mapping[int, Derived]) -> None:
-    """Under keys that are free."""
+    """Under keys that are free, as are all between them."""
+    if not hands:
+        return
     games = _game_keys(connection, {derived.game for derived in hands.values()})
     names = _name_keys(connection, list(hands.values()))
     rows: dict[Table, list[Row]] = {
@@ -20,7 +22,8 @@ def insert(connection: Connection, hands: Mapping[int, Derived]) -> None:
         for table in (schema.hands, schema.records, schema.seats, schema.timings, schema.tags)
     }
     for key, hand in hands.items():
-        site, game, verified, time_ms = hand.site, games[hand.game], hand.verified, hand.time_ms
+        site, game, time_ms = hand.site, games[hand.game], hand.time_ms
+        verified = int(hand.verified)  # SQLite's driver is slow with a bool
         identity = (key, hand.id, site, hand.hand_id, hand.match_key)
         rows[schema.hands].append((*identity, verified, time_ms, game, *hand.facts))
         rows[schema.records].append((key, hand.record))
@@ -39,8 +42,7 @@ def insert(connection: Connection, hands: Mapping[int, Derived]) -> None:
     for table, its_rows in rows.items():
         insert_rows(connection, table, its_rows)
     insert_rows(connection, schema.unstudied, [(k,) for k, hand in hands.items() if hand.verified])
-    for keys in in_parts(list(hands)):
-        totals.add(connection, schema.seats.c.hand.in_(keys))
+    totals.add(connection, schema.seats.c.hand.between(min(hands), max(hands)))
 
 
 def remove(connection: Connection, hands: Sequence[int]) -> None:

@@ -86,7 +86,7 @@ def test_a_hand_both_watched_and_imported_counts_once_and_keeps_the_best_of_both
     (kept,) = Store(store).hands()
     assert (kept.seats[0].name, kept.seats[0].cards) == ("P2", ("6h", "3h"))
     assert kept.actions == FIRST.actions
-    assert [player.name for player in Store(store).players()] == ["P2", "P3", "P4"]
+    assert {player.name for player in Store(store).players()} == {"P2", "P3", "P4"}
 
 
 def test_the_oldest_frames_give_way_and_their_hands_stay(store):

@@ -245,7 +245,7 @@ def test_damaged_statistics_are_rebuilt_from_the_records(tracker):
     tracker.take(written(HANDS, "jsonl"))
     before, hands = list(tracker.players()), tracker._hands
     with writing(hands.engine) as connection:
-        connection.execute(schema.seats.update().values(did=0))
+        connection.execute(schema.seats.update().values(flags_a=0))
         connection.execute(schema.totals.update().values(hands=1000))
     hands.rederive(1, len(HANDS))
     hands.recount(1, 10)

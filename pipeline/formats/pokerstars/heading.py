@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
 from urllib.parse import parse_qsl
 from zoneinfo import ZoneInfo
 
@@ -42,7 +44,7 @@ _TITLE = re.compile(
 _ROOMS = {"pokerstars": SITE, "poker": "GGPoker"}
 _TOURNAMENT = re.compile(r"Tournament #(\w+),? *([^ ]*[\d+][^ ,]*(?: [A-Z]{3}\b)?|Freeroll)?", re.I)
 _HOLDEM = re.compile(
-    r"(?:Hold['’ ]?em|NLH) \(?(?:Fixed )?(" + "|".join(LIMITS.values()) + ")", re.I
+    r"(?:Hold['’ ]?em|NLH) \(?(?:Fixed )?(" + "|".join(LIMITS.values()) + ")", re.I | re.ASCII
 )
 _OTHER_RULES = re.compile(r"(?:6\+|Six Plus|Short Deck|Split|Swap|Unfold) Hold['’ ]?em", re.I)
 _LEVEL = re.compile(r"Level ?([IVXLCDM]+|\d+)", re.IGNORECASE)
@@ -104,41 +106,51 @@ def _title_in(line: str) -> int | None:
 def read_title(line: str) -> Account:
     if len(line) > _LONGEST_LINE or not (title := _TITLE.match(line.replace("\xa0", " "))):
         raise UnreadableError(MISSING)
-    rest, room = title["rest"], title["room"]
-    game, stakes = _HOLDEM.search(rest), _STAKES.search(rest)
-    if other := _OTHER_RULES.search(rest):
-        raise OtherGameError(other[0])
-    if not stakes:
-        raise UnreadableError(f"no stakes can be read in {excerpt(rest.strip())}")
-    if not game:
-        name = _TOURNAMENT.sub("", rest[: stakes.start()]).partition(" - Level")[0]
-        raise OtherGameError(name.strip(" -(") or "another game")
-
+    room, number, club, rest = title.groups()
+    dated = first.start() if (first := _TIME.search(rest)) else len(rest)
     account = Account(
         source=Source.POKERSTARS,
         site=_ROOMS.get(room.lower(), room),
-        hand_id=title["number"],
-        time=_time(rest),
-        limit=next(limit for limit, words in LIMITS.items() if words.lower() == game[1].lower()),
+        hand_id=number,
+        **_game(rest[:dated]),
+        time=_time(rest[dated:]),
     )
-    symbol, low, _, high, extras = stakes.groups()
-    if account.limit is Limit.FIXED_LIMIT:  # the stakes are the two sizes of bet
-        account.big_blind = read_amount(low)
-    else:
-        account.small_blind, account.big_blind = read_amount(low), read_amount(high)
-    if cap := _CAP.search(extras):
-        account.cap = read_amount(cap[1])
-    if tournament := _TOURNAMENT.search(rest):
-        level = _LEVEL.search(rest)
-        number, buy_in = (text and read_name(text) for text in tournament.groups())
-        account.tournament = Tournament(number, buy_in, level and level[1])
-        account.currency = CHIPS
-    else:
-        code, symbol = _CODE.search(extras), read_name(symbol.strip())
-        account.currency = code[0] if code else CURRENCIES.get(symbol, symbol or PLAY_MONEY)
-    if (title["club"] or "").startswith(CLUB):
-        _restore(account, dict(parse_qsl(title["club"][len(CLUB) :], keep_blank_values=True)))
+    if club and club.startswith(CLUB):
+        _restore(account, dict(parse_qsl(club[len(CLUB) :], keep_blank_values=True)))
     return account
+
+
+@lru_cache(maxsize=256)
+def _game(text: str) -> dict[str, Any]:
+    """The account's fields that are the same from hand to hand."""
+    game, stakes = _HOLDEM.search(text), _STAKES.search(text)
+    if other := _OTHER_RULES.search(text):
+        raise OtherGameError(other[0])
+    if not stakes:
+        raise UnreadableError(f"no stakes can be read in {excerpt(text.strip(' -'))}")
+    if not game:
+        name = _TOURNAMENT.sub("", text[: stakes.start()]).partition(" - Level")[0]
+        raise OtherGameError(name.strip(" -(") or "another game")
+
+    limit = next(limit for limit, words in LIMITS.items() if words.casefold() == game[1].casefold())
+    symbol, low, _, high, extras = stakes.groups()
+    fixed = limit is Limit.FIXED_LIMIT  # whose stakes are the two sizes of bet
+    cap, code, symbol = _CAP.search(extras), _CODE.search(extras), read_name(symbol.strip())
+    fields = {
+        "limit": limit,
+        "small_blind": None if fixed else read_amount(low),
+        "big_blind": read_amount(low if fixed else high),
+        "cap": cap and read_amount(cap[1]),
+        "currency": code[0] if code else CURRENCIES.get(symbol, symbol or PLAY_MONEY),
+    }
+    if not (tournament := _TOURNAMENT.search(text)):
+        return fields
+    level = _LEVEL.search(text)
+    number, buy_in = (part and read_name(part) for part in tournament.groups())
+    return fields | {
+        "currency": CHIPS,
+        "tournament": Tournament(number, buy_in, level and level[1]),
+    }
 
 
 def read_table(account: Account, line: str) -> bool:

@@ -41,6 +41,7 @@ _DECISIONS = {
     "bets": Kind.BET,
     "raises": Kind.RAISE,
 }
+_HEADINGS = {"*** HOLE CARDS ***", "*** SHOW DOWN ***"}
 _STREETS = {"FLOP": Street.FLOP, "TURN": Street.TURN, "RIVER": Street.RIVER}
 
 
@@ -159,6 +160,8 @@ class _Reader:
 
     def _narrate(self, line: str, speaker: str, rest: str) -> None:
         account, seats = self.account, self._seats
+        if line in _HEADINGS:
+            return
         if line.startswith("*** ") and not speaker and (street := _STREET.match(line)):
             self._street = _STREETS[street[2]]
             self._deal(street[1], " ".join(_BRACKETS.findall(street[3])))

@@ -73,9 +73,9 @@ def upgrade() -> None:
     _create(
         "seat_facts",
         "hand:int seat:int",
-        """name:int? game:int verified:bool time_ms:big? position:text did:big could:big bets:small
-        calls:small folds:small reached:small stack:big? cards:text? category:text? rank:small?
-        net:big? adjusted:big? equity:real? net_bb:real?""",
+        """name:int? game:int verified:bool time_ms:big? position:text flags_a:big flags_b:big
+        bets:small calls:small folds:small reached:small stack:big? cards:text? category:text?
+        rank:small? net:big? adjusted:big? equity:real? net_bb:real?""",
         sqlite_with_rowid=False,
     )
     op.create_index("seats_by_name", "seat_facts", ["name", "hand"])
@@ -86,7 +86,7 @@ def upgrade() -> None:
         "name:int game:int position:text",
         """hands:big settled:big net:big adjusted:big unadjusted:big showdown_net:big bets:big
         calls:big folds:big net_bb:real net_bb_squared:real """
-        + " ".join(f"{flag}:int {flag}_chances:int" for flag in _FLAGS.split()),
+        + " ".join(f"{flag}:big" for flag in _FLAGS.split()),
         sqlite_with_rowid=False,
     )
     _create("unstudied", "hand:int", "")
