@@ -23,7 +23,8 @@ from pipeline.poker.betting import POSTS
 from pipeline.poker.identity import named
 from pipeline.poker.records import KINDS, SCHEMA, Hand, Status
 
-_START = re.compile(r'^(?:\{|[ \t]+\{(?=.*"schema"))', re.MULTILINE)
+# A record begins a line, or in an array with its first key, whether or not the keys were sorted.
+_START = re.compile(r'^\{|\{\s*"(?:kind"\s*:\s*"hand"|schema"|actions")', re.MULTILINE)
 _LONGEST_WAIT = 10**6  # seconds
 
 
@@ -37,6 +38,7 @@ def starts(text: str) -> Iterator[int]:
 
 
 def read_hand(text: str) -> Hand:
+    text = text[: text.rfind("}") + 1] or text
     try:
         label = msgspec.json.decode(text, type=_Label)
         if label.schema > SCHEMA:

@@ -40,7 +40,7 @@ class _Syntax(NamedTuple):
 
 _SYNTAX = {
     Format.JSONL: _Syntax(
-        jsonl.starts, jsonl.read_hand, re.compile(r'"schema"\s*:\s*\d[^}]{0,999}"hand_id"')
+        jsonl.starts, jsonl.read_hand, re.compile(r'\A(?=.*"hand_id")(?=.*"schema"\s*:\s*\d)', re.S)
     ),
     Format.OHH: _Syntax(
         ohh.starts, lambda text: audit(ohh.read_hand(text)), re.compile(r'"ohh"\s*:\s*\{\s*"')
@@ -133,4 +133,6 @@ def _recognise(head: str) -> Format | None:
                 return form
     if any(True for _ in heading.starts(head + "\n")):
         return Format.POKERSTARS
-    return next((f for f in (Format.PHH, Format.OHH) if _SYNTAX[f].sign.search(head)), None)
+    return next(
+        (f for f in _SYNTAX if f is not Format.POKERSTARS and _SYNTAX[f].sign.search(head)), None
+    )

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from pipeline.poker.betting import Kind, Limit, Street
+from pipeline.poker.betting import BLINDS, Kind, Limit, Street
 from pipeline.poker.records import UNKNOWN, Source, Tournament
 
 
@@ -69,6 +69,16 @@ class Account(Struct, kw_only=True):
 
     def who(self, seat: int) -> str:
         return self.names.get(seat) or f"seat {seat}"
+
+    def post(self, seat: int, kind: Kind, chips: int) -> None:
+        """Histories call a blind by its size, whoever posts it; the order tells them apart."""
+        if kind in BLINDS:
+            earlier = {post[1] for post in self.posts}
+            if kind is Kind.POST_SB and earlier & BLINDS:
+                kind = Kind.POST_DEAD
+            elif kind is Kind.POST_BB and kind in earlier:
+                kind = Kind.POST_STRADDLE if chips > (self.big_blind or 0) else Kind.POST_EXTRA
+        self.posts.append((seat, kind, chips))
 
     def reveal(self, seat: int, cards: Sequence[str]) -> None:
         """Note a player's cards. One card alone says too little to keep."""

@@ -66,6 +66,8 @@ class Replay:
         posts = [post for post in account.posts if post[2]]
         if strangers := {post[0] for post in posts} - account.stacks.keys():
             raise DoubtError(f"{account.who(min(strangers))} posts without being dealt in.")
+        if len({post[:2] for post in posts}) < len(posts):
+            raise DoubtError("A player makes the same post twice.")
         order = acting_order(account.stacks, account.button, [post[:2] for post in posts])
         posts.sort(key=lambda p: (_POST_ORDER[p[1]], _straddle(p), order.index(p[0])))
         stacks = [(seat, table_stakes(account.stacks[seat], account.cap)) for seat in order]

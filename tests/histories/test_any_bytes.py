@@ -1,5 +1,6 @@
 """Files as people save them, and as accidents leave them."""
 
+import json
 import re
 
 import pytest
@@ -90,3 +91,14 @@ def test_no_damage_crashes_a_parser_or_unbalances_a_verified_hand(form, data):
             assert all(seat.net >= -seat.stack for seat in hand.seats)
         else:
             assert hand.problems
+
+
+def test_records_that_a_json_tool_has_sorted_indented_or_put_in_an_array():
+    records = [json.loads(line) for line in TEXTS["jsonl"].splitlines()]
+    one_by_one = "\n".join(json.dumps(record, indent=2, sort_keys=True) for record in records)
+    for text in (json.dumps(records), json.dumps(records, indent=1, sort_keys=True), one_by_one):
+        assert read(text) == HANDS
+
+
+def test_text_copied_from_a_web_page():
+    assert read(PLAIN.replace(" ", "\xa0")) == read(PLAIN)

@@ -41,6 +41,7 @@ def test_dead_and_late_blinds_are_told_from_the_real_ones():
         ("rake", "9s] [Kd]", "8s] [Kd]", "The board is both"),
         ("rake", "C: calls $10\n", "", "stops at C's turn on the river"),
         ("rake", "A: folds", "A: folds\nZ: folds", "Z acts, but has no seat"),
+        ("dead blinds", "C: checks", "D: posts small blind $1", "the same post twice"),
         ("rake", "Seat 3: C", "Seat 2: C", "listed twice"),
         ("pot-limit", "€16 to €23", "€17 to €24", "the rules allow 12 to 23"),
         ("fixed-limit", "B: bets $4", "B: bets $2", "the rules allow 4 on the turn"),

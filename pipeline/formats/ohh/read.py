@@ -67,7 +67,7 @@ def read_hand(text: str) -> Account:
         if street and (cards := _cards(part.cards)) and street is not Street.PREFLOP:
             _deal(account.boards, street, cards)
         for action in part.actions or ():
-            name = action.action.lower()
+            name = action.action = action.action.strip().lower()
             if name in _KINDS or name in ("dealt cards", "shows cards", "mucks cards"):
                 _act(account, street or Street.RIVER, seat_of(action.player_id), action)
 
@@ -149,14 +149,18 @@ def _deal(boards: list[tuple[str, ...]], street: Street, cards: tuple[str, ...])
 def _act(account: Account, street: Street, seat: int, action: schema.Action) -> None:
     if cards := _cards(action.cards):
         account.reveal(seat, cards)
-    kind = _KINDS.get(action.action.lower())
+    kind = _KINDS.get(action.action)
     if kind in POSTS:
-        account.posts.append((seat, kind, exact(action.amount or 0)))
+        in_place = kind is Kind.POST_SB and all(post[1] is not kind for post in account.posts)
+        if in_place:  # some files list the big blind first
+            account.posts.append((seat, kind, exact(action.amount or 0)))
+        else:
+            account.post(seat, kind, exact(action.amount or 0))
     elif kind:
         chips = exact(action.amount or 0)
         all_in = bool(action.is_allin and chips and kind is not Kind.FOLD)
         account.steps.append(Step(street, seat, kind, chips, all_in=all_in))
-    elif action.action.lower() == schema.MUCKS.lower():
+    elif action.action == schema.MUCKS.lower():
         account.mucked.add(seat)
 
 

@@ -95,7 +95,7 @@ def starts(text: str) -> Iterator[int]:
 
 def _title_in(line: str) -> int | None:
     """A client that crashed leaves the next heading in the middle of a line."""
-    title = _TITLE.search(line)
+    title = _TITLE.search(line.replace("\xa0", " "))
     if not title or " said, " in line[: title.start("number")]:
         return None
     if (glued := line.rfind(SITE, 0, title.start("number"))) > 0:

@@ -41,6 +41,13 @@ _DECISIONS = {
     "bets": Kind.BET,
     "raises": Kind.RAISE,
 }
+_POSTS = {
+    "ante": Kind.POST_ANTE,
+    "dead": Kind.POST_DEAD,
+    "missed": Kind.POST_DEAD,
+    "small": Kind.POST_SB,
+    "straddle": Kind.POST_STRADDLE,
+}
 _HEADINGS = {"*** HOLE CARDS ***", "*** SHOW DOWN ***"}
 _STREETS = {"FLOP": Street.FLOP, "TURN": Street.TURN, "RIVER": Street.RIVER}
 
@@ -57,6 +64,8 @@ class _Speech(NamedTuple):
 
 
 def read_hand(text: str) -> Account:
+    if "\xa0in\xa0chips" in text:  # copied from a web page
+        text = text.replace("\xa0", " ")
     lines = [line for raw in text.split("\n") if (line := raw.strip(" \t\xa0"))]
     reader = _Reader(read_title(lines[0]))
     reader.read([line for line in lines[1:] if len(line) <= _LONGEST_LINE])
@@ -65,7 +74,7 @@ def read_hand(text: str) -> Account:
 
 @lru_cache(maxsize=2**13)
 def _speech(text: str) -> _Speech | None:
-    if not (match := _SPEECH.fullmatch(text)):
+    if not (match := _SPEECH.fullmatch(text.replace("\xa0", " "))):
         return None
     verb, chips, total, cards, all_in = match.groups()
     if not (chips or total) and verb.startswith(("calls", "bets", "raises", "posts", "straddle")):
@@ -140,23 +149,13 @@ class _Reader:
             self._post(seat, speech.verb, chips)
 
     def _post(self, seat: int, verb: str, chips: int) -> None:
-        """The text calls a blind by its size, whoever posts it; the order tells them apart."""
-        account, posts = self.account, self.account.posts
-        big = account.big_blind or 0
-        posted = [kind for _, kind, _ in posts]
-        if "ante" in verb:
-            kind = Kind.POST_ANTE
-        elif "&" in verb:
-            posts.append((seat, Kind.POST_DEAD, max(0, chips - big)))
-            kind, chips = Kind.POST_EXTRA, min(chips, big)
-        elif "small" in verb or "dead" in verb:
-            late = "dead" in verb or Kind.POST_SB in posted or Kind.POST_BB in posted
-            kind = Kind.POST_DEAD if late else Kind.POST_SB
-        elif "straddle" in verb or (Kind.POST_BB in posted and chips > big):
-            kind = Kind.POST_STRADDLE
+        if "&" in verb:
+            big = min(chips, self.account.big_blind or 0)
+            self.account.post(seat, Kind.POST_DEAD, chips - big)
+            self.account.post(seat, Kind.POST_EXTRA, big)
         else:
-            kind = Kind.POST_EXTRA if Kind.POST_BB in posted else Kind.POST_BB
-        posts.append((seat, kind, chips))
+            kind = next((kind for word, kind in _POSTS.items() if word in verb), Kind.POST_BB)
+            self.account.post(seat, kind, chips)
 
     def _narrate(self, line: str, speaker: str, rest: str) -> None:
         account, seats = self.account, self._seats
@@ -222,9 +221,10 @@ class _Reader:
         account.boards = [board for _, board in sorted(self._boards.items())]
         if len(self._dealt_to) == 1:
             account.hero = self._dealt_to[0]
-        if account.limit is Limit.FIXED_LIMIT:
-            small = [chips for _, kind, chips in account.posts if kind is Kind.POST_SB]
-            account.small_blind = small[0] if small else None
+        for seat, kind, chips in account.posts if account.limit is Limit.FIXED_LIMIT else ():
+            posted = sum(post[2] for post in account.posts if post[0] == seat)
+            if kind is Kind.POST_SB and posted != account.stacks[seat]:
+                account.small_blind = chips  # the heading does not give it
         # A tournament deals in those who sit out; a cash game does not.
         active = {step.seat for step in account.steps} | {post[0] for post in account.posts}
         for seat in account.stacks.keys() - active:
