@@ -28,7 +28,7 @@ Ranks = NDArray[np.uint16]
 BATCH = 16_384  # hands at a time, so that the intermediate arrays stay in the processor's cache
 LANE = 16  # bits of a mask for each suit
 
-# The sequence is the one that Kenneth Shackleton found for SKPokerEval.
+# Each key is the least that keeps the sums of all sets of seven values apart.
 VALUE_KEYS = np.array([0, 1, 5, 22, 98, 453, 2031, 8698, 22854, 83661, 262349, 636345, 1479181])
 _SUM_BITS = 32
 SUIT_KEYS = 1 << (_SUM_BITS + 4 * np.arange(len(SUITS)))

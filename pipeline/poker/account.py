@@ -8,6 +8,8 @@ from msgspec import Struct
 from pipeline.poker.betting import BLINDS, Kind, Limit, Street
 from pipeline.poker.records import UNKNOWN, Source, Tournament
 
+_MOST_POSTS = 50
+
 
 class DoubtError(Exception):
     """The account contradicts itself or the rules. The message is a sentence for people."""
@@ -72,6 +74,9 @@ class Account(Struct, kw_only=True):
 
     def post(self, seat: int, kind: Kind, chips: int) -> None:
         """Histories call a blind by its size, whoever posts it; the order tells them apart."""
+        if len(self.posts) >= _MOST_POSTS:
+            self.problems.append(f"There are more than {_MOST_POSTS} posts.")
+            return
         if kind in BLINDS:
             earlier = {post[1] for post in self.posts}
             if kind is Kind.POST_SB and earlier & BLINDS:

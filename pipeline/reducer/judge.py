@@ -54,7 +54,7 @@ def judge(
     hand = _sketch(timeline, number.text, seats, cards, scribe)
     if isinstance(deal, Doubt):
         occupied = tuple(seat for seat in hand.seats if seat.name)
-        return _partial(replace(hand, seats=occupied), [deal], timeline)
+        return _partial(replace(hand, seats=occupied, hero=None), [deal], timeline)
 
     stacks = dict(deal.stacks)
     dealt = tuple(replace(seat, stack=scribe.amount(stacks[seat.seat])) for seat in hand.seats)

@@ -18,7 +18,14 @@ from pipeline.store.database import next_key
 LONGEST_NOTE = 10_000
 
 _names, _notes, _seats = schema.names.c, schema.notes.c, schema.seats.c
-_ONE_NAME = select(_names.key, _names.person, _names.name, _names.site)
+_aliases = schema.names.alias().c
+# A name whose hands have all been removed is no longer known, unless it has notes or aliases.
+_ONE_NAME = select(_names.key, _names.person, _names.name, _names.site).where(
+    exists().where(_seats.name == _names.key)
+    | _names.key.in_(select(_notes.name))
+    | (_names.key != _names.person)
+    | _names.key.in_(select(_aliases.person).where(_aliases.person != _aliases.key))
+)
 
 
 class Known(NamedTuple):
@@ -95,7 +102,7 @@ def possible_misreadings(connection: Connection, person: int | None) -> list[tup
             row.name: Known(*row)
             for row in connection.execute(_ONE_NAME.where(_names.site == site))
         }
-        for names in lookalikes(read, known):
+        for names in lookalikes(known.keys() & read, known):
             one, other = sorted(known[name] for name in names)
             people = (one.person, other.person)
             if one.person != other.person and person in (None, *people):

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, Table, exists, func, select
 
+from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import Filter
 from pipeline.poker.records import Hand
 from pipeline.store import conditions, people, schema
@@ -12,6 +13,7 @@ from pipeline.store.rows import decode_hand
 
 _hands, _seats, _names = schema.hands.c, schema.seats.c, schema.names.c
 _RECORDS = select(schema.records.c.record).select_from(schema.hands).join(schema.records)
+MOST_ROWS = 2**31 - 1
 _MOST_FOUND = 100
 
 
@@ -24,8 +26,14 @@ def hands(
     query = query.order_by(
         *((_hands.time_ms.desc().nulls_last(), _hands.key.desc()) if newest_first else order)
     )
-    query = query.limit(limit).offset(offset or None).execution_options(yield_per=500)
+    query = paged(query, limit, offset).execution_options(yield_per=500)
     return map(decode_hand, connection.scalars(query))
+
+
+def paged(query: Select[Any], limit: int | None, offset: int) -> Select[Any]:
+    if min(limit or 0, offset) < 0:
+        raise RailbirdError("a limit or an offset cannot be negative")
+    return query.limit(limit and min(limit, MOST_ROWS)).offset(min(offset, MOST_ROWS) or None)
 
 
 def count_hands(connection: Connection, which: Filter) -> int:

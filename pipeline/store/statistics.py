@@ -35,8 +35,10 @@ def players(
     source = schema.totals if queries.fits_totals(which) else schema.seats
     hands = func.sum(source.c.hands) if source is schema.totals else func.count()
     query = queries.selected(connection, which, source, _names.person).group_by(_names.person)
-    query = query.having(hands >= min_hands).order_by(hands.desc(), _names.person)
-    ranked = connection.scalars(query.limit(limit).offset(offset or None)).all()
+    query = query.having(hands >= min(min_hands, queries.MOST_ROWS)).order_by(
+        hands.desc(), _names.person
+    )
+    ranked = connection.scalars(queries.paged(query, limit, offset)).all()
     for part in in_parts(ranked):
         chosen = source.c.name.in_(select(_names.key).where(_names.person.in_(part)))
         keys = queries.selected(connection, which, source, _names.person, _games.currency)

@@ -16,9 +16,12 @@ if TYPE_CHECKING:
 
 INTERRUPTED = 130
 
+_LISTED = 30
+
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
 Limit = Annotated[
-    int, typer.Option(metavar="N", min=0, max=10**9, help="List this many; 0 lists all.")
+    int | None,
+    typer.Option(metavar="N", min=0, help="List this many; 0 lists all, as --json does unasked."),
 ]
 Profile = Annotated[
     str | None,
@@ -41,6 +44,10 @@ def open_store() -> "Store":
     from railbird import open_store
 
     return open_store()
+
+
+def page_size(limit: int | None, as_json: bool) -> int | None:
+    return (None if as_json else _LISTED) if limit is None else limit or None
 
 
 def plural(count: int, noun: str) -> str:

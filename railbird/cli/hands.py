@@ -13,6 +13,7 @@ from railbird.cli.common import (
     begin,
     nothing_found,
     open_store,
+    page_size,
     plural,
     print_json,
     print_json_lines,
@@ -24,17 +25,16 @@ Reference = Annotated[
     typer.Argument(metavar="HAND", help="The client's number, or the start of the hand's id."),
 ]
 
-_LISTED = 30
-
 
 @filtered()
-def hands(which: Filter, limit: Limit = _LISTED, as_json: Json = False) -> None:
+def hands(which: Filter, limit: Limit = None, as_json: Json = False) -> None:
     """List hands, newest first.
 
     Example: railbird hands --player McFly --position bb --did 3bet --result lost
     """
+    limit = page_size(limit, as_json)
     with open_store() as store:
-        found = store.hands(which, newest_first=True, limit=limit or None)
+        found = store.hands(which, newest_first=True, limit=limit)
         if as_json:
             print_json_lines(found)
         elif listed := list(found):
@@ -76,7 +76,7 @@ def explain(
         Path | None, typer.Option(metavar="FOLDER", help="Save the kept frames there, as PNG.")
     ] = None,
 ) -> None:
-    """Show what was seen of a hand, and where it stopped making sense.
+    """Show what was seen of a hand, and where the doubt begins.
 
     Example: railbird explain 1-3 --frames doubt/
     """

@@ -39,7 +39,9 @@ def import_(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Store hand histories: PokerStars, PHH, Open Hand History or JSON Lines.
+    """Store the hands of history files.
+
+    They may be PokerStars text, PHH, Open Hand History or JSON Lines.
 
     Example: railbird import ~/HandHistory --watch
     """

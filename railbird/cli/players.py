@@ -9,30 +9,37 @@ import typer
 
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.results import PlayerStats
-from railbird.cli.common import Json, Limit, nothing_found, open_store, print_json, print_json_lines
+from railbird.cli.common import (
+    Json,
+    Limit,
+    nothing_found,
+    open_store,
+    page_size,
+    print_json,
+    print_json_lines,
+)
 from railbird.cli.filters import filtered
 
 MinHands = Annotated[
-    int, typer.Option(metavar="N", min=1, max=10**9, help="Only players with this many hands.")
+    int, typer.Option(metavar="N", min=1, help="Only players with this many hands.")
 ]
 Breakdown = Annotated[
     str | None,
     typer.Option("--by", metavar="B", help="position, stakes, table-size, day or month."),
 ]
 
-_LISTED = 30
-
 
 @filtered()
 def players(
-    which: Filter, limit: Limit = _LISTED, min_hands: MinHands = 1, as_json: Json = False
+    which: Filter, limit: Limit = None, min_hands: MinHands = 1, as_json: Json = False
 ) -> None:
     """List players with their main statistics, most hands first.
 
     Example: railbird players --stakes 0.25/0.50 --min-hands 100
     """
+    limit = page_size(limit, as_json)
     with open_store() as store:
-        found = store.players(which, min_hands=min_hands, limit=limit or None)
+        found = store.players(which, min_hands=min_hands, limit=limit)
         if as_json:
             print_json_lines(found)
         elif listed := list(found):
@@ -52,7 +59,7 @@ def player(
     by: Breakdown = None,
     as_json: Json = False,
 ) -> None:
-    """Show one player's statistics, winnings, timing, aliases and notes.
+    """Show one player's statistics, timing and notes.
 
     Example: railbird player McFly --by position
     """
@@ -76,7 +83,9 @@ def player(
 
 @filtered()
 def stats(which: Filter, by: Breakdown = None, as_json: Json = False) -> None:
-    """Show the statistics of all players pooled; with --json, of every player.
+    """Show the statistics of all players, pooled.
+
+    With --json, a line for every player instead.
 
     Example: railbird stats --json
     """

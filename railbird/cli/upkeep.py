@@ -131,7 +131,7 @@ def note(
 
 
 def rebuild(workers: Workers = None) -> None:
-    """Work all statistics and models out again from the stored records, as rq jobs.
+    """Work all statistics out again from the records, as rq jobs.
 
     Example: railbird rebuild --workers 4
     """
@@ -147,9 +147,11 @@ def rebuild(workers: Workers = None) -> None:
 
 
 def study(workers: Workers = None) -> None:
-    """Work out equity, strength and opponent models for the hands that lack them.
+    """Work out equity and opponent models for new hands.
 
-    `railbird up` does this as hands arrive. Example: railbird study --workers 4
+    `railbird up` does this as hands arrive.
+
+    Example: railbird study --workers 4
     """
     from workers.hub import running_hub
 

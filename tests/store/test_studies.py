@@ -1,12 +1,14 @@
 from collections import Counter
 from decimal import Decimal
 
+import pytest
 from msgspec.structs import replace
 from pytest import approx
 
 from pipeline.models.observations import observations
 from pipeline.store import studies
 from pipeline.store.database import reading
+from railbird import RailbirdError
 from tests.histories import casino
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import one, stars, written
@@ -76,6 +78,10 @@ def test_the_models_count_each_hand_once_and_forget_removed_ones(tracker):
     for _ in range(2):
         studies.study_hands(tracker._engine, 1, 20)
     tracker._hands.remove_tagged("spare")
+    tracker.take(written([replace(one(PLAIN), tags=("spare",))], "jsonl"))
+    tracker._hands.remove_tagged("spare")
+    with pytest.raises(RailbirdError, match="no player is called"):
+        tracker.player("A")
     tracker.study()
     expected = sum((own for hand in hands[::2] for own in observations(hand).values()), Counter())
     with reading(tracker._engine) as connection:

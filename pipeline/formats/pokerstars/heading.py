@@ -41,6 +41,7 @@ _TITLE = re.compile(
     r" ?(?:Hand|Game) #(?P<number>[\w-]{1,40}):(?=.*\d ?/)\s*(?:\{(?P<club>.*)\})?(?P<rest>.*)",
     re.IGNORECASE,
 )
+_LETTER = re.compile(r"[^\W_]")
 _ROOMS = {"pokerstars": SITE, "poker": "GGPoker"}
 _TOURNAMENT = re.compile(r"Tournament #(\w+),? *([^ ]*[\d+][^ ,]*(?: [A-Z]{3}\b)?|Freeroll)?", re.I)
 _HOLDEM = re.compile(
@@ -95,12 +96,13 @@ def starts(text: str) -> Iterator[int]:
 
 def _title_in(line: str) -> int | None:
     """A client that crashed leaves the next heading in the middle of a line."""
-    title = _TITLE.search(line.replace("\xa0", " "))
-    if not title or " said, " in line[: title.start("number")]:
-        return None
-    if (glued := line.rfind(SITE, 0, title.start("number"))) > 0:
-        return glued if _TIME.search(line, glued) and "in chips" not in line[glued:] else None
-    return None if any(map(str.isalnum, line[: title.start()])) else title.start()
+    line = line.replace("\xa0", " ")
+    if (glued := line.partition("{")[0].find(SITE)) > 0:
+        is_whole = _TITLE.match(line, glued) and _TIME.search(line, glued)
+        if is_whole and " said, " not in line[:glued] and "in chips" not in line[glued:]:
+            return glued
+    first = _LETTER.search(line)
+    return first.start() if first and _TITLE.match(line, first.start()) else None
 
 
 def read_title(line: str) -> Account:
