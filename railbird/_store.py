@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, TextIO
+from typing import TYPE_CHECKING, Any, Self, TextIO
 
 import msgspec
 
@@ -25,6 +25,10 @@ from pipeline.store.database import reading, writing
 from pipeline.store.hands import HandStore
 from pipeline.store.sql import run_query
 from workers.settings import Settings
+
+if TYPE_CHECKING:  # these need NumPy, which most queries do without
+    from pipeline.models.review import Review
+    from pipeline.models.summary import Summary
 
 EVERYTHING = Filter()
 
@@ -209,6 +213,26 @@ class Store:
         with reading(self._engine) as connection:
             return studies.strengths(connection, hand)
 
+    def review(self, hand: Hand, player: str | None = None) -> "Review":
+        """Walk through a verified hand, by default from the hero's seat, with the stored models."""
+        from pipeline.models.review import review
+
+        seat = None if player is None else self._seat_of(player, hand)
+        studies.study_one(self._engine, hand)
+        with reading(self._engine) as connection:
+            counts, population = studies.counts_at(connection, hand)
+        return review(hand, counts, population, seat)
+
+    def model(
+        self, name: str, site: str | None = None, *, fixed_limit: bool | None = None
+    ) -> "Summary":
+        """What the opponent models have learned of a player, by default in their usual game."""
+        from pipeline.models.summary import summarise
+
+        with reading(self._engine) as connection:
+            own = studies.model_counts(connection, people.find(connection, name, site).person)
+            return summarise(own, studies.model_counts(connection, None), fixed_limit)
+
     def sql(self, query: str) -> Iterator[tuple[Any, ...]]:
         """Run one read-only query. Yields the columns' names, then the rows."""
         return run_query(self._engine, query)
@@ -255,6 +279,13 @@ class Store:
     def remove_note(self, name: str, number: int, site: str | None = None) -> None:
         with writing(self._engine) as connection:
             people.remove_note(connection, people.find(connection, name, site), number)
+
+    def _seat_of(self, player: str, hand: Hand) -> int:
+        names = self.names(player, hand.site)
+        for seat in hand.seats:
+            if Name(seat.name or "", hand.site) in names:
+                return seat.seat
+        raise RailbirdError(f"{player!r} was not dealt into this hand")
 
     def _breakdown(self, which: Filter, by: By | None) -> list[PlayerStats]:
         pooled = Name("everyone", which.site or "all sites")

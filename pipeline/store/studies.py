@@ -20,7 +20,7 @@ POPULATION = 0
 """In place of a name's key."""
 
 _waiting, _records = schema.unstudied.c, schema.records.c
-_seats, _counts = schema.seats.c, schema.model_counts.c
+_seats, _names, _counts = schema.seats.c, schema.names.c, schema.model_counts.c
 
 
 def waiting(connection: Connection, after: int, limit: int) -> Sequence[int]:
@@ -67,9 +67,32 @@ def start_over(connection: Connection) -> None:
     connection.execute(insert(schema.unstudied).from_select(["hand"], verified))
 
 
-def model_counts(connection: Connection, names: Iterable[int]) -> dict[int, int]:
-    query = select(_counts.fact, func.sum(_counts.times)).where(_counts.name.in_(list(names)))
-    return {fact: int(n) for fact, n in connection.execute(query.group_by(_counts.fact)) if n}
+def study_one(engine: Engine, hand: Hand) -> None:
+    with reading(engine) as connection:
+        query = select(_waiting.hand).join(schema.hands).where(schema.hands.c.id == hand.id)
+        key = connection.scalar(query)
+    if key is not None:
+        study_hands(engine, key, key)
+
+
+def model_counts(connection: Connection, person: int | None) -> dict[int, int]:
+    """Of a player under all their names, or of the population."""
+    names = select(_names.key).where(_names.person == person)
+    whose = _counts.name == POPULATION if person is None else _counts.name.in_(names)
+    query = select(_counts.fact, func.sum(_counts.times)).where(whose).group_by(_counts.fact)
+    return {fact: int(times) for fact, times in connection.execute(query) if times}
+
+
+def counts_at(
+    connection: Connection, hand: Hand
+) -> tuple[dict[int, dict[int, int]], dict[int, int]]:
+    """Those of each seat's player, and the population's."""
+    seats = {seat.name: seat.seat for seat in hand.seats if seat.name}
+    query = select(_names.name, _names.person).where(
+        _names.site == hand.site, _names.name.in_(seats)
+    )
+    known = connection.execute(query).all()
+    return {seats[n]: model_counts(connection, p) for n, p in known}, model_counts(connection, None)
 
 
 def strengths(connection: Connection, hand: Hand) -> list[StreetStrength]:

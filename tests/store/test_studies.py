@@ -8,7 +8,7 @@ from pytest import approx
 from pipeline.models.observations import observations
 from pipeline.store import studies
 from pipeline.store.database import reading
-from railbird import RailbirdError
+from railbird import RailbirdError, models
 from tests.histories import casino
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import one, stars, written
@@ -85,5 +85,18 @@ def test_the_models_count_each_hand_once_and_forget_removed_ones(tracker):
     tracker.study()
     expected = sum((own for hand in hands[::2] for own in observations(hand).values()), Counter())
     with reading(tracker._engine) as connection:
-        assert studies.model_counts(connection, [studies.POPULATION]) == expected
-        assert studies.model_counts(connection, range(1, 11)) == expected
+        assert studies.model_counts(connection, None) == expected
+        by_player = [Counter(studies.model_counts(connection, person)) for person in range(1, 11)]
+        assert sum(by_player, Counter()) == expected
+
+
+def test_reviews_and_models_from_the_store_equal_those_learned_in_memory(tracker):
+    hands = casino.hands(150, plain=True)[:40]
+    tracker.take(written(hands, "jsonl"))
+    hand = next(hand for hand in hands if hand.shown)
+    assert tracker.review(hand) == models.learn([hand]).review(hand)
+    tracker.study()
+    learned, seat = models.learn(hands), hand.shown[0].seat
+    name = next(one.name for one in hand.seats if one.seat == seat)
+    assert tracker.review(hand, name) == learned.review(hand, seat)
+    assert tracker.model(name) == learned.summary(name)

@@ -51,6 +51,8 @@ def test_from_import_to_queries_and_export(shell):
         assert expected in shell.run(*command).stdout
     (found,) = shell.json("hands", "--status", "verified", "--json")
     assert "C raises 4 to 6" in shell.run("hand", found["id"][:6]).stdout
+    assert "needs" in shell.run("review", found["id"], "--player", "C").stdout
+    assert shell.json("model", "C", "--json")[0]["hands"] == 1
     assert shell.json("player", "C", "--json")[0]["stats"]["pfr"] == [1, 1]
 
     done = shell.run("export", "--format", "ohh", "--anonymise")

@@ -1,0 +1,59 @@
+"""Commands that use the opponent models: `review` and `model`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from railbird.cli.common import Json, open_store, plural, print_json
+from railbird.cli.hands import Reference
+from railbird.cli.upkeep import Site
+
+if TYPE_CHECKING:
+    from railbird import Store
+
+
+def review(
+    reference: Reference,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose play to weigh; by default the hero's.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Walk through a finished hand: ranges, equity and choices.
+
+    Example: railbird review 1-3 --player McFly
+    """
+    from railbird.cli.review_report import print_review
+
+    with open_store() as store:
+        found = store.review(store.hand(reference), player)
+        print_json(found) if as_json else print_review(found)
+        _mention_backlog(store)
+
+
+def model(
+    name: Annotated[str, typer.Argument(help="Any of the player's names.")],
+    site: Site = None,
+    fixed_limit: Annotated[
+        bool | None,
+        typer.Option("--fixed-limit/--no-limit", help="By default, the game with most hands."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show what the opponent models have learned of a player.
+
+    Example: railbird model McFly
+    """
+    from railbird.cli.model_report import print_model
+
+    with open_store() as store:
+        summary = store.model(name, site, fixed_limit=fixed_limit)
+        print_json(summary) if as_json else print_model(store.names(name, site)[0].name, summary)
+        _mention_backlog(store)
+
+
+def _mention_backlog(store: "Store") -> None:
+    if waiting := store.unstudied():
+        hint = f"The models have yet to learn from {plural(waiting, 'hand')}: run `railbird study`."
+        print(hint, file=sys.stderr)
