@@ -22,9 +22,12 @@ lint: $(INSTALLED)
 bench: install
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.odds
+	$(BIN)/python -m benchmarks.tracker
 
 accuracy: install test-tools
 	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.models
+	$(BIN)/python -m benchmarks.arena
 
 $(RUNTIME): pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv

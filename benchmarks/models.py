@@ -17,7 +17,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 from msgspec.structs import replace
 
-from pipeline.formats.reader import BLOCK, HistoryReader
+from pipeline.formats.reader import read_hands
 from pipeline.models.experience import Experience
 from pipeline.models.juari import JuariReader
 from pipeline.models.observations import observations
@@ -35,11 +35,7 @@ BITS_TARGET = 1
 
 def read(paths):
     for path in paths:
-        data = path.read_bytes()
-        reader = HistoryReader(data[:BLOCK])
-        if reader.recognised:
-            hands = [reading.hand for reading in (*reader.feed(data), *reader.finish())]
-            yield from (hand for hand in hands if hand and hand.status is Status.VERIFIED)
+        yield from (h for h in read_hands(path.read_bytes()) if h.status is Status.VERIFIED)
 
 
 def split(paths):

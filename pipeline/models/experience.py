@@ -79,7 +79,7 @@ class Experience:
         return sum(count for played, count in self.rounds.items() if not played.street)
 
     def add(self, counts: Counts) -> None:
-        for key, count in counts.items():
+        for key, count in sorted(counts.items()):  # the order would show in the last digits
             if count > 0:
                 self._add(_fact_of(key), count)
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from typing import NamedTuple, Self
 
-from pipeline.analytics.stats import could_raise, decisions
 from pipeline.odds.cards import INDEX
 from pipeline.poker.betting import (
     AGGRESSIVE,
@@ -17,6 +16,7 @@ from pipeline.poker.betting import (
     Limit,
     Street,
 )
+from pipeline.poker.decisions import could_raise, decisions
 from pipeline.poker.money import units
 from pipeline.poker.positions import order_of
 from pipeline.poker.records import Action, Hand

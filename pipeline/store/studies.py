@@ -1,7 +1,7 @@
 """Keeps what the slow analysis finds. Each verified hand waits in `unstudied` until it is done."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, Engine, bindparam, delete, func, insert, select, update

@@ -10,7 +10,18 @@ import typer
 
 from glyphs.errors import RailbirdError
 from pipeline.formats.text import printable
-from railbird.cli import arena, draw_poker, fleet, hands, histories, odds, players, review, upkeep, watch
+from railbird.cli import (
+    arena,
+    draw_poker,
+    fleet,
+    hands,
+    histories,
+    odds,
+    players,
+    review,
+    upkeep,
+    watch,
+)
 
 app = typer.Typer(
     help="Watches Texas Hold'em tables on a screen and writes down every hand.",
