@@ -176,6 +176,7 @@ class Store:
         offset: int = 0,
     ) -> Iterator[PlayerStats]:
         """Most hands first, with aliases counted as one."""
+        self._hands.catch_up()
         with reading(self._engine) as connection:
             yield from statistics.players(connection, which, limit, min_hands, offset)
 
@@ -235,6 +236,7 @@ class Store:
 
     def sql(self, query: str) -> Iterator[tuple[Any, ...]]:
         """Run one read-only query. Yields the columns' names, then the rows."""
+        self._hands.catch_up()
         return run_query(self._engine, query)
 
     def names(self, name: str, site: str | None = None) -> list[Name]:
@@ -288,6 +290,7 @@ class Store:
         raise RailbirdError(f"{player!r} was not dealt into this hand")
 
     def _breakdown(self, which: Filter, by: By | None) -> list[PlayerStats]:
+        self._hands.catch_up()
         pooled = Name("everyone", which.site or "all sites")
         main = pooled if which.player is None else self.names(which.player, which.site)[0]
         with reading(self._engine) as connection:

@@ -67,6 +67,7 @@ class Importer:
     def flush(self) -> None:
         self._keep(self._crew.finish(self._next_batch()))
         self._crew.dismiss()
+        self._store.catch_up()
 
     def remark(self, verdict: Verdict, file: str, line: int | None, cause: str) -> None:
         remark = Remark(verdict, encodable(file), line, encodable(cause))
@@ -83,7 +84,7 @@ class Importer:
     def _keep(self, batches: Iterable[tuple[list[Passage], list[Reading]]]) -> None:
         for passages, readings in batches:
             hands = [reading for reading in readings if isinstance(reading, Derived)]
-            are_new = iter(self._store.add_derived(hands) if hands else ())
+            are_new = iter(self._store.add_derived(hands, more_to_come=True) if hands else ())
             for (file, line, _, _), reading in zip(passages, readings, strict=True):
                 if isinstance(reading, dict):
                     verdict, cause = reading.popitem()

@@ -16,6 +16,9 @@ from pipeline.store.twins import Plan
 EVIDENCE_BUDGET = 500_000_000
 """Bytes of kept frames; beyond it the oldest are dropped, though never their hands."""
 
+_MOST_LAG = 30_000  # hands; catching up with them locks the store for a second or two
+_MOST_NAMES_KEPT = 60_000
+
 _hands, _evidence, _records = schema.hands.c, schema.evidence.c, schema.records.c
 
 
@@ -26,6 +29,7 @@ class HandStore:
         self.engine = open_database(place, migrate)
         self.where = where(self.engine)
         self._evidence_budget = evidence_budget
+        self._names: writer.NameKeys = {}
         with reading(self.engine) as connection:
             query = select(schema.meta.c.value).where(schema.meta.c.key == "store_id")
             self.id: str = connection.execute(query).scalar_one()
@@ -46,15 +50,34 @@ class HandStore:
     def add_all(self, hands: Iterable[Hand]) -> list[bool]:
         return self.add_derived([derive(hand) for hand in hands])
 
-    def add_derived(self, incoming: Sequence[Derived], evidence: bytes | None = None) -> list[bool]:
+    def add_derived(
+        self,
+        incoming: Sequence[Derived],
+        evidence: bytes | None = None,
+        *,
+        more_to_come: bool = False,
+    ) -> list[bool]:
         """In one transaction. `evidence` is of the last hand."""
         with writing(self.engine) as connection:
             plan = Plan(connection, incoming)
             writer.remove(connection, plan.removals)
-            writer.insert(connection, plan.insertions)
+            names = writer.insert(connection, plan.insertions, self._names)
             if evidence and plan.are_new[-1]:
                 self._keep(connection, max(plan.insertions), evidence)
+            if not more_to_come or totals.lag(connection) > _MOST_LAG:
+                totals.catch_up(connection)
+        if len(self._names) > _MOST_NAMES_KEPT:
+            self._names = {}
+        self._names.update(names)
         return plan.are_new
+
+    def catch_up(self) -> None:
+        """Bring the totals up to date, which they are except during an import or after its death."""
+        with reading(self.engine) as connection:
+            if not totals.lag(connection):
+                return
+        with writing(self.engine) as connection:
+            totals.catch_up(connection)
 
     def evidence(self, hand: Hand) -> bytes | None:
         query = select(_evidence.data).join(schema.hands).where(_hands.id == hand.id)
@@ -97,7 +120,7 @@ class HandStore:
                 select(schema.evidence).where(_evidence.hand.between(first_hand, last_hand))
             ).all()
             writer.remove(connection, list(hands))
-            writer.insert(connection, hands)
+            writer.insert(connection, hands, {})
             insert_rows(connection, schema.evidence, [tuple(row) for row in kept])
 
     def recount(self, first_name: int, last_name: int) -> None:

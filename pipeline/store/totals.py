@@ -1,16 +1,31 @@
-"""Sums over seats, and the running totals that spare most queries from working them out."""
+"""Sums over seats, and the running totals that spare most queries from working them out.
+
+The totals cover the hands up to a mark. An import lets the mark fall behind, since one large step
+costs half as much as many small ones; whoever reads the totals catches them up first.
+"""
 
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, literal_column, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    case,
+    delete,
+    func,
+    literal_column,
+    select,
+    update,
+)
 
 from pipeline.analytics.stats import SHOWDOWN
 from pipeline.store import schema
-from pipeline.store.database import upsert
+from pipeline.store.database import next_key, upsert
 from pipeline.store.packing import ONE_OF_EACH, PLACES, WORDS
 
 _seats, _totals = schema.seats.c, schema.totals.c
+_IS_MARK = schema.meta.c.key == "totalled_up_to"
 _KEYS = (_seats.name, _seats.game, _seats.position)
 _WORKED_OUT: dict[str, ColumnElement[Any]] = {
     "hands": func.count(),
@@ -38,12 +53,32 @@ def summed(seats: Select[Any]) -> Select[Any]:
     return select(*outer, *plain, *_flag_sums("hands * ")).group_by(*outer)
 
 
+def lag(connection: Connection) -> int:
+    """About how many hands the totals leave out."""
+    return max(0, next_key(connection, schema.hands) - 1 - _mark(connection))
+
+
+def catch_up(connection: Connection) -> None:
+    mark, last = _mark(connection), next_key(connection, schema.hands) - 1
+    if last > mark:
+        connection.execute(update(schema.meta).where(_IS_MARK).values(value=str(last)))
+        add(connection, _seats.hand > mark)
+
+
 def add(connection: Connection, which: ColumnElement[bool], sign: int = 1) -> None:
-    """Count some seats into the totals, or out of them."""
+    """Count some seats into the totals, or out of them, unless they are beyond the mark."""
     sums = [*_PLAIN_SUMS.values(), *_flag_sums("")]
     rows = select(*_KEYS, *(sums if sign > 0 else [-sum_ for sum_ in sums])).group_by(*_KEYS)
-    rows = rows.where(which, _seats.verified, _seats.name.is_not(None))
+    rows = rows.where(
+        which, _seats.hand <= _mark(connection), _seats.verified, _seats.name.is_not(None)
+    )
     connection.execute(upsert(connection, schema.totals).from_select(list(_totals), rows))
+
+
+def add_new(connection: Connection, first: int, last: int) -> None:
+    """For hands just inserted. Keys below the mark come again after a removal."""
+    if first <= _mark(connection):
+        add(connection, _seats.hand.between(first, last))
 
 
 def subtract(connection: Connection, hands: Sequence[int]) -> None:
@@ -55,6 +90,10 @@ def subtract(connection: Connection, hands: Sequence[int]) -> None:
 def recount(connection: Connection, first_name: int, last_name: int) -> None:
     connection.execute(delete(schema.totals).where(_totals.name.between(first_name, last_name)))
     add(connection, _seats.name.between(first_name, last_name))
+
+
+def _mark(connection: Connection) -> int:
+    return int(connection.execute(select(schema.meta.c.value).where(_IS_MARK)).scalar_one())
 
 
 def _flag_sums(times: str) -> list[ColumnElement[Any]]:

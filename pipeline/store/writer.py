@@ -11,12 +11,18 @@ from pipeline.store.rows import Derived, Row
 _names = schema.names.c
 
 
-def insert(connection: Connection, hands: Mapping[int, Derived]) -> None:
-    """Under keys that are free, as are all between them."""
+NameKeys = dict[tuple[str, str | None], int]
+
+
+def insert(connection: Connection, hands: Mapping[int, Derived], known: NameKeys) -> NameKeys:
+    """Under keys that are free, as are all between them.
+
+    Returns the keys of the hands' names. Once committed they never change, so they may be `known`.
+    """
     if not hands:
-        return
+        return {}
     games = _game_keys(connection, {derived.game for derived in hands.values()})
-    names = _name_keys(connection, list(hands.values()))
+    names = _name_keys(connection, list(hands.values()), known)
     rows: dict[Table, list[Row]] = {
         table: []
         for table in (schema.hands, schema.records, schema.seats, schema.timings, schema.tags)
@@ -42,7 +48,8 @@ def insert(connection: Connection, hands: Mapping[int, Derived]) -> None:
     for table, its_rows in rows.items():
         insert_rows(connection, table, its_rows)
     insert_rows(connection, schema.unstudied, [(k,) for k, hand in hands.items() if hand.verified])
-    totals.add(connection, schema.seats.c.hand.between(min(hands), max(hands)))
+    totals.add_new(connection, min(hands), max(hands))
+    return names
 
 
 def remove(connection: Connection, hands: Sequence[int]) -> None:
@@ -59,16 +66,18 @@ def _game_keys(connection: Connection, wanted: set[Row]) -> dict[Row, int]:
     return keys | {game: key for key, game in new}
 
 
-def _name_keys(connection: Connection, hands: list[Derived]) -> dict[tuple[str, str | None], int]:
+def _name_keys(connection: Connection, hands: list[Derived], known: NameKeys) -> NameKeys:
     wanted = {
         (hand.site, name): hand.watched
         for hand in sorted(hands, key=lambda hand: hand.watched)
         for _, name, _ in hand.seats
         if name is not None
     }
-    keys: dict[tuple[str, str | None], int] = {}
+    keys: NameKeys = {
+        name: known[name] for name, watched in wanted.items() if not watched and name in known
+    }
     query = select(_names.key, _names.site, _names.name, _names.watched)
-    for part in in_parts(list({name for _, name in wanted})):
+    for part in in_parts(list({name for _, name in wanted.keys() - keys.keys()})):
         for key, site, name, watched in connection.execute(
             query.where(_names.name.in_(part))
         ).all():

@@ -14,6 +14,7 @@ from pipeline.poker.records import Hand, Status
 from pipeline.store import schema
 from pipeline.store.database import REVISION, VERSION_TABLE, StoreError, open_database, writing
 from pipeline.store.hands import HandStore
+from pipeline.store.rows import derive
 from railbird import Store, open_store
 from tests.histories.texts import one, written
 from tests.reducer.screens import Film, batches, reduce
@@ -158,3 +159,14 @@ def test_the_transcript_gives_seconds_increments_and_the_pot():
         "0.3- P3 folds\n0.3- P4 folds\n",
         "Uncalled bet (55) returned to a�b\nMain pot:\na�b wins pot (50)\n",
     ]
+
+
+def test_totals_that_an_import_left_behind_survive_removals_and_are_caught_up(store):
+    def numbered(number, *tags):
+        return derive(changed(FIRST, hand_id=f"1-{number}", tags=tags))
+
+    store.add_derived([numbered(1), numbered(2, "spare")])
+    store.add_derived([numbered(3, "spare")], more_to_come=True)
+    store.remove_tagged("spare")
+    store.add_derived([numbered(4), numbered(5), numbered(6)], more_to_come=True)
+    assert Store(store).player("P3").hands == 4

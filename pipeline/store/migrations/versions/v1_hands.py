@@ -43,6 +43,7 @@ def _create(table: str, key: str, columns: str, **options: Any) -> None:
 
 def upgrade() -> None:
     _create("meta", "key:text", "value:text")
+    op.execute("INSERT INTO meta VALUES ('totalled_up_to', '0')")
     op.execute(f"INSERT INTO meta VALUES ('store_id', '{secrets.token_hex(8)}')")
     _create(
         "games",
