@@ -30,7 +30,7 @@ from railbird import Filter, open_store
 from tests.histories import casino
 
 HANDS_FOR_EACH_OPPONENT = 20
-PEER_HANDS = 1000
+PEER_HANDS = 2000
 ONE_CORE_HANDS = 30_000
 HERO = "Hero"
 
@@ -89,7 +89,8 @@ def command(home, *arguments, cores=None):
     ) as process:
         while process.poll() is None:
             peak = max(peak, resident_megabytes(process.pid))
-            time.sleep(0.02)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(0.2)
     assert process.returncode == 0
     return time.perf_counter() - start, peak
 

@@ -1,5 +1,7 @@
 """What each player did in one hand, and had the chance to do."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from pipeline.analytics.flags import BIT, Flag
@@ -35,12 +37,12 @@ class Tally(Struct, gc=False):
         return bool(self.did & BIT[flag])
 
 
-def tally(hand: Hand) -> dict[int, Tally]:
+def tally(hand: Hand, taken: Iterable[tuple[Betting, Action]] | None = None) -> dict[int, Tally]:
     """By seat. Of a partial hand, the decisions up to its first doubt count."""
     order = order_of(hand)
     tallies = {seat: Tally(position) for seat, position in positions(hand, order).items()}
     preflop, postflop = _Preflop(), None
-    for state, action in decisions(hand, order):
+    for state, action in decisions(hand, order) if taken is None else taken:
         if action.street is Street.PREFLOP:
             preflop.count(state, action, tallies[action.seat])
             continue

@@ -12,7 +12,7 @@ from pipeline.formats.phh import read as phh
 from pipeline.formats.pokerstars import heading
 from pipeline.formats.pokerstars import read as pokerstars
 from pipeline.formats.values import UnreadableError
-from pipeline.poker.audit import audit
+from pipeline.poker.audit import Audited, audit_fully
 from pipeline.poker.records import Hand
 
 BLOCK = 2**16
@@ -31,7 +31,7 @@ class Passage(NamedTuple):
 
 class _Syntax(NamedTuple):
     starts: Callable[[str], Iterable[int]]
-    read: Callable[[str], Hand]
+    read: Callable[[str], Audited]
     sign: re.Pattern[str]
     """Found in a hand of this format, but not in a file's preamble or in another format."""
     ending: str = ""
@@ -40,27 +40,29 @@ class _Syntax(NamedTuple):
 
 _SYNTAX = {
     Format.JSONL: _Syntax(
-        jsonl.starts, jsonl.read_hand, re.compile(r'\A(?=.*"hand_id")(?=.*"schema"\s*:\s*\d)', re.S)
+        jsonl.starts,
+        lambda text: Audited(jsonl.read_hand(text)),
+        re.compile(r'\A(?=.*"hand_id")(?=.*"schema"\s*:\s*\d)', re.S),
     ),
     Format.OHH: _Syntax(
-        ohh.starts, lambda text: audit(ohh.read_hand(text)), re.compile(r'"ohh"\s*:\s*\{\s*"')
+        ohh.starts, lambda text: audit_fully(ohh.read_hand(text)), re.compile(r'"ohh"\s*:\s*\{\s*"')
     ),
     Format.PHH: _Syntax(
         phh.starts,
-        lambda text: audit(phh.read_hand(text)),
+        lambda text: audit_fully(phh.read_hand(text)),
         re.compile(r"""^[ \t]*variant[ \t]*=[ \t]*['"]""", re.MULTILINE),
         "\n\n",
     ),
     Format.POKERSTARS: _Syntax(
         heading.starts,
-        lambda text: audit(pokerstars.read_hand(text)),
+        lambda text: audit_fully(pokerstars.read_hand(text)),
         re.compile(r"^[ \t]*(?:Table (?:ID )?'|\*\*\* HOLE CARDS)", re.MULTILINE),
         "\n",
     ),
 }
 
 
-def read_passage(passage: Passage) -> Hand:
+def read_passage(passage: Passage) -> Audited:
     """Raises UnreadableError or OtherGameError."""
     if len(passage.text) > LONGEST_HAND:
         raise UnreadableError(f"the hand is longer than {LONGEST_HAND:,} characters")
@@ -71,8 +73,10 @@ def read_hands(data: bytes) -> Iterator[Hand]:
     """Of a whole history, up to the first passage that is no hand."""
     reader = HistoryReader("", data[:BLOCK])
     for start in range(0, len(data), BLOCK):
-        yield from map(read_passage, reader.feed(data[start : start + BLOCK]))
-    yield from map(read_passage, reader.finish())
+        yield from (
+            read_passage(passage).hand for passage in reader.feed(data[start : start + BLOCK])
+        )
+    yield from (read_passage(passage).hand for passage in reader.finish())
 
 
 class HistoryReader:

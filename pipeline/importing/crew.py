@@ -76,7 +76,7 @@ def read_all(passages: list[Passage]) -> list[Reading]:
     readings: list[Reading] = []
     for passage in passages:
         try:
-            readings.append(derive(read_passage(passage)))
+            readings.append(derive(*read_passage(passage)))
         except OtherGameError as game:
             readings.append({Verdict.SKIPPED: encodable(str(game))})
         except UnreadableError as error:

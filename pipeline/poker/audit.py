@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,15 +17,26 @@ from pipeline.poker.records import Action, CashOut, Hand, Pot, Seat, Share, Show
 from pipeline.poker.replay import Replay
 
 
+class Audited(NamedTuple):
+    hand: Hand
+    decisions: list[tuple[Betting, Action]] | None = None
+    """What `decisions` would work out again, where the audit has them to hand."""
+
+
 def audit(account: Account) -> Hand:
+    return audit_fully(account).hand
+
+
+def audit_fully(account: Account) -> Audited:
     first = None
     for reading in _readings(account):
-        hand = _judge(reading)
+        hand = _judge(reading, replay := Replay(reading))
         if hand.status is Status.VERIFIED:
-            return named(hand)
+            taken = [(state, hand.actions[place]) for place, state in replay.states.items()]
+            return Audited(named(hand), None if reading.short_blind_lowers_price else taken)
         first = first or hand
     assert first is not None
-    return named(first)
+    return Audited(named(first))
 
 
 def _readings(account: Account) -> Iterator[Account]:
@@ -41,8 +53,7 @@ def _readings(account: Account) -> Iterator[Account]:
         yield replace(placings[0], short_blind_lowers_price=not account.short_blind_lowers_price)
 
 
-def _judge(account: Account) -> Hand:
-    replay = Replay(account)
+def _judge(account: Account, replay: Replay) -> Hand:
     problems = [*account.problems, *_card_problems(account)]
     try:
         end = replay.run()

@@ -51,6 +51,9 @@ BLINDS = frozenset((Kind.POST_SB, Kind.POST_BB, Kind.POST_STRADDLE))
 AGGRESSIVE = frozenset((Kind.BET, Kind.RAISE))
 LIMIT_BETS = 4
 
+# Looking up an enum's member is slow enough to show in an import.
+_FOLD, _FIXED_LIMIT = Kind.FOLD, Limit.FIXED_LIMIT
+
 
 class IllegalMoveError(ValueError):
     """The rules do not allow this move now."""
@@ -182,24 +185,22 @@ class Betting(Struct, frozen=True, gc=False):
     def raise_kind(self) -> Kind:
         return Kind.RAISE if self.price or self.street is Street.PREFLOP else Kind.BET
 
-    @property
-    def may_raise(self) -> bool:
-        actor, game = self.actor, self.game
-        fixed = game.limit is Limit.FIXED_LIMIT
+    def may_raise(self, rules: HouseRules) -> bool:
+        actor, fixed = self.actor, self.game.limit is _FIXED_LIMIT
         if actor.bet + actor.stack <= self.price:
             return False
-        if fixed and game.rules.limit_bets_capped and self.bets >= LIMIT_BETS:
+        if fixed and rules.limit_bets_capped and self.bets >= LIMIT_BETS:
             return False
         return (
             actor.answered is None
-            or game.rules.short_all_in_reopens
+            or rules.short_all_in_reopens
             # At fixed-limit, half a bet counts as a whole one.
             or (self.price - actor.answered) * (2 if fixed else 1) >= self.full_raise
         )
 
     def raise_range(self) -> range:
         """The street totals that the player to act may bet or raise to."""
-        if not self.may_raise:
+        if not self.may_raise(self.game.rules):
             return range(0)
         actor, game, price = self.actor, self.game, self.price
         most, least = actor.bet + actor.stack, price + self.full_raise
@@ -215,7 +216,7 @@ class Betting(Struct, frozen=True, gc=False):
         return range(min(most, least), most + 1)
 
     def fold(self) -> tuple["Betting", Move]:
-        return self.moved(Kind.FOLD, 0)
+        return self.moved(_FOLD, 0)
 
     def check_or_call(self) -> tuple["Betting", Move]:
         owed = self.to_call
@@ -268,9 +269,11 @@ class Betting(Struct, frozen=True, gc=False):
                 full_raise = max(full_raise, bet - price)
             price = bet
         now = Player(
-            was.seat, was.stack - chips, bet, was.spent + chips, was.dead, kind is Kind.FOLD, price
+            was.seat, was.stack - chips, bet, was.spent + chips, was.dead, kind is _FOLD, price
         )
-        players = (*self.players[:turn], now, *self.players[turn + 1 :])
+        changed = list(self.players)
+        changed[turn] = now
+        players = tuple(changed)
         turn = _next_turn(players, price, turn)
         return Betting(self.game, players, self.street, price, full_raise, bets, turn)
 

@@ -37,4 +37,4 @@ def decisions(hand: Hand, order: list[int]) -> Iterator[tuple[Betting, Action]]:
 
 def could_raise(state: Betting) -> bool:
     """The betting is open to the player, and somebody has the chips to answer."""
-    return state.may_raise and state.covering_bet > state.price
+    return state.may_raise(_STANDARD) and state.covering_bet > state.price

@@ -32,10 +32,9 @@ class Payout(NamedTuple):
 
 
 def pay_out(account: Account, end: Betting, ranks: Ranks) -> Payout:
-    chip = _smallest_chip(account, end)
     repairs: list[str] = []
     if account.collected is None and account.final_stacks is None:
-        account = _with_results_by_the_rules(account, end, ranks, chip)
+        account = _with_results_by_the_rules(account, end, ranks, _smallest_chip(account, end))
         repairs.append("No result is recorded, so the pots go by the cards, with no rake.")
     *_, matched, most = sorted([player.spent for player in end.players])
     returned = {p.seat: most - matched for p in end.players if p.spent > matched}
@@ -46,13 +45,7 @@ def pay_out(account: Account, end: Betting, ranks: Ranks) -> Payout:
         raise DoubtError(f"{account.who(min(late))} cashes out after folding.")
 
     mucked = account.mucked - paid.keys()
-    for guess in _rankings(ranks, mucked, {*paid, *account.cash_outs}):
-        settlement = settle(end, *guess, chip=chip)
-        if settlement and (fit := _fit(account, settlement, paid, rake, chip)):
-            break
-    else:
-        raise DoubtError(_dispute(account, end, ranks, mucked, paid))
-    pots, forfeited = fit
+    pots, forfeited = _divide(account, end, ranks, mucked, paid, rake)
     nets = {
         p.seat: paid.get(p.seat, 0) + returned.get(p.seat, 0) - p.spent - p.dead
         for p in end.players
@@ -63,6 +56,21 @@ def pay_out(account: Account, end: Betting, ranks: Ranks) -> Payout:
         if net != nets[seat]:
             raise DoubtError(f"{account.who(seat)} nets {amount(nets[seat])}, not {amount(net)}.")
     return Payout(pots, returned, rake, forfeited, nets, mucked, repairs)
+
+
+def _divide(
+    account: Account, end: Betting, ranks: Ranks, mucked: set[int], paid: dict[int, int], rake: int
+) -> tuple[list[tuple[int, Award]], dict[int, int]]:
+    """The pots as they were paid, and what cashing out forfeited."""
+    contenders = tuple([player.seat for player in end.contenders])
+    if len(contenders) == 1 and contenders == tuple(paid) and not account.cash_outs:
+        return [(paid[contenders[0]] + rake, Award(contenders, paid))], {}
+    chip = _smallest_chip(account, end)
+    for guess in _rankings(ranks, mucked, {*paid, *account.cash_outs}):
+        settlement = settle(end, *guess, chip=chip)
+        if settlement and (fit := _fit(account, settlement, paid, rake, chip)):
+            return fit
+    raise DoubtError(_dispute(account, end, ranks, mucked, paid))
 
 
 def _smallest_chip(account: Account, end: Betting) -> int:

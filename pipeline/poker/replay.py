@@ -22,6 +22,8 @@ class Replay:
             limit_bets_capped=False,
         )
         self.moves: list[Move] = []
+        self.states: dict[int, Betting] = {}
+        """The state before each decision, by its place in `moves`."""
 
     def run(self) -> Betting:
         """The state at the end of the betting. `moves` holds what was legal before any doubt."""
@@ -49,6 +51,7 @@ class Replay:
             # Some rooms say "all in" of a bet that puts everyone else all in.
             if step.all_in > move.all_in and before.actor.bet + move.chips < before.covering_bet:
                 raise DoubtError(f"{who(step.seat)} is said to be all in, but has chips left.")
+            self.states[len(self.moves)] = before
             self.moves.append(move)
         if not state.is_over:
             state = state.collect() if state.turn is None else state

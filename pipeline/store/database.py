@@ -34,6 +34,7 @@ _AT_ONCE = 10_000  # values in one statement; SQLite takes 32,766
 _BUSY_SECONDS = 60
 _CONNECT_SECONDS = 10
 _CACHE_KIB = 32_000
+_CHECKPOINT_PAGES = 30_000  # so that a page that many batches change is copied back only once
 _WRITER_LOCK = int.from_bytes(b"railbird")
 
 
@@ -151,6 +152,7 @@ def _engine(url: URL) -> Engine:
     def configure(connection: sqlite3.Connection, _: object) -> None:
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        connection.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
 
     return engine
 

@@ -72,7 +72,7 @@ class HandStore:
         return plan.are_new
 
     def catch_up(self) -> None:
-        """Bring the totals up to date, which they are except during an import or after its death."""
+        """Bring the totals up to date. They lag only during an import, or after a killed one."""
         with reading(self.engine) as connection:
             if not totals.lag(connection):
                 return

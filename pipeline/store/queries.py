@@ -14,6 +14,7 @@ from pipeline.store.rows import decode_hand
 _hands, _seats, _names = schema.hands.c, schema.seats.c, schema.names.c
 _RECORDS = select(schema.records.c.record).select_from(schema.hands).join(schema.records)
 MOST_ROWS = 2**31 - 1
+_QUICKER_TO_SCAN = 50_000  # hands of one player: a page of them is then soon found among all
 _MOST_FOUND = 100
 
 
@@ -111,8 +112,13 @@ def _of_hands(connection: Connection, which: Filter) -> conditions.Conditions:
     if of_games := list(conditions.of_games(which)):
         yield _hands.game.in_(select(schema.games.c.key).where(*of_games))
     of_seat = [*conditions.of_position(which, _seats.position), *conditions.of_play(which)]
+    is_rare = False
     if which.player is not None:
-        own = _seats.name.in_(name_keys(connection, which))
-        yield _hands.key.in_(select(_seats.hand).where(own, *of_seat))
+        keys = name_keys(connection, which)
+        of_seat.append(_seats.name.in_(keys))
+        dealt = select(func.sum(schema.totals.c.hands)).where(schema.totals.c.name.in_(keys))
+        is_rare = (connection.scalar(dealt) or 0) < _QUICKER_TO_SCAN
+    if is_rare:
+        yield _hands.key.in_(select(_seats.hand).where(*of_seat))
     elif of_seat:
         yield exists().where(_seats.hand == _hands.key, *of_seat)

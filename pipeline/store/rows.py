@@ -1,15 +1,17 @@
 """What the store works out from a record, so that queries need not read it."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
 import msgspec
 
 from pipeline.analytics.stats import SHOWDOWN, runs_out, tally
+from pipeline.poker.betting import Betting
 from pipeline.poker.cards import RANKS
 from pipeline.poker.identity import number_key, play_key
 from pipeline.poker.money import known_units, units
-from pipeline.poker.records import Hand, Source, Status, to_json
+from pipeline.poker.records import Action, Hand, Source, Status, to_json
 from pipeline.store.packing import words
 
 Row = tuple[Any, ...]
@@ -40,12 +42,12 @@ class Derived(msgspec.Struct, frozen=True, array_like=True, gc=False):
         return decode_hand(self.record)
 
 
-def derive(hand: Hand) -> Derived:
+def derive(hand: Hand, decisions: Iterable[tuple[Betting, Action]] | None = None) -> Derived:
     verified = hand.status is Status.VERIFIED
     small, big = known_units(hand.small_blind), known_units(hand.big_blind)
     stakes = (None, None) if hand.tournament else (small, big)
     shown = {shown.seat: shown for shown in hand.shown}
-    tallies, seats = tally(hand), []
+    tallies, seats = tally(hand, decisions), []
     for seat in hand.seats:
         own, net, ranked = tallies[seat.seat], known_units(seat.net), shown.get(seat.seat)
         row = (

@@ -6,13 +6,15 @@ from pytest import approx
 from pipeline.analytics.flags import BIT
 from pipeline.analytics.results import Factor, Statistic, margin
 from pipeline.analytics.stats import tally
+from pipeline.formats.reader import HistoryReader, read_passage
 from pipeline.poker.account import Account, Step
 from pipeline.poker.audit import audit
 from pipeline.poker.betting import STREETS, Kind, Limit
 from pipeline.poker.money import UNITS
 from pipeline.poker.records import Source
+from tests.histories import casino
 from tests.histories.cases import CASES
-from tests.histories.texts import one
+from tests.histories.texts import one, written
 
 SEATS = ["sb", "bb", "lj", "hj", "co", "btn"]
 HOLES = dict(zip(SEATS, ["As Ah", "Ks Kh", "Qs Qh", "Ts Th", "8s 8h", "6s 6h"], strict=True))
@@ -239,3 +241,12 @@ def test_intervals_are_wilsons_and_students():
     for count, t in ((2, 12.706), (5, 2.776), (31, 2.042)):
         assert margin(count, 0, count * (count - 1)) == approx(t, rel=0.04)
     assert (Statistic(0, 0).value, Statistic(0, 0).interval, margin(1, 5, 25)) == (None, None, None)
+
+
+def test_an_import_counts_as_a_rebuild_does():
+    data = (
+        "".join(text for text, _ in CASES.values()) + written(casino.hands(400), "pokerstars")
+    ).encode()
+    reader = HistoryReader("", data)
+    for hand, taken in map(read_passage, [*reader.feed(data), *reader.finish()]):
+        assert tally(hand, taken) == tally(hand)
