@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -67,6 +66,8 @@ app.add_typer(draw_poker.app, name="draw-poker")
 
 def _show_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version
+
         print(f"railbird {version('railbird')}")
         raise typer.Exit
 
