@@ -21,8 +21,8 @@ lint: $(INSTALLED)
 
 bench: install
 	$(BIN)/python -m benchmarks.speed
-	$(BIN)/python -m benchmarks.odds
 	$(BIN)/python -m benchmarks.tracker
+	$(BIN)/python -m benchmarks.odds
 
 accuracy: install test-tools
 	$(BIN)/python -m benchmarks.accuracy
