@@ -92,7 +92,7 @@ def test_a_clean_game_is_exact_with_nothing_inferred_or_repaired():
 def test_the_result_names_pots_shown_hands_mucks_and_returned_bets():
     first, second, _ = watch()
     assert first["pots"] == [
-        {"amount": "330", "eligible": [3, 4], "winners": [{"seat": 3, "amount": "330"}]}
+        {"amount": "330", "eligible": [3, 4], "winners": [{"seat": 3, "amount": "330"}], "run": 1}
     ]
     assert [(s["seat"], s["category"], s["best"]) for s in first["shown"]] == [
         (3, "three of a kind", ["Qs", "Qh", "Qd", "Jh", "7d"])

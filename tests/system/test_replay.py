@@ -30,7 +30,7 @@ def test_replay_stores_each_hand_once_and_two_games_with_the_same_numbers_apart(
     assert shell.json("export", "--format", "jsonl") == hands
     shell.run("replay", video(SHORT_STACKS))
     assert len(shell.json("export")) == 12
-    assert "2 hands match '1-3'" in shell.error("explain", "1-3")
+    assert "several hands match '1-3'" in shell.error("explain", "1-3")
     assert "One legal sequence" in shell.run("explain", hands[2]["id"][:6]).stdout
 
 
