@@ -194,6 +194,7 @@ class Betting(Struct, frozen=True, gc=False):
         return (
             actor.answered is None
             or rules.short_all_in_reopens
+            or (rules.short_bet_reopens and not actor.answered)
             # At fixed-limit, half a bet counts as a whole one.
             or (self.price - actor.answered) * (2 if fixed else 1) >= self.full_raise
         )

@@ -19,6 +19,7 @@ class Replay:
         self._rules = HouseRules(
             short_all_in_reopens=account.site not in _KNOWN_NOT_TO_REOPEN,
             short_blind_lowers_price=account.short_blind_lowers_price,
+            short_bet_reopens=True,
             limit_bets_capped=False,
         )
         self.moves: list[Move] = []

@@ -20,6 +20,9 @@ class HouseRules(Struct, frozen=True, forbid_unknown_fields=True):
     short_all_in_reopens: bool = False
     """Whether an all-in for less than a full raise lets those who have acted raise again."""
 
+    short_bet_reopens: bool = False
+    """Whether an all-in for less than the least bet lets those who have checked raise."""
+
     short_blind_lowers_price: bool = False
     """Whether callers match only what a big blind who is all in could post."""
 

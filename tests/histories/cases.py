@@ -96,6 +96,16 @@ CASES = {
         ),
         {"A": "1.50", "B": "-1.50"},
     ),
+    "a check-raise of a short all-in bet": (
+        stars(
+            "A 100, B 3, C 100",
+            BLINDS + "C: calls $2; A: calls $1; B: checks; flop; A: checks;"
+            "B: bets $1 and is all-in; C: calls $1; A: raises $9 to $10; C: folds; turn; river;"
+            "A: shows [Qs Qd] (x); B: shows [As Ad] (x); B collected $9 from pot",
+            9,
+        ),
+        {"A": "-3", "B": "6", "C": "-3"},
+    ),
     "a split side pot": (
         stars(
             "A 10, B 100, C 100",
