@@ -47,9 +47,8 @@ def rebuild(hub: "Hub") -> Generator[float, None, None]:
                     )
                 deadline = time.monotonic() + _LOST_AFTER_SECONDS
                 while sent[0].get_status() not in (JobStatus.FINISHED, JobStatus.FAILED):
-                    if (
-                        time.monotonic() > deadline
-                    ):  # its worker may have died; a repeat is harmless
+                    if time.monotonic() > deadline:
+                        # Its worker may have died, and a repeat is harmless.
                         queue.enqueue_job(sent[0], at_front=True)
                         deadline = time.monotonic() + _LOST_AFTER_SECONDS
                     hub.supervise(study=False)

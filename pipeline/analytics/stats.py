@@ -8,7 +8,7 @@ from pipeline.analytics.flags import BIT, Flag
 from pipeline.poker.betting import AGGRESSIVE, STREETS, Betting, Kind, Street
 from pipeline.poker.decisions import could_raise, decisions
 from pipeline.poker.positions import Position, order_of, positions
-from pipeline.poker.records import Action, Hand, Status
+from pipeline.poker.records import Action, Hand, Status, winnings
 
 SHOWDOWN = len(STREETS)
 """Follows the streets' own indices as the furthest that a player got."""
@@ -177,7 +177,7 @@ def _count_ending(hand: Hand, tallies: dict[int, Tally]) -> None:
     folds = {a.seat: STREETS.index(a.street) for a in hand.actions if a.kind is Kind.FOLD}
     last = STREETS.index(hand.actions[-1].street) if hand.actions else 0
     end = SHOWDOWN if hand.shown or hand.mucked else last
-    winners = {share.seat for pot in hand.pots for share in pot.winners}
+    winners = winnings(hand.pots)
     for seat, own in tallies.items():
         own.reached = folds.get(seat, end)
         if own.reached and hand.status is Status.VERIFIED:

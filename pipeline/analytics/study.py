@@ -11,10 +11,8 @@ from pipeline.odds.cards import parse_cards
 from pipeline.odds.showdown import all_in_equity
 from pipeline.odds.strength import strength
 from pipeline.poker.betting import BOARD_SIZE, STREETS, Kind
-from pipeline.poker.money import UNITS, units
+from pipeline.poker.money import CENT, units
 from pipeline.poker.records import Hand
-
-_CENT = UNITS // 100
 
 
 class Study(NamedTuple):
@@ -55,6 +53,6 @@ def _all_ins(hand: Hand) -> dict[int, tuple[float, int]]:
         put_in[action.seat] += units(action.chips)
     put_in.subtract({share.seat: units(share.amount) for share in hand.returned})
     return {
-        seat: (chips / (sum(after_rake) or 1), round(chips / _CENT) * _CENT - put_in[seat])
+        seat: (chips / (sum(after_rake) or 1), round(chips / CENT) * CENT - put_in[seat])
         for seat, chips in zip(live, expected.tolist(), strict=True)
     }

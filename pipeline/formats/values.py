@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from datetime import UTC, datetime
 from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 
@@ -10,6 +11,8 @@ from pipeline.poker.money import MOST, UNITS
 
 LONGEST_NAME = 200
 HIGHEST_SEAT = 99
+NO_TIME = datetime(1970, 1, 1, tzinfo=UTC)
+"""Written for an unknown time, in a format that must have one."""
 
 SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "CNY": "¥", "INR": "₹", "RUB": "₽", "KRW": "₩"}
 CURRENCIES = {symbol: code for code, symbol in SYMBOLS.items()} | {

@@ -85,6 +85,11 @@ class Account(Struct, kw_only=True):
                 kind = Kind.POST_STRADDLE if chips > (self.big_blind or 0) else Kind.POST_EXTRA
         self.posts.append((seat, kind, chips))
 
+    def cash_out(self, seat: int, paid: int, fee: int) -> None:
+        """A history may list one for each pot."""
+        earlier = self.cash_outs.get(seat, (0, 0))
+        self.cash_outs[seat] = earlier[0] + paid, earlier[1] + fee
+
     def reveal(self, seat: int, cards: Sequence[str]) -> None:
         """Note a player's cards. One card alone says too little to keep."""
         if len(cards) > 2:

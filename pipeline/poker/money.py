@@ -6,6 +6,7 @@ from functools import lru_cache
 DECIMALS = 4
 UNITS = 10_000
 """In a dollar, a euro or a chip. Histories and the store count in these."""
+CENT = UNITS // 100
 MOST = 10**12 * UNITS
 """Above any real stack, and low enough to be summed in 64 bits."""
 

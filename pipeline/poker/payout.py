@@ -9,11 +9,10 @@ from msgspec.structs import replace
 
 from pipeline.poker.account import Account, DoubtError
 from pipeline.poker.betting import Betting
-from pipeline.poker.money import UNITS, amount
-from pipeline.poker.pots import Award, Settlement, settle
+from pipeline.poker.money import CENT, UNITS, amount
+from pipeline.poker.pots import Award, Settlement, settle, unmatched
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN
 
-_CENT = UNITS // 100
 _HIGHEST_UNSTATED_RAKE = 1 / 3
 
 Ranks = Sequence[Mapping[int, int]]
@@ -36,9 +35,8 @@ def pay_out(account: Account, end: Betting, ranks: Ranks) -> Payout:
     if account.collected is None and account.final_stacks is None:
         account = _with_results_by_the_rules(account, end, ranks, _smallest_chip(account, end))
         repairs.append("No result is recorded, so the pots go by the cards, with no rake.")
-    *_, matched, most = sorted([player.spent for player in end.players])
-    returned = {p.seat: most - matched for p in end.players if p.spent > matched}
-    pot = end.pot - (most - matched)
+    returned = unmatched(end)
+    pot = end.pot - sum(returned.values())
     paid = _paid(account, end, returned, pot, repairs)
     rake = _rake(account, pot, sum(paid.values()))
     if late := account.cash_outs.keys() - {player.seat for player in end.contenders}:
@@ -83,7 +81,7 @@ def _smallest_chip(account: Account, end: Betting) -> int:
         *[stack or 0 for stack in account.stacks.values()],
         account.rake or 0,
     )
-    return UNITS if whole and common % UNITS == 0 else _CENT if common % _CENT == 0 else 1
+    return UNITS if whole and common % UNITS == 0 else CENT if common % CENT == 0 else 1
 
 
 def _with_results_by_the_rules(account: Account, end: Betting, ranks: Ranks, chip: int) -> Account:

@@ -41,6 +41,11 @@ def order_of(hand: Hand) -> list[int]:
     return acting_order([seat.seat for seat in hand.seats], hand.button, posts)
 
 
+def button_of(hand: Hand) -> int:
+    """For a format that must name a seat."""
+    return order_of(hand)[-1] if hand.button is None else hand.button
+
+
 def positions(hand: Hand, order: Sequence[int]) -> dict[int, Position]:
     found = dict.fromkeys(order, Position.EP)
     found.update(zip(reversed(order), _FROM_THE_BUTTON, strict=False))

@@ -30,10 +30,8 @@ def settle(state: Betting, *runs: Mapping[int, int], chip: int = 1) -> Settlemen
     """
     first = state.game.button + 1
     players = state.players[first:] + state.players[:first]
-    spent = {player.seat: player.spent for player in players}
-    *_, (matched, _), (most, top) = sorted([(chips, seat) for seat, chips in spent.items()])
-    returned = {top: most - matched} if most > matched else {}
-    spent[top] = matched
+    returned = unmatched(state)
+    spent = {player.seat: player.spent - returned.get(player.seat, 0) for player in players}
 
     pots: dict[tuple[int, ...], int] = {}
     for eligible, chips in _layers(players, spent):
@@ -58,6 +56,12 @@ def settle(state: Betting, *runs: Mapping[int, int], chip: int = 1) -> Settlemen
                 stacks[seat] += share
             awards.append(Award(tuple(sorted(eligible)), shares, run + 1))
     return Settlement(returned, awards, stacks)
+
+
+def unmatched(state: Betting) -> dict[int, int]:
+    """The part of a bet that nobody matched, by seat."""
+    *_, matched, most = sorted([player.spent for player in state.players])
+    return {player.seat: most - matched for player in state.players if player.spent > matched}
 
 
 def _layers(

@@ -57,9 +57,11 @@ class Plan:
             twins = {k: h for k, text in records.items() if same_hand(hand, h := decode_hand(text))}
             if verified := [key for key, twin in twins.items() if twin.status is Status.VERIFIED]:
                 twins, is_new = {verified[0]: twins[verified[0]]}, False
-                new = derive(merged(twins[verified[0]], hand))
-            if any(merged(twin, hand) == twin for twin in twins.values()):
+            bests = {key: merged(twin, hand) for key, twin in twins.items()}
+            if any(bests[key] == twin for key, twin in twins.items()):
                 return False
+            if verified:
+                new = derive(bests[verified[0]])
             for key in twins:
                 del self._records[key]
                 if self.insertions.pop(key, None) is None:

@@ -11,6 +11,7 @@ import msgspec
 from pipeline.formats.ohh import schema
 from pipeline.formats.text import unnamed
 from pipeline.formats.values import (
+    NO_TIME,
     OtherGameError,
     UnreadableError,
     exact,
@@ -23,7 +24,6 @@ from pipeline.poker.account import Account, Step
 from pipeline.poker.betting import BOARD_SIZE, POSTS, Kind, Limit, Street
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN, Source, Tournament
 
-NO_TIME = datetime(1970, 1, 1, tzinfo=UTC)
 CHIPS_CODE, PLAY_CODE, NO_CODE = "T$", "PM", "XXX"
 LIMIT_FLAG = "Pot_Limit_Preflop"
 
@@ -89,9 +89,7 @@ def read_hand(text: str) -> Account:
             seat = seat_of(win.player_id)
             collected[seat] = collected.get(seat, 0) + exact(win.win_amount or 0)
             if win.cashout_amount:
-                paid, fee = account.cash_outs.get(seat, (0, 0))
-                more = exact(win.cashout_amount), exact(win.cashout_fee or 0)
-                account.cash_outs[seat] = paid + more[0], fee + more[1]
+                account.cash_out(seat, exact(win.cashout_amount), exact(win.cashout_fee or 0))
     else:
         account.problems.append("No pot is recorded.")
     return account

@@ -7,10 +7,11 @@ from itertools import count
 import msgspec
 
 from pipeline.formats.ohh import schema
-from pipeline.formats.ohh.read import CHIPS_CODE, LIMIT_FLAG, NO_CODE, NO_TIME, PLAY_CODE
+from pipeline.formats.ohh.read import CHIPS_CODE, LIMIT_FLAG, NO_CODE, PLAY_CODE
 from pipeline.formats.text import unnamed
+from pipeline.formats.values import NO_TIME
 from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Kind, Limit, Street
-from pipeline.poker.positions import order_of
+from pipeline.poker.positions import button_of
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN, Hand
 
 _ZERO = Decimal(0)
@@ -45,7 +46,7 @@ def write_hand(hand: Hand) -> str:
         ),
         table_size=hand.max_seats or max(2, hand.seats[-1].seat),
         currency=_CODES.get(hand.currency, hand.currency),
-        dealer_seat=order_of(hand)[-1] if hand.button is None else hand.button,
+        dealer_seat=button_of(hand),
         small_blind_amount=hand.small_blind or _ZERO,
         big_blind_amount=hand.big_blind,
         ante_amount=max(antes, default=_ZERO),

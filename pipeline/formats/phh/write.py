@@ -94,7 +94,7 @@ def _actions(hand: Hand, order: list[int]) -> Iterator[str]:
             yield f"{who} cbr {total}"
     first = order.index(last_aggressor) if last_aggressor else 0
     shown = {shown.seat for shown in hand.shown}
-    winners = {share.seat for pot in hand.pots for share in pot.winners}
+    winners = winnings(hand.pots)
     for seat in order[first:] + order[:first]:
         if seat in shown or (seat in hand.mucked and seat in winners):
             yield f"{player[seat]} sm {cards[seat]}"

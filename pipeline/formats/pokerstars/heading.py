@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from pipeline.formats.values import (
     CURRENCIES,
+    NO_TIME,
     OtherGameError,
     UnreadableError,
     excerpt,
@@ -25,7 +26,6 @@ CLUB = "Railbird "
 """An exported hand keeps what the format has no place for where a home game has its club's name."""
 MISSING = "the line that gives the hand's number and game is missing or damaged"
 EASTERN = "America/New_York"
-NO_TIME = datetime(1970, 1, 1, tzinfo=UTC)
 LIMITS = {
     Limit.POT_LIMIT_PREFLOP: "Pot Limit Pre-Flop, No Limit Post-Flop",
     Limit.NO_LIMIT: "No Limit",

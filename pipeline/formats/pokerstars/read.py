@@ -172,9 +172,7 @@ class _Reader:
         elif " collected " in line and (match := _COLLECTED.fullmatch(line)) and match[1] in seats:
             _add(self._collected, seats[match[1]], read_amount(match[2]))
         elif " cashed " in line and (match := _CASHED_OUT.fullmatch(line)) and match[1] in seats:
-            paid, fee = account.cash_outs.get(seats[match[1]], (0, 0))
-            more = read_amount(match[2]), read_amount(match[3] or "0")
-            account.cash_outs[seats[match[1]]] = paid + more[0], fee + more[1]
+            account.cash_out(seats[match[1]], read_amount(match[2]), read_amount(match[3] or "0"))
         elif " shows " in line and (match := _SHOWS.fullmatch(line)) and match[1] in seats:
             self._showed.add(seats[match[1]])
             account.reveal(seats[match[1]], read_cards(match[2]))

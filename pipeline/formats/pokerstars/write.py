@@ -8,12 +8,12 @@ from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 from pipeline.formats.pokerstars.describe import describe
-from pipeline.formats.pokerstars.heading import CLUB, EASTERN, LIMITS, NO_TIME, SITE
+from pipeline.formats.pokerstars.heading import CLUB, EASTERN, LIMITS, SITE
 from pipeline.formats.pokerstars.read import RUNS
 from pipeline.formats.text import distinct_names, printable, street_totals
-from pipeline.formats.values import SYMBOLS
+from pipeline.formats.values import NO_TIME, SYMBOLS
 from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Kind, Limit, Street
-from pipeline.poker.positions import order_of
+from pipeline.poker.positions import button_of
 from pipeline.poker.ranks import rank_hand
 from pipeline.poker.records import CHIPS, PLAY_MONEY, Action, Hand, Tournament, winnings
 
@@ -38,7 +38,7 @@ class _Writer:
         self._names = distinct_names(hand)
         self._cards = {seat.seat: f"[{' '.join(seat.cards)}]" for seat in hand.seats if seat.cards}
         self._symbol = SYMBOLS.get(hand.currency, "$" if hand.currency in ("CAD", "AUD") else "")
-        self._button = order_of(hand)[-1] if hand.button is None else hand.button
+        self._button = button_of(hand)
         self._boards = (hand.board, *hand.other_boards)
         self._runs = [f"{run} " for run in RUNS] if hand.other_boards else [""]
 
@@ -150,7 +150,7 @@ class _Writer:
         owed = defaultdict(Decimal, {c.seat: c.forfeited for c in hand.cash_outs})
         for run, (title, board) in enumerate(zip(self._runs, self._boards, strict=False), start=1):
             pots = [pot for pot in hand.pots if pot.run == run]
-            winners = {share.seat for pot in pots for share in pot.winners}
+            winners = set(winnings(pots))
             if hand.shown or hand.mucked:
                 yield f"*** {title}SHOW DOWN ***"
             for shown in hand.shown:
