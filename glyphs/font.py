@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphs.errors import ProfileError
+from glyphs.fields import FontSpec
 from glyphs.geometry import Floats, Pixels
-from glyphs.profile import FontSpec
 
 SOLID = 0.5
 """Coverage from which a pixel counts as ink when shapes are looked up exactly."""

@@ -5,15 +5,18 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta
 from PIL import Image
 
 from glyphs.errors import ProfileError
-from glyphs.geometry import Box, Pixels
+from glyphs.fields import FieldSpec, FontSpec, SeatFieldName, SpriteSpec, TableFieldName
+from glyphs.geometry import Pixels
+from glyphs.layout import Anchor, Layout
+from glyphs.section import Section
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("profiles")
@@ -21,72 +24,9 @@ MAX_FIELD_SIDE = 1000
 MAX_SHEET_PIXELS = 16_000_000
 
 T = TypeVar("T")
-Positive = Annotated[int, Meta(ge=1, le=10_000)]
-Channel = Annotated[int, Meta(ge=0, le=255)]
-Colour = tuple[Channel, Channel, Channel]
-
-SeatFieldName = Literal["name", "stack", "bet", "label", "marker", "card1", "card2", "own_cards"]
-TableFieldName = Literal[
-    "game", "hand", "pot", "bets", "board1", "board2", "board3", "board4", "board5"
-]
 
 
-class _Section(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
-
-
-class FontSpec(_Section, frozen=True):
-    """A sheet of equal cells: a column per character, a row per sub-pixel position."""
-
-    image: str
-    characters: Annotated[list[str], Meta(min_length=1)]
-    advances: list[float]
-    space: Annotated[float, Meta(gt=0)]
-    cell: tuple[Positive, Positive]
-    pen: int
-
-
-class SpriteSpec(_Section, frozen=True):
-    """A strip of equal cells, one per value; transparent pixels are not compared."""
-
-    image: str
-    values: Annotated[list[str], Meta(min_length=1)]
-    offsets: Annotated[tuple[tuple[int, int], ...], Meta(min_length=1)] = ((0, 0),)
-    fades: bool = False
-
-
-class FieldSpec(_Section, frozen=True):
-    box: Box
-    kind: Literal["text", "amount", "number", "picture", "opacity"]
-    sheet: str
-    ink: Colour = (255, 255, 255)
-
-    @property
-    def is_written(self) -> bool:
-        """Whether the sheet is a font rather than a set of pictures."""
-        return self.kind in ("text", "amount", "number")
-
-
-class Anchor(_Section, frozen=True):
-    """A point that fields hang from, at each of the layout's widths and heights."""
-
-    x: list[int]
-    y: list[int]
-    fields: list[str]
-
-
-class Layout(_Section, frozen=True):
-    widths: Annotated[list[Positive], Meta(min_length=1)]
-    heights: Annotated[list[Positive], Meta(min_length=1)]
-    landmark: str
-    panel: tuple[Positive, Positive]
-    felt: tuple[Colour, Colour]
-    centre_areas: list[Box]
-    centre: Anchor
-    seats: Annotated[list[Anchor], Meta(min_length=2, max_length=10)]
-
-
-class ProfileSpec(_Section, frozen=True):
+class ProfileSpec(Section, frozen=True):
     format: int
     site: Annotated[str, Meta(min_length=1)]
     layout: Layout
@@ -97,7 +37,8 @@ class ProfileSpec(_Section, frozen=True):
     amount_pattern: str
     own_seat: int | None = None
     """Where the client always seats its own player, if it does."""
-    rules: dict[str, Any] = {}
+    rules: dict[str, Any] = msgspec.field(default_factory=dict)
+    display: dict[str, Any] = msgspec.field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

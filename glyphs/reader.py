@@ -7,10 +7,11 @@ from functools import cache, lru_cache
 import numpy as np
 
 from glyphs.errors import ProfileError
+from glyphs.fields import FieldSpec
 from glyphs.font import Font
 from glyphs.geometry import Box, Pixels, Point, bounds
 from glyphs.ink import ink_coverage
-from glyphs.profile import FieldSpec, Profile
+from glyphs.profile import Profile
 from glyphs.reading import Reading
 from glyphs.sprites import SpriteSet
 from glyphs.text import read_line

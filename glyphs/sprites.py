@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from glyphs.errors import ProfileError
+from glyphs.fields import SpriteSpec
 from glyphs.geometry import Floats, Pixels
-from glyphs.profile import SpriteSpec
 from glyphs.reading import BLANK, Reading
 
 _MATCH = 0.9  # correlation with the best picture
