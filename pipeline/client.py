@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -10,21 +11,28 @@ from glyphs.locate import locator
 from glyphs.profile import Profile, load_profile, shipped_profiles
 from glyphs.reader import table_reader
 from pipeline.poker.rules import HouseRules
+from pipeline.reducer.display import Display
 from pipeline.reducer.scribe import Scribe
 from pipeline.streams.messages import TableInfo
 
+T = TypeVar("T")
 
-def house_rules(profile: Profile) -> HouseRules:
+
+def customs(profile: Profile) -> tuple[HouseRules, Display]:
+    return _section(profile, "rules", HouseRules), _section(profile, "display", Display)
+
+
+def _section(profile: Profile, key: str, kind: type[T]) -> T:
     try:
-        return msgspec.convert(profile.spec.rules, HouseRules)
+        return msgspec.convert(getattr(profile.spec, key), kind)
     except msgspec.ValidationError as error:
-        raise ProfileError(f"{profile.folder / 'profile.toml'}: in `rules`: {error}") from error
+        raise ProfileError(f"{profile.folder / 'profile.toml'}: in `{key}`: {error}") from error
 
 
 def scribe_for(table: TableInfo) -> Scribe:
     profile = load_profile(table.profile)
-    spec = profile.spec
-    return Scribe(spec.site, table.name, table.tags, house_rules(profile), spec.own_seat)
+    spec, (rules, display) = profile.spec, customs(profile)
+    return Scribe(spec.site, table.name, table.tags, rules, spec.own_seat, display)
 
 
 def choose_profiles(reference: str | None) -> list[Profile]:
@@ -32,7 +40,7 @@ def choose_profiles(reference: str | None) -> list[Profile]:
     if reference is None:
         return [load_profile(name) for name in shipped_profiles()]
     profile = load_profile(reference)
-    house_rules(profile)
+    customs(profile)
     locator(profile)
     table_reader(profile)
     return [profile]

@@ -44,12 +44,12 @@ def reduce_fields(client: Client, table: str) -> None:
             for _, entry in entries:
                 outputs += _reduce(state, msgspec.msgpack.decode(entry[b"batch"], type=FieldBatch))
             commands = [records.append(output.record, table) for output in outputs]
-            for record, readings in outputs:
+            for record, readings, _ in outputs:
                 if isinstance(record, Hand) and readings:
                     commands.append(_keep(client, table, state, record, readings))
             commands += _tidy(table, state, cursor := entries[-1][0])
             lease.commit(cursor, {"state": msgspec.msgpack.encode(state)}, commands)
-            for record, _ in outputs:
+            for record, *_ in outputs:
                 if isinstance(record, Hand):
                     bound = log.bind(table=record.table, hand=record.hand_id)
                     bound.info(f"hand {record.status}", problem=next(iter(record.problems), None))
@@ -68,7 +68,7 @@ def _reduce(state: TableState, batch: FieldBatch) -> list[Output]:
         log.exception("hand abandoned", table=state.info.name, frame=batch.seq)
         state.reducer.abandon_hand()
         return []
-    for record, _ in outputs:
+    for record, *_ in outputs:
         if isinstance(record, Hand):
             state.verified += record.status is Status.VERIFIED
             state.partial += record.status is Status.PARTIAL

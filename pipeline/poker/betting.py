@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pipeline.poker.rules import HouseRules
+from pipeline.poker.rules import Limit as Limit
 
 
 class Street(StrEnum):
@@ -33,14 +34,6 @@ class Kind(StrEnum):
     CALL = "call"
     BET = "bet"
     RAISE = "raise"
-
-
-class Limit(StrEnum):
-    NO_LIMIT = "no-limit"
-    POT_LIMIT = "pot-limit"
-    FIXED_LIMIT = "fixed-limit"
-    POT_LIMIT_PREFLOP = "pot-limit-preflop"
-    """No-limit from the flop on."""
 
 
 STREETS = tuple(Street)

@@ -1,14 +1,32 @@
 """The points on which card rooms differ. A profile states them under `[rules]`."""
 
+from enum import StrEnum
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+
+
+class Limit(StrEnum):
+    NO_LIMIT = "no-limit"
+    POT_LIMIT = "pot-limit"
+    FIXED_LIMIT = "fixed-limit"
+    POT_LIMIT_PREFLOP = "pot-limit-preflop"
+    """No-limit from the flop on."""
 
 
 class HouseRules(Struct, frozen=True, forbid_unknown_fields=True):
     currency: str = "chips"
     decimals: Annotated[int, Meta(ge=0, le=4)] = 0
     """Decimal places of the smallest amount."""
+
+    limit: Limit = Limit.NO_LIMIT
+    """Where the table's stakes do not name it."""
+
+    cash: bool = False
+    """Whether there may be posts beyond the two blinds, and players come, go and top up."""
+
+    max_rake: Annotated[float, Meta(ge=0, le=0.5)] = 0
+    """The largest share of a pot that the house may keep."""
 
     big_blind_ratio: Annotated[int, Meta(ge=1)] = 2
     """The big blind, in small blinds."""

@@ -19,6 +19,7 @@ from pipeline.reducer.position import Position
 from pipeline.reducer.proof import Proof
 from pipeline.reducer.scribe import Scribe, at
 from pipeline.reducer.search import explain
+from pipeline.reducer.testimony import Testimony, testimony
 from pipeline.reducer.timeline import Screen, Snapshot, Timeline
 from pipeline.reducer.view import View, chips_of, number_of, view_of
 from pipeline.streams.messages import Sight
@@ -37,6 +38,7 @@ class Verdict(NamedTuple):
     """The frame at which a partial hand stopped making sense."""
     past: Past | None = None
     """What a verified hand leaves to the next."""
+    testimony: tuple[Testimony, ...] = ()
 
 
 def judge(
@@ -76,9 +78,8 @@ def judge(
             Doubt("The hand's number was not seen for long enough.", len(timeline.snapshots))
         )
     if not doubts:
-        return Verdict(
-            named(_verified(hand, proof, scribe)), None, past.after(number.text, proof.best.end)
-        )
+        hand = named(_verified(hand, proof, scribe))
+        return Verdict(hand, None, past.after(number.text, proof.best.end), testimony(proof))
 
     # Keep the play up to the first doubt.
     sound = proof.best.positions[: min(doubt.snapshot for doubt in doubts)]

@@ -78,7 +78,7 @@ class Proof:
             return False
         run = self.timeline.run_at(field, index)
         explained = range(run.snapshots.start, min(run.snapshots.stop, len(self.best.positions)))
-        wrong = [*takewhile(lambda at: self._is_wrong(at, field), explained)]
+        wrong = [*takewhile(lambda at: self.is_wrong(at, field), explained)]
         if not wrong:
             return False
         # Nothing but its first reading vouches for a stack, so that one must not merely come right.
@@ -87,7 +87,7 @@ class Proof:
             return run.steady
         return is_steady(*self.timeline.span(range(wrong[0], wrong[-1] + 1)))
 
-    def _is_wrong(self, index: int, field: str) -> bool:
+    def is_wrong(self, index: int, field: str) -> bool:
         return any(wrong == field for wrong, _, _ in self.best.mismatches[index])
 
     def _rules_out(self, index: int, field: str) -> bool:

@@ -20,6 +20,7 @@ from pipeline.poker.records import (
     ShowdownRecord,
 )
 from pipeline.poker.rules import HouseRules
+from pipeline.reducer.display import Display
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Scribe:
     tags: tuple[str, ...]
     rules: HouseRules
     own_seat: int | None = None
+    display: Display = Display()  # noqa: RUF009 (it is frozen)
 
     def amount(self, units: int) -> Decimal:
         return to_decimal(units, self.rules.decimals)

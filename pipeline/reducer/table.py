@@ -21,6 +21,7 @@ from pipeline.reducer.live import Commentary, announce, untold
 from pipeline.reducer.number import find_number, is_next
 from pipeline.reducer.past import Past
 from pipeline.reducer.scribe import Scribe
+from pipeline.reducer.testimony import Testimony
 from pipeline.reducer.timeline import Moment, Screen, Timeline, after
 from pipeline.reducer.view import is_opening, is_zero, number_of
 from pipeline.streams.messages import FieldBatch, Sight
@@ -40,6 +41,8 @@ class Evidence(Struct, frozen=True):
 class Output(NamedTuple):
     record: Record
     evidence: Evidence | None = None
+    testimony: tuple[Testimony, ...] = ()
+    """Of a verified hand."""
 
 
 class Episode(Struct):
@@ -167,7 +170,8 @@ class Reducer:
         if verdict.doubt_seq is not None:
             return [Output(hand, Evidence(episode.before, episode.batches, verdict.doubt_seq))]
         self.state.past = verdict.past or self.state.past
-        return [*map(Output, untold(episode.commentary, hand, self._scribe)), Output(hand)]
+        records = untold(episode.commentary, hand, self._scribe)
+        return [*map(Output, records), Output(hand, testimony=verdict.testimony)]
 
 
 def _shows_play(episode: Episode) -> bool:

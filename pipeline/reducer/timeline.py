@@ -110,9 +110,11 @@ class Timeline:
         values = self.agreed(field, wanted)
         return values[0] if len(values) == 1 else None
 
+    def fields(self) -> list[str]:
+        return sorted({*self.before, *self._reported})
+
     def seats(self) -> list[int]:
-        fields = {field for snapshot in self.snapshots for field in snapshot.screen}
-        return seats_of(fields)
+        return seats_of(self.fields())
 
 
 def seats_of(fields: Iterable[str]) -> list[int]:

@@ -210,4 +210,4 @@ def reduce(sent, rules=RULES, *, through_bytes=False):
 
 
 def hands_of(outputs):
-    return [json.loads(to_json(record)) for record, _ in outputs if isinstance(record, Hand)]
+    return [json.loads(to_json(record)) for record, *_ in outputs if isinstance(record, Hand)]

@@ -110,7 +110,7 @@ def test_an_action_takes_the_seconds_since_the_last_action_or_card():
 
 
 def test_records_come_in_order_and_each_action_in_its_own_frame():
-    records = [record for record, _ in reduce(batches(FILM.frames)) if record.hand_id == "1-1"]
+    records = [record for record, *_ in reduce(batches(FILM.frames)) if record.hand_id == "1-1"]
     assert [record.kind for record in records] == [
         "prebetting",
         *["betting"] * 12,
@@ -146,7 +146,7 @@ def test_a_passing_misread_is_repaired_and_reported():
 
 def test_a_lasting_contradiction_makes_the_hand_partial_and_keeps_the_play_before_it():
     wrong = frames_where(s3_bet="100")
-    (record, evidence), *_ = [
+    (record, evidence, _), *_ = [
         output
         for output in reduce(batches(altered(wrong, {"3.bet": "700"})))
         if isinstance(output.record, Hand)
