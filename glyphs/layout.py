@@ -4,11 +4,32 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from glyphs.geometry import Box
+from glyphs.geometry import Box, Point
 from glyphs.section import Colour, Positive, Section
 
 
-class Anchor(Section, frozen=True):
+class FixedAnchor(Section, frozen=True):
+    """A point that fields hang from."""
+
+    at: Point
+    fields: list[str]
+
+
+class FixedLayout(Section, frozen=True, tag_field="kind", tag="fixed"):
+    """A picture that scales as a whole."""
+
+    size: tuple[Positive, Positive]
+    scenery: str
+    centre: FixedAnchor
+    seats: Annotated[list[FixedAnchor], Meta(min_length=2, max_length=10)]
+
+    @property
+    def anchors(self) -> tuple[Point, ...]:
+        """The centre and then each seat."""
+        return tuple(anchor.at for anchor in (self.centre, *self.seats))
+
+
+class SpreadAnchor(Section, frozen=True):
     """A point that fields hang from, at each of the layout's widths and heights."""
 
     x: list[int]
@@ -16,12 +37,31 @@ class Anchor(Section, frozen=True):
     fields: list[str]
 
 
-class Layout(Section, frozen=True):
+class SpreadLayout(Section, frozen=True, tag_field="kind", tag="spread"):
+    """Seats that keep their size, and move apart as the window grows."""
+
     widths: Annotated[list[Positive], Meta(min_length=1)]
     heights: Annotated[list[Positive], Meta(min_length=1)]
     landmark: str
     panel: tuple[Positive, Positive]
     felt: tuple[Colour, Colour]
     centre_areas: list[Box]
-    centre: Anchor
-    seats: Annotated[list[Anchor], Meta(min_length=2, max_length=10)]
+    centre: SpreadAnchor
+    seats: Annotated[list[SpreadAnchor], Meta(min_length=2, max_length=10)]
+
+
+Layout = FixedLayout | SpreadLayout
+Anchor = FixedAnchor | SpreadAnchor
+
+
+def layout_fault(layout: Layout) -> str | None:
+    """What types cannot check."""
+    if isinstance(layout, FixedLayout):
+        return None
+    if layout.widths != sorted(layout.widths) or layout.heights != sorted(layout.heights):
+        return "`layout.widths` and `layout.heights` must ascend"
+    for index, anchor in enumerate((layout.centre, *layout.seats)):
+        if (len(anchor.x), len(anchor.y)) != (len(layout.widths), len(layout.heights)):
+            key = f"seats[{index - 1}]" if index else "centre"
+            return f"`layout.{key}` needs an x for each width and a y for each height"
+    return None

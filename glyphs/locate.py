@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from glyphs.geometry import Box, Pixels, Point, bounds
 from glyphs.landmark import Landmark
+from glyphs.layout import SpreadLayout
 from glyphs.profile import Profile
 
 Ints = NDArray[np.int64]
@@ -43,7 +44,7 @@ class Placement:
 class Locator:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
-        self._layout = layout = profile.spec.layout
+        self._layout = layout = _spread_layout(profile)
         self.landmark = Landmark(profile.image(layout.landmark, "RGB"))
         self._channel = int(np.argmax(layout.felt[1]))
         centre = layout.centre
@@ -89,7 +90,7 @@ class Lookout:
 
     def __init__(self, placement: Placement) -> None:
         self.placement = placement
-        layout = placement.profile.spec.layout
+        layout = _spread_layout(placement.profile)
         self._landmark = locator(placement.profile).landmark
         self._low, self._high = np.array(layout.felt, np.uint8)
         self._channel = int(self._high.argmax())
@@ -199,8 +200,13 @@ def _spread(sizes: list[int], offsets: list[Ints]) -> Ints:
     return np.rint([np.interp(every, sizes, seat) for seat in offsets]).T.astype(np.int64)
 
 
+def _spread_layout(profile: Profile) -> SpreadLayout:
+    assert isinstance(profile.spec.layout, SpreadLayout)
+    return profile.spec.layout
+
+
 def _zones(profile: Profile, anchors: tuple[Point, ...]) -> list[Box]:
-    layout = profile.spec.layout
+    layout = _spread_layout(profile)
     centre, *seats = anchors
     areas = [area.moved(*centre) for area in layout.centre_areas]
     return [*areas, *(Box(*seat, *layout.panel) for seat in seats)]

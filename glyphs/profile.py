@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,7 +16,7 @@ from PIL import Image
 from glyphs.errors import ProfileError
 from glyphs.fields import FieldSpec, FontSpec, SeatFieldName, SpriteSpec, TableFieldName
 from glyphs.geometry import Pixels
-from glyphs.layout import Anchor, Layout
+from glyphs.layout import Anchor, Layout, layout_fault
 from glyphs.section import Section
 
 FORMAT = 1
@@ -54,7 +55,8 @@ class Profile:
         fields: dict[str, tuple[int, FieldSpec]] = {}
         for group in layout.centre.fields:
             fields |= {name: (0, spec) for name, spec in self.spec.table_fields[group].items()}
-        for seat, anchor in enumerate(layout.seats, start=1):
+        seats: Sequence[Anchor] = layout.seats
+        for seat, anchor in enumerate(seats, start=1):
             for group in anchor.fields:
                 named = self.spec.seat_fields[group].items()
                 fields |= {f"{seat}.{name}": (seat, spec) for name, spec in named}
@@ -121,14 +123,13 @@ def _read_toml(path: Path, kind: type[T]) -> T:
 def _first_fault(spec: ProfileSpec) -> str | None:
     """What types cannot check: that the parts refer to each other properly."""
     layout = spec.layout
-    if layout.widths != sorted(layout.widths) or layout.heights != sorted(layout.heights):
-        return "`layout.widths` and `layout.heights` must ascend"
+    if fault := layout_fault(layout):
+        return fault
     anchors: list[tuple[str, Anchor, dict[str, Any]]]
     anchors = [("layout.centre", layout.centre, spec.table_fields)]
-    anchors += [(f"layout.seats[{i}]", a, spec.seat_fields) for i, a in enumerate(layout.seats)]
+    seats: Sequence[Anchor] = layout.seats
+    anchors += [(f"layout.seats[{i}]", seat, spec.seat_fields) for i, seat in enumerate(seats)]
     for key, anchor, groups in anchors:
-        if (len(anchor.x), len(anchor.y)) != (len(layout.widths), len(layout.heights)):
-            return f"`{key}` needs an x for each width and a y for each height"
         for group in anchor.fields:
             if group not in groups:
                 return f"`{key}.fields` names the unknown group {group!r}"

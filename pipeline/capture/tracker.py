@@ -8,6 +8,7 @@ import numpy as np
 import structlog
 
 from glyphs.geometry import Box, Pixels
+from glyphs.layout import SpreadLayout
 from glyphs.locate import Lookout, Placement, locator
 from glyphs.profile import Profile
 from pipeline.capture.shot import Shot, Window
@@ -41,7 +42,7 @@ class Table:
 
 class Tracker:
     def __init__(self, profiles: Sequence[Profile]) -> None:
-        self._locators = [locator(profile) for profile in profiles]
+        self._locators = [locator(p) for p in profiles if isinstance(p.spec.layout, SpreadLayout)]
         self._tables: list[Table] = []
         self._numbers = count(1)
         self._samples: Pixels | None = None
