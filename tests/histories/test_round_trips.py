@@ -24,7 +24,7 @@ def watched():
     records = [
         r
         for n in (samples.SIX_HANDED, samples.SHORT_STACKS)
-        for r, _ in samples.outputs(samples.frames(n))
+        for r, *_ in samples.outputs(samples.frames(n))
     ]
     return [record for record in records if isinstance(record, Hand)]
 

@@ -23,7 +23,7 @@ from tests.reducer.test_scenes import GAME
 
 def records(*hands):
     outputs = reduce(batches(Film(hands).frames))
-    return [record for record, _ in outputs if isinstance(record, Hand)]
+    return [record for record, *_ in outputs if isinstance(record, Hand)]
 
 
 FIRST, SECOND, THIRD = records(*GAME)

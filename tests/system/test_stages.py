@@ -56,7 +56,7 @@ def test_repeated_frames_and_changing_workers_give_the_same_records_in_bounded_s
         send(client, frames[max(0, start - 5) : start + 20])
         drain(client, times=1)
         longest = max(longest, client.xlen(keys.frames(TABLE)))
-    assert published(client) == [record for record, _ in samples.outputs(frames)]
+    assert published(client) == [record for record, *_ in samples.outputs(frames)]
     assert longest < len(frames) * 0.6
     assert [key for key in client.scan_iter() if not key.startswith(b"lease")] == [b"hands"]
 

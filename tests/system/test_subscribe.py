@@ -20,7 +20,7 @@ def append(client, records):
 
 @pytest.fixture(scope="module")
 def records():
-    return [record for record, _ in samples.outputs(samples.frames(SIX_HANDED))]
+    return [record for record, *_ in samples.outputs(samples.frames(SIX_HANDED))]
 
 
 def test_records_are_typed_and_filtered_by_table_and_kind(client, records):
