@@ -1,0 +1,94 @@
+"""What a table shows at one moment, as plain data. A theme draws as much of it as it likes."""
+
+from decimal import Decimal
+from enum import StrEnum
+
+from msgspec import Struct
+
+from pipeline.poker.betting import Limit
+
+CHAIRS = 10
+BACK = "back"
+NOTHING = Decimal(0)
+
+
+class Label(StrEnum):
+    """What flashes on a seat. Posts and decisions are spelled as a record's actions are."""
+
+    POST_ANTE = "post_ante"
+    POST_SB = "post_sb"
+    POST_BB = "post_bb"
+    POST_STRADDLE = "post_straddle"
+    POST_DEAD = "post_dead"
+    POST_EXTRA = "post_extra"
+    FOLD = "fold"
+    CHECK = "check"
+    CALL = "call"
+    BET = "bet"
+    RAISE = "raise"
+    SHOW = "show"
+    MUCK = "muck"
+    CASH_OUT = "cash_out"
+    WINNER = "winner"
+
+
+class Spot(StrEnum):
+    STACK = "stack"
+    BET = "bet"
+    POT = "pot"
+
+
+class Player(Struct, frozen=True):
+    name: str
+    stack: Decimal
+    bet: Decimal = NOTHING
+    """The live chips in front of the seat."""
+    cards: tuple[str, ...] = ()
+    """Each is a card such as `Td`, or `back`."""
+    label: Label | None = None
+    folded: bool = False
+    sitting_out: bool = False
+
+    @property
+    def all_in(self) -> bool:
+        return not self.stack and bool(self.cards)
+
+
+class Slide(Struct, frozen=True):
+    """Chips on their way between two of a seat's spots. They count at neither end."""
+
+    seat: int
+    source: Spot
+    target: Spot
+    chips: Decimal
+    start_ms: int
+    end_ms: int
+
+
+class Stakes(Struct, frozen=True):
+    small_blind: Decimal
+    big_blind: Decimal
+    limit: Limit
+    currency: str
+    cap: Decimal | None = None
+
+
+class Scene(Struct, frozen=True):
+    """Holds from `time_ms` until the next scene."""
+
+    time_ms: int = 0
+    number: str = ""
+    """The hand's, in digits."""
+    stakes: Stakes | None = None
+    players: dict[int, Player] = {}
+    """By seat, from 1 clockwise."""
+    button: int | None = None
+    turn: int | None = None
+    pot: Decimal = NOTHING
+    """In the middle: earlier streets and dead money, less the rake so far."""
+    total: Decimal = NOTHING
+    """The pot and the bets."""
+    board: tuple[str, ...] = ()
+    slides: tuple[Slide, ...] = ()
+    record: str = ""
+    """The `id` of the hand being played, which no theme shows."""

@@ -1,0 +1,84 @@
+"""Hands in, timed scenes out: what a cash client would show of them, with no pixels yet."""
+
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, pairwise
+from random import Random
+
+from msgspec.structs import replace
+
+from pipeline.poker.records import Hand, Status
+from railbird.practice.dealer import Dealer
+from railbird.practice.scene import CHAIRS, NOTHING, Player, Scene, Stakes
+from railbird.practice.seating import Seating
+from railbird.practice.stage import Stage
+
+LONGEST_NUMBER = 12
+MOST_CHIPS = 10**9
+"""A seat has no room for more digits."""
+
+
+def scenes(
+    hands: Iterable[Hand], seed: int = 0, skip: Callable[[Hand, str], None] = lambda *_: None
+) -> Iterator[Scene]:
+    """`skip` is told of each hand that cannot be played, and why."""
+    stage, random = Stage(), Random(seed)
+    for hand, following in pairwise(chain(_playable(hands, skip), [None])):
+        assert hand is not None and hand.big_blind is not None
+        seating = Seating(stage, hand, following, random)
+        seating.gather()
+        stakes = Stakes(
+            hand.small_blind or NOTHING, hand.big_blind, hand.limit, hand.currency, hand.cap
+        )
+        number = _number(hand, stage.scene.number)
+        stage.show(record=hand.id, number=number, stakes=stakes, button=hand.button)
+        stage.wait(random.randint(500, 900))
+        Dealer(stage, seating, hand, random).play()
+        _clear(stage)
+        stage.wait(random.randint(700, 1100))
+        if following is None:
+            stage.wait(2000)
+            stage.hold()
+        yield from stage.take()
+
+
+def obstacle(hand: Hand) -> str | None:
+    """Why a hand cannot be played, if it cannot."""
+    if hand.status is not Status.VERIFIED:
+        return "it is partial, so its end is not known"
+    stacks = [seat.stack for seat in hand.seats if seat.stack is not None]
+    chips = [action.chips for action in hand.actions]
+    if not (hand.big_blind and hand.pots and any(chips)) or len(stacks) < len(hand.seats):
+        return "its stacks, blinds or pots are not recorded"
+    if any(not 1 <= seat.seat <= CHAIRS for seat in hand.seats):
+        return f"its seats are not numbered from 1 to {CHAIRS}"
+    if sum(stacks) >= MOST_CHIPS:
+        return f"it has {MOST_CHIPS:,} chips or more"
+    shares = [share.amount for pot in hand.pots for share in pot.winners]
+    if any(amount * 100 % 1 for amount in (*stacks, *chips, *shares)):
+        return "it has amounts finer than a cent"
+    return None
+
+
+def _playable(hands: Iterable[Hand], skip: Callable[[Hand, str], None]) -> Iterator[Hand]:
+    for hand in hands:
+        if reason := obstacle(hand):
+            skip(hand, reason)
+        else:
+            yield hand if hand.button in range(1, CHAIRS + 1) else replace(hand, button=None)
+
+
+def _number(hand: Hand, previous: str) -> str:
+    """The hand's own number, if a client could show it next."""
+    own = hand.hand_id or ""
+    if own.isascii() and own.isdigit() and len(own) <= LONGEST_NUMBER and own != previous:
+        return own
+    return str(10**10 + zlib.crc32(f"{hand.id} {previous}".encode()))
+
+
+def _clear(stage: Stage) -> None:
+    players = {
+        seat: Player(player.name, player.stack, sitting_out=player.sitting_out)
+        for seat, player in stage.scene.players.items()
+    }
+    stage.show(players=players, board=(), pot=NOTHING, total=NOTHING)
