@@ -1,10 +1,10 @@
 """A profile describes one poker client as data. docs/profiles.md explains each key."""
 
+import io
 import re
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -13,16 +13,18 @@ import numpy as np
 from msgspec import Meta
 from PIL import Image
 
+from glyphs.bundle import MAIN, Files, digest, read_files
 from glyphs.errors import ProfileError
 from glyphs.fields import FieldSpec, FontSpec, SeatFieldName, SpriteSpec, TableFieldName
 from glyphs.geometry import Pixels
 from glyphs.layout import Anchor, Layout, layout_fault
 from glyphs.section import Section
+from glyphs.shelf import SHIPPED, name_of, own_profiles, plain_name, shipped_profiles
 
 FORMAT = 1
-SHIPPED = Path(__file__).with_name("profiles")
 MAX_FIELD_SIDE = 1000
 MAX_SHEET_PIXELS = 16_000_000
+MAX_TOML_BYTES = 1_000_000
 
 T = TypeVar("T")
 
@@ -44,9 +46,12 @@ class ProfileSpec(Section, frozen=True):
 
 @dataclass(frozen=True, eq=False)
 class Profile:
+    name: str
     reference: str
-    """What `load_profile` finds it by: a shipped profile's name, or a folder."""
-    folder: Path
+    """Names it in messages between processes: `NAME@DIGEST`, or a shipped profile's name."""
+    where: str
+    """Where it came from, for people."""
+    files: Files
     spec: ProfileSpec
 
     def fields(self) -> dict[str, tuple[int, FieldSpec]]:
@@ -63,51 +68,81 @@ class Profile:
         return fields
 
     def font(self, name: str) -> FontSpec:
-        return _read_toml(self._file(self.spec.fonts[name]), FontSpec)
+        return self.toml(self.spec.fonts[name], FontSpec)
 
-    def image(self, name: str, mode: str) -> Pixels:
-        path = self._file(name)
+    def toml(self, file: str, kind: type[T]) -> T:
+        return _read_toml(self.files, file, self.where, kind)
+
+    def image(self, file: str, mode: str) -> Pixels:
+        path = Path(self.where, file)
+        data = io.BytesIO(_content(self.files, file, self.where))
         try:
-            with Image.open(path) as image:
+            with Image.open(data, formats=["PNG"]) as image:
                 if image.width * image.height > MAX_SHEET_PIXELS:
                     raise ProfileError(f"{path} has more than {MAX_SHEET_PIXELS:,} pixels")
                 return np.asarray(image.convert(mode))
-        except (OSError, Image.DecompressionBombError) as error:
-            raise ProfileError(f"cannot read the image {path}: {error}") from error
-
-    def _file(self, name: str) -> Path:
-        path = (self.folder / name).resolve()
-        if not path.is_relative_to(self.folder):
-            raise ProfileError(f"profile {self.reference} names a file outside its folder: {name}")
-        return path
+        except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+            raise ProfileError(f"{path} is not a sound PNG image") from error
 
 
-def shipped_profiles() -> list[str]:
-    return sorted(path.parent.name for path in SHIPPED.glob("*/profile.toml"))
+_loaded: dict[str, Profile] = {}
 
 
-@cache
 def load_profile(reference: str) -> Profile:
-    """Load a shipped profile by its name, or any other by its folder."""
+    """By its name, its folder, its archive, or the reference of one that this process knows."""
+    if is_loaded(reference):
+        return _loaded[reference]
     if reference in shipped_profiles():
-        folder = (SHIPPED / reference).resolve()
-    elif (Path(reference) / "profile.toml").is_file():
-        folder = Path(reference).resolve()
-        reference = str(folder)
-    else:
-        raise ProfileError(
-            f"unknown profile {reference!r}: name one of {', '.join(shipped_profiles())}, "
-            "or a folder that holds a profile.toml"
-        )
-    profile = Profile(reference, folder, _read_toml(folder / "profile.toml", ProfileSpec))
-    if fault := _first_fault(profile.spec):
-        raise ProfileError(f"{folder / 'profile.toml'}: {fault}")
-    return profile
+        return remember(replace(_open(SHIPPED / reference), reference=reference))
+    own, path = own_profiles(), Path(reference)
+    if reference not in own and ((path / MAIN).is_file() or path.is_file()):
+        return remember(_open(path.resolve().parent if path.name == MAIN else path.resolve()))
+    name, _, version = reference.partition("@")
+    if path.name == reference and plain_name(name) in own:
+        profile = remember(_open(own[plain_name(name)]))
+        if not version or profile.reference == reference:
+            return profile
+    raise ProfileError(
+        f"unknown profile {reference!r}: name one of {', '.join([*shipped_profiles(), *own])}, "
+        f"or a folder or zip archive that holds a {MAIN}"
+    )
 
 
-def _read_toml(path: Path, kind: type[T]) -> T:
+def make_profile(name: str, files: Files, where: str) -> Profile:
+    spec = _read_toml(files, MAIN, where, ProfileSpec)
+    if fault := _first_fault(spec):
+        raise ProfileError(f"{Path(where, MAIN)}: {fault}")
+    return Profile(name, f"{name}@{digest(files)}", where, files, spec)
+
+
+def remember(profile: Profile) -> Profile:
+    """Let `load_profile` find it by its reference."""
+    return _loaded.setdefault(profile.reference, profile)
+
+
+def is_loaded(reference: str) -> bool:
+    return reference in _loaded
+
+
+def is_shipped(reference: str) -> bool:
+    return "@" not in reference
+
+
+def _open(path: Path) -> Profile:
+    return make_profile(name_of(path), read_files(path), str(path))
+
+
+def _content(files: Files, file: str, where: str) -> bytes:
+    if file not in files:
+        raise ProfileError(f"{where} has no file {file!r}; each must lie beside {MAIN}")
+    return files[file]
+
+
+def _read_toml(files: Files, file: str, where: str, kind: type[T]) -> T:
+    data, path = _content(files, file, where), Path(where, file)
+    if len(data) > MAX_TOML_BYTES:
+        raise ProfileError(f"{path} is larger than {MAX_TOML_BYTES:,} bytes")
     try:
-        data = path.read_bytes()
         utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")  # Notepad's "Unicode"
         text = data.decode("utf-16" if utf16 else "utf-8-sig")
         table = tomllib.loads(re.sub("\r\n?", "\n", text))
@@ -116,7 +151,7 @@ def _read_toml(path: Path, kind: type[T]) -> T:
                 f"{path} is in format {table['format']!r}; this Railbird reads format {FORMAT}"
             )
         return msgspec.convert(table, kind)
-    except (OSError, UnicodeError, tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+    except (ValueError, RecursionError) as error:
         raise ProfileError(f"{path}: {error}") from error
 
 

@@ -5,11 +5,14 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+import structlog
 
+from glyphs.bundle import MAIN
 from glyphs.errors import ProfileError, RailbirdError
 from glyphs.locate import locator
-from glyphs.profile import Profile, load_profile, shipped_profiles
+from glyphs.profile import Profile, load_profile
 from glyphs.reader import table_reader
+from glyphs.shelf import own_profiles, shipped_profiles
 from pipeline.poker.rules import HouseRules
 from pipeline.reducer.display import Display
 from pipeline.reducer.scribe import Scribe
@@ -26,7 +29,7 @@ def _section(profile: Profile, key: str, kind: type[T]) -> T:
     try:
         return msgspec.convert(getattr(profile.spec, key), kind)
     except msgspec.ValidationError as error:
-        raise ProfileError(f"{profile.folder / 'profile.toml'}: in `{key}`: {error}") from error
+        raise ProfileError(f"{Path(profile.where, MAIN)}: in `{key}`: {error}") from error
 
 
 def scribe_for(table: TableInfo) -> Scribe:
@@ -35,20 +38,37 @@ def scribe_for(table: TableInfo) -> Scribe:
     return Scribe(spec.site, table.name, table.tags, rules, spec.own_seat, display)
 
 
-def choose_profiles(reference: str | None) -> list[Profile]:
-    """The named profile, checked whole so that no worker trips over it; or every shipped one."""
-    if reference is None:
-        return [load_profile(name) for name in shipped_profiles()]
-    profile = load_profile(reference)
+def checked(profile: Profile) -> Profile:
+    """Open every part of it now, so that no worker trips over one later."""
     customs(profile)
     locator(profile)
     table_reader(profile)
-    return [profile]
+    return profile
+
+
+def choose_profiles(reference: str | None, offered: Sequence[Profile] = ()) -> list[Profile]:
+    """The named profile, or every one that is known. `offered` are the hub's."""
+    own = own_profiles()
+    lent = {profile.name: profile for profile in offered if profile.name not in own}
+    if reference is not None:
+        return [checked(lent.get(reference) or load_profile(reference))]
+    return [*usable_own_profiles(), *lent.values(), *map(load_profile, shipped_profiles())]
+
+
+def usable_own_profiles() -> list[Profile]:
+    """One that is broken must not stop the others' tables from being read."""
+    profiles = []
+    for name, path in own_profiles().items():
+        try:
+            profiles.append(checked(load_profile(str(path))))
+        except RailbirdError as error:
+            structlog.get_logger().warning("profile left out", profile=name, cause=str(error))
+    return profiles
 
 
 def no_table_error(path: Path, profiles: Sequence[Profile]) -> RailbirdError:
-    known = ", ".join(profile.reference for profile in profiles)
+    known = ", ".join(profile.name for profile in profiles)
     return RailbirdError(
         f"no poker table was found in {path} (profiles tried: {known}); "
-        "all of a table's seats must be in view, at the size the client draws them"
+        "all of its seats must be in view. `railbird teach` makes a profile for another client"
     )

@@ -12,9 +12,10 @@ import redis
 import structlog
 
 from glyphs.errors import RailbirdError
+from pipeline.client import usable_own_profiles
 from pipeline.store.database import StoreError
 from pipeline.store.hands import HandStore
-from pipeline.streams import keys
+from pipeline.streams import keys, profiles
 from pipeline.streams.connection import Client, without_password
 from workers.dispatcher import HUB_SECONDS, LIVE_POLL_SECONDS, Dispatcher
 from workers.settings import Settings
@@ -112,6 +113,7 @@ def running_hub(
         client = stack.enter_context(closing(settings.connect()))
         store = stack.enter_context(settings.open_store())
         _check_server(client, settings, store)
+        profiles.offer(client, usable_own_profiles())
 
         dispatcher = Dispatcher(client, {"store_id": store.id, "store": store.where})
         dispatcher.announce()

@@ -6,6 +6,7 @@ from contextlib import suppress
 import structlog
 from rq import get_current_job
 
+from pipeline.streams import profiles
 from pipeline.streams.lease import LeaseLostError
 from workers.analytics_job import store_hands
 from workers.logs import configure_logging
@@ -32,4 +33,6 @@ def _run(drain: Callable[..., None], *table: str) -> None:
         configure_logging("worker")
     context = structlog.contextvars.bound_contextvars(stream=next(iter(table), None))
     with context, suppress(LeaseLostError):
+        if table:
+            profiles.fetch_for_table(job.connection, *table)
         drain(job.connection, *table)

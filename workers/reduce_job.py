@@ -85,7 +85,7 @@ def _tidy(table: str, state: TableState, cursor: bytes) -> list[Command]:
     if state.sight is Sight.CLOSED:
         progress = [keys.progress(stage, table) for stage in (Stage.OCR, Stage.REDUCE)]
         return [
-            ("DEL", keys.frames(table), keys.fields(table), *progress),
+            ("DEL", keys.frames(table), keys.fields(table), keys.profile_of(table), *progress),
             ("SREM", keys.TABLES, table),
         ]
     needed = _key_before(state, state.reducer.oldest_needed_seq)

@@ -7,9 +7,8 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from platformdirs import user_data_path
-
 from glyphs.errors import RailbirdError
+from glyphs.home import railbird_home
 
 if TYPE_CHECKING:  # each is slow to import, and many commands need only one
     from pipeline.store.hands import HandStore
@@ -28,9 +27,8 @@ class Settings:
 
     @classmethod
     def from_environment(cls) -> Self:
-        home = os.environ.get("RAILBIRD_HOME") or user_data_path("railbird", appauthor=False)
         return cls(
-            Path(home).expanduser().resolve(),
+            railbird_home(),
             os.environ.get("RAILBIRD_REDIS_URL") or None,
             os.environ.get("RAILBIRD_DATABASE_URL") or None,
         )

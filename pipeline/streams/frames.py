@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 import redis
 
-from pipeline.streams import keys
+from pipeline.streams import keys, profiles
 from pipeline.streams.connection import Client, Entry
 from pipeline.streams.messages import VERSION, Frame
 from pipeline.streams.tiles import CorruptFrameError
@@ -20,6 +20,8 @@ _decoder = msgspec.msgpack.Decoder(Frame)
 def publish(client: Client, frames: Iterable[tuple[str, Frame]]) -> None:
     pipe = client.pipeline(transaction=False)
     for table, frame in frames:
+        if frame.key:
+            profiles.send_for_table(client, table, frame.key.table.profile)
         payload = {"frame": msgspec.msgpack.encode(frame)}
         pipe.xadd(keys.frames(table), payload, id=f"{frame.seq}-0", maxlen=MAX_FRAMES)
         pipe.sadd(keys.TABLES, table)

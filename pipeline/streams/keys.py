@@ -8,6 +8,8 @@ SUBSCRIBERS = "subscribers"
 """A hash from a subscriber's name to its place in that stream."""
 HUB = "hub"
 """A hash that says which store the hands belong in."""
+OFFERED_PROFILES = "profiles"
+"""A set of the references of the hub's own profiles."""
 EVERY_TABLE = "all"
 """Stands for the table in the keys of a stage that has none."""
 
@@ -18,6 +20,16 @@ def frames(table: str) -> str:
 
 def fields(table: str) -> str:
     return f"fields:{table}"
+
+
+def profile(reference: str) -> str:
+    """The archive of a profile that is not shipped."""
+    return f"profile:{reference}"
+
+
+def profile_of(table: str) -> str:
+    """The reference of a table's profile, unless that is shipped."""
+    return f"profile-of:{table}"
 
 
 def evidence(hand: str) -> str:

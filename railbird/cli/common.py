@@ -26,7 +26,7 @@ Limit = Annotated[
 Profile = Annotated[
     str | None,
     typer.Option(
-        "--profile", metavar="P", help="A profile's name or folder. By default it is recognised."
+        "--profile", metavar="P", help="A name, folder or zip archive. By default it is recognised."
     ),
 ]
 

@@ -17,6 +17,7 @@ from railbird.cli import (
     histories,
     odds,
     players,
+    profiles,
     review,
     upkeep,
     watch,
@@ -61,6 +62,7 @@ for command in (
     arena.arena,
 ):
     app.command(command.__name__.rstrip("_"))(command)
+app.add_typer(profiles.app, name="profile")
 app.add_typer(draw_poker.app, name="draw-poker")
 
 

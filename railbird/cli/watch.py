@@ -106,9 +106,10 @@ def capture(
     from pipeline.capture.screen import Screen
     from pipeline.client import choose_profiles, no_table_error
     from pipeline.streams import keys
+    from pipeline.streams.profiles import offered
     from workers.capture import capture as run_agent
 
-    settings, area, profiles = begin("agent"), _parse_region(region), choose_profiles(profile)
+    settings, area = begin("agent"), _parse_region(region)
     recording = open_recording(video, fps) if video else None
     with stop_request() as stop, ExitStack() as stack:
         if recording:
@@ -116,6 +117,7 @@ def capture(
         else:
             shots = iter(stack.enter_context(Screen(fps, area)))
         client = settings.connect()
+        profiles = choose_profiles(profile, offered(client))
         if not client.exists(keys.HUB):
             structlog.get_logger().warning("frames will wait in Redis until `railbird up` runs")
         recorder = stack.enter_context(Recorder(record)) if record else None

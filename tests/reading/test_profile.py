@@ -3,15 +3,16 @@ import shutil
 import pytest
 
 from glyphs.errors import ProfileError
+from glyphs.shelf import SHIPPED
 from pipeline.client import choose_profiles
 from tests.samples import POKERTH
 
-TEXT = (POKERTH.folder / "profile.toml").read_text("utf-8")
+TEXT = (SHIPPED / "pokerth" / "profile.toml").read_text("utf-8")
 
 
 @pytest.fixture
 def folder(tmp_path):
-    return shutil.copytree(POKERTH.folder, tmp_path / "my client")
+    return shutil.copytree(SHIPPED / "pokerth", tmp_path / "my client")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -31,9 +32,9 @@ def test_a_profile_saved_by_notepad_is_the_same_profile(folder, encoding):
         ('fields = ["centre"]', 'fields = ["middle"]', "layout.centre.fields.*middle"),
         ("y = [218, 402, 480]", "y = [218]", "layout.centre"),
         ('odd_chips = "pooled"', 'odd_chips = "lost"', "rules.*odd_chips"),
-        ('"labels.png"', '"gone.png"', "cannot read the image"),
-        ('"labels.png"', '"../labels.png"', "outside its folder"),
-        ('"landmark.png"', '"gone.png"', "cannot read the image"),
+        ('"labels.png"', '"gone.png"', "no file 'gone.png'"),
+        ('"labels.png"', '"../labels.png"', "must lie beside"),
+        ('"landmark.png"', '"gone.png"', "no file 'gone.png'"),
         ('"fold", "check",', '"fold",', "equal cells"),
         ("[63, 4, 104, 14]", "[63, 4, 104, 12]", "must be 14 high"),
         ("[63, 4, 104, 14]", "[63, 4, 0, 14]", "upper.name"),

@@ -1,0 +1,115 @@
+"""Profiles as things to keep, share and send to other machines."""
+
+import io
+import shutil
+import zipfile
+
+import pytest
+
+from glyphs import bundle
+from glyphs.errors import ProfileError
+from glyphs.profile import load_profile
+from glyphs.shelf import SHIPPED, own_profiles, shelve
+from pipeline.client import choose_profiles
+from pipeline.streams import keys, profiles
+from tests import samples
+from tests.pokerth.truth import grade
+from tests.samples import POKERTH, SIX_HANDED
+from tests.system.conftest import until
+
+CLUB = {**POKERTH.files}
+CLUB["profile.toml"] = CLUB["profile.toml"].replace(b'"PokerTH"', b'"My Club"')
+
+
+def zipped(files, compression=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", compression) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def test_a_folder_zipped_by_a_file_manager_gives_its_data_and_no_code(tmp_path):
+    extras = {"club/run.py": b"print()", "__MACOSX/club/._profile.toml": b"", "club/.DS_Store": b""}
+    path = tmp_path / "My Club (1).ZIP"
+    path.write_bytes(zipped({f"club/{name}": data for name, data in CLUB.items()} | extras))
+    profile = load_profile(str(path))
+    assert (profile.name, profile.spec.site, profile.files) == ("my-club-1", "My Club", CLUB)
+
+
+@pytest.mark.parametrize(
+    ("archive", "message"),
+    [
+        (lambda: zipped(CLUB | {"../labels.png": b""}), "outside itself"),
+        (lambda: zipped(CLUB | {"/labels.png": b""}), "outside itself"),
+        (lambda: zipped({"labels.png": b""}), "one profile.toml; it holds 0"),
+        (lambda: zipped(CLUB | {"big.png": bytes(bundle.MAX_BYTES)}), "too large"),
+        (lambda: zipped(CLUB | {f"{n}.txt": b"" for n in range(200)}), "too large"),
+        (lambda: zipped(CLUB, zipfile.ZIP_BZIP2), "Deflate"),
+        (lambda: zipped(CLUB)[:-30], "as a zip archive"),
+        (lambda: zipped(CLUB | {"labels.png": b"%!PS"}), "labels.png is not a sound PNG"),
+        (lambda: zipped({"profile.toml": b"a = " + b"[" * 5000}), "profile.toml"),
+    ],
+)
+def test_a_bad_archive_is_refused_with_the_cause(tmp_path, archive, message):
+    (path := tmp_path / "club.zip").write_bytes(archive())
+    with pytest.raises(ProfileError, match=message):
+        choose_profiles(str(path))
+
+
+def test_a_link_out_of_the_folder_is_refused(tmp_path):
+    folder = shutil.copytree(SHIPPED / "pokerth", tmp_path / "club")
+    (tmp_path / "diary.txt").write_text("private")
+    (folder / "notes.txt").symlink_to(tmp_path / "diary.txt")
+    with pytest.raises(ProfileError, match="outside its folder"):
+        load_profile(str(folder))
+
+
+def test_own_profiles_come_first_and_a_broken_one_stops_no_other():
+    shelve("club", CLUB)
+    shelve("broken", {"profile.toml": b"format = 1"})
+    names = [profile.name for profile in choose_profiles(None)]
+    assert (names[0], "pokerth" in names, "broken" in names) == ("club", True, False)
+
+
+def test_a_mended_profile_has_another_reference():
+    shelve("club", CLUB)
+    before = load_profile("club")
+    shelve("club", POKERTH.files)
+    assert load_profile("club").spec.site == "PokerTH"
+    assert load_profile(before.reference).spec.site == "My Club"
+
+
+def test_a_profile_is_packed_added_listed_and_removed(shell):
+    shell.run("profile", "pack", "pokerth")
+    assert "shipped" in shell.error("profile", "add", "pokerth.zip")
+    shell.run("profile", "add", "pokerth.zip", "--name", "Zoë's ../club")
+    assert "--replace" in shell.error("profile", "add", "pokerth", "--name", "zoë-s-club")
+    first = shell.json("profile", "list", "--json")[0]
+    assert (first["name"], first["seats"], first["origin"]) == ("zoë-s-club", 10, "yours")
+    shell.run("profile", "remove", "zoë-s-club")
+    assert own_profiles() == {}
+
+
+def test_a_damaged_archive_in_redis_is_not_taken_for_the_profile(client):
+    client.set(keys.profile("club@0123"), bundle.pack(CLUB))
+    client.set(keys.profile_of("table"), "club@0123")
+    with pytest.raises(ProfileError, match="does not match"):
+        profiles.fetch_for_table(client, "table")
+
+
+@pytest.mark.parametrize("owner", ["hub", "agent"])
+def test_a_worker_reads_a_table_whose_profile_only_another_machine_has(shell, owner):
+    def machine(name):
+        return {"RAILBIRD_HOME": str(shell.folder / name), "RAILBIRD_REDIS_URL": shell.settings.url}
+
+    (shell.folder / "shared.zip").write_bytes(bundle.pack(CLUB))
+    home = machine("agent") if owner == "agent" else {}
+    shell.run("profile", "add", "shared.zip", "--name", "club", **home)
+    shell.up(workers=0)
+    shell.start("worker", **machine("worker"))
+    video = samples.video(SIX_HANDED)
+    shell.start("capture", "--video", video, "--speed", 30, "--profile", "club", **machine("agent"))
+    first = until(lambda: shell.json("export", "--format", "jsonl"))[0]
+    assert first["site"] == "My Club"
+    assert "exact" in grade(samples.truth(SIX_HANDED), [first]).values()
