@@ -1,6 +1,7 @@
 """The part of a profile that says what each field shows, and how it is drawn."""
 
-from typing import Annotated, Literal
+from collections.abc import Container
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
@@ -12,6 +13,35 @@ TableFieldName = Literal[
     "game", "hand", "stakes", "currency", "pot", "bets", "total",
     "board1", "board2", "board3", "board4", "board5",
 ]  # fmt: skip
+Kind = Literal["text", "amount", "number", "currency", "word", "card", "mark", "picture", "opacity"]
+Label = Literal[
+    "fold", "check", "call", "bet", "raise", "all_in", "winner", "post", "sitting_out", "other"
+]
+Words = dict[Literal[Label, "empty"], list[str]]
+"""A profile's `[words]`: what its client writes for each label, and on an empty seat."""
+
+MAX_SIDE = 1000
+MAX_PARTS = 40
+
+_USUAL_KINDS: dict[str, Kind] = {
+    "name": "text", "stakes": "text", "game": "number", "hand": "number", "currency": "currency",
+    "stack": "amount", "bet": "amount", "pot": "amount", "bets": "amount", "total": "amount",
+    "label": "word", "marker": "mark", "card": "card", "board": "card", "own_cards": "mark",
+}  # fmt: skip
+_OTHER_KINDS = {
+    "label": ("mark", "picture"),
+    "marker": ("picture",),
+    "card": ("mark", "picture"),
+    "board": ("picture",),
+    "own_cards": ("opacity",),
+}
+_MARK_VALUES = {
+    "label": get_args(Label),
+    "marker": ("button", "small_blind", "big_blind"),
+    "card": ("back",),
+    "board": ("back",),
+    "own_cards": ("solid", "faded"),
+}
 
 
 class FontSpec(Section, frozen=True):
@@ -34,13 +64,72 @@ class SpriteSpec(Section, frozen=True):
     fades: bool = False
 
 
+class MarkSpec(Section, frozen=True):
+    """Something that is known by its colour: the button, an action's icon, the back of a card."""
+
+    value: str
+    colour: Colour
+    share: Annotated[float, Meta(gt=0, le=1)] = 0.25
+    """How much of the box the colour must fill."""
+    box: Box | None = None
+    """Where it is drawn, if not in the field's own box."""
+
+
 class FieldSpec(Section, frozen=True):
     box: Box
-    kind: Literal["text", "amount", "number", "picture", "opacity"]
-    sheet: str
-    ink: Colour = (255, 255, 255)
+    kind: Kind
+    sheet: str | None = None
+    ink: Colour | None = None
+    marks: tuple[MarkSpec, ...] = ()
+    also: tuple[Box, ...] = ()
+    """Further boxes. Amounts are summed; otherwise the first box that shows something counts."""
 
     @property
     def is_written(self) -> bool:
-        """Whether the sheet is a font rather than a set of pictures."""
-        return self.kind in ("text", "amount", "number")
+        return self.kind in ("text", "amount", "number", "currency", "word")
+
+    @property
+    def parts(self) -> list[Box]:
+        return [self.box, *self.also, *(mark.box for mark in self.marks if mark.box)]
+
+    @property
+    def reach(self) -> Box:
+        """All that is looked at."""
+        return Box.around(self.parts)
+
+
+def field_kind(name: str) -> Kind:
+    """How a field such as `pot` or `3.card1` is usually read when it has no sheet."""
+    return _USUAL_KINDS[role(name)]
+
+
+def role(name: str) -> str:
+    """A field's name without its numbers: `card` for `3.card1`."""
+    return name.strip("0123456789.")
+
+
+def field_fault(
+    name: str, field: FieldSpec, fonts: Container[object], sprites: Container[object]
+) -> str | None:
+    """What types cannot check."""
+    if not all(4 <= side <= MAX_SIDE for box in field.parts for side in box[2:]):
+        return f"must be 4 to {MAX_SIDE} pixels each way"
+    if len(field.parts) + len(field.marks) > MAX_PARTS:
+        return f"has more than {MAX_PARTS} boxes and marks"
+    if field.kind not in (kinds := (field_kind(name), *_OTHER_KINDS.get(role(name), ()))):
+        return f"must be of the kind {' or '.join(kinds)}"
+    if field.sheet is None and field.kind in ("picture", "opacity"):
+        return f"is of the kind {field.kind}, which needs a `sheet`"
+    if field.sheet in fonts:
+        if not field.is_written:
+            return f"is of the kind {field.kind}, which cannot be read with a font"
+    elif field.sheet is not None and field.sheet not in sprites:
+        return f"names the unknown sheet {field.sheet!r}"
+    if field.kind == "mark" and not (field.marks or field.sheet):
+        return "needs `marks`"
+    if field.marks and field.kind not in ("card", "mark"):
+        return f"is of the kind {field.kind}, which takes no `marks`"
+    for mark in field.marks:
+        if mark.value not in (values := _MARK_VALUES[role(name)]):
+            return f"has the mark {mark.value!r}, which is not one of {', '.join(values)}"
+    return None

@@ -15,14 +15,21 @@ from PIL import Image
 
 from glyphs.bundle import MAIN, Files, digest, read_files
 from glyphs.errors import ProfileError
-from glyphs.fields import FieldSpec, FontSpec, SeatFieldName, SpriteSpec, TableFieldName
+from glyphs.fields import (
+    FieldSpec,
+    FontSpec,
+    SeatFieldName,
+    SpriteSpec,
+    TableFieldName,
+    Words,
+    field_fault,
+)
 from glyphs.geometry import Pixels
 from glyphs.layout import Anchor, Layout, layout_fault
 from glyphs.section import Section
 from glyphs.shelf import SHIPPED, name_of, own_profiles, plain_name, shipped_profiles
 
 FORMAT = 1
-MAX_FIELD_SIDE = 1000
 MAX_SHEET_PIXELS = 16_000_000
 MAX_TOML_BYTES = 1_000_000
 
@@ -35,9 +42,11 @@ class ProfileSpec(Section, frozen=True):
     layout: Layout
     table_fields: dict[str, dict[TableFieldName, FieldSpec]]
     seat_fields: dict[str, dict[SeatFieldName, FieldSpec]]
-    fonts: dict[str, str]
-    sprites: dict[str, list[SpriteSpec]]
-    amount_pattern: str
+    fonts: dict[str, str] = msgspec.field(default_factory=dict)
+    sprites: dict[str, list[SpriteSpec]] = msgspec.field(default_factory=dict)
+    signs: tuple[str, ...] = ()
+    """If there are any, every amount is written with one of them."""
+    words: Words = msgspec.field(default_factory=dict)
     own_seat: int | None = None
     """Where the client always seats its own player, if it does."""
     rules: dict[str, Any] = msgspec.field(default_factory=dict)
@@ -169,8 +178,6 @@ def _first_fault(spec: ProfileSpec) -> str | None:
             if group not in groups:
                 return f"`{key}.fields` names the unknown group {group!r}"
             for name, field in groups[group].items():
-                if not all(4 <= side <= MAX_FIELD_SIDE for side in field.box[2:]):
-                    return f"field `{group}.{name}` must be 4 to {MAX_FIELD_SIDE} pixels each way"
-                if field.sheet not in (spec.fonts if field.is_written else spec.sprites):
-                    return f"field `{group}.{name}` names the unknown sheet {field.sheet!r}"
+                if fault := field_fault(name, field, spec.fonts, spec.sprites):
+                    return f"field `{group}.{name}` {fault}"
     return None

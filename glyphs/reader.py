@@ -1,53 +1,122 @@
-"""Reads the fields of a table's picture, as a profile describes them."""
+"""Reads the fields of a table's picture, as a profile describes them.
 
-import re
+The cheapest way that works is taken: a remembered crop, the profile's sheet, learned glyphs, and
+last the general recogniser.
+"""
+
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
 
+from glyphs import recogniser
 from glyphs.errors import ProfileError
 from glyphs.fields import FieldSpec
 from glyphs.font import Font
 from glyphs.geometry import Box, Pixels, Point, bounds
 from glyphs.ink import ink_coverage
+from glyphs.lines import Line, find_line
 from glyphs.profile import Profile
-from glyphs.reading import Reading
+from glyphs.reading import Learned, Reading
+from glyphs.sheetless import OUT_OF_VIEW, FieldReader
 from glyphs.sprites import SpriteSet
 from glyphs.text import read_line
 
 _REMEMBERED_CROPS = 4096  # about 25 MB at most
-_NUMBER = re.compile("(?P<whole>[0-9]+)")
+_WHITE = (255, 255, 255)
 
 
 class TableReader:
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: Profile, learned: Learned | None = None) -> None:
         spec = profile.spec
         self._fields = profile.fields()
-        self._amount = _amount_pattern(spec.amount_pattern)
-        self._fonts: dict[str, Font] = {}
-        self._sprites: dict[tuple[str, int, int], SpriteSet] = {}
+        self._general = FieldReader(spec.words, learned, spec.signs, spec.rules.get("decimals"))
+        self._fonts: dict[str | None, Font] = {}
+        self._sprites: dict[tuple[str | None, int, int], SpriteSet] = {}
         for name, (_, field) in self._fields.items():
-            if field.is_written:
+            if field.sheet in spec.fonts:
                 if field.sheet not in self._fonts:
                     font = profile.font(field.sheet)
                     self._fonts[field.sheet] = Font(font, profile.image(font.image, "L"))
                 if field.box.height != (height := self._fonts[field.sheet].height):
                     raise ProfileError(f"field `{name}` must be {height} high, as its font is")
-            elif (key := (field.sheet, *field.box[2:])) not in self._sprites:
+            elif field.sheet and (key := (field.sheet, *field.box[2:])) not in self._sprites:
                 sheets = [(s, profile.image(s.image, "RGBA")) for s in spec.sprites[field.sheet]]
                 self._sprites[key] = SpriteSet(sheets, field.box[2:])
+        if needs_recogniser(profile):
+            recogniser.require(f"the profile for {spec.site}")
+        self._has_recogniser = recogniser.is_installed()
+        self._reaches = {name: field.reach for name, (_, field) in self._fields.items()}
+        self._partners = _sharing_a_box(self._fields)
         # A field mostly returns to pixels that it has shown before: blank, "$0", a blinking name.
-        self._read_crop = lru_cache(_REMEMBERED_CROPS)(self._recognise)
+        self._read_crop = lru_cache(_REMEMBERED_CROPS)(self._match_sheet)
+
+    @property
+    def learned(self) -> Learned | None:
+        return self._general.learned
+
+    @learned.setter
+    def learned(self, learned: Learned | None) -> None:
+        self._general.learned = learned
+        self.forget()
 
     def boxes(self, anchors: Sequence[Point]) -> dict[str, Box]:
-        return {name: spec.box.moved(*anchors[at]) for name, (at, spec) in self._fields.items()}
+        """For each field, all that its reading depends on."""
+        return {n: self._reaches[n].moved(*anchors[at]) for n, (at, _) in self._fields.items()}
 
     def read(self, picture: Pixels, name: str, box: Box) -> Reading:
+        anchor = self._anchor(name, box)
+        reading = self._read_alone(picture, name, anchor)
+        if not (partner := self._partners.get(name)):
+            return reading
+        if self._fields[name][1].kind == "word":
+            return self._unless_a_name(reading, name)
+        label = self._unless_a_name(self._read_alone(picture, partner, anchor), partner)
+        return reading._replace(value=None) if label.value else reading
+
+    def line(self, picture: Pixels, name: str, box: Box) -> Line | None:
+        """The writing in a field's first box, as learned glyphs are shown it."""
+        return find_line(self.crop(picture, name, box), self._fields[name][1].ink)
+
+    def crop(self, picture: Pixels, name: str, box: Box) -> Pixels:
+        """The pixels of a field's first box."""
+        return picture[self._fields[name][1].box.moved(*self._anchor(name, box)).slices]
+
+    def forget(self) -> None:
+        """Drop the readings that learned glyphs may have had a part in."""
+        self._general.forget()
+
+    def _anchor(self, name: str, box: Box) -> Point:
+        reach = self._reaches[name]
+        return box.x - reach.x, box.y - reach.y
+
+    def _unless_a_name(self, label: Reading, name: str) -> Reading:
+        """Where labels and names take turns in one ink, only a known word is a label."""
+        if self._fields[name][1].ink or self._general.vocabulary.label(label.text):
+            return label
+        return label._replace(value="") if label.value in ("other", None) else label
+
+    def _read_alone(self, picture: Pixels, name: str, anchor: Point) -> Reading:
         spec = self._fields[name][1]
-        best = Reading(None, 0.0)
+        if spec.sheet is None:
+            return self._general.read(picture, name, spec, anchor)
+        reading = self._read_by_sheet(picture, spec, spec.box.moved(*anchor))
+        if spec.sheet not in self._fonts:
+            settled = reading.value or spec.kind in ("picture", "opacity")
+            return reading if settled else self._general.read(picture, name, spec, anchor)
+        # Figures that their own font cannot explain are covered or in motion; a name may just be
+        # in another script.
+        if reading.value is None and spec.kind == "text" and self._has_recogniser:
+            guess = self._general.read(picture, name, spec, anchor)
+            spelt = {glyph.text for glyph in self._fonts[spec.sheet].glyphs}
+            if guess.value and any(c.isalpha() and c not in spelt for c in guess.value):
+                return guess
+        return self._general.interpret(reading, name, spec.kind)
+
+    def _read_by_sheet(self, picture: Pixels, spec: FieldSpec, box: Box) -> Reading:
+        best = OUT_OF_VIEW
         # A toolkit's rounding can put text a row higher or lower.
-        for shift in (0, 1, -1) if spec.is_written else (0,):
+        for shift in (0, 1, -1) if spec.sheet in self._fonts else (0,):
             if not bounds(picture).contains(shifted := box.moved(0, shift)):
                 continue
             reading = self._read_crop(spec, picture[shifted.slices].tobytes())
@@ -57,19 +126,12 @@ class TableReader:
                 best = reading
         return best
 
-    def _recognise(self, spec: FieldSpec, data: bytes) -> Reading:
+    def _match_sheet(self, spec: FieldSpec, data: bytes) -> Reading:
         crop = np.frombuffer(data, np.uint8).reshape(spec.box.height, spec.box.width, 3)
-        if not spec.is_written:
-            sprites = self._sprites[spec.sheet, spec.box.width, spec.box.height]
-            return sprites.read(crop) if spec.kind == "picture" else sprites.read_opacity(crop)
-        reading = read_line(ink_coverage(crop, spec.ink), self._fonts[spec.sheet])
-        if spec.kind == "text" or not reading.value:
-            return reading
-        found = (self._amount if spec.kind == "amount" else _NUMBER).fullmatch(reading.value)
-        if not found:
-            return reading._replace(value=None)
-        whole, fraction = re.sub("[^0-9]", "", found["whole"]), found.groupdict().get("fraction")
-        return reading._replace(value=f"{whole}.{fraction}" if fraction else whole or None)
+        if font := self._fonts.get(spec.sheet):
+            return read_line(ink_coverage(crop, spec.ink or _WHITE), font)
+        sprites = self._sprites[spec.sheet, spec.box.width, spec.box.height]
+        return sprites.read_opacity(crop) if spec.kind == "opacity" else sprites.read(crop)
 
 
 @cache
@@ -77,11 +139,19 @@ def table_reader(profile: Profile) -> TableReader:
     return TableReader(profile)
 
 
-def _amount_pattern(text: str) -> re.Pattern[str]:
-    try:
-        pattern = re.compile(text)
-    except re.error as error:
-        raise ProfileError(f"`amount_pattern` is no regular expression: {error}") from error
-    if "whole" not in pattern.groupindex:
-        raise ProfileError("`amount_pattern` needs a group named `whole`")
-    return pattern
+def needs_recogniser(profile: Profile) -> bool:
+    return any(
+        field.kind not in ("mark", "picture", "opacity") and field.sheet not in profile.spec.fonts
+        for _, field in profile.fields().values()
+    )
+
+
+def _sharing_a_box(fields: dict[str, tuple[int, FieldSpec]]) -> dict[str, str]:
+    """Each name and written label that take turns in one place, both ways round."""
+    partners: dict[str, str] = {}
+    for label, (seat, spec) in fields.items():
+        if spec.kind == "word" and (name := f"{seat}.name") in fields:
+            box = fields[name][1].box
+            if spec.box.contains(Box(box.x + box.width // 2, box.y + box.height // 2, 1, 1)):
+                partners |= {label: name, name: label}
+    return partners

@@ -57,7 +57,7 @@ class Canvas:
         names = self._names if changed is None else self._names[self._reach[:, changed].any(axis=1)]
         events = []
         for name in names.tolist():
-            value, confidence = self._reader.read(self.picture, name, self.boxes[name])
+            value, confidence, *_ = self._reader.read(self.picture, name, self.boxes[name])
             events.append(FieldEvent(name, value, round(confidence, 2)))
         return events
 

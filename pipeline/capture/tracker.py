@@ -131,7 +131,7 @@ def _name_ink(placement: Placement, screen: Pixels) -> np.ndarray:
     picture = screen[placement.box.slices]
     masks = [np.zeros(1, bool)]
     for anchor, spec in placement.profile.fields().values():
-        if spec.kind == "text":
+        if spec.kind == "text" and spec.ink:
             crop = picture[spec.box.moved(*placement.anchors[anchor]).slices].astype(np.int16)
             masks.append((np.abs(crop - spec.ink).max(axis=2) < _NAME_INK).ravel())
     return np.concatenate(masks)

@@ -38,7 +38,7 @@ def test_a_profile_saved_by_notepad_is_the_same_profile(folder, encoding):
         ('"fold", "check",', '"fold",', "equal cells"),
         ("[63, 4, 104, 14]", "[63, 4, 104, 12]", "must be 14 high"),
         ("[63, 4, 104, 14]", "[63, 4, 0, 14]", "upper.name"),
-        ("(?P<whole>", "(", "whole"),
+        ('kind = "text"', 'kind = "amount"', "upper.name.*kind text"),
     ],
 )
 def test_a_broken_profile_gets_an_error_that_names_the_cause(folder, old, new, message):

@@ -1,0 +1,123 @@
+"""Reads fields that have no sheet: by learned glyphs if there are any, else by the recogniser."""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from functools import partial
+from hashlib import sha1
+
+from glyphs.amounts import Amount
+from glyphs.cards import read_face, shows_paper
+from glyphs.fields import FieldSpec, Kind, Words, role
+from glyphs.geometry import Box, Pixels, Point, bounds
+from glyphs.lines import find_line
+from glyphs.marks import read_marks
+from glyphs.meaning import Vocabulary
+from glyphs.reading import BLANK, Learned, Reading, Way
+from glyphs.section import Colour
+from glyphs.writing import read_figures, read_words
+
+_REMEMBERED_CROPS = 20_000
+OUT_OF_VIEW = Reading(None, 0.0, Way.SHAPE)
+
+_READ_AS: dict[Kind, Kind] = {"currency": "amount", "word": "text"}
+
+
+class _Memory:
+    def __init__(self) -> None:
+        self._kept: dict[tuple[object, ...], Reading] = {}
+
+    def get(self, style: object, crop: Pixels, read: Callable[[], Reading]) -> Reading:
+        key = (style, crop.shape, sha1(crop.tobytes()).digest())
+        reading = self._kept[key] = self._kept.pop(key, None) or read()
+        if len(self._kept) > _REMEMBERED_CROPS:
+            del self._kept[next(iter(self._kept))]
+        return reading
+
+
+class FieldReader:
+    def __init__(
+        self,
+        words: Words | None = None,
+        learned: Learned | None = None,
+        signs: Sequence[str] = (),
+        decimals: int | None = None,
+    ) -> None:
+        self.vocabulary = Vocabulary(words or {}, signs, decimals)
+        self.learned = learned
+        self._readings = _Memory()
+        self._answers = _Memory()
+        """The recogniser's own, which no learning changes."""
+
+    def forget(self) -> None:
+        self._readings = _Memory()
+
+    def read(self, picture: Pixels, name: str, spec: FieldSpec, anchor: Point = (0, 0)) -> Reading:
+        if not bounds(picture).contains(spec.reach.moved(*anchor)):
+            return OUT_OF_VIEW
+
+        def crop(box: Box) -> Pixels:
+            return picture[box.moved(*anchor).slices]
+
+        boxes = (spec.box, *spec.also)
+        if spec.is_written:
+            return combine(spec.kind, [self.written(name, spec, crop(box)) for box in boxes])
+        faces = [self._face(name, crop(box)) for box in boxes if spec.kind == "card"]
+        face = combine(spec.kind, faces)
+        if face.value:
+            return face
+        marks = ((m, crop(box)) for m in spec.marks for box in ((m.box,) if m.box else boxes))
+        return combine(spec.kind, [read_marks(marks), face])
+
+    def written(self, name: str, spec: FieldSpec, crop: Pixels) -> Reading:
+        style = _READ_AS.get(spec.kind, spec.kind)
+        read = partial(self._line, name, crop, style, spec.ink)
+        return self.interpret(self._readings.get((style, spec.ink), crop, read), name, spec.kind)
+
+    def interpret(self, writing: Reading, name: str, kind: Kind) -> Reading:
+        """From a line's text to the field's value."""
+        if not writing.value:
+            return writing._replace(value=None) if kind == "currency" else writing
+        value = self.vocabulary.value(writing.value, kind, role(name))
+        if kind == "word" and value is None:
+            value = "other"
+        return writing._replace(value=value, text=writing.text or writing.value)
+
+    def _line(self, name: str, crop: Pixels, style: Kind, ink: Colour | None) -> Reading:
+        if not (line := find_line(crop, ink)):
+            return BLANK
+        learned = self.learned if style == "text" or not line.is_cut else None
+        if learned and (known := learned.read_line(name, line)):
+            return known._replace(way=Way.LEARNED)
+        meaning = partial(self.vocabulary.value, kind=style, role="")
+        ask = partial(read_words, line) if style == "text" else partial(read_figures, line, meaning)
+        reading = self._answers.get((style, ink), crop, ask)
+        if learned and (amended := learned.amend(name, line, reading.text)):
+            return amended._replace(way=Way.RECOGNISER, text=reading.text)
+        return reading
+
+    def _face(self, name: str, crop: Pixels) -> Reading:
+        def read() -> Reading:
+            if not shows_paper(crop):
+                return BLANK
+            if self.learned and (known := self.learned.read_card(name, crop)):
+                return known._replace(way=Way.LEARNED)
+            return self._answers.get("card", crop, partial(read_face, crop))
+
+        return self._readings.get("card", crop, read)
+
+
+def combine(kind: Kind, readings: list[Reading]) -> Reading:
+    """One reading for the several boxes of a field."""
+    shown = [reading for reading in readings if reading.value != ""]
+    if len(shown) < 2:
+        return next(iter(shown or readings), BLANK)
+    if kind != "amount":
+        return max(shown, key=lambda reading: (bool(reading.value), reading.value != "other"))
+    weakest = min(shown, key=lambda reading: (bool(reading.value), reading.confidence))
+    amounts = [Amount.of(reading.value) for reading in shown if reading.value]
+    if not weakest.value or len({amount.in_blinds for amount in amounts}) > 1:
+        return weakest._replace(value=None)
+    total = sum((amount.value for amount in amounts), Decimal())
+    step = sum(amount.step or 0 for amount in amounts) or None
+    text = " + ".join(reading.text for reading in shown)
+    return weakest._replace(value=str(Amount(total, step, amounts[0].in_blinds)), text=text)
