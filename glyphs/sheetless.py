@@ -28,7 +28,7 @@ class _Memory:
 
     def get(self, style: object, crop: Pixels, read: Callable[[], Reading]) -> Reading:
         key = (style, crop.shape, sha1(crop.tobytes()).digest())
-        reading = self._kept[key] = self._kept.pop(key, None) or read()
+        self._kept[key] = reading = self._kept.pop(key) if key in self._kept else read()
         if len(self._kept) > _REMEMBERED_CROPS:
             del self._kept[next(iter(self._kept))]
         return reading
