@@ -1,11 +1,9 @@
 """Hands in, timed scenes out: what a cash client would show of them, with no pixels yet."""
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import chain, filterfalse, pairwise
 from random import Random
-
-from msgspec.structs import replace
 
 from pipeline.poker.records import Hand, Status
 from railbird.practice.dealer import Dealer
@@ -18,12 +16,10 @@ MOST_CHIPS = 10**9
 """A seat has no room for more digits."""
 
 
-def scenes(
-    hands: Iterable[Hand], seed: int = 0, skip: Callable[[Hand, str], None] = lambda *_: None
-) -> Iterator[Scene]:
-    """`skip` is told of each hand that cannot be played, and why."""
+def scenes(hands: Iterable[Hand], seed: int = 0) -> Iterator[Scene]:
+    """Of the hands that have no `obstacle`."""
     stage, random = Stage(), Random(seed)
-    for hand, following in pairwise(chain(_playable(hands, skip), [None])):
+    for hand, following in pairwise(chain(filterfalse(obstacle, hands), [None])):
         assert hand is not None and hand.big_blind is not None
         seating = Seating(stage, hand, following, random)
         seating.gather()
@@ -31,7 +27,8 @@ def scenes(
             hand.small_blind or NOTHING, hand.big_blind, hand.limit, hand.currency, hand.cap
         )
         number = _number(hand, stage.scene.number)
-        stage.show(record=hand.id, number=number, stakes=stakes, button=hand.button)
+        button = hand.button if hand.button in range(1, CHAIRS + 1) else None
+        stage.show(record=hand.id, number=number, stakes=stakes, button=button)
         stage.wait(random.randint(500, 900))
         Dealer(stage, seating, hand, random).play()
         _clear(stage)
@@ -58,14 +55,6 @@ def obstacle(hand: Hand) -> str | None:
     if any(amount * 100 % 1 for amount in (*stacks, *chips, *shares)):
         return "it has amounts finer than a cent"
     return None
-
-
-def _playable(hands: Iterable[Hand], skip: Callable[[Hand, str], None]) -> Iterator[Hand]:
-    for hand in hands:
-        if reason := obstacle(hand):
-            skip(hand, reason)
-        else:
-            yield hand if hand.button in range(1, CHAIRS + 1) else replace(hand, button=None)
 
 
 def _number(hand: Hand, previous: str) -> str:

@@ -1,0 +1,63 @@
+"""Hands for the tables to play: read from files, sifted and shared out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from math import ceil
+from pathlib import Path
+
+from pipeline.formats.reader import BLOCK, HistoryReader, Passage, read_passage
+from pipeline.formats.values import OtherGameError, UnreadableError
+from pipeline.importing.sources import READ_ERRORS, Source, cause_of, files_under, sources
+from pipeline.poker.records import Hand
+from railbird.practice.script import obstacle
+
+Skip = Callable[[str, str], None]
+"""Is told what was left out, and why."""
+
+_SITTING = 50  # hands that stay together at one table
+
+
+def history_hands(paths: Iterable[Path], skip: Skip) -> Iterator[Hand]:
+    for source in chain.from_iterable(map(sources, files_under(paths))):
+        for passage in _passages(source, skip):
+            try:
+                yield read_passage(passage).hand
+            except (UnreadableError, OtherGameError) as error:
+                skip(f"{passage.file}:{passage.line}", str(error))
+
+
+def playable(hands: Iterable[Hand], skip: Skip) -> Iterator[Hand]:
+    for hand in hands:
+        if reason := obstacle(hand):
+            skip(f"hand {hand.hand_id or hand.id[:8]}", reason)
+        else:
+            yield hand
+
+
+def shared_out(hands: Iterator[Hand], tables: int) -> list[Iterator[Hand]]:
+    """Runs of consecutive hands for each table, or for as many tables as there are hands."""
+
+    def sittings() -> Iterator[list[Hand]]:
+        while batch := list(islice(hands, tables * _SITTING)):
+            count = min(tables, len(batch))
+            ends = [ceil(len(batch) * part / count) for part in range(count + 1)]
+            yield from (batch[ends[part] : ends[part + 1]] for part in range(count))
+
+    shared = sittings()
+    return [chain(first, chain.from_iterable(shared)) for first in list(islice(shared, tables))]
+
+
+def _passages(source: Source, skip: Skip) -> Iterator[Passage]:
+    if source.file is None:
+        skip(source.name, source.trouble)
+        return
+    try:
+        reader = HistoryReader(source.name, block := source.file.read(BLOCK))
+        while block:
+            yield from reader.feed(block)
+            block = source.file.read(BLOCK)
+        yield from reader.finish()
+    except UnreadableError as error:
+        skip(source.name, str(error))
+    except READ_ERRORS as error:
+        skip(source.name, cause_of(error))
