@@ -19,6 +19,7 @@ from railbird.cli import (
     players,
     profiles,
     review,
+    table,
     upkeep,
     watch,
 )
@@ -37,6 +38,7 @@ for command in (
     watch.replay,
     fleet.up,
     watch.capture,
+    table.table,
     fleet.worker,
     fleet.subscribe,
     fleet.status,

@@ -41,7 +41,7 @@ def table(
     which: Filter,
     histories: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Hand histories to play.", readable=False),
+        typer.Argument(metavar="PATH", help="Hand histories to play.", readable=False),
     ] = None,
     stored: Annotated[
         bool, typer.Option("--stored", help="Play stored hands, as any filter below does.")

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import chain, filterfalse, pairwise
+from itertools import chain, pairwise
 from random import Random
 
 from pipeline.poker.records import Hand, Status
@@ -19,7 +19,8 @@ MOST_CHIPS = 10**9
 def scenes(hands: Iterable[Hand], seed: int = 0) -> Iterator[Scene]:
     """Of the hands that have no `obstacle`."""
     stage, random = Stage(), Random(seed)
-    for hand, following in pairwise(chain(filterfalse(obstacle, hands), [None])):
+    playable = (hand for hand in hands if not obstacle(hand))
+    for hand, following in pairwise(chain(playable, [None])):
         assert hand is not None and hand.big_blind is not None
         seating = Seating(stage, hand, following, random)
         seating.gather()
