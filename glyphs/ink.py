@@ -6,6 +6,15 @@ from glyphs.geometry import Floats, Pixels
 
 # Felt varies in brightness far more than in hue, so hue counts for this much more.
 _HUE_WEIGHT = 100.0
+_FAINTEST = 30  # levels between writing and its background
+
+
+def strongest_ink(crop: Pixels) -> tuple[int, int, int] | None:
+    """The colour least like the background, unless the crop is bare."""
+    pixels = crop.reshape(-1, 3).astype(np.int16)
+    distance = np.abs(pixels - np.sort(pixels[::7], axis=0)[len(pixels) // 14]).max(axis=1)
+    red, green, blue = pixels[farthest := distance.argmax()].tolist()
+    return (red, green, blue) if distance[farthest] >= _FAINTEST else None
 
 
 def ink_coverage(crop: Pixels, ink: tuple[int, int, int]) -> Floats:

@@ -44,6 +44,8 @@ class ProfileSpec(Section, frozen=True):
     seat_fields: dict[str, dict[SeatFieldName, FieldSpec]]
     fonts: dict[str, str] = msgspec.field(default_factory=dict)
     sprites: dict[str, list[SpriteSpec]] = msgspec.field(default_factory=dict)
+    other_fonts: bool = False
+    """Whether the client may be set to other fonts than those of the sheets."""
     signs: tuple[str, ...] = ()
     """If there are any, every amount is written with one of them."""
     words: Words = msgspec.field(default_factory=dict)

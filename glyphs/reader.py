@@ -11,19 +11,19 @@ import numpy as np
 
 from glyphs import recogniser
 from glyphs.errors import ProfileError
-from glyphs.fields import FieldSpec
+from glyphs.fields import FieldSpec, role
 from glyphs.font import Font
 from glyphs.geometry import Box, Pixels, Point, bounds
-from glyphs.ink import ink_coverage
+from glyphs.ink import ink_coverage, strongest_ink
+from glyphs.layout import FixedLayout
 from glyphs.lines import Line, find_line
 from glyphs.profile import Profile
-from glyphs.reading import Learned, Reading
+from glyphs.reading import BLANK, Learned, Reading
 from glyphs.sheetless import OUT_OF_VIEW, FieldReader
 from glyphs.sprites import SpriteSet
-from glyphs.text import read_line
+from glyphs.text import EXACT, read_line
 
 _REMEMBERED_CROPS = 4096  # about 25 MB at most
-_WHITE = (255, 255, 255)
 
 
 class TableReader:
@@ -46,6 +46,7 @@ class TableReader:
         if needs_recogniser(profile):
             recogniser.require(f"the profile for {spec.site}")
         self._has_recogniser = recogniser.is_installed()
+        self._witnesses = _written_stacks(profile) if self._has_recogniser else []
         self._reaches = {name: field.reach for name, (_, field) in self._fields.items()}
         self._partners = _sharing_a_box(self._fields)
         # A field mostly returns to pixels that it has shown before: blank, "$0", a blinking name.
@@ -98,11 +99,13 @@ class TableReader:
 
     def _read_alone(self, picture: Pixels, name: str, anchor: Point) -> Reading:
         spec = self._fields[name][1]
-        if spec.sheet is None:
+        if spec.sheet is None or self._is_in_another_font(picture):
             return self._general.read(picture, name, spec, anchor)
         reading = self._read_by_sheet(picture, spec, spec.box.moved(*anchor))
         if spec.sheet not in self._fonts:
             settled = reading.value or spec.kind in ("picture", "opacity")
+            if spec.kind == "card" and not (settled or self._has_recogniser):
+                return self._general.marks(picture, spec, anchor, reading)
             return reading if settled else self._general.read(picture, name, spec, anchor)
         # Figures that their own font cannot explain are covered or in motion; a name may just be
         # in another script.
@@ -112,6 +115,14 @@ class TableReader:
             if guess.value and any(c.isalpha() and c not in spelt for c in guess.value):
                 return guess
         return self._general.interpret(reading, name, spec.kind)
+
+    def _is_in_another_font(self, picture: Pixels) -> bool:
+        """Whether no stack is drawn exactly as its sheet has it, where that may happen."""
+        for spec, box in self._witnesses:
+            reading = self._read_crop(spec, picture[box.slices].tobytes())
+            if len(reading.value or "") > 1 and reading.confidence >= EXACT:
+                return False
+        return bool(self._witnesses)
 
     def _read_by_sheet(self, picture: Pixels, spec: FieldSpec, box: Box) -> Reading:
         best = OUT_OF_VIEW
@@ -129,7 +140,8 @@ class TableReader:
     def _match_sheet(self, spec: FieldSpec, data: bytes) -> Reading:
         crop = np.frombuffer(data, np.uint8).reshape(spec.box.height, spec.box.width, 3)
         if font := self._fonts.get(spec.sheet):
-            return read_line(ink_coverage(crop, spec.ink or _WHITE), font)
+            ink = spec.ink or strongest_ink(crop)
+            return read_line(ink_coverage(crop, ink), font) if ink else BLANK
         sprites = self._sprites[spec.sheet, spec.box.width, spec.box.height]
         return sprites.read_opacity(crop) if spec.kind == "opacity" else sprites.read(crop)
 
@@ -141,9 +153,22 @@ def table_reader(profile: Profile) -> TableReader:
 
 def needs_recogniser(profile: Profile) -> bool:
     return any(
-        field.kind not in ("mark", "picture", "opacity") and field.sheet not in profile.spec.fonts
+        field.sheet not in profile.spec.fonts
+        if field.is_written
+        else field.kind == "card" and not field.sheet
         for _, field in profile.fields().values()
     )
+
+
+def _written_stacks(profile: Profile) -> list[tuple[FieldSpec, Box]]:
+    layout = profile.spec.layout
+    if not (profile.spec.other_fonts and isinstance(layout, FixedLayout)):
+        return []
+    return [
+        (spec, spec.box.moved(*layout.anchors[seat]))
+        for name, (seat, spec) in profile.fields().items()
+        if role(name) == "stack" and spec.sheet in profile.spec.fonts
+    ]
 
 
 def _sharing_a_box(fields: dict[str, tuple[int, FieldSpec]]) -> dict[str, str]:

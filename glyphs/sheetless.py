@@ -63,9 +63,15 @@ class FieldReader:
             return combine(spec.kind, [self.written(name, spec, crop(box)) for box in boxes])
         faces = [self._face(name, crop(box)) for box in boxes if spec.kind == "card"]
         face = combine(spec.kind, faces)
-        if face.value:
-            return face
-        marks = ((m, crop(box)) for m in spec.marks for box in ((m.box,) if m.box else boxes))
+        return face if face.value else self.marks(picture, spec, anchor, face)
+
+    def marks(self, picture: Pixels, spec: FieldSpec, anchor: Point, face: Reading) -> Reading:
+        """The mark in a field whose `face` is blank or unreadable."""
+        marks = (
+            (mark, picture[box.moved(*anchor).slices])
+            for mark in spec.marks
+            for box in ((mark.box,) if mark.box else (spec.box, *spec.also))
+        )
         return combine(spec.kind, [read_marks(marks), face])
 
     def written(self, name: str, spec: FieldSpec, crop: Pixels) -> Reading:
