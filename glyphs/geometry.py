@@ -42,6 +42,11 @@ class Box(NamedTuple):
             slice(max(0, self.x), max(0, self.right)),
         )
 
+    @property
+    def corners(self) -> tuple[int, int, int, int]:
+        """Left, top, right and bottom, as Pillow wants them."""
+        return self.x, self.y, self.right, self.bottom
+
     def moved(self, dx: int, dy: int) -> Self:
         return self._replace(x=self.x + dx, y=self.y + dy)
 
@@ -49,6 +54,16 @@ class Box(NamedTuple):
         return Box(
             self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin
         )
+
+    def clipped(self, frame: "Box") -> "Box":
+        """The part inside the frame; without width or height if there is none."""
+        left, top = max(self.x, frame.x), max(self.y, frame.y)
+        right, bottom = min(self.right, frame.right), min(self.bottom, frame.bottom)
+        return Box(left, top, max(0, right - left), max(0, bottom - top))
+
+    def is_mostly_in(self, other: "Box") -> bool:
+        part = self.clipped(other)
+        return part.width * part.height > 0.7 * self.width * self.height
 
     def overlaps(self, other: "Box") -> bool:
         return (

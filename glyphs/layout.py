@@ -5,13 +5,13 @@ from typing import Annotated
 from msgspec import Meta
 
 from glyphs.geometry import Box, Point
-from glyphs.section import Colour, Positive, Section
+from glyphs.section import Colour, Coordinate, Positive, Section
 
 
 class FixedAnchor(Section, frozen=True):
     """A point that fields hang from."""
 
-    at: Point
+    at: tuple[Coordinate, Coordinate]
     fields: list[str]
 
 
@@ -37,12 +37,19 @@ class SpreadAnchor(Section, frozen=True):
     fields: list[str]
 
 
+class Landmark(Section, frozen=True):
+    """An image of something that is always drawn, and its place from the centre anchor."""
+
+    image: str
+    at: tuple[Coordinate, Coordinate]
+
+
 class SpreadLayout(Section, frozen=True, tag_field="kind", tag="spread"):
     """Seats that keep their size, and move apart as the window grows."""
 
     widths: Annotated[list[Positive], Meta(min_length=1)]
     heights: Annotated[list[Positive], Meta(min_length=1)]
-    landmark: str
+    landmarks: Annotated[list[Landmark], Meta(min_length=1, max_length=10)]
     panel: tuple[Positive, Positive]
     felt: tuple[Colour, Colour]
     centre_areas: list[Box]

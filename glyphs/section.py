@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 Positive = Annotated[int, Meta(ge=1, le=10_000)]
+Coordinate = Annotated[int, Meta(ge=-10_000, le=10_000)]
 Channel = Annotated[int, Meta(ge=0, le=255)]
 Colour = tuple[Channel, Channel, Channel]
 

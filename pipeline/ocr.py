@@ -1,12 +1,15 @@
 """The OCR stage: frames in, field events out. It does no I/O."""
 
+from functools import cached_property
+from itertools import compress
+
 import msgspec
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from glyphs.geometry import Box, Pixels
-from glyphs.profile import load_profile
+from glyphs.profile import Profile, load_profile
 from glyphs.reader import table_reader
 from pipeline.streams.messages import FieldBatch, FieldEvent, Frame, Keyframe, Sight
 from pipeline.streams.tiles import CorruptFrameError, TileDecoder, tiles_under
@@ -30,18 +33,28 @@ class Canvas:
     """A table's picture since a keyframe, and where its fields lie."""
 
     def __init__(self, key: Keyframe, key_seq: int) -> None:
-        profile = load_profile(key.table.profile)
-        if len(key.anchors) != len(profile.spec.layout.seats) + 1:
-            raise CorruptFrameError(f"the keyframe does not fit profile {profile.reference}")
         self.key, self.key_seq = key, key_seq
         self.seq = key_seq - 1
         self._decoder = TileDecoder(key.width, key.height)
-        self._reader = table_reader(profile)
-        self.boxes: dict[str, Box] = self._reader.boxes(key.anchors)
-        self._names = np.array(list(self.boxes))
-        self._reach = np.zeros((len(self.boxes), *self._decoder.apply(b"").shape), bool)
-        for reach, box in zip(self._reach, self.boxes.values(), strict=True):
+
+    @cached_property
+    def boxes(self) -> dict[str, Box]:
+        """Only this and reading need the profile; the picture can be rebuilt without it."""
+        if len(self.key.anchors) != len(self._profile.spec.layout.seats) + 1:
+            raise CorruptFrameError(f"the keyframe does not fit profile {self._profile.name}")
+        return table_reader(self._profile).boxes(self.key.anchors)
+
+    @cached_property
+    def _profile(self) -> Profile:
+        return load_profile(self.key.table.profile)
+
+    @cached_property
+    def _reach(self) -> NDArray[np.bool_]:
+        """For each field, the tiles under it."""
+        reaches = np.zeros((len(self.boxes), *self._decoder.apply(b"").shape), bool)
+        for reach, box in zip(reaches, self.boxes.values(), strict=True):
             reach[tiles_under(box.grown(1))] = True
+        return reaches
 
     @property
     def picture(self) -> Pixels:
@@ -54,10 +67,12 @@ class Canvas:
 
     def read(self, changed: NDArray[np.bool_] | None = None) -> list[FieldEvent]:
         """Read the fields under the changed tiles, or all of them."""
-        names = self._names if changed is None else self._names[self._reach[:, changed].any(axis=1)]
-        events = []
-        for name in names.tolist():
-            value, confidence, *_ = self._reader.read(self.picture, name, self.boxes[name])
+        reader, events = table_reader(self._profile), []
+        touched = np.ones(len(self.boxes), bool)
+        if changed is not None:
+            touched &= self._reach[:, changed].any(axis=1)
+        for name, box in compress(self.boxes.items(), touched.tolist()):
+            value, confidence, *_ = reader.read(self.picture, name, box)
             events.append(FieldEvent(name, value, round(confidence, 2)))
         return events
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import structlog
 
+from glyphs.finding.placement import Placement
 from glyphs.geometry import Box
-from glyphs.locate import Placement
 from glyphs.profile import Profile
 from pipeline.capture.shot import Shot
 from pipeline.capture.tracker import Table, Tracker
@@ -64,7 +64,8 @@ class Agent:
         feed = self._feeds[table.number] = _Feed(f"{self._prefix}-{table.number}", info)
         self.streams.append(feed.stream)
         box = ",".join(map(str, table.placement.box))
-        log.info("table found", table=info.name, profile=profile, at=box, title=title)
+        scale = f"{table.placement.scale:.0%}"
+        log.info("table found", table=info.name, profile=profile, at=box, scale=scale, title=title)
         return feed
 
 
@@ -85,7 +86,7 @@ class _Feed:
         key, tiles = None, b""
         if table.sight is Sight.VISIBLE:
             key = self._keyframe(table.placement)
-            tiles = self._encoder.encode(shot.bgrx[table.placement.box.slices])
+            tiles = self._encoder.encode(table.view.bgrx)
             self._changed_ms = shot.time_ms if tiles else self._changed_ms
         else:
             self.placement = None
@@ -103,6 +104,6 @@ class _Feed:
         same_layout = before is not None and before.anchors == placement.anchors
         if same_layout and self._changed_ms - self._key_ms < KEYFRAME_MS:
             return None
-        size = placement.box.width, placement.box.height
+        size = placement.size
         self._encoder, self._key_ms = TileEncoder(*size), self.seen_ms
         return Keyframe(self._info, *size, placement.anchors)

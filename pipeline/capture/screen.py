@@ -81,6 +81,4 @@ def _clip(region: Box | None, screen: Box) -> Box:
             f"the region {','.join(map(str, region))} lies outside the screen, "
             f"which is {','.join(map(str, screen))}"
         )
-    left, top = max(region.x, screen.x), max(region.y, screen.y)
-    right, bottom = min(region.right, screen.right), min(region.bottom, screen.bottom)
-    return Box(left, top, right - left, bottom - top)
+    return region.clipped(screen)

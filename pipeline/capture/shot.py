@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
-from glyphs.geometry import Box, Pixels
+import numpy as np
+from PIL import Image
+
+from glyphs.geometry import Box, Pixels, bounds
 
 
 class Window(NamedTuple):
@@ -21,9 +24,18 @@ class Shot(NamedTuple):
 
     @property
     def rgb(self) -> Pixels:
-        return self.bgrx[..., 2::-1]
+        return as_rgb(self.bgrx)
+
+    @property
+    def image(self) -> Image.Image:
+        data = np.ascontiguousarray(self.bgrx)
+        return Image.frombuffer("RGB", bounds(data)[2:], data, "raw", "BGRX", 0, 1)
 
     def cropped(self, region: Box | None) -> "Shot":
         if region is None:
             return self
         return Shot(self.bgrx[region.slices], self.time_ms)
+
+
+def as_rgb(bgrx: Pixels) -> Pixels:
+    return bgrx[..., 2::-1]

@@ -5,30 +5,52 @@ from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
-import structlog
 
+from glyphs.finding.placement import Placement
 from glyphs.geometry import Box, Pixels
-from glyphs.layout import SpreadLayout
-from glyphs.locate import Lookout, Placement, locator
+from glyphs.locate import locator, search
 from glyphs.profile import Profile
-from pipeline.capture.shot import Shot, Window
+from pipeline.capture.pacing import SearchPacer
+from pipeline.capture.shot import Shot, Window, as_rgb
 from pipeline.streams.messages import Sight
 
-log = structlog.get_logger()
-
-_SEARCH_EVERY_MS = 2000
-_KEEN_FOR_MS = 1500  # a window that has just opened may not have drawn its table yet
-_GRID = 16
-_STIR = 100  # changed grid points that may be a table opening; a blinking cursor changes fewer
+_NAMES_EVERY_MS = 2000
 _FORGET_AFTER_MS = 30_000  # for a table that vanished, where no window list tells why
 _SAME_NAMES = 0.7
-_NAME_INK = 60
+_FAINTEST_NAME = 30  # levels from the background
+_SAME_PLACE = 2  # pixels
+
+
+class View:
+    """A place on the screen at which a table was found, and what it shows now."""
+
+    def __init__(self, placement: Placement, shot: Shot) -> None:
+        self.placement = placement
+        self.bgrx = placement.picture(shot.bgrx)
+        """At the profile's own scale."""
+        self.lookout = locator(placement.profile).lookout(placement, self.rgb)
+
+    @property
+    def rgb(self) -> Pixels:
+        return as_rgb(self.bgrx)
+
+    def update(self, shot: Shot) -> None:
+        self.bgrx = self.placement.picture(shot.bgrx)
+
+    def name_ink(self) -> np.ndarray:
+        masks = [np.zeros(1, bool)]
+        for name, (anchor, spec) in self.placement.profile.fields().items():
+            if name.endswith(".name"):
+                green = self.bgrx[spec.box.moved(*self.placement.anchors[anchor]).slices][..., 1]
+                ink = np.abs(green - np.median(green)).ravel() if green.size else np.zeros(1)
+                masks.append(ink > max(_FAINTEST_NAME, 0.65 * ink.max()))
+        return np.concatenate(masks)
 
 
 @dataclass(eq=False)
 class Table:
     number: int
-    lookout: Lookout
+    view: View
     window: Window | None
     seen_ms: int
     names: np.ndarray
@@ -37,74 +59,50 @@ class Table:
 
     @property
     def placement(self) -> Placement:
-        return self.lookout.placement
+        return self.view.placement
 
 
 class Tracker:
     def __init__(self, profiles: Sequence[Profile]) -> None:
-        self._locators = [locator(p) for p in profiles if isinstance(p.spec.layout, SpreadLayout)]
+        self._profiles = profiles
         self._tables: list[Table] = []
         self._numbers = count(1)
-        self._samples: Pixels | None = None
-        self._searched_ms = self._keen_until_ms = 0
-        self._cut_off = 0
+        self._pacer = SearchPacer()
 
     def update(self, shot: Shot) -> list[Table]:
         """Every table as it now stands. A closed one is listed this once more."""
-        screen = shot.rgb
-        astray = [table for table in self._tables if not table.lookout.is_in_place(screen)]
-        if self._should_search(shot, astray):
-            self._searched_ms = shot.time_ms
-            for placement in self._search(screen, [t for t in self._tables if t not in astray]):
-                self._adopt(placement, shot, astray)
+        for table in self._tables:
+            table.view.update(shot)
+        astray = [t for t in self._tables if not t.view.lookout.is_in_place(t.view.rgb)]
+        settled = [table.placement.box for table in self._tables if table not in astray]
+        if self._pacer.is_due(shot, settled, bool(astray)):
+            found = search(shot.image, self._profiles, settled)
+            for placement in sorted(found, key=lambda placement: placement.box):
+                self._adopt(View(placement, shot), shot, astray)
         for table in self._tables:
             table.sight = self._sight(table, shot, in_place=table not in astray)
-            if table.sight is Sight.VISIBLE and shot.time_ms - table.seen_ms >= _SEARCH_EVERY_MS:
-                table.seen_ms, table.names = shot.time_ms, _name_ink(table.placement, screen)
+            if table.sight is Sight.VISIBLE and shot.time_ms - table.seen_ms >= _NAMES_EVERY_MS:
+                table.seen_ms, table.names = shot.time_ms, table.view.name_ink()
         tables = self._tables
         self._tables = [table for table in tables if table.sight is not Sight.CLOSED]
         return tables
 
-    def _should_search(self, shot: Shot, astray: list[Table]) -> bool:
-        samples = shot.bgrx[::_GRID, ::_GRID, 1].copy()
-        for table in self._tables:
-            if table not in astray:
-                samples[Box(*(side // _GRID for side in table.placement.box)).grown(1).slices] = 0
-        before, self._samples = self._samples, samples
-        if before is None or before.shape != samples.shape or (before != samples).sum() >= _STIR:
-            self._keen_until_ms = shot.time_ms + _KEEN_FOR_MS
-        return (
-            shot.time_ms <= self._keen_until_ms
-            or shot.time_ms - self._searched_ms >= _SEARCH_EVERY_MS
-        )
-
-    def _search(self, screen: Pixels, settled: list[Table]) -> list[Placement]:
-        found = [
-            finder.place(screen, centre)
-            for finder in self._locators
-            for centre in finder.landmark.find(screen)
-            if not any(table.placement.box.contains(Box(*centre, 1, 1)) for table in settled)
-        ]
-        before, self._cut_off = self._cut_off, found.count(None)
-        if self._cut_off > before:
-            log.debug("a table is in view, but not all of its seats")
-        return [placement for placement in found if placement]
-
-    def _adopt(self, placement: Placement, shot: Shot, astray: list[Table]) -> None:
-        """Give a placement to the table that moved there, or to a new one."""
-        window = _owner(placement.box, shot.windows or ())
-        names = _name_ink(placement, shot.rgb)
-        kin = [table for table in astray if table.placement.profile is placement.profile]
+    def _adopt(self, view: View, shot: Shot, astray: list[Table]) -> None:
+        """Give a view to the table that moved there, or to a new one."""
+        box, names = view.placement.box, view.name_ink()
+        window = _owner(box, shot.windows or ())
+        kin = [table for table in astray if table.placement.profile is view.placement.profile]
         if window:
             same = [table for table in kin if table.window and table.window.id == window.id]
         else:
             same = [table for table in kin if _overlap(table.names, names) >= _SAME_NAMES]
-            same = same or [table for table in kin if table.placement == placement]
+            same.sort(key=lambda table: -_overlap(table.names, names))
+            same = same or [table for table in kin if _is_same_place(table.placement.box, box)]
         if same:
             astray.remove(same[0])
-            same[0].lookout = Lookout(placement)
-        elif (lookout := Lookout(placement)).is_uncovered(shot.rgb):
-            self._tables.append(Table(next(self._numbers), lookout, window, shot.time_ms, names))
+            same[0].view = view
+        elif view.lookout.is_uncovered(view.rgb):
+            self._tables.append(Table(next(self._numbers), view, window, shot.time_ms, names))
 
     def _sight(self, table: Table, shot: Shot, in_place: bool) -> Sight:
         if table.window and shot.windows is not None:
@@ -114,27 +112,24 @@ class Tracker:
             table.window, *above = shot.windows[ids.index(table.window.id) :]
             if table.window.minimised:
                 return Sight.MINIMISED
-            if any(not w.minimised and w.box.overlaps(table.placement.box) for w in above):
+            inner = table.placement.box.grown(-_SAME_PLACE)
+            if any(not w.minimised and w.box.overlaps(inner) for w in above):
                 return Sight.COVERED
         elif not in_place and shot.time_ms - table.seen_ms > _FORGET_AFTER_MS:
             return Sight.CLOSED
+        lookout, picture = table.view.lookout, table.view.rgb
         if not in_place:
-            return Sight.COVERED if table.lookout.is_partly_there(shot.rgb) else Sight.LOST
-        return Sight.VISIBLE if table.lookout.is_uncovered(shot.rgb) else Sight.COVERED
+            return Sight.COVERED if lookout.is_partly_there(picture) else Sight.LOST
+        return Sight.VISIBLE if lookout.is_uncovered(picture) else Sight.COVERED
 
 
 def _owner(box: Box, windows: Sequence[Window]) -> Window | None:
-    return next((w for w in reversed(windows) if not w.minimised and w.box.contains(box)), None)
+    inner = box.grown(-_SAME_PLACE)
+    return next((w for w in reversed(windows) if not w.minimised and w.box.contains(inner)), None)
 
 
-def _name_ink(placement: Placement, screen: Pixels) -> np.ndarray:
-    picture = screen[placement.box.slices]
-    masks = [np.zeros(1, bool)]
-    for anchor, spec in placement.profile.fields().values():
-        if spec.kind == "text" and spec.ink:
-            crop = picture[spec.box.moved(*placement.anchors[anchor]).slices].astype(np.int16)
-            masks.append((np.abs(crop - spec.ink).max(axis=2) < _NAME_INK).ravel())
-    return np.concatenate(masks)
+def _is_same_place(one: Box, other: Box) -> bool:
+    return bool(np.abs(np.subtract(one.corners, other.corners)).max() <= _SAME_PLACE)
 
 
 def _overlap(one: np.ndarray, other: np.ndarray) -> float:

@@ -70,14 +70,14 @@ def build_strip(name, files, part):
     image.save(str(PROFILE / f"{name}.png"))
 
 
-def build_landmark():
-    image, painter = canvas(48, 34, QColor(24, 98, 0))
+def build_landmark(name, width, *captions):
+    image, painter = canvas(width, 34, QColor(24, 98, 0))
     painter.setFont(bold(13))
     painter.setPen(QColor(102, 153, 0))
-    painter.drawText(QPointF(1.15, 11), "Game:")
-    painter.drawText(QPointF(4.5, 32), "Hand:")
+    for text, x, baseline in captions:
+        painter.drawText(QPointF(x, baseline), text)
     painter.end()
-    image.convertToFormat(QImage.Format_RGB32).save(str(PROFILE / "landmark.png"))
+    image.convertToFormat(QImage.Format_RGB32).save(str(PROFILE / f"{name}.png"))
 
 
 def main():
@@ -85,7 +85,8 @@ def main():
     build_font("name", 11, LATIN + LIGATURES, height=14, baseline=11)
     build_font("chips", 10, DIGITS, height=11, baseline=9)
     build_font("centre", 13, DIGITS, height=14, baseline=11)
-    build_landmark()
+    build_landmark("landmark", 48, ("Game:", 1.15, 11), ("Hand:", 4.5, 32))
+    build_landmark("landmark-pot", 44, ("Total:", 2.25, 11), ("Bets:", 5.25, 32))
     labels = ("fold", "check", "call", "bet", "raise", "allin", "winner")
     labels = [f"gui/misc/actionpics/action_{label}.png" for label in labels]
     build_strip("labels", labels, QRect(12, 10, 76, 21))

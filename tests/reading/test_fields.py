@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from glyphs.geometry import Box
-from glyphs.locate import locator
+from glyphs.locate import find_tables
 from glyphs.reader import table_reader
 from tests.pokerth.client import DATA, DECKS
 from tests.samples import POKERTH, SHORT_STACKS, SIX_HANDED, needs_pokerth, still, truth
@@ -13,10 +13,8 @@ READER = table_reader(POKERTH)
 
 def table(rgb):
     """The picture of the one table on a screen, and its fields' boxes."""
-    finder = locator(POKERTH)
-    (centre,) = finder.landmark.find(rgb)
-    placement = finder.place(rgb, centre)
-    return rgb[placement.box.slices].copy(), READER.boxes(placement.anchors)
+    ((placement, picture),) = find_tables(rgb, [POKERTH])
+    return picture.copy(), READER.boxes(placement.anchors)
 
 
 def read_all(picture, boxes):
