@@ -83,6 +83,8 @@ class FieldSpec(Section, frozen=True):
     marks: tuple[MarkSpec, ...] = ()
     also: tuple[Box, ...] = ()
     """Further boxes. Amounts are summed; otherwise the first box that shows something counts."""
+    examples: str | None = None
+    """An entry of `sprites` whose pictures are looked for first."""
 
     @property
     def is_written(self) -> bool:
@@ -125,7 +127,9 @@ def field_fault(
             return f"is of the kind {field.kind}, which cannot be read with a font"
     elif field.sheet is not None and field.sheet not in sprites:
         return f"names the unknown sheet {field.sheet!r}"
-    if field.kind == "mark" and not (field.marks or field.sheet):
+    if field.examples is not None and field.examples not in sprites:
+        return f"names the unknown `examples` {field.examples!r}"
+    if field.kind == "mark" and not (field.marks or field.sheet or field.examples):
         return "needs `marks`"
     if field.marks and field.kind not in ("card", "mark"):
         return f"is of the kind {field.kind}, which takes no `marks`"

@@ -5,13 +5,14 @@ last the general recogniser.
 """
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from glyphs import recogniser
 from glyphs.errors import ProfileError
-from glyphs.fields import FieldSpec, role
+from glyphs.examples import Examples
+from glyphs.fields import FieldSpec, Kind, role
 from glyphs.font import Font
 from glyphs.geometry import Box, Pixels, Point, bounds
 from glyphs.ink import ink_coverage, strongest_ink
@@ -33,7 +34,11 @@ class TableReader:
         self._general = FieldReader(spec.words, learned, spec.signs, spec.rules.get("decimals"))
         self._fonts: dict[str | None, Font] = {}
         self._sprites: dict[tuple[str | None, int, int], SpriteSet] = {}
+        self._examples: dict[tuple[str | None, Kind], Examples] = {}
         for name, (_, field) in self._fields.items():
+            if field.examples and (field.examples, field.kind) not in self._examples:
+                sheets = [(s, profile.image(s.image, "RGBA")) for s in spec.sprites[field.examples]]
+                self._examples[field.examples, field.kind] = Examples(sheets, field.kind)
             if field.sheet in spec.fonts:
                 if field.sheet not in self._fonts:
                     font = profile.font(field.sheet)
@@ -87,6 +92,10 @@ class TableReader:
         """Drop the readings that learned glyphs may have had a part in."""
         self._general.forget()
 
+    def share_answers(self, other: "TableReader") -> None:
+        """Never ask the recogniser what another reader of the same table has asked it."""
+        self._general.share_answers(other._general)
+
     def _anchor(self, name: str, box: Box) -> Point:
         reach = self._reaches[name]
         return box.x - reach.x, box.y - reach.y
@@ -98,6 +107,13 @@ class TableReader:
         return label._replace(value="") if label.value in ("other", None) else label
 
     def _read_alone(self, picture: Pixels, name: str, anchor: Point) -> Reading:
+        spec = self._fields[name][1]
+        by_kind = partial(self._read_by_kind, picture, name, anchor)
+        if examples := self._examples.get((spec.examples, spec.kind)):
+            return examples.read(picture[spec.box.moved(*anchor).slices], by_kind)
+        return by_kind()
+
+    def _read_by_kind(self, picture: Pixels, name: str, anchor: Point) -> Reading:
         spec = self._fields[name][1]
         if spec.sheet is None or self._is_in_another_font(picture):
             return self._general.read(picture, name, spec, anchor)

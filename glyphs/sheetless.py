@@ -51,6 +51,9 @@ class FieldReader:
     def forget(self) -> None:
         self._readings = _Memory()
 
+    def share_answers(self, other: "FieldReader") -> None:
+        self._answers = other._answers
+
     def read(self, picture: Pixels, name: str, spec: FieldSpec, anchor: Point = (0, 0)) -> Reading:
         if not bounds(picture).contains(spec.reach.moved(*anchor)):
             return OUT_OF_VIEW
