@@ -124,8 +124,8 @@ def _card(card: str, x: int, y: int, width: int, height: int) -> Iterator[Placed
         yield Placed(suit("_d", 16, (184, 70, 90)), x, y - 6)
         return
     colour, left, top = _SUITS[card[1]], x - width // 2, y - height // 2
-    yield Placed(Text(rank(card), 24, colour, room=26), left + 15, top + 21)
-    yield Placed(suit(card, 15, colour), left + 15, top + 34)
+    yield Placed(Text(rank(card), 24, colour, room=26), left + 16, top + 21)
+    yield Placed(suit(card, 15, colour), left + 16, top + 34)
     if height > 60:
         yield Placed(suit(card, 26, colour), x + 10, y + 22)
 
