@@ -1,0 +1,94 @@
+"""Draws hands, reads the pictures back with no Redis in between, and grades what was read."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from glyphs.profile import load_profile
+from pipeline.capture.agent import Agent
+from pipeline.capture.shot import Shot
+from pipeline.poker.records import Hand, Status
+from railbird.practice.playback import Playback
+from railbird.practice.script import obstacle, scenes
+from railbird.practice.video import frames
+
+EXACT, PARTIAL, MISSING, WRONG = "exact", "partial", "missing", "wrong"
+
+
+class Grade(NamedTuple):
+    verdict: str
+    why: str = ""
+
+
+def captured(hands, look, seed=0, fps=10):
+    """The frames that an agent sends of a table that plays these hands."""
+    agent = Agent("practice", [load_profile(f"practice-{look.theme}")])
+    for time_ms, picture in frames([Playback(scenes(hands, seed), look)], fps):
+        data = np.frombuffer(picture.tobytes("raw", "BGRX"), np.uint8)
+        shot = Shot(data.reshape(picture.height, picture.width, 4), time_ms)
+        yield from (frame for _, frame in agent.watch(shot))
+    yield from (frame for _, frame in agent.close())
+
+
+def grades(hands, records, seed=0):
+    """One for each hand. A record belongs to the hand that was in play in the middle of it."""
+    starts, numbers, playing = [], [], None
+    for scene in scenes(hands, seed):
+        if (scene.record, scene.number) != playing:
+            starts.append(scene.time_ms)
+            numbers.append(scene.number)
+            playing = scene.record, scene.number
+    read = defaultdict(list)
+    for record in records:
+        if isinstance(record, Hand):
+            middle_ms = 500 * (record.time.timestamp() + record.ended.timestamp())
+            read[bisect_right(starts, middle_ms) - 1].append(record)
+    played = ((number, read[place]) for place, number in enumerate(numbers))
+    return [
+        Grade(MISSING, obstacle(hand)) if obstacle(hand) else grade(hand, *next(played))
+        for hand in hands
+    ]
+
+
+def grade(truth, number, records):
+    """`number` is the one that the table gave the hand."""
+    verified = [record for record in records if record.status is Status.VERIFIED]
+    if len(verified) > 1:
+        return Grade(WRONG, "it was verified twice")
+    if verified:
+        found = differences(truth, verified[0])
+        if verified[0].hand_id not in (number, None):
+            found.append(f"number: {verified[0].hand_id}, not {number}")
+        return Grade(WRONG, "; ".join(found)) if found else Grade(EXACT)
+    return Grade(PARTIAL, " ".join(records[0].problems)) if records else Grade(MISSING)
+
+
+def differences(truth, read):
+    wanted, got = facts(truth), facts(read)
+    held = {seat.seat: seat.cards for seat in truth.seats}
+    got["cards"] = [(seat.seat, seat.cards) for seat in read.seats if seat.cards]
+    wanted["cards"] = [(seat, held.get(seat)) for seat, _ in got["cards"]]
+    return [_difference(key, wanted[key], got[key]) for key in got if wanted[key] != got[key]]
+
+
+def facts(hand):
+    return {
+        # A screen cannot show what kind of space a name holds, or one at its end.
+        "names": [(seat.seat, " ".join((seat.name or "").split())) for seat in hand.seats],
+        "stacks": [(seat.seat, seat.stack) for seat in hand.seats],
+        "nets": [(seat.seat, seat.net) for seat in hand.seats],
+        "button": [hand.button],
+        "blinds": [hand.small_blind, hand.big_blind],
+        "actions": [(a.street, a.seat, a.kind, a.chips, a.all_in) for a in hand.actions],
+        "boards": [hand.board, *hand.other_boards],
+        "shown": sorted((shown.seat, shown.cards) for shown in hand.shown),
+        "rake": [hand.rake],
+    }
+
+
+def _difference(key, wanted, got):
+    if len(wanted) == len(got):
+        wanted, got = next(pair for pair in zip(wanted, got, strict=True) if pair[0] != pair[1])
+    return f"{key}: {got}, not {wanted}"
