@@ -28,7 +28,7 @@ _POT = (440, 362)
 _SIZE, _ROOM = 14, 128
 
 _BLACK, _RED, _BRASS = (20, 16, 12), (200, 16, 24), (176, 140, 72)
-_POST, _OTHER = (16, 150, 160), (120, 72, 32)
+_POST, _OTHER = (16, 150, 160), (84, 40, 140)
 _ICONS = {
     Label.POST_ANTE: ("ANTE", _POST),
     Label.POST_SB: ("SB", _POST),

@@ -9,15 +9,15 @@ the table's own. With Debian's `fonts-dejavu-core` installed:
 import json
 import textwrap
 
-from font_source_sans_pro import SourceSansProSemibold
-from font_source_serif_pro import SourceSerifProSemibold
+import font_source_sans_pro
+import font_source_serif_pro
 from PIL import Image, ImageDraw, ImageFont
 
 from glyphs.shelf import SHIPPED
 
 PEN = 4
 CODES = (*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x180))
-CHARACTERS = [*map(chr, CODES), "€", "₹", "…"]
+CHARACTERS = [*map(chr, CODES), *"€₹…‚’•™"]
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 SUITS = "♣♦♥♠"
 
@@ -69,10 +69,12 @@ def build_deck(folder, font, cell, middle, baseline, suit_top, suit_size, colour
 
 def main():
     black, red, green, blue = (24, 24, 24), (200, 24, 32), (24, 136, 48), (24, 88, 216)
-    folder, font = SHIPPED / "practice-modern", SourceSansProSemibold
+    folder = SHIPPED / "practice-modern"
+    font = font_source_sans_pro.font_files_ttf["SourceSansProSemibold"]
     build_font(folder, load(font, 15), height=20, baseline=15)
     build_deck(folder, load(font, 24), (29, 42), 14, 19, 25, 15, (green, blue, red, black))
-    folder, font = SHIPPED / "practice-classic", SourceSerifProSemibold
+    folder = SHIPPED / "practice-classic"
+    font = font_source_serif_pro.font_files_ttf["SourceSerifProSemibold"]
     build_font(folder, load(font, 14), height=19, baseline=14)
     build_deck(folder, load(font, 20), (25, 37), 12, 16, 21, 13, (black, red, red, black))
 
