@@ -4,7 +4,7 @@ from decimal import Decimal
 from random import Random
 
 from pipeline.poker.betting import BOARD_SIZE, DEAD_POSTS, POSTS, STREETS, Kind
-from pipeline.poker.records import Action, Hand
+from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN, Action, Hand
 from railbird.practice.scene import BACK, NOTHING, Label, Spot
 from railbird.practice.seating import Seating
 from railbird.practice.stage import LABEL_MS, TOTAL_MS, Stage
@@ -106,7 +106,8 @@ class Dealer:
         if last or not rake:
             return rake
         share = max(_USUAL_RAKE, rake / sum(pot.amount for pot in self._hand.pots))
-        chip = _CENT if rake % 1 or collected % 1 else 1
+        is_money = self._hand.currency not in (CHIPS, PLAY_MONEY, UNKNOWN)
+        chip = _CENT if is_money or rake % 1 or collected % 1 else 1
         return min(rake, collected * share // chip * chip)
 
     def _turn_up(self, board: tuple[str, ...]) -> None:
