@@ -14,15 +14,6 @@ HIGHEST_SEAT = 99
 NO_TIME = datetime(1970, 1, 1, tzinfo=UTC)
 """Written for an unknown time, in a format that must have one."""
 
-SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "CNY": "¥", "INR": "₹", "RUB": "₽", "KRW": "₩"}
-CURRENCIES = {symbol: code for code, symbol in SYMBOLS.items()} | {
-    "Rs.": "INR",
-    "R$": "BRL",
-    "C$": "CAD",
-    "A$": "AUD",
-    "￥": "CNY",
-}
-
 _AMOUNT = re.compile(
     r"(?:[^\d\s.,+-]{1,4}\.?\s?)?"
     r"(?:(?P<point>\d+(?:\.\d+)?|\d{1,3}(?:[,\s]\d\d\d?)*[,\s]\d{3}(?:\.\d+)?)"

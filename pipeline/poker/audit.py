@@ -116,8 +116,8 @@ def _verified(account: Account, replay: Replay, end: Betting) -> Hand:
         mucked=tuple([seat for seat in showdown if seat not in shown]),
         pots=tuple(
             [
-                Pot(amount(whole), award.eligible, _shares(award.shares), award.run)
-                for whole, award in payout.pots
+                Pot(amount(award.amount), award.eligible, _shares(award.shares), award.run)
+                for award in payout.pots
             ]
         ),
         returned=_shares(payout.returned),

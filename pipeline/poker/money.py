@@ -10,6 +10,15 @@ CENT = UNITS // 100
 MOST = 10**12 * UNITS
 """Above any real stack, and low enough to be summed in 64 bits."""
 
+SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "CNY": "¥", "INR": "₹", "RUB": "₽", "KRW": "₩"}
+CURRENCIES = {symbol: code for code, symbol in SYMBOLS.items()} | {
+    "Rs.": "INR",
+    "R$": "BRL",
+    "C$": "CAD",
+    "A$": "AUD",
+    "￥": "CNY",
+}
+
 
 def to_units(value: Decimal | str, decimals: int) -> int | None:
     """The amount in units of 10**-decimals, or None if it is no whole number of them."""

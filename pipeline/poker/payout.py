@@ -1,6 +1,5 @@
 """Checks what a history says was paid against the pots and winners that the rules give."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import gcd
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 from pipeline.poker.account import Account, DoubtError
 from pipeline.poker.betting import Betting
 from pipeline.poker.money import CENT, UNITS, amount
-from pipeline.poker.pots import Award, Settlement, settle, unmatched
+from pipeline.poker.pots import Award, Settlement, paid_as, settle, spread, totals, unmatched
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN
 
 _HIGHEST_UNSTATED_RAKE = 1 / 3
@@ -20,8 +19,7 @@ Ranks = Sequence[Mapping[int, int]]
 
 
 class Payout(NamedTuple):
-    pots: list[tuple[int, Award]]
-    """Each pot before the rake, and its shares after it."""
+    pots: list[Award]
     returned: dict[int, int]
     rake: int
     forfeited: dict[int, int]
@@ -58,11 +56,11 @@ def pay_out(account: Account, end: Betting, ranks: Ranks) -> Payout:
 
 def _divide(
     account: Account, end: Betting, ranks: Ranks, mucked: set[int], paid: dict[int, int], rake: int
-) -> tuple[list[tuple[int, Award]], dict[int, int]]:
+) -> tuple[list[Award], dict[int, int]]:
     """The pots as they were paid, and what cashing out forfeited."""
     contenders = tuple([player.seat for player in end.contenders])
     if len(contenders) == 1 and contenders == tuple(paid) and not account.cash_outs:
-        return [(paid[contenders[0]] + rake, Award(contenders, paid))], {}
+        return [Award(paid[contenders[0]] + rake, contenders, paid)], {}
     chip = _smallest_chip(account, end)
     for guess in _rankings(ranks, mucked, {*paid, *account.cash_outs}):
         settlement = settle(end, *guess, chip=chip)
@@ -91,7 +89,7 @@ def _with_results_by_the_rules(account: Account, end: Betting, ranks: Ranks, chi
         shown, hidden = [dict.fromkeys(hidden, 1) for _ in ranks], set()
     if hidden or not (settlement := settle(end, *shown, chip=chip)):
         raise DoubtError("No result is recorded, and the cards at the showdown are not all known.")
-    return replace(account, collected=_totals(settlement.awards), returned=settlement.returned)
+    return replace(account, collected=totals(settlement.awards), returned=settlement.returned)
 
 
 def _paid(
@@ -152,42 +150,23 @@ def _rankings(ranks: Ranks, mucked: set[int], claimants: set[int]) -> Iterator[R
 
 def _fit(
     account: Account, settlement: Settlement, paid: dict[int, int], rake: int, chip: int
-) -> tuple[list[tuple[int, Award]], dict[int, int]] | None:
+) -> tuple[list[Award], dict[int, int]] | None:
     """The pots and what was forfeited, if rake and odd chips explain every difference."""
-    awards, due = settlement.awards, _totals(settlement.awards)
+    awards, due = settlement.awards, totals(settlement.awards)
     unpaid = sum(due.values()) - rake - sum(paid.values())
     claims = {s: due[s] - paid.get(s, 0) for s in account.cash_outs if due[s] > paid.get(s, 0)}
     if (unpaid and not claims) or paid.keys() - due.keys():
         return None
-    forfeited = _spread(unpaid, claims, chip) if unpaid else {}
+    forfeited = spread(unpaid, claims, chip) if unpaid else {}
 
     # Houses differ on who gets an odd chip and how small it is, though none exceeds a blind.
     odd_chip = max(chip, account.small_blind or 0)
-    pots = [(sum(award.shares.values()), award._replace(shares={})) for award in awards]
+    got = {seat: paid.get(seat, 0) + forfeited.get(seat, 0) for seat in due}
     for seat, gross in due.items():
-        won = {n: award.shares[seat] for n, award in enumerate(awards) if seat in award.shares}
-        splits = sum(len(awards[n].shares) > 1 or awards[-1].run > 1 for n in won)
-        got = paid.get(seat, 0) + forfeited.get(seat, 0)
-        if not -rake - splits * odd_chip <= got - gross <= splits * odd_chip:
+        splits = sum(len(a.shares) > 1 or awards[-1].run > 1 for a in awards if seat in a.shares)
+        if not -rake - splits * odd_chip <= got[seat] - gross <= splits * odd_chip:
             return None
-        for index, share in _spread(got, won, chip).items():
-            pots[index][1].shares[seat] = share
-    return pots, forfeited
-
-
-def _spread(whole: int, weights: dict[int, int], chip: int) -> dict[int, int]:
-    total = sum(weights.values()) or 1
-    parts = {key: whole * weight // total // chip * chip for key, weight in weights.items()}
-    parts[max(weights, key=weights.__getitem__)] += whole - sum(parts.values())
-    return parts
-
-
-def _totals(awards: Sequence[Award]) -> Counter[int]:
-    totals: Counter[int] = Counter()
-    for award in awards:
-        for seat, share in award.shares.items():
-            totals[seat] += share
-    return totals
+    return paid_as(settlement, got, chip).awards, forfeited
 
 
 def _dispute(
@@ -198,5 +177,5 @@ def _dispute(
         return ", ".join(named) or "nothing"
 
     settlement = settle(end, *next(_rankings(ranks, mucked, set())))
-    due = f"give {listed(_totals(settlement.awards))}" if settlement else "name no winner"
+    due = f"give {listed(totals(settlement.awards))}" if settlement else "name no winner"
     return f"The history pays {listed(paid)}, but the rules {due}."

@@ -1,5 +1,6 @@
 """Who gets which chips once the betting is over."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from pipeline.poker.betting import Betting, Player
 class Award(NamedTuple):
     """The main pot or a side pot; or, with several boards, the part played for on one."""
 
+    amount: int
+    """Before any rake."""
     eligible: tuple[int, ...]
     shares: dict[int, int]
     run: int = 1
@@ -54,7 +57,7 @@ def settle(state: Betting, *runs: Mapping[int, int], chip: int = 1) -> Settlemen
             }
             for seat, share in shares.items():
                 stacks[seat] += share
-            awards.append(Award(tuple(sorted(eligible)), shares, run + 1))
+            awards.append(Award(part, tuple(sorted(eligible)), shares, run + 1))
     return Settlement(returned, awards, stacks)
 
 
@@ -62,6 +65,32 @@ def unmatched(state: Betting) -> dict[int, int]:
     """The part of a bet that nobody matched, by seat."""
     *_, matched, most = sorted([player.spent for player in state.players])
     return {player.seat: most - matched for player in state.players if player.spent > matched}
+
+
+def paid_as(due: Settlement, paid: Mapping[int, int], chip: int = 1) -> Settlement:
+    """The settlement in which each winner got this much, from their pots in proportion."""
+    awards, stacks = [award._replace(shares={}) for award in due.awards], dict(due.stacks)
+    for seat, gross in totals(due.awards).items():
+        won = {n: award.shares[seat] for n, award in enumerate(due.awards) if seat in award.shares}
+        stacks[seat] += paid[seat] - gross
+        for index, share in spread(paid[seat], won, chip).items():
+            awards[index].shares[seat] = share
+    return Settlement(due.returned, awards, stacks)
+
+
+def spread(whole: int, weights: dict[int, int], chip: int) -> dict[int, int]:
+    total = sum(weights.values()) or 1
+    parts = {key: whole * weight // total // chip * chip for key, weight in weights.items()}
+    parts[max(weights, key=weights.__getitem__)] += whole - sum(parts.values())
+    return parts
+
+
+def totals(awards: Sequence[Award]) -> Counter[int]:
+    won: Counter[int] = Counter()
+    for award in awards:
+        for seat, share in award.shares.items():
+            won[seat] += share
+    return won
 
 
 def _layers(

@@ -114,7 +114,7 @@ class PrebettingRecord(_LiveRecord, frozen=True, kw_only=True, tag="prebetting")
 
     kind: ClassVar[str] = "prebetting"
     button: int | None
-    small_blind: Decimal
+    small_blind: Decimal | None
     big_blind: Decimal
     seats: tuple[Seat, ...]
     posts: tuple[Action, ...]

@@ -50,3 +50,7 @@ class HouseRules(Struct, frozen=True, forbid_unknown_fields=True):
     odd_chips: Literal["per_pot", "pooled"] = "per_pot"
     """`pooled`: pots with the same winners are divided as one. Either way, odd chips go to the
     first winners left of the button."""
+
+    def __post_init__(self) -> None:
+        if self.max_rake and not self.cash:
+            raise ValueError("`max_rake` needs `cash = true`")

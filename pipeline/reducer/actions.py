@@ -1,9 +1,9 @@
 """The best course's moves as actions: which were seen, and how long each took."""
 
-from pipeline.poker.betting import BOARD_SIZE
+from pipeline.poker.betting import BOARD_SIZE, POSTS
 from pipeline.poker.records import Action
 from pipeline.reducer.cards import first_seen
-from pipeline.reducer.proof import Proof, first_view_with
+from pipeline.reducer.proof import Proof
 from pipeline.reducer.scribe import Scribe
 from pipeline.reducer.timeline import Timeline
 from pipeline.reducer.view import ALL_IN, BOARD
@@ -13,7 +13,7 @@ from pipeline.streams.messages import Sight
 def timed_actions(proof: Proof, scribe: Scribe) -> tuple[Action, ...]:
     actions, since = [], 0
     for number, move in enumerate(proof.best.end.moves):
-        made, size = first_view_with(proof.best, number), BOARD_SIZE[move.street]
+        made, size = proof.best.first_view_with(number), BOARD_SIZE[move.street]
         if 0 < size <= len(proof.cards.board):
             dealt = first_seen(proof.timeline, BOARD[size - 1], proof.cards.board[size - 1])
             since = max(since, min(dealt, made))
@@ -25,14 +25,18 @@ def timed_actions(proof: Proof, scribe: Scribe) -> tuple[Action, ...]:
 
 
 def _was_seen(proof: Proof, number: int, made: int) -> bool:
-    """Whether its label or its bet showed while it was that seat's latest move."""
+    """Whether its label or its chips showed while it was that seat's latest move."""
     end = proof.best.end
     move = end.moves[number]
     index = [player.seat for player in end.betting.players].index(move.seat)
     label = ALL_IN if move.all_in else move.kind.value
+    if move.kind in POSTS and end.betting.game.rules.cash:
+        return True
+    has_bets = proof.timeline.shows("bet")
     return any(
         view.labels[index] == label
         or (move.chips and view.bets[index] and position.betting.street is move.street)
+        or (move.chips and not has_bets and view.stacks[index] == position.stacks[index])
         for position, view in zip(proof.best.positions[made:], proof.views[made:], strict=False)
         if all(later.seat != move.seat for later in position.moves[number + 1 :])
     )

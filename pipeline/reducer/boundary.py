@@ -48,6 +48,12 @@ class Boundary(Struct):
         self.signs_began = (self.signs_began or now) if signs >= _SIGNS_IF_STEADY else None
         return self._earliest() if signs >= _SIGNS_AT_ONCE else None
 
+    def await_deal(self, screen: Screen) -> None:
+        """Nothing that happens before the deal is a sign of a later hand."""
+        self.markers = {v: field for field, v in screen.items() if v and field.endswith(".marker")}
+        self.dealt, self.gone = set(), set()
+        self.had_flop = self.had_pot = False
+
     def _earliest(self) -> Moment:
         return min(moment for moment in (self.number_changed, self.signs_began) if moment)
 

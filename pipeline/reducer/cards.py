@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pipeline.poker.ranks import Ranking, rank_hand
 from pipeline.reducer.deal import Doubt
 from pipeline.reducer.timeline import Timeline
-from pipeline.reducer.view import BOARD, is_face
+from pipeline.reducer.view import BACK, BOARD, is_face
 
 
 class Cards(NamedTuple):
@@ -38,7 +38,7 @@ def find_cards(timeline: Timeline, seats: Sequence[int]) -> Cards:
         hole = [card(f"{seat}.card{number}", f"A card of seat {seat}") for number in (1, 2)]
         if all(hole):
             holes[seat] = tuple(filter(None, hole))
-        elif any(hole):
+        elif any(hole) and not _shows_one(timeline, seat, hole.index(None) + 1):
             doubts.append(Doubt(f"Only one card of seat {seat} could be read.", last))
     counts = Counter([*board, *(card for hole in holes.values() for card in hole)])
     repeated = [card for card, count in counts.items() if count > 1]
@@ -46,6 +46,18 @@ def find_cards(timeline: Timeline, seats: Sequence[int]) -> Cards:
     complete = len(board) == len(BOARD) and not repeated
     rankings = {seat: rank_hand(hole + board) for seat, hole in holes.items() if complete}
     return Cards(board, holes, rankings, doubts)
+
+
+def _shows_one(timeline: Timeline, seat: int, other: int) -> bool:
+    """Whether a player turned one card up and plainly left the other down."""
+    runs = [run for run in timeline.runs(f"{seat}.card{other}") if run.steady]
+    up = next(run for run in timeline.runs(f"{seat}.card{3 - other}") if is_face(run.value))
+    down = timeline.run_at(f"{seat}.card{other}", up.snapshots[-1])
+    return (
+        down.value == BACK
+        and down.snapshots[-1] >= up.snapshots[-1]
+        and all(run.value is not None for run in runs)
+    )
 
 
 def first_seen(timeline: Timeline, field: str, value: str) -> int:

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from pipeline.poker.betting import Kind
+from pipeline.reducer.scale import Count, Scale
 from pipeline.reducer.timeline import Timeline, is_steady
-from pipeline.reducer.view import bet_of, chips_of, is_opening
+from pipeline.reducer.view import chips_of, is_opening
 
 BUTTON, SMALL_BLIND, BIG_BLIND = "button", "small_blind", "big_blind"
 
@@ -19,35 +21,78 @@ class Doubt(NamedTuple):
 
 class Deal(NamedTuple):
     stacks: tuple[tuple[int, int], ...]
-    """(seat, chips), from the small blind round the table."""
+    """(seat, chips), round the table."""
     button: int | None
     """None where it fell on an empty seat and was not drawn."""
     first_bets: tuple[tuple[int, int], ...]
     """(seat, bet) for every bet seen before the flop; the blinds are among them."""
+    rounded: tuple[tuple[int, int, int], ...] = ()
+    """(seat, less, more): by how much a stack that was shown rounded may be off."""
 
     @property
     def seats(self) -> list[int]:
         return [seat for seat, _ in self.stacks]
 
 
-def find_deal(
-    timeline: Timeline, decimals: int, carried: Mapping[int, int] | None = None
-) -> Deal | Doubt:
-    """`carried` holds the stacks that the hand before ended with, for when the start was missed."""
+Post = tuple[int, Kind, int]
+"""A seat, and what it posts."""
+
+
+class Opening(NamedTuple):
+    """One reading of the blinds."""
+
+    small_blind: int | None
+    """None if nobody posted it in full, and nothing else told."""
+    big_blind: int
+    last: int
+    """The place in the deal of the player who acts last after the flop."""
+    posts: tuple[Post, ...]
+
+
+class Start(NamedTuple):
+    deal: Deal
+    openings: list[Opening]
+    snapshot: int = 0
+    """The first that belongs to the play."""
+
+
+def two_blinds(deal: Deal, small: int, big: int) -> Opening:
+    """For a deal that runs from the small blind. Heads-up, that is the button."""
+    first, second, *others = deal.seats
+    posts = (first, Kind.POST_SB, small), (second, Kind.POST_BB, big)
+    return Opening(small, big, len(others) + 1 if others else 0, posts)
+
+
+def margins(stacks: Mapping[int, Count]) -> tuple[tuple[int, int, int], ...]:
+    return tuple(
+        (seat, count.shown - count.least, count.most - count.shown)
+        for seat, count in stacks.items()
+        if count.exact is None
+    )
+
+
+def find_deal(timeline: Timeline, scale: Scale, carried: Mapping[int, int] | None) -> Deal | Doubt:
+    """At a table with two blinds and no other posts.
+
+    `carried` holds the stacks that the hand before ended with, for when the start was missed or
+    the stacks are shown rounded.
+    """
     opening = [i for i, snapshot in enumerate(timeline.snapshots) if is_opening(snapshot.screen)]
     if not opening:
         seated = [seat for seat in timeline.seats() if timeline.agreed(f"{seat}.stack")]
         if carried and seated == sorted(carried) and (order := _order(timeline, seated)):
             return Deal(tuple((seat, carried[seat]) for seat in order[0]), order[1], ())
         return Doubt("The start of the hand was not seen.", 0)
-    stacks: dict[int, int] = {}
+    stacks: dict[int, Count] = {}
     bets: set[tuple[int, int]] = set()
     for seat in timeline.seats():
         screens = (timeline.snapshots[index].screen for index in opening)
-        bets |= {(seat, bet) for screen in screens if (bet := bet_of(screen, seat, decimals))}
-        chips = _first_chips(timeline, opening, seat, decimals)
+        counts = (scale.read(screen.get(f"{seat}.bet")) for screen in screens)
+        bets |= {(seat, count.shown) for count in counts if count and count.shown}
+        chips = _first_chips(timeline, opening, seat, scale)
         if chips and _took_part(timeline, seat, steadily=False):
-            stacks[seat] = chips
+            left = (carried or {}).get(seat, -1)
+            stacks[seat] = Count(left, left, left) if chips.least <= left <= chips.most else chips
         elif not chips and _took_part(timeline, seat, steadily=True):
             return Doubt(f"The stack of seat {seat} could not be read.", opening[0])
         elif chips and timeline.agreed(f"{seat}.card1", lambda value: not value) != [""]:
@@ -58,21 +103,23 @@ def find_deal(
     if order is None:
         return Doubt("The button and the blinds could not be placed.", opening[0])
     seats, button = order
-    return Deal(tuple((seat, stacks[seat]) for seat in seats), button, tuple(sorted(bets)))
+    shown = tuple((seat, stacks[seat].shown) for seat in seats)
+    return Deal(shown, button, tuple(sorted(bets)), margins(stacks))
 
 
 def _first_chips(
-    timeline: Timeline, opening: Sequence[int], seat: int, decimals: int
-) -> int | None:
+    timeline: Timeline, opening: Sequence[int], seat: int, scale: Scale
+) -> Count | None:
     """The first sum of stack and bet to become steady; failing that, the one seen longest."""
-    frames: Counter[int] = Counter()
+    frames: Counter[Count] = Counter()
     for index in opening:
-        if (chips := chips_of(timeline.snapshots[index].screen, seat, decimals)) is not None:
+        if chips := chips_of(timeline.snapshots[index].screen, seat, scale):
             count, ms = timeline.span(range(index, index + 1))
             frames[chips] += count
             if is_steady(frames[chips], ms):
-                return chips
-    return max(frames, key=frames.__getitem__, default=None)
+                return chips if chips.most else None
+    longest = max(frames, key=frames.__getitem__, default=None)
+    return longest if longest and longest.most else None
 
 
 def _took_part(timeline: Timeline, seat: int, steadily: bool) -> bool:

@@ -11,3 +11,6 @@ class Display(Struct, frozen=True, forbid_unknown_fields=True):
 
     lag_ms: Annotated[int, Meta(ge=0, le=5000)] = 0
     """The longest time by which one field trails another while chips or cards slide."""
+
+    blind_decimals: Annotated[int, Meta(ge=0, le=2)] = 0
+    """The places to which amounts in big blinds are given, though zeros at the end are dropped."""

@@ -1,27 +1,31 @@
 """From everything seen of one hand to its record, verified or partial."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from pipeline.poker.identity import named
+from pipeline.poker.pots import Settlement
 from pipeline.poker.records import Hand, Seat, Shown, Status
-from pipeline.reducer import blinds
 from pipeline.reducer.actions import timed_actions
 from pipeline.reducer.cards import Cards, find_cards
-from pipeline.reducer.deal import Deal, Doubt, find_deal
+from pipeline.reducer.cash.window import windows
+from pipeline.reducer.deal import Doubt, Start
+from pipeline.reducer.lag import views_of
 from pipeline.reducer.number import Number
 from pipeline.reducer.past import Past
 from pipeline.reducer.position import Position
 from pipeline.reducer.proof import Proof
+from pipeline.reducer.scale import Scale
 from pipeline.reducer.scribe import Scribe, at
 from pipeline.reducer.search import explain
+from pipeline.reducer.stakes import Terms, terms_of
+from pipeline.reducer.start import find_start
 from pipeline.reducer.testimony import Testimony, testimony
 from pipeline.reducer.timeline import Screen, Snapshot, Timeline
-from pipeline.reducer.view import View, chips_of, number_of, view_of
+from pipeline.reducer.view import View, blurred, chips_of, number_of, view_of
 from pipeline.streams.messages import Sight
 
 _BLIND_SPOTS = {
@@ -49,34 +53,60 @@ def judge(
     next_opening: Screen | None = None,
 ) -> Verdict:
     """`next_opening` is how the very next hand began; it stands in for a payout that was missed."""
-    rules = scribe.rules
-    deal = find_deal(timeline, rules.decimals, past.stacks_for(number.text))
-    seats = deal.seats if isinstance(deal, Deal) else timeline.seats()
+    terms = terms_of(timeline, scribe)
+    start = find_start(timeline, number.text, past, terms)
+    if isinstance(start, Doubt):
+        seats = timeline.seats()
+        hand = _sketch(timeline, number.text, seats, find_cards(timeline, seats), terms.scribe)
+        occupied = tuple(seat for seat in hand.seats if seat.name)
+        return _partial(replace(hand, seats=occupied, hero=None), [start], timeline)
+    if not scribe.rules.cash:
+        return _weigh(timeline, start, number, past, terms, next_opening)
+    first = None
+    for window in windows(timeline, start, scribe.display.lag_ms):
+        verdict = _weigh(window, start, number, past, terms)
+        if verdict.doubt_seq is None:
+            return verdict
+        first = first or verdict
+        if verdict.doubt_seq != window.snapshots[-1].moment.seq:  # a later end mends nothing
+            break
+    assert first is not None
+    return first
+
+
+def _weigh(
+    timeline: Timeline,
+    start: Start,
+    number: Number,
+    past: Past,
+    terms: Terms,
+    next_opening: Screen | None = None,
+) -> Verdict:
+    deal, (scribe, scale, _) = start.deal, terms
+    seats, stacks = deal.seats, dict(deal.stacks)
     cards = find_cards(timeline, seats)
     hand = _sketch(timeline, number.text, seats, cards, scribe)
-    if isinstance(deal, Doubt):
-        occupied = tuple(seat for seat in hand.seats if seat.name)
-        return _partial(replace(hand, seats=occupied, hero=None), [deal], timeline)
-
-    stacks = dict(deal.stacks)
-    dealt = tuple(replace(seat, stack=scribe.amount(stacks[seat.seat])) for seat in hand.seats)
+    for seat, *_ in deal.rounded:
+        del stacks[seat]
+    dealt = tuple(replace(seat, stack=scribe.known(stacks.get(seat.seat))) for seat in hand.seats)
     hand = replace(hand, seats=dealt, button=deal.button)
-    views = [view_of(snapshot.screen, seats, rules.decimals) for snapshot in timeline.snapshots]
+
+    views = views_of(timeline, seats, scale, scribe.display)
+    if deal.rounded:
+        views = [blurred(view, seats, deal.rounded) for view in views]
     for index in _lingering(timeline, number.text):
         views[index] = views[index]._replace(before_play=True)
     if next_opening is not None:
-        views.append(_stacks_only(next_opening, seats, rules.decimals))
-    starts = [
-        Position.opening(deal, small, rules)
-        for small in blinds.candidates(deal, number.text, past.levels, rules)
-    ]
+        views.append(_stacks_only(next_opening, seats, scale))
+    starts = [Position.start(deal, opening, scribe) for opening in start.openings]
     ranks = {seat: ranking.rank for seat, ranking in cards.rankings.items()}
-    proof = Proof(timeline, views, cards, explain(starts, views, ranks))
-    doubts = proof.doubts()
+    proof = Proof(timeline, views, cards, explain(starts, timeline, views, ranks), scale)
+
+    doubts, end = proof.doubts(), len(timeline.snapshots)
+    if deal.rounded:
+        doubts.insert(0, Doubt(f"The stack of seat {deal.rounded[0][0]} is shown rounded.", end))
     if not number.sure:
-        doubts.append(
-            Doubt("The hand's number was not seen for long enough.", len(timeline.snapshots))
-        )
+        doubts.append(Doubt("The hand's number was not seen for long enough.", end))
     if not doubts:
         hand = named(_verified(hand, proof, scribe))
         return Verdict(hand, None, past.after(number.text, proof.best.end), testimony(proof))
@@ -98,6 +128,7 @@ def _sketch(
         ended=at(timeline.snapshots[-1].moment.time_ms),
         tags=scribe.tags,
         currency=scribe.rules.currency,
+        limit=scribe.rules.limit,
         hero=scribe.own_seat if scribe.own_seat in seats else None,
         board=cards.board,
         seats=tuple(
@@ -119,28 +150,29 @@ def _lingering(timeline: Timeline, number: str | None) -> range:
     return range(len([*takewhile(lingers, timeline.snapshots)]) if number else 0)
 
 
-def _stacks_only(screen: Screen, seats: Sequence[int], decimals: int) -> View:
-    stacks = tuple(chips_of(screen, seat, decimals) for seat in seats)
-    return view_of({}, seats, decimals)._replace(stacks=stacks, bets=(0,) * len(seats))
+def _stacks_only(screen: Screen, seats: Sequence[int], scale: Scale) -> View:
+    counts = (chips_of(screen, seat, scale) for seat in seats)
+    stacks = tuple(count and count.exact for count in counts)
+    return view_of({}, seats, scale)._replace(stacks=stacks, bets=(0,) * len(seats))
 
 
 def _with_play(hand: Hand, position: Position, proof: Proof, scribe: Scribe) -> Hand:
     return replace(
         hand,
-        small_blind=scribe.amount(position.small_blind),
-        big_blind=scribe.amount(position.betting.game.big_blind),
+        small_blind=scribe.known(position.opening.small_blind),
+        big_blind=scribe.amount(position.opening.big_blind),
         actions=timed_actions(proof, scribe)[: len(position.moves)],
     )
 
 
 def _verified(hand: Hand, proof: Proof, scribe: Scribe) -> Hand:
-    end, cards = proof.best.end, proof.cards
-    assert end.settlement is not None
+    end, cards, paid = proof.best.end, proof.cards, proof.payout
+    assert isinstance(paid, Settlement)
     contenders = sorted(player.seat for player in end.betting.contenders)
     showdown = contenders if len(contenders) > 1 else []
-    nets = {p.seat: end.settlement.stacks[p.seat] - p.stack - p.spent for p in end.betting.players}
+    nets = {p.seat: paid.stacks[p.seat] - p.stack - p.spent - p.dead for p in end.betting.players}
     repairs = proof.repairs()
-    if all(post.all_in for post in end.moves[:2]):
+    if not scribe.rules.cash and all(post.all_in for post in end.moves[:2]):
         repairs.append("both blinds were all in, so the level was worked out, not seen.")
     return replace(
         _with_play(hand, end, proof, scribe),
@@ -153,9 +185,9 @@ def _verified(hand: Hand, proof: Proof, scribe: Scribe) -> Hand:
             if (ranking := cards.rankings.get(seat))
         ),
         mucked=tuple(seat for seat in showdown if seat not in cards.rankings),
-        pots=scribe.pots(end.settlement),
-        returned=scribe.shares(end.settlement.returned),
-        rake=Decimal(0),
+        pots=scribe.pots(paid),
+        returned=scribe.shares(paid.returned),
+        rake=scribe.amount(-sum(nets.values())),
     )
 
 

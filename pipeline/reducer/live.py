@@ -1,6 +1,5 @@
 """Records for a hand still in play. They are provisional: the finished hand has the last word."""
 
-from collections.abc import Sequence
 from itertools import takewhile
 
 import msgspec
@@ -15,11 +14,15 @@ from pipeline.poker.records import (
     Record,
     Seat,
 )
-from pipeline.reducer import blinds
-from pipeline.reducer.deal import Deal, find_deal
+from pipeline.poker.rules import Limit
+from pipeline.reducer.deal import Deal, Doubt, Opening
+from pipeline.reducer.past import Past
 from pipeline.reducer.position import Position
+from pipeline.reducer.scale import Scale
 from pipeline.reducer.scribe import Scribe, betting_records
 from pipeline.reducer.search import exact_fits
+from pipeline.reducer.stakes import terms_of
+from pipeline.reducer.start import find_start
 from pipeline.reducer.timeline import Screen, Timeline
 from pipeline.reducer.view import ALL_IN, BOARD, is_face, view_of
 
@@ -28,8 +31,10 @@ class Commentary(Struct):
     """What subscribers have been told of the current hand."""
 
     deal: Deal
-    number: str
-    small_blind: int
+    opening: Opening
+    number: str | None
+    scale: Scale
+    limit: Limit
     moves: list[Move]
     actions: list[Action]
     told_ms: int
@@ -38,7 +43,7 @@ class Commentary(Struct):
 
     def follow(self, screen: Screen, time_ms: int, scribe: Scribe) -> list[BettingRecord]:
         """Tell whatever every exact explanation of this screen agrees on."""
-        view = view_of(screen, self.deal.seats, scribe.rules.decimals)
+        view = view_of(screen, self.deal.seats, self.scale)
         fits = exact_fits([self._position(scribe)], view)
         if not fits:
             return []
@@ -59,39 +64,41 @@ class Commentary(Struct):
         return news
 
     def _position(self, scribe: Scribe) -> Position:
-        betting = Position.opening(self.deal, self.small_blind, scribe.rules).betting
-        for move in self.moves[2:]:
-            betting = betting.play(move)
-        return Position(self.small_blind, betting, tuple(self.moves))
+        position = Position.start(self.deal, self.opening, scribe.playing(limit=self.limit))
+        for move in self.moves[len(self.opening.posts) :]:
+            position = position.played(move)
+        return position
 
 
 def announce(
-    timeline: Timeline, number: str, levels: Sequence[blinds.Level], scribe: Scribe
+    timeline: Timeline, number: str | None, past: Past, scribe: Scribe
 ) -> tuple[Commentary, PrebettingRecord] | None:
     """Begin the commentary, once the players and the blinds are beyond doubt."""
-    rules = scribe.rules
-    deal = find_deal(timeline, rules.decimals)
-    if not isinstance(deal, Deal):
+    scribe, scale, _ = terms = terms_of(timeline, scribe)
+    start = find_start(timeline, number, past, terms)
+    if isinstance(start, Doubt) or start.deal.rounded:
         return None
-    smalls = blinds.candidates(deal, number, levels, rules)
-    view = view_of(timeline.snapshots[-1].screen, deal.seats, rules.decimals)
-    fits = exact_fits([Position.opening(deal, small, rules) for small in smalls], view)
-    if len({fit.small_blind for fit in fits}) != 1:
+    deal = start.deal
+    view = view_of(timeline.snapshots[-1].screen, deal.seats, scale)
+    fits = exact_fits([Position.start(deal, opening, scribe) for opening in start.openings], view)
+    if len({fit.opening for fit in fits}) != 1:
         return None
-    fit, began_ms = fits[0], timeline.snapshots[0].moment.time_ms
-    posts = [scribe.action(move, seen=True, ms=None) for move in fit.moves[:2]]
+    opening, began_ms = fits[0].opening, timeline.snapshots[start.snapshot].moment.time_ms
+    moves = list(fits[0].moves[: len(opening.posts)])
+    posts = [scribe.action(move, seen=True, ms=None) for move in moves]
     record = PrebettingRecord(
         **scribe.heading(number, began_ms),
         button=deal.button,
-        small_blind=scribe.amount(fit.small_blind),
-        big_blind=scribe.amount(fit.betting.game.big_blind),
+        small_blind=scribe.known(opening.small_blind),
+        big_blind=scribe.amount(opening.big_blind),
         seats=tuple(
-            Seat(seat, timeline.sole(f"{seat}.name"), scribe.amount(chips))
+            Seat(seat, timeline.latest(f"{seat}.name") or None, scribe.amount(chips))
             for seat, chips in sorted(deal.stacks)
         ),
         posts=tuple(posts),
     )
-    return Commentary(deal, number, fit.small_blind, [*fit.moves[:2]], posts, began_ms), record
+    limit = scribe.rules.limit
+    return Commentary(deal, opening, number, scale, limit, moves, posts, began_ms), record
 
 
 def untold(commentary: Commentary | None, hand: Hand, scribe: Scribe) -> list[Record]:

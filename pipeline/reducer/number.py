@@ -14,6 +14,8 @@ class Number(NamedTuple):
 
 
 def find_number(timeline: Timeline, boundary: Boundary) -> Number:
+    if "hand" not in timeline.fields():
+        return Number(None, sure=True)
     if boundary.number:
         # A part that was not reported along with the rest may be left over from another game.
         numbers = [number_of(snapshot.screen) for snapshot in timeline.snapshots]

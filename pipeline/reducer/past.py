@@ -5,6 +5,7 @@ from msgspec import Struct
 from pipeline.reducer.blinds import Level, level_of, remember
 from pipeline.reducer.number import is_next
 from pipeline.reducer.position import Position
+from pipeline.reducer.stakes import Blinds
 
 
 class Past(Struct, frozen=True):
@@ -12,9 +13,13 @@ class Past(Struct, frozen=True):
     number: str | None = None
     stacks: tuple[tuple[int, int], ...] = ()
     """(seat, chips) at the end of the hand with that number."""
+    blinds: Blinds | None = None
 
     def after(self, number: str | None, end: Position) -> "Past":
-        level = level_of(number, end.small_blind)
+        blinds = Blinds(end.opening.small_blind, end.opening.big_blind)
+        if end.betting.game.rules.cash:
+            return Past(blinds=blinds)
+        level = level_of(number, blinds.small or 0)
         seats = (player.seat for player in end.betting.players)
         stacks = tuple(pair for pair in zip(seats, end.stacks, strict=True) if pair[1])
         return Past(tuple(remember(self.levels, level)) if level else (), number, stacks)

@@ -1,10 +1,12 @@
 """Turns the reducer's findings, which count chips in units, into records."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
+
+import msgspec
 
 from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Move, Street
 from pipeline.poker.money import to_decimal
@@ -34,8 +36,15 @@ class Scribe:
     own_seat: int | None = None
     display: Display = Display()  # noqa: RUF009 (it is frozen)
 
+    def playing(self, **rules: Any) -> "Scribe":
+        """For a hand whose table states some of its rules."""
+        return replace(self, rules=msgspec.structs.replace(self.rules, **rules))
+
     def amount(self, units: int) -> Decimal:
         return to_decimal(units, self.rules.decimals)
+
+    def known(self, units: int | None) -> Decimal | None:
+        return None if units is None else self.amount(units)
 
     def heading(self, hand_id: str | None, time_ms: int) -> dict[str, Any]:
         return {"site": self.site, "table": self.table, "hand_id": hand_id, "time": at(time_ms)}
@@ -47,7 +56,7 @@ class Scribe:
 
     def pots(self, settlement: Settlement) -> tuple[Pot, ...]:
         return tuple(
-            Pot(self.amount(sum(award.shares.values())), award.eligible, self.shares(award.shares))
+            Pot(self.amount(award.amount), award.eligible, self.shares(award.shares))
             for award in settlement.awards
         )
 
@@ -56,7 +65,6 @@ class Scribe:
 
     def story(self, hand: Hand) -> list[PrebettingRecord | BettingRecord | ShowdownRecord]:
         """The records that lead up to a verified hand, timed at its end."""
-        assert hand.small_blind is not None
         assert hand.big_blind is not None
         assert hand.ended is not None
         heading = self.heading(hand.hand_id, round(hand.ended.timestamp() * 1000))
@@ -67,7 +75,7 @@ class Scribe:
                 small_blind=hand.small_blind,
                 big_blind=hand.big_blind,
                 seats=tuple(Seat(seat.seat, seat.name, seat.stack) for seat in hand.seats),
-                posts=hand.actions[:2],
+                posts=tuple(action for action in hand.actions if action.kind in POSTS),
             ),
             *betting_records(heading, hand.actions, hand.board),
             ShowdownRecord(

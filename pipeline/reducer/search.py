@@ -5,13 +5,18 @@ It is charged one fault for each field that starts to disagree with it. The sear
 course within a few faults of the best one, because proving a hand means beating its rivals.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from pipeline.poker.betting import BOARD_SIZE, Kind
 from pipeline.reducer.position import Mismatch, Phase, Position
-from pipeline.reducer.view import View
+from pipeline.reducer.timeline import Timeline
+from pipeline.reducer.view import BOARD, View
+
+LEAD = 2
+"""Faults by which every rival must lose, on top of twice the best course's own."""
 
 _NARROW_BEAM = 2  # holds every rival that matters to a faultless course
 _WIDE_BEAM = 4
@@ -33,6 +38,10 @@ class Course(NamedTuple):
     def end(self) -> Position:
         return self.positions[-1]
 
+    def first_view_with(self, move: int) -> int:
+        """The first view by which the move of this number has been made."""
+        return next(index for index, at in enumerate(self.positions) if len(at.moves) > move)
+
 
 class Outcome(NamedTuple):
     courses: list[Course]
@@ -40,11 +49,26 @@ class Outcome(NamedTuple):
     views_explained: int
 
 
-def explain(starts: Sequence[Position], views: Sequence[View], ranks: Mapping[int, int]) -> Outcome:
-    outcome = _search(starts, views, ranks, _NARROW_BEAM)
-    if not outcome.courses[0].faults:
+def explain(
+    starts: Sequence[Position], timeline: Timeline, views: Sequence[View], ranks: Mapping[int, int]
+) -> Outcome:
+    """Most hands have a faultless course, and few of its rivals need following."""
+    outcome = _search(starts, views, ranks, _NARROW_BEAM, cache(partial(is_decisive, timeline)))
+    if outcome.views_explained == len(views):
         return outcome
-    return _search(starts, views, ranks, _WIDE_BEAM)
+    return _search(starts, views, ranks, _WIDE_BEAM, None)
+
+
+def is_decisive(timeline: Timeline, index: int, field: str) -> bool:
+    """Whether one fault is enough against a rival: neither a misread nor a lost event."""
+    if index >= len(timeline.snapshots):
+        return False
+    run = timeline.run_at(field, index)
+    # Play on a street whose card stayed away, or chips that never left the only field to show them.
+    is_sole_witness = field.endswith(".stack") and not timeline.shows("bet")
+    if (field in BOARD and run.value == "") or (is_sole_witness and run.fresh):
+        return timeline.lasts(range(index, run.snapshots.stop))
+    return run.steady and run.fresh and index == run.snapshots.start
 
 
 def exact_fits(starts: Sequence[Position], view: View) -> list[Position]:
@@ -55,8 +79,13 @@ def exact_fits(starts: Sequence[Position], view: View) -> list[Position]:
 
 
 def _search(
-    starts: Sequence[Position], views: Sequence[View], ranks: Mapping[int, int], beam: int
+    starts: Sequence[Position],
+    views: Sequence[View],
+    ranks: Mapping[int, int],
+    beam: int,
+    rules_out: Callable[[int, str], bool] | None,
 ) -> Outcome:
+    """With `rules_out`, it drops a course at its first such fault, and seeks only a faultless one."""
     courses = {start: Course((), frozenset(), ()) for start in starts}
     steps, fewest = _SPARE_STEPS, 0
     for index, view in enumerate(views):
@@ -66,19 +95,26 @@ def _search(
         steps = min(_SPARE_STEPS, steps + _STEPS_PER_VIEW)
         for start, course in courses.items():
             known = course.mismatches[-1] if index else set()
-            for position in _Reach(start, view, ranks).within(limit - len(course.faults)):
+            reach = _Reach(start, view, ranks).within(limit - len(course.faults))
+            # What no view asks for yet can as well be done when one does.
+            is_content = index < len(views) - 1 and not start.mismatches(view)
+            for position in [start] if is_content else reach:
                 if (steps := steps - 1) < 0:
                     return _outcome(courses, index)
                 if (wrong := mismatches.get(position)) is None:
                     wrong = mismatches[position] = position.mismatches(view)
                 new = wrong - known
                 count = len(course.faults) + len(new)
+                if rules_out and (count >= LEAD or any(rules_out(index, f) for f, _, _ in new)):
+                    continue
                 if position not in found or count < len(found[position].faults):
                     found[position] = Course(
                         (*course.positions, position),
                         course.faults.union((index, field) for field, _, _ in new),
                         (*course.mismatches, wrong),
                     )
+        if rules_out and all(course.faults for course in found.values()):
+            return _outcome(courses, index)
         before, fewest = fewest, min(len(course.faults) for course in found.values())
         courses = {end: c for end, c in found.items() if len(c.faults) <= fewest + beam}
         if fewest - before >= _HOPELESS:
@@ -87,7 +123,10 @@ def _search(
 
 
 def _outcome(courses: dict[Position, Course], views: int) -> Outcome:
-    return Outcome(sorted(courses.values(), key=lambda course: len(course.faults)), views)
+    def merit(end: Position) -> tuple[int, bool]:
+        return len(courses[end].faults), not (end.is_settling and end.settlement)
+
+    return Outcome([courses[end] for end in sorted(courses, key=merit)], views)
 
 
 class _Reach:
@@ -100,10 +139,10 @@ class _Reach:
     def __init__(self, start: Position, view: View, ranks: Mapping[int, int]) -> None:
         self._start, self._view, self._ranks = start, view, ranks
         # Once a pot is paid, stacks no longer tell what was spent.
-        self._paid = any(
+        self._paid = view.may_be_paid and any(
             shown is not None and shown > player.stack
             for shown, player in zip(view.stacks, start.betting.players, strict=True)
-        ) and not any(view.bets)
+        )
 
     def within(self, budget: int) -> Iterator[Position]:
         pending = [(self._start, budget, _MAX_UNSEEN_RAISES)]
@@ -137,7 +176,8 @@ class _Reach:
         totals = {legal[0]}
         if self._paid:
             totals.add(legal[-1])
-        for player, stack, bet in zip(betting.players, view.stacks, view.bets, strict=True):
+        shown = zip(betting.players, zip(view.stacks, view.bets, strict=True), strict=True)
+        for player, (stack, bet) in chain(shown, zip(betting.players, view.hints, strict=False)):
             if bet:
                 totals.add(bet)
             if stack is not None:
@@ -166,25 +206,33 @@ class _Reach:
         overspent = stack is not None and stack > actor.stack - chips
         if self._paid:
             return 0
+        in_play = view.in_play
+        cost = overspent + (
+            in_play is not None and position.least_pot + position.all_bets + chips > in_play
+        )
         if view.pot is None or view.all_bets is None:
-            return overspent + (bet is not None and 0 < bet < total)
-        beyond = position.pot + position.all_bets + chips > view.pot + view.all_bets
+            same_street = view.board_at_least <= BOARD_SIZE[position.betting.street]
+            return cost + (same_street and bet is not None and 0 < bet < total)
         if view.pot != position.pot:
-            return overspent + beyond
-        return overspent + beyond + (bet is not None and bet < total) + (view.labels[turn] == "")
+            return cost
+        unlabelled = view.labels[turn] == "" and not position.brief_labels
+        return cost + (bet is not None and bet < total) + unlabelled
 
     def _lacks_label(self, position: Position, kind: Kind) -> bool:
         """Whether the view is still on this street, and lacks the actor's label."""
         view, betting = self._view, position.betting
         assert betting.turn is not None
         return (
-            view.labels[betting.turn] not in (kind.value, None)
+            not position.brief_labels
+            and view.labels[betting.turn] not in (kind.value, None)
             and view.pot == position.pot
             and view.board_at_least <= BOARD_SIZE[betting.street]
         )
 
     def _sweep_cost(self, swept: Position) -> int:
         view = self._view
-        if swept.phase is Phase.PAID or self._paid or view.pot is None or view.pot >= swept.pot:
+        if swept.phase is Phase.PAID or swept.is_settling or self._paid:
+            return 0
+        if view.pot is None or view.pot >= swept.least_pot:
             return 0
         return 1 + sum(map(bool, view.bets))

@@ -16,6 +16,7 @@ from msgspec import Struct
 
 from pipeline.poker.records import Record, Status
 from pipeline.reducer.boundary import Boundary
+from pipeline.reducer.cash.pause import Pause
 from pipeline.reducer.judge import Verdict, judge
 from pipeline.reducer.live import Commentary, announce, untold
 from pipeline.reducer.number import find_number, is_next
@@ -23,7 +24,7 @@ from pipeline.reducer.past import Past
 from pipeline.reducer.scribe import Scribe
 from pipeline.reducer.testimony import Testimony
 from pipeline.reducer.timeline import Moment, Screen, Timeline, after
-from pipeline.reducer.view import is_opening, is_zero, number_of
+from pipeline.reducer.view import BOARD, is_idle, is_opening, number_of, with_cards
 from pipeline.streams.messages import FieldBatch, Sight
 
 MAX_BATCHES = 3000  # a ten-handed hand at 30 frames a second has a few hundred
@@ -52,6 +53,7 @@ class Episode(Struct):
     batches: list[FieldBatch] = msgspec.field(default_factory=list)
     end: Moment = Moment(0, 0)
     boundary: Boundary = msgspec.field(default_factory=Boundary)
+    pause: Pause = msgspec.field(default_factory=Pause)
     commentary: Commentary | None = None
     tries: int = 0
     done: bool = False
@@ -83,6 +85,7 @@ class Reducer:
     def __init__(self, scribe: Scribe, state: ReducerState | None = None) -> None:
         self.state = state or ReducerState()
         self._scribe = scribe
+        self._is_cash = scribe.rules.cash
 
     def feed(self, batch: FieldBatch) -> list[Output]:
         state, episode = self.state, self.state.current
@@ -90,15 +93,26 @@ class Reducer:
         before, state.screen = state.screen, after(state.screen, batch)
         if batch.events or batch.sight is not Sight.VISIBLE:
             episode.batches.append(batch)
-        began = episode.boundary.next_hand(before, state.screen, now)
+        began = self._next_hand(before, now)
         if began or len(episode.batches) > MAX_BATCHES:
             return self._turn_page(began or now, batch)
         if batch.sight is Sight.CLOSED:
             episode.batches.pop()
             return [*self._release_waiting(), *self._conclude(episode)]
-        if episode.done or (number := episode.boundary.number) is None:
+        number = episode.boundary.number
+        if episode.done or not state.screen or (number is None and "hand" in state.screen):
             return []
         return [*self._release_waiting(), *self._comment(number), *self._try_early()]
+
+    def _next_hand(self, before: Screen, now: Moment) -> Moment | None:
+        episode, screen = self.state.current, self.state.screen
+        if not self._is_cash:
+            return episode.boundary.next_hand(before, screen, now)
+        if not episode.pause.was_dealt:
+            episode.boundary.await_deal(screen)
+        began = episode.boundary.next_hand(before, screen, now)
+        is_over = episode.pause.is_over(before, screen, now.time_ms, self._scribe.display.lag_ms)
+        return began or (now if is_over else None)
 
     def _turn_page(self, began: Moment, latest: FieldBatch) -> list[Output]:
         state, old = self.state, self.state.current
@@ -124,27 +138,35 @@ class Reducer:
             return []
         new = self.state.current
         opening = None
-        if is_next(old.boundary.number, new.boundary.number):
+        if not self._is_cash and is_next(old.boundary.number, new.boundary.number):
             screens = (snapshot.screen for snapshot in new.timeline().snapshots)
             opening = next(filter(is_opening, screens), None)
         return self._conclude(old, opening)
 
-    def _comment(self, number: str) -> list[Output]:
+    def _comment(self, number: str | None) -> list[Output]:
         state, episode = self.state, self.state.current
         records: list[Record] = []
-        if episode.commentary is None and is_opening(state.screen):
-            if opened := announce(episode.timeline(), number, state.past.levels, self._scribe):
+        if episode.commentary is None and self._is_first_round(state.screen):
+            if opened := announce(episode.timeline(), number, state.past, self._scribe):
                 episode.commentary, record = opened
                 records.append(record)
-        elif episode.batches[-1].seq != episode.end.seq:
+        elif not episode.batches or episode.batches[-1].seq != episode.end.seq:
             return []
         if episode.commentary:
             records += episode.commentary.follow(state.screen, episode.end.time_ms, self._scribe)
         return [Output(record) for record in records]
 
+    def _is_first_round(self, screen: Screen) -> bool:
+        if self._is_cash:
+            return len(with_cards(screen)) > 1 and not screen.get(BOARD[0])
+        return is_opening(screen)
+
     def _try_early(self) -> list[Output]:
-        episode, screen = self.state.current, self.state.screen
-        idle = is_zero(screen.get("pot")) and is_zero(screen.get("bets"))
+        episode = self.state.current
+        if self._is_cash:
+            idle = episode.pause.has_lasted(episode.end.time_ms)
+        else:
+            idle = is_idle(self.state.screen) and _shows_play(episode)
         if not idle or episode.tries >= _EARLY_TRIES:
             return []
         episode.tries += 1

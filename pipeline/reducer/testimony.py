@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from pipeline.reducer.proof import Proof
+from pipeline.reducer.timeline import Run
 from pipeline.reducer.view import is_face
-
-_AMOUNTS = frozenset(("stack", "bet", "pot", "bets", "total"))
 
 
 class Testimony(NamedTuple):
@@ -18,20 +17,31 @@ class Testimony(NamedTuple):
 
 
 def testimony(proof: Proof) -> tuple[Testimony, ...]:
-    timeline, course = proof.timeline, proof.best
-    players = {str(player.seat) for player in course.end.betting.players}
+    timeline = proof.timeline
+    players = {str(player.seat) for player in proof.best.end.betting.players}
     found = []
     for field in timeline.fields():
         seat, _, name = field.rpartition(".")
-        for run in timeline.runs(field) if not seat or seat in players else ():
-            if not (run.value and run.fresh and run.steady):
-                continue
-            if name in _AMOUNTS:
-                confirmed = any(not proof.is_wrong(at, field) for at in run.snapshots)
-            elif name == "name" or is_face(run.value):
-                confirmed = True
-            else:
-                continue
-            seq = timeline.snapshots[run.snapshots.start].moment.seq
-            found.append(Testimony(field, run.value, seq, confirmed))
+        runs = [run for run in timeline.runs(field) if run.value and run.fresh and run.steady]
+        # Nothing checks a stack that never moves.
+        if (seat and seat not in players) or (name == "stack" and len(runs) < 2):
+            continue
+        for run in runs:
+            assert run.value is not None
+            confirmed = (
+                True if name == "name" or is_face(run.value) else _verdict(proof, field, run)
+            )
+            if confirmed is not None:
+                seq = timeline.snapshots[run.snapshots.start].moment.seq
+                found.append(Testimony(field, run.value, seq, confirmed))
     return tuple(found)
+
+
+def _verdict(proof: Proof, field: str, run: Run) -> bool | None:
+    """None where the rules leave room, as they do for a raked pot, or have nothing to say."""
+    if not (count := proof.scale.read(run.value) if field in proof.best.end.bounds else None):
+        return None
+    allowed = [proof.best.positions[at].bounds[field] for at in run.snapshots]
+    if any(count.least <= least == most <= count.most for least, most in allowed):
+        return True
+    return False if all(proof.is_wrong(at, field) for at in run.snapshots) else None

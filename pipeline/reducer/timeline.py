@@ -1,11 +1,13 @@
 """One hand's field events, arranged by frame and by field."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
-from pipeline.streams.messages import FieldBatch, Sight
+from pipeline.streams.messages import FieldBatch, FieldEvent, Sight
 
 Screen = dict[str, str | None]
 """What each field reads. Missing and None both mean unknown."""
@@ -66,9 +68,37 @@ class Timeline:
             self.snapshots.append(Snapshot(Moment(batch.seq, batch.time_ms), screen, batch.sight))
             for event in batch.events:
                 reported[event.field].add(index)
+        if not any("hand" in snapshot.screen for snapshot in self.snapshots):
+            # Only a new number has every field stated again.
+            for field in before:
+                reported[field].add(0)
         self.before, self.end = before, end
         self._reported = reported
         self._runs: dict[str, list[Run]] = {}
+
+    def part(self, kept: range, stop: int, hidden: Mapping[str, int]) -> "Timeline":
+        """Some snapshots, lasting until a later one. Fields may be hidden from a snapshot on."""
+        batches, shown = [], Screen()
+        for index in kept:
+            moment, screen, sight = self.snapshots[index]
+            screen = screen | {f: None for f in screen if index >= hidden.get(f, stop)}
+            events = (
+                FieldEvent(f, v) for f, v in screen.items() if f not in shown or shown[f] != v
+            )
+            batches.append(FieldBatch(*moment, tuple(events), sight))
+            shown = screen
+        end = self.snapshots[stop].moment if stop < len(self.snapshots) else self.end
+        return Timeline({}, batches, end)
+
+    @cached_property
+    def frame_ms(self) -> int:
+        """The time between two looks at the table, at most."""
+        moments = [snapshot.moment for snapshot in self.snapshots]
+        pairs = [(one, other) for one, other in pairwise(moments) if one.seq < other.seq]
+        return min(((b.time_ms - a.time_ms) // (b.seq - a.seq) for a, b in pairs), default=0)
+
+    def lasts(self, snapshots: range) -> bool:
+        return is_steady(*self.span(snapshots))
 
     def span(self, snapshots: range) -> tuple[int, int]:
         """How many frames and milliseconds some snapshots are known to have lasted."""
@@ -85,7 +115,7 @@ class Timeline:
         if field not in self._runs:
             values = [snapshot.screen.get(field) for snapshot in self.snapshots]
             starts = [i for i, value in enumerate(values) if not i or value != values[i - 1]]
-            reported = self._reported[field]
+            reported = self._reported.get(field, set())
             self._runs[field] = [
                 Run(values[part.start], part, *self.span(part), not reported.isdisjoint(part))
                 for part in map(range, starts, [*starts[1:], len(values)])
@@ -93,7 +123,7 @@ class Timeline:
         return self._runs[field]
 
     def is_reported_since(self, field: str, index: int) -> bool:
-        return max(self._reported[field], default=-1) >= index
+        return max(self._reported.get(field, ()), default=-1) >= index
 
     def run_at(self, field: str, index: int) -> Run:
         return next(run for run in self.runs(field) if index in run.snapshots)
@@ -110,8 +140,17 @@ class Timeline:
         values = self.agreed(field, wanted)
         return values[0] if len(values) == 1 else None
 
+    def latest(self, field: str) -> str | None:
+        """The last steady value, whenever it was reported."""
+        runs = reversed(self.runs(field))
+        return next((run.value for run in runs if run.steady and run.value is not None), None)
+
     def fields(self) -> list[str]:
         return sorted({*self.before, *self._reported})
+
+    def shows(self, name: str) -> bool:
+        """Whether the client has such a field, on the table or at a seat."""
+        return any(field.rpartition(".")[2] == name for field in self._reported)
 
     def seats(self) -> list[int]:
         return seats_of(self.fields())

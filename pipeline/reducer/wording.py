@@ -2,16 +2,22 @@
 
 from pipeline.poker.betting import Kind, Move
 from pipeline.poker.money import to_decimal
+from pipeline.reducer.deal import Opening
 from pipeline.reducer.position import Mismatch
 
 _TABLE_FIELDS = {
     "pot": "the pot",
     "bets": "the sum of the bets",
+    "total": "the total pot",
     "game": "the game number",
     "hand": "the hand number",
 }
 _SEAT_FIELDS = {"card1": "first card", "card2": "second card", "own_cards": "hand"}
 _MOVES = {
+    Kind.POST_ANTE: "posts an ante of {}",
+    Kind.POST_STRADDLE: "straddles {}",
+    Kind.POST_DEAD: "posts a dead blind of {}",
+    Kind.POST_EXTRA: "posts {} to be dealt in",
     Kind.POST_SB: "posts a small blind of {}",
     Kind.POST_BB: "posts a big blind of {}",
     Kind.FOLD: "folds",
@@ -37,6 +43,17 @@ def _describe_field(field: str) -> str:
     if seat:
         return f"seat {seat}'s {_SEAT_FIELDS.get(name, name)}"
     return _TABLE_FIELDS.get(name, name.replace("board", "board card "))
+
+
+def describe_openings(one: Opening, other: Opening, decimals: int) -> str:
+    for name, levels in (
+        ("small", (one.small_blind, other.small_blind)),
+        ("big", (one.big_blind, other.big_blind)),
+    ):
+        if None not in levels and levels[0] != levels[1]:
+            first, second = (to_decimal(level or 0, decimals) for level in levels)
+            return f"The {name} blind may have been {first} or {second}."
+    return "The chips paid before the deal make up the posts in more than one way."
 
 
 def describe_move(move: Move, decimals: int) -> str:

@@ -12,9 +12,9 @@ from sqlalchemy import ColumnElement, func, select
 
 from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import Filter
-from pipeline.formats.values import CURRENCIES, UnreadableError, read_amount
+from pipeline.formats.values import UnreadableError, read_amount
 from pipeline.poker.betting import STREETS, Limit
-from pipeline.poker.money import UNITS
+from pipeline.poker.money import CURRENCIES, UNITS
 from pipeline.poker.positions import Position
 from pipeline.poker.ranks import Category
 from pipeline.store import schema

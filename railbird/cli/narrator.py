@@ -30,7 +30,7 @@ def _sentence(
     record: PrebettingRecord | BettingRecord | ShowdownRecord, who: Callable[[int], str]
 ) -> str:
     if isinstance(record, PrebettingRecord):
-        return f"{len(record.seats)} players, blinds {record.small_blind}/{record.big_blind}"
+        return f"{len(record.seats)} players, blinds {record.small_blind or '?'}/{record.big_blind}"
     if isinstance(record, ShowdownRecord):
         parts = [f"{who(s.seat)} shows {' '.join(s.cards)} ({s.category})" for s in record.shown]
         parts += [f"{who(seat)} mucks" for seat in record.mucked]

@@ -14,6 +14,7 @@ from tests.pokerth.truth import STREETS
 from tests.reducer.dealer import CHIP, DECK
 
 FRAME_MS = 100
+HEARTBEAT = 10  # frames
 HERO = 1
 SEATS = range(1, 11)
 BOARD = [f"board{place}" for place in range(1, 6)]
@@ -170,10 +171,11 @@ def batches(frames, missing=(), reported=(), survives=lambda index, event: True)
         if index - 1 in reported and index - 1 in missing:
             sent.append(FieldBatch(seq, index * FRAME_MS, sight=Sight.MISSED))
             known = {}
-        restate = any(known.get(field) != screen[field] for field in ("game", "hand"))
+        restate = any(known.get(field) != screen.get(field) for field in ("game", "hand"))
         events = [FieldEvent(f, v) for f, v in screen.items() if restate or known.get(f) != v]
         known = screen
-        if kept := tuple(event for event in events if survives(index, event)):
+        kept = tuple(event for event in events if survives(index, event))
+        if kept or index % HEARTBEAT == 0:
             sent.append(FieldBatch(seq, index * FRAME_MS, kept))
     return [*sent, FieldBatch(seq + 1, len(frames) * FRAME_MS, sight=Sight.CLOSED)]
 

@@ -12,7 +12,6 @@ import msgspec
 from msgspec import Struct
 
 from pipeline.formats.values import (
-    CURRENCIES,
     OtherGameError,
     UnreadableError,
     exact,
@@ -23,6 +22,7 @@ from pipeline.formats.values import (
 )
 from pipeline.poker.account import Account, Step
 from pipeline.poker.betting import BOARD_SIZE, Kind, Limit, Street
+from pipeline.poker.money import CURRENCIES
 from pipeline.poker.records import UNKNOWN, Source, Tournament
 from pipeline.poker.replay import table_stakes
 

@@ -9,7 +9,6 @@ from urllib.parse import parse_qsl
 from zoneinfo import ZoneInfo
 
 from pipeline.formats.values import (
-    CURRENCIES,
     NO_TIME,
     OtherGameError,
     UnreadableError,
@@ -19,6 +18,7 @@ from pipeline.formats.values import (
 )
 from pipeline.poker.account import Account
 from pipeline.poker.betting import Limit
+from pipeline.poker.money import CURRENCIES
 from pipeline.poker.records import CHIPS, PLAY_MONEY, Source, Tournament
 
 SITE = "PokerStars"

@@ -1,0 +1,49 @@
+"""Tells hands apart by the bare table between them, which needs no number and no moving button."""
+
+from msgspec import Struct
+
+from glyphs.amounts import Amount
+from pipeline.reducer.cash.window import is_bare
+from pipeline.reducer.timeline import STEADY_MS, Screen, seats_of
+from pipeline.reducer.view import with_cards
+
+
+class Pause(Struct):
+    was_dealt: bool = False
+    since_ms: int | None = None
+    """When the table became bare, after the deal."""
+
+    def has_lasted(self, now_ms: int, lag_ms: int = 0) -> bool:
+        return self.since_ms is not None and now_ms - self.since_ms >= STEADY_MS + lag_ms
+
+    def is_over(self, before: Screen, screen: Screen, now_ms: int, lag_ms: int) -> bool:
+        """Take one frame into account, and tell whether the next hand begins with it."""
+        if not screen:
+            return False
+        if not self.was_dealt:
+            self.was_dealt = len(with_cards(screen)) > 1 >= len(with_cards(before))
+            return False
+        bare = is_bare(screen)
+        if (bare or self.since_ms is not None) and _stirs(before, screen):
+            return True
+        if not bare and self.has_lasted(now_ms, lag_ms):
+            return True
+        self.since_ms = (self.since_ms or now_ms) if bare else None
+        return False
+
+
+def _stirs(before: Screen, screen: Screen) -> bool:
+    """Whether the button moves, somebody pays, or other players take the seats."""
+    strangers = 0
+    for seat in seats_of(screen):
+        marker, stack, name = (
+            (before.get(f"{seat}.{field}"), screen.get(f"{seat}.{field}"))
+            for field in ("marker", "stack", "name")
+        )
+        if marker[0] == "" and marker[1]:
+            return True
+        if stack[0] and stack[1] and stack[0] != stack[1]:
+            if Amount.of(stack[1]).value < Amount.of(stack[0]).value:
+                return True
+            strangers += all(name) and name[0] != name[1]
+    return strangers > 1

@@ -1,0 +1,40 @@
+"""The payout of a raked hand. The winners' stacks say what the house kept."""
+
+from math import ceil
+
+from pipeline.poker.money import to_decimal
+from pipeline.poker.pots import Settlement, paid_as, totals
+from pipeline.reducer.cash.window import is_bare
+from pipeline.reducer.deal import Doubt
+from pipeline.reducer.position import Position
+from pipeline.reducer.scale import Scale
+from pipeline.reducer.timeline import Timeline
+from pipeline.reducer.view import is_idle
+from pipeline.streams.messages import Sight
+
+
+def raked_payout(timeline: Timeline, end: Position, scale: Scale) -> Settlement | Doubt:
+    due, rules, last = end.settlement, end.betting.game.rules, len(timeline.snapshots) - 1
+    assert due is not None
+    gross, screen = totals(due.awards), timeline.snapshots[last].screen
+    paid = {}
+    for seat, chips in gross.items():
+        run = timeline.run_at(f"{seat}.stack", last)
+        if not run.steady or (stack := scale.exact(run.value)) is None:
+            return Doubt(f"What seat {seat} won could not be read exactly.", last)
+        paid[seat] = stack - due.stacks[seat] + chips
+        # The house rounds a split pot in its own way, perhaps to whole chips.
+        splits = sum(len(award.shares) > 1 for award in due.awards if seat in award.shares)
+        odd = splits * (1 if paid[seat] % 10**rules.decimals else 10**rules.decimals)
+        if not chips - ceil(chips * rules.max_rake) - odd <= paid[seat] <= chips + odd:
+            amounts = [to_decimal(count, rules.decimals) for count in (chips, max(0, paid[seat]))]
+            return Doubt(f"Seat {seat} is due {amounts[0]}, but gained {amounts[1]}.", last)
+    rake = gross.total() - sum(paid.values())
+    if rake < 0:
+        return Doubt("More was paid out than the pot held.", last)
+    if rake and len(due.awards) > 1 and not (is_bare(screen) or is_idle(screen)):
+        return Doubt("Not every pot was seen to be paid.", last)
+    first = min(timeline.run_at(f"{seat}.stack", last).snapshots.start for seat in paid)
+    if rake and timeline.snapshots[first - 1].sight is not Sight.VISIBLE:
+        return Doubt("The payout itself was not seen, so the rake is unknown.", first)
+    return paid_as(due, paid)

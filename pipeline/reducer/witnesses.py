@@ -1,0 +1,58 @@
+"""Checks that the amounts of a course were shown, and are no mere guesses that happen to fit."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from pipeline.poker.betting import AGGRESSIVE, DEAD_POSTS
+from pipeline.reducer.deal import Doubt
+from pipeline.reducer.search import Course
+from pipeline.reducer.timeline import Timeline
+from pipeline.reducer.view import View
+from pipeline.reducer.wording import describe_move
+
+
+def unwitnessed(timeline: Timeline, views: Sequence[View], course: Course) -> Iterator[Doubt]:
+    end, rules = course.end, course.end.betting.game.rules
+    # Where no bet is drawn, a stack is the only witness that there can be.
+    needed = 1 + timeline.shows("bet")
+    spent: Counter[int] = Counter()
+    for number, move in enumerate(end.moves):
+        spent[move.seat] += move.chips * (move.kind not in DEAD_POSTS)
+        if move.kind in AGGRESSIVE and _witnesses(views, course, spent[move.seat]) < needed:
+            problem = f"The amount is uncertain where {describe_move(move, rules.decimals)}."
+            yield Doubt(problem, course.first_view_with(number))
+    # A cash hand's blinds were taken from the screen in the first place.
+    if not rules.cash and not all(post.all_in for post in end.moves[:2]):
+        blinds = end.opening.small_blind or 0, end.opening.big_blind
+        if sum(_witnesses(views, course, blind) for blind in blinds) < needed:
+            yield Doubt("The blinds were not seen.", 0)
+    for index, player in enumerate(end.betting.players):
+        field = f"{player.seat}.stack"
+        if not any(
+            views[at].stacks[index] == course.positions[at].stacks[index]
+            or field in dict(views[at].rounded)
+            for run in timeline.runs(field)
+            for at in run.snapshots
+            if run.fresh
+        ):
+            yield Doubt(f"The stack of seat {player.seat} was not read in this hand.", 0)
+
+
+def _witnesses(views: Sequence[View], course: Course, spent: int) -> int:
+    """How many fields showed that somebody had put this much into the hand; one of them exactly."""
+    exact, about = set(), set()
+    for position, view in zip(course.positions, views, strict=True):
+        for index, player in enumerate(position.betting.players):
+            if player.spent != spent:
+                continue
+            stack, bet = f"{player.seat}.stack", f"{player.seat}.bet"
+            claims = {
+                stack: view.stacks[index] == position.stacks[index] == player.stack,
+                bet: player.bet and view.bets[index] == player.bet,
+                "bets": player.bet and view.all_bets == position.all_bets,
+                "total": player.bet and view.total == position.pot + position.all_bets,
+                "pot": not player.bet and view.pot == position.pot,
+            }
+            exact |= {field for field, holds in claims.items() if holds}
+            about |= {field for field, _ in view.rounded if field in (stack, bet)}
+    return len(exact | about) if exact else 0
