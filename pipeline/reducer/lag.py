@@ -1,12 +1,13 @@
 """Views of a table whose labels flash, and whose fields trail each other as chips slide."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import partial
+from itertools import dropwhile, pairwise
 
 from pipeline.reducer.display import Display
 from pipeline.reducer.scale import Scale
 from pipeline.reducer.timeline import Timeline
-from pipeline.reducer.view import View, view_of
+from pipeline.reducer.view import MIDDLE, View, view_of
 
 
 def views_of(
@@ -47,8 +48,20 @@ def _settled(timeline: Timeline, seats: Sequence[int], scale: Scale, lag_ms: int
             ends_ms = snapshots[following.snapshots.start].moment.time_ms
             # A bet may vanish while more chips are on their way to it.
             passing = run.value == "" and field.endswith(".bet") and run.ms < reach
-            for index in reversed(run.snapshots[0 if passing else 1 :]):
-                if ends_ms - snapshots[index].moment.time_ms >= reach:
-                    break
+            stale = [
+                index
+                for index in run.snapshots[0 if passing else 1 :]
+                if ends_ms - snapshots[index].moment.time_ms < reach
+            ]
+            if field.endswith(".stack"):
+                stale = [*dropwhile(partial(_is_quiet, timeline, field.partition(".")[0]), stale)]
+            for index in stale:
                 now[index][field], soon[index][field] = None, following.value
     return [view_of(screen, seats, scale, later) for screen, later in zip(now, soon, strict=True)]
+
+
+def _is_quiet(timeline: Timeline, seat: str, at: int) -> bool:
+    """Whether a snapshot brings no sign of chips that this seat's stack has yet to follow."""
+    was, now = (snapshot.screen for snapshot in timeline.snapshots[at - 1 : at + 1])
+    fields = (f"{seat}.label", f"{seat}.bet", *MIDDLE)
+    return not any(now.get(field) and now[field] != was.get(field) for field in fields)

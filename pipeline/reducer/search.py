@@ -85,7 +85,7 @@ def _search(
     beam: int,
     rules_out: Callable[[int, str], bool] | None,
 ) -> Outcome:
-    """With `rules_out`, it drops a course at its first such fault, and seeks only a faultless one."""
+    """With `rules_out`, a course ends at its first such fault, and the best must have none."""
     courses = {start: Course((), frozenset(), ()) for start in starts}
     steps, fewest = _SPARE_STEPS, 0
     for index, view in enumerate(views):

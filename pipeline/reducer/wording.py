@@ -35,10 +35,10 @@ def describe_mismatch(mismatch: Mismatch, decimals: int) -> str:
         return to_decimal(value, decimals) if isinstance(value, int) else value or "nothing"
 
     field, shown, expected = mismatch
-    return f"{_describe_field(field)} showed {say(shown)}, not {say(expected)}"
+    return f"{describe_field(field)} showed {say(shown)}, not {say(expected)}"
 
 
-def _describe_field(field: str) -> str:
+def describe_field(field: str) -> str:
     seat, _, name = field.rpartition(".")
     if seat:
         return f"seat {seat}'s {_SEAT_FIELDS.get(name, name)}"

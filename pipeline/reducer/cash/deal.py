@@ -44,7 +44,7 @@ def find_cash_start(timeline: Timeline, terms: Terms, usual: Blinds | None) -> S
         if unread := [seat for seat in players if not steps[seat]]:
             doubt = Doubt(f"The stack of seat {unread[0]} could not be read.", dealt_at)
             continue
-        for payments in _payments(screen, steps, terms.scale, _posting_began(timeline, at, lag_ms)):
+        for payments in _payments(screen, steps, terms.scale, _posting_began(timeline, at)):
             if found := _openings(payments, _button(timeline, at), terms, usual):
                 deal, options = found
                 posters = {seat for seat, paid in payments.paid.items() if paid}
@@ -90,13 +90,12 @@ def _is_sliding(timeline: Timeline, at: int, lag_ms: int) -> bool:
     return False
 
 
-def _posting_began(timeline: Timeline, at: int, lag_ms: int) -> int:
-    """The snapshot at which the button had been placed, or the first post was named."""
-    snapshots, seats = timeline.snapshots[: at + 1], timeline.seats()
+def _posting_began(timeline: Timeline, at: int) -> int:
+    """The snapshot at which the first post was named, or else the button was placed."""
+    seats = timeline.seats()
+    labels = (run for seat in seats for run in timeline.runs(f"{seat}.label"))
     placed = max(timeline.run_at(f"{seat}.marker", at).snapshots.start for seat in seats)
-    named = (s for s in snapshots if any(s.screen.get(f"{n}.label") == "post" for n in seats))
-    since_ms = next(named, snapshots[0]).moment.time_ms - lag_ms
-    return max(placed, next(i for i, s in enumerate(snapshots) if s.moment.time_ms >= since_ms))
+    return min((run.snapshots.start for run in labels if run.value == "post"), default=placed)
 
 
 def _descent(timeline: Timeline, seat: int, at: int, scale: Scale) -> list[_Step]:
