@@ -19,9 +19,11 @@ Label = Literal[
 ]
 Words = dict[Literal[Label, "empty"], list[str]]
 """A profile's `[words]`: what its client writes for each label, and on an empty seat."""
+Grid = tuple[float, float]
 
 MAX_SIDE = 1000
 MAX_PARTS = 40
+MAX_DISC = 100
 
 _USUAL_KINDS: dict[str, Kind] = {
     "name": "text", "stakes": "text", "game": "number", "hand": "number", "currency": "currency",
@@ -73,6 +75,10 @@ class MarkSpec(Section, frozen=True):
     """How much of the box the colour must fill."""
     box: Box | None = None
     """Where it is drawn, if not in the field's own box."""
+    disc: tuple[Positive, Positive] | None = None
+    """The size of a round mark that may lie anywhere in the box. `share` is then of its middle."""
+    rim: Colour | None = None
+    """The colour of a disc's edge, if that is another."""
 
 
 class FieldSpec(Section, frozen=True):
@@ -80,6 +86,9 @@ class FieldSpec(Section, frozen=True):
     kind: Kind
     sheet: str | None = None
     ink: Colour | None = None
+    grid: Grid | None = None
+    """For a bet that moves with its piles of chips: the column of the box at which it starts
+    beside one pile, and the step for each more. With a step to the left, where it ends."""
     marks: tuple[MarkSpec, ...] = ()
     also: tuple[Box, ...] = ()
     """Further boxes. Amounts are summed; otherwise the first box that shows something counts."""
@@ -133,7 +142,12 @@ def field_fault(
         return "needs `marks`"
     if field.marks and field.kind not in ("card", "mark"):
         return f"is of the kind {field.kind}, which takes no `marks`"
+    if field.grid and not 8 <= abs(field.grid[1]) <= MAX_SIDE:
+        return f"needs a `grid` with a step of 8 to {MAX_SIDE} pixels"
     for mark in field.marks:
+        room = min(min(box[2:]) for box in ([mark.box] if mark.box else [field.box, *field.also]))
+        if mark.disc and not 6 <= min(mark.disc) <= max(mark.disc) <= min(room, MAX_DISC):
+            return f"needs a `disc` of 6 to {MAX_DISC} pixels each way that fits its box"
         if mark.value not in (values := _MARK_VALUES[role(name)]):
             return f"has the mark {mark.value!r}, which is not one of {', '.join(values)}"
     return None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphs.blobs import Blob, Labels, find_blobs
+from glyphs.fields import Grid
 from glyphs.geometry import Box, Floats, Pixels
 from glyphs.section import Colour
 
@@ -14,6 +15,7 @@ _FAINTEST = 30  # grey levels between writing and its background
 _INKED = 0.4  # of the strongest ink
 _SHORTEST = 5  # pixels
 _SPANNING = 0.9  # of the box's height
+_OFF_GRID = 3  # pixels
 _SAME_HUE = 0.985  # cosine
 
 
@@ -33,7 +35,7 @@ class Line(NamedTuple):
     """Whether more of it may be hidden, by the edge of the crop or by what lies beside it."""
 
 
-def find_line(crop: Pixels, ink: Colour | None = None) -> Line | None:
+def find_line(crop: Pixels, ink: Colour | None = None, grid: Grid | None = None) -> Line | None:
     """None if the crop holds no writing, or none in the hue of `ink`."""
     grey = crop @ LUMA
     if np.ptp(grey) < _FAINTEST:
@@ -43,21 +45,25 @@ def find_line(crop: Pixels, ink: Colour | None = None) -> Line | None:
     relief[:, clutter] = 0
     if (peak := _peak(relief)) < _FAINTEST:
         return None
-    labels, blobs = find_blobs(relief > _INKED * peak)
-    blobs, (top, bottom) = _writing(blobs, labels, relief / peak)
+    # On a lighter patch of background the same ink stands out less.
+    ground = grey - relief
+    level = np.median(grey[relief >= 0.9 * peak])
+    strength = relief / np.clip(level - ground + 0.05 * peak, 0.33 * peak, peak)
+    labels, blobs = find_blobs(strength > _INKED)
+    blobs, (top, bottom) = _writing(blobs, labels, strength, grid)
     if not blobs:
         return None
 
     chosen = np.isin(labels, [blob.label for blob in blobs])
     near = _spread(_spread(chosen.astype(np.float32), 3, 0), 3, 1) > 0
-    peak = _peak(relief * chosen)
+    full = _peak(strength * chosen)
     tight = Box.around(blob.box for blob in blobs)
-    colour = crop[chosen & (relief > 0.7 * peak)].mean(axis=0)
+    colour = crop[chosen & (strength > 0.7 * full)].mean(axis=0)
     if ink and not _same_hue(colour, ink, np.median(crop[~near], axis=0)):
         return None
     rows, columns = tight.grown(max(2, (bottom - top) // 4)).slices
-    coverage = np.minimum(relief * near / peak, 1)[rows, columns]
-    plain = np.clip((grey - np.median((grey - relief)[chosen])) / peak, 0, 1)[rows, columns]
+    coverage = np.minimum(strength * near / full, 1)[rows, columns]
+    plain = np.clip((grey - np.median(ground[chosen])) / (peak * full), 0, 1)[rows, columns]
     box = Box(columns.start, rows.start, *coverage.shape[::-1])
     hidden = np.pad(clutter, 1, constant_values=True)
     return Line(
@@ -79,11 +85,17 @@ def _lift(grey: Floats, ink: Colour | None) -> tuple[Floats, Floats]:
     """
     span = 2 * len(grey) + 1
     sides = [grey, -grey]
-    if ink and abs(lighter := float(ink @ LUMA - np.median(grey))) > 2 * _FAINTEST:
+    if ink and abs(lighter := float(ink @ LUMA) - 128) > 2 * _FAINTEST:
         sides = [grey if lighter > 0 else -grey]
-    grounds = [(side, _spread(-_spread(-side, span, 1), span, 1)) for side in sides]
+    grounds = [(side, _ground(side, span)) for side in sides]
     side, ground = min(grounds, key=lambda pair: float(np.abs(np.diff(pair[1], axis=0)).sum()))
     return side, side - ground
+
+
+def _ground(grey: Floats, span: int) -> Floats:
+    """Each row less its peaks narrower than `span`. What reaches an end is taken to run on."""
+    extended = np.pad(grey, ((0, 0), (span // 2, span // 2)), "edge")
+    return _spread(-_spread(-extended, span, 1), span, 1)[:, span // 2 : -(span // 2)]
 
 
 def _spread(values: Floats, span: int, axis: int) -> Floats:
@@ -113,7 +125,7 @@ def _clutter(relief: Floats) -> np.ndarray:
 
 
 def _writing(
-    blobs: list[Blob], labels: Labels, strength: Floats
+    blobs: list[Blob], labels: Labels, strength: Floats, grid: Grid | None
 ) -> tuple[list[Blob], tuple[int, int]]:
     """The blobs that belong to the line, and its rows."""
     height, width = labels.shape
@@ -145,9 +157,16 @@ def _writing(
         for run in runs
         if any(_is_glyph(blob, size, width) for blob in run if blob in glyphs)
         and max(strength[blob.box.slices].max() for blob in run) > 0.65
+        and (grid is None or _is_on(grid, Box.around(blob.box for blob in run)))
         for blob in run
     ]
     return kept, (top, bottom)
+
+
+def _is_on(grid: Grid, box: Box) -> bool:
+    first, step = grid
+    steps = ((box.x if step > 0 else box.right) - first) / step
+    return abs((steps - round(steps)) * step) <= _OFF_GRID
 
 
 def _is_glyph(blob: Blob, size: int, width: int) -> bool:

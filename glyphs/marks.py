@@ -4,13 +4,17 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from glyphs.blobs import Mask
 from glyphs.fields import MarkSpec
 from glyphs.geometry import Pixels
 from glyphs.reading import BLANK, Reading, Way
+from glyphs.section import Colour
 
-_NEAR = 45  # distance between colours, as points in RGB
+_NEAR = 55  # distance between colours, as points in RGB
 _DOUBTFUL = 0.6  # of the share that a mark needs
 _LEAD = 1.5
+_MIDDLE = 0.55  # of a disc's radius
+_SURROUND = 3  # pixels
 
 
 def read_marks(candidates: Iterable[tuple[MarkSpec, Pixels]]) -> Reading:
@@ -27,5 +31,28 @@ def read_marks(candidates: Iterable[tuple[MarkSpec, Pixels]]) -> Reading:
 
 
 def _share(crop: Pixels, mark: MarkSpec) -> float:
-    offsets = crop - np.array(mark.colour, np.float32)
-    return float((np.square(offsets).sum(axis=2) < _NEAR**2).mean())
+    coloured = _near(crop, mark.colour)
+    if mark.disc is None:
+        return float(coloured.mean())
+    width, height = mark.disc
+    if coloured.sum() < _DOUBTFUL * mark.share * _MIDDLE**2 * width * height * np.pi / 4:
+        return 0.0
+    # The colour of the edge must stop where the disc does: a pip on a card is no button.
+    edged = np.pad(_near(crop, mark.rim) if mark.rim else coloured, _SURROUND)
+    y, x = np.ogrid[: height + 2 * _SURROUND, : width + 2 * _SURROUND]
+    radius = np.hypot((2 * x - x.max()) / width, (2 * y - y.max()) / height)
+    middle = _shares(np.pad(coloured, _SURROUND), radius < _MIDDLE)
+    edge = _shares(edged, (radius > 0.7) & (radius < 0.92)) - _shares(edged, radius > 1.1)
+    return float((middle * (edge > 0.45)).max())
+
+
+def _near(crop: Pixels, colour: Colour) -> Mask:
+    offsets = crop - np.array(colour, np.float32)
+    return np.asarray(np.einsum("ijk,ijk->ij", offsets, offsets) < _NEAR**2)
+
+
+def _shares(mask: Mask, stencil: Mask) -> np.ndarray:
+    """How much of a stencil the mask fills, for each place at which the stencil fits."""
+    spectrum = np.fft.rfft2(mask) * np.fft.rfft2(stencil[::-1, ::-1], mask.shape)
+    sums = np.fft.irfft2(spectrum, mask.shape)[stencil.shape[0] - 1 :, stencil.shape[1] - 1 :]
+    return np.asarray(sums / stencil.sum())

@@ -82,7 +82,8 @@ class TableReader:
 
     def line(self, picture: Pixels, name: str, box: Box) -> Line | None:
         """The writing in a field's first box, as learned glyphs are shown it."""
-        return find_line(self.crop(picture, name, box), self._fields[name][1].ink)
+        spec = self._fields[name][1]
+        return find_line(self.crop(picture, name, box), spec.ink, spec.grid)
 
     def crop(self, picture: Pixels, name: str, box: Box) -> Pixels:
         """The pixels of a field's first box."""

@@ -4,6 +4,8 @@ RapidOCR's own code pads every line to 320 columns, keeps only a mean score and 
 at its own width a short line costs a third as much, and each character keeps its probability.
 """
 
+from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,6 +21,7 @@ from glyphs.geometry import Box, Floats, Pixels
 _HEIGHT = 48
 _STRIDE = 8  # columns for each step of the network's output
 _WIDEST = 1600
+_NEGLIGIBLE = 0.005
 _DETECTION_GRID = 32
 _DETECTION_SIDE = 1280  # of the longer side; small writing is missed at a table's own size
 _TEXT_LIKE = 0.3
@@ -29,6 +32,16 @@ class Character(NamedTuple):
     probability: float
     x: float
     """The column of the picture at which it was seen; somewhere within the glyph."""
+    odds: dict[str, float]
+    """The probability of all that it might be; of nothing, under the empty string."""
+
+    def taken_as(self, alike: Mapping[str, str]) -> "Character":
+        """The likeliest character when each key of `alike` stands for all those of its value."""
+        odds: dict[str, float] = defaultdict(float)
+        for text, probability in self.odds.items():
+            odds[next((key for key in alike if text and text in alike[key]), text)] += probability
+        text = max(filter(None, odds), key=odds.__getitem__, default=self.text)
+        return Character(text, odds[text], self.x, dict(odds))
 
 
 def is_installed() -> bool:
@@ -42,28 +55,21 @@ def require(purpose: str) -> None:
         )
 
 
-def recognise(line: Pixels, stretch: float = 1.0, alphabet: str | None = None) -> list[Character]:
-    """Read a grey or RGB picture of one line, widened by `stretch`.
-
-    With an alphabet, other characters are never chosen, but they keep their share of probability.
-    """
+def recognise(line: Pixels, stretch: float = 1.0) -> list[Character]:
+    """Read a grey or RGB picture of one line, widened by `stretch`."""
     height, width = line.shape[:2]
     steps = round(width * stretch * _HEIGHT / height / _STRIDE)
-    size = (min(max(steps, 2) * _STRIDE, _WIDEST), _HEIGHT)
-    odds = _run("rec", line, size)
-    symbols = _symbols()
-    allowed = _indices(alphabet) if alphabet else None
-    best = odds.argmax(axis=1) if allowed is None else allowed[odds[:, allowed].argmax(axis=1)]
+    odds = _run("rec", line, (min(max(steps, 2) * _STRIDE, _WIDEST), _HEIGHT))
+    symbols, best = _symbols(), odds.argmax(axis=1)
     starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
-    return [
-        Character(
-            symbols[best[start]],
-            float(odds[start:stop, best[start]].max()),
-            (start + stop) / 2 * width / len(best),
-        )
-        for start, stop in zip(starts, [*starts[1:], len(best)], strict=True)
-        if best[start]
-    ]
+    characters = []
+    for start, stop in zip(starts, [*starts[1:], len(best)], strict=True):
+        if index := best[start]:
+            row = odds[start + odds[start:stop, index].argmax()]
+            rivals = {symbols[i]: float(row[i]) for i in np.flatnonzero(row > _NEGLIGIBLE)}
+            x = (start + stop) / 2 * width / len(best)
+            characters.append(Character(symbols[index], float(row[index]), x, rivals))
+    return characters
 
 
 def spell(characters: list[Character]) -> str:
@@ -117,8 +123,3 @@ def _network(task: str) -> Any:
 def _symbols() -> list[str]:
     listed = _network("rec").get_modelmeta().custom_metadata_map["character"]
     return ["", *listed.removesuffix("\n").split("\n"), " "]
-
-
-@cache
-def _indices(alphabet: str) -> np.ndarray:
-    return np.array([index for index, symbol in enumerate(_symbols()) if symbol in alphabet])

@@ -13,7 +13,6 @@ from glyphs.lines import find_line
 from glyphs.marks import read_marks
 from glyphs.meaning import Vocabulary
 from glyphs.reading import BLANK, Learned, Reading, Way
-from glyphs.section import Colour
 from glyphs.writing import read_figures, read_words
 
 _REMEMBERED_CROPS = 20_000
@@ -79,8 +78,10 @@ class FieldReader:
 
     def written(self, name: str, spec: FieldSpec, crop: Pixels) -> Reading:
         style = _READ_AS.get(spec.kind, spec.kind)
-        read = partial(self._line, name, crop, style, spec.ink)
-        return self.interpret(self._readings.get((style, spec.ink), crop, read), name, spec.kind)
+        read = partial(self._line, name, crop, style, spec)
+        return self.interpret(
+            self._readings.get((style, spec.ink, spec.grid), crop, read), name, spec.kind
+        )
 
     def interpret(self, writing: Reading, name: str, kind: Kind) -> Reading:
         """From a line's text to the field's value."""
@@ -91,15 +92,15 @@ class FieldReader:
             value = "other"
         return writing._replace(value=value, text=writing.text or writing.value)
 
-    def _line(self, name: str, crop: Pixels, style: Kind, ink: Colour | None) -> Reading:
-        if not (line := find_line(crop, ink)):
+    def _line(self, name: str, crop: Pixels, style: Kind, spec: FieldSpec) -> Reading:
+        if not (line := find_line(crop, spec.ink, spec.grid)):
             return BLANK
         learned = self.learned if style == "text" or not line.is_cut else None
         if learned and (known := learned.read_line(name, line)):
             return known._replace(way=Way.LEARNED)
         meaning = partial(self.vocabulary.value, kind=style, role="")
         ask = partial(read_words, line) if style == "text" else partial(read_figures, line, meaning)
-        reading = self._answers.get((style, ink), crop, ask)
+        reading = self._answers.get((style, spec.ink, spec.grid), crop, ask)
         if learned and (amended := learned.amend(name, line, reading.text)):
             return amended._replace(way=Way.RECOGNISER, text=reading.text)
         return reading

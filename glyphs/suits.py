@@ -1,88 +1,147 @@
-"""Tells a suit by its colour, and by its likeness to outlines that are drawn here."""
+"""Tells a suit by its colour, and by its likeness to outlines that are drawn here.
+
+A pip is symmetrical, so whatever touches it on one side goes when it is folded on its axis. Only
+its upper part is compared, since a name plate often hides its foot.
+"""
 
 from functools import cache
-from typing import NamedTuple
+from itertools import product
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from PIL import Image
+from PIL import Image, ImageFilter
 
-from glyphs.geometry import Box, Floats
+from glyphs.blobs import Mask, find_blobs
+from glyphs.geometry import Box, Floats, Pixels
 
-_ASPECTS = (0.72, 0.85, 1.0, 1.12)
-_SIDE = 96  # pixels at which outlines are drawn
-
-
-class Likeness(NamedTuple):
-    score: float
-    suit: str
-    box: Box
-
-
-def suits_in(colour: Floats) -> str:
-    """The suits that two-colour and four-colour decks print in an ink."""
-    red, green, blue = colour.tolist()
-    if max(red, green, blue) - min(red, green, blue) < 40:
-        return "sc"
-    return "hd" if red > max(green, blue) else "cd"
+_ZOOM = 3
+_INKED = 0.4
+_SIDE = 16  # pixels across a pip, as it is compared
+_DEPTH = 0.75  # of a pip's width: how far down it is compared
+_MATCH = 0.88
+_LEAD = 0.36  # of what the rival lacks of a perfect match
+_LEAST_LEAD = 0.012
+_DRAWN = 40  # pixels across an outline
 
 
-def likenesses(ink: Floats, suits: str, centres: Box, heights: range) -> list[Likeness]:
-    """For each suit, the best match that has its centre in `centres`; the best first."""
-    best = {suit: Likeness(0.0, suit, centres) for suit in suits}
-    for height in heights:
-        for width in {round(height * aspect) for aspect in _ASPECTS}:
-            names, shapes = _shapes(suits, width, height)
-            left, top = max(0, centres.x - width // 2), max(0, centres.y - height // 2)
-            area = ink[
-                top : centres.bottom + (height + 1) // 2, left : centres.right + (width + 1) // 2
-            ]
-            if area.shape[0] < height or area.shape[1] < width:
-                continue
-            windows = sliding_window_view(area, (height, width))
-            flat = windows.reshape(-1, height * width)
-            spread = np.einsum("ij,ij->i", flat, flat) - flat.sum(axis=1) ** 2 / flat.shape[1]
-            scores = shapes @ flat.T / np.sqrt(np.maximum(spread, 0.02 * flat.shape[1]))
-            for suit, score, at in zip(names, scores.max(1), scores.argmax(1), strict=True):
-                if score > best[suit].score:
-                    y, x = divmod(int(at), windows.shape[1])
-                    best[suit] = Likeness(float(score), suit, Box(left + x, top + y, width, height))
-    return sorted(best.values(), reverse=True)
+def read_suit(crop: Pixels, ink: Floats, area: Box) -> tuple[str | None, float]:
+    """The suit of the topmost pip on an axis in the middle of `area`, and its likeness."""
+    margin = max(area.width, area.height)
+    rows, columns = area.moved(margin, margin).slices
+    zoomed = Image.fromarray(np.pad(ink, margin)[rows, columns]).resize(
+        (area.width * _ZOOM, area.height * _ZOOM), Image.Resampling.BICUBIC
+    )
+    folded, left = _fold(np.asarray(zoomed))
+    if not (found := _pip(folded, _ZOOM * max(5, area.width // 5))):
+        return None, 0.0
+    box, shape = found
+    x, y, width, height = (round(side / _ZOOM) for side in box.moved(left, 0))
+    pip = crop[Box(area.x + x, area.y + y, width, min(height, round(_DEPTH * width))).slices]
+    suits, shapes = _shapes()
+    scores = shapes @ shape
+    best, rival, *_ = sorted(((scores[suits == s].max(), s) for s in _printed(pip)), reverse=True)
+    leads = best[0] >= _MATCH and best[0] - rival[0] >= max(_LEAST_LEAD, _LEAD * (1 - rival[0]))
+    return best[1] if leads else None, float(best[0])
+
+
+def _printed(pip: Pixels) -> str:
+    """The suits that two-colour and four-colour decks print in a pip's ink.
+
+    It is judged by all the light that the pip takes from the paper, which blur does not change.
+    """
+    pixels = pip.reshape(-1, 3).astype(np.float32)
+    taken = np.maximum(pixels.max(axis=0) - pixels.mean(axis=0), 1)
+    coloured = "hd" if taken.argmin() == 0 else "cd"
+    greyness = taken.min() / taken.max()
+    return "sc" if greyness > 0.85 else "schd" if greyness > 0.72 else coloured
+
+
+def _fold(ink: Floats) -> tuple[Floats, int]:
+    """The ink that is on both sides of the best axis, and the column at which that begins."""
+    height, width = ink.shape
+    half = width // 3
+    nearness = np.outer(np.linspace(1, 0, height), np.hanning(2 * half) ** 0.5)
+    strips = [ink[:, left : left + 2 * half] for left in range(width - 2 * half + 1)]
+    folds = [np.minimum(strip, strip[:, ::-1]) for strip in strips]
+    left = int(np.argmax([np.vdot(fold, fold * nearness) for fold in folds]))
+    return folds[left], left
+
+
+def _pip(folded: Floats, narrowest: int) -> tuple[Box, Floats] | None:
+    """The topmost pip's box, and its shape, ready for correlation."""
+    axis = folded.shape[1] // 2
+    full = folded[: len(folded) * 2 // 3, axis - _ZOOM : axis + _ZOOM].max()
+    labels, blobs = find_blobs(folded > max(0.15, 0.6 * _INKED * full))
+    central = [b for b in blobs if b.box.x < axis < b.box.right and b.box.height >= 4 * _ZOOM]
+    if not central:
+        return None
+    first = min(central, key=lambda blob: blob.box.y)
+    # A club's leaves may hang by threads too fine to see.
+    leaves = [
+        b
+        for b in blobs
+        if b.box.y > first.box.y
+        and 0 <= abs(b.box.x + b.box.width / 2 - axis) - b.box.width / 2 <= _ZOOM
+    ]
+    own = folded * np.isin(labels, [blob.label for blob in (first, *leaves)])
+    solid = own > _INKED * full
+    reaches = np.where(solid.any(axis=1), axis - solid.argmax(axis=1), 0)
+    top = int(np.argmax(reaches > 0))
+    # It ends at its stem, or where something wider than any pip begins.
+    widest = np.maximum.accumulate(reaches)
+    down = np.arange(len(reaches)) - top
+    ends = (down > 1.2 * widest) & ((reaches < 0.6 * widest) | (down > 2.2 * widest))
+    ends &= 2 * widest >= narrowest
+    bottom = int(ends.argmax()) if ends.any() else len(ends)
+    if 2 * (reach := int(widest[bottom - 1])) < narrowest:
+        return None
+    box = Box(axis - reach, top, 2 * reach, bottom - top)
+    window = (box.x, top, box.right, top + round(_DEPTH * box.width))
+    upper = Image.fromarray(own).crop(window).resize((_SIDE, _SIDE), Image.Resampling.BILINEAR)
+    shape = np.asarray(upper).ravel() - np.mean(upper)
+    return box, shape / max(float(np.linalg.norm(shape)), 1e-3)
 
 
 @cache
-def _shapes(suits: str, width: int, height: int) -> tuple[str, Floats]:
-    """Outlines at one size, ready for correlation, and the suit of each."""
-    drawn = [(suit, outline) for suit, outline in _outlines() if suit in suits]
-    sized = [outline.resize((width, height), Image.Resampling.HAMMING) for _, outline in drawn]
-    shapes = np.array(sized, np.float32).reshape(len(drawn), -1)
-    shapes -= shapes.mean(axis=1, keepdims=True)
-    return "".join(suit for suit, _ in drawn), shapes / np.linalg.norm(shapes, axis=1)[:, None]
+def _shapes() -> tuple[np.ndarray, Floats]:
+    """Every outline, squat and tall, sharp and blurred; and the suit of each."""
+    suits, shapes = [], []
+    for (suit, mask), tallness in product(_outlines(), (0.92, 1.05, 1.2, 1.35)):
+        height = round(_DRAWN * tallness)
+        sized = Image.fromarray(mask).convert("L").resize((_DRAWN, height))
+        page = sized.crop((-8, -8, _DRAWN + 8, height + 8))
+        for blur in (0.8, 2, 3.3):
+            blurred = np.asarray(page.filter(ImageFilter.GaussianBlur(blur)), np.float32) / 255
+            if found := _pip(blurred, _DRAWN * 2 // 3):
+                suits.append(suit)
+                shapes.append(found[1])
+    return np.array(suits), np.array(shapes)
 
 
-@cache
-def _outlines() -> list[tuple[str, Image.Image]]:
+def _outlines() -> list[tuple[str, Mask]]:
     """A few cuts of each suit. `x` runs from the axis to 1 at either side, `y` from 0 down to 1."""
-    y, x = (np.mgrid[:_SIDE, :_SIDE] + 0.5) / _SIDE
+    y, x = (np.mgrid[: 2 * _DRAWN, : 2 * _DRAWN] + 0.5) / (2 * _DRAWN)
     x = np.abs(2 * x - 1)
 
-    def oval(at_x: float, at_y: float, across: float, down: float) -> np.ndarray:
+    def oval(at_x: float, at_y: float, across: float, down: float) -> Mask:
         return np.asarray(((x - at_x) / across) ** 2 + ((y - at_y) / down) ** 2 <= 1)
 
-    def heart(y: np.ndarray, lobe: float, fullness: float) -> np.ndarray:
-        lobes = ((x - 0.48) / 0.52) ** 2 + ((y - lobe) / lobe) ** 2 <= 1
+    def heart(y: np.ndarray, lobe: float, fullness: float) -> Mask:
+        lobes = ((x - 0.44) / 0.56) ** 2 + ((y - lobe) / lobe) ** 2 <= 1
         taper = np.clip((1 - y) / (1 - 1.45 * lobe), 0, 1) ** fullness
         return np.asarray(lobes | ((y > lobe) & (x < 0.94 * taper)))
 
-    def stem(foot: float) -> np.ndarray:
-        return np.asarray((y > 0.5) & (x < 0.08 + foot * np.clip((y - 0.7) / 0.3, 0, 1) ** 2))
+    def club(leaf: float, low: float, core: float) -> Mask:
+        leaves = oval(0, leaf / 2, leaf, leaf / 2) | oval(1 - leaf, low, leaf, leaf / 2)
+        return leaves | oval(0, low, 0.5, core / 2) | ((x < core) & (y > 0.2) & (y < low))
 
-    masks = [("d", x**power + np.abs(2 * y - 1) ** power <= 1.04) for power in (0.8, 1.0)]
-    masks += [("h", heart(y, lobe, full)) for lobe in (0.25, 0.31) for full in (0.85, 1.1)]
-    for foot in (0.15, 0.45):
-        for body in (0.8, 0.9):
-            masks += [("s", heart(1 - y / body, 0.27, full) | stem(foot)) for full in (0.85, 1.1)]
-        for leaf, low in ((0.4, 0.58), (0.46, 0.6), (0.48, 0.66)):
-            leaves = oval(0, leaf / 2, leaf, leaf / 2) | oval(1 - leaf, low, leaf, leaf / 2)
-            masks.append(("c", leaves | oval(0, 0.52, 0.3, 0.16) | stem(foot)))
-    return [(suit, Image.fromarray(mask.astype(np.float32))) for suit, mask in masks]
+    stem = (y > 0.5) & (x < 0.08 + 0.3 * np.clip((y - 0.7) / 0.3, 0, 1) ** 2)
+    outlines = [("d", x**power + np.abs(2 * y - 1) ** power <= 1.04) for power in (0.8, 0.9, 1.05)]
+    for fullness in (0.8, 1.0, 1.2):
+        outlines += [("h", heart(y, lobe, fullness)) for lobe in (0.25, 0.31)]
+        outlines += [
+            ("s", heart(1 - y / body, lobe, fullness) | stem)
+            for body, lobe in product((0.72, 0.85), (0.2, 0.28))
+        ]
+    for leaf, low in ((0.38, 0.56), (0.44, 0.54), (0.44, 0.62), (0.5, 0.6), (0.54, 0.64)):
+        outlines += [("c", club(leaf, low, core) | stem) for core in (0.12, 0.3)]
+    return outlines
