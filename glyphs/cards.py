@@ -12,9 +12,10 @@ from glyphs.reading import BLANK, Reading, Way
 from glyphs.recogniser import recognise, spell
 from glyphs.suits import read_suit
 
-_DIMMEST_PAPER = 85
+_DIMMEST_PAPER = 95
 _BRIGHT_PAPER = 200
 _PAPER_SHARE = 0.25
+_FAINTEST_INK = 0.4  # a pattern in grey felt is fainter
 _SHORTEST_RANK = 7  # pixels
 _SURE_RANK = 0.8
 _RANKS = {rank: rank for rank in "23456789TJQKA"} | {"10": "T"}
@@ -81,7 +82,8 @@ def _possible_ranks(ink: Floats) -> Iterator[tuple[Box, Floats]]:
         tried.add(box)
         others = ~np.isin(labels[box.slices], [0, *(part.label for part in parts)])
         glyph = np.where(others, 0, ink[box.slices])
-        yield box, np.minimum(glyph / np.quantile(glyph[glyph > inked], 0.8), 1)
+        if (full := np.quantile(glyph[glyph > inked], 0.8)) >= _FAINTEST_INK:
+            yield box, np.minimum(glyph / full, 1)
 
 
 def _is_glyph(blob: Blob, room: int) -> bool:

@@ -30,8 +30,9 @@ _ENGLISH: Words = {
 }  # fmt: skip
 
 # A lone letter is no caption: it may be a misread digit.
-_CAPTION = re.compile(r"[^\W\d_]{2,}(?:\.?\s*[:：]\s*|\.?\s+|[-'’](?=[^\W\d_])|(?=[$€£¥#]))")
-_NUMBER = re.compile(r"[#№]?:? ?([0-9]+|[0-9]{1,3}(?:[,. ][0-9]{3})+)")
+_CAPTION = re.compile(r"[^\W\d_]{2,}(?:\.?\s+|[-'’](?=[^\W\d_])|(?=[$€£¥#]))")
+_UP_TO_COLON = re.compile(r"^\D+[:：]\s*")
+_NUMBER = re.compile(r"[#№]? ?([0-9]+|[0-9]{1,3}(?:[,. ][0-9]{3})+)")
 _TRAILING_AMOUNT = re.compile(r"(?:\s+[$€£¥]?|[$€£¥])\s?[0-9][0-9.,' ]*(?:[KkM$€£]|BB)?$")
 
 
@@ -48,6 +49,10 @@ class Vocabulary:
     def label(self, text: str) -> str | None:
         """What a known word stands for, with or without an amount after it."""
         return self._labels.get(_key(_TRAILING_AMOUNT.sub("", text)))
+
+    def sense(self, text: str, kind: Kind) -> str | None:
+        """Equal for two spellings that would give any field the same value."""
+        return self.label(text) or self.value(text, kind, "")
 
     def value(self, text: str, kind: Kind, role: str) -> str | None:
         """The field's value. For a word that is not known, that is None."""
@@ -74,7 +79,7 @@ class Vocabulary:
 
 def without_caption(text: str) -> str:
     """`€0.18` for `Pot: €0.18`, in any language."""
-    rest = text
+    rest = _UP_TO_COLON.sub("", text)
     while not parse_amount(rest) and (caption := _CAPTION.match(rest)):
         rest = rest[caption.end() :]
     return rest

@@ -37,5 +37,5 @@ class Learned(Protocol):
 
     def read_card(self, field: str, crop: "Pixels") -> Reading | None: ...
 
-    def amend(self, field: str, line: "Line", text: str) -> Reading | None:
+    def amend(self, field: str, line: "Line", heard: Reading) -> Reading | None:
         """The recogniser's text put right by known glyphs, or None to let it stand or fall."""

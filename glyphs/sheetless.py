@@ -98,10 +98,10 @@ class FieldReader:
         learned = self.learned if style == "text" or not line.is_cut else None
         if learned and (known := learned.read_line(name, line)):
             return known._replace(way=Way.LEARNED)
-        meaning = partial(self.vocabulary.value, kind=style, role="")
+        meaning = partial(self.vocabulary.sense, kind=style)
         ask = partial(read_words, line) if style == "text" else partial(read_figures, line, meaning)
         reading = self._answers.get((style, spec.ink, spec.grid), crop, ask)
-        if learned and (amended := learned.amend(name, line, reading.text)):
+        if learned and (amended := learned.amend(name, line, reading)):
             return amended._replace(way=Way.RECOGNISER, text=reading.text)
         return reading
 

@@ -1,10 +1,12 @@
 """Reads a line with the general recogniser, and refuses what it cannot stand behind.
 
 The recogniser is sure of itself even when it drops a point or takes `$` for `5`. So figures count
-only if it reads the same in two unlike pictures of the line, and the strokes bear it out.
+only if it reads the same in unlike pictures of the line, and the strokes bear it out.
 """
 
+import re
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,8 +16,12 @@ from glyphs.reading import Reading, Way
 from glyphs.recogniser import Character, recognise, spell
 
 _SURE = 0.9
-_LIKELY = 0.6
+_LIKELY = 0.5
 _WRITING_SHARE = 0.55  # of the height that the recogniser is shown
+_FIGURES = re.compile(r"(?<![^\W_])[Ss]?[0-9OoIl|.,，]*[0-9][0-9OoIl|.,，]*")
+_SIGNS = "$€£"
+_STRAY_SPACE = re.compile(r"(?<=1) (?=[0-9]{0,2}[.,][0-9])")  # a 1 is narrow for its place
+_ALIKE = {"0": "0Oo", "1": "1Il|", ",": ",.，"}
 
 
 def read_words(line: Line) -> Reading:
@@ -23,19 +29,30 @@ def read_words(line: Line) -> Reading:
     characters = _look(line, line.coverage, 1.15)
     if _weakest(characters) < _SURE:
         characters = max(characters, _look(line, line.plain, 1.4), key=_weakest)
-    return _reading(characters, _weakest(characters) >= 0.5)
+    return _reading(characters, _weakest(characters) >= _LIKELY)
 
 
 def read_figures(line: Line, meaning: Callable[[str], str | None]) -> Reading:
     """An amount or a number, or a word in its place. Only its `meaning` need be agreed on."""
-    first = _look(line, line.coverage, 1.0)
+    first = _figures(line, line.coverage, 1.0)
     if not any(character.text.isdigit() for character in first) and _weakest(first) >= _SURE:
         return _reading(first, True)
-    looks = [first, _look(line, line.plain, 1.3)]
-    values = {meaning(spell(look)) for look in looks}
-    best = max(looks, key=_weakest_figure)
-    agreed = len(values) == 1 and _weakest_figure(best) >= _LIKELY
-    return _reading(best, agreed and not line.is_cut)
+    looks = [first, _figures(line, line.plain, 1.3)]
+
+    def votes() -> list[list[Character]]:
+        return [
+            look
+            for look in looks
+            if meaning(spell(look)) is not None and _sureness(look) >= _LIKELY
+        ]
+
+    if len(votes()) == 1 or min(map(_sureness, looks)) < _SURE:
+        looks.append(_figures(line, line.coverage, 1.6))
+    best = max(votes() or looks, key=_sureness)
+    agreed = len(votes()) >= 2 and len({meaning(spell(look)) for look in votes()}) == 1
+    sure = agreed and sum(sorted(map(_sureness, votes()))[-2:]) >= 2 * _SURE - 0.1
+    doubtful = line.is_cut or _hides_a_point(line, best) or _hides_a_sign(line, best)
+    return _reading(best, sure and not doubtful)
 
 
 def _look(line: Line, ink: Floats, stretch: float) -> list[Character]:
@@ -48,6 +65,60 @@ def _look(line: Line, ink: Floats, stretch: float) -> list[Character]:
     return [character._replace(x=character.x - side) for character in characters]
 
 
+def _figures(line: Line, ink: Floats, stretch: float) -> list[Character]:
+    """A look in which letters among digits are taken for the digits, or the `$`, they resemble."""
+    characters = _look(line, ink, stretch)
+    for found in _FIGURES.finditer("".join(character.text[0] for character in characters)):
+        for place in range(*found.span()):
+            character = characters[place]
+            if character.text in "Ss" and _overhang(line, character) > 0:
+                characters[place] = character.taken_as({"$": "$Ss"})
+            elif character.text not in ".,Ss":
+                characters[place] = character.taken_as(_ALIKE)
+    text = "".join(character.text[0] for character in characters)
+    strays = {found.start() for found in _STRAY_SPACE.finditer(text) if text[0] in _SIGNS}
+    return [character for place, character in enumerate(characters) if place not in strays]
+
+
+def _hides_a_point(line: Line, characters: list[Character]) -> bool:
+    """Whether two digits that were read side by side have a speck between them, or room for one."""
+    top, bottom = line.rows
+    size = bottom - top
+    low = bottom - round(0.25 * size)
+    above = line.coverage[top:low].max(axis=0, initial=0)
+    below = line.coverage[low : bottom + 1].max(axis=0, initial=0)
+    for left, right in pairwise(characters):
+        if left.text.isdigit() and right.text.isdigit():
+            between = slice(max(0, round(left.x)), max(0, round(right.x)))
+            gap = above[between] < 0.35
+            if gap.sum() >= 0.3 * size and (below[between][gap] > 0.3).sum() >= 0.2 * size:
+                serifs = "1" in (left.text, right.text)
+                specks = (b for b in line.blobs if b.y >= low - 1 and left.x < b.x < right.x)
+                if not serifs or any(specks):
+                    return True
+    return False
+
+
+def _hides_a_sign(line: Line, characters: list[Character]) -> bool:
+    """Whether the first digit is as tall as a `$`, or was nearly taken for a sign."""
+    first = next((c for c in characters if c.text.isdigit() or c.text in _SIGNS), None)
+    if not first or any(character.text in _SIGNS for character in characters):
+        return False
+    top, bottom = line.rows
+    nearly = sum(first.odds.get(sign, 0) for sign in _SIGNS) > 0.05
+    return nearly or _overhang(line, first) >= max(2, 0.2 * (bottom - top))
+
+
+def _overhang(line: Line, character: Character) -> int:
+    """By how many rows a character's stroke is taller than the shortest glyph after it."""
+    top, bottom = line.rows
+    glyphs = [blob for blob in line.blobs if blob.height > 0.7 * (bottom - top)]
+    if not glyphs:
+        return 0
+    own = min(glyphs, key=lambda blob: max(blob.x - character.x, character.x - blob.right))
+    return own.height - min(blob.height for blob in glyphs if blob.x >= own.x)
+
+
 def _reading(characters: list[Character], accepted: bool) -> Reading:
     text = spell(characters)
     return Reading(text if accepted and text else None, _weakest(characters), Way.RECOGNISER, text)
@@ -57,5 +128,6 @@ def _weakest(characters: list[Character]) -> float:
     return min((c.probability for c in characters if c.text != " "), default=0.0)
 
 
-def _weakest_figure(characters: list[Character]) -> float:
-    return _weakest([character for character in characters if character.text.isdigit()])
+def _sureness(characters: list[Character]) -> float:
+    """The probability of the least likely digit, or of the least likely letter if there is none."""
+    return _weakest([c for c in characters if c.text.isdigit()] or characters)
