@@ -97,7 +97,8 @@ def _pip(folded: Floats, narrowest: int) -> tuple[Box, Floats] | None:
     box = Box(axis - reach, top, 2 * reach, bottom - top)
     window = (box.x, top, box.right, top + round(_DEPTH * box.width))
     upper = Image.fromarray(own).crop(window).resize((_SIDE, _SIDE), Image.Resampling.BILINEAR)
-    shape = np.asarray(upper).ravel() - np.mean(upper)
+    shape = np.asarray(upper).ravel()
+    shape = shape - shape.mean()
     return box, shape / max(float(np.linalg.norm(shape)), 1e-3)
 
 
@@ -110,7 +111,7 @@ def _shapes() -> tuple[np.ndarray, Floats]:
         sized = Image.fromarray(mask).convert("L").resize((_DRAWN, height))
         page = sized.crop((-8, -8, _DRAWN + 8, height + 8))
         for blur in (0.8, 2, 3.3):
-            blurred = np.asarray(page.filter(ImageFilter.GaussianBlur(blur)), np.float32) / 255
+            blurred = np.asarray(page.filter(ImageFilter.GaussianBlur(blur))) / np.float32(255)
             if found := _pip(blurred, _DRAWN * 2 // 3):
                 suits.append(suit)
                 shapes.append(found[1])
@@ -132,7 +133,8 @@ def _outlines() -> list[tuple[str, Mask]]:
 
     def club(leaf: float, low: float, core: float) -> Mask:
         leaves = oval(0, leaf / 2, leaf, leaf / 2) | oval(1 - leaf, low, leaf, leaf / 2)
-        return leaves | oval(0, low, 0.5, core / 2) | ((x < core) & (y > 0.2) & (y < low))
+        neck: Mask = (x < core) & (y > 0.2) & (y < low)
+        return leaves | oval(0, low, 0.5, core / 2) | neck
 
     stem = (y > 0.5) & (x < 0.08 + 0.3 * np.clip((y - 0.7) / 0.3, 0, 1) ** 2)
     outlines = [("d", x**power + np.abs(2 * y - 1) ** power <= 1.04) for power in (0.8, 0.9, 1.05)]

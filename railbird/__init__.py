@@ -7,6 +7,7 @@ for record in subscribe():
         print(record.hand_id, record.status)
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from glyphs.errors import RailbirdError
@@ -42,6 +43,8 @@ from pipeline.poker.records import (
 from railbird._subscription import Subscription, subscribe
 
 if TYPE_CHECKING:
+    from pipeline.snapshot import SeatSnapshot, Snapshot
+    from railbird._screenshot import read_screenshot
     from railbird._store import Store, open_store
 
 __all__ = [
@@ -63,9 +66,11 @@ __all__ = [
     "Record",
     "Remark",
     "Seat",
+    "SeatSnapshot",
     "Share",
     "ShowdownRecord",
     "Shown",
+    "Snapshot",
     "Source",
     "Statistic",
     "Status",
@@ -77,14 +82,21 @@ __all__ = [
     "Tournament",
     "Winnings",
     "open_store",
+    "read_screenshot",
     "subscribe",
 ]
 
+_LATE = {
+    "SeatSnapshot": "pipeline.snapshot",
+    "Snapshot": "pipeline.snapshot",
+    "Store": "railbird._store",
+    "open_store": "railbird._store",
+    "read_screenshot": "railbird._screenshot",
+}
+
 
 def __getattr__(name: str) -> object:
-    """The store is imported when first asked for, so that the command line starts quickly."""
-    if name not in ("Store", "open_store"):
+    """Heavy parts are imported when first asked for, so that the command line starts quickly."""
+    if name not in _LATE:
         raise AttributeError(f"module 'railbird' has no attribute {name!r}")
-    from railbird import _store
-
-    return getattr(_store, name)
+    return getattr(import_module(_LATE[name]), name)

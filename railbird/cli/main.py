@@ -19,6 +19,7 @@ from railbird.cli import (
     players,
     profiles,
     review,
+    screenshots,
     table,
     upkeep,
     watch,
@@ -36,6 +37,7 @@ app = typer.Typer(
 for command in (
     watch.demo,
     watch.replay,
+    screenshots.read,
     fleet.up,
     watch.capture,
     table.table,
