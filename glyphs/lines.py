@@ -45,7 +45,8 @@ def find_line(crop: Pixels, ink: Colour | None = None, grid: Grid | None = None)
     # On a lighter patch of background the same ink stands out less.
     ground = grey - relief
     level = float(np.median(grey[relief >= 0.9 * contrast]))
-    strength: Floats = relief / np.clip(level - ground + 0.05 * contrast, 0.33 * contrast, contrast)
+    room = np.clip(level - ground + 0.05 * contrast, 0.33 * contrast, contrast, dtype=np.float32)
+    strength = np.divide(relief, room, dtype=np.float32)
     labels, blobs = find_blobs(strength > INKED)
     blobs, (top, bottom) = _writing(blobs, labels, strength, grid)
     if not blobs:
