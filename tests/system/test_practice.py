@@ -1,0 +1,87 @@
+import shutil
+from importlib.util import find_spec
+
+import msgspec
+import pytest
+
+from pipeline.capture.files import open_recording
+from pipeline.poker.records import Hand
+from tests.histories.cases import BLINDS, CASES, PLAIN, THREE
+from tests.histories.texts import one, stars
+from tests.pokerth.client import Desktop
+from tests.practice.readback import differences
+from tests.system.conftest import until
+
+STRADDLE = CASES["a straddle"][0].replace("#1234567", "#1234568")
+BROKEN = stars(THREE, BLINDS + "C: folds", 3, number=99)
+SMALL = ("--scale", 0.5, "--fps", 0.5, "--speed", 20)
+
+needs_windows = pytest.mark.skipif(
+    not (find_spec("_tkinter") and all(map(shutil.which, ("Xvfb", "openbox", "xdotool")))),
+    reason="needs Tk, Xvfb, openbox and xdotool",
+)
+
+
+def records(lines):
+    return [msgspec.convert(line, Hand) for line in lines]
+
+
+def test_a_video_of_stored_hands_is_replayed_as_hands_of_another_site(shell):
+    (shell.folder / "a.txt").write_text(PLAIN + BROKEN + STRADDLE)
+    shell.run("import", "a.txt")
+    filmed = shell.run("table", "--site", "PokerStars", "--theme", "classic", "--video", "a.mkv")
+    assert "Skipped hand 99: it is partial" in filmed.stderr
+    read = records(shell.json("replay", "a.mkv", "--json"))
+    assert [(hand.site, hand.status) for hand in read] == [("Railbird Practice", "verified")] * 2
+    truths = sorted(map(one, (PLAIN, STRADDLE)), key=lambda hand: len(hand.seats))
+    read.sort(key=lambda hand: len(hand.seats))
+    assert [differences(*pair) for pair in zip(truths, read, strict=True)] == [[], []]
+    assert len(shell.json("hands", "--json")) == 5
+
+
+@needs_windows
+def test_real_windows_are_read_by_live_capture(shell):
+    (shell.folder / "a.txt").write_text(STRADDLE * 100)
+    shell.up(workers=1)
+    with Desktop(1920, 700) as desktop:
+        follower = shell.start("subscribe", "--json", "--kind", "hand", "--from-start")
+        shell.start("capture", DISPLAY=desktop.display)
+        table = shell.start("table", "a.txt", "--tables", 2, DISPLAY=desktop.display)
+
+        def verified():
+            lines = follower.out().split("\n")[:-1]
+            hands = records(map(msgspec.json.decode, lines))
+            return {hand.table: hand for hand in hands if hand.status == "verified"}
+
+        until(lambda: len(verified()) == 2, seconds=180)
+        assert [differences(one(STRADDLE), hand) for hand in verified().values()] == [[], []]
+        for window in desktop.xdotool("search", "--name", "Railbird Practice"):
+            desktop.xdotool("windowactivate", "--sync", window, "key", "alt+F4")
+        assert table.wait(30) == 0
+
+
+def test_bots_play_by_default_and_a_seed_repeats_them(shell):
+    pictures = []
+    for name, seed in (("a.mkv", 1), ("b.mkv", 1), ("c.mkv", 2)):
+        shell.run("table", "--video", name, "--hands", 1, "--seed", seed, *SMALL)
+        pictures.append([shot.bgrx.tobytes() for shot in open_recording(shell.folder / name)])
+    assert pictures[0] == pictures[1] != pictures[2]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["a.txt"], "windows need"),
+        (["nowhere"], "nowhere does not exist"),
+        (["a.txt", "--player", "A"], "take no PATH"),
+        (["--stored"], "no hand to play"),
+        (["a.txt", "--video", "a.gif"], "must end in .mkv"),
+        (["a.txt", "--video", "kept.mkv"], "exists already"),
+        (["a.txt", "--font", "a.txt"], "no scalable TrueType"),
+    ],
+)
+def test_trouble_is_named(shell, arguments, cause):
+    (shell.folder / "a.txt").write_text(PLAIN)
+    (shell.folder / "kept.mkv").write_text("mine")
+    assert cause in shell.error("table", *arguments, DISPLAY="")
+    assert (shell.folder / "kept.mkv").read_text() == "mine"
