@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 
 import msgspec
 import redis
@@ -48,10 +49,15 @@ return due
 
 class Dispatcher:
     def __init__(
-        self, client: Client, hub: dict[str, str], silence_seconds: float = SILENCE_SECONDS
+        self,
+        client: Client,
+        hub: dict[str, str],
+        silence_seconds: float = SILENCE_SECONDS,
+        chore: Callable[[], None] = lambda: None,
     ) -> None:
         self._client = client
         self._hub = hub
+        self._chore = chore
         self._silence_seconds = silence_seconds
         self._due = client.register_script(_DUE)
         self._queues = {
@@ -77,8 +83,9 @@ class Dispatcher:
             self._chores_at = time.monotonic() + _CHORES_SECONDS
             self.announce()
             self._close_silent(tables)
+            self._chore()
         streams = [(stage, table) for table in tables for stage in (Stage.OCR, Stage.REDUCE)]
-        streams.append((Stage.ANALYTICS, keys.EVERY_TABLE))
+        streams += [(stage, keys.EVERY_TABLE) for stage in (Stage.ANALYTICS, Stage.LEARN)]
         names = [
             name
             for stage, table in streams

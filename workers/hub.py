@@ -13,12 +13,15 @@ import structlog
 
 from glyphs.errors import RailbirdError
 from pipeline.client import usable_own_profiles
+from pipeline.learning.exchange import Publisher
+from pipeline.learning.library import Library
 from pipeline.store.database import StoreError
 from pipeline.store.hands import HandStore
 from pipeline.streams import keys, profiles
 from pipeline.streams.connection import Client, without_password
 from workers.dispatcher import HUB_SECONDS, LIVE_POLL_SECONDS, Dispatcher
 from workers.settings import Settings
+from workers.stages import Stage
 from workers.study import QUEUE as STUDY
 from workers.study import Tutor
 
@@ -30,39 +33,42 @@ _QUICK_DEATH_SECONDS = 10
 _QUICK_DEATHS = 3
 _PAUSE_SECONDS = 0.05
 _STALLED_SECONDS = 120
+_LESSON_SECONDS = 10
 
 
 class Hub:
     def __init__(self, settings: Settings, client: Client, store: HandStore) -> None:
         self.settings, self.client, self.store = settings, client, store
-        self._workers: dict[subprocess.Popen[bytes], tuple[float, bool]] = {}
+        self._workers: dict[subprocess.Popen[bytes], tuple[float, str | None]] = {}
         self._quick_deaths = 0
         self._tutor = Tutor(client, store)
 
-    def start_worker(self, studies: bool = False) -> None:
+    def start_worker(self, only: str | None = None) -> None:
         environment = os.environ | {
             "RAILBIRD_HOME": str(self.settings.home),
             "RAILBIRD_REDIS_URL": self.settings.url,
         }
         # A session of its own keeps Ctrl-C from it until the hands in flight are stored.
         worker = subprocess.Popen(
-            [sys.executable, "-P", "-m", "workers.worker", *[STUDY] * studies],
+            [sys.executable, "-P", "-m", "workers.worker", *filter(None, [only])],
             env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             start_new_session=True,
         )
-        self._workers[worker] = time.monotonic(), studies
+        self._workers[worker] = time.monotonic(), only
 
     def supervise(self, study: bool = True) -> None:
         """Replace workers that have died, and hand out studies. Call it now and then."""
-        if study:
-            with suppress(redis.RedisError, StoreError):  # the dispatcher and jobs report these
+        kinds = {only for _, only in self._workers.values()}
+        with suppress(redis.RedisError, StoreError):  # the dispatcher and jobs report these
+            if Stage.LEARN not in kinds and self.client.xlen(keys.LESSONS):
+                self.start_worker(Stage.LEARN)
+            if study:
                 self._tutor.poll()
-            kinds = {studies for _, studies in self._workers.values()}
-            if self._tutor.has_had_work and kinds == {False}:
-                self.start_worker(studies=True)
-        for worker, (started, studies) in list(self._workers.items()):
+        if study and self._tutor.has_had_work and None in kinds and STUDY not in kinds:
+            self.start_worker(STUDY)
+        for worker, (started, only) in list(self._workers.items()):
             if worker.poll() is None:
                 continue
             del self._workers[worker]
@@ -72,7 +78,7 @@ class Hub:
             if self._quick_deaths > _QUICK_DEATHS * (len(self._workers) + 1):
                 raise RailbirdError("workers keep dying as they start; the log above says why")
             log.warning("worker died and is replaced", status=worker.returncode)
-            self.start_worker(studies)
+            self.start_worker(only)
 
     def finish_studies(self) -> Iterator[float]:
         """Yields the share that is done. Stops if no hand is finished for a long time."""
@@ -86,6 +92,14 @@ class Hub:
             elif time.monotonic() - progressed > _STALLED_SECONDS:
                 raise RailbirdError(f"{left:,} hands are not being studied; the log above says why")
             yield max(0, 1 - left / total)
+
+    def finish_lessons(self) -> None:
+        """Any that there is no time for wait in Redis for the next run."""
+        deadline = time.monotonic() + _LESSON_SECONDS
+        with suppress(redis.RedisError):
+            while self.client.xlen(keys.LESSONS) and time.monotonic() < deadline:
+                self.supervise(study=False)
+                time.sleep(_PAUSE_SECONDS)
 
     def stop_workers(self) -> None:
         for worker in self._workers:
@@ -115,7 +129,10 @@ def running_hub(
         _check_server(client, settings, store)
         profiles.offer(client, usable_own_profiles())
 
-        dispatcher = Dispatcher(client, {"store_id": store.id, "store": store.where})
+        publisher = Publisher(client, Library(settings.home))
+        publisher.poll()
+        hub_facts = {"store_id": store.id, "store": store.where}
+        dispatcher = Dispatcher(client, hub_facts, chore=publisher.poll)
         dispatcher.announce()
         stack.callback(_withdraw, client)
         stop = threading.Event()
@@ -129,6 +146,7 @@ def running_hub(
         for _ in range(workers):
             hub.start_worker()
         yield hub
+        hub.finish_lessons()
 
 
 def _check_server(client: Client, settings: Settings, store: HandStore) -> None:

@@ -9,6 +9,7 @@ from rq import get_current_job
 from pipeline.streams import profiles
 from pipeline.streams.lease import LeaseLostError
 from workers.analytics_job import store_hands
+from workers.learn_job import learn_lessons
 from workers.logs import configure_logging
 from workers.ocr_job import read_frames
 from workers.reduce_job import reduce_fields
@@ -24,6 +25,10 @@ def reduce(table: str) -> None:
 
 def analytics(_: str) -> None:
     _run(store_hands)
+
+
+def learn(_: str) -> None:
+    _run(learn_lessons)
 
 
 def _run(drain: Callable[..., None], *table: str) -> None:

@@ -8,6 +8,8 @@ from msgspec import Struct
 
 from pipeline import evidence
 from pipeline.client import scribe_for
+from pipeline.learning.exchange import Witnesses
+from pipeline.learning.lessons import testimony_of
 from pipeline.poker.records import Hand, Status
 from pipeline.reducer.table import Evidence, Output, Reducer, ReducerState
 from pipeline.streams import frames, keys, records
@@ -39,11 +41,16 @@ def load_state(saved: bytes | None) -> TableState:
 def reduce_fields(client: Client, table: str) -> None:
     with Lease(client, Stage.REDUCE, table, keys.fields(table)) as lease:
         state = load_state(lease.saved.get(b"state"))
+        witnesses = Witnesses(client, table)
         for entries in pages(lease, _PAGE):
-            outputs = []
+            outputs: list[Output] = []
+            commands: list[Command] = []
             for _, entry in entries:
-                outputs += _reduce(state, msgspec.msgpack.decode(entry[b"batch"], type=FieldBatch))
-            commands = [records.append(output.record, table) for output in outputs]
+                batch = msgspec.msgpack.decode(entry[b"batch"], type=FieldBatch)
+                outputs += (latest := _reduce(state, batch))
+                if state.info and (testimony := testimony_of(latest)) is not None:
+                    commands += witnesses.lesson(state.info, batch.seq, testimony)
+            commands += [records.append(output.record, table) for output in outputs]
             for record, readings, _ in outputs:
                 if isinstance(record, Hand) and readings:
                     commands.append(_keep(client, table, state, record, readings))
@@ -86,6 +93,7 @@ def _tidy(table: str, state: TableState, cursor: bytes) -> list[Command]:
         progress = [keys.progress(stage, table) for stage in (Stage.OCR, Stage.REDUCE)]
         return [
             ("DEL", keys.frames(table), keys.fields(table), keys.profile_of(table), *progress),
+            ("DEL", keys.sightings(table)),
             ("SREM", keys.TABLES, table),
         ]
     needed = _key_before(state, state.reducer.oldest_needed_seq)

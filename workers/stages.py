@@ -17,10 +17,14 @@ class Stage(StrEnum):
     ANALYTICS = "analytics"
     REDUCE = "reduce"
     OCR = "ocr"
+    LEARN = "learn"
+    """It has a worker to itself, on the hub, so that no table waits for it."""
 
     def source(self, table: str) -> str:
         if self is Stage.ANALYTICS:
             return keys.HANDS
+        if self is Stage.LEARN:
+            return keys.LESSONS
         return keys.frames(table) if self is Stage.OCR else keys.fields(table)
 
 

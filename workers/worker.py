@@ -39,17 +39,17 @@ class Worker(SimpleWorker):
         )
 
 
-def work(client: Client, studies: bool = False) -> None:
-    """Serve jobs until a signal says to stop. A worker that `studies` does nothing else."""
+def work(client: Client, only: str | None = None) -> None:
+    """Serve jobs until a signal says to stop: those that read tables, or `only` one queue's."""
     if not client.exists(keys.HUB):
         log.warning("waiting for a hub: run `railbird up` with this Redis")
         while not client.exists(keys.HUB):
             time.sleep(0.2)
-    stages: list[str] = [study.QUEUE] if studies else [*Stage, rebuild.QUEUE]
-    if studies and hasattr(os, "nice"):
+    stages = [only] if only else [Stage.ANALYTICS, Stage.REDUCE, Stage.OCR, rebuild.QUEUE]
+    if only == study.QUEUE and hasattr(os, "nice"):
         os.nice(_STUDY_NICENESS)
-    if hub_store(client) is None:
-        if studies:
+    if only != Stage.LEARN and hub_store(client) is None:
+        if only:
             raise RailbirdError("the hub's store is out of reach, so there is nothing to study")
         stages = [Stage.REDUCE, Stage.OCR]
         log.info("the hub's store is out of reach, so this worker takes no analytics jobs")
@@ -76,7 +76,7 @@ def main() -> None:
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     configure_logging("worker")
     try:
-        work(Settings.from_environment().connect(), studies=study.QUEUE in sys.argv)
+        work(Settings.from_environment().connect(), *sys.argv[1:])
     except RailbirdError as error:
         log.error("worker cannot start", cause=str(error))
         sys.exit(1)

@@ -10,6 +10,12 @@ HUB = "hub"
 """A hash that says which store the hands belong in."""
 OFFERED_PROFILES = "profiles"
 """A set of the references of the hub's own profiles."""
+LESSONS = "lessons"
+"""The stream of what there is to learn from, an entry for each hand."""
+SHEETS = "glyphs:sheets"
+"""A hash from a profile's name to its learned glyphs."""
+EDITIONS = "glyphs:editions"
+"""A hash from a profile's name to a digest of those, so that a worker sees when they change."""
 EVERY_TABLE = "all"
 """Stands for the table in the keys of a stage that has none."""
 
@@ -30,6 +36,11 @@ def profile(reference: str) -> str:
 def profile_of(table: str) -> str:
     """The reference of a table's profile, unless that is shipped."""
     return f"profile-of:{table}"
+
+
+def sightings(table: str) -> str:
+    """Pictures of fields that wait for the verdict on their hand."""
+    return f"sightings:{table}"
 
 
 def evidence(hand: str) -> str:

@@ -57,9 +57,10 @@ def worker(
 
     Example: RAILBIRD_REDIS_URL=redis://hub:6379 railbird worker
     """
+    from workers.study import QUEUE
     from workers.worker import work
 
-    work(begin("worker").connect(), study)
+    work(begin("worker").connect(), QUEUE if study else None)
 
 
 def subscribe(

@@ -15,6 +15,7 @@ from railbird.cli import (
     fleet,
     hands,
     histories,
+    learned,
     odds,
     players,
     profiles,
@@ -67,6 +68,7 @@ for command in (
 ):
     app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(profiles.app, name="profile")
+app.add_typer(learned.app, name="glyphs")
 app.add_typer(draw_poker.app, name="draw-poker")
 
 

@@ -166,8 +166,10 @@ def _count(workers: int | None) -> int:
 
 
 def _study(hub: "Hub", workers: int, stop: threading.Event) -> None:
+    from workers.study import QUEUE
+
     for _ in range(workers):
-        hub.start_worker(studies=True)
+        hub.start_worker(QUEUE)
     _follow("Studying", hub.finish_studies(), stop)
 
 

@@ -1,0 +1,1 @@
+"""Learns glyph sheets from what the recogniser read, and reads with them: docs/learning.md."""

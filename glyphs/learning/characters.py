@@ -1,0 +1,86 @@
+"""What is true of characters in any font: rough widths and heights, and which look alike."""
+
+import unicodedata
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple, Self
+
+from glyphs.geometry import Floats
+from glyphs.learning.strip import Rows, span
+
+_WIDTHS = {"iIl.,:;'!|": 0.3, "jftr()[]-/\\": 0.55, "mwMW@%": 1.4}
+_SHORT = "cosuvwxz"  # their capitals have the same shape
+_HANGING = "py"
+_ACCENT = 0.4  # of a short letter's height
+_MISTAKEN_FOR = {
+    "l": "I1", "I": "l1", "1": "lI", "|": "lI", "i": "Il",
+    "0": "Oo", "O": "0oQ", "o": "O0", "S": "s$",
+    "j": "J", "J": "j", "k": "K", "K": "k", ".": ",", ",": ".", "-": "_", "_": "-",
+}  # fmt: skip
+
+
+PAIRS = {"cl": "d", "ol": "d", "lo": "b", "rn": "m", "ri": "n", "vv": "w", "VV": "W", "''": '"'}
+"""Two glyphs that can be pushed together to pass for one."""
+
+
+def usual_width(character: str) -> float:
+    """As a share of a capital's."""
+    if unicodedata.east_asian_width(character) == "W":
+        return 1.5
+    base = _base(character)
+    usual = 1.05 if base.isupper() else 0.9
+    return next((width for group, width in _WIDTHS.items() if base in group), usual)
+
+
+def neighbours(character: str) -> str:
+    """The characters whose glyphs differ least from this one's."""
+    if character.isdigit():
+        return "0123456789" + "O" * (character == "0")
+    return {"l": "I", "I": "l", "O": "0Q", ".": ",", ",": "."}.get(character, "")
+
+
+def lookalikes(character: str) -> str:
+    """What the recogniser may have been shown when it says this, likeliest first."""
+    if character in _MISTAKEN_FOR:
+        return _MISTAKEN_FOR[character]
+    other = character.swapcase()
+    return other if len(other) == 1 and _base(character).lower() in _SHORT + _HANGING else ""
+
+
+class Heights(NamedTuple):
+    """How high a typeface's letters stand, in pixels; 0 while that is unknown."""
+
+    baseline: int
+    short: float
+    tall: float
+
+    @classmethod
+    def of(cls, rows: Rows, glyphs: Sequence[tuple[str, Floats]]) -> Self:
+        short, tall = (
+            [rows.above - span(image, axis=1).start for text, image in glyphs if text in group]
+            for group in ("aemnr", "23456789ABDEFGHKLMNRT")
+        )
+        return cls(rows.above, median(short or [0]), median(tall or [0]))
+
+    def allow(self, character: str, image: Floats) -> bool:
+        """Whether a glyph reaches as high and as low as this character does."""
+        if not 0 < self.short < self.tall:
+            return True
+        inked = span(image, axis=1)
+        top, bottom = self.baseline - inked.start, self.baseline - inked.stop
+        base = _base(character)
+        accent = _ACCENT * self.short * (base != character and bottom >= 0)
+        is_tall = top - accent > (self.short + self.tall) / 2
+        if base.lower() in _SHORT:
+            return base.isupper() == is_tall
+        if base.lower() in _HANGING:
+            return base.islower() == (bottom < -0.15 * self.short)
+        if character in ".,":
+            return (character == ",") == (bottom < 0)
+        if character in "-_":
+            return (character == "_") == (top < 0.25 * self.short)
+        return is_tall or character not in "lI1"
+
+
+def _base(character: str) -> str:
+    return unicodedata.normalize("NFD", character)[0]

@@ -1,0 +1,62 @@
+"""All that is being learned of one profile. It does no I/O, and is told the time."""
+
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from glyphs import recogniser
+from glyphs.cards import read_face
+from glyphs.geometry import Box, Floats
+from glyphs.learning.deck import Deck
+from glyphs.learning.penmanship import Penmanship
+from glyphs.learning.samples import Sample, Script
+from glyphs.learning.sheets import Sheets
+from glyphs.learning.strip import ascent, baselines
+from glyphs.learning.typeface import Origin
+from glyphs.lines import Line
+from glyphs.writing import read_words
+
+
+class Notebook(Struct):
+    words: Penmanship = msgspec.field(default_factory=lambda: Penmanship(needs_proof=False))
+    amounts: Penmanship = msgspec.field(default_factory=lambda: Penmanship(needs_proof=True))
+    cards: Deck = msgspec.field(default_factory=Deck)
+    batches: int = 0
+
+    def learn(self, samples: Sequence[Sample], time: int) -> None:
+        """One batch: the samples of a hand, or a person's correction."""
+        self.batches += 1
+        origin = Origin(self.batches, time)
+        of = {script: [s for s in samples if Script.of(s.field) is script] for script in Script}
+        self.words.learn(of[Script.WORDS], origin, _ask_line)
+        self.amounts.learn(of[Script.AMOUNTS], origin, _ask_line)
+        self.cards.learn(of[Script.CARDS], origin, _ask_card)
+
+    def forget(self, start: Origin, text: str | None = None) -> None:
+        """Undo what was learned since then: all of it, or that of one character or card."""
+        for part in (self.words, self.amounts, self.cards):
+            part.forget(start, text)
+
+    def sheets(self) -> Sheets:
+        scripts = {Script.WORDS: self.words, Script.AMOUNTS: self.amounts}
+        faces = {
+            script: [draft.face for draft in part.drafts if not draft.face.is_noisy]
+            for script, part in scripts.items()
+        }
+        return Sheets(faces, self.cards.trusted())
+
+
+def _ask_line(coverage: Floats) -> str | None:
+    if not recogniser.is_installed():
+        return None
+    bottom = baselines(coverage)[0]
+    box, rows = Box(0, 0, *coverage.shape[::-1]), (bottom - max(ascent(coverage), 1), bottom)
+    return read_words(Line(coverage, box, (0, 0, 0), coverage, [], rows, False)).value
+
+
+def _ask_card(picture: Floats) -> str | None:
+    if not recogniser.is_installed():
+        return None
+    return read_face(np.rint(picture * 255).astype(np.uint8)).value

@@ -1,0 +1,53 @@
+"""What there is to learn from: pictures of fields, how they were read, and what came of that."""
+
+from enum import StrEnum
+from typing import Self
+
+import numpy as np
+from msgspec import Struct
+
+from glyphs.fields import field_kind, role
+from glyphs.geometry import Floats, Pixels
+from glyphs.lines import Line
+from glyphs.reading import Way
+
+
+class Script(StrEnum):
+    """Kinds of glyph that are learned apart, as they need different proof."""
+
+    WORDS = "words"
+    AMOUNTS = "amounts"
+    CARDS = "cards"
+
+    @classmethod
+    def of(cls, field: str) -> "Script":
+        kind = field_kind(role(field))
+        if kind == "card":
+            return cls.CARDS
+        return cls.AMOUNTS if kind in ("amount", "currency") else cls.WORDS
+
+
+class Verdict(StrEnum):
+    NONE = "none"
+    CONFIRMED = "confirmed"
+    """By a verified hand."""
+    OVERRULED = "overruled"
+    TAUGHT = "taught"
+    """By a person."""
+
+
+class Sample(Struct, frozen=True, eq=False):
+    field: str
+    picture: Floats
+    """A line's coverage or a card's colours, from 0 to 1."""
+    text: str
+    way: Way = Way.RECOGNISER
+    verdict: Verdict = Verdict.NONE
+
+    @classmethod
+    def of(cls, field: str, seen: Line | Pixels, text: str, way: Way = Way.RECOGNISER) -> Self:
+        return cls(field, seen.coverage if isinstance(seen, Line) else colours(seen), text, way)
+
+
+def colours(crop: Pixels) -> Floats:
+    return np.asarray(crop / np.float32(255))

@@ -1,0 +1,80 @@
+"""What has been learned of one profile, as a reader uses it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import msgspec
+from msgspec import Struct
+
+from glyphs.fields import field_kind, role
+from glyphs.geometry import Pixels
+from glyphs.learning import spelling
+from glyphs.learning.alignment import align
+from glyphs.learning.deck import Face, Faces
+from glyphs.learning.packing import pack
+from glyphs.learning.samples import Script, colours
+from glyphs.learning.typeface import Glyph, Origin, Typeface
+from glyphs.lines import Line
+from glyphs.reading import Reading
+
+
+class Entry(NamedTuple):
+    sheet: str
+    text: str
+    evidence: int
+    origin: Origin
+
+
+class Sheets(Struct, frozen=True, eq=False, dict=True):
+    typefaces: dict[Script, list[Typeface]] = msgspec.field(default_factory=dict)
+    cards: Faces = Faces()
+
+    def read_line(self, field: str, line: Line) -> Reading | None:
+        faces = self._likeliest(field)
+        for face in faces:
+            if reading := spelling.read_alone(face, line.coverage):
+                faces.sort(key=lambda other: other is not face)
+                return reading
+        return None
+
+    def read_card(self, field: str, crop: Pixels) -> Reading | None:
+        return self.cards.read(colours(crop))
+
+    def amend(self, field: str, line: Line, heard: Reading) -> Reading | None:
+        """Figures are left alone: the recogniser's own guards and the rules judge those."""
+        if field_kind(role(field)) not in ("text", "word") or not heard.text:
+            return None
+        for face in self._likeliest(field):
+            aligned = align(face, line.coverage, heard.text)
+            if spelling.familiarity(aligned.slots) >= spelling.FAMILIAR:
+                return spelling.amend(face, aligned, is_sure=bool(heard.value))
+        return None
+
+    def entries(self) -> Iterator[Entry]:
+        for title, known in self.titled():
+            yield from (Entry(title, one.text, one.evidence, one.origin) for one in known)
+
+    def titled(self) -> Iterator[tuple[str, Sequence[Glyph | Face]]]:
+        for script, faces in self.typefaces.items():
+            for number, face in enumerate(faces, 1):
+                yield f"{script} {number} ({face.rows.capital} pixels high)", face.glyphs
+        if self.cards.faces:
+            yield Script.CARDS, sorted(self.cards.faces, key=lambda card: card.text[::-1])
+
+    def known(self) -> Counter[str]:
+        """Each character and card, and how many pictures there are of it."""
+        return Counter(entry.text for entry in self.entries())
+
+    def is_like(self, other: Self) -> bool:
+        return pack(self) == pack(other)
+
+    @cached_property
+    def _by_role(self) -> dict[str, list[Typeface]]:
+        return {}
+
+    def _likeliest(self, field: str) -> list[Typeface]:
+        """The typeface that last read such a field comes first."""
+        faces = self.typefaces.get(Script.of(field), ())
+        return self._by_role.setdefault(role(field), list(faces))

@@ -1,0 +1,99 @@
+"""Reads a line with a typeface: by itself, or by correcting what the recogniser made of it."""
+
+import re
+from itertools import pairwise
+from math import inf
+
+from glyphs.geometry import Floats
+from glyphs.learning.alignment import Alignment, Slot
+from glyphs.learning.characters import PAIRS, lookalikes, neighbours
+from glyphs.learning.matching import A_SPACE, match, spell
+from glyphs.learning.strip import overlaid
+from glyphs.learning.typeface import WARY, WELL_KNOWN, Placed, Typeface
+from glyphs.reading import Reading
+
+FAMILIAR = 0.5
+"""The share of a line's glyphs that must fit for it to be in a typeface."""
+
+_CLEARLY = 1.5  # tolerances, from which a misfit is no accident
+_SURELY_NO_SPACE, _SURELY_A_SPACE = 0.35, 0.9
+_GROSS = 0.3  # an error that no noise explains
+_AMENDED = 0.9
+_LIGATURE = re.compile("f[filt]")
+
+
+def read_alone(face: Typeface, coverage: Floats) -> Reading | None:
+    found = match(face, coverage)
+    if not found.is_exact:
+        return None
+    if any(_may_be_one(face, *two) for two in pairwise(found.chain)):
+        return None
+    if any(_is_doubtful(face, placed, found.rest) for placed in found.chain):
+        return None
+    return Reading(spell(face, found.chain), 1 - float(abs(found.rest).max()))
+
+
+def amend(face: Typeface, aligned: Alignment, is_sure: bool) -> Reading | None:
+    """Unreadable if the glyphs refute the text; None if they cannot tell.
+
+    `is_sure` says whether the text may be believed where no glyph knows better.
+    """
+    slots, leftover = aligned
+    characters = [_character(face, slots, at) for at in range(len(slots))]
+    if None in characters or leftover > _GROSS:
+        return Reading(None, 0) if face.is_steady else None
+    if not is_sure and not all(slot.known for slot in slots):
+        return None
+    text, end, was_known = "", 0.0, False
+    for slot, character in zip(slots, characters, strict=True):
+        is_known = character == slot.known
+        glyph = face.by_text[slot.known] if is_known else None
+        before, after = glyph.bearings if glyph else face.likely_bearings(slot.right - slot.left)
+        least = _SURELY_NO_SPACE if slot.after_space else _SURELY_A_SPACE if face.is_steady else inf
+        least = A_SPACE if is_known and was_known else least
+        text += " " * bool(text and face.spaces(end, slot.left - before) >= least)
+        text, end, was_known = f"{text}{character}", slot.right + after, is_known
+    return Reading(text, _AMENDED)
+
+
+def familiarity(slots: list[Slot]) -> float:
+    return sum(slot.fits for slot in slots) / max(1, len(slots))
+
+
+def _may_be_one(face: Typeface, first: Placed, second: Placed) -> bool:
+    if not (text := PAIRS.get(face.glyphs[first.glyph].text + face.glyphs[second.glyph].text)):
+        return False
+    one = face.by_text.get(text)
+    return not one or face.edges(second)[1] - face.edges(first)[0] <= one.width + 1
+
+
+def _is_doubtful(face: Typeface, placed: Placed, rest: Floats) -> bool:
+    glyph, (left, right) = face.glyphs[placed.glyph], face.edges(placed)
+    if all(other in face.by_text for other in neighbours(glyph.text)):
+        return bool(glyph.twin)
+    return bool(glyph.twin or abs(rest[int(left) : int(right) + 1]).max() > WARY * face.tolerance)
+
+
+def _character(face: Typeface, slots: list[Slot], at: int) -> str | None:
+    slot, near = slots[at], slots[max(0, at - 1) : at + 2]
+    said, known = slot.said, slot.known
+    if slot.fits:
+        return said if said and said == face.by_text[known].twin else known
+    options: list[str] = [*said, *lookalikes(said)]
+    if said in face.by_text and known in options and slot.error <= _CLEARLY * face.tolerance:
+        return known
+    is_joined = _LIGATURE.search("".join(other.said for other in near))
+    if not face.is_steady or is_joined:
+        return said
+    if sum(not other.fits for other in near) > 1:
+        # The misfit may be a part of its neighbour.
+        return known if known in options and said in face.by_text else said or None
+    for option in options:
+        glyph = face.by_text.get(option)
+        if (not glyph or glyph.evidence < WELL_KNOWN) and face.heights.allow(option, slot.image):
+            return option
+    if known in options and slot.error <= _GROSS:
+        return known
+    glyph = face.by_text.get(said)
+    is_near = glyph and overlaid([glyph.image, slot.image], 1)[1][0, 1] <= _GROSS
+    return said if is_near else None

@@ -1,0 +1,1 @@
+"""Feeds the learning of glyphs from the stages, and keeps what is learned."""

@@ -1,0 +1,155 @@
+"""`railbird glyphs`: what has been learned of each client's fonts and cards, and undoing it."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+from unicodedata import normalize
+
+import typer
+
+from glyphs.errors import RailbirdError
+from pipeline.formats.text import printable
+from railbird.cli.common import Json, plural, print_json_lines
+
+if TYPE_CHECKING:
+    from pipeline.learning.library import Library
+
+app = typer.Typer(
+    epilog="Example: railbird glyphs forget --last",
+    rich_markup_mode=None,
+)
+
+Only = Annotated[str | None, typer.Option("--profile", metavar="P", help="Only this profile.")]
+
+
+@app.callback(invoke_without_command=True)
+def show(context: typer.Context, profile: Only = None, as_json: Json = False) -> None:
+    """List the glyphs and cards that have been learned, or undo learning."""
+    if context.invoked_subcommand:
+        if profile:
+            raise RailbirdError(f"put --profile after `{context.invoked_subcommand}`")
+        return
+    library = _library()
+    names = _chosen(library, profile)
+    if as_json:
+        print_json_lines(row for name in names for row in _rows(library, name))
+        return
+    for name in names:
+        _describe(library, name)
+    if not names:
+        print("Nothing has been learned yet. Fonts are learned as tables are read.")
+    if not library.is_learning:
+        print("Learning is off; `railbird glyphs on` resumes it.")
+
+
+@app.command()
+def forget(
+    last: Annotated[bool, typer.Option("--last", help="The last batch that added any.")] = False,
+    since: Annotated[
+        str | None, typer.Option(metavar="TIME", help="All since, in UTC: '2026-01-08 14:30'.")
+    ] = None,
+    character: Annotated[
+        str | None, typer.Option(metavar="C", help="One character, or a card such as Td.")
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Everything.")] = False,
+    profile: Only = None,
+) -> None:
+    """Undo learning. Running workers follow within a second.
+
+    Example: railbird glyphs forget --character 8 --profile pokerstars
+    """
+    from glyphs.learning.typeface import Origin
+
+    if [last, since is not None, bool(character), everything].count(True) != 1:
+        raise RailbirdError("say what to forget: one of --last, --since, --character and --all")
+    library = _library()
+    names, start = _chosen(library, profile), Origin(time=0 if since is None else _moment(since))
+    if everything:
+        for name in names:
+            library.remove(name)
+        print(f"Forgot everything of {', '.join(names)}." if names else "Nothing to forget.")
+        return
+    if last:
+        latest = [(known.origin, n) for n in names for known in library.read(n).sheets().entries()]
+        start, name = max(latest, key=lambda pair: pair[0][::-1], default=(start, ""))
+        names = [name] if name else []
+    told = False
+    for name in names:
+        with library.editing(name) as notebook:
+            before = notebook.sheets().known()
+            notebook.forget(start, character and normalize("NFC", character))
+            if gone := before - notebook.sheets().known():
+                print(f"Forgot of {name}: {printable(' '.join(sorted(gone)))}")
+                told = True
+    if not told:
+        print("Nothing to forget.")
+
+
+@app.command()
+def off() -> None:
+    """Stop learning. What has been learned stays in use."""
+    _library().set_learning(False)
+    print("Learning is off.")
+
+
+@app.command()
+def on() -> None:
+    """Learn again."""
+    _library().set_learning(True)
+    print("Learning is on.")
+
+
+def _library() -> "Library":
+    from glyphs.home import railbird_home
+    from pipeline.learning.library import Library
+
+    return Library(railbird_home())
+
+
+def _chosen(library: "Library", profile: str | None) -> list[str]:
+    from glyphs.shelf import name_of
+
+    names = library.profiles()
+    if profile is not None and (name := name_of(Path(profile))) not in names:
+        others = f", only of {', '.join(names)}" if names else ""
+        raise RailbirdError(f"nothing has been learned of {profile!r}{others}")
+    return names if profile is None else [name]
+
+
+def _moment(text: str) -> int:
+    try:
+        moment = datetime.fromisoformat(text.strip())
+        return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    except (ValueError, OverflowError) as error:
+        raise RailbirdError(f"{text!r} is no time; write it as '2026-01-08 14:30'") from error
+
+
+def _rows(library: "Library", name: str) -> Iterator[dict[str, object]]:
+    for sheet, text, evidence, origin in library.read(name).sheets().entries():
+        yield {
+            "profile": name,
+            "sheet": sheet,
+            "text": text,
+            "evidence": evidence,
+            "batch": origin.batch,
+            "learned": datetime.fromtimestamp(origin.time, UTC),
+        }
+
+
+def _describe(library: "Library", name: str) -> None:
+    print(f"{name}  ({library.picture_path(name)})")
+    entries = list(library.read(name).sheets().entries())
+    for sheet, group in groupby(entries, lambda entry: entry.sheet):
+        known = list(group)
+        counts = [entry.evidence for entry in known]
+        latest = datetime.fromtimestamp(max(entry.origin.time for entry in known), UTC)
+        print(
+            f"  {sheet}: {plural(len(known), 'picture')}, seen {min(counts)} to {max(counts)} "
+            f"times; the latest learned {latest:%Y-%m-%d %H:%M:%S} UTC"
+        )
+        texts = sorted({entry.text for entry in known})
+        print(f"    {printable((' ' if len(texts[0]) > 1 else '').join(texts))}")
+    if not entries:
+        print("  Nothing agrees often enough yet.")
