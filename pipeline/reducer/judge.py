@@ -53,6 +53,7 @@ def judge(
     next_opening: Screen | None = None,
 ) -> Verdict:
     """`next_opening` is how the very next hand began; it stands in for a payout that was missed."""
+    timeline = timeline.steadied() if scribe.rules.cash else timeline
     terms = terms_of(timeline, scribe)
     start = find_start(timeline, number.text, past, terms)
     if isinstance(start, Doubt):
@@ -94,7 +95,7 @@ def _weigh(
     views = views_of(timeline, seats, scale, scribe.display)
     if deal.rounded:
         views = [blurred(view, seats, deal.rounded) for view in views]
-    for index in _lingering(timeline, number.text):
+    for index in () if scribe.rules.cash else _lingering(timeline, number.text):
         views[index] = views[index]._replace(before_play=True)
     if next_opening is not None:
         views.append(_stacks_only(next_opening, seats, scale))

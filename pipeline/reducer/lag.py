@@ -46,8 +46,10 @@ def _settled(timeline: Timeline, seats: Sequence[int], scale: Scale, lag_ms: int
         runs = timeline.runs(field)
         for run, following in pairwise(runs):
             ends_ms = snapshots[following.snapshots.start].moment.time_ms
-            # A bet may vanish while more chips are on their way to it.
-            passing = run.value == "" and field.endswith(".bet") and run.ms < reach
+            # A bet may vanish while more chips come, and a sum may arrive already out of date.
+            passing = run.ms < reach and (
+                field in MIDDLE or (field.endswith(".bet") and not run.value)
+            )
             stale = [
                 index
                 for index in run.snapshots[0 if passing else 1 :]

@@ -1,10 +1,11 @@
 """One hand's field events, arranged by frame and by field."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from pipeline.streams.messages import FieldBatch, FieldEvent, Sight
@@ -14,6 +15,7 @@ Screen = dict[str, str | None]
 
 STEADY_FRAMES = 3
 STEADY_MS = 250
+_SILENCE_MS = 1100
 
 
 class Moment(NamedTuple):
@@ -76,19 +78,42 @@ class Timeline:
         self._reported = reported
         self._runs: dict[str, list[Run]] = {}
 
-    def part(self, kept: range, stop: int, hidden: Mapping[str, int]) -> "Timeline":
-        """Some snapshots, lasting until a later one. Fields may be hidden from a snapshot on."""
+    def retold(
+        self, screens: Iterable[Screen], first: int = 0, stop: int | None = None
+    ) -> "Timeline":
+        """Other screens in place of the snapshots from `first` on. The last lasts until `stop`."""
         batches, shown = [], Screen()
-        for index in kept:
-            moment, screen, sight = self.snapshots[index]
-            screen = screen | {f: None for f in screen if index >= hidden.get(f, stop)}
-            events = (
-                FieldEvent(f, v) for f, v in screen.items() if f not in shown or shown[f] != v
-            )
-            batches.append(FieldBatch(*moment, tuple(events), sight))
+        for screen, (moment, _, sight) in zip(screens, self.snapshots[first:], strict=False):
+            news = (FieldEvent(f, v) for f, v in screen.items() if f not in shown or shown[f] != v)
+            batches.append(FieldBatch(*moment, tuple(news), sight))
             shown = screen
-        end = self.snapshots[stop].moment if stop < len(self.snapshots) else self.end
-        return Timeline({}, batches, end)
+        end = self.snapshots[stop].moment if stop and stop < len(self.snapshots) else self.end
+        return Timeline(self.snapshots[first - 1].screen if first else self.before, batches, end)
+
+    def steadied(self) -> "Timeline":
+        """Without the readings that passed: a flicker is bridged, and any other is unknown."""
+        screens = [dict(snapshot.screen) for snapshot in self.snapshots]
+        for field in self.fields():
+            runs = self.runs(field)
+            values = [self.before.get(field), *(run.value for run in runs), None]
+            for place, run in enumerate(runs):
+                if not run.steady and values[place] == values[place + 2] is not None:
+                    values[place + 1] = values[place]
+            for value, group in groupby(zip(runs, values[1:], strict=False), key=itemgetter(1)):
+                same = [run for run, _ in group]
+                is_sound = _steady_together(same) or same[0] is runs[0] and value == values[0]
+                for index in range(same[0].snapshots.start, same[-1].snapshots.stop):
+                    if field in screens[index]:
+                        screens[index][field] = value if is_sound else None
+        return self.retold(screens)
+
+    def is_unbroken(self, snapshots: range) -> bool:
+        """Whether frames kept coming throughout; even a still table sends one now and then."""
+        seen = self.snapshots[max(0, snapshots.start) : snapshots.stop]
+        return all(snapshot.sight is Sight.VISIBLE for snapshot in seen) and all(
+            later.time_ms - one.time_ms <= (later.seq - one.seq) * _SILENCE_MS
+            for one, later in pairwise(snapshot.moment for snapshot in seen)
+        )
 
     @cached_property
     def frame_ms(self) -> int:
@@ -134,7 +159,16 @@ class Timeline:
         for run in self.runs(field):
             if run.fresh and run.value is not None and wanted(run.value):
                 by_value[run.value].append(run)
-        return [value for value, runs in by_value.items() if _steady_together(runs)]
+        steady = {
+            v: sum(r.ms for r in runs) for v, runs in by_value.items() if _steady_together(runs)
+        }
+        # At a low frame rate even one look is steady, but it does not stand against many.
+        glimpse = 2 * self.frame_ms if max(steady.values(), default=0) >= 4 * self.frame_ms else 0
+        return [
+            value
+            for value, ms in steady.items()
+            if ms >= glimpse or not is_steady(0, self.frame_ms)
+        ]
 
     def sole(self, field: str, wanted: Callable[[str], bool] = bool) -> str | None:
         values = self.agreed(field, wanted)

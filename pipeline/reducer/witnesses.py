@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pipeline.poker.betting import AGGRESSIVE, DEAD_POSTS
+from pipeline.poker.betting import AGGRESSIVE, DEAD_POSTS, Street
 from pipeline.reducer.deal import Doubt
 from pipeline.reducer.search import Course
 from pipeline.reducer.timeline import Timeline
@@ -16,15 +16,18 @@ def unwitnessed(timeline: Timeline, views: Sequence[View], course: Course) -> It
     # Where no bet is drawn, a stack is the only witness that there can be.
     needed = 1 + timeline.shows("bet")
     spent: Counter[int] = Counter()
+    bets: Counter[tuple[Street, int]] = Counter()
     for number, move in enumerate(end.moves):
-        spent[move.seat] += move.chips * (move.kind not in DEAD_POSTS)
-        if move.kind in AGGRESSIVE and _witnesses(views, course, spent[move.seat]) < needed:
+        spent[move.seat] += (live := move.chips * (move.kind not in DEAD_POSTS))
+        bets[move.street, move.seat] += live
+        amounts = spent[move.seat], bets[move.street, move.seat]
+        if move.kind in AGGRESSIVE and _witnesses(views, course, *amounts) < needed:
             problem = f"The amount is uncertain where {describe_move(move, rules.decimals)}."
             yield Doubt(problem, course.first_view_with(number))
     # A cash hand's blinds were taken from the screen in the first place.
     if not rules.cash and not all(post.all_in for post in end.moves[:2]):
         blinds = end.opening.small_blind or 0, end.opening.big_blind
-        if sum(_witnesses(views, course, blind) for blind in blinds) < needed:
+        if sum(_witnesses(views, course, blind, blind) for blind in blinds) < needed:
             yield Doubt("The blinds were not seen.", 0)
     for index, player in enumerate(end.betting.players):
         field = f"{player.seat}.stack"
@@ -38,8 +41,11 @@ def unwitnessed(timeline: Timeline, views: Sequence[View], course: Course) -> It
             yield Doubt(f"The stack of seat {player.seat} was not read in this hand.", 0)
 
 
-def _witnesses(views: Sequence[View], course: Course, spent: int) -> int:
-    """How many fields showed that somebody had put this much into the hand; one of them exactly."""
+def _witnesses(views: Sequence[View], course: Course, spent: int, out: int) -> int:
+    """How many fields showed that somebody had `spent` this much, `out` of it on that street.
+
+    One of them must be exact.
+    """
     exact, about = set(), set()
     for position, view in zip(course.positions, views, strict=True):
         for index, player in enumerate(position.betting.players):
@@ -48,7 +54,7 @@ def _witnesses(views: Sequence[View], course: Course, spent: int) -> int:
             stack, bet = f"{player.seat}.stack", f"{player.seat}.bet"
             claims = {
                 stack: view.stacks[index] == position.stacks[index] == player.stack,
-                bet: player.bet and view.bets[index] == player.bet,
+                bet: (player.bet or position.is_settling) and view.bets[index] == out,
                 "bets": player.bet and view.all_bets == position.all_bets,
                 "total": player.bet and view.total == position.pot + position.all_bets,
                 "pot": not player.bet and view.pot == position.pot,

@@ -3,6 +3,8 @@
 from decimal import Decimal
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from pipeline.poker.records import Hand
 from pipeline.poker.rules import HouseRules
 from pipeline.reducer.display import Display
@@ -81,7 +83,9 @@ def thinned(frames, every):
 
 def read_back(sent, rules=RULES, display=DISPLAY):
     reducer = Reducer(Scribe("Site", "table", (), rules, None, display))
-    return [output for batch in sent for output in reducer.feed(batch)]
+    # An agent numbers only the frames that it sends.
+    numbered = (replace(batch, seq=seq) for seq, batch in enumerate(sent, 1))
+    return [output for batch in numbered for output in reducer.feed(batch)]
 
 
 def facts(hand):

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from decimal import Decimal
 
 import msgspec
 
@@ -19,6 +20,7 @@ HERO = 1
 SEATS = range(1, 11)
 BOARD = [f"board{place}" for place in range(1, 6)]
 SEAT_FIELDS = ("name", "stack", "bet", "label", "marker", "card1", "card2")
+AMOUNTS = ("stack", "bet", "pot", "bets", "total")
 LABELS = ["", "fold", "check", "call", "bet", "raise", "all_in", "winner"]
 RULES = HouseRules(blind_levels="doubling")
 
@@ -185,14 +187,16 @@ def _misreading(field, screen, rng):
     name, value = field.rpartition(".")[2], screen[field]
     if rng.random() < 0.15:
         return rng.choice([None, ""])
-    if name in ("stack", "bet", "pot", "bets"):
-        others = [v for f, v in screen.items() if v and f.endswith(("stack", "bet", "pot", "bets"))]
-        near = abs(int(value or 0) + CHIP * rng.choice([-2, -1, 1, 2, 4]))
-        return rng.choice([rng.choice(others), str(near), str(rng.randrange(10**6))])
+    if name in AMOUNTS:
+        others = [v for f, v in screen.items() if v and f.endswith(AMOUNTS)]
+        chip = CHIP if "game" in screen else rng.choice([Decimal("0.01"), Decimal("0.25"), 50])
+        near = abs(Decimal(value or 0) + chip * rng.choice([-2, -1, 1, 2, 4]))
+        return rng.choice([rng.choice(others or ["0"]), str(near), str(rng.randrange(10**6))])
     return rng.choice(
         {
             "game": ["1", "2", "7"],
             "hand": [str(number) for number in range(1, 9)],
+            "stakes": ["$0.02/$0.04", "$1/$2 Limit"],
             "name": ["PIayer 1", "Player 8"],
             "label": LABELS,
             "marker": ["button", "small_blind", "big_blind"],

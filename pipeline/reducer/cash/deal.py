@@ -1,6 +1,6 @@
 """How a cash hand began. Whatever a seat pays before it has cards is a post."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pipeline.poker.betting import Kind
@@ -12,6 +12,7 @@ from pipeline.reducer.timeline import Screen, Timeline
 from pipeline.reducer.view import BOARD, MIDDLE, count_of, is_face, with_cards
 
 _UNSEEN = Doubt("The start of the hand was not seen.", 0)
+_LONGEST_DEAL_MS = 4000
 _DEAL_MS = 600
 """Cards lie at a seat for this long at least, even if its player has chosen to fold in advance."""
 
@@ -53,15 +54,23 @@ def find_cash_start(timeline: Timeline, terms: Terms, usual: Blinds | None) -> S
                     continue  # the big blind may be yet to come
                 rounded = {seat: steps[seat][-1].chips for seat in players}
                 deal = deal._replace(rounded=margins(rounded))
-                start = Start(deal, options, at)
+                start = Start(deal, options, _all_dealt(timeline, players, at))
                 return _unsure(timeline, start, early, dealt_at, was_watched) or start
     return doubt if was_watched else _UNSEEN
 
 
 def _was_dealt(timeline: Timeline, seat: int, dealt_at: int) -> bool:
     runs = (run for name in ("card1", "card2") for run in timeline.runs(f"{seat}.{name}"))
-    held = [run for run in runs if run.value and run.snapshots.stop > dealt_at]
-    return len(held) > 1 or any(run.steady for run in held)
+    return any(run.value and run.steady and run.snapshots.stop > dealt_at for run in runs)
+
+
+def _all_dealt(timeline: Timeline, seats: Sequence[int], start: int) -> int:
+    """The cards come one by one, and a seat that is still waiting has not folded."""
+    snapshots, arrivals = timeline.snapshots, [start]
+    for field in (f"{seat}.card{place}" for seat in seats for place in (1, 2)):
+        arrivals += [run.snapshots.start for run in timeline.runs(field) if run.value][:1]
+    latest_ms = snapshots[start].moment.time_ms + _LONGEST_DEAL_MS
+    return max(at for at in arrivals if snapshots[at].moment.time_ms <= latest_ms)
 
 
 def _before_play(timeline: Timeline, dealt_at: int, lag_ms: int) -> Iterator[int]:
@@ -184,19 +193,20 @@ def _unsure(
     was_watched: bool,
 ) -> Doubt | None:
     """What a late or a slow look at the deal leaves open. `early` seats paid before it."""
-    screen = timeline.snapshots[start.snapshot].screen
+    screen = timeline.snapshots[dealt_at].screen
     posts = [post[:2] for opening in start.openings for post in opening.posts]
     for seat, kind in posts:
         is_named = screen.get(f"{seat}.label") == "post"
         if kind in (Kind.POST_STRADDLE, Kind.POST_EXTRA) and not (seat in early or is_named):
             return Doubt(f"It was not seen whether seat {seat} posted or bet.", dealt_at)
-    if was_watched and timeline.frame_ms <= _DEAL_MS:
+    dealing = range(dealt_at - 1, start.snapshot + 1)
+    if was_watched and timeline.frame_ms <= _DEAL_MS and timeline.is_unbroken(dealing):
         return None
     # Those who act first may have folded before the first look.
     ring = timeline.seats()
     blind = [seat for seat, kind in posts if kind in (Kind.POST_BB, Kind.POST_STRADDLE)][-1:]
     after = ring.index(blind[0]) + 1 if blind else 0
-    holders = with_cards(timeline.snapshots[dealt_at].screen)
+    holders = with_cards(timeline.snapshots[start.snapshot].screen)
     for seat in ring[after:] + ring[:after]:
         if seat in holders:
             break

@@ -7,7 +7,6 @@ from pipeline.reducer.deal import Start
 from pipeline.reducer.timeline import Screen, Timeline
 from pipeline.reducer.view import BACK, BOARD, FADED, is_zero
 
-_LONGEST_DEAL_MS = 4000
 _LATE_PAYMENTS = 3
 """Stack changes after the cards have gone that may still be the payout."""
 
@@ -43,20 +42,16 @@ def windows(timeline: Timeline, start: Start, lag_ms: int) -> Iterator[Timeline]
         if (gone := _departure(timeline, seat, seats, start.snapshot, lag_ms)) is not None
         for name in ("name", "stack", "label")
     }
-    first = min(_all_dealt(timeline, seats, start.snapshot), cleared)
+    first = start.snapshot
     for last in [cleared, *sorted(at for at in changes if at > cleared)[:_LATE_PAYMENTS]]:
         # A stack is seen to rest only until the next one changes.
         stop = min((at for at in changes if at > last), default=len(snapshots))
-        yield timeline.part(range(first, last + 1), stop, hidden)
-
-
-def _all_dealt(timeline: Timeline, seats: Sequence[int], start: int) -> int:
-    """The cards come one by one, and a seat that is still waiting has not folded."""
-    snapshots, arrivals = timeline.snapshots, [start]
-    for field in (f"{seat}.card{place}" for seat in seats for place in (1, 2)):
-        arrivals += [run.snapshots.start for run in timeline.runs(field) if run.value][:1]
-    latest_ms = snapshots[start].moment.time_ms + _LONGEST_DEAL_MS
-    return max(at for at in arrivals if snapshots[at].moment.time_ms <= latest_ms)
+        screens = (
+            screen
+            | {field: None for field, gone in hidden.items() if at >= gone and field in screen}
+            for at, (_, screen, _) in enumerate(snapshots[first : last + 1], first)
+        )
+        yield timeline.retold(screens, first, stop)
 
 
 def _holds_cards_again(timeline: Timeline, seats: Sequence[int], at: int) -> bool:
