@@ -7,14 +7,14 @@ from typing import NamedTuple
 from pipeline.poker.ranks import Ranking, rank_hand
 from pipeline.reducer.deal import Doubt
 from pipeline.reducer.timeline import Timeline
-from pipeline.reducer.view import BACK, BOARD, is_face
+from pipeline.reducer.view import BACK, BOARD, MIDDLE, is_face, is_zero
 
 
 class Cards(NamedTuple):
     board: tuple[str, ...]
     holes: dict[int, tuple[str, ...]]
     rankings: dict[int, Ranking]
-    """Of the known hole cards, if the board is complete."""
+    """Of the hole cards that are known and were not thrown away, if the board is complete."""
     doubts: list[Doubt]
 
 
@@ -44,8 +44,18 @@ def find_cards(timeline: Timeline, seats: Sequence[int]) -> Cards:
     repeated = [card for card, count in counts.items() if count > 1]
     doubts += [Doubt(f"The card {card} was seen in two places.", last) for card in repeated]
     complete = len(board) == len(BOARD) and not repeated
-    rankings = {seat: rank_hand(hole + board) for seat, hole in holes.items() if complete}
+    shown = (seat for seat in holes if complete and not _threw_away(timeline, seat))
+    rankings = {seat: rank_hand(holes[seat] + board) for seat in shown}
     return Cards(board, holes, rankings, doubts)
+
+
+def _threw_away(timeline: Timeline, seat: int) -> bool:
+    """Whether cards that were dealt face up, to the client's own player, went before the pot."""
+    runs = [run for run in timeline.runs(f"{seat}.card1") if run.steady and run.value is not None]
+    if not runs or runs[-1].value or any(run.value == BACK for run in runs):
+        return False
+    screen = timeline.snapshots[runs[-1].snapshots.start].screen
+    return any(not is_zero(screen.get(field) or "") for field in MIDDLE)
 
 
 def _shows_one(timeline: Timeline, seat: int, other: int) -> bool:

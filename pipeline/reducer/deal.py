@@ -19,6 +19,9 @@ class Doubt(NamedTuple):
     snapshot: int
 
 
+UNSEEN = Doubt("The start of the hand was not seen.", 0)
+
+
 class Deal(NamedTuple):
     stacks: tuple[tuple[int, int], ...]
     """(seat, chips), round the table."""
@@ -82,7 +85,7 @@ def find_deal(timeline: Timeline, scale: Scale, carried: Mapping[int, int] | Non
         seated = [seat for seat in timeline.seats() if timeline.agreed(f"{seat}.stack")]
         if carried and seated == sorted(carried) and (order := _order(timeline, seated)):
             return Deal(tuple((seat, carried[seat]) for seat in order[0]), order[1], ())
-        return Doubt("The start of the hand was not seen.", 0)
+        return UNSEEN
     stacks: dict[int, Count] = {}
     bets: set[tuple[int, int]] = set()
     for seat in timeline.seats():

@@ -23,7 +23,7 @@ from pipeline.reducer.scribe import Scribe, betting_records
 from pipeline.reducer.search import exact_fits
 from pipeline.reducer.stakes import terms_of
 from pipeline.reducer.start import find_start
-from pipeline.reducer.timeline import Screen, Timeline
+from pipeline.reducer.timeline import STEADY_MS, Screen, Timeline
 from pipeline.reducer.view import ALL_IN, BOARD, is_face, view_of
 
 
@@ -78,12 +78,14 @@ def announce(
     start = find_start(timeline, number, past, terms)
     if isinstance(start, Doubt) or start.deal.rounded:
         return None
-    deal = start.deal
+    deal, began_ms = start.deal, timeline.snapshots[start.snapshot].moment.time_ms
+    if scribe.rules.cash and timeline.end.time_ms - began_ms < STEADY_MS + scribe.display.lag_ms:
+        return None  # more seats may be dealt in
     view = view_of(timeline.snapshots[-1].screen, deal.seats, scale)
     fits = exact_fits([Position.start(deal, opening, scribe) for opening in start.openings], view)
     if len({fit.opening for fit in fits}) != 1:
         return None
-    opening, began_ms = fits[0].opening, timeline.snapshots[start.snapshot].moment.time_ms
+    opening = fits[0].opening
     moves = list(fits[0].moves[: len(opening.posts)])
     posts = [scribe.action(move, seen=True, ms=None) for move in moves]
     record = PrebettingRecord(

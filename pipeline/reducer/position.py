@@ -121,7 +121,7 @@ class Position:
         if view.board_at_least > size:
             found.add((BOARD[view.board_at_least - 1], True, False))
         elif view.board_at_most < BOARD_SIZE[street] and self.moves[-1].street is street:  # noqa: SIM102
-            if not (self.is_settling and self.phase is Phase.PAID and not view.board_at_most):
+            if not (self.is_settling and self.phase is Phase.PAID and view.is_cleared):
                 found.add((BOARD[BOARD_SIZE[street] - 1], False, True))
         return found
 

@@ -101,7 +101,7 @@ class Timeline:
                     values[place + 1] = values[place]
             for value, group in groupby(zip(runs, values[1:], strict=False), key=itemgetter(1)):
                 same = [run for run, _ in group]
-                is_sound = _steady_together(same) or same[0] is runs[0] and value == values[0]
+                is_sound = _steady_together(same) or (same[0] is runs[0] and value == values[0])
                 for index in range(same[0].snapshots.start, same[-1].snapshots.stop):
                     if field in screens[index]:
                         screens[index][field] = value if is_sound else None

@@ -10,10 +10,11 @@ from pipeline.reducer.timeline import Screen
 BACK = "back"
 FADED = "faded"
 WINNER = "winner"
+CASH_OUT = "cash_out"
 ALL_IN = "all_in"
 BOARD = tuple(f"board{place}" for place in range(1, 6))
 MIDDLE = ("pot", "bets", "total")
-_NO_ACTION = {"post", "sitting_out", "other"}
+_NO_ACTION = {"post", "sitting_out", "other", CASH_OUT}
 
 
 class View(NamedTuple):
@@ -39,6 +40,10 @@ class View(NamedTuple):
     """For each brief label that has just appeared: its seat's place, and the board before it."""
     before_play: bool = False
     """The last hand's number is still up, so nobody has acted in this one."""
+
+    @property
+    def is_cleared(self) -> bool:
+        return not self.board_at_most and all(holding is False for holding in self.holding)
 
     @property
     def in_play(self) -> int | None:

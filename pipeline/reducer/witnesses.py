@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pipeline.poker.betting import AGGRESSIVE, DEAD_POSTS, Street
+from pipeline.poker.betting import AGGRESSIVE, DEAD_POSTS, Kind, Street
+from pipeline.poker.pots import unmatched
 from pipeline.reducer.deal import Doubt
 from pipeline.reducer.search import Course
 from pipeline.reducer.timeline import Timeline
@@ -15,13 +16,16 @@ def unwitnessed(timeline: Timeline, views: Sequence[View], course: Course) -> It
     end, rules = course.end, course.end.betting.game.rules
     # Where no bet is drawn, a stack is the only witness that there can be.
     needed = 1 + timeline.shows("bet")
+    most = max(p.spent for p in end.betting.players) if unmatched(end.betting) else None
     spent: Counter[int] = Counter()
     bets: Counter[tuple[Street, int]] = Counter()
     for number, move in enumerate(end.moves):
         spent[move.seat] += (live := move.chips * (move.kind not in DEAD_POSTS))
         bets[move.street, move.seat] += live
         amounts = spent[move.seat], bets[move.street, move.seat]
-        if move.kind in AGGRESSIVE and _witnesses(views, course, *amounts) < needed:
+        # A call against a short blind may come back in part, and so leave no trace in the end.
+        is_free = move.kind in AGGRESSIVE or (move.kind is Kind.CALL and spent[move.seat] == most)
+        if is_free and _witnesses(views, course, *amounts) < needed:
             problem = f"The amount is uncertain where {describe_move(move, rules.decimals)}."
             yield Doubt(problem, course.first_view_with(number))
     # A cash hand's blinds were taken from the screen in the first place.

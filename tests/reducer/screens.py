@@ -8,6 +8,7 @@ import msgspec
 
 from pipeline.poker.records import Hand, to_json
 from pipeline.poker.rules import HouseRules
+from pipeline.reducer.display import Display
 from pipeline.reducer.scribe import Scribe
 from pipeline.reducer.table import Reducer, ReducerState
 from pipeline.streams.messages import FieldBatch, FieldEvent, Sight
@@ -23,6 +24,7 @@ SEAT_FIELDS = ("name", "stack", "bet", "label", "marker", "card1", "card2")
 AMOUNTS = ("stack", "bet", "pot", "bets", "total")
 LABELS = ["", "fold", "check", "call", "bet", "raise", "all_in", "winner"]
 RULES = HouseRules(blind_levels="doubling")
+STILL = Display()
 
 
 class Film:
@@ -205,9 +207,9 @@ def _misreading(field, screen, rng):
     )
 
 
-def reduce(sent, rules=RULES, *, through_bytes=False):
+def reduce(sent, rules=RULES, display=STILL, *, through_bytes=False):
     """Every output of a reducer. `through_bytes` puts its state down after every batch."""
-    scribe, state, outputs = Scribe("Site", "table", (), rules), ReducerState(), []
+    scribe, state, outputs = Scribe("Site", "table", (), rules, None, display), ReducerState(), []
     for batch in sent:
         outputs += Reducer(scribe, state).feed(batch)
         if through_bytes:

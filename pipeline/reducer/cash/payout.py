@@ -3,13 +3,13 @@
 from math import ceil
 
 from pipeline.poker.money import to_decimal
-from pipeline.poker.pots import Settlement, paid_as, totals
+from pipeline.poker.pots import Settlement, paid_as, totals, unmatched
 from pipeline.reducer.cash.window import is_bare
 from pipeline.reducer.deal import Doubt
 from pipeline.reducer.position import Position
 from pipeline.reducer.scale import Scale
 from pipeline.reducer.timeline import Timeline
-from pipeline.reducer.view import is_idle
+from pipeline.reducer.view import CASH_OUT, is_idle
 from pipeline.streams.messages import Sight
 
 
@@ -17,6 +17,9 @@ def raked_payout(timeline: Timeline, end: Position, scale: Scale) -> Settlement 
     due, rules, last = end.settlement, end.betting.game.rules, len(timeline.snapshots) - 1
     assert due is not None
     gross, screen = totals(due.awards), timeline.snapshots[last].screen
+    for seat in timeline.seats():
+        if CASH_OUT in timeline.agreed(f"{seat}.label"):
+            return Doubt(f"Seat {seat} cashed out, so its result is not the cards'.", last)
     paid = {}
     for seat, chips in gross.items():
         run = timeline.run_at(f"{seat}.stack", last)
@@ -32,9 +35,22 @@ def raked_payout(timeline: Timeline, end: Position, scale: Scale) -> Settlement 
     rake = gross.total() - sum(paid.values())
     if rake < 0:
         return Doubt("More was paid out than the pot held.", last)
+    if (shown := _raked_pot(timeline, end, scale)) and shown > sum(paid.values()):
+        amounts = [to_decimal(count, rules.decimals) for count in (shown, sum(paid.values()))]
+        return Doubt(f"The pot showed {amounts[0]}, but only {amounts[1]} was paid out.", last)
     if rake and len(due.awards) > 1 and not (is_bare(screen) or is_idle(screen)):
         return Doubt("Not every pot was seen to be paid.", last)
     first = min(timeline.run_at(f"{seat}.stack", last).snapshots.start for seat in paid)
     if rake and timeline.snapshots[first - 1].sight is not Sight.VISIBLE:
         return Doubt("The payout itself was not seen, so the rake is unknown.", first)
     return paid_as(due, paid)
+
+
+def _raked_pot(timeline: Timeline, end: Position, scale: Scale) -> int | None:
+    """The pot as it was last shown, if the rake had plainly been taken from it."""
+    field = "total" if timeline.shows("total") else "pot"
+    gross = end.pot - sum(unmatched(end.betting).values())
+    counts = (scale.exact(run.value) for run in reversed(timeline.runs(field)) if run.steady)
+    least = gross - ceil(gross * end.betting.game.rules.max_rake)
+    last = next((count for count in counts if count and count >= least), gross)
+    return last if last < gross else None

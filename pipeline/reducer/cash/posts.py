@@ -2,29 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from pipeline.poker.betting import DEAD_POSTS, Kind
+from pipeline.reducer.cash.payments import Payments
 from pipeline.reducer.deal import Opening, Post
 from pipeline.reducer.stakes import Blinds
 
 _ORDER = {kind: place for place, kind in enumerate(Kind)}
 
 
-class Payments(NamedTuple):
-    stacks: Mapping[int, int]
-    """Before any post, from the button's left round the table."""
-    paid: Mapping[int, int]
-    bets: Mapping[int, int]
-    """Those that could be read."""
-    middle: int | None
-    """The dead money, if the table shows it."""
-
-
 def openings(
     payments: Payments, stated: Sequence[Blinds], usual: Blinds | None, ratio: int
 ) -> list[Opening]:
-    """Every reading that the search must weigh. `usual` is the level of the hand before."""
+    """Every reading that the search must weigh.
+
+    The stacks run from the button's left. `usual` is the level of the hand before.
+    """
     found = [*_every_opening(payments, [*stated, *([usual] if usual else [])], ratio)]
     if as_stated := [opening for opening in found if _is_at(opening, stated)]:
         found = as_stated

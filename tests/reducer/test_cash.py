@@ -1,0 +1,245 @@
+"""Cash hands, dealt by pokerkit and shown as the practice table shows them."""
+
+import random
+import warnings
+from decimal import Decimal
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from glyphs.amounts import parse_amount
+from pipeline.poker.account import Account, Step
+from pipeline.poker.audit import audit
+from pipeline.poker.betting import Kind, Street
+from pipeline.poker.records import BettingRecord, Hand, PrebettingRecord, Source
+from tests.histories import casino
+from tests.histories.casino import CENT
+from tests.practice.readback import EXACT, PARTIAL, WRONG, grades
+from tests.reducer.cash import FULL, STACKS_ONLY, TOTAL_ONLY, Look, film, read_back, thinned
+from tests.reducer.screens import Noise, batches, spoil
+
+LOOKS = {"full": FULL, "total only": TOTAL_ONLY, "stacks only": STACKS_ONLY}
+
+
+@cache
+def dealt(seed, count, regulars=False):
+    """Raked hands. `regulars` keep their seats from hand to hand; else every name changes."""
+    rng, hands = random.Random(seed), []
+    for number in range(count):
+        with warnings.catch_warnings(action="ignore"):
+            account, nets = casino.deal(rng, number, casino.PLAIN_NAMES)
+        if regulars:
+            account.names = {seat: f"regular{seat}" for seat in account.names}
+        for seat, net in nets.items():
+            account.final_stacks[seat] -= (
+                max(0, net) // (20 * CENT) * CENT * bool(account.boards[0])
+            )
+        hands.append(audit(account))
+    return hands
+
+
+def written(stacks, posts, play, won, blinds=(1, 2), button=4):
+    """A hand that ends before the flop. Amounts are in cents; `play` is `3 raise 6, 4 fold`."""
+    steps = [
+        Step(Street.PREFLOP, int(seat), Kind(kind), *(int(cents) * CENT for cents in chips))
+        for seat, kind, *chips in map(str.split, play.split(","))
+    ]
+    hand = audit(
+        Account(
+            source=Source.POKERSTARS,
+            currency="USD",
+            button=button,
+            small_blind=blinds[0] * CENT,
+            big_blind=blinds[1] * CENT,
+            names={seat: f"P{seat}" for seat in stacks},
+            stacks={seat: cents * CENT for seat, cents in stacks.items()},
+            posts=[(seat, Kind(f"post_{kind}"), cents * CENT) for seat, kind, cents in posts],
+            steps=steps,
+            collected={seat: cents * CENT for seat, cents in won.items()},
+        )
+    )
+    assert hand.status == "verified", hand.problems
+    return hand
+
+
+STACKS = {1: 200, 2: 187, 3: 75, 4: 321}
+BLINDS = [(1, "sb", 1), (2, "bb", 2)]
+STEAL = written(STACKS, BLINDS, "3 raise 7, 4 fold, 1 fold, 2 fold", {3: 5})
+ODD_POSTS = [
+    STEAL,
+    written(
+        STACKS,
+        [*BLINDS, (3, "dead", 1), (3, "extra", 2)],
+        "3 check, 4 fold, 1 fold, 2 fold",
+        {3: 6},
+    ),
+    written(STACKS, [(1, "bb", 2)], "2 fold, 3 raise 6, 4 fold, 1 fold", {3: 4}),
+    written(STACKS, [*BLINDS, (2, "ante", 2)], "3 fold, 4 fold, 1 fold", {2: 4}),
+    written(
+        STACKS, [*BLINDS, (3, "straddle", 4), (4, "straddle", 8)], "1 fold, 2 fold, 3 fold", {4: 11}
+    ),
+    written(STACKS, BLINDS, "3 fold, 4 fold, 1 fold", {2: 2}, button=7),
+]
+
+
+def hands_in(records):
+    return [record for record in records if isinstance(record, Hand)]
+
+
+def verdicts(hands, sent, seed=0):
+    return [grade.verdict for grade in grades(hands, read_back(sent), seed)]
+
+
+@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("regulars", [False, True])
+def test_raked_hands_are_read_back_exactly(look, regulars):
+    hands = dealt(1, 12, regulars)
+    kinds = {action.kind for hand in hands for action in hand.actions}
+    assert {Kind.POST_ANTE, Kind.POST_STRADDLE} <= kinds
+    assert any(hand.rake and len(hand.pots) > 1 for hand in hands)
+    assert grades(hands, read_back(batches(film(hands, LOOKS[look])))) == [(EXACT, "")] * 12
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_dead_blinds_missing_blinds_straddles_and_a_dead_button(look):
+    assert grades(ODD_POSTS, read_back(batches(film(ODD_POSTS, LOOKS[look])))) == [(EXACT, "")] * 6
+
+
+def test_a_small_blind_that_nobody_posts_or_states_is_unknown():
+    (hand,) = hands_in(read_back(batches(film(ODD_POSTS[2:3], TOTAL_ONLY))))
+    assert (hand.status, hand.small_blind, hand.big_blind) == ("verified", None, Decimal("0.02"))
+
+
+def test_a_table_with_no_number_gives_none_and_the_stakes_give_the_limit():
+    hands = dealt(1, 12)
+    assert {hand.hand_id for hand in hands_in(read_back(batches(film(hands, TOTAL_ONLY))))} == {
+        None
+    }
+    read = hands_in(read_back(batches(film(hands, FULL))))
+    assert [(h.hand_id, h.limit) for h in read] == [(h.hand_id, h.limit) for h in hands]
+    assert len({hand.limit for hand in read}) == 2
+
+
+def test_subscribers_hear_of_posts_and_actions_while_the_hand_is_in_play():
+    truth = ODD_POSTS[1]
+    *live, hand = read_back(batches(film([truth], TOTAL_ONLY)))
+    opened, *actions = (r for r in live if isinstance(r, PrebettingRecord | BettingRecord))
+    told = [*opened.posts, *(record.action for record in actions)]
+    assert [(a.seat, a.kind, a.chips) for a in told] == [
+        (a.seat, a.kind, a.chips) for a in truth.actions
+    ]
+    assert actions[0].time < actions[1].time < hand.ended
+
+
+def test_state_survives_being_put_down_after_every_frame():
+    sent = batches(film(ODD_POSTS[:2], FULL))
+    assert read_back(sent, through_bytes=True) == read_back(sent)
+
+
+def in_blinds(chips, stakes):
+    return str(parse_amount(f"{chips / stakes.big_blind:.1f}".removesuffix(".0") + " BB"))
+
+
+def in_thousands(chips, stakes):
+    return str(parse_amount(f"{chips / 1000:.1f}K" if chips >= 10_000 else str(chips)))
+
+
+def test_amounts_in_big_blinds_are_exact_where_only_one_amount_fits():
+    assert verdicts([STEAL], batches(film([STEAL], Look(spell=in_blinds)))) == [EXACT]
+
+
+def test_amounts_in_big_blinds_need_the_stakes():
+    (hand,) = hands_in(read_back(batches(film([STEAL], Look(heading=False, spell=in_blinds)))))
+    assert hand.problems == ("The stacks are shown in big blinds, and the stakes were not read.",)
+
+
+def test_a_rounded_stack_is_never_taken_for_exact_but_the_play_is_kept():
+    stacks = {1: 1_254_900, 2: 500_000, 3: 1_003_000, 4: 900_000}
+    posts, play = [(1, "sb", 5000), (2, "bb", 10_000)], "3 raise 32500, 4 fold, 1 fold, 2 fold"
+    truth = written(stacks, posts, play, {3: 25_000}, (5000, 10_000))
+    (hand,) = hands_in(read_back(batches(film([truth], Look(spell=in_thousands)))))
+    assert hand.problems[0] == "The stack of seat 1 is shown rounded."
+    assert [seat.stack for seat in hand.seats] == [None, 5000, None, 9000]
+    assert [replace(a, seconds=None) for a in hand.actions] == list(truth.actions)
+
+
+def test_a_winner_who_gains_too_little_for_any_rake_is_not_verified():
+    frames = [f | {"3.stack": "0.76"} if f["3.stack"] == "0.78" else f for f in film([STEAL], FULL)]
+    (hand,) = hands_in(read_back(batches(frames)))
+    assert hand.status == "partial"
+
+
+@pytest.mark.parametrize(
+    ("changes", "problem"),
+    [
+        (
+            lambda f: {"3.card1": None, "3.card2": None, "3.label": ""},
+            "whether seat 3 was dealt in",
+        ),
+        (
+            lambda f: {"2.label": "cash_out"} if f["2.label"] == "winner" else {},
+            "Seat 2 cashed out",
+        ),
+    ],
+)
+def test_what_would_change_the_result_unseen_makes_a_hand_partial(changes, problem):
+    truth = written(STACKS, BLINDS, "3 fold, 4 fold, 1 fold", {2: 2})
+    (hand,) = hands_in(read_back(batches([f | changes(f) for f in film([truth], FULL)])))
+    assert problem in hand.problems[0]
+
+
+def test_a_payout_below_the_pot_that_was_shown_after_the_rake_is_no_rake():
+    truth = next(h for h in dealt(1, 12) if len(h.pots) == len(h.pots[0].winners) == 1 and h.rake)
+    field = f"{truth.pots[0].winners[0].seat}.stack"
+    frames = film([truth], FULL)
+    less = {field: str(Decimal(frames[-1][field]) - Decimal("0.02"))}
+    sent = batches([f | less if f[field] == frames[-1][field] else f for f in frames])
+    assert hands_in(read_back(sent))[0].problems[0].startswith("The pot showed")
+
+
+def test_a_winners_top_up_is_not_part_of_the_payout():
+    topped_up = written(STACKS | {3: 200}, BLINDS, "3 fold, 4 fold, 1 fold", {2: 2})
+    hands = [STEAL, topped_up]
+    assert verdicts(hands, batches(film(hands, STACKS_ONLY))) == [EXACT] * 2
+
+
+def test_a_straddle_that_was_not_seen_posted_could_be_a_raise():
+    truth = written(STACKS, [*BLINDS, (3, "straddle", 4)], "4 fold, 1 fold, 2 fold", {3: 5})
+    frames = film([truth], FULL)
+    late = next(i for i, f in enumerate(frames) if f["4.card2"] and not f["3.label"])
+    (hand,) = hands_in(read_back(batches(frames[late:])))
+    assert hand.problems == ("It was not seen whether seat 3 posted or bet.",)
+
+
+def test_a_player_who_may_have_folded_before_the_first_look_is_not_left_out():
+    truth = written(STACKS, BLINDS, "3 fold, 4 fold, 1 fold", {2: 2})
+    frames = film([truth], FULL)
+    holding = [index for index, frame in enumerate(frames) if frame["3.card1"] or frame["3.label"]]
+    sent = batches(frames, missing=range(holding[0] - 10, holding[-1] + 1))
+    assert verdicts([truth], sent) == [PARTIAL]
+
+
+@pytest.mark.parametrize("noise", [Noise(misread=0.1), None])
+def test_passing_misreads_and_two_frames_a_second_cost_few_hands(noise):
+    hands = dealt(1, 12)
+    frames = film(hands, FULL)
+    sent = spoil(frames, noise, random.Random(1)) if noise else thinned(frames, 5)
+    assert verdicts(hands, sent).count(EXACT) >= 10
+
+
+@settings(max_examples=20)
+@given(
+    seed=st.integers(0, 2**32),
+    look=st.sampled_from(list(LOOKS)),
+    noise=st.sampled_from([Noise(misread=0.15), Noise(misread=0.02, gaps=0.004), 10, 20]),
+)
+def test_no_wrong_hand_is_verified(seed, look, noise):
+    hands = dealt(seed, 2, regulars=bool(seed % 2))
+    frames = film(hands, LOOKS[look], seed)
+    is_slow = isinstance(noise, int)
+    sent = thinned(frames, noise) if is_slow else spoil(frames, noise, random.Random(seed))
+    for verdict, why in grades(hands, read_back(sent), seed):
+        assert verdict != WRONG or "None" in why.partition(", not")[0] or "''" in why
