@@ -1,20 +1,24 @@
 """Draws real cash hands on the practice table, reads them back, and grades them.
 
-    python -m benchmarks.practice [HISTORIES] [--hands N] [--theme T] [--font FILE] [--keep FOLDER]
+    python -m benchmarks.practice [HISTORIES] [--hands N] [--theme T] [--font F] [--keep FOLDER]
 
-Each theme is played in its own font, and then in one that the reader has never seen.
+Each theme is played in its own font, and then in one that the reader has never seen. In that, the
+first twenty hands are counted apart, since the reader is still learning.
 """
 
 import argparse
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
 from random import Random
 
 import msgspec
+from PIL import ImageFont
 
+from glyphs.profile import load_profile
 from pipeline.client import scribe_for
-from pipeline.ocr import FrameReader
+from pipeline.learning.session import Session
 from pipeline.poker.records import Status
 from pipeline.reducer.table import Reducer
 from pipeline.streams.messages import FieldBatch
@@ -25,6 +29,8 @@ from tests.practice.readback import EXACT, MISSING, PARTIAL, WRONG, captured, gr
 from tests.samples import SHARED
 from workers.logs import configure_logging
 
+OWN, UNSEEN = "own", "unseen"
+LESSONS = 20
 RUN = 10  # consecutive hands, so that a table has a past, and every hand the same chance
 
 
@@ -39,38 +45,52 @@ def sample(histories, count, seed):
     return [hand for run in runs for hand in run][:count]
 
 
-def field_batches(hands, look, options):
-    name = f"{look.theme}-{look.notation}-{look.scale}-{options.fps}-{len(hands)}-{options.seed}"
+def read(hands, look, options):
+    """The records, from kept field batches if there are any."""
+    parts = [look.theme, look.notation, look.scale, options.fps, len(hands), options.seed]
+    name = "-".join(map(str, [*parts, look.font.stem] if look.font else parts))
     kept = options.keep and options.keep / f"{name}.msgpack"
     if kept and kept.exists():
-        return msgspec.msgpack.decode(kept.read_bytes(), type=list[FieldBatch])
-    reader = FrameReader()
-    frames = captured(hands, look, options.seed, options.fps)
-    batches = [batch for frame in frames for batch in reader.feed(frame)]
-    if kept:
+        batches = msgspec.msgpack.decode(kept.read_bytes(), type=list[FieldBatch])
+        reducer = Reducer(scribe_for(batches[0].table))
+        return [output.record for batch in batches for output in reducer.feed(batch)]
+    session, records, batches = Session(load_profile(f"practice-{look.theme}")), [], []
+    for frame in captured(hands, look, options.seed, options.fps):
+        records += [output.record for output in session.feed(frame)]
+        batches += session.batches
+    if kept and batches:
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_bytes(msgspec.msgpack.encode(batches))
-    return batches
+    return records
 
 
-def reduced(batches):
-    reducer = batches and Reducer(scribe_for(batches[0].table))
-    return [output.record for batch in batches for output in reducer.feed(batch)]
+def tally(graded):
+    counts = Counter(verdict for verdict, _ in graded)
+    return (
+        f"{counts[EXACT]} of {counts.total()} exact, {counts[PARTIAL]} partial, "
+        f"{counts[MISSING]} missing, {counts[WRONG]} falsely verified"
+    )
 
 
 def measure(hands, look, options):
     began = time.process_time()
-    graded = grades(hands, reduced(field_batches(hands, look, options)), options.seed)
+    graded = grades(hands, read(hands, look, options), options.seed)
+    title = f"{look.theme} in {look.font.stem if look.font else 'its own font'}"
+    if look.font:
+        print(f"{title}, first {LESSONS}: {tally(graded[:LESSONS])}")
+    counted = graded[LESSONS:] if look.font else graded
+    print(f"{title}: {tally(counted)}; {time.process_time() - began:.0f} s of CPU")
     for place, (hand, (verdict, why)) in enumerate(zip(hands, graded, strict=True), 1):
         if verdict != EXACT:
-            print(f"    {place} ({hand.site} {hand.hand_id}) {verdict}: {why}")
-    counts = Counter(verdict for verdict, _ in graded)
-    print(
-        f"{look.theme}: {counts[EXACT]} of {counts.total()} exact, {counts[PARTIAL]} partial, "
-        f"{counts[MISSING]} missing, {counts[WRONG]} falsely verified; "
-        f"{time.process_time() - began:.0f} s of CPU",
-        flush=True,
-    )
+            print(f"    {place} ({hand.site} {hand.hand_id}) {verdict}: {why}", flush=True)
+
+
+def font_file(choice, scratch):
+    if choice != UNSEEN:
+        return None if choice == OWN else Path(choice)
+    built_in = ImageFont.load_default(10)
+    (file := Path(scratch, f"{built_in.getname()[0]}.ttf")).write_bytes(built_in.font_bytes)
+    return file
 
 
 def main():
@@ -79,6 +99,7 @@ def main():
     parser.add_argument("--hands", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--theme", choices=THEMES)
+    parser.add_argument("--font", help=f"a file, `{OWN}`, or `{UNSEEN}` for Pillow's built-in one")
     parser.add_argument("--amounts", type=Notation, default=Notation.PLAIN)
     parser.add_argument("--scale", type=float, default=1)
     parser.add_argument("--fps", type=float, default=10)
@@ -88,8 +109,11 @@ def main():
     if not (hands := sample(options.histories, options.hands, options.seed)):
         print(f"Skipped: there are no cash hands in {options.histories}.")
         return
-    for theme in [options.theme] if options.theme else THEMES:
-        measure(hands, Look(theme, None, options.scale, options.amounts), options)
+    with tempfile.TemporaryDirectory() as scratch:
+        for choice in [options.font] if options.font else [OWN, UNSEEN]:
+            font = font_file(choice, scratch)
+            for theme in [options.theme] if options.theme else THEMES:
+                measure(hands, Look(theme, font, options.scale, options.amounts), options)
 
 
 if __name__ == "__main__":

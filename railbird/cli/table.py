@@ -89,6 +89,7 @@ def table(
 
     Example: railbird table --theme classic --tables 2
     """
+    from glyphs import recogniser
     from railbird.practice import windows
     from railbird.practice.playback import Look, Playback
     from railbird.practice.script import scenes
@@ -104,6 +105,8 @@ def table(
         raise RailbirdError("there is no hand to play")
     look = Look(theme, font, scale, amounts)
     playing = [Playback(scenes(part, seed + place), look) for place, part in enumerate(dealt)]
+    if (font or scale != 1 or crf) and not recogniser.is_installed():
+        print("To read this table, Railbird needs `pip install 'railbird[ocr]'`.", file=sys.stderr)
     with stop_request() as stop:
         if not video:
             windows.show(playing, speed, stop)
