@@ -1,0 +1,1 @@
+"""What Railbird's web pages share: serving on loopback, the guard, and one stylesheet."""
