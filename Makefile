@@ -45,7 +45,8 @@ redis:
 		|| sh deploy/install-packages.sh redis-server \
 		|| echo "Using the embedded Redis server instead."
 
-# The tests play PokerTH on a virtual screen and start a PostgreSQL; they skip what cannot be had.
+# The tests play PokerTH on a virtual screen and start a PostgreSQL and a Chromium;
+# they skip what cannot be had.
 test-tools:
 	@{ test -x /usr/games/pokerth && command -v Xvfb && command -v openbox \
 		&& command -v xdotool; } >/dev/null \
@@ -54,3 +55,5 @@ test-tools:
 	@ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || command -v initdb >/dev/null \
 		|| sh deploy/install-packages.sh postgresql \
 		|| echo "The PostgreSQL tests will be skipped."
+	@command -v chromium >/dev/null || sh deploy/install-packages.sh chromium \
+		|| echo "The browser tests will be skipped."

@@ -63,6 +63,7 @@ class Example:
 class Examples:
     def __init__(self, sheets: Sequence[tuple[SpriteSpec, Pixels]], kind: Kind) -> None:
         self._named: list[tuple[str, Example, float]] = []
+        self._are_labels = kind == "word"
         for spec, sheet in sheets:
             for value, picture in cells(spec, sheet):
                 if not is_value(value, kind):
@@ -78,7 +79,9 @@ class Examples:
             misfit, value = min((m, v) for v, area, m in found if area > 0.9 * largest)
             return Reading(value, 1 - misfit / 10)
         reading = otherwise()
-        if reading.value == "" and any(value and misfit <= _NEARLY for value, _, misfit in misfits):
+        is_near = any(value and misfit <= _NEARLY for value, _, misfit in misfits)
+        # Labels need pictures where the ground is busy, and there any pattern passes for a word.
+        if (reading.value == "" and is_near) or (reading.value == "other" and self._are_labels):
             return reading._replace(value=None, confidence=0.5)
         return reading
 

@@ -22,6 +22,7 @@ from railbird.cli import (
     review,
     screenshots,
     table,
+    teach,
     upkeep,
     watch,
 )
@@ -41,6 +42,7 @@ for command in (
     screenshots.read,
     fleet.up,
     watch.capture,
+    teach.teach,
     table.table,
     fleet.worker,
     fleet.subscribe,

@@ -7,7 +7,7 @@ import typer
 
 from glyphs.errors import RailbirdError
 from pipeline.formats.text import printable
-from railbird.cli.common import Json, print_json_lines
+from railbird.cli.common import Json, begin, print_json, print_json_lines
 
 app = typer.Typer(
     help="List, share and check the profiles that describe poker clients.",
@@ -94,6 +94,46 @@ def remove(name: Annotated[str, typer.Argument(help="One of your own profiles.")
 
     shelf.remove(name)
     print(printable(f"Removed {name}"))
+
+
+@app.command()
+def check(
+    profile: Reference,
+    recording: Annotated[
+        Path, typer.Argument(help="A video, an image, or a folder of images.", readable=False)
+    ],
+    picture: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="NAME-check.png by default.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Say how many hands a profile verifies and which fields fail. Nothing is stored.
+
+    Example: railbird profile check my-club session.mkv
+    """
+    import msgspec
+
+    from pipeline.client import choose_profiles, no_table_error
+    from railbird.cli import display
+    from railbird.cli.check_report import print_report
+    from railbird.teach.annotate import annotate
+    from railbird.teach.check import check as try_out
+    from railbird.teach.footage import Footage
+
+    begin("check", quiet=True)
+    (found,), footage = choose_profiles(profile), Footage([recording])
+    with display.progress(f"Reading {recording.name}") as meter:
+        report, scene = try_out(found, footage.shots(meter.show))
+    if scene is None:
+        raise no_table_error(recording, [found])
+    picture = picture or Path(f"{found.name}-check.png")
+    if not as_json:
+        print_report(report)
+    annotate(scene, report.fields).save(picture, "PNG")
+    if as_json:
+        print_json(msgspec.structs.asdict(report) | {"picture": str(picture)})
+    else:
+        print(printable(f"The fields are drawn in {picture}"))
 
 
 def _describe(name: str, reference: str, origin: str) -> dict[str, object]:

@@ -1,0 +1,133 @@
+"""From a draft to the files of a profile."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+import numpy as np
+import tomli_w
+from msgspec.structs import replace
+
+from glyphs.bundle import MAIN
+from glyphs.fields import FieldSpec, SpriteSpec, field_kind, role
+from glyphs.geometry import Box, Pixels
+from glyphs.layout import FixedAnchor, FixedLayout
+from glyphs.profile import FORMAT, Profile, ProfileSpec, make_profile
+from glyphs.scenery import make_scenery
+from railbird.teach.copying import plate_of
+from railbird.teach.draft import BOARD, Draft, Spot
+from railbird.teach.footage import of_the_table, spread
+from railbird.teach.naming import back_colours
+from railbird.teach.png import from_png, to_png
+
+_SCENERY = "scenery.png"
+_SCENERY_FRAMES = 15
+
+
+def build(draft: Draft, base: Profile | None, stills: Sequence[Pixels] = ()) -> Profile:
+    """`base` is the profile that is being mended. Without stills, one to read with, not to find."""
+    area = draft.table_area()
+    files: dict[str, bytes] = {}
+    sprites: dict[str, list[SpriteSpec]] = {}
+    for kind in sorted({example.kind for example in draft.examples} | {"mark"}):
+        named = [example for example in draft.examples if example.kind == kind]
+        sprites[sheet := f"taught-{kind}"] = []
+        if named:
+            files[file := f"{sheet}.png"] = to_png(_strip([from_png(e.png) for e in named]))
+            sprites[sheet] = [SpriteSpec(file, [example.value for example in named])]
+
+    backs = back_colours(draft.examples)
+
+    def field(name: str, spots: Mapping[Any, Spot]) -> FieldSpec:
+        spec = _placed(name, spots[name], area)
+        if role(name) == "card" and spec.kind == "card":
+            apart = spots["backs"].box.moved(-area.x, -area.y) if "backs" in spots else None
+            spec = replace(spec, marks=spec.marks + tuple(replace(m, box=apart) for m in backs))
+        sheet = f"taught-{spec.kind}"
+        return replace(spec, examples=sheet if sheet in sprites else None)
+
+    def group(spots: Mapping[Any, Spot]) -> dict[Any, FieldSpec]:
+        return {name: field(name, spots) for name in spots if name != "backs"}
+
+    numbered = draft.numbered_seats()
+    numbers = range(1, max(2, len(numbered)) + 1)
+    seats = {f"seat{number}": group(numbered.get(number, {})) for number in numbers}
+    anchors = [FixedAnchor((0, 0), [name]) for name in seats]
+    spec = ProfileSpec(
+        format=FORMAT,
+        site=draft.site.strip() or draft.profile_name,
+        layout=FixedLayout(area[2:], _SCENERY, FixedAnchor((0, 0), ["centre"]), anchors),
+        table_fields={"centre": group(draft.centre)},
+        seat_fields=seats,
+        sprites=sprites,
+        words=draft.words,
+        own_seat=draft.own_seat,
+        rules=draft.rules,
+        display=draft.display,
+    )
+    if base:
+        spec = _inherit(spec, base, files)
+    if stills:
+        frames = spread(of_the_table([still[area.slices] for still in stills]), _SCENERY_FRAMES)
+        personal = [box.moved(-area.x, -area.y) for box in _changeable(draft)]
+        files[_SCENERY] = to_png(make_scenery(frames, personal))
+    files[MAIN] = _toml(spec).encode()
+    return make_profile(draft.profile_name, files, draft.profile_name)
+
+
+def _placed(name: str, spot: Spot, area: Box) -> FieldSpec:
+    box, kept = spot.box.moved(-area.x, -area.y), spot.kept
+    if kept is None or (kept.sheet and kept.box[2:] != box[2:] and name != "own_cards"):
+        return FieldSpec(box, field_kind(name))
+    shift = box.x - kept.box.x, box.y - kept.box.y
+    marks = tuple(replace(mark, box=mark.box and mark.box.moved(*shift)) for mark in kept.marks)
+    return replace(kept, box=box, marks=marks, also=tuple(b.moved(*shift) for b in kept.also))
+
+
+def _inherit(spec: ProfileSpec, base: Profile, files: dict[str, bytes]) -> ProfileSpec:
+    """Keep the sheets that fields still use, and the notes."""
+    groups: list[dict[Any, FieldSpec]] = [*spec.table_fields.values(), *spec.seat_fields.values()]
+    used = {field.sheet for group in groups for field in group.values()}
+    fonts = {name: file for name, file in base.spec.fonts.items() if name in used}
+    sprites = {name: sheets for name, sheets in base.spec.sprites.items() if name in used}
+    wanted = [*fonts.values(), *(base.font(name).image for name in fonts)]
+    wanted += [sheet.image for sheets in sprites.values() for sheet in sheets]
+    wanted += [file for file in base.files if file.lower().endswith((".md", ".txt"))]
+    files.update({file: base.files[file] for file in wanted if file in base.files})
+    sprites |= spec.sprites
+    signs, other_fonts = base.spec.signs, base.spec.other_fonts
+    return replace(spec, fonts=fonts, sprites=sprites, signs=signs, other_fonts=other_fonts)
+
+
+def _changeable(draft: Draft) -> Iterator[Box]:
+    """What may differ another day, though it did not in the footage: avatars, chips and cards."""
+    for seat in draft.seats:
+        line = min(spot.box.height for spot in seat.values())
+        if plate := plate_of(seat):
+            yield Box.around(plate).grown(2 * line)
+    for spot in draft.spots():
+        yield spot.box.grown(min(spot.box.height, spot.box.width))
+    for card in (draft.centre[name].box for name in BOARD if name in draft.centre):
+        yield Box(card.x, card.y, 3 * card.width, 2 * card.height)
+
+
+def _strip(pictures: list[Pixels]) -> Pixels:
+    """Side by side in equal cells, each with a clear margin."""
+    height, width = np.max([picture.shape[:2] for picture in pictures], axis=0)
+    return np.hstack(
+        [np.pad(p, ((0, height - len(p)), (0, width - p.shape[1]), (0, 0))) for p in pictures]
+    )
+
+
+def _toml(spec: ProfileSpec) -> str:
+    text = tomli_w.dumps(_stated(msgspec.to_builtins(spec)))
+    short_list = r'\[\n((?: +(?:[-0-9.]+|"\w+"),\n){1,4}) *\]'
+    return re.sub(short_list, lambda found: f"[{' '.join(found[1].split())[:-1]}]", text)
+
+
+def _stated(value: Any) -> Any:
+    """Without the keys that say nothing; TOML has no null."""
+    if isinstance(value, dict):
+        return {key: _stated(item) for key, item in value.items() if item not in (None, ())}
+    return [*map(_stated, value)] if isinstance(value, list | tuple) else value

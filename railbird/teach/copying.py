@@ -1,0 +1,106 @@
+"""Carries a box from one seat to another."""
+
+from collections.abc import Iterable
+
+from glyphs.geometry import Box
+from railbird.teach.draft import Draft, Seat, SeatPart, Spot, centred, middle, place_of
+
+_ON_THE_FELT = ("bet", "marker")
+_CARD_HEIGHT = 1.85  # in heights of its corner's box
+
+
+def copy_to_others(draft: Draft, source: Seat, names: Iterable[SeatPart], mirrored: bool) -> None:
+    for name in names:
+        for target in draft.seats:
+            if target is not source:
+                box = carried(draft, source, target, name, mirrored)
+                target[name] = Spot(box, target.get(name, source[name]).kept)
+
+
+def fill_gaps(draft: Draft, name: SeatPart) -> None:
+    """Give a field to the seats where it was never seen, from the likest seat where it was."""
+    having = [seat for seat in draft.seats if name in seat]
+    centre = draft.table_centre()
+
+    def guess(target: Seat, mirrored: bool) -> Box:
+        def unlikeness(seat: Seat) -> tuple[bool, float]:
+            here, there = place_of(seat) - centre, place_of(target) - centre
+            here = _reflected(here, here, there) if mirrored else here
+            return _is_upside_down(seat, target), abs(here - there)
+
+        source = min((seat for seat in having if seat is not target), key=unlikeness)
+        return carried(draft, source, target, name, mirrored)
+
+    def error(mirrored: bool) -> float:
+        return sum(abs(middle(guess(seat, mirrored)) - middle(seat[name].box)) for seat in having)
+
+    mirrored = len(having) < 2 or error(True) < error(False)
+    for seat in draft.seats:
+        if having and name not in seat:
+            seat[name] = Spot(guess(seat, mirrored), is_guess=True)
+
+
+def carried(draft: Draft, source: Seat, target: Seat, name: SeatPart, mirrored: bool) -> Box:
+    """`mirrored`: what lies on the felt is drawn towards the middle from every seat."""
+    box = source[name].box
+    if name in ("name", "stack") and name in target:
+        return centred(middle(target[name].box), box.width, box.height)
+    if mirrored and name in _ON_THE_FELT:
+        box = centred(_turned(draft, middle(box), source, target), box.width, box.height)
+        return _clear_of(target, box, draft.table_centre())
+    offset = middle(box) - place_of(source)
+    if _is_upside_down(source, target):
+        # A card is mirrored as a whole, and its corner stays at the top.
+        to_middle = 1j * box.height * (_CARD_HEIGHT - 1) / 2 if "card" in name else 0
+        offset = (offset + to_middle).conjugate() - to_middle
+    return centred(place_of(target) + offset, box.width, box.height)
+
+
+def plate_of(seat: Seat) -> list[Box]:
+    """The boxes that are part of the seat itself."""
+    return [spot.box for name, spot in seat.items() if name not in _ON_THE_FELT]
+
+
+def _clear_of(seat: Seat, box: Box, centre: complex) -> Box:
+    """Moved towards the centre until it is off the seat's name and cards."""
+    plate = plate_of(seat)
+    way = centre - middle(box)
+    steps = (centred(middle(box) + way * step / 40, box.width, box.height) for step in range(20))
+    return next((moved for moved in steps if not any(map(moved.overlaps, plate))), box)
+
+
+def _turned(draft: Draft, point: complex, source: Seat, target: Seat) -> complex:
+    """Reflect into the target's quarter, then turn about the centre of a table made round."""
+
+    def place(seat: Seat) -> complex:
+        return middle(Box.around(plate)) if (plate := plate_of(seat)) else place_of(seat)
+
+    hull = Box.around(centred(place(seat), 2, 2) for seat in draft.seats)
+    centre = complex(draft.table_centre().real, middle(hull).imag)
+    squeeze = min(max(hull.width / hull.height, 1), 3)
+
+    def rounded(at: complex) -> complex:
+        return complex((at - centre).real, (at - centre).imag * squeeze)
+
+    here, there = rounded(place(source)), rounded(place(target))
+    turn = there / (_reflected(here, here, there) or 1)
+    moved = _reflected(rounded(point), here, there) * turn
+    return centre + complex(moved.real, moved.imag / squeeze)
+
+
+def _reflected(point: complex, here: complex, there: complex) -> complex:
+    """By the reflections that bring `here` into the quarter of `there`."""
+    return complex(
+        -point.real if here.real * there.real < 0 else point.real,
+        -point.imag if here.imag * there.imag < 0 else point.imag,
+    )
+
+
+def _is_upside_down(one: Seat, other: Seat) -> bool:
+    """Whether the name is above the stack at one seat and below it at the other."""
+    orders = {
+        seat["name"].box.y < seat["stack"].box.y
+        for seat in (one, other)
+        if "name" in seat and "stack" in seat
+    }
+    return len(orders) == 2

@@ -1,0 +1,150 @@
+"""A profile while it is being taught. Its boxes are in the coordinates of the frames."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from glyphs.errors import RailbirdError
+from glyphs.fields import MAX_SIDE, FieldSpec, Kind, SeatFieldName, TableFieldName, Words
+from glyphs.geometry import Box
+from glyphs.shelf import plain_name
+
+MAX_SEATS = 10
+MAX_EXAMPLES = 500
+BOARD: tuple[TableFieldName, ...] = ("board1", "board2", "board3", "board4", "board5")
+
+_SMALLEST = 6
+_NEARLY_BELOW = math.radians(15)
+
+
+class Spot(Struct, omit_defaults=True):
+    box: Box
+    kept: FieldSpec | None = None
+    """How the profile that is being mended read this field."""
+    is_guess: bool = False
+    """Carried over from another seat, with nothing seen here to bear it out."""
+
+
+class Named(Struct):
+    """A picture and what the user says that it shows."""
+
+    kind: Kind
+    value: str
+    png: bytes
+
+
+SeatPart = Literal[SeatFieldName, "backs"]
+"""`backs` is no field: it is where both cards look for the colour of a back."""
+Seat = dict[SeatPart, Spot]
+
+
+class Draft(Struct, kw_only=True):
+    format: Literal[1] = 1
+    name: str = ""
+    site: str = ""
+    area: Box
+    zoom: Annotated[float, Meta(ge=0.1, le=4)] = 1.0
+    """From the footage's size to the frames'."""
+    is_proposed: bool = False
+    centre: dict[TableFieldName, Spot] = field(default_factory=dict)
+    seats: Annotated[list[Seat], Meta(max_length=MAX_SEATS)] = field(default_factory=list)
+    """In the order in which they were made; see `seat_numbers`."""
+    examples: Annotated[list[Named], Meta(max_length=MAX_EXAMPLES)] = field(default_factory=list)
+    words: Words = field(default_factory=dict)
+    own_seat: int | None = None
+    rules: dict[str, Any] = field(default_factory=dict)
+    display: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def profile_name(self) -> str:
+        return plain_name(self.name.strip() or self.site)
+
+    def spots(self) -> Iterator[Spot]:
+        yield from self.centre.values()
+        for seat in self.seats:
+            yield from seat.values()
+
+    def named_spots(self) -> Iterator[tuple[str, Spot]]:
+        """By names such as `pot` and `3.stack`."""
+        yield from self.centre.items()
+        for number, seat in self.numbered_seats().items():
+            yield from ((f"{number}.{name}", spot) for name, spot in seat.items())
+
+    def numbered_seats(self) -> dict[int, Seat]:
+        numbers = self.seat_numbers()
+        return {number: self.seats[numbers.index(number)] for number in sorted(numbers)}
+
+    def table_area(self) -> Box:
+        return Box.around([self.area, *(spot.box for spot in self.spots())])
+
+    def seat_numbers(self) -> list[int]:
+        """For each seat, its place clockwise from the bottom of the table."""
+        if not self.seats:
+            return []
+        centre = self.table_centre()
+
+        def angle(index: int) -> float:
+            offset = place_of(self.seats[index]) - centre
+            return (math.atan2(-offset.real, offset.imag) + _NEARLY_BELOW) % math.tau
+
+        order = sorted(range(len(self.seats)), key=angle)
+        return [order.index(index) + 1 for index in range(len(order))]
+
+    def table_centre(self) -> complex:
+        board = [self.centre[name].box for name in BOARD if name in self.centre]
+        seats = [_landmark(seat) for seat in self.seats]
+        return middle(Box.around(board if len(board) == len(BOARD) else seats or [self.area]))
+
+    def confine(self, frame: Box) -> None:
+        """Bring every box into the frame, and drop seats that have none."""
+        self.area = _inside(self.area, frame, max(frame))
+        self.seats = [seat for seat in self.seats if seat]
+        for spot in self.spots():
+            spot.box = _inside(spot.box, frame, MAX_SIDE)
+
+
+def middle(box: Box) -> complex:
+    """Points are complex numbers here, for their arithmetic."""
+    return complex(box.x + box.width / 2, box.y + box.height / 2)
+
+
+def centred(point: complex, width: float, height: float) -> Box:
+    return Box(
+        round(point.real - width / 2), round(point.imag - height / 2), round(width), round(height)
+    )
+
+
+def place_of(seat: Seat) -> complex:
+    return middle(_landmark(seat))
+
+
+def save_draft(draft: Draft, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    (scratch := path.with_suffix(".new")).write_bytes(msgspec.json.encode(draft))
+    scratch.replace(path)
+
+
+def load_draft(path: Path) -> Draft | None:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Draft)
+    except FileNotFoundError:
+        return None
+    except msgspec.DecodeError as error:
+        raise RailbirdError(
+            f"cannot take up the work in {path} ({error}); --afresh starts again"
+        ) from error
+
+
+def _landmark(seat: Seat) -> Box:
+    return (seat.get("stack") or seat.get("name") or next(iter(seat.values()))).box
+
+
+def _inside(box: Box, frame: Box, longest: int) -> Box:
+    width = min(max(box.width, _SMALLEST), frame.width, longest)
+    height = min(max(box.height, _SMALLEST), frame.height, longest)
+    x, y = min(max(box.x, 0), frame.width - width), min(max(box.y, 0), frame.height - height)
+    return Box(x, y, width, height)

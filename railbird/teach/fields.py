@@ -1,0 +1,86 @@
+"""The fields in words for someone who has read nothing, and which of them a draft still lacks."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from glyphs.fields import TableFieldName
+from railbird.teach.draft import BOARD, Draft, SeatPart
+
+
+class Wording(NamedTuple):
+    title: str
+    hint: str
+
+
+_CORNER = "Round the card’s top left corner: its rank and the suit below."
+SEAT_FIELDS: dict[SeatPart, Wording] = {
+    "name": Wording("Name", "One line, wide enough for the longest name."),
+    "stack": Wording("Stack", "The chips that the player has left."),
+    "bet": Wording("Bet", "Where the amount of this seat’s bet is written."),
+    "card1": Wording("First card", _CORNER),
+    "card2": Wording("Second card", _CORNER),
+    "backs": Wording(
+        "Card backs", "Only if face-down cards lie elsewhere: a patch well inside one of them."
+    ),
+    "label": Wording("Action", "Where Fold, Call or Raise appears; over the name, if there."),
+    "marker": Wording("Dealer button", "Where the button lies for this seat, with room to spare."),
+}
+TABLE_FIELDS: dict[TableFieldName, Wording] = {
+    **{name: Wording(f"Board card {name[-1]}", _CORNER) for name in BOARD},
+    "total": Wording("Pot with the bets", "A pot that grows with every bet."),
+    "pot": Wording("Pot without the bets", "A pot that grows only when the bets are swept in."),
+    "bets": Wording("Sum of the bets", "Few clients show this."),
+    "hand": Wording("Hand number", "Its caption may be inside the box."),
+    "game": Wording("Game number", "A tournament’s number, where hands count from 1."),
+    "stakes": Wording("Stakes", "Such as $0.01/$0.02, often in the window’s title."),
+}
+
+_NEEDED: tuple[SeatPart, ...] = ("name", "stack", "bet", "card1", "card2", "marker")
+
+
+class Todo(Struct):
+    step: Literal["seats", "middle", "readings", "save"]
+    text: str
+    seat: int | None = None
+    group: str | None = None
+
+
+def title_of(field: str) -> str:
+    """`Seat 3: stack` for `3.stack`."""
+    seat, _, name = field.rpartition(".")
+    titles: dict[str, str] = {n: w.title for n, w in [*SEAT_FIELDS.items(), *TABLE_FIELDS.items()]}
+    title = titles.get(name, name.replace("_", " ").capitalize())
+    return f"Seat {seat}: {title.lower()}" if seat else title
+
+
+def still_missing(draft: Draft) -> Iterator[Todo]:
+    if len(draft.seats) < 2:
+        yield Todo("seats", "Mark at least two seats.")
+    numbered = draft.numbered_seats().items()
+    for name in _NEEDED:
+        if lacking := [number for number, seat in numbered if name not in seat]:
+            where = "one seat, then copy it" if len(lacking) == len(numbered) else _seats(lacking)
+            title = SEAT_FIELDS[name].title.lower()
+            yield Todo("seats", f"Mark the {title} at {where}.", lacking[0])
+    if any(name not in draft.centre for name in BOARD):
+        yield Todo("middle", "Mark the five cards of the board.")
+    if "pot" not in draft.centre and "total" not in draft.centre:
+        yield Todo("middle", "Mark the pot.")
+    named = {example.value for example in draft.examples}
+    wanted: list[tuple[SeatPart, str, str, str]] = [
+        ("card1", "back", "cards", "Point out the back of a card."),
+        ("marker", "button", "button", "Point out the dealer button."),
+    ]
+    for name, value, group, text in wanted:
+        kept = [seat[name].kept for seat in draft.seats if name in seat]
+        if kept and value not in named and not any(k and (k.marks or k.sheet) for k in kept):
+            yield Todo("readings", text, group=group)
+    if not draft.site.strip():
+        yield Todo("save", "Say what the client is called.")
+
+
+def _seats(numbers: Sequence[int]) -> str:
+    *rest, last = map(str, numbers)
+    return f"seats {', '.join(rest)} and {last}" if rest else f"seat {last}"

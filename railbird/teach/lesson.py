@@ -1,0 +1,134 @@
+"""One sitting at the page: the frames, the draft, and what can be done with them."""
+
+import threading
+from hashlib import sha256
+from itertools import takewhile
+from pathlib import Path
+
+from glyphs.errors import RailbirdError
+from glyphs.fields import role
+from glyphs.geometry import Pixels, bounds
+from glyphs.home import railbird_home
+from glyphs.profile import Profile, remember
+from glyphs.reader import TableReader, table_reader
+from glyphs.reading import BLANK, Reading
+from glyphs.sheetless import OUT_OF_VIEW
+from glyphs.shelf import shelve
+from pipeline.client import checked
+from railbird.teach.build import build
+from railbird.teach.check import Report, check
+from railbird.teach.draft import Draft, load_draft, save_draft
+from railbird.teach.footage import Footage, of_one_size, resized
+from railbird.teach.looks import Look, find_looks
+from railbird.teach.naming import add_word, name_picture
+from railbird.teach.proposal import propose
+from railbird.teach.proposal.seats import action_in
+from railbird.teach.reopen import reopen
+
+_SURE_WORD = 0.9
+
+
+def draft_path(paths: list[Path], base: Profile | None) -> Path:
+    """Where the work on this footage is kept between sittings."""
+    key = repr(([path.resolve() for path in paths], base and base.reference))
+    return railbird_home() / "drafts" / f"{sha256(key.encode()).hexdigest()[:16]}.json"
+
+
+class Lesson:
+    """Not for two threads at once, apart from `progress`, `stills` and `interrupt`."""
+
+    def __init__(
+        self, footage: Footage, stills: list[Pixels], base: Profile | None, path: Path
+    ) -> None:
+        self.footage, self.base, self._path = footage, base, path
+        self.progress = 0.0
+        self.interrupt = threading.Event()
+        native = of_one_size(stills, 1)
+        draft = load_draft(path) or (reopen(base, native) if base else None)
+        draft = draft or Draft(area=bounds(native[0]))
+        self.stills = of_one_size(native, draft.zoom)
+        self._reader: TableReader | None = None
+        self._adopt(draft)
+
+    def update(self, draft: Draft) -> None:
+        self._adopt(draft)
+        save_draft(draft, self._path)
+
+    def propose(self) -> None:
+        propose(self.draft, self.stills, self._advance)
+        self.update(self.draft)
+        for look in self.looks(("label",)):
+            action = look.is_doubtful and action_in(look.crop)
+            if action and self.read(look.frame, look.field).value != action:
+                self.name(look.frame, look.field, action)
+
+    def still(self, frame: int) -> Pixels:
+        if not 0 <= frame < len(self.stills):
+            raise RailbirdError(f"there is no frame {frame + 1}")
+        return self.stills[frame]
+
+    def read(self, frame: int, field: str) -> Reading:
+        assert self._reader
+        if role(field) == "backs":
+            card = self.read(frame, field.replace("backs", "card1"))
+            return card if card.value == "back" else BLANK
+        if field not in self._reaches:
+            return OUT_OF_VIEW
+        table = self.still(frame)[self.draft.table_area().slices]
+        return self._reader.read(table, field, self._reaches[field])
+
+    def looks(self, roles: tuple[str, ...]) -> list[Look]:
+        boxes = {field: box for field, box in self.boxes.items() if role(field) in roles}
+        return find_looks(self.stills, boxes, self.read)
+
+    def name(self, frame: int, field: str, value: str) -> None:
+        if not (box := self.boxes.get(field)):
+            raise RailbirdError(f"there is no field {field!r}")
+        kind, before = self._kinds.get(field, "card"), self.read(frame, field)
+        crops = [still[box.slices] for still in self.stills]
+        frames = [frame]
+        if kind == "text" and before.text:  # the same misspelling at the same seat is the same name
+            looks = find_looks(self.stills, {field: box}, self.read)
+            frames += [look.frame for look in looks if look.reading.text == before.text]
+        for each in frames:
+            name_picture(self.draft, kind, value, crops[each], crops)
+        if kind == "word" and value and before.text and before.confidence > _SURE_WORD:
+            add_word(self.draft, value, before.text)
+        self.update(self.draft)
+
+    def try_out(self) -> Report:
+        profile = self._finished()
+        assert self._reader
+        table_reader(profile).share_answers(self._reader)
+        self.interrupt.clear()
+        shots = takewhile(lambda _: not self.interrupt.is_set(), self.footage.shots(self._advance))
+        return check(profile, shots)[0]
+
+    def add_still(self, time_ms: int) -> int:
+        if (picture := self.footage.at(time_ms)) is None:
+            raise RailbirdError("the recording ends before that moment")
+        self.stills.append(resized(picture, bounds(self.stills[0])[2:]))
+        return len(self.stills) - 1
+
+    def save(self) -> Path:
+        profile = self._finished()
+        return shelve(profile.name, profile.files)
+
+    def _adopt(self, draft: Draft) -> None:
+        draft.confine(bounds(self.stills[0]))
+        profile = build(draft, self.base)
+        reader, fields = TableReader(profile), profile.fields()
+        if self._reader:
+            reader.share_answers(self._reader)
+        self.draft, self._reader = draft, reader
+        self._reaches = reader.boxes([(0, 0)] * (len(profile.spec.layout.seats) + 1))
+        self._kinds = {field: spec.kind for field, (_, spec) in fields.items()}
+        self.boxes = {name: spot.box for name, spot in draft.named_spots()}
+
+    def _finished(self) -> Profile:
+        if len(self.draft.seats) < 2:
+            raise RailbirdError("a profile needs at least two seats")
+        return checked(remember(build(self.draft, self.base, self.stills)))
+
+    def _advance(self, share: float) -> None:
+        self.progress = share

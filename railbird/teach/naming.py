@@ -1,0 +1,120 @@
+"""Turns "this shows a call" into a picture that is known again at any seat."""
+
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+
+from glyphs.amounts import parse_amount
+from glyphs.blobs import Mask, find_blobs
+from glyphs.errors import RailbirdError
+from glyphs.examples import ALIKE, EXACT, TRIM, Example, extent, is_value
+from glyphs.fields import Kind, Label, MarkSpec
+from glyphs.geometry import Pixels
+from glyphs.marks import read_marks
+from glyphs.meaning import Vocabulary
+from railbird.teach.draft import MAX_EXAMPLES, Draft, Named
+from railbird.teach.png import from_png, to_png
+
+_STANDS_OUT = 60  # levels; an edge that is half background stays below
+_SMALLEST_MARK = 30  # pixels
+_FLAT = 12.0
+_NEAR_COLOUR = 40
+_BACK_SHARE = 0.35
+
+
+def name_picture(
+    draft: Draft, kind: Kind, typed: str, crop: Pixels, others: Sequence[Pixels]
+) -> None:
+    """`others` are the same box in other frames. What was said of this picture before is undone."""
+    value = _value(typed, kind)
+    is_mark = kind in ("word", "mark") and bool(value)
+    limit = ALIKE if is_mark else EXACT
+    draft.examples = [
+        named
+        for named in draft.examples
+        if named.kind != kind or Example(from_png(named.png)).distance(crop) > limit
+    ]
+    if len(draft.examples) >= MAX_EXAMPLES:
+        raise RailbirdError(f"a profile holds at most {MAX_EXAMPLES} named pictures")
+    picture = _cut_out(crop, others) if is_mark else None
+    draft.examples.append(
+        Named(kind, value, to_png(_trimmed(crop) if picture is None else picture))
+    )
+
+
+def add_word(draft: Draft, label: str, written: str) -> None:
+    """A word of another language is then understood in any font and on any ground."""
+    if Vocabulary(draft.words, (), None).label(written) is None:
+        draft.words.setdefault(cast(Label, label), []).append(written)
+
+
+def whole(crop: Pixels) -> Example:
+    return Example(_trimmed(crop))
+
+
+def contrast(crop: Pixels) -> float:
+    return float(crop.std(axis=(0, 1)).sum())
+
+
+def back_colours(examples: Sequence[Named]) -> tuple[MarkSpec, ...]:
+    """A back is also known by its colour, unless a card box was said to show that otherwise."""
+    cards = [(e.value, from_png(e.png)[..., :3]) for e in examples if e.kind == "card"]
+    marks: list[MarkSpec] = []
+    for back in (picture for value, picture in cards if value == "back"):
+        pixels = back.reshape(-1, 3).astype(np.int32)
+        choices = pixels[:: max(1, len(pixels) // 100)]
+        shares = (np.linalg.norm(pixels - choices[:, None], axis=2) < _NEAR_COLOUR).mean(axis=1)
+        red, green, blue = choices[shares.argmax()].tolist()
+        share = float(shares.max())
+        mark = MarkSpec("back", (red, green, blue), round(max(_BACK_SHARE, 0.6 * share), 2))
+        misleads = any(read_marks([(mark, p)]).value != "" for value, p in cards if value != "back")
+        is_known = read_marks([(known, back) for known in marks]).value
+        is_paper = min(mark.colour) > 160
+        if share >= _BACK_SHARE and not (misleads or is_known or is_paper):
+            marks.append(mark)
+    return tuple(marks)
+
+
+def _value(typed: str, kind: Kind) -> str:
+    value = " ".join(typed.split())
+    if kind == "amount" and (amount := parse_amount(value)):
+        value = str(amount)
+    elif kind in ("card", "picture") and is_value(card := value.replace("10", "T").title(), "card"):
+        value = card
+    if not is_value(value, kind):
+        wanted = {"amount": "an amount", "number": "a number", "card": "a card, such as Td or 9s"}
+        raise RailbirdError(f"{typed!r} is not {wanted.get(kind, 'something this box can show')}")
+    return value
+
+
+def _trimmed(crop: Pixels) -> Pixels:
+    inner = crop[TRIM:-TRIM, TRIM:-TRIM]
+    return np.dstack((inner, np.full(inner.shape[:2], 255, np.uint8)))
+
+
+def _cut_out(crop: Pixels, others: Sequence[Pixels]) -> Pixels | None:
+    """A label or a button without what lies behind it, where that can be told."""
+    signed, rim = crop.astype(np.int16), np.ones(crop.shape[:2], bool)
+    rim[TRIM:-TRIM, TRIM:-TRIM] = False
+
+    def against(ground: np.ndarray) -> Mask:
+        differs: Mask = np.abs(signed - ground).max(axis=2) > _STANDS_OUT
+        return differs
+
+    # The plainest picture that agrees all round the edge, or else the edge's own colour.
+    grounds = sorted((other for other in others if contrast(other) < contrast(crop)), key=contrast)
+    for mask in map(against, [*grounds, np.median(crop[rim], axis=0)]):
+        if mask[rim].mean() < 0.1 and (mask := _without_specks(mask)).sum() >= _SMALLEST_MARK:
+            if crop[mask].std(axis=0).max() < _FLAT:  # it would be found in any patch of its colour
+                mask = mask | np.roll(mask, 2, axis=1) | np.roll(mask, -2, axis=1)
+            picture: Pixels = (
+                np.dstack((crop, np.full(mask.shape, 255, np.uint8))) * mask[..., None]
+            )
+            return picture[extent(mask).slices]
+    return None
+
+
+def _without_specks(mask: Mask) -> Mask:
+    labels, blobs = find_blobs(mask)
+    return np.isin(labels, [blob.label for blob in blobs if blob.area >= 6])

@@ -1,0 +1,72 @@
+// The step in which doubtful pictures are named, each kind of picture once.
+
+import { button, byId, fill, h, plural } from "./dom.js";
+import { corrector, inWords, isLine } from "./readings.js";
+import { whileBusy } from "./server.js";
+import { ask, goToField, show, state } from "./state.js";
+
+export const GROUPS = {
+  cards: ["Cards", "Point out the back of a card, and name any face that is misread. Leave those that are fading, or rightly read as nothing."],
+  button: ["Dealer button", "Point out the dealer button, and the markers of the blinds if there are any. Once is enough for every seat."],
+  actions: ["Actions", "Name each action once. Where no word is shown, say “Nothing”."],
+  names: ["Names", "Check the spelling: the rules of poker cannot prove a name."],
+  amounts: ["Amounts", "If many of one seat’s amounts are unreadable, move its box rather than naming them."],
+};
+
+let shown = { request: null, group: null, looks: [] };
+let chosen = 0;
+
+export function readingsStep() {
+  const { group } = state;
+  const request = JSON.stringify([group, state.draft, state.lesson.frames]);
+  if (request !== shown.request) load(request, group);
+  const look = shown.looks[chosen];
+  drawGallery();
+  return [
+    h("h2", {}, "Name what is doubtful"),
+    h("p", {}, GROUPS[group][1]),
+    look && h("section.card.stack", { ariaLabel: "The chosen picture" },
+      h("img.specimen", { src: source(look), alt: look.title }),
+      h("div", {},
+        h("strong", {}, `Read as: ${inWords(look.field, look.value)}`),
+        h("p.muted", {}, `${look.title}. Seen ${plural(look.count, "time")}.`)),
+      corrector(look.field, look.frame, look.value)),
+    look && h("div.row", {},
+      button("Skip", () => choose(chosen + 1), { disabled: chosen + 1 === shown.looks.length }),
+      button("Show it on the table", () => goToField(look.field, look.frame))),
+  ];
+}
+
+async function load(request, group) {
+  const isSameGroup = group === shown.group;
+  shown = { request, group, looks: isSameGroup ? shown.looks : [] };
+  const looks = (await whileBusy("Reading every frame…", () => ask("looks", { group }))) ?? [];
+  if (shown.request !== request) return;
+  const order = (look) => (look.doubtful ? "" : look.value || "\uffff");
+  shown.looks = looks.sort((a, b) => (order(a) > order(b)) - (order(a) < order(b)));
+  // What was named has left the doubtful ones, so the next has taken its place.
+  choose(isSameGroup && looks[chosen]?.doubtful ? chosen : 0);
+}
+
+function choose(index) {
+  chosen = index;
+  show();
+}
+
+function drawGallery() {
+  const tab = ([group, [title]]) => button(title, () => show({ group }), { id: `group-${group}`, ariaPressed: group === state.group });
+  const tiles = shown.looks.map((look, index) =>
+    h(`button.tile.${look.doubtful ? "doubtful" : ""}.${isLine(look.field) ? "line" : ""}`,
+      { id: `look-${index}`, title: look.title, ariaPressed: index === chosen, onclick: () => choose(index) },
+      h("img", { src: source(look), alt: look.title }),
+      `${inWords(look.field, look.value)}${look.taught ? " ✓" : ""}`));
+  const doubtful = shown.looks.filter((look) => look.doubtful).length;
+  const section = (title, some) => some.length > 0 && [h("h3", {}, title), h("div.tiles", {}, some)];
+  fill(byId("gallery"),
+    h("div.row", {}, Object.entries(GROUPS).map(tab)),
+    section("Doubtful, the commonest first", tiles.slice(0, doubtful)),
+    section("Read with confidence. Click one that is wrong", tiles.slice(doubtful)),
+    !tiles.length && h("p.muted", {}, "No boxes of this kind are marked."));
+}
+
+const source = (look) => `data:image/png;base64,${look.png}`;

@@ -1,0 +1,56 @@
+// Requests go one at a time, so that the server always keeps the newest draft.
+
+import { byId } from "./dom.js";
+
+const PROGRESS_MS = 400;
+const GONE = "Railbird does not answer. Run “railbird teach” again: it takes up where you left off.";
+
+let queue = Promise.resolve();
+
+export async function request(path, body) {
+  const options = body && { method: "POST", body: JSON.stringify(body) };
+  const response = await fetch(`/api/${path}`, options).catch(() => {
+    throw new Error(GONE);
+  });
+  const answer = await response.json().catch(() => ({}));
+  if (!response.ok) throw new Error(answer.error ?? "Railbird failed; its terminal says why.");
+  return answer;
+}
+
+/** `makeBody` is called when the turn comes. Gives undefined after showing a failure. */
+export function enqueue(path, makeBody) {
+  queue = queue.then(() => request(path, makeBody())).catch(complain);
+  return queue;
+}
+
+/** Keep the user's hands off the draft while the server works on it. */
+export async function whileBusy(task, work, { canStop = false } = {}) {
+  const [busy, bar, main] = [byId("busy"), byId("progress"), document.querySelector("main")];
+  const focused = document.activeElement.id;
+  byId("task").textContent = task;
+  byId("stop").hidden = !canStop;
+  byId("stop").onclick = () => request("interrupt", {}).catch(complain);
+  bar.removeAttribute("value");
+  byId("trouble").hidden = true;
+  [busy.hidden, main.inert] = [false, true];
+  const timer = setInterval(async () => {
+    const share = await request("progress").catch(() => 0);
+    if (share) bar.value = share;
+  }, PROGRESS_MS);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    [busy.hidden, main.inert] = [true, false];
+    byId(focused)?.focus({ preventScroll: true });
+  }
+}
+
+export const isBusy = () => !byId("busy").hidden;
+
+export function complain(error) {
+  const trouble = byId("trouble");
+  trouble.textContent = error.message;
+  trouble.hidden = false;
+  trouble.onclick = () => (trouble.hidden = true);
+}

@@ -1,0 +1,96 @@
+// The draft, what is chosen of it, its history, and what the server reads with it.
+
+import { enqueue, isBusy, whileBusy } from "./server.js";
+
+export const state = {
+  lesson: null,
+  draft: null,
+  step: "table",
+  frame: 0,
+  seat: null, // an index into the draft's seats; null for the middle of the table
+  field: null, // null for the whole seat
+  placing: false, // the next press on the picture says where the chosen boxes go
+  group: "cards",
+  review: { numbers: [], readings: {}, todo: [] },
+};
+export const history = { past: [], future: [] };
+
+const events = new EventTarget();
+let isReviewWaiting = false;
+
+/** "view": everything is to be drawn again. "readings": only what the server has read. */
+export const on = (name, listener) => events.addEventListener(name, listener);
+const announce = (name) => events.dispatchEvent(new Event(name));
+
+export function show(changes = {}) {
+  const moved = "frame" in changes;
+  Object.assign(state, changes);
+  if (!state.draft.seats[state.seat]) state.seat = null;
+  if (!spotsOf(state.seat)[state.field]) Object.assign(state, { field: null });
+  const { step, frame } = state;
+  sessionStorage.setItem("place", JSON.stringify({ step, frame }));
+  announce("view");
+  if (moved) review();
+}
+
+export const spotsOf = (seat) => (seat === null ? state.draft.centre : state.draft.seats[seat]);
+export const numberOf = (seat) => state.review.numbers[seat] ?? seat + 1;
+export const keyOf = (seat, field) => (seat === null ? field : `${numberOf(seat)}.${field}`);
+
+/** Choose a field by the server's name for it, such as `3.stack`. */
+export function goToField(key, frame = state.frame) {
+  const [field, number] = key.split(".").reverse();
+  const seat = number ? state.review.numbers.indexOf(Number(number)) : null;
+  show({ step: number ? "seats" : "middle", seat, field, frame });
+}
+
+export function checkpoint() {
+  history.past.push(structuredClone(state.draft));
+  history.future = [];
+}
+
+/** `view` is what else to show; with `false`, the controls are left as they are. */
+export function edit(change, view = {}) {
+  checkpoint();
+  change(state.draft);
+  if (view) show(view);
+  review();
+}
+
+export const undo = () => travel(history.past, history.future);
+export const redo = () => travel(history.future, history.past);
+
+function travel(from, to) {
+  if (!from.length) return;
+  to.push(state.draft);
+  show({ draft: from.pop(), placing: false });
+  review();
+}
+
+export const ask = (path, more = {}) => enqueue(path, () => ({ draft: state.draft, ...more }));
+
+/** Have the server change the draft. */
+export async function askToEdit(task, path, more) {
+  await whileBusy(task, async () => {
+    const draft = await ask(path, more);
+    if (!draft) return;
+    checkpoint();
+    state.draft = draft;
+    await review();
+  });
+  show();
+}
+
+/** Save the draft and read the frame with it. A burst of changes makes one request. */
+export async function review() {
+  if (isReviewWaiting) return;
+  isReviewWaiting = true;
+  const answer = await enqueue("review", () => {
+    isReviewWaiting = false;
+    return { draft: state.draft, frame: state.frame };
+  });
+  if (!answer) return;
+  const renumbered = String(answer.numbers) !== String(state.review.numbers);
+  state.review = answer;
+  announce(renumbered && !isBusy() ? "view" : "readings");
+}

@@ -1,0 +1,86 @@
+"""Bets, the pot, and the table's other figures."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from glyphs.amounts import parse_amount
+from glyphs.fields import TableFieldName
+from glyphs.meaning import without_caption
+from railbird.teach.draft import Draft, Seat, Spot, middle, place_of
+from railbird.teach.proposal.seats import nearest_seat
+from railbird.teach.proposal.writing import Writing, by_place, line_box
+
+_CAPTIONS: dict[TableFieldName, str] = {
+    "bets": r"bets\W+[0-9]",
+    "total": r"(total|(total |main )?pot|pott|bote|piatto|pote)\W+[0-9]",
+    "hand": r"hand( ?(no|id))?\W+[0-9]+$",
+    "game": r"game( ?(no|id))?\W+[0-9]+$",
+    "stakes": r".*[$€£][0-9.,]+ ?/ ?[$€£]?[0-9]",
+}
+_CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP"}
+
+
+def propose_amounts(draft: Draft, writings: Sequence[Writing], stacks: Sequence[Writing]) -> None:
+    centre, taken = draft.table_centre(), [spot.box for spot in draft.spots()]
+    loose = [
+        w
+        for w in writings
+        if w.amount and bool(w.sign) >= bool(stacks[0].sign) and 0.6 < w.size / stacks[0].size < 1.5
+        if not any(box.overlaps(w.tight) for box in taken)
+    ]
+    in_the_middle: list[Writing] = []
+    bets: list[Writing] = []
+    for place in by_place(loose, lambda w: w.box):
+        seat, at = nearest_seat(draft, place[0].box), middle(place[0].box)
+        if abs(at - centre) < abs(at - place_of(seat)) / 2:
+            in_the_middle = in_the_middle or place
+        elif "bet" not in seat and _lies_inwards(at, seat, centre):
+            seat["bet"] = Spot(line_box(place, 0, 0))
+            bets += place
+    for seat in draft.seats:
+        if bet := seat.get("bet"):
+            more = max(seat["stack"].box.width - bet.box.width, bet.box.height) // 2
+            bet.box = bet.box._replace(x=bet.box.x - more, width=bet.box.width + 2 * more)
+
+    captioned = {
+        name: places[0]
+        for name, caption in _CAPTIONS.items()
+        if (places := by_place(_matching(caption, writings), lambda w: w.box))
+    }
+    if in_the_middle:
+        captioned["pot"] = in_the_middle
+    elif "total" in captioned and ("bets" in captioned or _omits(captioned["total"], bets)):
+        captioned["pot"] = captioned.pop("total")
+    if "game" in captioned and "hand" not in captioned:
+        captioned["hand"] = captioned.pop("game")
+    for name, place in captioned.items():
+        grows_both_ways = name in ("pot", "total", "bets")
+        draft.centre[name] = Spot(line_box(place, 1.5 if grows_both_ways else 0.5, 2))
+
+
+def propose_rules(draft: Draft, stacks: Sequence[Writing]) -> None:
+    """Cents are a sign of a cash game, in a client whose chips slide. What is set stays."""
+    if any(w.amount and w.amount.step is None and w.amount.value % 1 for w in stacks):
+        currency = _CURRENCIES.get(stacks[0].sign or "", "unknown")
+        rules = {"currency": currency, "decimals": 2, "cash": True, "max_rake": 0.12}
+        draft.rules, draft.display = rules | draft.rules, {"lag_ms": 600} | draft.display
+
+
+def _matching(caption: str, writings: Sequence[Writing]) -> list[Writing]:
+    return [w for w in writings if re.match(caption, w.text, re.IGNORECASE)]
+
+
+def _lies_inwards(point: complex, seat: Seat, centre: complex) -> bool:
+    way = (point - place_of(seat)) / (centre - place_of(seat) or 1)
+    return 0.4 * abs(way) < way.real < 1
+
+
+def _omits(pots: Sequence[Writing], bets: Sequence[Writing]) -> bool:
+    """Whether the pot was ever less than the bets on the table."""
+    for pot in pots:
+        amounts = [w.amount.value for w in bets if w.frame == pot.frame and w.amount]
+        shown = parse_amount(without_caption(pot.text))
+        if shown and shown.value < sum(amounts, Decimal()):
+            return True
+    return False

@@ -1,0 +1,72 @@
+"""From a profile back to a draft, laid over the footage, so that it can be mended."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from glyphs.errors import RailbirdError
+from glyphs.examples import cells
+from glyphs.geometry import Box, Pixels, Point, bounds
+from glyphs.layout import FixedLayout
+from glyphs.locate import find_tables
+from glyphs.profile import Profile, is_shipped
+from railbird.teach.draft import Draft, Named, Spot
+from railbird.teach.footage import spread
+from railbird.teach.naming import back_colours
+from railbird.teach.png import to_png
+
+_FRAMES_SEARCHED = 5
+_SAME_SHAPE = 0.1
+
+
+def reopen(profile: Profile, stills: Sequence[Pixels]) -> Draft:
+    spec = profile.spec
+    area, zoom, anchors = _lay_over(profile, stills)
+    fields = profile.fields()
+    examples = [
+        Named(kind, value, to_png(picture))
+        for name, kind in sorted({(f.examples, f.kind) for _, f in fields.values() if f.examples})
+        for sheet in spec.sprites[name]
+        for value, picture in cells(sheet, profile.image(sheet.image, "RGBA"))
+    ]
+    derived = {mark.colour for mark in back_colours(examples)}  # building makes these again
+    groups: list[dict[Any, Spot]] = [{} for _ in anchors]
+    for name, (anchor, field) in fields.items():
+        x, y = anchors[anchor][0] + area.x, anchors[anchor][1] + area.y
+        kept = replace(field, marks=tuple(m for m in field.marks if m.colour not in derived))
+        groups[anchor][name.rpartition(".")[2]] = Spot(field.box.moved(x, y), kept)
+        for mark in field.marks:
+            if mark.box and mark.colour in derived:
+                groups[anchor]["backs"] = Spot(mark.box.moved(x, y))
+    return Draft(
+        name=f"my-{profile.name}" if is_shipped(profile.reference) else profile.name,
+        site=spec.site,
+        area=area,
+        zoom=zoom,
+        is_proposed=True,
+        centre=groups[0],
+        seats=groups[1:],
+        examples=examples,
+        words=spec.words,
+        own_seat=spec.own_seat,
+        rules=spec.rules,
+        display=spec.display,
+    )
+
+
+def _lay_over(profile: Profile, stills: Sequence[Pixels]) -> tuple[Box, float, Sequence[Point]]:
+    """The table's area once the frames are zoomed to the profile's size, that zoom, and anchors."""
+    for still in spread(stills, _FRAMES_SEARCHED):
+        for placement, _ in find_tables(still, [profile]):
+            zoom = 1 / placement.scale
+            x, y = round(placement.box.x * zoom), round(placement.box.y * zoom)
+            return Box(x, y, *placement.size), zoom, placement.anchors
+    layout = profile.spec.layout
+    if not isinstance(layout, FixedLayout):
+        raise RailbirdError(f"no table of {profile.name} is in view; leave out --profile")
+    # The client has changed too much to be found, which is when a profile most needs mending.
+    frame = bounds(stills[0])
+    across, down = layout.size[0] / frame.width, layout.size[1] / frame.height
+    fills = abs(across / down - 1) < _SAME_SHAPE
+    return Box(0, 0, *layout.size), max(across, down, 0 if fills else 1), layout.anchors
