@@ -13,7 +13,6 @@ from pipeline.reducer.actions import timed_actions
 from pipeline.reducer.cards import Cards, find_cards
 from pipeline.reducer.cash.window import windows
 from pipeline.reducer.deal import Doubt, Start
-from pipeline.reducer.lag import views_of
 from pipeline.reducer.number import Number
 from pipeline.reducer.past import Past
 from pipeline.reducer.position import Position
@@ -26,6 +25,7 @@ from pipeline.reducer.start import find_start
 from pipeline.reducer.testimony import Testimony, testimony
 from pipeline.reducer.timeline import Screen, Snapshot, Timeline
 from pipeline.reducer.view import View, blurred, chips_of, number_of, view_of
+from pipeline.reducer.views import views_of
 from pipeline.streams.messages import Sight
 
 _BLIND_SPOTS = {
@@ -92,7 +92,7 @@ def _weigh(
     dealt = tuple(replace(seat, stack=scribe.known(stacks.get(seat.seat))) for seat in hand.seats)
     hand = replace(hand, seats=dealt, button=deal.button)
 
-    views = views_of(timeline, seats, scale, scribe.display)
+    views = views_of(timeline, seats, terms)
     if deal.rounded:
         views = [blurred(view, seats, deal.rounded) for view in views]
     for index in () if scribe.rules.cash else _lingering(timeline, number.text):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from pipeline.poker.betting import BOARD_SIZE, Kind
 from pipeline.reducer.position import Mismatch, Phase, Position
 from pipeline.reducer.timeline import Timeline
-from pipeline.reducer.view import BOARD, View
+from pipeline.reducer.view import BACK, BOARD, FADED, SOLID, View
 
 LEAD = 2
 """Faults by which every rival must lose, on top of twice the best course's own."""
@@ -64,11 +64,20 @@ def is_decisive(timeline: Timeline, index: int, field: str) -> bool:
     if index >= len(timeline.snapshots):
         return False
     run = timeline.run_at(field, index)
-    # Play on a street whose card stayed away, or chips that never left the only field to show them.
-    is_sole_witness = field.endswith(".stack") and not timeline.shows("bet")
-    if (field in BOARD and run.value == "") or (is_sole_witness and run.fresh):
-        return timeline.lasts(range(index, run.snapshots.stop))
-    return run.steady and run.fresh and index == run.snapshots.start
+    if run.fresh and index == run.snapshots.start:
+        is_current = True
+    elif field in BOARD:
+        is_current = run.value == ""  # play on a street whose card stayed away
+    elif field.endswith(".stack"):
+        # Chips that never left the only field to show them.
+        is_current = run.fresh and not timeline.shows("bet")
+    elif run.fresh and run.value in (BACK, SOLID) and run.snapshots.stop < len(timeline.snapshots):
+        # Cards that went later had not gone before: a lost event would not have come again.
+        later = timeline.run_at(field, run.snapshots.stop)
+        is_current = later.value in ("", FADED) and later.steady
+    else:
+        return False
+    return is_current and timeline.lasts(range(index, run.snapshots.stop))
 
 
 def exact_fits(starts: Sequence[Position], view: View) -> list[Position]:

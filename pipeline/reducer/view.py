@@ -8,7 +8,7 @@ from pipeline.reducer.scale import Count, Scale
 from pipeline.reducer.timeline import Screen
 
 BACK = "back"
-FADED = "faded"
+SOLID, FADED = "solid", "faded"
 WINNER = "winner"
 CASH_OUT = "cash_out"
 ALL_IN = "all_in"

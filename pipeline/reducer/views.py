@@ -1,30 +1,58 @@
-"""Views of a table whose labels flash, and whose fields trail each other as chips slide."""
+"""A hand's views, each with what only the frames around it can tell."""
 
 from collections.abc import Sequence
 from functools import partial
 from itertools import dropwhile, pairwise
 
-from pipeline.reducer.display import Display
 from pipeline.reducer.scale import Scale
+from pipeline.reducer.stakes import Terms
 from pipeline.reducer.timeline import Timeline
-from pipeline.reducer.view import MIDDLE, View, view_of
+from pipeline.reducer.view import BACK, MIDDLE, SOLID, View, is_face, view_of
+
+_FADE_MS = 700
+"""Folded cards may look solid for this long."""
 
 
-def views_of(
-    timeline: Timeline, seats: Sequence[int], scale: Scale, display: Display
-) -> list[View]:
+def views_of(timeline: Timeline, seats: Sequence[int], terms: Terms) -> list[View]:
     """One for each snapshot."""
-    views = _settled(timeline, seats, scale, display.lag_ms)
+    scribe, scale, _ = terms
+    views = _settled(timeline, seats, scale, scribe.display.lag_ms)
     if not timeline.shows("bet"):
         for at in range(min(_first_rise(timeline, seat, scale) for seat in seats)):
             views[at] = views[at]._replace(may_be_paid=False)
-    for place, seat in enumerate(seats if display.labels == "brief" else ()):
-        runs = [run for run in timeline.runs(f"{seat}.label") if run.value is not None]
-        for earlier, run in pairwise(runs):
-            if run.value and run.value != earlier.value:
-                at, board = run.snapshots.start, views[earlier.snapshots[-1]].board_at_least
-                views[at] = views[at]._replace(flashes=(*views[at].flashes, (place, board)))
+    for place, seat in enumerate(seats):
+        if scribe.display.labels == "brief":
+            _note_flashes(views, timeline, place, seat)
+        if not scribe.rules.cash:
+            _note_live_faces(views, timeline, place, seat)
     return views
+
+
+def _note_flashes(views: list[View], timeline: Timeline, place: int, seat: int) -> None:
+    runs = [run for run in timeline.runs(f"{seat}.label") if run.value is not None]
+    for earlier, run in pairwise(runs):
+        if run.value and run.value != earlier.value:
+            at, board = run.snapshots.start, views[earlier.snapshots[-1]].board_at_least
+            views[at] = views[at]._replace(flashes=(*views[at].flashes, (place, board)))
+
+
+def _note_live_faces(views: list[View], timeline: Timeline, place: int, seat: int) -> None:
+    """Cards that are turned up, or that lie face up and have yet to fade, were not folded."""
+    field = f"{seat}.card1"
+    if BACK in timeline.agreed(field):
+        runs = (run for run in timeline.runs(field) if run.fresh and run.steady)
+        live = [at for run in runs if is_face(run.value) for at in run.snapshots]
+    else:
+        field = f"{seat}.own_cards"
+        solid = next(
+            (run.snapshots for run in timeline.runs(field) if run.value == SOLID), range(0)
+        )
+        wait_ms = _FADE_MS + timeline.frame_ms
+        live = [at for at in solid if timeline.span(range(at, solid.stop))[1] >= wait_ms]
+    for at in live:
+        holding, fields = list(views[at].holding), list(views[at].holding_fields)
+        holding[place], fields[place] = True, field
+        views[at] = views[at]._replace(holding=tuple(holding), holding_fields=tuple(fields))
 
 
 def _first_rise(timeline: Timeline, seat: int, scale: Scale) -> int:
