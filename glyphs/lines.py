@@ -6,13 +6,15 @@ import numpy as np
 
 from glyphs.blobs import Blob, Labels, Mask, find_blobs
 from glyphs.fields import Grid
-from glyphs.geometry import Box, Floats, Pixels
+from glyphs.geometry import Box, Floats, Pixels, bounds
 from glyphs.relief import FAINTEST, INKED, lift, peak, spread
 from glyphs.section import Colour
 
 LUMA = np.array([0.3, 0.55, 0.15], np.float32)
 
 _SHORTEST = 5  # pixels
+_SOLID = 0.7
+_CLEARANCE = 2  # pixels, beyond those that clutter is grown by
 _OFF_GRID = 3  # pixels
 _OTHER_HUE = 0.45  # radians between colours, seen from the background's
 
@@ -47,6 +49,8 @@ def find_line(crop: Pixels, ink: Colour | None = None, grid: Grid | None = None)
     level = float(np.median(grey[relief >= 0.9 * contrast]))
     room = np.clip(level - ground + 0.05 * contrast, 0.33 * contrast, contrast, dtype=np.float32)
     strength = np.divide(relief, room, dtype=np.float32)
+    for end in (strength[:, 0], strength[:, -1]):
+        end[end < _SOLID] = 0  # the blurred edge of a frame just outside the box
     labels, blobs = find_blobs(strength > INKED)
     blobs, (top, bottom) = _writing(blobs, labels, strength, grid)
     if not blobs:
@@ -56,14 +60,16 @@ def find_line(crop: Pixels, ink: Colour | None = None, grid: Grid | None = None)
     near = spread(spread(chosen.astype(np.float32), 3, 0), 3, 1) > 0
     full = peak(strength * chosen)
     tight = Box.around(blob.box for blob in blobs)
-    colour = crop[chosen & (strength > 0.7 * full)].mean(axis=0)
+    colour = crop[chosen & (strength > _SOLID * full)].mean(axis=0)
     rows, columns = tight.grown(max(2, (bottom - top) // 4)).slices
     if ink and not _same_hue(crop[rows, columns], near[rows, columns], ink):
         return None
     coverage = np.minimum(strength * near / full, 1)[rows, columns]
     plain = np.clip((grey - np.median(ground[chosen])) / (contrast * full), 0, 1)[rows, columns]
     box = Box(columns.start, rows.start, *coverage.shape[::-1])
-    hidden = np.pad(clutter, 1, constant_values=True)
+    strangers = clutter | ((strength > _SOLID) & ~near)[top:bottom].any(axis=0)
+    beside = strangers[tight.grown(_CLEARANCE).slices[1]]
+    is_inside = bounds(crop).contains(Box(tight.x - 2, top - 1, tight.width + 4, bottom - top + 2))
     return Line(
         coverage,
         box,
@@ -71,9 +77,8 @@ def find_line(crop: Pixels, ink: Colour | None = None, grid: Grid | None = None)
         plain.astype(np.float32),
         [blob.box.moved(-box.x, -box.y) for blob in blobs],
         (top - box.y, bottom - box.y),
-        bool(hidden[tight.x : tight.right + 2].any())
-        or top == 0
-        or bottom == len(crop)
+        bool(beside[:_CLEARANCE].any() or beside[-_CLEARANCE:].any())
+        or not is_inside
         or tight.height > 1.7 * (bottom - top),
     )
 
@@ -112,7 +117,7 @@ def _writing(
         blob
         for run in runs
         if any(_is_glyph(blob, size, width) for blob in run if blob in glyphs)
-        and max(strength[blob.box.slices].max() for blob in run) > 0.65
+        and max(strength[blob.box.slices].max() for blob in run) > _SOLID
         and (grid is None or _is_on(grid, Box.around(blob.box for blob in run)))
         for blob in run
     ]

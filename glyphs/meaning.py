@@ -32,13 +32,13 @@ _ENGLISH: Words = {
 # A lone letter is no caption: it may be a misread digit.
 _CAPTION = re.compile(r"[^\W\d_]{2,}(?:\.?\s+|[-'’](?=[^\W\d_])|(?=[$€£¥#]))")
 _UP_TO_COLON = re.compile(r"^\D+[:：]\s*")
-_NUMBER = re.compile(r"[#№]? ?([0-9]+|[0-9]{1,3}(?:[,. ][0-9]{3})+)")
+_NUMBER = re.compile(r"(?:[^\w\s.,-] ?)?([0-9]+|[0-9]{1,3}(?:[,. ][0-9]{3})+)")
 _TRAILING_AMOUNT = re.compile(r"(?:\s+[$€£¥]?|[$€£¥])\s?[0-9][0-9.,' ]*(?:[KkM$€£]|BB)?$")
 
 
 class Vocabulary:
     def __init__(self, words: Words, signs: Sequence[str], decimals: int | None) -> None:
-        self._signs, self._is_whole = signs, decimals == 0
+        self.signs, self._is_whole = signs, decimals == 0
         self._labels: dict[str, str] = {
             _key(word): label
             for table in (_ENGLISH, words)
@@ -70,7 +70,7 @@ class Vocabulary:
             return "0" if label == "all_in" else None
         figures = text if role == "stack" else without_caption(text)
         amount, sign = parse_amount(figures), currency_sign(figures)
-        if amount is None or (self._signs and sign not in self._signs and not amount.in_blinds):
+        if amount is None or (self.signs and sign not in self.signs and not amount.in_blinds):
             return None
         if self._is_whole and amount.step is None and amount.value.as_tuple().exponent:
             return None

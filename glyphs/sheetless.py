@@ -88,7 +88,7 @@ class FieldReader:
         if not writing.value:
             return writing._replace(value=None) if kind == "currency" else writing
         value = self.vocabulary.value(writing.value, kind, role(name))
-        if kind == "word" and value is None:
+        if kind == "word" and value is None and sum(map(str.isalpha, writing.value)) >= 2:
             value = "other"
         return writing._replace(value=value, text=writing.text or writing.value)
 
@@ -99,7 +99,12 @@ class FieldReader:
         if learned and (known := learned.read_line(name, line)):
             return known._replace(way=Way.LEARNED)
         meaning = partial(self.vocabulary.sense, kind=style)
-        ask = partial(read_words, line) if style == "text" else partial(read_figures, line, meaning)
+        is_signed = style == "amount" and "$" in self.vocabulary.signs
+        ask = (
+            partial(read_words, line)
+            if style == "text"
+            else partial(read_figures, line, meaning, is_signed)
+        )
         reading = self._answers.get((style, spec.ink, spec.grid), crop, ask)
         if learned and (amended := learned.amend(name, line, reading)):
             return amended._replace(way=Way.RECOGNISER, text=reading.text)

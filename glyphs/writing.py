@@ -6,6 +6,7 @@ only if it reads the same in unlike pictures of the line, and the strokes bear i
 
 import re
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -26,18 +27,19 @@ _ALIKE = {"0": "0Oo", "1": "1Il|", ",": ",.，"}
 
 def read_words(line: Line) -> Reading:
     """A name or a label."""
-    characters = _look(line, line.coverage, 1.15)
+    characters = _look(line, line.coverage, 1.0)
     if _weakest(characters) < _SURE:
-        characters = max(characters, _look(line, line.plain, 1.4), key=_weakest)
+        characters = max(characters, _look(line, line.plain, 1.25), key=_weakest)
     return _reading(characters, _weakest(characters) >= _LIKELY)
 
 
-def read_figures(line: Line, meaning: Callable[[str], str | None]) -> Reading:
+def read_figures(line: Line, meaning: Callable[[str], str | None], is_signed: bool) -> Reading:
     """An amount or a number, or a word in its place. Only its `meaning` need be agreed on."""
-    first = _figures(line, line.coverage, 1.0)
+    figures = partial(_figures, line, is_signed)
+    first = figures(line.coverage, 1.0)
     if not any(character.text.isdigit() for character in first) and _weakest(first) >= _SURE:
         return _reading(first, True)
-    looks = [first, _figures(line, line.plain, 1.3)]
+    looks = [first, figures(line.plain, 1.25)]
 
     def votes() -> list[list[Character]]:
         return [
@@ -47,7 +49,7 @@ def read_figures(line: Line, meaning: Callable[[str], str | None]) -> Reading:
         ]
 
     if len(votes()) == 1 or min(map(_sureness, looks)) < _SURE:
-        looks.append(_figures(line, line.coverage, 1.6))
+        looks.append(figures(line.coverage, 1.5))
     best = max(votes() or looks, key=_sureness)
     agreed = len(votes()) >= 2 and len({meaning(spell(look)) for look in votes()}) == 1
     sure = agreed and sum(sorted(map(_sureness, votes()))[-2:]) >= 2 * _SURE - 0.1
@@ -65,9 +67,11 @@ def _look(line: Line, ink: Floats, stretch: float) -> list[Character]:
     return [character._replace(x=character.x - side) for character in characters]
 
 
-def _figures(line: Line, ink: Floats, stretch: float) -> list[Character]:
+def _figures(line: Line, is_signed: bool, ink: Floats, stretch: float) -> list[Character]:
     """A look in which letters among digits are taken for the digits, or the `$`, they resemble."""
     characters = _look(line, ink, stretch)
+    if is_signed and _starts_like_a_dollar(line, characters):
+        characters[0] = characters[0].taken_as({"$": "$Ss5"})
     for found in _FIGURES.finditer("".join(character.text[0] for character in characters)):
         for place in range(*found.span()):
             character = characters[place]
@@ -80,11 +84,22 @@ def _figures(line: Line, ink: Floats, stretch: float) -> list[Character]:
     return [character for place, character in enumerate(characters) if place not in strays]
 
 
+def _starts_like_a_dollar(line: Line, characters: list[Character]) -> bool:
+    """Where every amount has a sign and none was read, a `5` on the first stroke is the sign."""
+    top, bottom = line.rows
+    return bool(re.fullmatch("[Ss5][0-9OoIl][0-9OoIl., ]*", spell(characters))) and characters[
+        0
+    ].x - line.blobs[0].x < 0.7 * (bottom - top)
+
+
 def _hides_a_point(line: Line, characters: list[Character]) -> bool:
-    """Whether two digits that were read side by side have a speck between them, or room for one."""
+    """Whether two digits that were read side by side have a speck between them, or room for one; or the
+    line begins with one, as the tail of a covered amount does."""
     top, bottom = line.rows
     size = bottom - top
     low = bottom - round(0.25 * size)
+    if line.blobs[0].y >= low - 1:
+        return True
     above = line.coverage[top:low].max(axis=0, initial=0)
     below = line.coverage[low : bottom + 1].max(axis=0, initial=0)
     for left, right in pairwise(characters):
