@@ -40,7 +40,8 @@ def read_face(crop: Pixels) -> Reading:
         rank, probability = _read_rank((255 * (1 - glyph)).astype(np.uint8).tobytes(), box.width)
         if rank:
             return Reading(rank + suit, min(probability, likeness), Way.RECOGNISER)
-    return Reading(None, 0.0, Way.SHAPE) if paper > _BRIGHT_PAPER else BLANK
+    is_printed = paper > _BRIGHT_PAPER and (ink > _FAINTEST_INK).sum() >= 2 * _SHORTEST_RANK
+    return Reading(None, 0.0, Way.SHAPE) if is_printed else BLANK
 
 
 def _paper(crop: Pixels) -> float | None:
@@ -113,7 +114,9 @@ def _suit_area(ink: Floats, rank: Box) -> Box:
     below = Box(rank.x + rank.width // 2 - size, rank.bottom, 2 * size, 2 * size)
     if (ink[Box(rank.x, rank.bottom + 1, rank.width, size).slices] > 0.3).sum() >= size:
         return below
-    return below._replace(x=rank.right - size // 3, y=rank.y - size // 4)
+    inked = ink[rank.y : rank.bottom, rank.right + 1 :].max(axis=0, initial=0) > 0.3
+    middle = rank.right + 1 + int(np.argmax([*inked, True])) + size // 2
+    return below._replace(x=middle - size, y=rank.y - size // 4)
 
 
 @lru_cache(512)

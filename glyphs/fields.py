@@ -15,8 +15,9 @@ TableFieldName = Literal[
 ]  # fmt: skip
 Kind = Literal["text", "amount", "number", "currency", "word", "card", "mark", "picture", "opacity"]
 Label = Literal[
-    "fold", "check", "call", "bet", "raise", "all_in", "winner", "post", "sitting_out", "other"
-]
+    "fold", "check", "call", "bet", "raise", "all_in",
+    "winner", "post", "sitting_out", "cash_out", "other",
+]  # fmt: skip
 Words = dict[Literal[Label, "empty"], list[str]]
 """A profile's `[words]`: what its client writes for each label, and on an empty seat."""
 Grid = tuple[float, float]

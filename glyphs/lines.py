@@ -4,16 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphs.blobs import Blob, Labels, Mask, find_blobs
+from glyphs.blobs import Blob, Mask, find_blobs
 from glyphs.fields import Grid
 from glyphs.geometry import Box, Floats, Pixels, bounds
-from glyphs.relief import FAINTEST, INKED, lift, peak, spread
+from glyphs.relief import FAINTEST, INKED, Relief, lift, peak, spread
 from glyphs.section import Colour
 
 LUMA = np.array([0.3, 0.55, 0.15], np.float32)
 
 _SHORTEST = 5  # pixels
-_SOLID = 0.7
+_SOLID = 0.7  # of the strongest ink
 _CLEARANCE = 2  # pixels, beyond those that clutter is grown by
 _OFF_GRID = 3  # pixels
 _OTHER_HUE = 0.45  # radians between colours, seen from the background's
@@ -41,53 +41,62 @@ def find_line(crop: Pixels, ink: Colour | None = None, grid: Grid | None = None)
     if np.ptp(grey) < FAINTEST:
         return None
     lightness = float(ink @ LUMA) - 128 if ink else 0
-    grey, relief, clutter = lift(grey, lightness > 0 if abs(lightness) > 2 * FAINTEST else None)
-    if (contrast := peak(relief)) < FAINTEST:
+    relief = lift(grey, lightness > 0 if abs(lightness) > 2 * FAINTEST else None)
+    if (contrast := peak(relief.height)) < FAINTEST:
         return None
-    # On a lighter patch of background the same ink stands out less.
-    ground = grey - relief
-    level = float(np.median(grey[relief >= 0.9 * contrast]))
-    room = np.clip(level - ground + 0.05 * contrast, 0.33 * contrast, contrast, dtype=np.float32)
-    strength = np.divide(relief, room, dtype=np.float32)
-    for end in (strength[:, 0], strength[:, -1]):
-        end[end < _SOLID] = 0  # the blurred edge of a frame just outside the box
+    strength = _strength(relief, contrast)
     labels, blobs = find_blobs(strength > INKED)
-    blobs, (top, bottom) = _writing(blobs, labels, strength, grid)
+    blobs, (top, bottom) = _writing(blobs, strength, grid)
     if not blobs:
         return None
 
     chosen = np.isin(labels, [blob.label for blob in blobs])
     near = spread(spread(chosen.astype(np.float32), 3, 0), 3, 1) > 0
-    full = peak(strength * chosen)
     tight = Box.around(blob.box for blob in blobs)
-    colour = crop[chosen & (strength > _SOLID * full)].mean(axis=0)
-    rows, columns = tight.grown(max(2, (bottom - top) // 4)).slices
-    if ink and not _same_hue(crop[rows, columns], near[rows, columns], ink):
+    box = tight.grown(max(2, (bottom - top) // 4)).clipped(bounds(crop))
+    if ink and not _same_hue(crop[box.slices], near[box.slices], ink):
         return None
-    coverage = np.minimum(strength * near / full, 1)[rows, columns]
-    plain = np.clip((grey - np.median(ground[chosen])) / (contrast * full), 0, 1)[rows, columns]
-    box = Box(columns.start, rows.start, *coverage.shape[::-1])
-    strangers = clutter | ((strength > _SOLID) & ~near)[top:bottom].any(axis=0)
-    beside = strangers[tight.grown(_CLEARANCE).slices[1]]
-    is_inside = bounds(crop).contains(Box(tight.x - 2, top - 1, tight.width + 4, bottom - top + 2))
+    full = peak(strength * chosen)
+    red, green, blue = crop[chosen & (strength > _SOLID * full)].mean(axis=0).round().astype(int)
+    plain = relief.grey - np.median((relief.grey - relief.height)[chosen])
+    strangers = (strength > _SOLID) & ~near | relief.clutter
+    body = Box(tight.x, top, tight.width, bottom - top)
     return Line(
-        coverage,
-        box,
-        (round(colour[0]), round(colour[1]), round(colour[2])),
-        plain.astype(np.float32),
-        [blob.box.moved(-box.x, -box.y) for blob in blobs],
-        (top - box.y, bottom - box.y),
-        bool(beside[:_CLEARANCE].any() or beside[-_CLEARANCE:].any())
-        or not is_inside
-        or tight.height > 1.7 * (bottom - top),
+        coverage=np.minimum(strength * near / full, 1)[box.slices],
+        box=box,
+        ink=(int(red), int(green), int(blue)),
+        plain=np.clip(plain / (contrast * full), 0, 1, dtype=np.float32)[box.slices],
+        blobs=[blob.box.moved(-box.x, -box.y) for blob in blobs],
+        rows=(top - box.y, bottom - box.y),
+        is_cut=_is_crowded(body, strangers) or tight.height > 2 * body.height,
     )
 
 
+def _strength(relief: Relief, contrast: float) -> Floats:
+    """The ink in each pixel. On a lighter patch of background the same ink stands out less."""
+    level = float(np.median(relief.grey[relief.height >= 0.9 * contrast]))
+    room = level - (relief.grey - relief.height) + 0.05 * contrast
+    strength: Floats = np.divide(relief.height, room.clip(contrast / 3, contrast), dtype=np.float32)
+    for end in (strength[:, 0], strength[:, -1]):
+        end[end < _SOLID] = 0  # the blurred edge of a frame just outside the box
+    return strength
+
+
+def _is_crowded(body: Box, strangers: Mask) -> bool:
+    """Whether the writing comes close to the edge of its box, or ends close to something else."""
+    x, y, width, height = body
+    room = Box(x - _CLEARANCE, y - 1, width + 2 * _CLEARANCE, height + 2)
+    if not Box(0, 0, *strangers.shape[::-1]).contains(room):
+        return True
+    beside = strangers[y : body.bottom, room.x : room.right]
+    return bool(beside[:, :_CLEARANCE].any() or beside[:, -_CLEARANCE:].any())
+
+
 def _writing(
-    blobs: list[Blob], labels: Labels, strength: Floats, grid: Grid | None
+    blobs: list[Blob], strength: Floats, grid: Grid | None
 ) -> tuple[list[Blob], tuple[int, int]]:
     """The blobs that belong to the line, and its rows."""
-    height, width = labels.shape
+    height, width = strength.shape
     glyphs = [
         blob
         for blob in blobs
@@ -141,7 +150,7 @@ def _same_hue(patch: Pixels, near: Mask, ink: Colour) -> bool:
     paper = np.median(patch[~near], axis=0) if not near.all() else patch[0, 0].astype(np.float64)
     seen, wanted, white = patch.mean(axis=(0, 1)) - paper, ink - paper, 255 - paper
     off = _angle(seen, wanted)
-    return off <= _OTHER_HUE and (_angle(wanted, white) < 0.08 or off <= 1.3 * _angle(seen, white))
+    return off <= _OTHER_HUE and (_angle(wanted, white) < 0.08 or off <= 2 * _angle(seen, white))
 
 
 def _angle(one: Floats, other: Floats) -> float:

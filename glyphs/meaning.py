@@ -20,6 +20,7 @@ _ENGLISH: Words = {
         "BB", "small blind", "big blind", "blind", "ante", "straddle",
     ],
     "sitting_out": ["sitting out", "sit out", "sits out", "away"],
+    "cash_out": ["cash out", "cashed out", "cashes out"],
     "other": [
         "muck", "mucks", "show", "shows", "don't show", "time", "time bank", "disconnected",
         "reserved", "waiting",
@@ -32,7 +33,7 @@ _ENGLISH: Words = {
 # A lone letter is no caption: it may be a misread digit.
 _CAPTION = re.compile(r"[^\W\d_]{2,}(?:\.?\s+|[-'’](?=[^\W\d_])|(?=[$€£¥#]))")
 _UP_TO_COLON = re.compile(r"^\D+[:：]\s*")
-_NUMBER = re.compile(r"(?:[^\w\s.,-] ?)?([0-9]+|[0-9]{1,3}(?:[,. ][0-9]{3})+)")
+_NUMBER = re.compile(r"(?:[^\w\s.,-] ?|N[or]\.?)?([0-9]+|[0-9]{1,3}(?:[,. ][0-9]{3})+)")
 _TRAILING_AMOUNT = re.compile(r"(?:\s+[$€£¥]?|[$€£¥])\s?[0-9][0-9.,' ]*(?:[KkM$€£]|BB)?$")
 
 

@@ -1,9 +1,8 @@
 """Reads fields that have no sheet: by learned glyphs if there are any, else by the recogniser."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import partial
-from hashlib import sha1
 
 from glyphs.amounts import Amount
 from glyphs.cards import read_face, shows_paper
@@ -12,25 +11,13 @@ from glyphs.geometry import Box, Pixels, Point, bounds
 from glyphs.lines import find_line
 from glyphs.marks import read_marks
 from glyphs.meaning import Vocabulary
+from glyphs.memory import Answers, Memory
 from glyphs.reading import BLANK, Learned, Reading, Way
 from glyphs.writing import read_figures, read_words
 
-_REMEMBERED_CROPS = 20_000
 OUT_OF_VIEW = Reading(None, 0.0, Way.SHAPE)
 
 _READ_AS: dict[Kind, Kind] = {"currency": "amount", "word": "text"}
-
-
-class _Memory:
-    def __init__(self) -> None:
-        self._kept: dict[tuple[object, ...], Reading] = {}
-
-    def get(self, style: object, crop: Pixels, read: Callable[[], Reading]) -> Reading:
-        key = (style, crop.shape, sha1(crop.tobytes()).digest())
-        self._kept[key] = reading = self._kept.pop(key) if key in self._kept else read()
-        if len(self._kept) > _REMEMBERED_CROPS:
-            del self._kept[next(iter(self._kept))]
-        return reading
 
 
 class FieldReader:
@@ -43,12 +30,12 @@ class FieldReader:
     ) -> None:
         self.vocabulary = Vocabulary(words or {}, signs, decimals)
         self.learned = learned
-        self._readings = _Memory()
-        self._answers = _Memory()
+        self._readings = Memory()
+        self._answers = Answers()
         """The recogniser's own, which no learning changes."""
 
     def forget(self) -> None:
-        self._readings = _Memory()
+        self._readings = Memory()
 
     def share_answers(self, other: "FieldReader") -> None:
         self._answers = other._answers
@@ -105,7 +92,7 @@ class FieldReader:
             if style == "text"
             else partial(read_figures, line, meaning, is_signed)
         )
-        reading = self._answers.get((style, spec.ink, spec.grid), crop, ask)
+        reading = self._answers.ask(name, (style, spec.ink, spec.grid), crop, ask)
         if learned and (amended := learned.amend(name, line, reading)):
             return amended._replace(way=Way.RECOGNISER, text=reading.text)
         return reading
@@ -116,7 +103,7 @@ class FieldReader:
                 return BLANK
             if self.learned and (known := self.learned.read_card(name, crop)):
                 return known._replace(way=Way.LEARNED)
-            return self._answers.get("card", crop, partial(read_face, crop))
+            return self._answers.ask(name, "card", crop, partial(read_face, crop))
 
         return self._readings.get("card", crop, read)
 

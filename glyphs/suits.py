@@ -17,42 +17,57 @@ _ZOOM = 3
 _INKED = 0.4
 _SIDE = 16  # pixels across a pip, as it is compared
 _DEPTH = 0.75  # of a pip's width: how far down it is compared
-_MATCH = 0.88
+_MATCH = 0.9
+_MATCH_IF_NARROW = 0.965
+_LOPSIDED = 0.22  # of a pip's ink, lost in folding
+_OFF_CENTRE = 0.12  # of the area's width
 _LEAD = 0.36  # of what the rival lacks of a perfect match
 _LEAST_LEAD = 0.012
 _DRAWN = 40  # pixels across an outline
 
 
 def read_suit(crop: Pixels, ink: Floats, area: Box) -> tuple[str | None, float]:
-    """The suit of the topmost pip on an axis in the middle of `area`, and its likeness."""
-    margin = max(area.width, area.height)
-    rows, columns = area.moved(margin, margin).slices
-    zoomed = Image.fromarray(np.pad(ink, margin)[rows, columns]).resize(
-        (area.width * _ZOOM, area.height * _ZOOM), Image.Resampling.BICUBIC
-    )
-    folded, left = _fold(np.asarray(zoomed))
-    if not (found := _pip(folded, _ZOOM * max(5, area.width // 5))):
+    """The suit of the topmost pip in the middle of `area`, and its likeness.
+
+    The area is a square twice as high as the card's rank.
+    """
+    side = area.width * _ZOOM
+    square = np.pad(ink, area.width)[area.moved(area.width, area.width).slices]
+    zoomed = np.asarray(Image.fromarray(square).resize((side, side), Image.Resampling.BICUBIC))
+    folded, left = _fold(zoomed)
+    if not (found := _pip(folded, max(5 * _ZOOM, side // 5))):
         return None, 0.0
     box, shape = found
-    x, y, width, height = (round(side / _ZOOM) for side in box.moved(left, 0))
-    pip = crop[Box(area.x + x, area.y + y, width, min(height, round(_DEPTH * width))).slices]
+    upper = box._replace(height=round(_DEPTH * box.width))
+
+    # What is left of a half-covered pip folds into some other suit.
+    around = upper.grown(_ZOOM)
+    lost = 1 - folded[around.slices].sum() / zoomed[around.moved(left, 0).slices].sum()
+    if lost > _LOPSIDED or abs(left + (folded.shape[1] - side) / 2) > _OFF_CENTRE * side:
+        return None, 0.0
+    pip = Box(*(round(n / _ZOOM) for n in upper.moved(left, 0))).moved(area.x, area.y)
+    printed, usual = _printed(crop[pip.slices])
     suits, shapes = _shapes()
     scores = shapes @ shape
-    best, rival, *_ = sorted(((scores[suits == s].max(), s) for s in _printed(pip)), reverse=True)
-    leads = best[0] >= _MATCH and best[0] - rival[0] >= max(_LEAST_LEAD, _LEAD * (1 - rival[0]))
-    return best[1] if leads else None, float(best[0])
+    ranked = sorted(((float(scores[suits == suit].max()), suit) for suit in printed), reverse=True)
+    (best, suit), (rival, _) = ranked[:2]
+    leads = suit == usual or best - rival >= max(_LEAST_LEAD, _LEAD * (1 - rival))
+    matches = best >= (_MATCH if box.width >= side / 4 else _MATCH_IF_NARROW)
+    return suit if matches and leads else None, best
 
 
-def _printed(pip: Pixels) -> str:
-    """The suits that two-colour and four-colour decks print in a pip's ink.
+def _printed(pip: Pixels) -> tuple[str, str | None]:
+    """The suits that decks print in a pip's ink, and the usual one if that is blue or green.
 
     It is judged by all the light that the pip takes from the paper, which blur does not change.
     """
+    if not pip.size:
+        return "schd", None
     pixels = pip.reshape(-1, 3).astype(np.float32)
     taken = np.maximum(pixels.max(axis=0) - pixels.mean(axis=0), 1)
-    coloured = "hd" if taken.argmin() == 0 else "cd"
-    greyness = taken.min() / taken.max()
-    return "sc" if greyness > 0.85 else "schd" if greyness > 0.72 else coloured
+    if (greyness := taken.min() / taken.max()) > 0.72:
+        return "sc" if greyness > 0.85 else "schd", None
+    return [("hd", None), ("cd", "c"), ("cd", "d")][int(taken.argmin())]
 
 
 def _fold(ink: Floats) -> tuple[Floats, int]:

@@ -30,7 +30,9 @@ def read_words(line: Line) -> Reading:
     characters = _look(line, line.coverage, 1.0)
     if _weakest(characters) < _SURE:
         characters = max(characters, _look(line, line.plain, 1.25), key=_weakest)
-    return _reading(characters, _weakest(characters) >= _LIKELY)
+    return _reading(
+        characters, _weakest(characters) >= _LIKELY and not _skips_ink(line, characters)
+    )
 
 
 def read_figures(line: Line, meaning: Callable[[str], str | None], is_signed: bool) -> Reading:
@@ -53,8 +55,9 @@ def read_figures(line: Line, meaning: Callable[[str], str | None], is_signed: bo
     best = max(votes() or looks, key=_sureness)
     agreed = len(votes()) >= 2 and len({meaning(spell(look)) for look in votes()}) == 1
     sure = agreed and sum(sorted(map(_sureness, votes()))[-2:]) >= 2 * _SURE - 0.1
-    doubtful = line.is_cut or _hides_a_point(line, best) or _hides_a_sign(line, best)
-    return _reading(best, sure and not doubtful)
+    doubtful = line.is_cut or _skips_ink(line, best) or _hides_a_point(line, best)
+    signless = not _has_sign(best) and any(_hides_a_sign(line, look) for look in looks)
+    return _reading(best, sure and not doubtful and not signless)
 
 
 def _look(line: Line, ink: Floats, stretch: float) -> list[Character]:
@@ -92,9 +95,21 @@ def _starts_like_a_dollar(line: Line, characters: list[Character]) -> bool:
     ].x - line.blobs[0].x < 0.7 * (bottom - top)
 
 
+def _skips_ink(line: Line, characters: list[Character]) -> bool:
+    """Whether strokes lie far from every character, as letters that it does not know do."""
+    inked = np.flatnonzero(line.coverage[slice(*line.rows)].max(axis=0, initial=0) > 0.6)
+    distances = np.abs(inked[:, None] - [character.x for character in characters])
+    size = max(blob.height for blob in line.blobs)
+    return bool(distances.min(axis=1, initial=np.inf).max(initial=0) > size)
+
+
+def _has_sign(characters: list[Character]) -> bool:
+    return any(character.text in f"{_SIGNS}#" for character in characters)
+
+
 def _hides_a_point(line: Line, characters: list[Character]) -> bool:
-    """Whether two digits that were read side by side have a speck between them, or room for one; or the
-    line begins with one, as the tail of a covered amount does."""
+    """Whether a speck lies between two digits that were read side by side, or begins the line,
+    as in the tail of a covered amount."""
     top, bottom = line.rows
     size = bottom - top
     low = bottom - round(0.25 * size)
@@ -116,12 +131,14 @@ def _hides_a_point(line: Line, characters: list[Character]) -> bool:
 
 def _hides_a_sign(line: Line, characters: list[Character]) -> bool:
     """Whether the first digit is as tall as a `$`, or was nearly taken for a sign."""
-    first = next((c for c in characters if c.text.isdigit() or c.text in _SIGNS), None)
-    if not first or any(character.text in _SIGNS for character in characters):
+    text = "".join(character.text[0] for character in characters)
+    if not (found := re.search(r"([0-9])(,?)", text)):
         return False
+    first = characters[found.start()]
     top, bottom = line.rows
-    nearly = sum(first.odds.get(sign, 0) for sign in _SIGNS) > 0.05
-    return nearly or _overhang(line, first) >= max(2, 0.2 * (bottom - top))
+    comma = round(0.25 * (bottom - top)) if found[2] else 0  # its tail may join the digit
+    nearly = sum(first.odds.get(sign, 0) for sign in f"{_SIGNS}S") > 0.02
+    return nearly or _overhang(line, first) >= max(2, 0.2 * (bottom - top), comma + 2)
 
 
 def _overhang(line: Line, character: Character) -> int:

@@ -39,6 +39,15 @@ def test_a_profile_saved_by_notepad_is_the_same_profile(folder, encoding):
         ("[63, 4, 104, 14]", "[63, 4, 104, 12]", "must be 14 high"),
         ("[63, 4, 104, 14]", "[63, 4, 0, 14]", "upper.name"),
         ('kind = "text"', 'kind = "amount"', "upper.name.*kind text"),
+        ('"picture", sheet = "markers"', '"picture"', "upper.marker.*needs a `sheet`"),
+        ('"picture", sheet = "markers"', '"mark"', "upper.marker.*needs `marks`"),
+        (
+            '"picture", sheet = "markers"',
+            '"mark", marks = [{ value = "D", colour = [9, 9, 9] }]',
+            "'D'",
+        ),
+        ('sheet = "chips"', 'sheet = "chips", grid = [0, nan]', "upper.stack.*grid"),
+        ("[fonts]", '[words]\nfould = ["Passe"]\n[fonts]', "fould"),
     ],
 )
 def test_a_broken_profile_gets_an_error_that_names_the_cause(folder, old, new, message):

@@ -1,0 +1,55 @@
+"""Spares a reader the pixels that it has read before."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable
+from hashlib import sha1
+
+import numpy as np
+
+from glyphs.geometry import Floats, Pixels
+from glyphs.lines import LUMA
+from glyphs.reading import Reading
+
+_CROPS = 20_000  # about 10 MB
+_RECENT = 3  # for each field: a name, and the labels that flash in its place
+_GRAIN = 14  # grey levels, over four pixels
+_GRAIN_SHARE = 0.1  # of the crop's contrast
+
+
+class Memory:
+    def __init__(self) -> None:
+        self._kept: dict[Hashable, Reading] = {}
+
+    def get(self, style: Hashable, crop: Pixels, read: Callable[[], Reading]) -> Reading:
+        key = (style, crop.shape, sha1(crop.tobytes(), usedforsecurity=False).digest())
+        self._kept[key] = reading = self._kept.pop(key) if key in self._kept else read()
+        if len(self._kept) > _CROPS:
+            del self._kept[next(iter(self._kept))]
+        return reading
+
+
+class Answers:
+    """The recogniser's, which also serve for a field in which only a video's grain has changed."""
+
+    def __init__(self) -> None:
+        self._exact = Memory()
+        self._recent: dict[Hashable, deque[tuple[Floats, Reading]]] = defaultdict(
+            lambda: deque(maxlen=_RECENT)
+        )
+
+    def ask(
+        self, field: str, style: Hashable, crop: Pixels, read: Callable[[], Reading]
+    ) -> Reading:
+        def recall_or_read() -> Reading:
+            grey = crop @ LUMA
+            smooth = (grey[1:, 1:] + grey[1:, :-1] + grey[:-1, 1:] + grey[:-1, :-1]) / 4
+            grain = min(_GRAIN, _GRAIN_SHARE * float(np.ptp(grey)))
+            recent = self._recent[field, style, crop.shape]
+            for earlier, reading in recent:
+                if np.abs(smooth - earlier).max() <= grain:
+                    return reading
+            if (reading := read()).value:
+                recent.appendleft((smooth, reading))
+            return reading
+
+        return self._exact.get(style, crop, recall_or_read)

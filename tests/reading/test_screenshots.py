@@ -1,0 +1,131 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from typer.testing import CliRunner
+
+from glyphs import recogniser, writing
+from glyphs.locate import find_tables
+from glyphs.profile import load_profile
+from glyphs.reader import TableReader
+from glyphs.reading import Reading
+from pipeline.snapshot import describe
+from railbird import RailbirdError, read_screenshot
+from railbird.cli.main import app
+from tests.reading.drawing import card, needs_recogniser, system_font, write
+from tests.reading.labelled import CLIENTS, compare, labelled, needs_screens
+from tests.samples import POKERTH, ROOT, SIX_HANDED, still, truth
+
+
+@pytest.fixture
+def pokerth(tmp_path):
+    Image.fromarray(still(SIX_HANDED, 6)[..., 2::-1]).save(path := tmp_path / "my [table].png")
+    return path
+
+
+@needs_screens
+@needs_recogniser
+@pytest.mark.parametrize("client", CLIENTS)
+def test_commercial_clients_are_recognised_and_read_as_labelled(client):
+    counts = Counter()
+    for image, label in labelled(client):
+        snapshot = read_screenshot(image)
+        assert (snapshot.profile, snapshot.unsure) == (client, [])
+        assert snapshot.centre_pots == [Decimal(pot) for pot in label["centre_pots"]]
+        assert [seat.label for seat in snapshot.seats] == [s["label"] for s in label["seats"]]
+        counts += compare(label, snapshot)
+    assert {outcome for _, outcome in counts} == {"right"}
+
+
+def test_pokerth_reads_as_its_log_has_it(pokerth):
+    snapshot, hand = read_screenshot(pokerth), truth(SIX_HANDED)[0]
+    assert (snapshot.hand_id, snapshot.button, snapshot.board) == ("1-1", hand["button"], [])
+    assert snapshot.pot == hand["small_blind"] + hand["big_blind"]
+    seated = {s.name: s.stack + (s.bet or 0) for s in snapshot.seats if s.name}
+    assert seated == {seat["name"]: seat["stack"] for seat in hand["seats"]}
+
+
+@needs_recogniser
+def test_a_named_profile_reads_a_table_in_a_theme_that_it_does_not_know(tmp_path):
+    table = Image.new("RGB", (795, 425), (70, 20, 70))
+    for (x, y), name, stack in (((310, 393), "Call", "$4"), ((65, 242), "Caller", "$12.50")):
+        write(table, name, (x, y), size=13, anchor="mm")
+        write(table, stack, (x, y + 17), size=13, anchor="mm")
+    write(write(table, "Ada", (270, 96), size=13), "$7", (275, 113), size=13)
+    table.paste(card("Qd"), (238, 174))
+    table.resize((1590, 850)).save(path := tmp_path / "table.png")
+    with pytest.raises(RailbirdError, match="no poker table"):
+        read_screenshot(path)
+    snapshot = read_screenshot(path, "partypoker-2016")
+    seats = [(seat.name, seat.label, seat.stack) for seat in snapshot.seats[:4]]
+    assert seats == [(None, "Call", 4), ("Caller", None, 12.5), ("Ada", None, 7), (None,) * 3]
+    assert snapshot.board == ["Qd"]
+
+
+def test_one_bad_image_does_not_cost_the_others(pokerth, tmp_path):
+    (cut := tmp_path / "cut.png").write_bytes(pokerth.read_bytes()[:9000])
+    (text := tmp_path / "text.png").write_text("not a picture")
+    Image.new("RGB", (800, 600)).save(blank := tmp_path / "blank.png")
+    Image.new("1", (20_000, 8)).save(wide := tmp_path / "wide.png")
+    bad = {cut: "truncated", text: "no image", blank: "no poker table", wide: "pixels wide"}
+    bad[tmp_path / "gone.png"] = "No such file"
+    result = CliRunner().invoke(app, ["read", *map(str, bad), str(pokerth), "--json"])
+    assert result.exit_code == 1
+    assert [json.loads(line)["file"] for line in result.stdout.splitlines()] == [str(pokerth)]
+    for (path, cause), message in zip(bad.items(), result.stderr.splitlines(), strict=True):
+        assert str(path) in message and cause in message
+
+
+def test_people_get_a_table(pokerth):
+    shown = " ".join(CliRunner().invoke(app, ["read", str(pokerth)]).stdout.split())
+    assert "my [table].png (pokerth) Hand: 1-1 Pot: 75" in shown
+    assert f"{truth(SIX_HANDED)[0]['button']} D " in shown and "Zoë 1,500 face down" in shown
+
+
+@pytest.mark.parametrize(
+    ("values", "unsure"),
+    [
+        ({"board1": "2c", "board2": None, "board3": "4c"}, ["board"]),
+        ({"board1": "2c", "board2": "", "board3": "4c"}, ["board"]),
+        ({"board1": "2c", "1.card1": "2c", "1.card2": "Ah"}, ["board", "seats.1.cards"]),
+        ({"1.card1": "", "1.card2": "Ah"}, ["seats.1.cards"]),
+        ({"1.marker": "button", "2.marker": "button"}, ["button"]),
+        ({"pot": "10", "1.bet": None}, ["pot", "seats.1.bet"]),
+    ],
+)
+def test_half_a_reading_is_reported_as_unsure_and_not_as_a_value(values, unsure):
+    snapshot = describe("", "", 2, {name: Reading(value, 1) for name, value in values.items()})
+    assert snapshot.unsure == unsure
+    assert not (snapshot.board or snapshot.button or snapshot.pot or snapshot.seats[0].cards)
+
+
+@needs_recogniser
+def test_the_recogniser_stands_behind_pokerths_names_but_not_its_amounts(monkeypatch):
+    ((placement, picture),) = find_tables(still(SIX_HANDED, 6)[..., 2::-1], [POKERTH])
+    reader, image = TableReader(POKERTH), Image.fromarray(picture)
+    boxes, font = reader.boxes(placement.anchors), system_font("DejaVuSans-Bold.ttf", 11)
+    for field, text, ink in (("10.name", "λαμβδα", "#f0f0f0"), ("10.bet", "Σ 25", "#ffff00")):
+        ImageDraw.Draw(image).text((boxes[field].x + 3, boxes[field].y), text, ink, font)
+    name = reader.read(np.asarray(image), "10.name", boxes["10.name"])
+    assert name.way == "recogniser" and name.value == "λαμβδα"
+    monkeypatch.setattr(writing, "recognise", None)
+    assert reader.read(np.asarray(image), "10.bet", boxes["10.bet"]).value is None
+
+
+def test_without_the_extra_a_profile_that_needs_it_says_so(monkeypatch):
+    monkeypatch.setattr(recogniser, "is_installed", lambda: False)
+    with pytest.raises(RailbirdError, match=r"PokerStars needs .*railbird\[ocr\]"):
+        TableReader(load_profile("pokerstars"))
+
+
+def test_pokerth_is_read_without_the_extra(pokerth):
+    script = (
+        "import sys; sys.modules.update(onnxruntime=None, rapidocr=None, cv2=None); "
+        "import railbird; print(railbird.read_screenshot(sys.argv[1]).hand_id)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, pokerth], cwd=ROOT) == b"1-1\n"
