@@ -14,6 +14,7 @@ LUMA = np.array([0.3, 0.55, 0.15], np.float32)
 
 _SHORTEST = 5  # pixels
 _SOLID = 0.7  # of the strongest ink
+_FAINT_ACCENT = 0.25
 _CLEARANCE = 2  # pixels, beyond those that clutter is grown by
 _OFF_GRID = 3  # pixels
 _OTHER_HUE = 0.45  # radians between colours, seen from the background's
@@ -51,8 +52,11 @@ def find_line(crop: Pixels, ink: Colour | None = None, grid: Grid | None = None)
         return None
 
     chosen = np.isin(labels, [blob.label for blob in blobs])
-    near = spread(spread(chosen.astype(np.float32), 3, 0), 3, 1) > 0
     tight = Box.around(blob.box for blob in blobs)
+    for accent in _accents(strength, chosen, tight, top, bottom):
+        chosen[accent.slices] = True
+        tight = Box.around((tight, accent))
+    near = spread(spread(chosen.astype(np.float32), 3, 0), 3, 1) > 0
     box = tight.grown(max(2, (bottom - top) // 4)).clipped(bounds(crop))
     if ink and not _same_hue(crop[box.slices], near[box.slices], ink):
         return None
@@ -80,6 +84,17 @@ def _strength(relief: Relief, contrast: float) -> Floats:
     for end in (strength[:, 0], strength[:, -1]):
         end[end < _SOLID] = 0  # the blurred edge of a frame just outside the box
     return strength
+
+
+def _accents(strength: Floats, chosen: Mask, tight: Box, top: int, bottom: int) -> list[Box]:
+    """Marks above the letters, which may be too faint or too high to count as strokes."""
+    size = bottom - top
+    above = Box(tight.x, top - size - 1, tight.width, size + 1).clipped(Box(0, 0, *chosen.T.shape))
+    faint = strength[above.slices] > _FAINT_ACCENT
+    if not (faint & ~chosen[above.slices]).any():
+        return []
+    marks = (blob.box.moved(above.x, above.y) for blob in find_blobs(faint)[1] if blob.box.y)
+    return [mark for mark in marks if mark.width <= 1.2 * size and not chosen[mark.slices].any()]
 
 
 def _is_crowded(body: Box, strangers: Mask) -> bool:
@@ -112,13 +127,13 @@ def _writing(
     size = bottom - top
 
     runs: list[list[Blob]] = []
-    reached = -width
+    reached = 0
     for blob in blobs:
         box = blob.box
         leeway = 0 if box.y == 0 or box.bottom == height else size / 2
         if not top - leeway < box.y + box.height / 2 < bottom + leeway:
             continue
-        if box.x - reached > 0.8 * size:
+        if not runs or box.x - reached > 0.8 * size:
             runs.append([])
         runs[-1].append(blob)
         reached = max(reached, box.right)

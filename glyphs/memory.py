@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
 from hashlib import sha1
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -16,14 +17,18 @@ _GRAIN = 14  # grey levels, over four pixels
 _GRAIN_SHARE = 0.1  # of the crop's contrast
 
 
-class Memory:
-    def __init__(self) -> None:
-        self._kept: dict[Hashable, Reading] = {}
+T = TypeVar("T")
 
-    def get(self, style: Hashable, crop: Pixels, read: Callable[[], Reading]) -> Reading:
+
+class Memory(Generic[T]):
+    def __init__(self, size: int = _CROPS) -> None:
+        self._size = size
+        self._kept: dict[Hashable, T] = {}
+
+    def get(self, style: Hashable, crop: Pixels, read: Callable[[], T]) -> T:
         key = (style, crop.shape, sha1(crop.tobytes(), usedforsecurity=False).digest())
         self._kept[key] = reading = self._kept.pop(key) if key in self._kept else read()
-        if len(self._kept) > _CROPS:
+        if len(self._kept) > self._size:
             del self._kept[next(iter(self._kept))]
         return reading
 
@@ -32,7 +37,7 @@ class Answers:
     """The recogniser's, which also serve for a field in which only a video's grain has changed."""
 
     def __init__(self) -> None:
-        self._exact = Memory()
+        self._exact = Memory[Reading]()
         self._recent: dict[Hashable, deque[tuple[Floats, Reading]]] = defaultdict(
             lambda: deque(maxlen=_RECENT)
         )

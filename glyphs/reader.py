@@ -17,7 +17,7 @@ from glyphs.font import Font
 from glyphs.geometry import Box, Pixels, Point, bounds
 from glyphs.ink import ink_coverage, strongest_ink
 from glyphs.layout import FixedLayout
-from glyphs.lines import Line, find_line
+from glyphs.lines import Line
 from glyphs.profile import Profile
 from glyphs.reading import BLANK, Learned, Reading
 from glyphs.sheetless import OUT_OF_VIEW, FieldReader
@@ -82,8 +82,7 @@ class TableReader:
 
     def line(self, picture: Pixels, name: str, box: Box) -> Line | None:
         """The writing in a field's first box, as learned glyphs are shown it."""
-        spec = self._fields[name][1]
-        return find_line(self.crop(picture, name, box), spec.ink, spec.grid)
+        return self._general.line(self._fields[name][1], self.crop(picture, name, box))
 
     def crop(self, picture: Pixels, name: str, box: Box) -> Pixels:
         """The pixels of a field's first box."""

@@ -8,7 +8,7 @@ from glyphs.amounts import Amount
 from glyphs.cards import read_face, shows_paper
 from glyphs.fields import FieldSpec, Kind, Words, role
 from glyphs.geometry import Box, Pixels, Point, bounds
-from glyphs.lines import find_line
+from glyphs.lines import Line, find_line
 from glyphs.marks import read_marks
 from glyphs.meaning import Vocabulary
 from glyphs.memory import Answers, Memory
@@ -17,6 +17,7 @@ from glyphs.writing import read_figures, read_words
 
 OUT_OF_VIEW = Reading(None, 0.0, Way.SHAPE)
 
+_REMEMBERED_LINES = 500
 _READ_AS: dict[Kind, Kind] = {"currency": "amount", "word": "text"}
 
 
@@ -30,12 +31,13 @@ class FieldReader:
     ) -> None:
         self.vocabulary = Vocabulary(words or {}, signs, decimals)
         self.learned = learned
-        self._readings = Memory()
+        self._readings = Memory[Reading]()
+        self._lines = Memory[Line | None](_REMEMBERED_LINES)
         self._answers = Answers()
         """The recogniser's own, which no learning changes."""
 
     def forget(self) -> None:
-        self._readings = Memory()
+        self._readings = Memory[Reading]()
 
     def share_answers(self, other: "FieldReader") -> None:
         self._answers = other._answers
@@ -65,10 +67,14 @@ class FieldReader:
 
     def written(self, name: str, spec: FieldSpec, crop: Pixels) -> Reading:
         style = _READ_AS.get(spec.kind, spec.kind)
-        read = partial(self._line, name, crop, style, spec)
+        read = partial(self._read_line, name, crop, style, spec)
         return self.interpret(
             self._readings.get((style, spec.ink, spec.grid), crop, read), name, spec.kind
         )
+
+    def line(self, spec: FieldSpec, crop: Pixels) -> Line | None:
+        style = spec.ink, spec.grid
+        return self._lines.get(style, crop, partial(find_line, crop, *style))
 
     def interpret(self, writing: Reading, name: str, kind: Kind) -> Reading:
         """From a line's text to the field's value."""
@@ -79,8 +85,8 @@ class FieldReader:
             value = "other"
         return writing._replace(value=value, text=writing.text or writing.value)
 
-    def _line(self, name: str, crop: Pixels, style: Kind, spec: FieldSpec) -> Reading:
-        if not (line := find_line(crop, spec.ink, spec.grid)):
+    def _read_line(self, name: str, crop: Pixels, style: Kind, spec: FieldSpec) -> Reading:
+        if not (line := self.line(spec, crop)):
             return BLANK
         learned = self.learned if style == "text" or not line.is_cut else None
         if learned and (known := learned.read_line(name, line)):

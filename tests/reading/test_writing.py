@@ -3,6 +3,7 @@ import random
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
 
@@ -50,6 +51,9 @@ pytestmark = needs_recogniser
         ("hand", "Hand #163928287213", "163928287213"),
         ("hand", "Nr 15,656,988,568", "15656988568"),
         ("1.name", "José_Yeti 77", "José_Yeti 77"),
+        ("1.name", "rèx", "rèx"),
+        ("1.name", "venõm", "venõm"),
+        ("1.name", "_ace_", "_ace_"),
         ("1.name", "", ""),
         ("1.label", "Raise to $12", "raise"),
         ("1.label", "POST BB", "post"),
@@ -184,6 +188,12 @@ def test_lines_are_found_in_a_whole_picture():
     assert len(boxes) == 2
     for box, (x, y) in zip(boxes, places, strict=True):
         assert box.contains(Box(x - 30, y - 4, 60, 8)) and box.height < 30
+
+
+@given(arrays(np.uint8, st.tuples(st.integers(4, 24), st.integers(4, 40), st.just(3))))
+def test_any_pixels_in_a_box_of_any_size_get_a_reading(pixels):
+    for field in ("1.stack", "1.name", "board1"):
+        assert 0 <= reading(Image.fromarray(pixels), field).confidence <= 1.001
 
 
 @given(arrays(bool, array_shapes(min_dims=2, max_dims=2, max_side=9)))
