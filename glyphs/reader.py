@@ -52,6 +52,7 @@ class TableReader:
             recogniser.require(f"the profile for {spec.site}")
         self._has_recogniser = recogniser.is_installed()
         self._witnesses = _written_stacks(profile) if self._has_recogniser else []
+        self._font_verdict: tuple[list[bytes], bool] = [], False
         self._reaches = {name: field.reach for name, (_, field) in self._fields.items()}
         self._partners = _sharing_a_box(self._fields)
         # A field mostly returns to pixels that it has shown before: blank, "$0", a blinking name.
@@ -134,11 +135,15 @@ class TableReader:
 
     def _is_in_another_font(self, picture: Pixels) -> bool:
         """Whether no stack is drawn exactly as its sheet has it, where that may happen."""
-        for spec, box in self._witnesses:
-            reading = self._read_crop(spec, picture[box.slices].tobytes())
-            if len(reading.value or "") > 1 and reading.confidence >= EXACT:
-                return False
-        return bool(self._witnesses)
+        if not self._witnesses:
+            return False
+        # One row through each stack tells enough of whether they have changed.
+        rows = [picture[b.y + b.height // 2, b.x : b.right].tobytes() for _, b in self._witnesses]
+        if rows != self._font_verdict[0]:
+            readings = (self._read_crop(s, picture[b.slices].tobytes()) for s, b in self._witnesses)
+            is_own = any(len(r.value or "") > 1 and r.confidence >= EXACT for r in readings)
+            self._font_verdict = rows, not is_own
+        return self._font_verdict[1]
 
     def _read_by_sheet(self, picture: Pixels, spec: FieldSpec, box: Box) -> Reading:
         best = OUT_OF_VIEW
