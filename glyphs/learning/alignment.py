@@ -6,9 +6,11 @@ import numpy as np
 
 from glyphs.geometry import Floats
 from glyphs.learning.cutting import Cut, cut
-from glyphs.learning.matching import match, settle
+from glyphs.learning.matching import faults, match, settle
 from glyphs.learning.strip import MARGIN, PHASES, Strip, moved, soften, span, window
 from glyphs.learning.typeface import WARY, Placed, Typeface
+
+_CLAIM_BESIDE = 0.5  # against 1 within its own columns
 
 
 class Slot(NamedTuple):
@@ -45,16 +47,22 @@ def align(face: Typeface, coverage: Floats, text: str) -> Alignment:
         cuts, rest = _settled(face, cut(face, found, said), found.strip)
 
     spare = rest - _guesses(cuts, sharp)
-    unclaimed = np.ones(len(rest), bool)
+    rest = faults(face, [part.placed for part in cuts if part.placed], rest)
+    # Were neighbours each to take all that is left between them, both would overshoot.
+    claims = np.zeros((len(cuts), len(rest), 1), np.float32)
+    for claim, part in zip(claims, cuts, strict=True):
+        claim[max(0, part.start - MARGIN + 1) : part.stop + MARGIN - 1] = _CLAIM_BESIDE
+        claim[part.start : part.stop] = 1
+    total = claims.sum(axis=0)
     slots = []
     for at, (start, stop, placed, place) in enumerate(cuts):
-        unclaimed[max(0, start - 2) : stop + 2] = False
         letter = ("", False) if place is None else letters[place]
+        share = spare * (claims[at] / np.maximum(total, 1e-6))
         if placed:
-            slots.append(_known(face, placed, letter, _error(rest, cuts, at), spare))
+            slots.append(_known(face, placed, letter, _error(rest, cuts, at), share))
         elif place is not None:
-            slots.append(_unknown(letter, start, sharp[start:stop], spare))
-    return Alignment(slots, float(rest[unclaimed].max(initial=0)) if is_whole else 1)
+            slots.append(_unknown(letter, start, sharp[start:stop], share))
+    return Alignment(slots, float((rest * (total == 0)).max()) if is_whole else 1)
 
 
 def _settled(face: Typeface, cuts: list[Cut], strip: Strip) -> tuple[list[Cut], Floats]:
@@ -93,7 +101,7 @@ def _known(
     face: Typeface, placed: Placed, letter: tuple[str, bool], error: float, spare: Floats
 ) -> Slot:
     glyph, (column, phase) = face.glyphs[placed.glyph], divmod(placed.at, PHASES)
-    image = glyph.image + _faded(moved(window(spare, column, len(glyph.image)), -phase))
+    image = glyph.image + moved(window(spare, column, len(glyph.image)), -phase)
     is_doubted = letter[0] and letter[0] not in face.by_text
     fits = error <= face.tolerance * (WARY if is_doubted else 1)
     return Slot(*letter, glyph.text, error, fits, image, *face.edges(placed))
@@ -101,13 +109,7 @@ def _known(
 
 def _unknown(letter: tuple[str, bool], start: int, sharp: Floats, spare: Floats) -> Slot:
     width = len(sharp) + 2 * MARGIN
-    image = soften(window(sharp, -MARGIN, width)) + _faded(window(spare, start - MARGIN, width))
+    image = soften(window(sharp, -MARGIN, width)) + window(spare, start - MARGIN, width)
     core = span(image)
     left = start - MARGIN + core.start
     return Slot(*letter, "", 1, False, image, left, left + len(core))
-
-
-def _faded(spare: Floats) -> Floats:
-    """The outermost columns are the neighbours'."""
-    spare[0] = spare[-1] = 0
-    return spare

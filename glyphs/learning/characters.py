@@ -2,7 +2,9 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import median
+from string import ascii_letters
 from typing import NamedTuple, Self
 
 from glyphs.geometry import Floats
@@ -11,10 +13,12 @@ from glyphs.learning.strip import Rows, span
 _WIDTHS = {"iIl.,:;'!|": 0.3, "jftr()[]-/\\": 0.55, "mwMW@%": 1.4}
 _SHORT = "cosuvwxz"  # their capitals have the same shape
 _HANGING = "py"
+_FULL_WIDTH = set(ascii_letters) - set("IJfijlrt")
+_NARROWEST = 0.65  # of a short letter's width; anything less is a piece of one
 _ACCENT = 0.4  # of a short letter's height
 _MISTAKEN_FOR = {
     "l": "I1", "I": "l1", "1": "lI", "|": "lI", "i": "Il",
-    "0": "Oo", "O": "0oQ", "o": "O0", "S": "s$",
+    "0": "Oo", "O": "0oQ", "o": "O0", "S": "s$", "s": "S$",
     "j": "J", "J": "j", "k": "K", "K": "k", ".": ",", ",": ".", "-": "_", "_": "-",
 }  # fmt: skip
 
@@ -23,6 +27,7 @@ PAIRS = {"cl": "d", "ol": "d", "lo": "b", "rn": "m", "ri": "n", "vv": "w", "VV":
 """Two glyphs that can be pushed together to pass for one."""
 
 
+@lru_cache(1024)
 def usual_width(character: str) -> float:
     """As a share of a capital's."""
     if unicodedata.east_asian_width(character) == "W":
@@ -47,12 +52,14 @@ def lookalikes(character: str) -> str:
     return other if len(other) == 1 and _base(character).lower() in _SHORT + _HANGING else ""
 
 
-class Heights(NamedTuple):
-    """How high a typeface's letters stand, in pixels; 0 while that is unknown."""
+class Sizes(NamedTuple):
+    """The sizes of a typeface's letters, in pixels; 0 while they are unknown."""
 
     baseline: int
     short: float
     tall: float
+    width: float
+    """Of a short letter."""
 
     @classmethod
     def of(cls, rows: Rows, glyphs: Sequence[tuple[str, Floats]]) -> Self:
@@ -60,10 +67,13 @@ class Heights(NamedTuple):
             [rows.above - span(image, axis=1).start for text, image in glyphs if text in group]
             for group in ("aemnr", "23456789ABDEFGHKLMNRT")
         )
-        return cls(rows.above, median(short or [0]), median(tall or [0]))
+        widths = [len(span(image)) for text, image in glyphs if text in "aenos"]
+        return cls(rows.above, *(median(sizes or [0]) for sizes in (short, tall, widths)))
 
     def allow(self, character: str, image: Floats) -> bool:
-        """Whether a glyph reaches as high and as low as this character does."""
+        """Whether a glyph is as wide as this character, and reaches as high and as low."""
+        if character in _FULL_WIDTH and len(span(image)) < _NARROWEST * self.width:
+            return False
         if not 0 < self.short < self.tall:
             return True
         inked = span(image, axis=1)

@@ -4,6 +4,7 @@ A piece is a learned glyph that fits, or any run of columns. The cheapest way th
 found by dynamic programming; costs are in glyphs, so leaving a whole glyph's ink out costs about 2.
 """
 
+from math import log
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -100,7 +101,10 @@ def cut(face: Typeface, found: Match, said: str) -> list[Cut]:
 
 def _mistakes(face: Typeface, said: str) -> np.ndarray:
     prices = dict.fromkeys(lookalikes(said), _LOOKALIKE) | {said: 0.0}
-    return np.array([prices.get(glyph.text, _OTHER) for glyph in face.glyphs])
+    odd = (log(usual_width(glyph.text) / usual_width(said)) ** 2 for glyph in face.glyphs)
+    return np.array(
+        [prices.get(g.text, _OTHER + cost) for g, cost in zip(face.glyphs, odd, strict=True)]
+    )
 
 
 def _learned(face: Typeface, found: Match, count: int) -> _Pieces:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from glyphs.geometry import Floats
 from glyphs.learning.alignment import Slot
-from glyphs.learning.characters import Heights, lookalikes
+from glyphs.learning.characters import Sizes, lookalikes
 from glyphs.learning.spacing import spaced
 from glyphs.learning.strip import overlaid, trimmed
 from glyphs.learning.typeface import LOOSEST, WARY, WELL_KNOWN, Glyph, Origin, Typeface
@@ -26,7 +26,7 @@ AGREEING = 2
 """The different texts in which a shape must be seen."""
 MOST_GLYPHS = 250
 
-_TIGHTEST = 0.07
+_TIGHTEST = {True: 0.07, False: 0.1}  # by whether glyphs stand at whole pixels
 _LEEWAY = 2.5  # the tolerance, in usual errors
 _PICTURES = 12  # from which a shape is made
 _MEASURABLE = 25  # sightings of well-known glyphs
@@ -65,7 +65,9 @@ class _Shape:
 def refit(face: Typeface, lines: Sequence[Aligned], origin: Origin) -> Typeface:
     fitting, loose = defaultdict(list), defaultdict(list)
     for line in lines:
-        for slot in line.slots:
+        for at, slot in enumerate(line.slots):
+            if any(other.known and not other.said for other in line.slots[max(0, at - 1) : at + 2]):
+                continue  # the two may be halves of one character
             if slot.fits:
                 fitting[slot.known].append(_Sighting(line, slot))
             elif slot.said:
@@ -82,14 +84,14 @@ def refit(face: Typeface, lines: Sequence[Aligned], origin: Origin) -> Typeface:
             else:
                 shapes.append(shape)
 
-    named = _name(shapes, face.heights)
+    named = _name(shapes, face.sizes)
     glyphs = [
         Glyph(
             text,
             trimmed(shape.image),
             len({line.text for line, _ in shape.sightings}),
             shape.was.origin if shape.was and shape.was.text == text else origin,
-            twin=_twin(text, shape, named, face.heights),
+            twin=_twin(text, shape, named, face.sizes),
         )
         for text, shape in sorted(named.items())
     ]
@@ -105,11 +107,12 @@ def _measured(face: Typeface, lines: Sequence[Sequence[Slot]]) -> Typeface:
         return face
     errors = np.array([slot.error for slot in slots])
     usual, high = np.quantile(errors, [0.5, 0.9])
-    tolerance = float(np.clip(max(_LEEWAY * usual, 1.5 * high), _TIGHTEST, LOOSEST))
+    on_grid = bool(np.mean([bool(slot.known) and slot.left % 1 == 0 for slot in slots]) >= _ON_GRID)
+    tolerance = float(np.clip(max(_LEEWAY * usual, 1.5 * high), _TIGHTEST[on_grid], LOOSEST))
     return replace(
         face,
         tolerance=tolerance,
-        on_grid=bool(np.mean([slot.left % 1 == 0 for slot in slots if slot.known]) >= _ON_GRID),
+        on_grid=on_grid,
         is_noisy=bool(_LEEWAY * usual > LOOSEST),
         is_steady=bool(np.mean(errors > tolerance) < _MISFITS and tolerance < LOOSEST),
     )
@@ -144,13 +147,13 @@ def _is_same(one: _Shape, other: _Shape, face: Typeface) -> bool:
     return bool(overlaid([one.image, other.image], face.stride)[1][0, 1] <= WARY * face.tolerance)
 
 
-def _name(shapes: Sequence[_Shape], heights: Heights) -> dict[str, _Shape]:
+def _name(shapes: Sequence[_Shape], sizes: Sizes) -> dict[str, _Shape]:
     """The strongest claim to each character wins it."""
     claims = []
     for index, shape in enumerate(shapes):
         votes = shape.votes()
         for text, count in votes.items():
-            if count < TAUGHT and not heights.allow(text, shape.image):
+            if count < TAUGHT and not sizes.allow(text, shape.image):
                 continue
             alike = sum(votes[other] for other in votes if text in lookalikes(other))
             if count + alike >= max(AGREEING, _MAJORITY * votes.total()):
@@ -164,8 +167,8 @@ def _name(shapes: Sequence[_Shape], heights: Heights) -> dict[str, _Shape]:
     return named
 
 
-def _twin(text: str, shape: _Shape, named: dict[str, _Shape], heights: Heights) -> str:
+def _twin(text: str, shape: _Shape, named: dict[str, _Shape], sizes: Sizes) -> str:
     votes = shape.votes()
     least = max(_TWIN_VOTES, _TWIN_SHARE * votes.total())
     rivals = (other for other in lookalikes(text) if other not in named and votes[other] >= least)
-    return next((other for other in rivals if heights.allow(other, shape.image)), "")
+    return next((other for other in rivals if sizes.allow(other, shape.image)), "")

@@ -16,16 +16,15 @@ from glyphs.geometry import Floats
 from glyphs.learning.strip import PHASES, Strip, baselines, window
 from glyphs.learning.typeface import Placed, Typeface
 
-A_SPACE = 0.55
-"""The share of a space from which a gap is one."""
-
 _PRESENT = 0.75  # of a glyph's ink, for it to be a candidate
 _LACKING = 0.3  # at any pixel of a candidate
 _MOST_LOST = 0.12  # of a pixel's ink, where glyphs overlap
+_CROWDING = 4  # what overlap costs beyond its squared error
 _PRICE = 4  # of each glyph, in squared tolerances, so that `m` beats `rn`
+_FULL = 0.8  # ink, beyond which all that overlaps may be lost
 _ALIKE = 0.25  # by how much the ink of rivals for a place may differ
 _RIGHT_BASELINE = 0.9  # of the ink explained
-_HOPELESS = 0.5  # a pixel's error that no adjustment will mend
+_HOPELESS = 0.5  # spare ink that no adjustment will mend
 _STIFFNESS = np.diag([0.05, 0.05, 0.1, 0.1]).astype(np.float32)
 _ADJUSTMENTS = np.array([0.3, 0.6, 0.3, 0.3], np.float32)
 
@@ -65,19 +64,22 @@ def match(face: Typeface, coverage: Floats) -> Match:
     if not best.chain or not best.strip.is_whole:
         return best
     soft, drawn = best.strip.soft, face.draw(best.chain, best.strip.soft)
-    if np.abs(soft - drawn).max() > _HOPELESS:
+    if (soft - drawn).max() > _HOPELESS:
         return best
     refined, rest = settle(face, best.chain, soft, slice(None))
     chain = [placed for placed in refined if placed]
-    is_exact = bool(chain and np.abs(rest).max() <= face.tolerance)
+    is_exact = bool(chain and np.abs(faults(face, chain, rest)).max() <= face.tolerance)
     return best._replace(chain=chain, rest=rest, is_exact=is_exact)
 
 
-def spell(face: Typeface, chain: Sequence[Placed]) -> str:
+def spell(face: Typeface, chain: Sequence[Placed]) -> str | None:
+    """None if some gap may or may not be a space."""
     text = face.glyphs[chain[0].glyph].text
     for before, placed in pairwise(chain):
-        gap = face.spaces(face.room(before)[1], face.room(placed)[0])
-        text += " " * (gap >= A_SPACE) + face.glyphs[placed.glyph].text
+        is_space = face.is_space(face.room(before)[1], face.room(placed)[0])
+        if is_space is None:
+            return None
+        text += " " * is_space + face.glyphs[placed.glyph].text
     return text
 
 
@@ -88,9 +90,14 @@ def settle(
     drawn = face.draw(chain, soft)
     soft = _adjusted(soft, drawn, columns)
     rest = soft - drawn
-    refined = [_nudged(face, placed, rest) for placed in chain]
-    lost = np.minimum(face.overlap([*filter(None, refined)], soft), _MOST_LOST)
-    return refined, rest.clip(0) + (rest + lost).clip(None, 0)
+    return [_nudged(face, placed, rest) for placed in chain], rest
+
+
+def faults(face: Typeface, chain: Sequence[Placed], rest: Floats) -> Floats:
+    """What is left of a line, but for the ink that overlapping glyphs may lose."""
+    drawn = face.draw(chain, rest)
+    lost = np.minimum(drawn - face.strongest(chain, rest), _MOST_LOST + (drawn - _FULL).clip(0))
+    return np.asarray(rest.clip(0) + (rest + lost.clip(0)).clip(None, 0))
 
 
 def _adjusted(soft: Floats, drawn: Floats, columns: np.ndarray | slice) -> Floats:
@@ -167,7 +174,9 @@ def _best_chain(face: Typeface, found: Candidates) -> tuple[list[Placed], float]
     pairs = np.broadcast_arrays(glyphs, glyphs[:, None])
     first, second = np.where(apart >= 0, pairs, pairs[::-1])
     shared = face.shared[np.minimum(np.abs(apart), len(face.shared) - 1), first, second]
-    links = gains[:, None] - 2 * shared
+    # Only neighbours are weighed, so a speck wedged between two glyphs could hide their overlap.
+    least = np.minimum.outer(face.energies[0, glyphs], face.energies[0, glyphs])
+    links = gains[:, None] - shared * (2 + _CROWDING * shared / least)
     starts, stops = places + face.bodies[:, glyphs]
     links[starts[:, None] < stops] = -np.inf
 

@@ -10,7 +10,8 @@ from glyphs.learning.alignment import Slot
 from glyphs.learning.typeface import Typeface
 
 _USUAL_SPACE = 0.38  # of a capital's height
-_NARROWEST_SPACE = 0.2
+_NARROWEST_SPACE = 0.1
+_DEVIATIONS = 4  # of the gaps that are too wide; kerning makes others too narrow
 _CAUTION = 0.3  # as if each bearing had been measured as 0 this often
 
 
@@ -42,8 +43,9 @@ def spaced(face: Typeface, lines: Sequence[Sequence[Slot]]) -> Typeface:
         close = extra < np.where(said, 0.3, 0.6) * space
     if len(wide := extra[said & (extra > _NARROWEST_SPACE * face.rows.capital)]):
         space = float(np.median(np.append(wide, space)))
+    jitter = _DEVIATIONS * float(np.sqrt(np.mean(np.square(extra[close].clip(0))) * 2))
     slope = float(bearings[-1])
     after, before = (bearings[:-1] + slope * spread).round(2).reshape(2, -1).tolist()
     glyphs = [g._replace(bearings=(before[at], after[at])) for at, g in enumerate(face.glyphs)]
     trend = -slope * float(face.widths.mean()), slope
-    return replace(face, glyphs=glyphs, gap=gap, space=space, trend=trend)
+    return replace(face, glyphs=glyphs, gap=gap, space=space, jitter=jitter, trend=trend)

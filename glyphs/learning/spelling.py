@@ -7,7 +7,7 @@ from math import inf
 from glyphs.geometry import Floats
 from glyphs.learning.alignment import Alignment, Slot
 from glyphs.learning.characters import PAIRS, lookalikes, neighbours
-from glyphs.learning.matching import A_SPACE, match, spell
+from glyphs.learning.matching import faults, match, spell
 from glyphs.learning.strip import overlaid
 from glyphs.learning.typeface import WARY, WELL_KNOWN, Placed, Typeface
 from glyphs.reading import Reading
@@ -16,7 +16,7 @@ FAMILIAR = 0.5
 """The share of a line's glyphs that must fit for it to be in a typeface."""
 
 _CLEARLY = 1.5  # tolerances, from which a misfit is no accident
-_SURELY_NO_SPACE, _SURELY_A_SPACE = 0.35, 0.9
+_UNKNOWN_BEARING = {True: 0.15, False: 0.4}  # in spaces, of a letter and of a sign
 _GROSS = 0.3  # an error that no noise explains
 _AMENDED = 0.9
 _LIGATURE = re.compile("f[filt]")
@@ -28,9 +28,10 @@ def read_alone(face: Typeface, coverage: Floats) -> Reading | None:
         return None
     if any(_may_be_one(face, *two) for two in pairwise(found.chain)):
         return None
-    if any(_is_doubtful(face, placed, found.rest) for placed in found.chain):
+    text, wrong = spell(face, found.chain), abs(faults(face, found.chain, found.rest))
+    if not text or any(_is_doubtful(face, placed, wrong) for placed in found.chain):
         return None
-    return Reading(spell(face, found.chain), 1 - float(abs(found.rest).max()))
+    return Reading(text, 1 - float(wrong.max()))
 
 
 def amend(face: Typeface, aligned: Alignment, is_sure: bool) -> Reading | None:
@@ -40,19 +41,20 @@ def amend(face: Typeface, aligned: Alignment, is_sure: bool) -> Reading | None:
     """
     slots, leftover = aligned
     characters = [_character(face, slots, at) for at in range(len(slots))]
-    if None in characters or leftover > _GROSS:
+    if not all(characters) or leftover > _GROSS:
         return Reading(None, 0) if face.is_steady else None
     if not is_sure and not all(slot.known for slot in slots):
         return None
-    text, end, was_known = "", 0.0, False
-    for slot, character in zip(slots, characters, strict=True):
-        is_known = character == slot.known
-        glyph = face.by_text[slot.known] if is_known else None
-        before, after = glyph.bearings if glyph else face.likely_bearings(slot.right - slot.left)
-        least = _SURELY_NO_SPACE if slot.after_space else _SURELY_A_SPACE if face.is_steady else inf
-        least = A_SPACE if is_known and was_known else least
-        text += " " * bool(text and face.spaces(end, slot.left - before) >= least)
-        text, end, was_known = f"{text}{character}", slot.right + after, is_known
+    text, end, doubt_before = "", 0.0, 0.0
+    for slot, character in zip(slots, filter(None, characters), strict=True):
+        if character == slot.known:
+            (before, after), doubt = face.by_text[character].bearings, 0.0
+        else:
+            before, after = face.likely_bearings(slot.right - slot.left)
+            doubt = _UNKNOWN_BEARING[character.isalnum()] if face.is_steady else inf
+        is_space = face.is_space(end, slot.left - before, doubt_before + doubt)
+        text += " " * bool(text and (slot.after_space if is_space is None else is_space))
+        text, end, doubt_before = text + character, slot.right + after, doubt
     return Reading(text, _AMENDED)
 
 
@@ -67,11 +69,11 @@ def _may_be_one(face: Typeface, first: Placed, second: Placed) -> bool:
     return not one or face.edges(second)[1] - face.edges(first)[0] <= one.width + 1
 
 
-def _is_doubtful(face: Typeface, placed: Placed, rest: Floats) -> bool:
+def _is_doubtful(face: Typeface, placed: Placed, wrong: Floats) -> bool:
     glyph, (left, right) = face.glyphs[placed.glyph], face.edges(placed)
     if all(other in face.by_text for other in neighbours(glyph.text)):
         return bool(glyph.twin)
-    return bool(glyph.twin or abs(rest[int(left) : int(right) + 1]).max() > WARY * face.tolerance)
+    return bool(glyph.twin or wrong[int(left) : int(right) + 1].max() > WARY * face.tolerance)
 
 
 def _character(face: Typeface, slots: list[Slot], at: int) -> str | None:
@@ -90,7 +92,7 @@ def _character(face: Typeface, slots: list[Slot], at: int) -> str | None:
         return known if known in options and said in face.by_text else said or None
     for option in options:
         glyph = face.by_text.get(option)
-        if (not glyph or glyph.evidence < WELL_KNOWN) and face.heights.allow(option, slot.image):
+        if (not glyph or glyph.evidence < WELL_KNOWN) and face.sizes.allow(option, slot.image):
             return option
     if known in options and slot.error <= _GROSS:
         return known

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from glyphs.geometry import Floats
-from glyphs.learning.characters import Heights
+from glyphs.learning.characters import Sizes
 from glyphs.learning.strip import MARGIN, PHASES, Rows, moved, window
 
 LOOSEST = 0.16
@@ -17,10 +17,11 @@ LOOSEST = 0.16
 WELL_KNOWN = 4
 """The texts from which a glyph can be relied on to fit."""
 
-WARY = 0.6
+WARY = 0.75
 """The share of the tolerance that a glyph gets where an unlearned character may be meant."""
 
 _TAIL = 0.15
+_LEAST_JITTER = 0.6  # of a space
 
 
 class Origin(NamedTuple):
@@ -71,6 +72,8 @@ class Typeface(Struct, frozen=True, eq=False, dict=True):
     gap: float = 0
     """The usual distance between the cores of neighbours."""
     space: float = 0
+    jitter: float = 0
+    """How far a gap may be from what the bearings foretell."""
     trend: tuple[float, float] = (0, 0)
     """Bearings as a line through the glyphs' widths. A fixed pitch gives narrow ones wide ones."""
 
@@ -112,8 +115,8 @@ class Typeface(Struct, frozen=True, eq=False, dict=True):
         return np.array(ends, np.float32)
 
     @cached_property
-    def heights(self) -> Heights:
-        return Heights.of(self.rows, [(glyph.text, glyph.image) for glyph in self.glyphs])
+    def sizes(self) -> Sizes:
+        return Sizes.of(self.rows, [(glyph.text, glyph.image) for glyph in self.glyphs])
 
     @cached_property
     def shared(self) -> Floats:
@@ -137,13 +140,13 @@ class Typeface(Struct, frozen=True, eq=False, dict=True):
             self.add(picture, placed)
         return picture
 
-    def overlap(self, chain: Sequence[Placed], like: Floats) -> Floats:
-        """The ink that may be lost where glyphs lie on one another."""
+    def strongest(self, chain: Sequence[Placed], like: Floats) -> Floats:
+        """As `draw`, but glyphs that lie on one another do not add up."""
         strongest = np.zeros_like(like)
         for glyph, at in chain:
             part = strongest[at // PHASES :][: self.width]
             np.maximum(part, self.images[at % PHASES, glyph, : len(part)], out=part)
-        return (self.draw(chain, like) - strongest).clip(0)
+        return strongest
 
     def edges(self, placed: Placed) -> tuple[float, float]:
         """Where its core begins and ends, in pixels."""
@@ -158,6 +161,8 @@ class Typeface(Struct, frozen=True, eq=False, dict=True):
     def likely_bearings(self, width: float) -> tuple[float, float]:
         return (each := self.trend[0] + self.trend[1] * width), each
 
-    def spaces(self, end: float, start: float) -> float:
-        """How many spaces fit between one glyph's room and the next one's."""
-        return (start - end - self.gap) / self.space
+    def is_space(self, end: float, start: float, doubt: float = 0) -> bool | None:
+        """Between two glyphs' rooms; None if it could be either. `doubt` is in spaces."""
+        extra = start - end - self.gap
+        reach = max(self.jitter, _LEAST_JITTER * self.space) + doubt * self.space
+        return None if self.space - reach < extra < reach else extra >= reach

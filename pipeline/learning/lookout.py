@@ -51,9 +51,8 @@ class _View(NamedTuple):
         if Script.of(field) is Script.CARDS:
             crop = self.reader.crop(self.canvas.picture, field, self.canvas.boxes[field])
             return Sample.of(field, crop, reading.value, reading.way) if reading.value else None
-        line = self.line(field)
-        is_one_line = line and not line.is_cut and " + " not in reading.text
-        return Sample.of(field, line, reading.text, reading.way) if line and is_one_line else None
+        line = self.line(field) if " + " not in reading.text else None  # a sum of side pots
+        return Sample.of(field, line, reading.text, reading.way) if line else None
 
 
 class Lookout(Struct):

@@ -1,11 +1,17 @@
 """Text as clients draw it, by Pillow, which knows nothing of how it is read."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 _FINE = 4
+
+
+@cache
+def _font(file, size):
+    return ImageFont.truetype(file, size) if file else ImageFont.load_default(size)
 
 
 class Pen(NamedTuple):
@@ -24,7 +30,7 @@ class Pen(NamedTuple):
         scale = _FINE if self.fine else 1
         width, height = round(self.size * 13), round(self.size * 1.75)
         size = self.size * scale
-        font = ImageFont.truetype(self.font, size) if self.font else ImageFont.load_default(size)
+        font = _font(self.font, size)
         mask = Image.new("L", (width * scale, height * scale))
         draw, baseline = ImageDraw.Draw(mask), round(self.size * 1.2) * scale
         left = (mask.width - font.getlength(text) - len(text) * self.tracking * scale) // 2

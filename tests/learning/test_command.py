@@ -1,0 +1,99 @@
+import json
+
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+from glyphs.errors import RailbirdError
+from glyphs.home import railbird_home
+from pipeline.learning.library import Library
+from railbird.cli.learned import app
+from tests.learning.lessons import SANS, amounts, line, read, stacks
+
+
+def glyphs(*arguments):
+    return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+
+
+def known():
+    return "".join(json.loads(row)["text"] for row in glyphs("--json").splitlines())
+
+
+@pytest.fixture
+def library():
+    """It learned 0 to 6 at 00:16:40, 7 at 00:33:20 and 8 at 00:50:00, on the first day of 1970."""
+    library = Library(railbird_home())
+    batches = [amounts(20, "0123456"), ["$70.11", "$27.35"], ["$80.11", "$28.35"], ["$1.23"]]
+    for number, texts in enumerate(batches, 1):
+        with library.editing("club") as notebook:
+            notebook.learn(stacks(SANS, texts), number * 1000)
+    return library
+
+
+def test_what_was_learned_survives_a_restart_and_is_listed(library):
+    assert read(Library(railbird_home()).read("club"), SANS, "$87.65", "pot") == "$87.65"
+    assert "$.012345678" in glyphs()
+    assert "1970-01-01 00:50:00 UTC" in glyphs()
+    last = json.loads(glyphs("--json", "--profile", "Club").splitlines()[-1])
+    assert (last["text"], last["evidence"], last["batch"]) == ("8", 2, 3)
+    with Image.open(library.picture_path("club")) as image:
+        assert image.convert("L").getextrema()[1] > 150
+
+
+@pytest.mark.parametrize(
+    ("options", "left"),
+    [
+        (["--last"], "$.01234567"),
+        (["--since", "1970-01-01 00:30"], "$.0123456"),
+        (["--since", "1970-01-01T01:40+01:00"], "$.01234567"),
+        (["--character", "3"], "$.01245678"),
+        (["--character", "x"], "$.012345678"),
+        (["--all"], ""),
+    ],
+)
+def test_learning_is_undone_and_stays_so_without_new_evidence(library, options, left):
+    glyphs("forget", *options)
+    assert known() == left
+    with library.editing("club") as notebook:
+        notebook.learn(stacks(SANS, ["$4.44", "$5.55", "$6.66"]), 5000)
+    assert known() == left
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["forget"], "say what to forget"),
+        (["forget", "--all", "--last"], "say what to forget"),
+        (["forget", "--since", "teatime"], "'teatime' is no time"),
+        (["forget", "--all", "--profile", "clubs"], "of 'clubs', only of club"),
+        (["--profile", "clubs", "forget", "--all"], "put --profile after"),
+    ],
+)
+def test_a_mistaken_command_forgets_nothing(library, arguments, cause):
+    with pytest.raises(RailbirdError, match=cause):
+        glyphs(*arguments)
+    assert known() == "$.012345678"
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda data: b"", "is damaged"),
+        (lambda data: data[:-20], "is damaged"),
+        (lambda data: data[:999] + bytes([data[999] ^ 1]) + data[1000:], "is damaged"),
+        (lambda data: b"\2" + data[1:], "is in format 2"),
+    ],
+)
+def test_a_bad_notebook_is_named_and_left_alone_until_it_is_forgotten(library, spoil, cause):
+    path = library.folder / "club/notebook.bin"
+    path.write_bytes(spoiled := spoil(path.read_bytes()))
+    with pytest.raises(RailbirdError, match=f"notebook.bin {cause}"):
+        Library(railbird_home()).teach("club", "pot", line(SANS, "$9"), "$9")
+    assert path.read_bytes() == spoiled
+    glyphs("forget", "--all", "--profile", "club")
+    assert "Nothing has been learned" in glyphs()
+
+
+def test_a_correction_is_saved_at_once(library):
+    Library(railbird_home()).teach("club", "pot", line(SANS, "$19.20"), "$19.20")
+    assert read(library.read("club"), SANS, "$9.99", "pot") == "$9.99"

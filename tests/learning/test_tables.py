@@ -1,0 +1,64 @@
+"""Whole tables in a font that no sheet has."""
+
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from PIL import ImageFont
+
+from glyphs import recogniser
+from glyphs.profile import load_profile
+from glyphs.reader import table_reader
+from glyphs.reading import Reading
+from pipeline.capture.agent import Agent
+from pipeline.capture.shot import Shot
+from pipeline.learning.lookout import Lookout
+from pipeline.ocr import FrameReader
+from railbird.practice.playback import Look, Playback
+from railbird.practice.scene import Label, Player, Scene, Stakes
+
+pytestmark = pytest.mark.skipif(not recogniser.is_installed(), reason="needs the `ocr` extra")
+
+
+class Shouting:
+    """Glyphs that read every name differently from the recogniser."""
+
+    def read_line(self, field, line):
+        return None
+
+    def amend(self, field, line, heard):
+        return Reading(heard.text.upper(), 1) if heard.text in ("anna", "bert") else None
+
+
+@pytest.mark.parametrize(
+    ("theme", "next_hand"), [("modern", {"number": "12346"}), ("classic", {"button": 2})]
+)
+def test_a_name_keeps_its_reading_until_the_next_hand(tmp_path, request, theme, next_hand):
+    (font := tmp_path / "font.ttf").write_bytes(ImageFont.load_default(10).font_bytes)
+    profile = load_profile(f"practice-{theme}")
+    agent, ocr, lookout, names = Agent("t", [profile]), FrameReader(), Lookout(), []
+    request.addfinalizer(lambda: setattr(table_reader(profile), "learned", None))
+    table_reader(profile).learned = None
+
+    def show(player, **changes):
+        players = {1: player, 2: Player("other", Decimal(7))}
+        scene = Scene(
+            number="12345", stakes=Stakes(1, 2, "no-limit", "USD"), players=players, button=1
+        )
+        playback = Playback([replace(scene, **changes)], Look(theme, font))
+        playback.advance(0)
+        pixels = np.asarray(playback.picture.convert("RGBX"))[..., [2, 1, 0, 3]].copy()
+        for _, frame in agent.watch(Shot(pixels, 1000 * len(names))):
+            batches, _ = lookout.review(frame, ocr.feed(frame), ocr)
+            told = [e.value for batch in batches for e in batch.events if e.field == "1.name"]
+            names.extend(told or names[-1:])
+        return names[-1]
+
+    anna = Player("anna", Decimal(9))
+    assert show(anna) == "anna"
+    table_reader(profile).learned = Shouting()
+    assert show(replace(anna, label=Label.FOLD)) in ("anna", None)
+    assert show(replace(anna, folded=True)) == "anna"
+    assert show(replace(anna, folded=True), **next_hand) == "ANNA"
+    assert show(Player("bert", Decimal(9)), **next_hand) == "BERT"

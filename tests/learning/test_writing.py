@@ -1,0 +1,175 @@
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from glyphs.learning import draft
+from glyphs.learning.samples import Verdict
+from glyphs.learning.typeface import Origin
+from glyphs.reading import Reading, Way
+from tests.learning.lessons import (
+    FINE,
+    SANS,
+    SERIF,
+    TOUCHING,
+    amounts,
+    lettered,
+    line,
+    names,
+    notebook_of,
+    read,
+    sample,
+    stacks,
+)
+
+
+def amended(notebook, pen, text, said, sure=True):
+    heard = Reading(said if sure else None, 0.9, Way.RECOGNISER, said)
+    return notebook.sheets().amend("1.name", line(pen, text), heard)
+
+
+@pytest.mark.parametrize("pen", [SANS, SERIF, FINE, TOUCHING])
+def test_new_names_are_read_with_the_letters_of_old_ones(pen):
+    notebook, texts = lettered(pen), names(30, seed=1)
+    found = [read(notebook, pen, text, dimmed=at % 3 == 0) for at, text in enumerate(texts)]
+    assert all(got in (text, None) for got, text in zip(found, texts, strict=True))
+    assert found.count(None) <= (12 if pen is TOUCHING else 3)  # its spaces are in doubt
+    assert [amended(notebook, pen, text, text).value for text in texts] == texts
+
+
+@pytest.mark.parametrize("pen", [SANS._replace(size=11), FINE._replace(size=11, noise=5)])
+@pytest.mark.parametrize("missing", "05689")
+def test_an_unlearned_digit_is_never_read_as_a_learned_one(pen, missing):
+    others = "0123456789".replace(missing, "")
+    notebook = notebook_of(stacks(pen, amounts(20, others)))
+    for text in amounts(8, others, seed=1):
+        assert read(notebook, pen, text[:2] + missing + text[3:], "1.stack") is None
+    known = amounts(8, others, seed=2)
+    assert sum(read(notebook, pen, text, "1.stack") == text for text in known) >= 4
+
+
+@pytest.mark.parametrize("pen", [SANS, SERIF, FINE])
+@pytest.mark.parametrize("text", ["bél Oak", "lím Ace", "Tim, rex", "Qak den", "Çow gus", "rèx"])
+def test_an_unlearned_letter_is_left_to_the_recogniser_and_its_word_is_taken(pen, text):
+    assert read(lettered(pen), pen, text) is None
+    assert amended(lettered(pen), pen, text, text).value == text
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Ivo lim B", "lvo Iim B"),
+        ("Oak10B", "0ak1OB"),
+        ("Cow SunB", "cow sunB"),
+        ("ma_rexB", "ma rexB"),
+        ("Tim.bellB", "Tim. belB"),
+        ("gus Zen", "gus zen"),
+        ("Ned gusW", "Nedgusw"),
+    ],
+)
+def test_known_glyphs_correct_a_name_with_one_unknown_letter(text, said):
+    assert amended(lettered(SANS), SANS, text, said).value == text
+
+
+def test_a_reading_that_the_glyphs_refute_is_unreadable():
+    assert amended(lettered(SANS), SANS, "denЖrex", "denmrex").value is None
+
+
+def test_an_unknown_letter_is_not_taken_from_an_unsure_recogniser():
+    assert amended(lettered(SANS), SANS, "Ivo B", "Ivo B", sure=False) is None
+    assert amended(lettered(SANS), SANS, "Ivo lim", "lvo lim", sure=False).value == "Ivo lim"
+
+
+def test_a_line_in_another_font_is_left_alone():
+    assert read(lettered(SANS), SERIF, "Ace den") is None
+    assert amended(lettered(SANS), SERIF, "Ace den", "Ace den") is None
+
+
+def test_votes_settle_what_the_recogniser_confuses():
+    rng = Random(1)
+    mistakes = {"I": "l", "l": "I", "O": "0", "0": "O", "S": "s", "C": "c", "_": " "}
+
+    def misread(text):
+        return "".join(mistakes.get(c, c) if rng.random() < 0.3 else c for c in text)
+
+    samples = [sample(SANS, name, misread(name)) for name in names(90)]
+    notebook = notebook_of(samples[:30], samples[30:60], samples[60:])
+    for text in ("Ivo lim", "Oak10", "CowSun", "ma_bel"):
+        assert read(notebook, SANS, text) == text
+
+
+def test_one_name_seen_again_and_again_teaches_nothing():
+    notebook = notebook_of(*[[sample(SANS, "Ace bel 42")]] * 20)
+    assert not notebook.sheets().known()
+
+
+def test_digits_are_learned_only_from_confirmed_amounts():
+    texts = amounts(20)
+    for verdict in (Verdict.NONE, Verdict.OVERRULED):
+        assert not notebook_of(stacks(SANS, texts, verdict)).sheets().known()
+    assert read(notebook_of(stacks(SANS, texts)), SANS, "$1034.79", "pot") == "$1034.79"
+    assert read(lettered(SANS), SANS, "4210", "pot") is None
+
+
+def test_a_second_font_is_learned_beside_the_first():
+    notebook = notebook_of(stacks(SANS, amounts(20)), stacks(SERIF, amounts(20)))
+    assert [read(notebook, pen, "$97.25", "pot") for pen in (SANS, SERIF)] == ["$97.25"] * 2
+
+
+def test_glyphs_that_never_repeat_are_not_learned_and_are_tried_ever_less_often(monkeypatch):
+    tries, begun = [], draft.Draft.begun
+    monkeypatch.setattr(draft.Draft, "begun", lambda *given: tries.append(1) or begun(*given))
+    rng = Random(1)
+    pens = [pen._replace(size=size / 4) for pen in (FINE, SERIF) for size in range(44, 120)]
+    samples = [sample(rng.choice(pens), name) for name in names(100)]
+    notebook = notebook_of(*(samples[at : at + 5] for at in range(0, 100, 5)))
+    assert not notebook.sheets().known()
+    assert len(tries) == 3
+
+
+def mislearned():
+    """It takes the 7 for a 9, which it has never seen."""
+    samples = stacks(SANS, amounts(20, "012345678"))
+    notebook = notebook_of([replace(s, text=s.text.replace("7", "9")) for s in samples])
+    assert read(notebook, SANS, "$17.20", "pot") == "$19.20"
+    return notebook
+
+
+def misread(text, verdict):
+    return sample(SANS, text, text.replace("7", "9"), "pot", verdict, Way.LEARNED)
+
+
+def test_a_digit_that_the_rules_overrule_is_dropped_and_learned_anew():
+    notebook = mislearned()
+    for text in ("$17.20", "$37.20"):
+        notebook.learn([misread(text, Verdict.OVERRULED), misread("$3.20", Verdict.CONFIRMED)], 0)
+    assert read(notebook, SANS, "$17.20", "pot") is None
+    assert read(notebook, SANS, "$13.20", "pot") == "$13.20"
+    notebook.learn(stacks(SANS, ["$70.11", "$27.35"]), 0)
+    assert read(notebook, SANS, "$17.20", "pot") == "$17.20"
+
+
+def test_a_digit_that_spot_checks_keep_contradicting_is_dropped():
+    notebook, asked = mislearned(), []
+    for text in amounts(400, "0127", seed=3):
+        if "9" in notebook.sheets().known():
+            seen = misread(text, Verdict.NONE)
+            notebook.amounts.learn([seen], Origin(), lambda _, text=text: asked.append(1) or text)
+    assert set(notebook.sheets().known()) == set("$.01234568")
+    assert 3 <= len(asked) <= 10
+
+
+def test_a_correction_is_learned_at_once_and_outvotes_the_recogniser():
+    taught = notebook_of([sample(SANS, "Жук 7", verdict=Verdict.TAUGHT)])
+    assert read(taught, SANS, "Жук 7") == "Жук 7"
+    notebook = mislearned()
+    notebook.learn(stacks(SANS, ["$17.20"], Verdict.TAUGHT), 0)
+    assert read(notebook, SANS, "$7.35", "pot") == "$7.35"
+
+
+def test_examples_are_bounded_and_rare_letters_keep_theirs(monkeypatch):
+    monkeypatch.setattr(draft, "MOST_EXAMPLES", 62)
+    notebook = lettered(SANS)
+    notebook.learn([sample(SANS, name) for name in ("Ace Ben", "gus Bim", *names(70, seed=5))], 0)
+    assert len(notebook.words.drafts[0].examples) == 62
+    assert read(notebook, SANS, "Bel") == "Bel"

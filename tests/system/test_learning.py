@@ -1,0 +1,44 @@
+import pytest
+from PIL import ImageFont
+
+from glyphs import recogniser
+from glyphs.profile import load_profile
+from glyphs.reader import table_reader
+from pipeline.learning.exchange import Publisher, adopt_sheets
+from pipeline.learning.library import Library
+from pipeline.streams import keys
+from tests.learning.lessons import SANS, amounts, line, stacks
+
+
+def test_glyphs_their_undoing_and_the_switch_reach_workers_through_redis(shell, client):
+    library, profile = Library(shell.settings.home), load_profile("practice-modern")
+    publisher = Publisher(client, library)
+
+    def worker():
+        publisher.poll()
+        is_learning, learned = adopt_sheets(client, profile), table_reader(profile).learned
+        reading = learned and learned.read_line("pot", line(SANS, "$87.65"))
+        return is_learning, reading and reading.value
+
+    with library.editing(profile.name) as notebook:
+        notebook.learn(stacks(SANS, amounts(20)), 0)
+    assert worker() == (True, "$87.65")
+    shell.run("glyphs", "off")
+    assert worker() == (False, "$87.65")
+    shell.run("glyphs", "forget", "--character", "8")
+    assert worker() == (False, None)
+    library.set_learning(True)
+    library.remove(profile.name)
+    assert worker() == (True, None)
+    assert not client.exists(keys.SHEETS, keys.EDITIONS)
+
+
+@pytest.mark.skipif(not recogniser.is_installed(), reason="needs the `ocr` extra")
+def test_a_replay_learns_an_unknown_font_by_itself(shell):
+    (shell.folder / "font.ttf").write_bytes(ImageFont.load_default(10).font_bytes)
+    shell.run("table", "--theme", "classic", "--font", "font.ttf", "--hands", 2, "--video", "t.mkv")
+    hands = shell.json("replay", "t.mkv", "--profile", "practice-classic", "--json")
+    assert [hand["status"] for hand in hands] == ["verified"] * 2
+    learned = [row for row in shell.json("glyphs", "--json") if row["sheet"].startswith("amounts")]
+    assert {row["profile"] for row in learned} == {"practice-classic"}
+    assert sum(row["text"].isdigit() for row in learned) >= 3
