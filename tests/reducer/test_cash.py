@@ -192,7 +192,7 @@ def test_what_would_change_the_result_unseen_makes_a_hand_partial(changes, probl
 
 
 def test_a_payout_below_the_pot_that_was_shown_after_the_rake_is_no_rake():
-    truth = next(h for h in dealt(1, 12) if len(h.pots) == len(h.pots[0].winners) == 1 and h.rake)
+    truth = next(h for h in dealt(1, 12) if len(h.pots) == len(h.pots[0].winners) == 1 and h.shown)
     field = f"{truth.pots[0].winners[0].seat}.stack"
     frames = film([truth], FULL)
     less = {field: str(Decimal(frames[-1][field]) - Decimal("0.02"))}

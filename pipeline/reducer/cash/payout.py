@@ -47,7 +47,9 @@ def raked_payout(timeline: Timeline, end: Position, scale: Scale) -> Settlement 
 
 
 def _raked_pot(timeline: Timeline, end: Position, scale: Scale) -> int | None:
-    """The pot as it was last shown, if the rake had plainly been taken from it."""
+    """The pot as it lay through a showdown, if the rake had plainly been taken from it."""
+    if len(end.betting.contenders) < 2:
+        return None  # it is pushed at once, perhaps before it shows the last of the rake
     field = "total" if timeline.shows("total") else "pot"
     gross = end.pot - sum(unmatched(end.betting).values())
     counts = (scale.exact(run.value) for run in reversed(timeline.runs(field)) if run.steady)
