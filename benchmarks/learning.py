@@ -20,7 +20,6 @@ from glyphs.fields import FieldSpec, field_kind
 from glyphs.geometry import bounds
 from glyphs.learning.notebook import Notebook
 from glyphs.learning.samples import Sample, Verdict
-from glyphs.lines import find_line
 from glyphs.reading import Way
 from glyphs.sheetless import FieldReader
 from tests.learning.writing import Pen
@@ -71,7 +70,7 @@ def measure(title, pen, hands):
             reading = learner.read(crop, field, spec)
             stage.update(fields=1, slow=reading.way is Way.RECOGNISER)
             stage["read"] += time.process_time() - began
-            if line := find_line(crop):
+            if line := learner.line(spec, crop):
                 verdict = Verdict.CONFIRMED if reading.value == truth else Verdict.NONE
                 sample = Sample.of(field, line, reading.text, reading.way)
                 samples.append(replace(sample, verdict=verdict))

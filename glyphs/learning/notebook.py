@@ -8,15 +8,17 @@ from msgspec import Struct
 
 from glyphs import recogniser
 from glyphs.cards import read_face
-from glyphs.geometry import Box, Floats
+from glyphs.geometry import Floats
 from glyphs.learning.deck import Deck
 from glyphs.learning.penmanship import Penmanship
 from glyphs.learning.samples import Sample, Script
 from glyphs.learning.sheets import Sheets
-from glyphs.learning.strip import ascent, baselines
 from glyphs.learning.typeface import Origin
-from glyphs.lines import Line
+from glyphs.lines import find_line
 from glyphs.writing import read_words
+
+_BORDER = 4
+_WHITE = (255, 255, 255)
 
 
 class Notebook(Struct):
@@ -51,9 +53,9 @@ class Notebook(Struct):
 def _ask_line(coverage: Floats) -> str | None:
     if not recogniser.is_installed():
         return None
-    bottom = baselines(coverage)[0]
-    box, rows = Box(0, 0, *coverage.shape[::-1]), (bottom - max(ascent(coverage), 1), bottom)
-    return read_words(Line(coverage, box, (0, 0, 0), coverage, [], rows, False)).value
+    page = np.rint(np.pad(coverage, _BORDER) * 255).astype(np.uint8)
+    line = find_line(np.dstack([page] * 3), _WHITE)
+    return read_words(line).value if line else None
 
 
 def _ask_card(picture: Floats) -> str | None:

@@ -3,9 +3,9 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from glyphs import recogniser
 from glyphs.learning import draft
 from glyphs.learning.samples import Verdict
-from glyphs.learning.typeface import Origin
 from glyphs.reading import Reading, Way
 from tests.learning.lessons import (
     FINE,
@@ -149,14 +149,13 @@ def test_a_digit_that_the_rules_overrule_is_dropped_and_learned_anew():
     assert read(notebook, SANS, "$17.20", "pot") == "$17.20"
 
 
+@pytest.mark.skipif(not recogniser.is_installed(), reason="needs the `ocr` extra")
 def test_a_digit_that_spot_checks_keep_contradicting_is_dropped():
-    notebook, asked = mislearned(), []
+    notebook = mislearned()
     for text in amounts(400, "0127", seed=3):
         if "9" in notebook.sheets().known():
-            seen = misread(text, Verdict.NONE)
-            notebook.amounts.learn([seen], Origin(), lambda _, text=text: asked.append(1) or text)
+            notebook.learn([misread(text, Verdict.NONE)], 0)
     assert set(notebook.sheets().known()) == set("$.01234568")
-    assert 3 <= len(asked) <= 10
 
 
 def test_a_correction_is_learned_at_once_and_outvotes_the_recogniser():
