@@ -80,10 +80,10 @@ def _settled(timeline: Timeline, seats: Sequence[int], scale: Scale, lag_ms: int
             )
             stale = [
                 index
-                for index in run.snapshots[0 if passing else 1 :]
+                for index in run.snapshots[0 if passing or run.value is None else 1 :]
                 if ends_ms - snapshots[index].moment.time_ms < reach
             ]
-            if field.endswith(".stack"):
+            if field.endswith(".stack") and run.value is not None:
                 stale = [*dropwhile(partial(_is_quiet, timeline, field.partition(".")[0]), stale)]
             for index in stale:
                 now[index][field], soon[index][field] = None, following.value

@@ -200,6 +200,13 @@ def test_a_payout_below_the_pot_that_was_shown_after_the_rake_is_no_rake():
     assert hands_in(read_back(sent))[0].problems[0].startswith("The pot showed")
 
 
+def test_a_raise_whose_chips_hide_the_stack_as_its_label_appears():
+    frames = film([STEAL], FULL)
+    at = next(index for index, frame in enumerate(frames) if frame["3.label"] == "raise")
+    frames[at] = frames[at] | {"3.stack": None}
+    assert verdicts([STEAL], batches(frames)) == [EXACT]
+
+
 def test_a_winners_top_up_is_not_part_of_the_payout():
     topped_up = written(STACKS | {3: 200}, BLINDS, "3 fold, 4 fold, 1 fold", {2: 2})
     hands = [STEAL, topped_up]
