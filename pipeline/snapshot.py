@@ -13,6 +13,7 @@ from glyphs.reader import table_reader
 from glyphs.reading import BLANK, Reading
 
 _BACK = "back"
+_CLEARLY = 0.8
 
 
 class SeatSnapshot(Struct, frozen=True):
@@ -155,4 +156,5 @@ class _Fields:
 
 
 def _is_a_word(reading: Reading) -> bool:
-    return reading.confidence >= 0.8 and reading.text.replace(" ", "").replace("-", "").isalpha()
+    letters = reading.text.replace(" ", "").replace("-", "")
+    return reading.confidence >= _CLEARLY and letters.isalpha()

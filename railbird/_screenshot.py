@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
+from math import isclose
 from pathlib import Path
 
 import numpy as np
@@ -10,19 +11,23 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from glyphs.errors import RailbirdError
 from glyphs.geometry import Pixels
+from glyphs.layout import FixedLayout
 from glyphs.locate import find_tables, whole_table
 from glyphs.profile import Profile
+from glyphs.reader import needs_recogniser
+from glyphs.recogniser import is_installed
 from pipeline.client import choose_profiles, no_table_error
 from pipeline.snapshot import Snapshot, take_snapshot
 from pipeline.streams.tiles import MAX_SIDE
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "PPM")
+_PLAYERS_TO_TELL_BY = 3
 
 
 def read_screenshot(path: str | os.PathLike[str], profile: str | None = None) -> Snapshot:
     """What the table in an image shows; of several, the one that fits its profile best.
 
-    With a `profile`, an image that is nothing but the table is read whatever its theme.
+    An image that is nothing but the table is read whatever its theme.
     """
     return read_with(Path(path), choose_profiles(profile), is_named=profile is not None)
 
@@ -32,11 +37,25 @@ def read_with(path: Path, profiles: Sequence[Profile], is_named: bool) -> Snapsh
     file = os.fsencode(path).decode(errors="replace")
     if sightings := find_tables(rgb, profiles):
         return take_snapshot(file, sightings[0])
-    if is_named and (whole := whole_table(rgb, profiles[0])):
-        snapshot = take_snapshot(file, whole)
-        if sum(bool(seat.name and seat.stack) for seat in snapshot.seats) >= 2:
-            return snapshot
-    raise no_table_error(path, profiles)
+    # The scenery may be in another theme, or covered; then only what is read can tell.
+    tried = profiles if is_named else [p for p in profiles if _could_be_all_of(rgb, p)]
+    guesses = [take_snapshot(file, whole) for p in tried if (whole := whole_table(rgb, p))]
+    best = max(guesses, key=_players, default=None)
+    if best is None or _players(best) < (2 if is_named else _PLAYERS_TO_TELL_BY):
+        raise no_table_error(path, profiles)
+    return best
+
+
+def _could_be_all_of(rgb: Pixels, profile: Profile) -> bool:
+    layout = profile.spec.layout
+    if not isinstance(layout, FixedLayout) or (needs_recogniser(profile) and not is_installed()):
+        return False
+    width, height = layout.size
+    return isclose(rgb.shape[1] / rgb.shape[0], width / height, rel_tol=0.005)
+
+
+def _players(snapshot: Snapshot) -> int:
+    return sum(bool(seat.name and seat.stack) for seat in snapshot.seats)
 
 
 def _load(path: Path) -> Pixels:

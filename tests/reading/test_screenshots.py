@@ -51,7 +51,7 @@ def test_pokerth_reads_as_its_log_has_it(pokerth):
 
 
 @needs_recogniser
-def test_a_named_profile_reads_a_table_in_a_theme_that_it_does_not_know(tmp_path):
+def test_a_table_in_an_unknown_theme_is_told_by_its_seats_or_its_named_profile(tmp_path):
     table = Image.new("RGB", (795, 425), (70, 20, 70))
     for (x, y), name, stack in (((310, 393), "Call", "$4"), ((65, 242), "Caller", "$12.50")):
         write(table, name, (x, y), size=13, anchor="mm")
@@ -65,6 +65,8 @@ def test_a_named_profile_reads_a_table_in_a_theme_that_it_does_not_know(tmp_path
     seats = [(seat.name, seat.label, seat.stack) for seat in snapshot.seats[:4]]
     assert seats == [(None, "Call", 4), ("Caller", None, 12.5), ("Ada", None, 7), (None,) * 3]
     assert snapshot.board == ["Qd"]
+    write(write(table, "Bob", (495, 96), size=13), "$9", (498, 113), size=13).save(path)
+    assert read_screenshot(path).profile == "partypoker-2016"
 
 
 def test_one_bad_image_does_not_cost_the_others(pokerth, tmp_path):
