@@ -47,7 +47,8 @@ def table(
         bool, typer.Option("--stored", help="Play stored hands, as any filter below does.")
     ] = False,
     hands: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Stop after this many hands in all.")
+        int | None,
+        typer.Option(metavar="N", min=1, max=10**9, help="Stop after this many hands in all."),
     ] = None,
     tables: Annotated[int, typer.Option(metavar="N", min=1, max=9, help="Tables at once.")] = 1,
     theme: Annotated[ThemeName, typer.Option(help="The client to imitate.")] = ThemeName.MODERN,

@@ -43,7 +43,7 @@ _ICONS = {
     Label.RAISE: ("RAISE", (196, 40, 190)),
     Label.SHOW: ("SHOW", _OTHER),
     Label.MUCK: ("MUCK", _OTHER),
-    Label.CASH_OUT: ("CASH", _OTHER),
+    Label.CASH_OUT: ("CASH", (250, 130, 170)),
     Label.WINNER: ("WINS", (232, 208, 24)),
 }
 _SCENERY = [

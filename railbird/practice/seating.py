@@ -2,6 +2,7 @@
 
 from random import Random
 
+from pipeline.formats.text import printable
 from pipeline.poker.records import Hand, Seat
 from railbird.practice.scene import NOTHING, Player
 from railbird.practice.stage import LABEL_MS, Stage
@@ -66,7 +67,7 @@ def _players(hand: Hand) -> dict[int, Player]:
 
 
 def _name(seat: Seat) -> str:
-    return seat.name or f"Player {seat.seat}"
+    return printable(seat.name or f"Player {seat.seat}")
 
 
 def _meet(before: dict[int, Player], after: dict[int, Player]) -> bool:

@@ -4,6 +4,8 @@ from threading import Event
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
+from PIL import ImageChops
 
 from glyphs.errors import RailbirdError
 from pipeline.capture.files import open_recording
@@ -57,6 +59,19 @@ def test_painting_what_changed_gives_the_same_picture_as_painting_it_all(theme, 
             afresh.advance(time_ms)
             assert afresh.picture.tobytes() == running.picture.tobytes()
     assert painted < 5 * running.picture.width * running.picture.height
+
+
+@pytest.mark.parametrize(
+    "name", ["two\nlines\0", "\u202eשלום 身轻 🂡", " ", "e" + "\u0301" * 5000], ids=len
+)
+def test_any_name_can_be_drawn_and_stays_near_its_seat(name):
+    hand = one(PLAIN)
+    renamed = replace(hand, seats=(replace(hand.seats[0], name=name), *hand.seats[1:]))
+    tables = [Playback(scenes([each]), Look(scale=0.5)) for each in (hand, renamed)]
+    for table in tables:
+        table.advance(0)
+    left, _, right, _ = ImageChops.difference(*(table.picture for table in tables)).getbbox()
+    assert right - left <= 70
 
 
 def test_a_long_name_is_cut_to_its_plate():

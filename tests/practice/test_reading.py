@@ -86,6 +86,16 @@ def test_the_sheets_tell_all_cards_apart(base_install, theme):
         assert [fields[f"{seat}.card{n}"] for seat in players for n in (1, 2)] == part
 
 
+@pytest.mark.parametrize("theme", THEMES)
+def test_every_label_is_read(base_install, theme):
+    plain = {label: "post" if label.startswith("post_") else label for label in Label}
+    wanted = plain | {Label.SHOW: "other", Label.MUCK: "other"}
+    for labels in (list(Label)[:10], list(Label)[10:]):
+        players = {s: Player("a", Decimal(1), label=label) for s, label in enumerate(labels, 1)}
+        fields = shown_fields(replace(SCENE, players=players), Look(theme))
+        assert [fields[f"{seat}.label"] for seat in players] == [wanted[label] for label in labels]
+
+
 @pytest.mark.parametrize(
     ("notation", "stack"),
     [("european", "12599.50"), ("short", "12500~100"), ("blinds", "25199~1 BB")],
