@@ -1,7 +1,10 @@
 """A glyph sheet, cut into glyphs and prepared for matching."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Sequence
+from copy import copy
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -14,6 +17,7 @@ SOLID = 0.5
 
 # A pixel near the threshold may fall either way on a grainy background.
 _THRESHOLDS = (SOLID, SOLID - 0.015, SOLID + 0.015, SOLID - 0.03, SOLID + 0.03)
+_TWINS = 0.3  # squared difference
 
 
 class Glyph(NamedTuple):
@@ -29,28 +33,79 @@ class Font:
     def __init__(self, spec: FontSpec, sheet: Pixels) -> None:
         self.space = spec.space
         self.height = spec.cell[1]
-        self.glyphs = _cut(spec, sheet)
-        self.width = max(glyph.image.shape[1] for glyph in self.glyphs)
-        self.pens = np.array([glyph.pen for glyph in self.glyphs])
-        self.advances = np.array([glyph.advance for glyph in self.glyphs])
+        self.phases = sheet.shape[0] // self.height
+        self._blurred: dict[float, Self] = {}
+        self._prepare(_cut(spec, sheet))
+        self._sharp = np.pad(self.columns, ((0, 0), (1, 1), (0, 0)))
+        self._twins: dict[int, np.ndarray] = {}
 
-        # Column by column and padded to one width, so that a window of a line is one flat row.
-        self.columns = np.zeros((len(self.glyphs), self.width, self.height), np.float32)
-        for padded, glyph in zip(self.columns, self.glyphs, strict=True):
-            padded[: glyph.image.shape[1]] = glyph.image.T
-        self.column_energy = np.square(self.columns).sum(axis=2)
-        self.typical_energy = float(np.median(self.column_energy.sum(axis=1)))
-        self.is_rare = np.array([not glyph.text.isascii() for glyph in self.glyphs])
+    def twins(self, glyph: int) -> np.ndarray:
+        """For every glyph, whether its character is this one's, or is drawn nearly alike."""
+        if glyph not in self._twins:
+            shifted = [np.roll(self._sharp[glyph], shift, axis=0) for shift in (-1, 0, 1)]
+            distances = [np.square(self._sharp - image).sum(axis=(1, 2)) for image in shifted]
+            nearest = np.reshape(distances, (len(shifted), -1, self.phases)).min(axis=(0, 2))
+            self._twins[glyph] = (nearest < _TWINS).repeat(self.phases)
+        return self._twins[glyph]
 
-        self.shapes: dict[bytes, list[tuple[int, int]]] = defaultdict(list)
+    def blurred(self, leak: float) -> Self:
+        """The font as `blur` leaves it. Glyphs keep their indices and gain a column each side."""
+        if leak not in self._blurred:
+            (soft,) = blur(np.pad(self.columns, ((0, 0), (1, 1), (0, 0))), [leak])
+            font = self._blurred[leak] = copy(self)
+            font._prepare(
+                [
+                    g._replace(image=image[: g.image.shape[1] + 2].T, pen=g.pen + 1)
+                    for g, image in zip(self.glyphs, soft, strict=True)
+                ]
+            )
+        return self._blurred[leak]
+
+    def with_rows_mixed(self, mixture: Floats) -> Self:
+        """For weighing glyphs only: `columns` times the matrix, while `glyphs` stay as they are."""
+        font = copy(self)
+        font.columns = self.columns @ mixture
+        font.column_energy = np.square(font.columns).sum(axis=2)
+        return font
+
+    @cached_property
+    def shapes(self) -> dict[bytes, list[tuple[int, int]]]:
         """From a thresholded shape to (glyph, its first solid column)."""
+        shapes: dict[bytes, list[tuple[int, int]]] = defaultdict(list)
         for index, glyph in enumerate(self.glyphs):
             for threshold in _THRESHOLDS:
                 solid = threshold <= glyph.image.T
                 if len(used := np.flatnonzero(solid.any(axis=1))):
-                    owners = self.shapes[solid[used[0] : used[-1] + 1].tobytes()]
+                    owners = shapes[solid[used[0] : used[-1] + 1].tobytes()]
                     if (owner := (index, int(used[0]))) not in owners:
                         owners.append(owner)
+        return shapes
+
+    def _prepare(self, glyphs: list[Glyph]) -> None:
+        self.glyphs = glyphs
+        self.width = max(glyph.image.shape[1] for glyph in glyphs)
+        self.texts = np.array([glyph.text for glyph in glyphs])
+        self.pens = np.array([glyph.pen for glyph in glyphs])
+        self.advances = np.array([glyph.advance for glyph in glyphs])
+
+        # Column by column and padded to one width, so that a window of a line is one flat row.
+        self.columns = np.zeros((len(glyphs), self.width, self.height), np.float32)
+        for padded, glyph in zip(self.columns, glyphs, strict=True):
+            padded[: glyph.image.shape[1]] = glyph.image.T
+        self.column_energy = np.square(self.columns).sum(axis=2)
+        self.typical_energy = float(np.median(self.column_energy.sum(axis=1)))
+        self.is_rare = np.array([not glyph.text.isascii() for glyph in glyphs])
+
+
+def blur(images: Floats, leaks: Sequence[float]) -> Floats:
+    """For each share, the images after that much of every pixel has leaked to each of its sides."""
+    shares = np.reshape(leaks, (-1, *[1] * images.ndim)).astype(np.float32)
+    for _ in range(2):
+        spilt = -2 * images
+        spilt[..., 1:] += images[..., :-1]
+        spilt[..., :-1] += images[..., 1:]
+        images = (images + shares * spilt).swapaxes(-1, -2)
+    return images
 
 
 def _cut(spec: FontSpec, sheet: Pixels) -> list[Glyph]:

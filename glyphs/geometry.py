@@ -12,6 +12,8 @@ Pixels = NDArray[np.uint8]
 Floats = NDArray[np.float32]
 Point = tuple[int, int]
 
+_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+
 
 class Box(NamedTuple):
     x: int
@@ -79,3 +81,7 @@ class Box(NamedTuple):
 
 def bounds(picture: Pixels) -> Box:
     return Box(0, 0, picture.shape[1], picture.shape[0])
+
+
+def brightness(rgb: Pixels) -> Floats:
+    return np.asarray(rgb.astype(np.float32) @ _LUMA)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from glyphs.geometry import Floats, Pixels
+from glyphs.geometry import Floats, Pixels, brightness
 
 # Felt varies in brightness far more than in hue, so hue counts for this much more.
 _HUE_WEIGHT = 100.0
+_FAINTEST_CONTRAST = 25  # grey levels
 _FAINTEST = 30  # levels between writing and its background
 
 
@@ -30,3 +31,16 @@ def ink_coverage(crop: Pixels, ink: tuple[int, int, int]) -> Floats:
     weights /= max(1.0, float(weights @ contrast))
     coverage: Floats = crop.astype(np.float32) @ weights - paper @ weights
     return np.clip(coverage, 0, 1, out=coverage)
+
+
+def brightness_coverage(crop: Pixels, ink: tuple[int, int, int]) -> Floats | None:
+    """Coverage by brightness alone, which video keeps when it smears colour. It is not clipped.
+
+    None if the ink is about as bright as its background.
+    """
+    levels, full = brightness(crop), float(brightness(np.array(ink, np.uint8)))
+    sample = levels.ravel()
+    paper = sample[np.argpartition(np.abs(sample - full), half := len(sample) * 3 // 5)[half]]
+    if abs(full - paper) < _FAINTEST_CONTRAST:
+        return None
+    return np.asarray((levels - paper) / (full - paper), np.float32)

@@ -1,6 +1,7 @@
 """Finds the tables of any profiles on a screen. docs/finding.md says how."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -53,7 +54,8 @@ def search(
     for claim in sorted(claims, key=lambda claim: -claim.fit):
         boxes = (placement.box for placement in found)
         if not any(claim.box.is_mostly_in(box) or box.is_mostly_in(claim.box) for box in boxes):
-            found.append(claim)
+            pose = claim.pose.with_texture(pyramid.level(1), claim.size)
+            found.append(replace(claim, pose=pose))
     return found
 
 

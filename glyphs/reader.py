@@ -10,19 +10,20 @@ from functools import cache, lru_cache, partial
 import numpy as np
 
 from glyphs import recogniser
+from glyphs.blurred import read_writing
 from glyphs.errors import ProfileError
 from glyphs.examples import Examples
 from glyphs.fields import FieldSpec, Kind, role
 from glyphs.font import Font
 from glyphs.geometry import Box, Pixels, Point, bounds
-from glyphs.ink import ink_coverage, strongest_ink
+from glyphs.ink import strongest_ink
 from glyphs.layout import FixedLayout
 from glyphs.lines import Line
 from glyphs.profile import Profile
 from glyphs.reading import BLANK, Learned, Reading
 from glyphs.sheetless import OUT_OF_VIEW, FieldReader
 from glyphs.sprites import SpriteSet
-from glyphs.text import EXACT, read_line
+from glyphs.text import EXACT
 
 _REMEMBERED_CROPS = 4096  # about 25 MB at most
 
@@ -162,7 +163,7 @@ class TableReader:
         crop = np.frombuffer(data, np.uint8).reshape(spec.box.height, spec.box.width, 3)
         if font := self._fonts.get(spec.sheet):
             ink = spec.ink or strongest_ink(crop)
-            return read_line(ink_coverage(crop, ink), font) if ink else BLANK
+            return read_writing(crop, ink, font) if ink else BLANK
         sprites = self._sprites[spec.sheet, spec.box.width, spec.box.height]
         return sprites.read_opacity(crop) if spec.kind == "opacity" else sprites.read(crop)
 

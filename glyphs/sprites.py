@@ -1,11 +1,13 @@
 """Tells which of a set of pictures a field shows: cards, action labels, the dealer button."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from glyphs.errors import ProfileError
 from glyphs.fields import SpriteSpec
+from glyphs.font import blur
 from glyphs.geometry import Floats, Pixels
 from glyphs.reading import BLANK, Reading
 
@@ -15,17 +17,50 @@ _RESEMBLANCE = 0.6  # below this correlation, a picture with a clear surround is
 _FAINTEST = {False: 0.75, True: 0.15}  # contrast, by whether the picture may fade
 _FLAT = 7.0  # standard deviation of bare felt, at most
 _OPAQUE = 240
+_LEAK = 0.15
 
 
 class SpriteSet:
     """Matches by correlation, so a picture that fades into the felt is still itself."""
 
     def __init__(self, sheets: Sequence[tuple[SpriteSpec, Pixels]], size: tuple[int, int]) -> None:
+        self._sheets, self._size = sheets, size
+        self._sharp = _Bank(sheets, size, leak=0)
+
+    def read(self, crop: Pixels) -> Reading:
+        match = self._sharp.match(crop)
+        return (match if match[0].value is not None else self._second_look(crop, match))[0]
+
+    def read_opacity(self, crop: Pixels) -> Reading:
+        """`solid` or `faded`, whichever picture it is."""
+        reading, contrast = match = self._sharp.match(crop)
+        if reading.value != "" and contrast < _FAINTEST[False]:
+            reading, contrast = self._second_look(crop, match)
+        if not reading.value:
+            return reading
+        return reading._replace(value="solid" if contrast >= _FAINTEST[False] else "faded")
+
+    @cached_property
+    def _blurred(self) -> "_Bank":
+        return _Bank(self._sheets, self._size, _LEAK)
+
+    def _second_look(self, crop: Pixels, sharp: tuple[Reading, float]) -> tuple[Reading, float]:
+        """Blur takes contrast as fading does, and only the shape tells the two apart."""
+        blurred = self._blurred.match(crop)
+        return (
+            blurred if blurred[0].value and blurred[0].confidence > sharp[0].confidence else sharp
+        )
+
+
+class _Bank:
+    def __init__(
+        self, sheets: Sequence[tuple[SpriteSpec, Pixels]], size: tuple[int, int], leak: float
+    ) -> None:
         values, images, faintest = [], [], []
         for spec, sheet in sheets:
             for value, image in _place(spec, sheet, size):
                 values.append(value)
-                images.append(image.reshape(-1, 4))
+                images.append((_soften(image, leak) if leak else image).reshape(-1, 4))
                 faintest.append(_FAINTEST[spec.fades])
         self._values = np.array(values)
         self._faintest = faintest
@@ -39,17 +74,7 @@ class SpriteSet:
         self._norms = np.linalg.norm(self._shapes, axis=1)
         self._fills_field = any(spec.fades for spec, _ in sheets)
 
-    def read(self, crop: Pixels) -> Reading:
-        return self._match(crop)[0]
-
-    def read_opacity(self, crop: Pixels) -> Reading:
-        """`solid` or `faded`, whichever picture it is."""
-        reading, contrast = self._match(crop)
-        if not reading.value:
-            return reading
-        return reading._replace(value="solid" if contrast >= _FAINTEST[False] else "faded")
-
-    def _match(self, crop: Pixels) -> tuple[Reading, float]:
+    def match(self, crop: Pixels) -> tuple[Reading, float]:
         """The reading, and how strongly the picture stands out: 1 if it is opaque."""
         pixels = crop.reshape(-1, 3).astype(np.float32)
         pixels -= pixels[len(pixels) // 2]  # keeps the sums below small enough for float32
@@ -76,6 +101,14 @@ class SpriteSet:
         rival = int(rivals.argmax())
         alike = self._shapes[best] @ self._shapes[rival] / (self._norms[best] * self._norms[rival])
         return bool(match[best] - rivals[rival] >= _LEAD * match[best] * (1 - alike))
+
+
+def _soften(image: Pixels, leak: float) -> Pixels:
+    """Blur its colours among its own pixels."""
+    planes = np.moveaxis(image, 2, 0).astype(np.float32)
+    planes[:3] *= planes[3] / 255
+    (soft,) = blur(planes, [leak])
+    return np.dstack((*(255 * soft[:3] / np.maximum(soft[3], 1)), image[..., 3])).astype(np.uint8)
 
 
 def _place(spec: SpriteSpec, sheet: Pixels, size: tuple[int, int]) -> list[tuple[str, Pixels]]:

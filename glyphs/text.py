@@ -18,9 +18,9 @@ EXACT = 0.95
 READABLE = 0.75
 CUT_SHORT = "…"
 
-_FAINTEST_INK = 0.3
+FAINTEST_INK = 0.3
 _OVERHANG = 2  # columns of a first glyph that the edge of its field may hide
-_KERNING = 0.6  # of a space: how much closer than its advance a glyph may stand
+KERNING = 0.6  # of a space: how much closer than its advance a glyph may stand
 _SHARED_INK_COST = 5  # 2 is the squared error; more keeps specks from hiding inside letters
 _RIVALS_PER_COLUMN = 8
 _RARE_GLYPH_COST = 0.02  # settles ties such as "IJ" against "Ĳ"
@@ -33,19 +33,27 @@ Placed = list[tuple[int, int]]
 
 def read_line(coverage: Floats, font: Font) -> Reading:
     """Read ink coverage that is as high as the font's cells."""
-    if coverage.max() < _FAINTEST_INK:
+    if coverage.max() < FAINTEST_INK:
         return BLANK
-    line = _Line(coverage, font)
-    placed = line.look_up()
-    if not placed or (confidence := line.confidence(placed)) < EXACT:
-        placed = line.best_chain()
-        confidence = line.confidence(placed)
+    strip = Strip(coverage, font)
+    placed = strip.look_up()
+    if not placed or (confidence := strip.confidence(placed)) < EXACT:
+        placed = strip.best_chain()
+        confidence = strip.confidence(placed)
     if not placed or confidence < READABLE:
         return Reading(None, confidence)
-    return Reading(line.spell(placed), confidence)
+    return Reading(strip.spell(placed), confidence)
 
 
-class _Line:
+def judge(errors: Floats, font: Font) -> float:
+    """Confidence, from each column's squared error at the worst spot: no bad letter can hide."""
+    worst = np.convolve(errors, np.ones(_MISMATCH_SPAN, np.float32)).max()
+    return max(0.0, 1 - float(np.sqrt(worst / font.typical_energy)))
+
+
+class Strip:
+    """A line's ink, and the ways of explaining it with a font."""
+
     def __init__(self, coverage: Floats, font: Font) -> None:
         self.font = font
         self.end = _OVERHANG + coverage.shape[1]
@@ -68,9 +76,11 @@ class _Line:
             placed.append(options[0] if len(options) == 1 else max(options, key=self._gain))
         return placed
 
-    def best_chain(self) -> Placed:
+    def best_chain(self, polish: bool = True) -> Placed:
         """Minimise the squared error; a glyph interacts only with its neighbours in the chain."""
         font = self.font
+        if self.ink.max() < FAINTEST_INK:
+            return []
         glyphs, starts, gains = self._candidates()
         if not len(glyphs):
             return []
@@ -80,7 +90,7 @@ class _Line:
         flat = drawn[:, _OVERHANG : self.end].reshape(len(glyphs), -1)
         links = gains[:, None] - _SHARED_INK_COST * (flat @ flat.T)
         pens = starts + font.pens[glyphs]
-        too_close = pens + font.advances[glyphs] - _KERNING * font.space > pens[:, None]
+        too_close = pens + font.advances[glyphs] - KERNING * font.space > pens[:, None]
         links[too_close | (starts >= starts[:, None])] = -np.inf
 
         totals = gains.copy()
@@ -94,12 +104,18 @@ class _Line:
         while index >= 0:
             chain.append((int(glyphs[index]), int(starts[index])))
             index = previous[index]
-        return self._polish(chain[::-1], list(zip(glyphs.tolist(), starts.tolist(), strict=True)))
+        candidates = list(zip(glyphs.tolist(), starts.tolist(), strict=True))
+        return self._polish(chain[::-1], candidates) if polish else chain[::-1]
 
     def confidence(self, placed: Placed) -> float:
-        """Judged at the worst spot, so that a long line cannot hide one bad letter."""
-        worst = np.convolve(self._error(placed), np.ones(_MISMATCH_SPAN, np.float32)).max()
-        return max(0.0, 1 - float(np.sqrt(worst / self.font.typical_energy)))
+        return judge(self._error(placed), self.font)
+
+    def draw(self, placed: Placed) -> Floats:
+        """The glyphs' ink, added up."""
+        drawn = np.zeros_like(self.ink)
+        for glyph, start in placed:
+            drawn[start : start + self.font.width] += self.font.columns[glyph]
+        return drawn
 
     def spell(self, placed: Placed) -> str:
         text, pen = "", None
@@ -141,7 +157,7 @@ class _Line:
     def _candidates(self) -> tuple[np.ndarray, np.ndarray, Floats]:
         """The likeliest glyphs to start at each column, in order, with the error each removes."""
         font = self.font
-        inked = np.flatnonzero(self.ink.max(axis=1) >= _FAINTEST_INK)
+        inked = np.flatnonzero(self.ink.max(axis=1) >= FAINTEST_INK)
         first, last = max(0, inked[0] - _OVERHANG - 1), inked[-1] + 1
         cell = font.width * font.height
         windows = sliding_window_view(self.ink.ravel(), cell)[:: font.height][first:last].copy()

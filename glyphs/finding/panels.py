@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphs.geometry import Floats, Pixels, Point
+from glyphs.geometry import Floats, Pixels, Point, brightness
 
 Ints = NDArray[np.int64]
 
@@ -15,11 +15,6 @@ SLACK = 3
 """Pixels that a panel may lie from where the layout puts it."""
 
 _CORNER = 6  # pixels left out at each end of an edge
-_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
-
-
-def brightness(rgb: Pixels) -> Floats:
-    return np.asarray(rgb.astype(np.float32) @ _LUMA)
 
 
 class PanelRims:

@@ -9,6 +9,8 @@ from PIL import Image
 from glyphs.geometry import Box, Pixels, bounds
 
 _ROUNDING = 0.1  # pixels; a table that juts less far into a row does not claim it
+_REPEATED = 0.05  # of the columns, at the least
+_BLOCKY = 0.45
 
 
 class Pose(NamedTuple):
@@ -18,6 +20,8 @@ class Pose(NamedTuple):
     y: float
     across: float = 1.0
     down: float = 1.0
+    is_blocky: bool = False
+    """Whether the drawing was enlarged by repeating pixels, which picking pixels undoes."""
 
     @property
     def scale(self) -> float:
@@ -26,7 +30,7 @@ class Pose(NamedTuple):
     @property
     def is_exact(self) -> bool:
         """Whether each pixel of the drawing is one pixel of the screen."""
-        return self == (round(self.x), round(self.y), 1, 1)
+        return self[:4] == (round(self.x), round(self.y), 1, 1)
 
     def at(self, x: float, y: float) -> Self:
         """The pose of a drawing whose origin is at this point of the present one."""
@@ -52,18 +56,40 @@ class Pose(NamedTuple):
     def resample(self, screen: Pixels, size: tuple[int, int]) -> Pixels:
         """The drawing at its own size, from three channels or four; black beyond the screen."""
         box = self.cover(size)
-        part = _crop(screen, box)
+        part = crop(screen, box)
         if self.is_exact:
             return part
-        start = self._replace(x=self.x - box.x, y=self.y - box.y)
-        end = start.at(*size)
-        area = max(0, start.x), max(0, start.y), min(box.width, end.x), min(box.height, end.y)
-        mode = "RGBX"[: part.shape[2]]
-        image = Image.frombuffer(mode, box[2:], np.ascontiguousarray(part), "raw", mode, 0, 1)
-        return np.asarray(image.resize(size, Image.Resampling.LANCZOS, area))
+        within = self._replace(x=self.x - box.x, y=self.y - box.y)
+        return within.resample_part(as_image(part), Box(0, 0, *size))
+
+    def resample_part(self, image: Image.Image, part: Box) -> Pixels:
+        """One box of the drawing, from an image that holds all of it."""
+        start, end = self.at(part.x, part.y), self.at(part.right, part.bottom)
+        area = max(0, start.x), max(0, start.y), min(image.width, end.x), min(image.height, end.y)
+        method = Image.Resampling.NEAREST if self.is_blocky else Image.Resampling.LANCZOS
+        return np.asarray(image.resize(part[2:], method, area))
+
+    def with_texture(self, grey: Pixels, size: tuple[int, int]) -> Self:
+        """Blocky, if the screen changes much less within the drawing's pixels than between them."""
+        box = self.cover(size).clipped(bounds(grey))
+        steps = np.abs(np.diff(grey[box.slices][::4].astype(np.int16), axis=1)).mean(axis=0)
+        owners = np.floor((np.arange(box.x, box.right) + 0.5 - self.x) / self.across)
+        within = owners[1:] == owners[:-1]
+        if within.mean() < _REPEATED or within.all():
+            return self
+        return self._replace(is_blocky=bool(steps[within].mean() < _BLOCKY * steps[~within].mean()))
 
 
-def _crop(screen: Pixels, box: Box) -> Pixels:
+def as_image(pixels: Pixels) -> Image.Image:
+    """For resampling, which treats every channel alike."""
+    mode = "RGBX"[: pixels.shape[2]]
+    return Image.frombuffer(
+        mode, bounds(pixels)[2:], np.ascontiguousarray(pixels), "raw", mode, 0, 1
+    )
+
+
+def crop(screen: Pixels, box: Box) -> Pixels:
+    """Black where the box leaves the screen."""
     shown = screen[box.slices]
     if bounds(screen).contains(box):
         return shown

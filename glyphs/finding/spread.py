@@ -6,17 +6,18 @@ fitted to the pixel, since toolkits round as they please.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from glyphs.finding.outline import Outline
-from glyphs.finding.panels import BAND, SLACK, Ints, PanelRims, PanelSearch, brightness
+from glyphs.finding.panels import BAND, SLACK, Ints, PanelRims, PanelSearch
 from glyphs.finding.placement import Placement
 from glyphs.finding.pose import Pose
 from glyphs.finding.pyramid import Pyramid
 from glyphs.finding.spread_lookout import SpreadLookout, is_felt
 from glyphs.finding.sweep import Sweep
-from glyphs.geometry import Box, Pixels, Point, bounds
+from glyphs.geometry import Box, Floats, Pixels, Point, bounds, brightness
 from glyphs.layout import SpreadLayout
 from glyphs.profile import Profile
 
@@ -72,10 +73,15 @@ class SpreadLocator:
             exact = self._place(screen.rgb, centre.unscaled(*self._first[:2]))
             if exact and self._holds(screen.rgb, exact):
                 return exact
-        placement = self._place(screen.rgb, centre)
-        if not placement:
+        rough = self._place(screen.rgb, centre)
+        if not rough:
             return None
-        placement = self._trued(screen.rgb, placement)
+        # A video is often stretched a little to an even size. The panels' height tells how much.
+        squeeze = float(np.median(self._insets(screen.rgb, rough).sum(axis=1)))
+        middle = self._first.y + self._first.height / 2
+        down = centre.down * (1 - squeeze / self._layout.panel[1])
+        centre = centre.at(0, middle)._replace(down=down).at(0, -middle)
+        placement = self._trued(screen.rgb, self._place(screen.rgb, centre) or rough)
         return placement if self._holds(screen.rgb, placement) else None
 
     def _holds(self, screen: Pixels, placement: Placement) -> bool:
@@ -113,18 +119,17 @@ class SpreadLocator:
         return Placement(self._profile, centre.at(box.x, box.y), box[2:], anchors)
 
     def _trued(self, screen: Pixels, placement: Placement) -> Placement:
-        """Shift and stretch the pose each way, so that the panels' edges fall between pixels."""
-        seats = placement.anchors[1:]
-        insets = PanelRims(seats, self._layout.panel).insets(placement.picture(screen))
-        fits = []
-        for axis, side in enumerate(self._layout.panel):
-            edges = np.add.outer([seat[axis] for seat in seats], (0, side))
-            errors = insets[:, 2 * axis : 2 * axis + 2] * (1, -1)
-            fits.append(np.polyfit(edges.ravel(), errors.ravel(), 1).tolist())
-        (wider, dx), (taller, dy) = fits
-        x, y, across, down = placement.pose.at(dx, dy)
-        pose = Pose(x, y, across * (1 + wider), down * (1 + taller))
-        return Placement(self._profile, pose, placement.size, placement.anchors)
+        """Shift and stretch it so that the panels' tops and bottoms fall between pixels."""
+        edges = np.add.outer([y for _, y in placement.anchors[1:]], (0, self._layout.panel[1]))
+        errors = self._insets(screen, placement) * (1, -1)
+        stretch, shift = np.polyfit(edges.ravel(), errors.ravel(), 1).tolist()
+        pose = placement.pose.at(0, shift)
+        return replace(placement, pose=pose._replace(down=pose.down * (1 + stretch)))
+
+    def _insets(self, screen: Pixels, placement: Placement) -> Floats:
+        """For each panel, how far inside their places its top and bottom are."""
+        rims = PanelRims(placement.anchors[1:], self._layout.panel)
+        return rims.insets(placement.picture(screen))[:, 2:]
 
 
 def _spread(sizes: list[int], offsets: list[Ints]) -> Ints:

@@ -3,13 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphs.finding.panels import CONTRAST, PanelRims, brightness
+from glyphs.finding.panels import CONTRAST, PanelRims
 from glyphs.finding.placement import Placement
-from glyphs.geometry import Box, Floats, Pixels, bounds
+from glyphs.geometry import Box, Floats, Pixels, bounds, brightness
 from glyphs.layout import SpreadLayout
 
 _LANDMARK_MATCH = 0.75
-_GRAIN = 1.5  # grey levels by which a step beside an edge may exceed the edge's own
+_OWN_STEP = 0.7  # of the steepest fall in brightness near an edge; far less once it has moved
+_GRAIN = 1.0  # grey levels
 _FELT_GRID = 8
 _RIM = 3  # pixels inside a panel's edge
 _HALO = 8  # pixels around a panel that may glow
@@ -46,7 +47,7 @@ class SpreadLookout:
             return False
         steps = self._rims.steps(picture)
         is_darker = steps.sum(axis=2) >= CONTRAST
-        return bool((is_darker & (steps[..., 1] >= steps.max(axis=2) - _GRAIN)).all())
+        return bool((is_darker & (steps[..., 1] >= _OWN_STEP * steps.max(axis=2) - _GRAIN)).all())
 
     def is_uncovered(self, picture: Pixels) -> bool:
         return int(self._foreign(picture).sum()) < _FOREIGN_SAMPLES

@@ -12,6 +12,7 @@ from glyphs.locate import locator, search
 from glyphs.profile import Profile
 from pipeline.capture.pacing import SearchPacer
 from pipeline.capture.shot import Shot, Window, as_rgb
+from pipeline.capture.steady import SteadyPicture
 from pipeline.streams.messages import Sight
 
 _NAMES_EVERY_MS = 2000
@@ -26,7 +27,8 @@ class View:
 
     def __init__(self, placement: Placement, shot: Shot) -> None:
         self.placement = placement
-        self.bgrx = placement.picture(shot.bgrx)
+        self._steady = SteadyPicture(placement.pose, placement.size)
+        self.bgrx = self._steady.update(shot.bgrx)
         """At the profile's own scale."""
         self.lookout = locator(placement.profile).lookout(placement, self.rgb)
 
@@ -35,7 +37,7 @@ class View:
         return as_rgb(self.bgrx)
 
     def update(self, shot: Shot) -> None:
-        self.bgrx = self.placement.picture(shot.bgrx)
+        self.bgrx = self._steady.update(shot.bgrx)
 
     def name_ink(self) -> np.ndarray:
         masks = [np.zeros(1, bool)]
