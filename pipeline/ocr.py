@@ -5,14 +5,18 @@ from itertools import compress
 
 import msgspec
 import numpy as np
+import structlog
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from glyphs.geometry import Box, Pixels
 from glyphs.profile import Profile, load_profile
 from glyphs.reader import table_reader
-from pipeline.streams.messages import FieldBatch, FieldEvent, Frame, Keyframe, Sight
+from pipeline.misfit import ADVICE, Fit
+from pipeline.streams.messages import FieldBatch, FieldEvent, Frame, Keyframe, Sight, TableInfo
 from pipeline.streams.tiles import CorruptFrameError, TileDecoder, tiles_under
+
+log = structlog.get_logger()
 
 # A change in one of these is a new hand, for which every field is stated again. The reducer then
 # need not trust a stack or a name that was last reported many hands ago.
@@ -27,6 +31,7 @@ class OcrState(Struct):
     """The keyframe that the picture builds on; 0 while waiting for one."""
     sight: Sight = Sight.VISIBLE
     values: dict[str, str | None] = msgspec.field(default_factory=dict)
+    fit: Fit = msgspec.field(default_factory=Fit)
 
 
 class Canvas:
@@ -102,6 +107,7 @@ class FrameReader:
     def _lose_sight(self, frame: Frame, sight: Sight) -> list[FieldBatch]:
         was, self.state.sight = self.state.sight, sight
         self.state.values = {}
+        self.state.fit.interrupt()
         return [] if was is sight else [FieldBatch(frame.seq, frame.time_ms, sight=sight)]
 
     def _read(self, frame: Frame, canvas: Canvas) -> list[FieldBatch]:
@@ -111,9 +117,29 @@ class FrameReader:
         if not values or any(event.field in _RESTATING for event in events):
             events = canvas.read()
         values.update((event.field, event.value) for event in events)
+        table = frame.key.table if frame.key else None
+        fit, was_trusted = self.state.fit, self.state.fit.is_trusted
+        fit.weigh(values, frame.time_ms)
+        if not fit.is_trusted:
+            return self._withhold(frame, canvas.key.table)
+        if not was_trusted:
+            events = canvas.read()
+        if self.state.sight is Sight.MISFIT:
+            log.info("table fits its profile again", table=canvas.key.table.name)
         self.state.sight = Sight.VISIBLE
         if frame.tiles and not events and not frame.key:
             return []
         # A still frame has no events either, but it tells the reducer that time has passed.
-        table = frame.key.table if frame.key else None
         return [FieldBatch(frame.seq, frame.time_ms, tuple(events), table=table)]
+
+    def _withhold(self, frame: Frame, table: TableInfo) -> list[FieldBatch]:
+        """Tell the reducer that the table cannot be read, and nothing of what it seems to show."""
+        was = self.state.sight
+        sight = self.state.sight = Sight.MISFIT if self.state.fit.is_misfit else Sight.VISIBLE
+        if sight is not was and sight is Sight.MISFIT:
+            log.warning(f"the table does not fit its profile: {ADVICE}", table=table.name)
+        if sight is was and not frame.key:
+            return []
+        return [
+            FieldBatch(frame.seq, frame.time_ms, sight=sight, table=table if frame.key else None)
+        ]

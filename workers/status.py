@@ -7,11 +7,13 @@ from msgspec import Struct
 from rq import Queue, Worker
 from rq.serializers import JSONSerializer
 
+from pipeline.misfit import ADVICE
 from pipeline.ocr import OcrState
 from pipeline.poker.records import Status
 from pipeline.streams import frames, keys
 from pipeline.streams.connection import Client, without_password
 from pipeline.streams.lease import START
+from pipeline.streams.messages import Sight
 from pipeline.streams.tiles import CorruptFrameError
 from workers import study
 from workers.hub_store import hub_store
@@ -77,6 +79,11 @@ def pipeline_status(client: Client, url: str) -> PipelineStatus:
         for table in tables
         if table.frames_waiting > _LAGGING_FRAMES
     ]
+    problems += [
+        f"Table {table.name} does not fit its profile: {ADVICE}."
+        for table in tables
+        if table.sight == Sight.MISFIT
+    ]
     return PipelineStatus(
         healthy=not problems,
         problems=problems,
@@ -106,7 +113,7 @@ def _table(client: Client, table: str) -> TableStatus:
     return TableStatus(
         name=info.name if info else table,
         title=info.title if info else None,
-        sight=sight,
+        sight=Sight.MISFIT if sight is Sight.VISIBLE and read.fit.is_misfit else sight,
         frames=sent,
         frames_waiting=max(0, sent - read.seq),
         events_waiting=_waiting(client, Stage.REDUCE, table),
