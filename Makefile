@@ -26,6 +26,7 @@ bench: install
 
 accuracy: install test-tools
 	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.quality
 	$(BIN)/python -m benchmarks.practice
 	$(BIN)/python -m benchmarks.models
 	$(BIN)/python -m benchmarks.arena
