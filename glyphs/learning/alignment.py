@@ -22,6 +22,8 @@ class Slot(NamedTuple):
     """The learned glyph that fits best, if any comes close."""
     error: float
     """Of that glyph, at its worst pixel."""
+    worst: float
+    """As `error`, with the ink that may be its neighbours'."""
     fits: bool
     image: Floats
     """The line without its other glyphs, in the learned glyph's own frame if there is one."""
@@ -59,7 +61,7 @@ def align(face: Typeface, coverage: Floats, text: str) -> Alignment:
         letter = ("", False) if place is None else letters[place]
         share = spare * (claims[at] / np.maximum(total, 1e-6))
         if placed:
-            slots.append(_known(face, placed, letter, _error(rest, cuts, at), share))
+            slots.append(_known(face, placed, letter, _errors(rest, cuts, at), share))
         elif place is not None:
             slots.append(_unknown(letter, start, sharp[start:stop], share))
     return Alignment(slots, float((rest * (total == 0)).max()) if is_whole else 1)
@@ -89,22 +91,27 @@ def _guesses(cuts: list[Cut], sharp: Floats) -> Floats:
     return soften(guesses)
 
 
-def _error(rest: Floats, cuts: list[Cut], at: int) -> float:
+def _errors(rest: Floats, cuts: list[Cut], at: int) -> tuple[float, float]:
     """Ink that a glyph lacks always counts; spare ink only where it cannot be a neighbour's."""
     start, stop = cuts[at][:2]
     first = max(start - 1, cuts[at - 1].stop + 1 if at else 0)
     last = min(stop + 1, cuts[at + 1].start - 1 if at + 1 < len(cuts) else len(rest))
-    return float(max(-rest[start:stop].min(initial=0), rest[first:last].max(initial=0)))
+    error = max(-rest[start:stop].min(initial=0), rest[first:last].max(initial=0))
+    return float(error), float(np.abs(rest[start - 1 : stop + 1]).max(initial=0))
 
 
 def _known(
-    face: Typeface, placed: Placed, letter: tuple[str, bool], error: float, spare: Floats
+    face: Typeface,
+    placed: Placed,
+    letter: tuple[str, bool],
+    errors: tuple[float, float],
+    spare: Floats,
 ) -> Slot:
     glyph, (column, phase) = face.glyphs[placed.glyph], divmod(placed.at, PHASES)
     image = glyph.image + moved(window(spare, column, len(glyph.image)), -phase)
     is_doubted = letter[0] and letter[0] not in face.by_text
-    fits = error <= face.tolerance * (WARY if is_doubted else 1)
-    return Slot(*letter, glyph.text, error, fits, image, *face.edges(placed))
+    fits = errors[0] <= face.tolerance * (WARY if is_doubted else 1)
+    return Slot(*letter, glyph.text, *errors, fits, image, *face.edges(placed))
 
 
 def _unknown(letter: tuple[str, bool], start: int, sharp: Floats, spare: Floats) -> Slot:
@@ -112,4 +119,4 @@ def _unknown(letter: tuple[str, bool], start: int, sharp: Floats, spare: Floats)
     image = soften(window(sharp, -MARGIN, width)) + window(spare, start - MARGIN, width)
     core = span(image)
     left = start - MARGIN + core.start
-    return Slot(*letter, "", 1, False, image, left, left + len(core))
+    return Slot(*letter, "", 1, 1, False, image, left, left + len(core))

@@ -7,6 +7,8 @@ from statistics import median
 from string import ascii_letters
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from glyphs.geometry import Floats
 from glyphs.learning.strip import Rows, span
 
@@ -15,11 +17,12 @@ _SHORT = "cosuvwxz"  # their capitals have the same shape
 _HANGING = "py"
 _FULL_WIDTH = set(ascii_letters) - set("IJfijlrt")
 _NARROWEST = 0.65  # of a short letter's width; anything less is a piece of one
-_ACCENT = 0.4  # of a short letter's height
+_FAINT = 0.25
+_ACCENT = 0.12  # of a short letter's height
 _MISTAKEN_FOR = {
     "l": "I1", "I": "l1", "1": "lI", "|": "lI", "i": "Il",
     "0": "Oo", "O": "0oQ", "o": "O0", "S": "s$", "s": "S$",
-    "j": "J", "J": "j", "k": "K", "K": "k", ".": ",", ",": ".", "-": "_", "_": "-",
+    "j": "J", "J": "j", "k": "K", "K": "k", ".": ",-", ",": ".", "-": "_", "_": "-",
 }  # fmt: skip
 
 
@@ -41,7 +44,7 @@ def neighbours(character: str) -> str:
     """The characters whose glyphs differ least from this one's."""
     if character.isdigit():
         return "0123456789" + "O" * (character == "0")
-    return {"l": "I", "I": "l", "O": "0Q", ".": ",", ",": "."}.get(character, "")
+    return {"l": "I", "I": "l", "O": "0Q", ".": ",-", ",": "."}.get(character, "")
 
 
 def lookalikes(character: str) -> str:
@@ -64,32 +67,41 @@ class Sizes(NamedTuple):
     @classmethod
     def of(cls, rows: Rows, glyphs: Sequence[tuple[str, Floats]]) -> Self:
         short, tall = (
-            [rows.above - span(image, axis=1).start for text, image in glyphs if text in group]
+            [rows.above - _reach(image, 1).start for text, image in glyphs if text in group]
             for group in ("aemnr", "23456789ABDEFGHKLMNRT")
         )
-        widths = [len(span(image)) for text, image in glyphs if text in "aenos"]
+        widths = [len(_reach(image, 0)) for text, image in glyphs if text in "aenos"]
         return cls(rows.above, *(median(sizes or [0]) for sizes in (short, tall, widths)))
 
     def allow(self, character: str, image: Floats) -> bool:
         """Whether a glyph is as wide as this character, and reaches as high and as low."""
-        if character in _FULL_WIDTH and len(span(image)) < _NARROWEST * self.width:
+        if character in _FULL_WIDTH and len(_reach(image, 0)) < _NARROWEST * self.width:
             return False
         if not 0 < self.short < self.tall:
             return True
-        inked = span(image, axis=1)
+        inked = _reach(image, 1)
         top, bottom = self.baseline - inked.start, self.baseline - inked.stop
         base = _base(character)
-        accent = _ACCENT * self.short * (base != character and bottom >= 0)
-        is_tall = top - accent > (self.short + self.tall) / 2
+        middle = (self.short + self.tall) / 2
+        is_tall = top > middle
+        if base != character and bottom >= 0:
+            # An accent may be too faint to measure, but it moves the centre of ink only a little.
+            centre = np.average(np.arange(image.shape[1]) + 0.5, weights=image.clip(1e-6).sum(0))
+            is_tall = bool(self.baseline - centre > middle / 2 + _ACCENT * self.short)
         if base.lower() in _SHORT:
             return base.isupper() == is_tall
         if base.lower() in _HANGING:
             return base.islower() == (bottom < -0.15 * self.short)
         if character in ".,":
-            return (character == ",") == (bottom < 0)
+            return top < 0.55 * self.short and bottom < 1 and (character == ",") == (bottom < 0)
         if character in "-_":
             return (character == "_") == (top < 0.25 * self.short)
         return is_tall or character not in "lI1"
+
+
+def _reach(image: Floats, axis: int) -> range:
+    """Thin diagonals count, though they are no part of the core."""
+    return span(image, axis, min(_FAINT, 0.45 * float(image.max())))
 
 
 def _base(character: str) -> str:

@@ -28,6 +28,7 @@ MOST_GLYPHS = 250
 
 _TIGHTEST = {True: 0.07, False: 0.1}  # by whether glyphs stand at whole pixels
 _LEEWAY = 2.5  # the tolerance, in usual errors
+_LEEWAY_OF_HIGH = 1.6  # and in the error that one glyph in ten exceeds
 _PICTURES = 12  # from which a shape is made
 _MEASURABLE = 25  # sightings of well-known glyphs
 _MISFITS = 0.03
@@ -106,9 +107,15 @@ def _measured(face: Typeface, lines: Sequence[Sequence[Slot]]) -> Typeface:
     if len(slots) < _MEASURABLE:
         return face
     errors = np.array([slot.error for slot in slots])
-    usual, high = np.quantile(errors, [0.5, 0.9])
+    whole = (line for line in lines if all(slot.known == slot.said for slot in line))
+    usual, high = (
+        np.median(errors),
+        np.quantile([0, *(s.worst for line in whole for s in line)], 0.9),
+    )
     on_grid = bool(np.mean([bool(slot.known) and slot.left % 1 == 0 for slot in slots]) >= _ON_GRID)
-    tolerance = float(np.clip(max(_LEEWAY * usual, 1.5 * high), _TIGHTEST[on_grid], LOOSEST))
+    tolerance = float(
+        np.clip(max(_LEEWAY * usual, _LEEWAY_OF_HIGH * high), _TIGHTEST[on_grid], LOOSEST)
+    )
     return replace(
         face,
         tolerance=tolerance,

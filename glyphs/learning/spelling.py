@@ -47,11 +47,13 @@ def amend(face: Typeface, aligned: Alignment, is_sure: bool) -> Reading | None:
         return None
     text, end, doubt_before = "", 0.0, 0.0
     for slot, character in zip(slots, filter(None, characters), strict=True):
-        if character == slot.known:
-            (before, after), doubt = face.by_text[character].bearings, 0.0
+        if slot.fits:
+            (before, after), doubt = face.by_text[slot.known].bearings, 0.0
         else:
             before, after = face.likely_bearings(slot.right - slot.left)
-            doubt = _UNKNOWN_BEARING[character.isalnum()] if face.is_steady else inf
+            doubt = (
+                _UNKNOWN_BEARING[character.isalnum()] if face.is_steady and not slot.known else inf
+            )
         is_space = face.is_space(end, slot.left - before, doubt_before + doubt)
         text += " " * bool(text and (slot.after_space if is_space is None else is_space))
         text, end, doubt_before = text + character, slot.right + after, doubt
@@ -87,15 +89,19 @@ def _character(face: Typeface, slots: list[Slot], at: int) -> str | None:
     is_joined = _LIGATURE.search("".join(other.said for other in near))
     if not face.is_steady or is_joined:
         return said
-    if sum(not other.fits for other in near) > 1:
+    is_slight = slot.error <= _GROSS
+    others = (other for other in near if other is not slot and not other.fits)
+    if any(is_slight or other.known != other.said for other in others):
         # The misfit may be a part of its neighbour.
         return known if known in options and said in face.by_text else said or None
     for option in options:
         glyph = face.by_text.get(option)
         if (not glyph or glyph.evidence < WELL_KNOWN) and face.sizes.allow(option, slot.image):
             return option
-    if known in options and slot.error <= _GROSS:
+    if known in options and is_slight:
         return known
     glyph = face.by_text.get(said)
-    is_near = glyph and overlaid([glyph.image, slot.image], 1)[1][0, 1] <= _GROSS
-    return said if is_near else None
+    is_refuted = glyph and (
+        known == said or overlaid([glyph.image, slot.image], 1)[1][0, 1] > _GROSS
+    )
+    return None if is_refuted else said

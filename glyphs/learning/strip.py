@@ -79,11 +79,11 @@ def window(picture: Floats, start: int, width: int) -> Floats:
     return part
 
 
-def span(picture: Floats, axis: int = 0) -> range:
+def span(picture: Floats, axis: int = 0, inked: float = INKED) -> range:
     """The columns of a blurred glyph's core, or with axis 1 its rows."""
     peaks = picture.max(axis=1 - axis)
-    inked = np.flatnonzero(peaks >= min(INKED, 0.6 * peaks.max(), peaks.max()))
-    return range(int(inked[0]), int(inked[-1]) + 1)
+    found = np.flatnonzero(peaks >= min(inked, 0.6 * peaks.max(), peaks.max()))
+    return range(int(found[0]), int(found[-1]) + 1)
 
 
 def trimmed(picture: Floats) -> Floats:
