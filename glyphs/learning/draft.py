@@ -15,7 +15,7 @@ from glyphs.geometry import Floats
 from glyphs.learning.alignment import Slot, align
 from glyphs.learning.characters import lookalikes
 from glyphs.learning.fitting import TAUGHT, Aligned, refit
-from glyphs.learning.spelling import FAMILIAR, familiarity
+from glyphs.learning.spelling import is_familiar
 from glyphs.learning.strip import Rows, ascent
 from glyphs.learning.typeface import Origin, Typeface
 
@@ -56,7 +56,7 @@ class Draft(Struct, eq=False, dict=True):
         capital = round(median(ascent(example.coverage) for example in examples))
         draft = cls(Typeface(Rows(max(capital, 4))), list(examples))
         draft.fit(origin)
-        draft.examples = [e for e in examples if draft.is_familiar(draft.slots(e))]
+        draft.examples = [e for e in examples if is_familiar(draft.face, draft.slots(e))]
         return draft
 
     @cached_property
@@ -68,8 +68,10 @@ class Draft(Struct, eq=False, dict=True):
             self._slots[example] = align(self.face, example.coverage, example.text).slots
         return self._slots[example]
 
-    def is_familiar(self, slots: list[Slot]) -> bool:
-        return familiarity(slots) >= FAMILIAR
+    def welcomes(self, example: Example) -> list[Slot]:
+        """Its slots, if it is in this typeface."""
+        slots = align(self.face, example.coverage, example.text).slots
+        return slots if is_familiar(self.face, slots) else []
 
     def add(self, example: Example, slots: list[Slot]) -> None:
         same = [e for e in self.examples if e.text == example.text or _is_alike(e, example)]
@@ -83,6 +85,16 @@ class Draft(Struct, eq=False, dict=True):
         self.fresh += 1
         if len(self.examples) > MOST_EXAMPLES:
             self.examples.remove(self._most_spare())
+
+    def absorb(self, other: Self, origin: Origin) -> None:
+        """Glyphs that the other had keep their origins."""
+        self.examples = [*other.examples, *self.examples][-MOST_EXAMPLES:]
+        self.fit(origin)
+        older = {glyph.text: glyph.origin for glyph in other.face.glyphs}
+        glyphs = [
+            g._replace(origin=min(g.origin, older.get(g.text, g.origin))) for g in self.face.glyphs
+        ]
+        self.face = replace(self.face, glyphs=glyphs)
 
     @property
     def is_due(self) -> bool:

@@ -24,6 +24,7 @@ LONGEST_TEXT = 60
 
 _FIRST_TRY, _LONGEST_WAIT = 8, 512  # lines that fit no typeface
 _MOST_STRAYS = 40
+_TRIED = 3  # examples of one typeface that must fit another for the two to be one
 _SETTLED = 6  # texts, until which a letter is checked whenever it is read
 _CHECK_EVERY = 40
 _OVERRULED = 2  # strikes
@@ -50,9 +51,11 @@ class Penmanship(Struct):
                 is_taught = sample.verdict is Verdict.TAUGHT
                 self._take(sample.field, Example(sample.picture, sample.text, origin, is_taught))
         self._review([sample for sample in samples if sample.way is Way.LEARNED], origin, ask)
-        for draft in self.drafts:
-            if draft.is_due:
+        for draft in self.drafts.copy():
+            if draft.is_due and draft in self.drafts:
                 draft.fit(origin)
+                if not draft.patience:
+                    self._absorb_twins(draft, origin)
         for strays in self.strays.values():
             if strays.fresh >= strays.awaited:
                 self._begin(strays, origin)
@@ -85,11 +88,18 @@ class Penmanship(Struct):
 
     def _join(self, example: Example) -> bool:
         for draft in self.drafts:
-            if draft.is_familiar(slots := align(draft.face, example.coverage, example.text).slots):
+            if slots := draft.welcomes(example):
                 draft.add(example, slots)
                 self.drafts.sort(key=lambda other: other is not draft)
                 return True
         return False
+
+    def _absorb_twins(self, draft: Draft, origin: Origin) -> None:
+        """Fields with few characters in common begin a typeface each, though the font is one."""
+        for other in self.drafts.copy():
+            if other is not draft and all(map(draft.welcomes, other.examples[-_TRIED:])):
+                self.drafts.remove(other)
+                draft.absorb(other, origin)
 
     def _begin(self, strays: Strays, origin: Origin) -> None:
         """Typefaces that have grown since may take some of the lines; the rest may make one."""

@@ -43,13 +43,15 @@ class Sheets(Struct, frozen=True, eq=False, dict=True):
         return self.cards.read(colours(crop))
 
     def amend(self, field: str, line: Line, heard: Reading) -> Reading | None:
-        """Figures are left alone: the recogniser's own guards and the rules judge those."""
-        if field_kind(role(field)) not in ("text", "word") or not heard.text:
-            return None
-        for face in self._likeliest(field):
+        """Figures may be refuted, but are never corrected: the rules judge those."""
+        is_text = field_kind(role(field)) in ("text", "word")
+        for face in self._likeliest(field) if heard.value or (is_text and heard.text) else ():
             aligned = align(face, line.coverage, heard.text)
-            if spelling.familiarity(aligned.slots) >= spelling.FAMILIAR:
+            if not spelling.is_familiar(face, aligned.slots):
+                continue
+            if is_text:
                 return spelling.amend(face, aligned, is_sure=bool(heard.value))
+            return spelling.REFUTED if spelling.refutes_figures(face, aligned) else None
         return None
 
     def entries(self) -> Iterator[Entry]:

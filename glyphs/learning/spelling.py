@@ -12,8 +12,7 @@ from glyphs.learning.strip import overlaid
 from glyphs.learning.typeface import WARY, WELL_KNOWN, Placed, Typeface
 from glyphs.reading import Reading
 
-FAMILIAR = 0.5
-"""The share of a line's glyphs that must fit for it to be in a typeface."""
+REFUTED = Reading(None, 0)
 
 _CLEARLY = 1.5  # tolerances, from which a misfit is no accident
 _UNKNOWN_BEARING = {True: 0.15, False: 0.4}  # in spaces, of a letter and of a sign
@@ -42,7 +41,7 @@ def amend(face: Typeface, aligned: Alignment, is_sure: bool) -> Reading | None:
     slots, leftover = aligned
     characters = [_character(face, slots, at) for at in range(len(slots))]
     if not all(characters) or leftover > _GROSS:
-        return Reading(None, 0) if face.is_steady else None
+        return REFUTED if face.is_steady else None
     if not is_sure and not all(slot.known for slot in slots):
         return None
     text, end, doubt_before = "", 0.0, 0.0
@@ -60,8 +59,21 @@ def amend(face: Typeface, aligned: Alignment, is_sure: bool) -> Reading | None:
     return Reading(text, _AMENDED)
 
 
-def familiarity(slots: list[Slot]) -> float:
-    return sum(slot.fits for slot in slots) / max(1, len(slots))
+def refutes_figures(face: Typeface, aligned: Alignment) -> bool:
+    """Whether a digit is plainly not the one said, as when a chip lies on it."""
+    return face.is_steady and any(
+        slot.known != slot.said or slot.error > _GROSS
+        for slot in aligned.slots
+        if slot.said.isdigit() and slot.said in face.by_text
+    )
+
+
+def is_familiar(face: Typeface, slots: list[Slot]) -> bool:
+    """Whether a line is in this typeface: half of it fits, or all of it that could."""
+    fitting = [slot.known for slot in slots if slot.fits]
+    if fitting and 2 * len(fitting) >= len(slots):
+        return True
+    return len(set(fitting)) >= 2 and all(s.fits for s in slots if s.said in face.by_text)
 
 
 def _may_be_one(face: Typeface, first: Placed, second: Placed) -> bool:

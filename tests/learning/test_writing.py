@@ -75,6 +75,16 @@ def test_a_reading_that_the_glyphs_refute_is_unreadable():
     assert amended(lettered(SANS), SANS, "denЖrex", "denmrex").value is None
 
 
+def test_known_digits_refute_a_misread_amount_but_not_one_with_a_new_sign():
+    sheets = notebook_of(stacks(SANS, amounts(20)), stacks(SANS, amounts(9, seed=1))).sheets()
+
+    def verdict(text, said):
+        return sheets.amend("pot", line(SANS, text), Reading(said, 1, Way.RECOGNISER, said))
+
+    assert verdict("$9,950", "$9,550").value is None
+    assert verdict("$9,950", "$9,950") is None
+
+
 def test_an_unknown_letter_is_not_taken_from_an_unsure_recogniser():
     assert amended(lettered(SANS), SANS, "Ivo B", "Ivo B", sure=False) is None
     assert amended(lettered(SANS), SANS, "Ivo lim", "lvo lim", sure=False).value == "Ivo lim"
@@ -114,6 +124,16 @@ def test_digits_are_learned_only_from_confirmed_amounts():
 def test_a_second_font_is_learned_beside_the_first():
     notebook = notebook_of(stacks(SANS, amounts(20)), stacks(SERIF, amounts(20)))
     assert [read(notebook, pen, "$97.25", "pot") for pen in (SANS, SERIF)] == ["$97.25"] * 2
+
+
+def test_two_beginnings_of_one_font_become_one_typeface():
+    halves = [[sample(SANS, t[1:3] + t[4:]) for t in amounts(12, d)] for d in ("0123", "56789")]
+    notebook = notebook_of(*halves)
+    assert len(notebook.words.drafts) == 2
+    for seed in (1, 2):
+        notebook.learn([sample(SANS, t[1:3] + t[4:]) for t in amounts(30, seed=seed)], 0)
+    assert len(notebook.words.drafts) == 1
+    assert read(notebook, SANS, "0918273") == "0918273"
 
 
 def test_glyphs_that_never_repeat_are_not_learned_and_are_tried_ever_less_often(monkeypatch):
