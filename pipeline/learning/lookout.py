@@ -12,18 +12,16 @@ import msgspec
 from msgspec import Struct
 
 from glyphs.fields import role
-from glyphs.geometry import Floats
+from glyphs.geometry import Box, Floats, Pixels
 from glyphs.learning.samples import Sample, Script
 from glyphs.learning.strip import is_same_writing
 from glyphs.lines import Line
 from glyphs.profile import Profile, load_profile
 from glyphs.reader import TableReader, needs_recogniser, table_reader
 from glyphs.reading import Reading, Way
-from pipeline.ocr import Canvas, FrameReader
+from pipeline.ocr import FrameReader
 from pipeline.reducer.timeline import Moment, has_lasted
 from pipeline.streams.messages import FieldBatch, FieldEvent, Frame
-
-_SHEETLESS = (Way.RECOGNISER, Way.LEARNED)
 
 
 class Sighting(Struct, frozen=True):
@@ -36,20 +34,26 @@ class _Held(NamedTuple):
     coverage: Floats
 
 
-class _View(NamedTuple):
-    canvas: Canvas
+class View(NamedTuple):
+    """One picture of a table."""
+
     reader: TableReader
+    picture: Pixels
+    boxes: dict[str, Box]
 
     def read(self, field: str) -> Reading:
-        return self.reader.read(self.canvas.picture, field, self.canvas.boxes[field])
+        return self.reader.read(self.picture, field, self.boxes[field])
 
     def line(self, field: str) -> Line | None:
-        return self.reader.line(self.canvas.picture, field, self.canvas.boxes[field])
+        return self.reader.line(self.picture, field, self.boxes[field])
+
+    def is_sheetless(self, field: str) -> bool:
+        return self.read(field).way in (Way.RECOGNISER, Way.LEARNED)
 
     def sample(self, field: str) -> Sample | None:
         reading = self.read(field)
         if Script.of(field) is Script.CARDS:
-            crop = self.reader.crop(self.canvas.picture, field, self.canvas.boxes[field])
+            crop = self.reader.crop(self.picture, field, self.boxes[field])
             return Sample.of(field, crop, reading.value, reading.way) if reading.value else None
         line = self.line(field) if " + " not in reading.text else None  # a sum of side pots
         return Sample.of(field, line, reading.text, reading.way) if line else None
@@ -73,19 +77,20 @@ class Lookout(Struct):
             return batches, []
         if not may_learn(profile := load_profile(ocr.canvas.key.table.profile)):
             return batches, []
-        view, now = _View(ocr.canvas, table_reader(profile)), Moment(frame.seq, frame.time_ms)
+        view = View(table_reader(profile), ocr.canvas.picture, ocr.canvas.boxes)
+        now = Moment(frame.seq, frame.time_ms)
         if batches and (events := batches[-1].events):
             for event in events:
                 self.since.pop(event.field, None)
-                if event.value != "" and view.read(event.field).way in _SHEETLESS:
+                if event.value != "" and view.is_sheetless(event.field):
                     self.since[event.field] = now
             steadied = tuple(self._steadied(events, view))
             batches = [*batches[:-1], msgspec.structs.replace(batches[-1], events=steadied)]
         return batches, list(self._sightings(now, view, ocr.state.values))
 
-    def _steadied(self, events: tuple[FieldEvent, ...], view: _View) -> Iterator[FieldEvent]:
+    def _steadied(self, events: tuple[FieldEvent, ...], view: View) -> Iterator[FieldEvent]:
         stated = {event.field: event for event in events}
-        if (hand := _hand_in(events, "hand" in view.canvas.boxes)) and hand != self.hand:
+        if (hand := _hand_in(events, "hand" in view.boxes)) and hand != self.hand:
             released, self.held, self.hand = self.held, {}, hand
             for field in [field for field in released if field not in stated]:
                 if (reading := view.read(field)).value == released[field].name:
@@ -93,10 +98,10 @@ class Lookout(Struct):
                 elif reading.value:
                     stated[field] = FieldEvent(field, reading.value, round(reading.confidence, 2))
         for field, event in stated.items():
-            is_name = role(field) == "name" and view.read(field).way in _SHEETLESS
+            is_name = role(field) == "name" and view.is_sheetless(field)
             yield self._hold(event, view) if is_name else event
 
-    def _hold(self, event: FieldEvent, view: _View) -> FieldEvent:
+    def _hold(self, event: FieldEvent, view: View) -> FieldEvent:
         held = self.held.get(event.field)
         if (held and held.name == event.value) or not (line := view.line(event.field)):
             return event
@@ -107,7 +112,7 @@ class Lookout(Struct):
         return event
 
     def _sightings(
-        self, now: Moment, view: _View, values: dict[str, str | None]
+        self, now: Moment, view: View, values: dict[str, str | None]
     ) -> Iterator[Sighting]:
         for field in [field for field, since in self.since.items() if has_lasted(since, now)]:
             del self.since[field]

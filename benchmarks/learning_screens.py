@@ -1,0 +1,68 @@
+"""Whether learning changes how real screenshots read.
+
+Each client's images are learned from in turn, with every accepted reading taken as confirmed. Each
+is read before it is learned from, and again at the end, and both are set against a plain reading.
+"""
+
+from collections import Counter
+
+import numpy as np
+from msgspec.structs import replace
+from PIL import Image
+
+from glyphs.learning.notebook import Notebook
+from glyphs.learning.samples import Verdict
+from glyphs.locate import find_tables
+from glyphs.profile import load_profile
+from glyphs.reader import table_reader
+from glyphs.reading import Way
+from pipeline.learning.lookout import View
+from tests.reading.labelled import CLIENTS, SCREENS
+
+
+def views(client):
+    profile = load_profile(client)
+    reader = table_reader(profile)
+    for path in sorted((SCREENS / client).rglob("*.png")):
+        for placement, picture in find_tables(
+            np.asarray(Image.open(path).convert("RGB")), [profile]
+        ):
+            yield path.stem, View(reader, picture, reader.boxes(placement.anchors))
+
+
+def changes(name, view, plain, counts):
+    for field, before in plain.items():
+        after = view.read(field)
+        counts[after.way] += bool(after.value)
+        if after.value != before:
+            print(f"    {name} {field}: {before!r} became {after.value!r} ({after.way})")
+
+
+def measure(client):
+    images = [
+        (name, view, {f: view.read(f).value for f in view.boxes}) for name, view in views(client)
+    ]
+    notebook = Notebook()
+    for title in ("while learning", "afterwards"):
+        counts = Counter()
+        for name, view, plain in images:
+            view.reader.learned = notebook.sheets()
+            changes(name, view, plain, counts)
+            fields = (f for f in view.boxes if view.is_sheetless(f) and view.read(f).value)
+            samples = filter(None, map(view.sample, fields))
+            notebook.learn([replace(sample, verdict=Verdict.CONFIRMED) for sample in samples], 0)
+        learned, slow = counts[Way.LEARNED], counts[Way.RECOGNISER]
+        print(f"{client}, {len(images)} images, {title}: {learned} of {learned + slow} by glyphs")
+    return notebook
+
+
+def main():
+    if not SCREENS.is_dir():
+        print(f"Skipped: {SCREENS} is absent.")
+        return
+    for client in CLIENTS:
+        measure(client)
+
+
+if __name__ == "__main__":
+    main()
