@@ -33,6 +33,10 @@ class Session:
         self._reducer: Reducer | None = None
         self._sightings: deque[Sighting] = deque(maxlen=MOST_SIGHTINGS)
 
+    @property
+    def ocr(self) -> FrameReader:
+        return self._ocr
+
     def feed(self, frame: Frame) -> list[Output]:
         if self._reader.learned is not self._sheets:  # the whole process shares the reader
             self._reader.learned = self._sheets

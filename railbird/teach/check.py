@@ -2,23 +2,27 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from glyphs.fields import role
 from glyphs.geometry import Box, Pixels
+from glyphs.home import railbird_home
 from glyphs.profile import Profile
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
-from pipeline.client import scribe_for
-from pipeline.ocr import FrameReader
+from pipeline.learning.library import Library
+from pipeline.learning.session import Session
 from pipeline.poker.records import Hand, Status
-from pipeline.reducer.table import Output, Reducer
-from pipeline.reducer.timeline import Screen
+from pipeline.reducer.table import Evidence
+from pipeline.reducer.timeline import Screen, after
 from pipeline.reducer.wording import describe_field
 from pipeline.streams.messages import Frame
 
 _TOLERATED = 0.05  # of the time; every field is unreadable while something slides over it
+_OFTEN_HIDDEN = dict.fromkeys(("label", "card", "own_cards"), 0.6)  # by each other, or dimmed
 
 
 class FieldResult(Struct):
@@ -62,7 +66,9 @@ class Scene(NamedTuple):
 def check(profile: Profile, shots: Iterable[Shot]) -> tuple[Report, Scene | None]:
     """Also gives the frame that shows the most, if a table was found."""
     agent, tally = Agent("check", [profile]), _Tally()
-    tables: dict[str, _Table] = defaultdict(lambda: _Table(tally))
+    notebook = Library(railbird_home()).read(profile.name)  # what is added to it here is not kept
+    tables: dict[str, _Table]
+    tables = defaultdict(lambda: _Table(Session(profile, notebook=notebook), tally))
     frames = in_view = 0
     for shot in shots:
         for stream, frame in agent.watch(shot):
@@ -97,44 +103,39 @@ class _Tally:
 
     def add_scene(self, scene: Scene) -> None:
         if not self.fullest or _fullness(scene) > _fullness(self.fullest):
-            self.fullest = Scene(scene.picture.copy(), scene.boxes, dict(scene.values))
+            self.fullest = Scene(scene.picture.copy(), scene.boxes, scene.values)
 
-    def add_hand(self, hand: Hand, output: Output) -> None:
+    def add_hand(self, hand: Hand, evidence: Evidence | None) -> None:
         doubt_ms = None
-        if evidence := output.evidence:
+        if evidence:
             reached = [batch for batch in evidence.batches if batch.seq <= evidence.doubt_seq]
             doubt_ms = (reached or evidence.batches[:1])[-1].time_ms
         self.hands.append((hand, HandResult(hand.hand_id, hand.status, hand.problems, doubt_ms)))
 
     def result(self, field: str) -> FieldResult:
-        words = describe_field(field)
-        blamed = [hand for hand, _ in self.hands if any(words in p for p in hand.problems)]
-        overruled = [hand for hand, _ in self.hands if any(words in r for r in hand.repairs)]
+        blamed = [hand for hand, _ in self.hands if _is_named(field, hand.problems)]
+        overruled = [hand for hand, _ in self.hands if _is_named(field, hand.repairs)]
         unreadable = round(self._unreadable_ms[field] / max(1, self._ms), 3)
-        fails = bool(blamed) or unreadable > _TOLERATED
+        fails = bool(blamed) or unreadable > _OFTEN_HIDDEN.get(role(field), _TOLERATED)
         contradicted = len({hand.id for hand in blamed + overruled})
         return FieldResult(field, unreadable, contradicted, field in self._shown, fails)
 
 
 class _Table:
-    def __init__(self, tally: _Tally) -> None:
-        self._tally = tally
-        self._reader = FrameReader()
-        self._reducer: Reducer | None = None
+    def __init__(self, session: Session, tally: _Tally) -> None:
+        self._session, self._tally = session, tally
+        self._screen: Screen = {}
         self._seen_ms = 0
 
     def feed(self, frame: Frame) -> None:
-        reader = self._reader
-        self._tally.add_time(reader.state.values, max(1, frame.time_ms - self._seen_ms))
+        self._tally.add_time(self._screen, max(1, frame.time_ms - self._seen_ms))
         self._seen_ms = frame.time_ms
-        for batch in reader.feed(frame):
-            if batch.table and not self._reducer:
-                self._reducer = Reducer(scribe_for(batch.table))
-            for output in self._reducer.feed(batch) if self._reducer else ():
-                if isinstance(output.record, Hand):
-                    self._tally.add_hand(output.record, output)
-        if canvas := reader.canvas:
-            self._tally.add_scene(Scene(canvas.picture, canvas.boxes, reader.state.values))
+        for output in self._session.feed(frame):
+            if isinstance(output.record, Hand):
+                self._tally.add_hand(output.record, output.evidence)
+        self._screen = reduce(after, self._session.batches, self._screen)
+        if canvas := self._session.ocr.canvas:
+            self._tally.add_scene(Scene(canvas.picture, canvas.boxes, self._screen))
 
     def close(self, last: Frame) -> bool:
         """Whether a hand was still in play. That it is partial says nothing of the profile."""
@@ -144,6 +145,13 @@ class _Table:
         if is_cut_off := len(hands) > before and hands[-1][1].status is Status.PARTIAL:
             hands.pop()
         return is_cut_off
+
+
+def _is_named(field: str, sentences: Iterable[str]) -> bool:
+    wordings = [describe_field(field)]
+    if role(field) == "card":
+        wordings.append(f"card of seat {field.partition('.')[0]} ")
+    return any(words in sentence.lower() for words in wordings for sentence in sentences)
 
 
 def _fullness(scene: Scene) -> int:

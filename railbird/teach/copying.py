@@ -1,11 +1,11 @@
 """Carries a box from one seat to another."""
 
 from collections.abc import Iterable
+from statistics import mean
 
 from glyphs.geometry import Box
 from railbird.teach.draft import Draft, Seat, SeatPart, Spot, centred, middle, place_of
 
-_ON_THE_FELT = ("bet", "marker")
 _CARD_HEIGHT = 1.85  # in heights of its corner's box
 
 
@@ -31,13 +31,16 @@ def fill_gaps(draft: Draft, name: SeatPart) -> None:
         source = min((seat for seat in having if seat is not target), key=unlikeness)
         return carried(draft, source, target, name, mirrored)
 
-    def error(mirrored: bool) -> float:
-        return sum(abs(middle(guess(seat, mirrored)) - middle(seat[name].box)) for seat in having)
+    def misfit(seat: Seat) -> float:
+        return abs(middle(guess(seat, False)) - middle(seat[name].box)) / seat[name].box.height
 
-    mirrored = len(having) < 2 or error(True) < error(False)
+    is_rigid = len(having) > 1 and mean(map(misfit, having)) < 0.5
     for seat in draft.seats:
         if having and name not in seat:
-            seat[name] = Spot(guess(seat, mirrored), is_guess=True)
+            box = guess(seat, not is_rigid)
+            # Two seats that read one bet would be worse than a seat that reads none.
+            if not any(other[name].box.overlaps(box) for other in draft.seats if name in other):
+                seat[name] = Spot(box, is_guess=True)
 
 
 def carried(draft: Draft, source: Seat, target: Seat, name: SeatPart, mirrored: bool) -> Box:
@@ -45,7 +48,7 @@ def carried(draft: Draft, source: Seat, target: Seat, name: SeatPart, mirrored: 
     box = source[name].box
     if name in ("name", "stack") and name in target:
         return centred(middle(target[name].box), box.width, box.height)
-    if mirrored and name in _ON_THE_FELT:
+    if mirrored and _is_on_the_felt(source, name):
         box = centred(_turned(draft, middle(box), source, target), box.width, box.height)
         return _clear_of(target, box, draft.table_centre())
     offset = middle(box) - place_of(source)
@@ -58,7 +61,14 @@ def carried(draft: Draft, source: Seat, target: Seat, name: SeatPart, mirrored: 
 
 def plate_of(seat: Seat) -> list[Box]:
     """The boxes that are part of the seat itself."""
-    return [spot.box for name, spot in seat.items() if name not in _ON_THE_FELT]
+    return [spot.box for name, spot in seat.items() if not _is_on_the_felt(seat, name)]
+
+
+def _is_on_the_felt(seat: Seat, name: SeatPart) -> bool:
+    if name == "backs":
+        cards = [spot.box for part, spot in seat.items() if "card" in part]
+        return not any(card.grown(card.width).overlaps(seat[name].box) for card in cards)
+    return name in ("bet", "marker")
 
 
 def _clear_of(seat: Seat, box: Box, centre: complex) -> Box:

@@ -26,7 +26,7 @@ class Spot(Struct, omit_defaults=True):
     kept: FieldSpec | None = None
     """How the profile that is being mended read this field."""
     is_guess: bool = False
-    """Carried over from another seat, with nothing seen here to bear it out."""
+    """Carried over from elsewhere, with nothing seen here to bear it out."""
 
 
 class Named(Struct):

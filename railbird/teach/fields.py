@@ -18,7 +18,7 @@ _CORNER = "Round the card’s top left corner: its rank and the suit below."
 SEAT_FIELDS: dict[SeatPart, Wording] = {
     "name": Wording("Name", "One line, wide enough for the longest name."),
     "stack": Wording("Stack", "The chips that the player has left."),
-    "bet": Wording("Bet", "Where the amount of this seat’s bet is written."),
+    "bet": Wording("Bet", "Where this seat’s bet is written. A cash game can do without."),
     "card1": Wording("First card", _CORNER),
     "card2": Wording("Second card", _CORNER),
     "backs": Wording(
@@ -41,7 +41,7 @@ _NEEDED: tuple[SeatPart, ...] = ("name", "stack", "bet", "card1", "card2", "mark
 
 
 class Todo(Struct):
-    step: Literal["seats", "middle", "readings", "save"]
+    step: Literal["table", "seats", "middle", "readings", "save"]
     text: str
     seat: int | None = None
     group: str | None = None
@@ -58,11 +58,15 @@ def title_of(field: str) -> str:
 def still_missing(draft: Draft) -> Iterator[Todo]:
     if len(draft.seats) < 2:
         yield Todo("seats", "Mark at least two seats.")
+    elif all("name" in seat and seat["name"].is_guess for seat in draft.seats):
+        yield Todo("table", "The table has changed: look again, or drag each seat into place.")
     numbered = draft.numbered_seats().items()
     for name in _NEEDED:
         if lacking := [number for number, seat in numbered if name not in seat]:
             where = "one seat, then copy it" if len(lacking) == len(numbered) else _seats(lacking)
             title = SEAT_FIELDS[name].title.lower()
+            if name == "bet" and len(lacking) == len(numbered) and draft.rules.get("cash"):
+                continue  # a cash game's bets can be told from the stacks
             yield Todo("seats", f"Mark the {title} at {where}.", lacking[0])
     if any(name not in draft.centre for name in BOARD):
         yield Todo("middle", "Mark the five cards of the board.")

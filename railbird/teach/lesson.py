@@ -9,15 +9,17 @@ from glyphs.errors import RailbirdError
 from glyphs.fields import role
 from glyphs.geometry import Pixels, bounds
 from glyphs.home import railbird_home
+from glyphs.lines import Line, find_line
 from glyphs.profile import Profile, remember
 from glyphs.reader import TableReader, table_reader
 from glyphs.reading import BLANK, Reading
 from glyphs.sheetless import OUT_OF_VIEW
 from glyphs.shelf import shelve
 from pipeline.client import checked
+from pipeline.learning.library import Library
 from railbird.teach.build import build
 from railbird.teach.check import Report, check
-from railbird.teach.draft import Draft, load_draft, save_draft
+from railbird.teach.draft import Draft, centred, load_draft, middle, save_draft
 from railbird.teach.footage import Footage, of_one_size, resized
 from railbird.teach.looks import Look, find_looks
 from railbird.teach.naming import add_word, name_picture
@@ -48,6 +50,7 @@ class Lesson:
         draft = draft or Draft(area=bounds(native[0]))
         self.stills = of_one_size(native, draft.zoom)
         self._reader: TableReader | None = None
+        self._spelt: dict[tuple[str, str], Line] = {}
         self._adopt(draft)
 
     def update(self, draft: Draft) -> None:
@@ -79,7 +82,8 @@ class Lesson:
 
     def looks(self, roles: tuple[str, ...]) -> list[Look]:
         boxes = {field: box for field, box in self.boxes.items() if role(field) in roles}
-        return find_looks(self.stills, boxes, self.read)
+        looks = find_looks(self.stills, boxes, self.read)
+        return [look for look in looks if look.reading.value or not self._is_the_others_turn(look)]
 
     def name(self, frame: int, field: str, value: str) -> None:
         if not (box := self.boxes.get(field)):
@@ -92,6 +96,8 @@ class Lesson:
             frames += [look.frame for look in looks if look.reading.text == before.text]
         for each in frames:
             name_picture(self.draft, kind, value, crops[each], crops)
+        if role(field) == "name" and value and (line := find_line(crops[frame])):
+            self._spelt[field, value] = line
         if kind == "word" and value and before.text and before.confidence > _SURE_WORD:
             add_word(self.draft, value, before.text)
         self.update(self.draft)
@@ -112,7 +118,13 @@ class Lesson:
 
     def save(self) -> Path:
         profile = self._finished()
-        return shelve(profile.name, profile.files)
+        folder = shelve(profile.name, profile.files)
+        # A corrected name also teaches its letters, for the names that are yet to come.
+        for (field, name), line in self._spelt.items():
+            if any(example.value == name for example in self.draft.examples):
+                Library(railbird_home()).teach(profile.name, field, line, name)
+        self._spelt.clear()
+        return folder
 
     def _adopt(self, draft: Draft) -> None:
         draft.confine(bounds(self.stills[0]))
@@ -124,6 +136,15 @@ class Lesson:
         self._reaches = reader.boxes([(0, 0)] * (len(profile.spec.layout.seats) + 1))
         self._kinds = {field: spec.kind for field, (_, spec) in fields.items()}
         self.boxes = {name: spot.box for name, spot in draft.named_spots()}
+
+    def _is_the_others_turn(self, look: Look) -> bool:
+        """Where a name and a label share a box, each is rightly missing while the other shows."""
+        seat, _, name = look.field.partition(".")
+        other = f"{seat}.{'label' if name == 'name' else 'name'}"
+        if name not in ("name", "label") or other not in self.boxes:
+            return False
+        shares = self.boxes[other].contains(centred(middle(self.boxes[look.field]), 1, 1))
+        return shares and bool(self.read(look.frame, other).value)
 
     def _finished(self) -> Profile:
         if len(self.draft.seats) < 2:

@@ -19,10 +19,14 @@ from railbird.teach.png import to_png
 _FRAMES_SEARCHED = 5
 _SAME_SHAPE = 0.1
 
+_Overlay = tuple[Box, float, Sequence[Point]]
+"""The table's area once the frames are zoomed to the profile's size, that zoom, and the anchors."""
+
 
 def reopen(profile: Profile, stills: Sequence[Pixels]) -> Draft:
     spec = profile.spec
-    area, zoom, anchors = _lay_over(profile, stills)
+    found = _find(profile, stills)
+    area, zoom, anchors = found or _guess(profile, bounds(stills[0]))
     fields = profile.fields()
     examples = [
         Named(kind, value, to_png(picture))
@@ -35,7 +39,7 @@ def reopen(profile: Profile, stills: Sequence[Pixels]) -> Draft:
     for name, (anchor, field) in fields.items():
         x, y = anchors[anchor][0] + area.x, anchors[anchor][1] + area.y
         kept = replace(field, marks=tuple(m for m in field.marks if m.colour not in derived))
-        groups[anchor][name.rpartition(".")[2]] = Spot(field.box.moved(x, y), kept)
+        groups[anchor][name.rpartition(".")[2]] = Spot(field.box.moved(x, y), kept, not found)
         for mark in field.marks:
             if mark.box and mark.colour in derived:
                 groups[anchor]["backs"] = Spot(mark.box.moved(x, y))
@@ -55,18 +59,20 @@ def reopen(profile: Profile, stills: Sequence[Pixels]) -> Draft:
     )
 
 
-def _lay_over(profile: Profile, stills: Sequence[Pixels]) -> tuple[Box, float, Sequence[Point]]:
-    """The table's area once the frames are zoomed to the profile's size, that zoom, and anchors."""
+def _find(profile: Profile, stills: Sequence[Pixels]) -> _Overlay | None:
     for still in spread(stills, _FRAMES_SEARCHED):
         for placement, _ in find_tables(still, [profile]):
             zoom = 1 / placement.scale
             x, y = round(placement.box.x * zoom), round(placement.box.y * zoom)
             return Box(x, y, *placement.size), zoom, placement.anchors
+    return None
+
+
+def _guess(profile: Profile, frame: Box) -> _Overlay:
+    """For a client that has changed too much to be found, which is when mending is most needed."""
     layout = profile.spec.layout
     if not isinstance(layout, FixedLayout):
         raise RailbirdError(f"no table of {profile.name} is in view; leave out --profile")
-    # The client has changed too much to be found, which is when a profile most needs mending.
-    frame = bounds(stills[0])
     across, down = layout.size[0] / frame.width, layout.size[1] / frame.height
     fills = abs(across / down - 1) < _SAME_SHAPE
     return Box(0, 0, *layout.size), max(across, down, 0 if fills else 1), layout.anchors

@@ -5,6 +5,7 @@ import shutil
 import zipfile
 
 import pytest
+from PIL import Image
 
 from glyphs import bundle
 from glyphs.errors import ProfileError
@@ -113,3 +114,17 @@ def test_a_worker_reads_a_table_whose_profile_only_another_machine_has(shell, ow
     first = until(lambda: shell.json("export", "--format", "jsonl"))[0]
     assert first["site"] == "My Club"
     assert "exact" in grade(samples.truth(SIX_HANDED), [first]).values()
+
+
+def test_check_counts_the_verified_hands_and_blames_a_misplaced_field(shell):
+    text = CLUB["profile.toml"].replace(b"[-243, -39, 21, 50]", b"[-233, -25, 21, 50]")
+    (shell.folder / "club.zip").write_bytes(bundle.pack(CLUB | {"profile.toml": text}))
+    (report,) = shell.json("profile", "check", "club.zip", samples.video(SIX_HANDED), "--json")
+    truths = samples.truth(SIX_HANDED)
+    with_a_flop = sum(bool(hand["board"]) for hand in truths)
+    assert (report["verified"], report["partial"]) == (len(truths) - with_a_flop, with_a_flop)
+    worst = report["fields"][0]
+    assert (worst["field"], worst["fails"], worst["shown"]) == ("board2", True, False)
+    assert not any(field["fails"] for field in report["fields"] if "stack" in field["field"])
+    with Image.open(shell.folder / report["picture"]) as picture:
+        assert (255, 123, 114) in {colour for _, colour in picture.getcolors(1 << 24)}

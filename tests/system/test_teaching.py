@@ -10,8 +10,11 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from glyphs.profile import load_profile
+from glyphs.shelf import shelve
 from tests import samples
 from tests.pokerth.truth import grade
+from tests.samples import POKERTH, SIX_HANDED
 from tests.system.conftest import until
 
 VIDEO = samples.ROOT / "tests/fixtures/danuxi1.mkv"
@@ -92,7 +95,7 @@ def check_the_seats(page):
     page.reload()
     expect(page.get_by_label("Still to do")).to_contain_text("Mark the bet at seat 2.")
     press(page, "Seat 1: Bet")
-    page.get_by_label("Mirror bets and buttons").uncheck()
+    page.get_by_label("Mirror what lies on the felt").uncheck()
     press(page, "Copy to all seats")
     expect(page.get_by_label("Still to do")).not_to_contain_text("Mark the bet")
 
@@ -136,3 +139,26 @@ def test_a_client_is_taught_from_nothing_and_its_hands_match_its_log(shell, page
     hands = shell.json("replay", VIDEO, "--json")
     assert grade(TRUTH, hands) == {f"1-{number}": "exact" for number in (1, 2, 3, 4)}
     assert {(hand["site"], hand["hero"]) for hand in hands[:4]} == {("<b>Danuxi</b>", 1)}
+
+
+def test_a_spoilt_profile_is_opened_tried_and_mended(shell, page):
+    text = POKERTH.files["profile.toml"].replace(b"[-243, -39, 21, 50]", b"[-233, -39, 21, 50]")
+    shelve("club", {**POKERTH.files, "profile.toml": text})
+    open_page(shell, page, samples.video(SIX_HANDED), "--profile", "club", "--minutes", 1)
+    press(page, "Try and save")
+    press(page, "Try it on the recording")
+    findings = page.get_by_label("Result").locator(".finding")
+    press(page, "Show", findings.first)
+    expect(page.locator("#position")).to_have_text(re.compile(r"Frame ([0-9]+) of \1"))
+    press(page, "Show", findings.filter(has_text="Board card 2,"))
+    page.keyboard.press("z")
+    page.keyboard.press("Shift+ArrowLeft")
+    press(page, "Try and save")
+    press(page, "Try it again")
+    expect(page.get_by_label("Result")).to_contain_text(
+        re.compile(r"([1-9]) of \1 hands? verified")
+    )
+    press(page, "Save the profile")
+    expect(page.get_by_text("Saved as club")).to_be_visible()
+    boxes = [load_profile("club").fields()[f"board{place}"][1].box.x for place in (1, 2, 3)]
+    assert np.diff(boxes).tolist() == [55, 55]

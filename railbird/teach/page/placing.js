@@ -92,7 +92,7 @@ function boxTools(hint) {
       seat !== null && button("Copy to all seats", () => copy([field])),
       !placing && button("Redraw", () => edit(() => {}, { placing: true })),
       button("Remove", removeChosen)),
-    ["bet", "marker"].includes(field) && mirrorTick(),
+    ["bet", "marker", "backs"].includes(field) && mirrorTick(),
     h("details", {}, h("summary", {}, "Correct this reading"), h("div.stack", {}, corrector(key, frame, ""))));
 }
 
@@ -105,7 +105,7 @@ const seatTools = () =>
     mirrorTick());
 
 const mirrorTick = () =>
-  tick("Mirror bets and buttons towards the middle", isMirrored, (is) => (isMirrored = is));
+  tick("Mirror what lies on the felt towards the middle", isMirrored, (is) => (isMirrored = is));
 
 const copy = (fields) => askToEdit("Copying…", "copy", { seat: state.seat, fields, mirrored: isMirrored });
 

@@ -88,7 +88,9 @@ const clamp = (value, low, high) => Math.min(Math.max(Math.round(value), low), h
 
 /** Set `boxes` to `from`, moved by `by` or with one corner pulled that far, within the frame. */
 function shift(boxes, from, by, grip) {
-  if (state.field) delete spotsOf(state.seat)[state.field].is_guess;
+  for (const spot of [state.draft.centre, ...state.draft.seats].flatMap(Object.values)) {
+    if (boxes.includes(spot.box)) delete spot.is_guess;
+  }
   state.lesson.size.forEach((limit, axis) => {
     const [start, end] = [from[0][axis], from[0][axis] + from[0][axis + 2]];
     if (!grip) {

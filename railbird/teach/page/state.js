@@ -71,14 +71,16 @@ export const ask = (path, more = {}) => enqueue(path, () => ({ draft: state.draf
 
 /** Have the server change the draft. */
 export async function askToEdit(task, path, more) {
-  await whileBusy(task, async () => {
-    const draft = await ask(path, more);
-    if (!draft) return;
-    checkpoint();
-    state.draft = draft;
-    await review();
+  const draft = await whileBusy(task, async () => {
+    const answer = await ask(path, more);
+    if (answer) {
+      checkpoint();
+      state.draft = answer;
+      await review();
+    }
+    return answer;
   });
-  show();
+  if (draft) show();
 }
 
 /** Save the draft and read the frame with it. A burst of changes makes one request. */

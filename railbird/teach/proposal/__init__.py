@@ -9,7 +9,7 @@ from railbird.teach.footage import of_the_table, spread
 from railbird.teach.proposal.buttons import propose_buttons
 from railbird.teach.proposal.cards import propose_cards
 from railbird.teach.proposal.chips import propose_amounts, propose_rules
-from railbird.teach.proposal.seats import propose_labels, propose_seats
+from railbird.teach.proposal.seats import propose_empty_seats, propose_labels, propose_seats
 from railbird.teach.proposal.writing import Writing, find_writing
 
 _FRAMES_READ = 7
@@ -35,6 +35,7 @@ def propose(draft: Draft, stills: Sequence[Pixels], on_progress: Callable[[float
         propose_amounts(draft, writings, stacks)
         propose_labels(draft, writings)
         propose_buttons(draft, frames, stacks[0].size)
+        propose_empty_seats(draft, writings)
         propose_rules(draft, stacks)
     for name in _COPIED:
         fill_gaps(draft, name)

@@ -19,6 +19,8 @@ def propose_buttons(draft: Draft, frames: Sequence[Pixels], line: int) -> None:
     stack = np.array(spread(frames, _FRAMES))
     varies = np.ptp(stack, axis=0).max(axis=2) > _CHANGED
     taken = [spot.box for spot in draft.spots()]
+    for bet in (seat["bet"].box for seat in draft.seats if "bet" in seat):
+        taken.append(bet._replace(x=bet.x - line, width=bet.width + 2 * line))  # and its chips
     discs = [
         blob.box
         for blob in find_blobs(varies)[1]

@@ -6,30 +6,33 @@ from statistics import median
 
 from glyphs.blobs import find_blobs
 from glyphs.cards import read_face
-from glyphs.geometry import Box, Pixels, bounds
+from glyphs.geometry import Box, Pixels
 from railbird.teach.draft import BOARD, Draft, SeatPart, Spot, middle, place_of
 from railbird.teach.proposal.seats import nearest_seat
 from railbird.teach.proposal.writing import usual
 
 _PAPER = 185
 _INK = 150
+_SHAPES = (
+    (1.3, 2.3),
+    (1.45, 2.65),
+    (1.6, 3.0),
+)  # of a corner with its suit, in heights of the rank
 _HOLE_CARDS: tuple[SeatPart, ...] = ("card1", "card2")
 
 
 def propose_cards(draft: Draft, frames: Sequence[Pixels], line: int) -> None:
     """`line` is the height of a stack's figures."""
-    is_card: dict[bytes, bool] = {}
+    ranks = _ranks(frames, line)
+    shape = max(_SHAPES, key=lambda shape: sum(_legibility(*rank, shape) for rank in ranks))
     places: list[list[Box]] = []
-    for frame in frames:
-        for corner in _corners(frame, line):
-            crop = frame[corner.slices]
-            if (key := crop.tobytes()) not in is_card:
-                is_card[key] = bool(read_face(crop).value)
-            if is_card[key]:
-                near = (p for p in places if abs(middle(p[0]) - middle(corner)) < corner.width / 2)
-                if (place := next(near, None)) is None:
-                    places.append(place := [])
-                place.append(corner)
+    for frame, rank in ranks:
+        if _legibility(frame, rank, shape):
+            corner = _corner(rank, shape)
+            near = (p for p in places if abs(middle(p[0]) - middle(corner)) < corner.width / 2)
+            if (place := next(near, None)) is None:
+                places.append(place := [])
+            place.append(corner)
     corners = sorted(usual(place) for place in places)
     board = _board(corners)
     for name, box in zip(BOARD, board, strict=False):
@@ -42,8 +45,17 @@ def propose_cards(draft: Draft, frames: Sequence[Pixels], line: int) -> None:
             seat.update(zip(_HOLE_CARDS, map(Spot, own), strict=True))
 
 
-def _corners(frame: Pixels, line: int) -> Iterator[Box]:
-    """Round each dark glyph along the top of a light patch, with room for a suit below."""
+def _ranks(frames: Sequence[Pixels], line: int) -> list[tuple[Pixels, Box]]:
+    """Each glyph that may be a rank, once for each place and look."""
+    found: dict[tuple[Box, int], tuple[Pixels, Box]] = {}
+    for frame in frames:
+        for rank in _top_glyphs(frame, line):
+            found.setdefault((rank, round(frame[rank.slices].mean() / 4)), (frame, rank))
+    return list(found.values())
+
+
+def _top_glyphs(frame: Pixels, line: int) -> Iterator[Box]:
+    """The dark glyphs along the top of each light patch."""
     darkest = frame[..., 0].clip(max=frame[..., 1]).clip(max=frame[..., 2])
     for patch in find_blobs(darkest > _PAPER)[1]:
         if patch.box.height < 2.5 * line or patch.box.width < 1.3 * line:
@@ -54,10 +66,18 @@ def _corners(frame: Pixels, line: int) -> Iterator[Box]:
             is_rank = 0.8 * line < size < 3 * line and 0 < y < 0.7 * size and width < 1.3 * size
             if is_rank and x > reached:
                 reached = x + round(0.8 * size)
-                left = x + min(width / 2 - 0.3 * size, 0) - 0.2 * size
-                corner = Box(*map(round, (left, y - 0.2 * size, 1.3 * size, 2.3 * size)))
-                if bounds(frame).contains(corner := corner.moved(*patch.box[:2])):
-                    yield corner
+                yield glyph.box.moved(*patch.box[:2])
+
+
+def _corner(rank: Box, shape: tuple[float, float]) -> Box:
+    size = rank.height
+    left = rank.x + min(rank.width / 2 - 0.3 * size, 0) - 0.2 * size  # a 1 or a J is narrow
+    return Box(*map(round, (left, rank.y - 0.2 * size, shape[0] * size, shape[1] * size)))
+
+
+def _legibility(frame: Pixels, rank: Box, shape: tuple[float, float]) -> float:
+    reading = read_face(frame[_corner(rank, shape).slices])
+    return reading.confidence if reading.value else 0
 
 
 def _board(corners: Sequence[Box]) -> list[Box]:

@@ -8,15 +8,15 @@ from glyphs.amounts import parse_amount
 from glyphs.fields import TableFieldName
 from glyphs.meaning import without_caption
 from railbird.teach.draft import Draft, Seat, Spot, middle, place_of
-from railbird.teach.proposal.seats import nearest_seat
+from railbird.teach.proposal.seats import POT, nearest_seat
 from railbird.teach.proposal.writing import Writing, by_place, line_box
 
 _CAPTIONS: dict[TableFieldName, str] = {
     "bets": r"bets\W+[0-9]",
-    "total": r"(total|(total |main )?pot|pott|bote|piatto|pote)\W+[0-9]",
-    "hand": r"hand( ?(no|id))?\W+[0-9]+$",
+    "total": rf"{POT}\W+[0-9]",
+    "hand": r"hand( ?(no|id))?\W+[0-9]+$|.*# ?[0-9,]{7,}$",
     "game": r"game( ?(no|id))?\W+[0-9]+$",
-    "stakes": r".*[$€£][0-9.,]+ ?/ ?[$€£]?[0-9]",
+    "stakes": r".*[$€£][0-9.,]+ ?/ ?[$€£]?[0-9]|.*[0-9]/[0-9].*limit",
 }
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP"}
 
@@ -26,28 +26,32 @@ def propose_amounts(draft: Draft, writings: Sequence[Writing], stacks: Sequence[
     loose = [
         w
         for w in writings
-        if w.amount and bool(w.sign) >= bool(stacks[0].sign) and 0.6 < w.size / stacks[0].size < 1.5
+        if w.amount and w.amount.value and bool(w.sign) >= bool(stacks[0].sign)
+        if 0.6 < w.size / stacks[0].size < 1.5
         if not any(box.overlaps(w.tight) for box in taken)
     ]
     in_the_middle: list[Writing] = []
     bets: list[Writing] = []
+    headings = [w.box.moved(0, w.box.height) for w in _matching(rf"{POT}\W*$", writings)]
+    headed = [w for w in writings if w.amount and any(map(w.tight.overlaps, headings))]
+    loose = [w for w in loose if w not in headed]
+    has_chips = 2 * sum(any(w.is_crowded) for w in loose) > len(loose)
     for place in by_place(loose, lambda w: w.box):
         seat, at = nearest_seat(draft, place[0].box), middle(place[0].box)
         if abs(at - centre) < abs(at - place_of(seat)) / 2:
             in_the_middle = in_the_middle or place
         elif "bet" not in seat and _lies_inwards(at, seat, centre):
-            seat["bet"] = Spot(line_box(place, 0, 0))
+            room = seat["stack"].box.width - max(w.box.width for w in place)
+            seat["bet"] = Spot(line_box(place, max(room, 2 * place[0].size), has_chips))
             bets += place
-    for seat in draft.seats:
-        if bet := seat.get("bet"):
-            more = max(seat["stack"].box.width - bet.box.width, bet.box.height) // 2
-            bet.box = bet.box._replace(x=bet.box.x - more, width=bet.box.width + 2 * more)
 
     captioned = {
         name: places[0]
         for name, caption in _CAPTIONS.items()
         if (places := by_place(_matching(caption, writings), lambda w: w.box))
     }
+    if headed:
+        captioned.setdefault("total", by_place(headed, lambda w: w.box)[0])
     if in_the_middle:
         captioned["pot"] = in_the_middle
     elif "total" in captioned and ("bets" in captioned or _omits(captioned["total"], bets)):
@@ -55,8 +59,9 @@ def propose_amounts(draft: Draft, writings: Sequence[Writing], stacks: Sequence[
     if "game" in captioned and "hand" not in captioned:
         captioned["hand"] = captioned.pop("game")
     for name, place in captioned.items():
-        grows_both_ways = name in ("pot", "total", "bets")
-        draft.centre[name] = Spot(line_box(place, 1.5 if grows_both_ways else 0.5, 2))
+        is_bare = place is in_the_middle
+        room = (5 if is_bare else 3) * place[0].size
+        draft.centre[name] = Spot(line_box(place, room, has_chips and is_bare))
 
 
 def propose_rules(draft: Draft, stacks: Sequence[Writing]) -> None:

@@ -1,5 +1,6 @@
 """Seats are where a name stands right above or below an amount."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import median, median_low
@@ -8,8 +9,10 @@ from typing import NamedTuple
 from glyphs.geometry import Box, Pixels
 from glyphs.meaning import Vocabulary
 from glyphs.recogniser import recognise, spell
-from railbird.teach.draft import MAX_SEATS, Draft, Seat, Spot, centred, middle, place_of
+from railbird.teach.draft import MAX_SEATS, Draft, Seat, SeatPart, Spot, centred, middle, place_of
 from railbird.teach.proposal.writing import Writing, by_place, line_box, usual
+
+POT = "(total|(total |main )?pot|pott|bote|piatto|pote)"
 
 _ACTIONS = ("fold", "check", "call", "bet", "raise", "all_in", "winner")
 _EDGES = (0.5, 0.0, 1.0)  # where lines may be aligned: by their middles, starts or ends
@@ -60,7 +63,7 @@ def propose_seats(writings: Sequence[Writing], frames: int) -> tuple[list[Seat],
 
     seats: list[Seat] = []
     for place in places:
-        stack = line_box([plate.stack for plate in place], 0, 0)
+        stack = line_box([plate.stack for plate in place])
         alike = [plate for plate in plates if plate.rise * place[0].rise > 0]
         rise = median(plate.rise for plate in alike)
         name = centred(middle(stack) + 1j * rise, 0, median(p.name.box.height for p in alike))
@@ -70,6 +73,18 @@ def propose_seats(writings: Sequence[Writing], frames: int) -> tuple[list[Seat],
             {"name": box(place, name, longest_name), "stack": box(place, stack, longest_stack)}
         )
     return seats, sorted((plate.stack for plate in plates), key=lambda w: abs(w.size - size))
+
+
+def propose_empty_seats(draft: Draft, writings: Sequence[Writing]) -> None:
+    """Where a client writes that a seat is free, a player's name will stand."""
+    free = [w for w in writings if _WORDS.label(w.text) == "empty"]
+    for place in by_place(free, lambda w: w.box):
+        model = nearest_seat(draft, word := place[0].box)
+        way = middle(word) - middle(model["name"].box)
+        if abs(way) > model["name"].box.width / 2 and len(draft.seats) < MAX_SEATS:
+            shift = round(way.real), round(way.imag)
+            lines: tuple[SeatPart, ...] = ("name", "stack")
+            draft.seats.append({n: Spot(model[n].box.moved(*shift), is_guess=True) for n in lines})
 
 
 def propose_labels(draft: Draft, writings: Sequence[Writing]) -> None:
@@ -113,6 +128,7 @@ def nearest_seat(draft: Draft, box: Box) -> Seat:
 
 def _plates(writings: Sequence[Writing]) -> Iterator[_Plate]:
     names = [w for w in writings if len(w.text) > 1 and not (w.amount or _WORDS.label(w.text))]
+    names = [w for w in names if not re.fullmatch(rf"{POT}\W*", w.text, re.IGNORECASE)]
     for stack in (w for w in writings if w.amount):
         beside = [
             plate

@@ -9,9 +9,11 @@ from glyphs.geometry import Box, Pixels
 from glyphs.lines import find_line
 from glyphs.recogniser import detect_text, recognise, spell
 from railbird.teach.draft import middle
+from railbird.teach.naming import contrast
 
 T = TypeVar("T")
 
+_BARE = 45
 _SMALLEST = 11  # pixels, with the detector's margin
 
 
@@ -22,6 +24,8 @@ class Writing(NamedTuple):
     """With the detector's loose margin."""
     tight: Box
     """From the first stroke to the last, and as high as the usual glyph."""
+    is_crowded: tuple[bool, bool]
+    """Whether something, such as chips, lies close on its left and on its right."""
 
     @property
     def size(self) -> int:
@@ -46,8 +50,15 @@ def find_writing(picture: Pixels, frame: int) -> list[Writing]:
                 strokes, (top, bottom) = Box.around(line.blobs), line.rows
                 tight = Box(strokes.x, top, strokes.width, bottom - top)
                 tight = tight.moved(box.x + line.box.x, box.y + line.box.y)
-            found.append(Writing(frame, text, box, tight))
+            found.append(Writing(frame, text, box, tight, _crowding(picture, tight)))
     return found
+
+
+def _crowding(picture: Pixels, line: Box) -> tuple[bool, bool]:
+    size = line.height
+    sides = (Box(x, line.y, size, size) for x in (line.x - 3 * size // 2, line.right + size // 2))
+    left, right = (picture[side.slices] for side in sides)
+    return bool(left.size and contrast(left) > _BARE), bool(right.size and contrast(right) > _BARE)
 
 
 def by_place(things: Iterable[T], box_of: Callable[[T], Box]) -> list[list[T]]:
@@ -69,9 +80,10 @@ def usual(boxes: Sequence[Box]) -> Box:
     return Box(*map(median_low, zip(*boxes, strict=True)))
 
 
-def line_box(writings: Sequence[Writing], left: float, right: float) -> Box:
-    """Round all of them, with room for so many more glyph heights on each side."""
+def line_box(writings: Sequence[Writing], room: float = 0, has_chips: bool = False) -> Box:
+    """Round all of them, and wider by `room` pixels: away from the chips, or else both ways."""
     span, line = Box.around(w.tight for w in writings), usual([w.tight for w in writings])
-    pad, before = max(3, round(0.35 * line.height)), round(left * line.height)
-    width = before + span.width + round(right * line.height)
-    return Box(span.x - before, line.y - pad, width, line.height + 2 * pad)
+    left, right = (sum(w.is_crowded[side] for w in writings) for side in (0, 1))
+    before = room / 2 if left == right or not has_chips else room * (right > left)
+    box = Box(span.x - round(before), line.y, span.width + round(room), line.height)
+    return box.grown(max(3, round(0.35 * line.height)))

@@ -1,0 +1,129 @@
+"""Teaching from two screenshots, and mending, without the page."""
+
+from copy import deepcopy
+from itertools import islice
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from glyphs.errors import RailbirdError
+from glyphs.locate import find_tables
+from glyphs.profile import load_profile
+from glyphs.reader import table_reader
+from pipeline.capture.files import open_recording
+from pipeline.learning.library import Library
+from railbird.teach.fields import still_missing
+from railbird.teach.footage import Footage, pick_stills
+from railbird.teach.lesson import Lesson
+from tests import samples
+from tests.samples import POKERTH, SIX_HANDED
+
+FLOP, RIVER, NEXT_HAND = 130, 205, 250  # frames of the second hand, and one of the third
+TRUTH = samples.truth("danuxi1")
+
+
+def lesson_on(paths, folder, base=None):
+    footage = Footage(paths)
+    return Lesson(footage, pick_stills(footage, lambda share: None), base, folder / "draft.json")
+
+
+def read_all(picture, profile):
+    (placement, table), *_ = find_tables(picture, [profile])
+    reader = table_reader(profile)
+    return {
+        f: reader.read(table, f, box).value for f, box in reader.boxes(placement.anchors).items()
+    }
+
+
+@pytest.fixture(scope="module")
+def pictures(tmp_path_factory):
+    folder, paths = tmp_path_factory.mktemp("pictures"), {}
+    shots = open_recording(samples.ROOT / "tests/fixtures/danuxi1.mkv")
+    for index, shot in enumerate(islice(shots, NEXT_HAND + 1)):
+        if index in (FLOP, RIVER, NEXT_HAND):
+            Image.fromarray(shot.rgb).save(paths.setdefault(index, folder / f"{index}.png"))
+    return paths
+
+
+@pytest.fixture(scope="module")
+def proposal(pictures, tmp_path_factory):
+    lesson = lesson_on(list(pictures.values()), tmp_path_factory.mktemp("proposal"))
+    lesson.propose()
+    return lesson.draft
+
+
+@pytest.fixture
+def lesson(pictures, proposal, tmp_path):
+    lesson = lesson_on(list(pictures.values()), tmp_path)
+    lesson.update(deepcopy(proposal))
+    lesson.draft.site = "Club"
+    return lesson
+
+
+def test_the_proposal_reads_the_board_and_the_pot(lesson):
+    assert len(lesson.draft.seats) == 6
+    assert [lesson.read(1, f"board{n}").value for n in range(1, 6)] == TRUTH[1]["board"]
+    before_the_flop = sum(a["chips"] for a in TRUTH[1]["actions"] if a["street"] == "preflop")
+    assert lesson.read(0, "pot").value == str(before_the_flop)
+
+
+def test_a_back_that_is_named_once_is_known_at_every_seat(lesson):
+    lesson.name(0, "2.card1", "back")
+    assert {lesson.read(0, f"{seat}.card1").value for seat in range(2, 7)} == {"back"}
+    assert lesson.read(1, "4.card1").value == ""
+
+
+def test_a_correction_replaces_an_earlier_one_and_nonsense_is_refused(lesson):
+    for typed, value in [("10D", "Td"), (" 6s ", "6s")]:
+        lesson.name(0, "board1", typed)
+        assert lesson.read(1, "board1").value == value
+    with pytest.raises(RailbirdError, match="'1x' is not a card"):
+        lesson.name(0, "board1", "1x")
+
+
+def test_a_corrected_name_holds_at_another_size_and_teaches_its_letters(lesson, pictures, tmp_path):
+    lesson.name(0, "5.name", "O0o_Wim")
+    lesson.name(0, "2.card1", "back")
+    lesson.save()
+    with Image.open(pictures[RIVER]) as image:
+        enlarged = np.asarray(image.resize((1560, 960), Image.Resampling.LANCZOS))
+    values = read_all(enlarged, load_profile("club"))
+    assert (values["5.name"], values["6.card1"]) == ("O0o_Wim", "back")
+    assert {"O", "0"} <= set(Library(tmp_path / "home").read("club").sheets().known())
+
+
+def test_a_profile_that_is_opened_and_saved_is_unchanged(lesson, pictures, tmp_path):
+    lesson.name(0, "2.card1", "back")
+    lesson.save()
+    before = load_profile("club")
+    lesson_on(list(pictures.values()), tmp_path / "again", before).save()
+    assert load_profile("club").files == before.files
+
+
+def test_a_shipped_profile_is_mended_as_a_copy_that_keeps_its_sheets(tmp_path):
+    picture = samples.still(SIX_HANDED)[..., 2::-1]
+    Image.fromarray(picture).save(path := tmp_path / "table.png")
+    lesson = lesson_on([path], tmp_path, POKERTH)
+    del lesson.draft.centre["bets"]
+    lesson.save()
+    expected = read_all(picture, POKERTH)
+    del expected["bets"]
+    assert read_all(picture, load_profile("my-pokerth")) == expected
+    assert load_profile("my-pokerth").files["labels.png"] == POKERTH.files["labels.png"]
+
+
+def test_a_picture_with_no_table_proposes_nothing_and_cannot_be_saved(tmp_path):
+    Image.new("RGB", (320, 200), "darkgreen").save(path := tmp_path / "felt.png")
+    lesson = lesson_on([path], tmp_path)
+    lesson.propose()
+    assert list(lesson.draft.spots()) == []
+    with pytest.raises(RailbirdError, match="at least two seats"):
+        lesson.save()
+
+
+def test_a_profile_whose_table_is_gone_is_laid_over_the_picture_and_says_so(tmp_path):
+    Image.new("RGB", (1906, 1314), "darkgreen").save(path := tmp_path / "felt.png")
+    lesson = lesson_on([path], tmp_path, load_profile("pokerstars"))
+    assert (lesson.draft.zoom, lesson.draft.area) == (0.5, (0, 0, 953, 657))
+    assert "table has changed" in next(still_missing(lesson.draft)).text
