@@ -5,6 +5,7 @@ only if it reads the same in unlike pictures of the line, and the strokes bear i
 """
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
@@ -30,9 +31,10 @@ def read_words(line: Line) -> Reading:
     characters = _look(line, line.coverage, 1.0)
     if _weakest(characters) < _SURE:
         characters = max(characters, _look(line, line.plain, 1.25), key=_weakest)
-    return _reading(
-        characters, _weakest(characters) >= _LIKELY and not _skips_ink(line, characters)
-    )
+    # Any edge in an empty box passes for one letter.
+    is_lone = len(text := spell(characters)) == 1 and unicodedata.east_asian_width(text) != "W"
+    is_likely = _weakest(characters) >= _LIKELY and not is_lone
+    return _reading(characters, is_likely and not _skips_ink(line, characters))
 
 
 def read_figures(line: Line, meaning: Callable[[str], str | None], is_signed: bool) -> Reading:

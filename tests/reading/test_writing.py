@@ -42,6 +42,8 @@ pytestmark = needs_recogniser
         ("1.stack", "Sitting Out", None),
         ("1.stack", "Time 15", None),
         ("1.stack", "Empty Seat", ""),
+        ("1.name", "Z", None),
+        ("1.name", "Zo", "Zo"),
         ("1.bet", "7", "7"),
         ("1.bet", "1,000,000", "1000000"),
         ("total", "Total pot: £0.05", "0.05"),
