@@ -28,6 +28,8 @@ accuracy: install test-tools
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.quality
 	$(BIN)/python -m benchmarks.practice
+	$(BIN)/python -m benchmarks.learning
+	$(BIN)/python -m benchmarks.learning_screens
 	$(BIN)/python -m benchmarks.models
 	$(BIN)/python -m benchmarks.arena
 

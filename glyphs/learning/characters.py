@@ -1,5 +1,6 @@
 """What is true of characters in any font: rough widths and heights, and which look alike."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
@@ -28,6 +29,8 @@ _MISTAKEN_FOR = {
 
 PAIRS = {"cl": "d", "ol": "d", "lo": "b", "rn": "m", "ri": "n", "vv": "w", "VV": "W", "''": '"'}
 """Two glyphs that can be pushed together to pass for one."""
+MAYBE_AN_I = re.compile(r"(?<![A-Za-z])l|(?<=[A-Z])l(?![a-z])")
+"""Where an `l` would more often be an `I`, in a font that draws them alike."""
 
 
 @lru_cache(1024)

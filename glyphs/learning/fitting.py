@@ -78,9 +78,12 @@ def refit(face: Typeface, lines: Sequence[Aligned], origin: Origin) -> Typeface:
         for text, seen in fitting.items()
         if text in face.by_text
     ]
+    close = WARY * face.tolerance
     for seen in loose.values():
         for shape in _agreeing(seen[-_PICTURES:], face):
-            if same := next((old for old in shapes if _is_same(old, shape, face)), None):
+            if same := next(
+                (old for old in shapes if _is_same(old, shape, close, face.stride)), None
+            ):
                 same.sightings += shape.sightings
             else:
                 shapes.append(shape)
@@ -92,7 +95,7 @@ def refit(face: Typeface, lines: Sequence[Aligned], origin: Origin) -> Typeface:
             trimmed(shape.image),
             len({line.text for line, _ in shape.sightings}),
             shape.was.origin if shape.was and shape.was.text == text else origin,
-            twin=_twin(text, shape, named, face.sizes),
+            twin=_twin(text, shape, named, face),
         )
         for text, shape in sorted(named.items())
     ]
@@ -146,12 +149,12 @@ def _agreeing(seen: list[_Sighting], face: Typeface) -> Iterator[_Shape]:
         agree[members] = agree[:, members] = False
 
 
-def _is_same(one: _Shape, other: _Shape, face: Typeface) -> bool:
+def _is_same(one: _Shape, other: _Shape, tolerance: float, stride: int) -> bool:
     if abs(one.image.sum() / other.image.sum() - 1) > 0.15:
         return False
     if np.abs(one.image.max(axis=0) - other.image.max(axis=0)).max() > LOOSEST:
         return False
-    return bool(overlaid([one.image, other.image], face.stride)[1][0, 1] <= WARY * face.tolerance)
+    return bool(overlaid([one.image, other.image], stride)[1][0, 1] <= tolerance)
 
 
 def _name(shapes: Sequence[_Shape], sizes: Sizes) -> dict[str, _Shape]:
@@ -174,8 +177,12 @@ def _name(shapes: Sequence[_Shape], sizes: Sizes) -> dict[str, _Shape]:
     return named
 
 
-def _twin(text: str, shape: _Shape, named: dict[str, _Shape], sizes: Sizes) -> str:
+def _twin(text: str, shape: _Shape, named: dict[str, _Shape], face: Typeface) -> str:
     votes = shape.votes()
-    least = max(_TWIN_VOTES, _TWIN_SHARE * votes.total())
-    rivals = (other for other in lookalikes(text) if other not in named and votes[other] >= least)
-    return next((other for other in rivals if sizes.allow(other, shape.image)), "")
+    for other in lookalikes(text):
+        if other in named:
+            if _is_same(shape, named[other], face.tolerance, face.stride):
+                return other
+        elif votes[other] >= max(_TWIN_VOTES, _TWIN_SHARE * votes.total()):
+            return other if face.sizes.allow(other, shape.image) else ""
+    return ""

@@ -6,7 +6,7 @@ from math import inf
 
 from glyphs.geometry import Floats
 from glyphs.learning.alignment import Alignment, Slot
-from glyphs.learning.characters import PAIRS, lookalikes, neighbours
+from glyphs.learning.characters import MAYBE_AN_I, PAIRS, lookalikes, neighbours
 from glyphs.learning.matching import faults, match, spell
 from glyphs.learning.strip import overlaid
 from glyphs.learning.typeface import WARY, WELL_KNOWN, Placed, Typeface
@@ -29,6 +29,8 @@ def read_alone(face: Typeface, coverage: Floats) -> Reading | None:
         return None
     text, wrong = spell(face, found.chain), abs(faults(face, found.chain, found.rest))
     if not text or any(_is_doubtful(face, placed, wrong) for placed in found.chain):
+        return None
+    if "I" not in face.by_text and MAYBE_AN_I.search(text):
         return None
     return Reading(text, 1 - float(wrong.max()))
 
@@ -90,11 +92,22 @@ def _is_doubtful(face: Typeface, placed: Placed, wrong: Floats) -> bool:
     return bool(glyph.twin or wrong[int(left) : int(right) + 1].max() > WARY * face.tolerance)
 
 
+def _may_be_said(face: Typeface, slots: list[Slot], at: int) -> bool:
+    """Whether a glyph that fits leaves room for the look-alike that was said."""
+    said, known = slots[at].said, slots[at].known
+    if not said or known not in lookalikes(said):
+        return False
+    if said == face.by_text[known].twin or (said in face.by_text and not face.is_steady):
+        return True
+    seen = "".join(slot.known if slot.fits else slot.said or "?" for slot in slots)
+    return said == "I" and said not in face.by_text and bool(MAYBE_AN_I.match(seen, at))
+
+
 def _character(face: Typeface, slots: list[Slot], at: int) -> str | None:
     slot, near = slots[at], slots[max(0, at - 1) : at + 2]
     said, known = slot.said, slot.known
     if slot.fits:
-        return said if said and said == face.by_text[known].twin else known
+        return said if _may_be_said(face, slots, at) else known
     options: list[str] = [*said, *lookalikes(said)]
     if said in face.by_text and known in options and slot.error <= _CLEARLY * face.tolerance:
         return known

@@ -108,6 +108,19 @@ def test_votes_settle_what_the_recogniser_confuses():
         assert read(notebook, SANS, text) == text
 
 
+def test_where_a_font_draws_two_letters_alike_the_recogniser_chooses():
+    def drawn(text):
+        return text.replace("I", "l")
+
+    few = notebook_of([sample(SANS, drawn(name)) for name in names(40)])
+    assert read(few, SANS, "MlST") is None
+    assert amended(few, SANS, "MlST", "MIST").value == "MIST"
+    assert amended(few, SANS, "Mlub", "MIub").value == "Mlub"
+    many = notebook_of([sample(SANS, drawn(name), name) for name in names(40)])
+    assert read(many, SANS, "hislsme") is None
+    assert amended(many, SANS, "hislsme", "hisIsme").value == "hisIsme"
+
+
 def test_one_name_seen_again_and_again_teaches_nothing():
     notebook = notebook_of(*[[sample(SANS, "Ace bel 42")]] * 20)
     assert not notebook.sheets().known()
