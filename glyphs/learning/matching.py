@@ -19,6 +19,7 @@ from glyphs.learning.typeface import Placed, Typeface
 _PRESENT = 0.75  # of a glyph's ink, for it to be a candidate
 _LACKING = 0.3  # at any pixel of a candidate
 _MOST_LOST = 0.12  # of a pixel's ink, where glyphs overlap
+_MOST_CANDIDATES = 1500  # more fit only in a solid block, which is no writing
 _CROWDING = 4  # what overlap costs beyond its squared error
 _PRICE = 4  # of each glyph, in squared tolerances, so that `m` beats `rn`
 _FULL = 0.8  # ink, beyond which all that overlaps may be lost
@@ -152,6 +153,7 @@ def _candidates(face: Typeface, soft: Floats) -> Candidates:
     places, glyphs = np.nonzero(wanted)
     lacking = face.flat[places % phases, glyphs] - windows[places // phases]
     there = lacking.max(axis=1, initial=0) <= _LACKING
+    there &= there.sum() <= _MOST_CANDIDATES
     places, glyphs = places[there], glyphs[there]
     order = np.argsort(places * face.stride + face.bodies[0, glyphs])
     places, glyphs = places[order], glyphs[order]

@@ -19,9 +19,10 @@ from glyphs.reading import Way
 SecondOpinion = Callable[[Floats], str | None]
 """What the recogniser makes of a picture; None if it is unsure."""
 
-MOST_TYPEFACES = 6
-LONGEST_TEXT = 60
-
+_MOST_TYPEFACES = 6
+_LONGEST_TEXT = 60
+_LINE_HEIGHTS = range(6, 81)
+_DENSEST = 0.6
 _FIRST_TRY, _LONGEST_WAIT = 8, 512  # lines that fit no typeface
 _MOST_STRAYS = 40
 _TRIED = 3  # examples of one typeface that must fit another for the two to be one
@@ -55,11 +56,11 @@ class Penmanship(Struct):
             if draft.is_due and draft in self.drafts:
                 draft.fit(origin)
                 if not draft.patience:
-                    self._absorb_twins(draft, origin)
+                    self._absorb_others(draft, origin)
         for strays in self.strays.values():
             if strays.fresh >= strays.awaited:
                 self._begin(strays, origin)
-        self.drafts = [draft for draft in self.drafts if draft.face.glyphs][:MOST_TYPEFACES]
+        self.drafts = [draft for draft in self.drafts if draft.face.glyphs][:_MOST_TYPEFACES]
 
     def forget(self, start: Origin, character: str | None) -> None:
         def stays(example: Example) -> bool:
@@ -76,7 +77,10 @@ class Penmanship(Struct):
 
     def _counts(self, sample: Sample) -> bool:
         is_proved = sample.verdict in (Verdict.CONFIRMED, Verdict.TAUGHT)
-        return 0 < len(sample.text.strip()) <= LONGEST_TEXT and (is_proved or not self.needs_proof)
+        (height, width), length = sample.picture.shape, len("".join(sample.text.split()))
+        is_line = height in _LINE_HEIGHTS and 0 < length <= min(_LONGEST_TEXT, width / 2)
+        is_line = is_line and bool(sample.picture.mean() < _DENSEST)
+        return is_line and (is_proved or not self.needs_proof)
 
     def _take(self, field: str, example: Example) -> None:
         if self._join(example):
@@ -94,7 +98,7 @@ class Penmanship(Struct):
                 return True
         return False
 
-    def _absorb_twins(self, draft: Draft, origin: Origin) -> None:
+    def _absorb_others(self, draft: Draft, origin: Origin) -> None:
         """Fields with few characters in common begin a typeface each, though the font is one."""
         for other in self.drafts.copy():
             if other is not draft and all(map(draft.welcomes, other.examples[-_TRIED:])):
@@ -126,10 +130,9 @@ class Penmanship(Struct):
             if glyph.text in draft.strikes or (glyph.evidence < _SETTLED and not self.needs_proof)
         }
         known = {example.text for draft in self.drafts for example in draft.examples}
-        # What the rules confirmed comes last, and clears the digits that it shares with the rest.
         confirmed = {c for s in samples if s.verdict is Verdict.CONFIRMED for c in s.text}
         for sample in samples:
-            is_checked = not weak.isdisjoint(sample.text) or is_spot_checked(sample, _CHECK_EVERY)
+            is_checked = not weak.isdisjoint(sample.text) or _is_spot_checked(sample)
             if sample.verdict is not Verdict.OVERRULED and (not is_checked or sample.text in known):
                 continue
             known.add(sample.text)
@@ -162,6 +165,6 @@ class Penmanship(Struct):
             draft.add(heard, slots)
 
 
-def is_spot_checked(sample: Sample, every: int) -> bool:
+def _is_spot_checked(sample: Sample) -> bool:
     """A fair draw that needs no state, and gives the same result on every run."""
-    return zlib.crc32(sample.text.encode()) % every == 0
+    return zlib.crc32(sample.text.encode()) % _CHECK_EVERY == 0

@@ -1,6 +1,7 @@
 """Learning's traffic in Redis: sightings and lessons go to the hub, and sheets come back."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from hashlib import blake2b
 
 import structlog
@@ -36,6 +37,10 @@ class Publisher:
         self._packed: dict[str, tuple[Stamp | None, bytes, bytes]] = {}
 
     def poll(self) -> None:
+        with suppress(OSError):  # the learn job says why the library cannot be used
+            self._publish()
+
+    def _publish(self) -> None:
         self._packed = {name: self._current(name) for name in self._library.profiles()}
         wanted = {name: packed[1:] for name, packed in self._packed.items() if packed[2]}
         if not self._library.is_learning:

@@ -139,8 +139,8 @@ def _rows(library: "Library", name: str) -> Iterator[dict[str, object]]:
 
 
 def _describe(library: "Library", name: str) -> None:
-    print(f"{name}  ({library.picture_path(name)})")
     entries = list(library.read(name).sheets().entries())
+    print(f"{name}  ({library.picture_path(name)})" if entries else name)
     for sheet, group in groupby(entries, lambda entry: entry.sheet):
         known = list(group)
         counts = [entry.evidence for entry in known]

@@ -1,11 +1,12 @@
 from random import Random
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from glyphs import recogniser
 from glyphs.learning import draft
-from glyphs.learning.samples import Verdict
+from glyphs.learning.samples import Sample, Verdict
 from glyphs.reading import Reading, Way
 from tests.learning.lessons import (
     FINE,
@@ -93,6 +94,17 @@ def test_an_unknown_letter_is_not_taken_from_an_unsure_recogniser():
 def test_a_line_in_another_font_is_left_alone():
     assert read(lettered(SANS), SERIF, "Ace den") is None
     assert amended(lettered(SANS), SERIF, "Ace den", "Ace den") is None
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (20, 1), (20, 150), (200, 30)])
+@pytest.mark.parametrize("ink", [0, 1])
+def test_what_is_no_writing_is_neither_read_nor_learned(shape, ink):
+    notebook, block = lettered(SANS), np.full(shape, ink, np.float32)
+    sheets, seen = notebook.sheets(), line(SANS, "Ace")._replace(coverage=block)
+    assert sheets.read_line("1.name", seen) is None
+    assert sheets.amend("1.name", seen, Reading("Ace", 1, Way.RECOGNISER, "Ace")) is None
+    notebook.learn([Sample("1.name", block, name) for name in names(8)], 0)
+    assert notebook.sheets().known() == sheets.known()
 
 
 def test_votes_settle_what_the_recogniser_confuses():
