@@ -1,4 +1,4 @@
-"""Import beside pokerkit's parser in the same run, then queries on the store that it made.
+"""Import beside pokerkit's parser in the same run, then queries and pages on its store.
 
     python -m benchmarks.tracker [--hands N] [POKERSTARS_FILE ...]
 
@@ -24,6 +24,7 @@ from pathlib import Path
 import pokerkit
 from msgspec.structs import replace
 
+from benchmarks.pages import measure_pages
 from pipeline.formats.export import Format, write
 from pipeline.formats.reader import read_hands
 from railbird import Filter, open_store
@@ -154,6 +155,7 @@ def main():
         measure_import(Path(scratch, "small"), sample, min(options.hands, ONE_CORE_HANDS), one_core)
         measure_import(Path(scratch, "large"), sample, options.hands)
         measure_queries(Path(scratch, "large"))
+        sys.exit(not measure_pages(Path(scratch, "large")))
 
 
 if __name__ == "__main__":

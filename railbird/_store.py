@@ -12,14 +12,14 @@ import msgspec
 
 from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import By, Filter
-from pipeline.analytics.results import Name, Note, PlayerStats, StreetStrength, Timing
+from pipeline.analytics.results import Name, Note, PlayerStats, Standing, StreetStrength, Timing
 from pipeline.formats import export
 from pipeline.formats.anonymise import Pseudonyms
 from pipeline.formats.spreadsheet import statistics_rows, write_csv
 from pipeline.formats.text import when
 from pipeline.importing.summary import ImportSummary, Remark
 from pipeline.poker.records import Hand
-from pipeline.store import people, queries, statistics, studies
+from pipeline.store import ledgers, people, queries, statistics, studies
 from pipeline.store.conditions import choice
 from pipeline.store.database import reading, writing
 from pipeline.store.hands import HandStore
@@ -174,11 +174,22 @@ class Store:
         min_hands: int = 1,
         limit: int | None = None,
         offset: int = 0,
+        sort: str = "hands",
+        ascending: bool = False,
+        search: str = "",
     ) -> Iterator[PlayerStats]:
-        """Most hands first, with aliases counted as one."""
+        """Most hands first, with aliases counted as one.
+
+        Args:
+            sort: Or `name`, `bb_per_100`, or a statistic such as `vpip`.
+            search: Only those with a name that holds this text.
+        """
+        sort = choice(sort, statistics.SORTS, "order")
         self._hands.catch_up()
         with reading(self._engine) as connection:
-            yield from statistics.players(connection, which, limit, min_hands, offset)
+            yield from statistics.players(
+                connection, which, limit, min_hands, offset, sort, ascending, search
+            )
 
     def player(self, name: str, which: Filter = EVERYTHING) -> PlayerStats:
         return self._breakdown(replace(which, player=name), None)[0]
@@ -195,6 +206,20 @@ class Store:
         """For each kind of action, over watched hands."""
         with reading(self._engine) as connection:
             return statistics.timing(connection, which)
+
+    def standings(self, name: str, currency: str, site: str | None = None) -> list[Standing]:
+        """A player's running winnings in one currency, at up to 240 points in the order of play."""
+        self._hands.catch_up()
+        with reading(self._engine) as connection:
+            keys = queries.name_keys(connection, Filter(player=name, site=site))
+            return ledgers.standings(connection, keys, currency)
+
+    def shown_hands(self, name: str, site: str | None = None) -> dict[str, int]:
+        """How often a player showed each class of hand, such as `AKs`."""
+        self._hands.catch_up()
+        with reading(self._engine) as connection:
+            keys = queries.name_keys(connection, Filter(player=name, site=site))
+            return ledgers.classes_shown(connection, keys)
 
     def unstudied(self) -> int:
         """How many verified hands still lack their equity, strengths and part in the models."""

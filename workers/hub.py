@@ -20,6 +20,7 @@ from pipeline.store.hands import HandStore
 from pipeline.streams import keys, profiles
 from pipeline.streams.connection import Client, without_password
 from workers.dispatcher import HUB_SECONDS, LIVE_POLL_SECONDS, Dispatcher
+from workers.logs import finish_shipping, ship_logs
 from workers.settings import Settings
 from workers.stages import Stage
 from workers.study import QUEUE as STUDY
@@ -125,6 +126,8 @@ def running_hub(
 
             stack.enter_context(private_redis(settings))
         client = stack.enter_context(closing(settings.connect()))
+        ship_logs(client)
+        stack.callback(finish_shipping)
         store = stack.enter_context(settings.open_store())
         _check_server(client, settings, store)
         profiles.offer(client, usable_own_profiles())

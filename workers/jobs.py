@@ -10,7 +10,7 @@ from pipeline.streams import profiles
 from pipeline.streams.lease import LeaseLostError
 from workers.analytics_job import store_hands
 from workers.learn_job import learn_lessons
-from workers.logs import configure_logging
+from workers.logs import configure_logging, ship_logs
 from workers.ocr_job import read_frames
 from workers.reduce_job import reduce_fields
 
@@ -36,6 +36,7 @@ def _run(drain: Callable[..., None], *table: str) -> None:
     assert job is not None
     if not structlog.is_configured():  # under plain `rq worker`
         configure_logging("worker")
+        ship_logs(job.connection)
     context = structlog.contextvars.bound_contextvars(stream=next(iter(table), None))
     with context, suppress(LeaseLostError):
         if table:

@@ -9,6 +9,8 @@ from structlog.typing import EventDict, Processor
 
 from glyphs.errors import RailbirdError
 from pipeline.formats.text import printable
+from pipeline.streams.connection import Client
+from workers.presence import Shipper
 
 LEVEL_VARIABLE = "RAILBIRD_LOG_LEVEL"
 
@@ -53,13 +55,38 @@ def configure_logging(process: str, default_level: str = "info") -> None:
             foreign_pre_chain=shared, processors=[formatter.remove_processors_meta, *rendering]
         )
     )
-    logging.basicConfig(handlers=[handler], level=max(level, logging.WARNING), force=True)
+    handler.setLevel(level)
+    shipper = Shipper(process)
+    as_json: list[Processor] = [
+        structlog.processors.format_exc_info,
+        structlog.processors.JSONRenderer(),
+    ]
+    shipper.setFormatter(
+        formatter(foreign_pre_chain=shared, processors=[formatter.remove_processors_meta, *as_json])
+    )
+    level = min(level, logging.INFO)  # the dashboard's log does not go quiet with a terminal
+    logging.basicConfig(handlers=[handler, shipper], level=logging.WARNING, force=True)
     logging.getLogger("railbird").setLevel(level)
     structlog.configure(
         processors=[*shared, formatter.wrap_for_formatter],
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: logging.getLogger("railbird"),
     )
+
+
+def ship_logs(client: Client, name: str | None = None) -> None:
+    """From now on, send this process's events and signs of life to Redis too."""
+    if shipper := _shipper():
+        shipper.start(client, name)
+
+
+def finish_shipping() -> None:
+    if shipper := _shipper():
+        shipper.finish()
+
+
+def _shipper() -> Shipper | None:
+    return next((h for h in logging.getLogger().handlers if isinstance(h, Shipper)), None)
 
 
 def _make_printable(_: object, __: str, event: EventDict) -> EventDict:

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import msgspec
 from msgspec import Struct
-from rq import Queue, Worker
+from rq import Worker
 from rq.serializers import JSONSerializer
 
 from pipeline.misfit import ADVICE
@@ -16,7 +16,9 @@ from pipeline.streams.lease import START
 from pipeline.streams.messages import Sight
 from pipeline.streams.tiles import CorruptFrameError
 from workers import study
+from workers.failures import failure_count
 from workers.hub_store import hub_store
+from workers.presence import processes, silences
 from workers.reduce_job import load_state
 from workers.stages import Stage
 
@@ -32,6 +34,7 @@ class TableStatus(Struct):
     frames: int
     frames_waiting: int
     events_waiting: int
+    fields: int
     unreadable_fields: list[str]
     verified: int
     partial: int
@@ -60,10 +63,6 @@ def pipeline_status(client: Client, url: str) -> PipelineStatus:
         and (now - worker.last_heartbeat).total_seconds() < _SILENT_WORKER_SECONDS
     ]
     tables = [_table(client, table.decode()) for table in sorted(client.smembers(keys.TABLES))]
-    queues = [
-        Queue(stage, connection=client, serializer=JSONSerializer)
-        for stage in (*Stage, study.QUEUE)
-    ]
 
     problems = []
     if not client.exists(keys.HUB):
@@ -84,12 +83,13 @@ def pipeline_status(client: Client, url: str) -> PipelineStatus:
         for table in tables
         if table.sight == Sight.MISFIT
     ]
+    problems += silences(processes(client))
     return PipelineStatus(
         healthy=not problems,
         problems=problems,
         redis=without_password(url),
         workers=len(workers),
-        failed_jobs=sum(queue.failed_job_registry.get_job_count(cleanup=False) for queue in queues),
+        failed_jobs=failure_count(client),
         records_waiting=_waiting(client, Stage.ANALYTICS, keys.EVERY_TABLE),
         hands=store.counts() if (store := hub_store(client)) else None,
         unstudied=store.backlog() if store else None,
@@ -117,6 +117,7 @@ def _table(client: Client, table: str) -> TableStatus:
         frames=sent,
         frames_waiting=max(0, sent - read.seq),
         events_waiting=_waiting(client, Stage.REDUCE, table),
+        fields=len(read.values),
         unreadable_fields=sorted(field for field, value in read.values.items() if value is None),
         verified=reduced.verified,
         partial=reduced.partial,

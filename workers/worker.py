@@ -16,7 +16,7 @@ from pipeline.streams import keys
 from pipeline.streams.connection import Client
 from workers import rebuild, study
 from workers.hub_store import hub_store
-from workers.logs import configure_logging
+from workers.logs import configure_logging, ship_logs
 from workers.settings import Settings
 from workers.stages import Stage
 
@@ -41,6 +41,7 @@ class Worker(SimpleWorker):
 
 def work(client: Client, only: str | None = None) -> None:
     """Serve jobs until a signal says to stop: those that read tables, or `only` one queue's."""
+    ship_logs(client)
     if not client.exists(keys.HUB):
         log.warning("waiting for a hub: run `railbird up` with this Redis")
         while not client.exists(keys.HUB):

@@ -6,6 +6,31 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
+OPTIONS = {
+    "player": ("NAME", "Only this player, under any alias."),
+    "site": ("NAME", "Only this site."),
+    "since": ("DATE", "From this day or moment, in UTC: 2021-07-30."),
+    "until": ("DATE", "Up to and including this day or moment."),
+    "currency": ("CODE", "USD, EUR, play, chips, ..."),
+    "stakes": ("BLINDS", "0.25/0.50, or cash, or tournament."),
+    "betting": ("KIND", "no-limit, pot-limit or fixed-limit."),
+    "table_size": ("N", "Players dealt in: 6, or 7-10."),
+    "board": ("CARDS", "Cards or ranks on the board: 'Ah K K'."),
+    "min_pot": ("SIZE", "An amount, or big blinds: 40bb."),
+    "max_pot": ("SIZE", "Likewise."),
+    "tag": ("TAG", "Such as demo."),
+    "status": ("S", "verified, partial or any."),
+    "position": ("P", "ep, mp, lj, hj, co, btn, sb or bb; several with commas."),
+    "cards": ("RANGE", "Hole cards: QQ+,AKs."),
+    "street": ("S", "Reached at least the flop, turn, river or showdown."),
+    "category": ("C", "Showed this: flush, 'two pair'; several with commas."),
+    "did": ("STAT", "Took this chance: 3bet, cbet_flop; may be repeated."),
+    "declined": ("STAT", "Had this chance and let it go; may be repeated."),
+    "result": ("R", "won, lost or even."),
+}
+"""For people: what each of a filter's values looks like, and means."""
+REPEATED = ("position", "category", "did", "declined")
+
 
 class By(StrEnum):
     POSITION = "position"

@@ -55,6 +55,16 @@ class Winnings(Struct, frozen=True):
     """Half the 95% interval; None for a single hand."""
 
 
+class Standing(Struct, frozen=True):
+    """A player's winnings so far. An all-in that awaits its study is not yet adjusted."""
+
+    hands: int
+    time_ms: int | None
+    net: Decimal
+    adjusted: Decimal
+    showdown: Decimal
+
+
 class PlayerStats(Struct, frozen=True):
     name: str
     site: str

@@ -36,6 +36,7 @@ class Evidence(Struct, frozen=True):
 
     before: Screen
     batches: list[FieldBatch]
+    end: Moment
     doubt_seq: int
 
 
@@ -190,7 +191,8 @@ class Reducer:
     def _publish(self, episode: Episode, verdict: Verdict) -> list[Output]:
         hand, episode.done = verdict.hand, True
         if verdict.doubt_seq is not None:
-            return [Output(hand, Evidence(episode.before, episode.batches, verdict.doubt_seq))]
+            evidence = Evidence(episode.before, episode.batches, episode.end, verdict.doubt_seq)
+            return [Output(hand, evidence)]
         self.state.past = verdict.past or self.state.past
         records = untold(episode.commentary, hand, self._scribe)
         return [*map(Output, records), Output(hand, testimony=verdict.testimony)]

@@ -7,8 +7,9 @@ from typing import Self
 
 from sqlalchemy import Connection, delete, func, insert, select
 
+from pipeline.poker.identity import same_hand
 from pipeline.poker.records import Hand, Status
-from pipeline.store import schema, studies, totals, writer
+from pipeline.store import queries, schema, studies, totals, writer
 from pipeline.store.database import insert_rows, next_key, open_database, reading, where, writing
 from pipeline.store.rows import Derived, decode_hand, derive
 from pipeline.store.twins import Plan
@@ -59,17 +60,13 @@ class HandStore:
     ) -> list[bool]:
         """In one transaction. `evidence` is of the last hand."""
         with writing(self.engine) as connection:
-            plan = Plan(connection, incoming)
-            writer.remove(connection, plan.removals)
-            names = writer.insert(connection, plan.insertions, self._names)
-            if evidence and plan.are_new[-1]:
-                self._keep(connection, max(plan.insertions), evidence)
+            are_new, names = self._place(connection, incoming, evidence)
             if not more_to_come or totals.lag(connection) > _MOST_LAG:
                 totals.catch_up(connection)
         if len(self._names) > _MOST_NAMES_KEPT:
             self._names = {}
         self._names.update(names)
-        return plan.are_new
+        return are_new
 
     def catch_up(self) -> None:
         """Bring the totals up to date. They lag only during an import, or after a killed one."""
@@ -86,10 +83,24 @@ class HandStore:
         return None if data is None else bytes(data)
 
     def counts(self) -> dict[Status, int]:
-        query = select(_hands.verified, func.count()).group_by(_hands.verified)
+        every = select(func.count()).select_from(schema.hands)
         with reading(self.engine) as connection:
-            found = {verified: count for verified, count in connection.execute(query)}  # noqa: C416
-        return {status: found.get(status is Status.VERIFIED, 0) for status in Status}
+            total = connection.execute(every).scalar_one()
+            partial = connection.execute(every.where(~_hands.verified)).scalar_one()
+        return {Status.VERIFIED: total - partial, Status.PARTIAL: partial}
+
+    def supersede(self, old: Hand, new: Hand, evidence: bytes | None) -> Hand:
+        """Put a hand that was judged again in the place of its partial record.
+
+        Returns it as stored, which is merged with any other record of it.
+        """
+        with writing(self.engine) as connection:
+            stored = select(_hands.key).where(_hands.id == old.id, ~_hands.verified)
+            writer.remove(connection, connection.scalars(stored).all())
+            self._place(connection, [derive(new)], evidence)
+            totals.catch_up(connection)
+            twins = queries.find(connection, new.id) or queries.find(connection, new.hand_id or "")
+        return next((twin for twin in twins if same_hand(twin, new)), new)
 
     def remove_tagged(self, tag: str) -> int:
         with writing(self.engine) as connection:
@@ -135,6 +146,16 @@ class HandStore:
     def forget_studies(self) -> None:
         with writing(self.engine) as connection:
             studies.start_over(connection)
+
+    def _place(
+        self, connection: Connection, incoming: Sequence[Derived], evidence: bytes | None
+    ) -> tuple[list[bool], writer.NameKeys]:
+        plan = Plan(connection, incoming)
+        writer.remove(connection, plan.removals)
+        names = writer.insert(connection, plan.insertions, self._names)
+        if evidence and plan.are_new[-1]:
+            self._keep(connection, max(plan.insertions), evidence)
+        return plan.are_new, names
 
     def _keep(self, connection: Connection, key: int, data: bytes) -> None:
         row = {"hand": key, "kept_us": time.time_ns() // 1000, "size": len(data), "data": data}

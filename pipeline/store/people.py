@@ -58,6 +58,11 @@ def find(connection: Connection, name: str, site: str | None) -> Known:
     return found[0]
 
 
+def known_among(connection: Connection, names: list[str], site: str) -> list[str]:
+    wanted = _names.name.in_([name for name in names if "\0" not in name]), _names.site == site
+    return [known.name for known in connection.execute(_ONE_NAME.where(*wanted))]
+
+
 def names_of(connection: Connection, person: int) -> list[Known]:
     """The main name first."""
     query = _ONE_NAME.where(_names.person == person).order_by(_names.key != person, _names.key)

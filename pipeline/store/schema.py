@@ -19,6 +19,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    text,
 )
 
 from pipeline.store.packing import PLACES, WORDS
@@ -93,6 +94,13 @@ hands = Table(
     Index("hands_by_number", "hand_id"),
     Index("hands_by_match", "match_key"),
     Index("hands_by_time", "time_ms", "key", postgresql_ops={"time_ms": "NULLS FIRST"}),
+    Index(
+        "hands_in_doubt",
+        "time_ms",
+        "key",
+        sqlite_where=text("verified = 0"),
+        postgresql_where=text("NOT verified"),
+    ),
 )
 
 records = Table("records", metadata, _of_a_hand(), *_required(Text, "record"))
@@ -143,6 +151,27 @@ totals = Table(
     *_required(BigInteger, *WHOLE_COUNTERS),
     *_required(Double, *REAL_COUNTERS),
     *_required(BigInteger, *FLAG_COUNTERS),
+    sqlite_with_rowid=False,
+)
+
+busy_names = Table("busy_names", metadata, _key("name"))
+
+ledger = Table(
+    "ledger",
+    metadata,
+    _key("name"),
+    _key("game"),
+    _key("hour"),
+    *_required(BigInteger, "hands", "net", "adjusted", "showdown_net"),
+    sqlite_with_rowid=False,
+)
+
+holdings = Table(
+    "holdings",
+    metadata,
+    _key("name"),
+    Column("cards", Text, primary_key=True),
+    Column("times", BigInteger, nullable=False),
     sqlite_with_rowid=False,
 )
 

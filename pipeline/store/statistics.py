@@ -8,7 +8,17 @@ from itertools import groupby
 from operator import add, itemgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Double,
+    Select,
+    Table,
+    cast,
+    func,
+    literal_column,
+    select,
+)
 
 from pipeline.analytics.filter import By, Filter
 from pipeline.analytics.results import Factor, PlayerStats, Statistic, Timing, Winnings, margin
@@ -17,10 +27,12 @@ from pipeline.poker.money import amount
 from pipeline.poker.positions import Position
 from pipeline.poker.records import UNKNOWN
 from pipeline.store import queries, schema, totals
-from pipeline.store.database import in_parts
-from pipeline.store.packing import HALF, LOW_HALF
+from pipeline.store.database import in_parts, next_key
+from pipeline.store.packing import HALF, LOW_HALF, PLACES
 
 _names, _games, _seats = schema.names.c, schema.games.c, schema.seats.c
+SORTS = ("hands", "name", "bb_per_100", "af", *PLACES)
+_SAMPLED_NAMES = 2000
 _DAY_MS = 86_400_000
 _PLAIN = len(schema.WHOLE_COUNTERS + schema.REAL_COUNTERS)
 
@@ -29,15 +41,26 @@ _Sums = Sequence[Any]
 
 
 def players(
-    connection: Connection, which: Filter, limit: int | None, min_hands: int = 1, offset: int = 0
+    connection: Connection,
+    which: Filter,
+    limit: int | None,
+    min_hands: int = 1,
+    offset: int = 0,
+    sort: str = "hands",
+    ascending: bool = False,
+    search: str = "",
 ) -> Iterator[PlayerStats]:
-    """Most hands first."""
+    """By `sort`, which is one of SORTS; those for whom it is unknown come last."""
     source = schema.totals if queries.fits_totals(which) else schema.seats
     hands = func.sum(source.c.hands) if source is schema.totals else func.count()
     query = queries.selected(connection, which, source, _names.person).group_by(_names.person)
-    query = query.having(hands >= min(min_hands, queries.MOST_ROWS)).order_by(
-        hands.desc(), _names.person
-    )
+    if search:
+        called = schema.names.alias()
+        found = select(called.c.person).where(called.c.name.icontains(search, autoescape=True))
+        query = query.where(_names.person.in_(found))
+    measure = hands if sort == "hands" else _measure(sort, source, hands)
+    order = (measure.asc() if ascending else measure.desc()).nulls_last(), hands.desc()
+    query = query.having(hands >= min(min_hands, queries.MOST_ROWS)).order_by(*order, _names.person)
     ranked = connection.scalars(queries.paged(query, limit, offset)).all()
     for part in in_parts(ranked):
         chosen = source.c.name.in_(select(_names.key).where(_names.person.in_(part)))
@@ -47,8 +70,18 @@ def players(
         for row in connection.execute(_summed(keys.where(chosen), source)):
             sums[row[0]][row[1]] = row[2:]
         main = select(_names.key, _names.name, _names.site).where(_names.key.in_(part))
-        called = {key: (name, site) for key, name, site in connection.execute(main)}
-        yield from (_stats(*called[key], None, sums[key]) for key in part if key in sums)
+        named = {key: (name, site) for key, name, site in connection.execute(main)}
+        yield from (_stats(*named[key], None, sums[key]) for key in part if key in sums)
+
+
+def field(connection: Connection, without: Sequence[int]) -> PlayerStats:
+    """The other players pooled: all of them, or an even sample where there are thousands."""
+    every = max(1, next_key(connection, schema.names) // _SAMPLED_NAMES)
+    sample = select(_names.key).where(_names.key % every == 0, _names.key.not_in(without))
+    keys = select(_games.currency).select_from(schema.totals)
+    keys = keys.join(schema.games, _games.key == schema.totals.c.game)
+    rows = connection.execute(_summed(keys.where(schema.totals.c.name.in_(sample)), schema.totals))
+    return _stats("the field", "all sites", None, {row[0]: row[1:] for row in rows})
 
 
 def breakdown(
@@ -83,7 +116,7 @@ def timing(connection: Connection, which: Filter) -> list[Timing]:
     query = select(timings.kind, *sums).group_by(timings.kind)
     if which.player is not None:
         query = query.where(timings.name.in_(queries.name_keys(connection, which)))
-    if replace(which, player=None) != Filter():
+    if replace(which, player=None, site=which.site if which.player is None else None) != Filter():
         seats = queries.selected(connection, which, schema.seats, _seats.hand)
         query = query.where(
             seats.where(_seats.hand == timings.hand, _seats.seat == timings.seat).exists()
@@ -93,6 +126,26 @@ def timing(connection: Connection, which: Filter) -> list[Timing]:
         for kind, count, total, squares in connection.execute(query)
     }
     return [found[kind] for kind in Kind if kind in found]
+
+
+def _measure(sort: str, source: Table, hands: ColumnElement[int]) -> ColumnElement[Any]:
+    if sort == "name":
+        return func.min(func.lower(_names.name))
+    if sort == "bb_per_100":
+        return func.sum(source.c.net_bb) / hands
+    if sort == "af":
+        count, chances = func.sum(source.c.bets), func.sum(source.c.calls)
+    else:
+        word, place = PLACES[sort]
+        pair = (
+            source.c[sort]
+            if source is schema.totals
+            else source.c[word].op(">>")(literal_column(str(place)))
+        )
+        mask = LOW_HALF if source is schema.totals else 1
+        count = func.sum(pair.bitwise_and(mask))
+        chances = func.sum(pair.op(">>")(literal_column(str(HALF))).bitwise_and(mask))
+    return cast(count, Double) / func.nullif(chances, 0)
 
 
 def _summed(keys: Select[Any], source: Table) -> Select[Any]:

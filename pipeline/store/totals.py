@@ -20,7 +20,7 @@ from sqlalchemy import (
 )
 
 from pipeline.analytics.stats import SHOWDOWN
-from pipeline.store import schema
+from pipeline.store import ledgers, schema
 from pipeline.store.database import next_key, upsert
 from pipeline.store.packing import ONE_OF_EACH, PLACES, WORDS
 
@@ -63,16 +63,17 @@ def catch_up(connection: Connection) -> None:
     if last > mark:
         connection.execute(update(schema.meta).where(_IS_MARK).values(value=str(last)))
         add(connection, _seats.hand > mark)
+        ledgers.open_for_busy(connection, mark, last)
 
 
 def add(connection: Connection, which: ColumnElement[bool], sign: int = 1) -> None:
     """Count some seats into the totals, or out of them, unless they are beyond the mark."""
     sums = [*_PLAIN_SUMS.values(), *_flag_sums("")]
     rows = select(*_KEYS, *(sums if sign > 0 else [-sum_ for sum_ in sums])).group_by(*_KEYS)
-    rows = rows.where(
-        which, _seats.hand <= _mark(connection), _seats.verified, _seats.name.is_not(None)
-    )
+    which = which & (_seats.hand <= _mark(connection)) & _seats.verified
+    rows = rows.where(which, _seats.name.is_not(None))
     connection.execute(upsert(connection, schema.totals).from_select(list(_totals), rows))
+    ledgers.add(connection, which, sign)
 
 
 def add_new(connection: Connection, first: int, last: int) -> None:
@@ -89,6 +90,7 @@ def subtract(connection: Connection, hands: Sequence[int]) -> None:
 
 def recount(connection: Connection, first_name: int, last_name: int) -> None:
     connection.execute(delete(schema.totals).where(_totals.name.between(first_name, last_name)))
+    ledgers.clear(connection, first_name, last_name)
     add(connection, _seats.name.between(first_name, last_name))
 
 

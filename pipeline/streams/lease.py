@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import Self
 
 from pipeline.streams import keys
-from pipeline.streams.connection import Client, Entry
+from pipeline.streams.connection import Client, Entry, entry_order
 
 LEASE_MS = 2000
 START = b"0-0"
@@ -48,7 +48,7 @@ class LeaseLostError(Exception):
 
 class Lease:
     def __init__(self, client: Client, stage: str, table: str, source: str) -> None:
-        self._client = client
+        self._client, self._stage = client, stage
         self._source = source
         self._progress, self._lease = keys.progress(stage, table), keys.lease(stage, table)
         self._token = secrets.token_hex(8)
@@ -58,6 +58,7 @@ class Lease:
             raise LeaseLostError
         self.saved: dict[bytes, bytes] = dict(zip(flat[::2], flat[1::2], strict=True))
         """What the last commit left in the progress hash."""
+        self._read: list[Entry] = []
         self.cursor = self.saved.get(b"cursor", START)
 
     def __enter__(self) -> Self:
@@ -70,7 +71,8 @@ class Lease:
         self._client.register_script(_RELEASE)([self._lease], [self._token])
 
     def read(self, count: int) -> list[Entry]:
-        return list(self._client.xrange(self._source, b"(" + self.cursor, count=count))
+        self._read = list(self._client.xrange(self._source, b"(" + self.cursor, count=count))
+        return self._read
 
     def commit(
         self,
@@ -81,9 +83,17 @@ class Lease:
         """Move the cursor, save state and run the commands: all of it, or none."""
         pairs = [part for pair in saved.items() for part in pair]
         arguments: list[bytes | str | int] = [self.cursor, self._token, LEASE_MS]
-        for command in (("HSET", self._progress, "cursor", cursor, *pairs), *commands):
+        for command in (
+            ("HSET", self._progress, "cursor", cursor, *pairs),
+            *commands,
+            *self._meters(cursor),
+        ):
             arguments += [len(command), *command]
         names = [self._progress, self._lease, self._source]
         if not self._client.register_script(_COMMIT)(names, arguments):
             raise LeaseLostError
         self.cursor = cursor
+
+    def _meters(self, cursor: bytes) -> list[Command]:
+        done = sum(entry_order(entry_id) <= entry_order(cursor) for entry_id, _ in self._read)
+        return [("HINCRBY", keys.METERS, self._stage, done)] if done else []

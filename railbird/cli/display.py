@@ -5,17 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-from rich.table import Column, Table
 from rich.text import Text
 
 from pipeline.formats.text import player_names, printable
 from pipeline.poker.records import Hand, Status, winnings
 
 if TYPE_CHECKING:
-    from workers.status import PipelineStatus
+    pass
 
 _LOG_PROGRESS_SECONDS = 5
 _UNLIMITED = 10_000  # columns, when the output is not a terminal
@@ -49,33 +47,6 @@ def print_totals(verified: int, partial: int, store: str) -> None:
     total = verified + partial
     summary = f"{total} hand{'s' * (total != 1)}: {verified} verified, {partial} partial."
     console().print(f"\n{summary} Stored in {printable(store)}", soft_wrap=True)
-
-
-def print_status(report: "PipelineStatus") -> None:
-    terminal = console()
-    terminal.print(Text("healthy", "green") if report.healthy else Text("not healthy", "red"))
-    for problem in report.problems:
-        terminal.print(f"  {printable(problem)}", soft_wrap=True)
-    terminal.print(
-        f"Redis: {printable(report.redis)}\nWorkers: {report.workers}\n"
-        f"Failed jobs: {report.failed_jobs}\nRecords waiting: {report.records_waiting}",
-        soft_wrap=True,
-    )
-    if report.hands is not None:
-        terminal.print("Stored hands: " + ", ".join(f"{n} {s}" for s, n in report.hands.items()))
-    if report.unstudied:
-        terminal.print(f"Waiting to be studied: {report.unstudied}")
-    if not report.tables:
-        terminal.print("No table is being watched: run `railbird capture`.")
-        return
-    counts = ("Frames", "Waiting", "Unreadable", "Verified", "Partial")
-    numbers = [Column(name, justify="right") for name in counts]
-    table = Table("Table", "State", *numbers, box=box.SIMPLE_HEAD)
-    for row in report.tables:
-        waiting = row.frames_waiting + row.events_waiting
-        figures = (row.frames, waiting, len(row.unreadable_fields), row.verified, row.partial)
-        table.add_row(Text(printable(row.name)), row.sight, *map(str, figures))
-    terminal.print(table)
 
 
 class Meter:

@@ -1,50 +1,85 @@
-"""Commands for a running pipeline: `up`, `worker`, `subscribe` and `status`."""
+"""Commands for a running pipeline: `up`, `dashboard`, `worker`, `subscribe` and `status`."""
 
 import signal
 import time
 from contextlib import suppress
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from railbird.cli.common import Json, begin, print_json, stop_request
+
+if TYPE_CHECKING:
+    from workers.settings import Settings
+
+Port = Annotated[
+    int | None,
+    typer.Option(metavar="P", min=0, max=65535, help="The dashboard's; 8787 if that is free."),
+]
+Host = Annotated[
+    str,
+    typer.Option(metavar="ADDRESS", help="Where it listens. Any but loopback needs a token."),
+]
 
 
 def up(
     workers: Annotated[
         int, typer.Option(metavar="N", min=0, max=256, help="How many rq workers to start.")
     ] = 2,
-    port: Annotated[
-        int | None,
-        typer.Option(metavar="P", min=0, max=65535, help="For /healthz; 8787 if that is free."),
-    ] = None,
+    port: Port = None,
+    host: Host = "127.0.0.1",
 ) -> None:
-    """Run Redis, the dispatcher and workers until stopped.
+    """Run Redis, the dispatcher, workers and the dashboard until stopped.
 
     Example: railbird up --workers 4
     """
     import structlog
 
     from pipeline.streams.connection import without_password
-    from railbird.health import serving_health
+    from railbird.dashboard.app import serving_dashboard
+    from railbird.dashboard.backend import Backend
     from workers.hub import running_hub
-    from workers.status import pipeline_status
 
     settings = begin("hub")
     with (
         stop_request() as stop,
         running_hub(settings, workers) as hub,
-        serving_health(port, lambda: pipeline_status(hub.client, settings.url)) as health,
+        serving_dashboard(Backend(settings, hub.store, hub.client), port, host) as address,
     ):
         structlog.get_logger().info(
             "Railbird is up: run `railbird capture` to watch this screen",
             redis=without_password(settings.url),
             store=hub.store.where,
-            health=health,
+            dashboard=address.partition("?")[0],
             workers=workers,
         )
+        print(f"The dashboard is at {address}", flush=True)
         while not stop.is_set():  # `wait` holds a lock that the signal handler needs
             hub.supervise()
+            time.sleep(0.2)
+
+
+def dashboard(port: Port = None, host: Host = "127.0.0.1") -> None:
+    """Serve the web pages until stopped. Stored data shows with or without `railbird up`.
+
+    Example: railbird dashboard --port 8000
+    """
+    keep_dashboard_open(begin("dashboard"), port, host)
+
+
+def keep_dashboard_open(
+    settings: "Settings", port: int | None = None, host: str = "127.0.0.1"
+) -> None:
+    from railbird.dashboard.app import serving_dashboard
+    from railbird.dashboard.backend import Backend
+
+    with (
+        stop_request() as stop,
+        settings.open_store() as store,
+        serving_dashboard(Backend(settings, store), port, host) as address,
+    ):
+        print(f"The dashboard is at {address} (Ctrl-C ends it)", flush=True)
+        while not stop.is_set():
             time.sleep(0.2)
 
 
@@ -101,14 +136,24 @@ def subscribe(
             tell(record)
 
 
-def status(as_json: Json = False) -> None:
+def status(
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Keep it up to date until stopped.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
     """Show health and lag. Fails if Redis cannot be reached.
 
-    Example: railbird status --json
+    Example: railbird status --watch
     """
-    from railbird.cli import display
+    from railbird.cli import monitor
     from workers.status import pipeline_status
 
     settings = begin("status", quiet=True)
-    report = pipeline_status(settings.connect(), settings.url)
-    print_json(report) if as_json else display.print_status(report)
+    client = settings.connect()
+    if watch:
+        with stop_request() as stop:
+            monitor.watch(client, settings.url, stop, as_json)
+    else:
+        report = pipeline_status(client, settings.url)
+        print_json(report) if as_json else monitor.print_status(report)

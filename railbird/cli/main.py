@@ -41,6 +41,7 @@ for command in (
     watch.replay,
     screenshots.read,
     fleet.up,
+    fleet.dashboard,
     watch.capture,
     teach.teach,
     table.table,

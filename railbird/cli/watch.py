@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 from collections import Counter
 from contextlib import ExitStack, closing
 from itertools import takewhile
@@ -21,6 +22,7 @@ from railbird.cli.common import (
     print_json,
     stop_request,
 )
+from railbird.cli.fleet import keep_dashboard_open
 
 if TYPE_CHECKING:
     from glyphs.geometry import Box
@@ -41,7 +43,7 @@ def demo(
     clear: Annotated[bool, typer.Option("--clear", help="Remove the demo's hands.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Watch two bundled PokerTH recordings, as two tables at once.
+    """Watch two bundled PokerTH recordings at once; then, on a terminal, serve the dashboard.
 
     Example: railbird demo
     """
@@ -58,6 +60,8 @@ def demo(
         with open_store() as tracker:
             reports.print_players(list(tracker.players(Filter(tag=DEMO_TAG))))
         print("Next: `railbird player McFly`, `railbird hands`, or `railbird demo --clear`.")
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            keep_dashboard_open(settings)
 
 
 def replay(
@@ -108,6 +112,7 @@ def capture(
     from pipeline.streams import keys
     from pipeline.streams.profiles import offered
     from workers.capture import capture as run_agent
+    from workers.logs import ship_logs
 
     settings, area = begin("agent"), _parse_region(region)
     recording = open_recording(video, fps) if video else None
@@ -121,7 +126,9 @@ def capture(
         if not client.exists(keys.HUB):
             structlog.get_logger().warning("frames will wait in Redis until `railbird up` runs")
         recorder = stack.enter_context(Recorder(record)) if record else None
-        agent = Agent(name or (recording.name if recording else socket.gethostname()), profiles)
+        name = name or (recording.name if recording else socket.gethostname())
+        ship_logs(client, name)
+        agent = Agent(name, profiles)
         lost = run_agent(client, agent, shots, stop, recorder)
     if lost:
         raise RailbirdError(f"{lost} frames were lost while Redis was not taking them")

@@ -1,7 +1,10 @@
-"""Keeps other sites' pages, open in the same browser, away from a local server."""
+"""Keeps other sites' pages, and with a token other people, away from a server."""
 
-from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from secrets import compare_digest
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 20_000_000
@@ -13,11 +16,14 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+_COOKIE = "railbird"
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    """Without a token it serves localhost only. With one, any host, to those who have it."""
+
+    def __init__(self, app: ASGIApp, token: str | None = None) -> None:
+        self._app, self._token = app, token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
@@ -25,18 +31,34 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        answer = _refusal(Headers(scope=scope)) if scope["type"] == "http" else None
+        answer = self._turn_away(Request(scope)) if scope["type"] == "http" else None
         await (answer or self._app)(scope, receive, send_guarded)
 
+    def _turn_away(self, request: Request) -> Response | None:
+        headers = request.headers
+        host = headers.get("host", "").lower()
+        # Any port will do, so that the page can be reached through a tunnel.
+        is_local = host in _LOCAL_HOSTS or host.rpartition(":")[0] in _LOCAL_HOSTS
+        if not (is_local or self._token):
+            return JSONResponse({"error": "this page is served to localhost only"}, 403)
+        if headers.get("origin") not in (None, f"http://{host}", f"https://{host}"):
+            return JSONResponse({"error": "requests from other sites are refused"}, 403)
+        if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+            limit = f"{MAX_BODY_BYTES // 1_000_000} MB"
+            return JSONResponse({"error": f"a request must state its length, up to {limit}"}, 413)
+        return self._ask_for_token(request) if self._token else None
 
-def _refusal(headers: Headers) -> JSONResponse | None:
-    host = headers.get("host", "").lower()
-    # Any port will do, so that the page can be reached through a tunnel.
-    if host not in _LOCAL_HOSTS and host.rpartition(":")[0] not in _LOCAL_HOSTS:
-        return JSONResponse({"error": "this page is served to localhost only"}, 403)
-    if headers.get("origin", f"http://{host}") != f"http://{host}":
-        return JSONResponse({"error": "requests from other sites are refused"}, 403)
-    if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-        limit = f"{MAX_BODY_BYTES // 1_000_000} MB"
-        return JSONResponse({"error": f"a request must state its length, up to {limit}"}, 413)
-    return None
+    def _ask_for_token(self, request: Request) -> Response | None:
+        if self._is_token(given := request.query_params.get("token", "")):
+            # It moves into a cookie, and so out of the browser's address bar.
+            welcome = RedirectResponse("/", 303)
+            welcome.set_cookie(_COOKIE, given, httponly=True, samesite="lax")
+            return welcome
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        if self._is_token(bearer) or self._is_token(request.cookies.get(_COOKIE, "")):
+            return None
+        advice = "open /?token=TOKEN, or send the header `Authorization: Bearer TOKEN`"
+        return JSONResponse({"error": f"this server needs its token: {advice}"}, 401)
+
+    def _is_token(self, given: str) -> bool:
+        return compare_digest(given.encode(errors="replace"), (self._token or "").encode())

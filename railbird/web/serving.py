@@ -1,4 +1,4 @@
-"""A web application on loopback."""
+"""A web application, on loopback unless told otherwise."""
 
 import mimetypes
 import socket
@@ -15,36 +15,51 @@ from fastapi.staticfiles import StaticFiles
 from glyphs.errors import RailbirdError
 from railbird.web.guard import Guard
 
-_LOOPBACK = "127.0.0.1"
+LOOPBACK = "127.0.0.1"
 
 
-def make_app(title: str) -> FastAPI:
+def make_app(title: str, token: str | None = None) -> FastAPI:
     """It is guarded, answers a RailbirdError with its message, and has `/shared/base.css`."""
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
     app = FastAPI(title=title, docs_url=None, redoc_url=None)  # those pages need the internet
-    app.add_middleware(Guard)
+    app.add_middleware(Guard, token=token)
     app.add_exception_handler(RailbirdError, _explain)
     app.mount("/shared", StaticFiles(directory=Path(__file__).with_name("static")))
     return app
 
 
 @contextmanager
-def serving(app: FastAPI, port: int) -> Iterator[str]:
-    """Serve in a thread, and give the address. Port 0 is any free one."""
-    try:
-        listener = socket.create_server((_LOOPBACK, port))
-    except OSError as error:
-        raise RailbirdError(f"cannot use port {port}: {error.strerror}") from error
+def serving(app: FastAPI, *ports: int, host: str = LOOPBACK) -> Iterator[str]:
+    """Serve in a thread on the first port that is free, and give the address. Port 0 is any."""
+    listener = _listen(host, ports)
     config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=2)
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
     with listener:
         thread.start()
         try:
-            yield f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
+            shown = socket.gethostname() if host in ("0.0.0.0", "::") else host
+            shown = f"[{shown}]" if ":" in shown else shown
+            yield f"http://{shown}:{listener.getsockname()[1]}/"
         finally:
             server.should_exit = True
             thread.join()
+
+
+def is_loopback(host: str) -> bool:
+    return host in (LOOPBACK, "localhost", "::1")
+
+
+def _listen(host: str, ports: tuple[int, ...]) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, ports[0]), family=family)
+    except OSError as error:
+        if len(ports) > 1:
+            return _listen(host, ports[1:])
+        where = "" if host == LOOPBACK else f" of {host}"
+        cause = str(error.strerror).partition(" (while")[0]
+        raise RailbirdError(f"cannot use port {ports[0]}{where}: {cause}") from error
 
 
 def _explain(_: Request, error: Exception) -> JSONResponse:

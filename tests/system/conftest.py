@@ -4,7 +4,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -89,7 +89,13 @@ def until(condition, seconds=60):
 
 @pytest.fixture
 def shell(tmp_path):
-    shell = Shell(tmp_path)
+    with running_shell(tmp_path) as shell:
+        yield shell
+
+
+@contextmanager
+def running_shell(folder):
+    shell = Shell(folder)
     yield shell
     for process in reversed(shell.started):
         process.send_signal(signal.SIGCONT)

@@ -46,7 +46,7 @@ def test_frames_wait_for_a_worker_and_subscribers_hear_every_record(shell):
     (done,) = shell.json("status", "--json")
     assert (done["healthy"], done["workers"], done["tables"]) == (True, 1, [])
     assert done["hands"] == {"verified": 6, "partial": 0}
-    address = re.search(r'"health": "(http://127\.0\.0\.1:[^"]+)"', hub.err())[1]
+    address = re.search(r'"dashboard": "(http://127\.0\.0\.1:[^"]+)"', hub.err())[1] + "healthz"
     assert json.load(build_opener(ProxyHandler({})).open(address)) == {"healthy": True}
     assert shell.settings.connect().keys("f*") == []
     assert verdicts(SIX_HANDED, shell.json("replay", "seen.mkv", "--json")) == {"exact"}

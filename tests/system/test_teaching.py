@@ -2,19 +2,19 @@
 
 import io
 import re
-import shutil
 from base64 import b64decode
 
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from glyphs.profile import load_profile
 from glyphs.shelf import shelve
 from tests import samples
 from tests.pokerth.truth import grade
 from tests.samples import POKERTH, SIX_HANDED
+from tests.system.browser import chromium, watched_page
 from tests.system.conftest import until
 
 VIDEO = samples.ROOT / "tests/fixtures/danuxi1.mkv"
@@ -31,17 +31,8 @@ expect.set_options(timeout=60_000)
 
 @pytest.fixture
 def page():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-        page, errors = browser.new_page(viewport={"width": 1280, "height": 800}), []
-        page.set_default_timeout(600_000)
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.on("pageerror", errors.append)
+    with chromium() as browser, watched_page(browser, timeout_ms=600_000) as page:
         yield page
-        browser.close()
-    assert errors == []
 
 
 def open_page(shell, page, *arguments):

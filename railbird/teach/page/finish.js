@@ -1,6 +1,6 @@
 // The last step: try the profile on the recording, and save it.
 
-import { button, h, plural } from "./dom.js";
+import { button, h, plural } from "/shared/dom.js";
 import { whileBusy } from "./server.js";
 import { ask, edit, goToField, show, state } from "./state.js";
 

@@ -1,6 +1,6 @@
 // The step in which doubtful pictures are named, each kind of picture once.
 
-import { button, byId, fill, h, plural } from "./dom.js";
+import { button, byId, fill, h, plural } from "/shared/dom.js";
 import { corrector, inWords, isLine } from "./readings.js";
 import { whileBusy } from "./server.js";
 import { ask, goToField, show, state } from "./state.js";

@@ -1,6 +1,6 @@
 // The steps, what is still to do, and the keyboard.
 
-import { button, byId, fill, h } from "./dom.js";
+import { button, byId, fill, h } from "/shared/dom.js";
 import { saveStep } from "./finish.js";
 import { GROUPS, readingsStep } from "./gallery.js";
 import { middleStep, propose, removeChosen, seatsStep, tableStep } from "./placing.js";

@@ -1,6 +1,6 @@
 // The three steps in which boxes are placed: the table, the seats and the middle.
 
-import { button, h, plural, tick } from "./dom.js";
+import { button, h, plural, tick } from "/shared/dom.js";
 import { corrector, isLine, reading } from "./readings.js";
 import { focusChosen, options, revealChosen } from "./stage.js";
 import { askToEdit, edit, keyOf, numberOf, show, spotsOf, state } from "./state.js";

@@ -1,6 +1,6 @@
 // A field's value in words, and the controls that correct it.
 
-import { button, h } from "./dom.js";
+import { button, h } from "/shared/dom.js";
 import { askToEdit, state } from "./state.js";
 
 const CHOICES = {

@@ -1,6 +1,6 @@
 // The step that sets the house rules.
 
-import { h, tick } from "./dom.js";
+import { h, tick } from "/shared/dom.js";
 import { edit, state } from "./state.js";
 
 const MONEY = {

@@ -1,6 +1,6 @@
 // Requests go one at a time, so that the server always keeps the newest draft.
 
-import { byId } from "./dom.js";
+import { byId } from "/shared/dom.js";
 
 const PROGRESS_MS = 400;
 const GONE = "Railbird does not answer. Run “railbird teach” again: it takes up where you left off.";

@@ -1,6 +1,6 @@
 // The frame, and the boxes that are dragged over it.
 
-import { byId, fill, h } from "./dom.js";
+import { byId, fill, h } from "/shared/dom.js";
 import { isLine, reading } from "./readings.js";
 import { checkpoint, edit, keyOf, numberOf, review, show, spotsOf, state } from "./state.js";
 

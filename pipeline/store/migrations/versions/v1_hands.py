@@ -69,6 +69,13 @@ def upgrade() -> None:
         ["time_ms", "key"],
         postgresql_ops={"time_ms": "NULLS FIRST"},
     )
+    op.create_index(
+        "hands_in_doubt",
+        "stored_hands",
+        ["time_ms", "key"],
+        sqlite_where=sa.text("verified = 0"),
+        postgresql_where=sa.text("NOT verified"),
+    )
     _create("records", "hand:int", "record:text")
     _create("tags", "hand:int tag:text", "")
     _create(
@@ -90,6 +97,10 @@ def upgrade() -> None:
         + " ".join(f"{flag}:big" for flag in _FLAGS.split()),
         sqlite_with_rowid=False,
     )
+    _create("busy_names", "name:int", "")
+    results = "hands:big net:big adjusted:big showdown_net:big"
+    _create("ledger", "name:int game:int hour:int", results, sqlite_with_rowid=False)
+    _create("holdings", "name:int cards:text", "times:big", sqlite_with_rowid=False)
     _create("unstudied", "hand:int", "")
     figures = "hs:real ppot:real npot:real ehs:real"
     _create("street_strengths", "hand:int seat:int street:text", figures, sqlite_with_rowid=False)

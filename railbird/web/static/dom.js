@@ -10,7 +10,10 @@ export function h(selector, properties = {}, ...children) {
   element.append(...present(children));
   const { dataset, style, ...plain } = properties;
   Object.assign(element.dataset, dataset);
-  Object.assign(element.style, style);
+  for (const [name, value] of Object.entries(style ?? {})) {
+    if (name.startsWith("--")) element.style.setProperty(name, value);
+    else element.style[name] = value;
+  }
   return Object.assign(element, plain);
 }
 
@@ -29,6 +32,6 @@ export const tick = (text, checked, onchange) =>
     h("input", { type: "checkbox", id: `tick-${text}`, checked, onchange: (event) => onchange(event.target.checked) }),
     text);
 
-export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 const present = (children) => children.flat(Infinity).filter((child) => child !== false && child != null);

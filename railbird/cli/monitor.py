@@ -1,0 +1,96 @@
+"""The pipeline's health on a terminal, once or continually."""
+
+import threading
+import time
+from collections.abc import Iterator
+
+from redis import RedisError
+from rich import box
+from rich.console import Group, RenderableType
+from rich.live import Live
+from rich.table import Column, Table
+from rich.text import Text
+
+from pipeline.formats.text import printable
+from pipeline.streams.connection import Client
+from railbird.cli.common import print_json
+from railbird.cli.display import console
+from workers.flow import Flow, flow
+from workers.presence import processes
+from workers.status import PipelineStatus, pipeline_status
+
+_EVERY_SECONDS = 1
+
+
+def print_status(report: PipelineStatus) -> None:
+    for part in _status(report):
+        console().print(part, soft_wrap=isinstance(part, Text))
+
+
+def watch(client: Client, url: str, stop: threading.Event, as_json: bool) -> None:
+    before = None
+    with Live(console=console(), auto_refresh=False, redirect_stdout=False) as live:
+        while not stop.is_set():
+            try:
+                report = pipeline_status(client, url)
+                now = flow(client, report)
+                parts = [*_status(report), _stages(now, before), _processes(client)]
+                before = now
+            except RedisError as error:
+                if as_json:
+                    raise
+                parts = [Text(f"Redis cannot be reached: {printable(str(error))}", "red")]
+            if as_json:
+                print_json(report)
+            elif live.console.is_terminal:
+                live.update(Group(*parts), refresh=True)
+            else:
+                live.console.print(Group(*parts))
+            time.sleep(_EVERY_SECONDS)
+
+
+def _status(report: PipelineStatus) -> Iterator[RenderableType]:
+    yield Text("healthy", "green") if report.healthy else Text("not healthy", "red")
+    yield from (Text(f"  {printable(problem)}") for problem in report.problems)
+    yield Text(
+        f"Redis: {printable(report.redis)}\nWorkers: {report.workers}\n"
+        f"Failed jobs: {report.failed_jobs}\nRecords waiting: {report.records_waiting}"
+    )
+    if report.hands is not None:
+        yield Text("Stored hands: " + ", ".join(f"{n} {s}" for s, n in report.hands.items()))
+    if report.unstudied:
+        yield Text(f"Waiting to be studied: {report.unstudied}")
+    if not report.tables:
+        yield Text("No table is being watched: run `railbird capture`.")
+        return
+    table = _table(("Table", "State"), ("Frames", "Waiting", "Unreadable", "Verified", "Partial"))
+    for row in report.tables:
+        waiting = row.frames_waiting + row.events_waiting
+        figures = (row.frames, waiting, len(row.unreadable_fields), row.verified, row.partial)
+        table.add_row(Text(printable(row.name)), row.sight, *map(str, figures))
+    yield table
+
+
+def _stages(now: Flow, before: Flow | None) -> Table:
+    table = _table(("Stage",), ("A second", "Waiting", "Lag"))
+    for place, stage in enumerate(now.stages):
+        rate = ""
+        if before and now.time_ms > before.time_ms:
+            done = max(0, stage.done - before.stages[place].done)
+            rate = f"{1000 * done / (now.time_ms - before.time_ms):.1f}"
+        table.add_row(stage.stage, rate, str(stage.waiting), f"{stage.lag_ms / 1000:.1f} s")
+    if now.latency_ms is not None:
+        table.caption = f"Frame to record: {now.latency_ms} ms"
+    return table
+
+
+def _processes(client: Client) -> Table:
+    table = _table(("Process",), ("Id", "Last heard"))
+    for process in processes(client):
+        title = Text(printable(process.title))
+        table.add_row(title, str(process.pid), f"{process.silent_seconds} s ago")
+    return table
+
+
+def _table(words: tuple[str, ...], numbers: tuple[str, ...]) -> Table:
+    return Table(*words, *(Column(name, justify="right") for name in numbers), box=box.SIMPLE_HEAD)

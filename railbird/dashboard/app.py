@@ -1,0 +1,81 @@
+"""The dashboard as one application, and serving it."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+import redis
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from glyphs.errors import RailbirdError
+from pipeline.streams.connection import RedisUnreachableError
+from railbird.dashboard.backend import Backend, Sources
+from railbird.dashboard.metrics import exposition
+from railbird.dashboard.routing import describe_answers, router
+from railbird.web.serving import LOOPBACK, is_loopback, make_app, serving
+
+DEFAULT_PORT = 8787
+TOKEN_VARIABLE = "RAILBIRD_TOKEN"
+
+_PAGE = Path(__file__).with_name("page")
+_ADDRESSES = ("/", "/tables", "/players", "/player", "/hands", "/hand", "/doubts", "/pipeline")
+_SHORTEST_TOKEN = 16
+
+for _routes in ("hands", "players", "tables", "doubts", "health"):
+    import_module(f"railbird.dashboard.{_routes}")
+
+
+def dashboard(backend: Backend, token: str | None = None) -> FastAPI:
+    app = make_app("Railbird", token)
+    app.version, app.state.backend = version("railbird"), backend
+    app.include_router(router)
+    app.add_api_route("/healthz", _healthz)
+    app.add_api_route("/metrics", _metrics, response_class=Response)
+    for address in _ADDRESSES:
+        app.add_api_route(
+            address, lambda: FileResponse(_PAGE / "index.html"), include_in_schema=False
+        )
+    app.mount("/page", StaticFiles(directory=_PAGE))
+    for kind in (redis.RedisError, RedisUnreachableError):
+        app.add_exception_handler(kind, _without_redis)
+    describe_answers(app)
+    return app
+
+
+@contextmanager
+def serving_dashboard(backend: Backend, port: int | None, host: str = LOOPBACK) -> Iterator[str]:
+    """Gives the address to open. With no port given, any will do if the usual one is taken."""
+    chosen = os.environ.get(TOKEN_VARIABLE) or None
+    if chosen and len(chosen) < _SHORTEST_TOKEN:
+        raise RailbirdError(f"{TOKEN_VARIABLE} must have {_SHORTEST_TOKEN} characters or more")
+    made = None if chosen or is_loopback(host) else secrets.token_urlsafe(24)
+    ports = (DEFAULT_PORT, 0) if port is None else (port,)
+    with serving(dashboard(backend, chosen or made), *ports, host=host) as address:
+        try:
+            yield f"{address}?token={made}" if made else address
+        finally:
+            backend.closing.set()
+
+
+def _healthz(sources: Sources) -> JSONResponse:
+    """503 if the Redis that should be there is not."""
+    status = sources.status()
+    is_down = isinstance(status, str) and sources.expects_redis
+    healthy = not isinstance(status, str) and status.healthy
+    return JSONResponse({"healthy": healthy}, 503 if is_down else 200)
+
+
+def _metrics(sources: Sources) -> Response:
+    """For Prometheus."""
+    return Response(exposition(sources), media_type=CONTENT_TYPE_LATEST)
+
+
+def _without_redis(_: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"error": f"Redis cannot be reached: {error}"}, 503)

@@ -1,0 +1,107 @@
+"""Routes for stored hands: lists, one hand, what the odds and the models make of it, exports."""
+
+import io
+from collections.abc import Iterator
+from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import Literal
+
+from fastapi.responses import StreamingResponse
+from msgspec import Struct
+
+from glyphs.errors import RailbirdError
+from pipeline.analytics.filter import OPTIONS
+from pipeline.models.review import Review
+from pipeline.poker.betting import BOARD_SIZE, STREETS, Kind, Street
+from pipeline.poker.positions import Position, order_of, positions
+from pipeline.poker.records import Hand, Status
+from railbird import odds
+from railbird.dashboard.backend import Sources
+from railbird.dashboard.routing import Paging, Which, answers, router
+
+_SUFFIXES = {"pokerstars": "txt", "transcript": "txt", "phh": "phhs"}
+_IN_MEMORY = 2**24
+_CHUNK = 2**16
+_SAMPLES = 20_000
+
+
+class Option(Struct):
+    name: str
+    meaning: str
+
+
+class StreetEquity(Struct):
+    street: Street
+    equity: dict[int, float]
+    """By seat, among those who began the street with known cards; a lone one is against any two."""
+
+
+class HandDetail(Struct):
+    hand: Hand
+    positions: dict[int, Position]
+    equities: list[StreetEquity]
+    has_frames: bool
+
+
+@answers("GET", "/filters")
+def filters() -> list[Option]:
+    """The filters that lists of hands and players take."""
+    return [Option(name, meaning) for name, (_, meaning) in OPTIONS.items()]
+
+
+@answers("GET", "/hands")
+def hands(sources: Sources, which: Which, paging: Paging) -> list[Hand]:
+    """The newest first."""
+    return paging.page(partial(sources.store.hands, which, newest_first=True))
+
+
+@answers("GET", "/hands/{reference}")
+def hand(sources: Sources, reference: str) -> HandDetail:
+    """By Railbird's id, or by the client's number."""
+    found = sources.store.hand(reference)
+    places = positions(found, order_of(found)) if found.actions else {}
+    has_frames = found.status is Status.PARTIAL and sources.hands.evidence(found) is not None
+    return HandDetail(found, places, [*_equities(found)], has_frames)
+
+
+@answers("GET", "/hands/{reference}/review")
+def review(sources: Sources, reference: str, player: str | None = None) -> Review:
+    """A verified hand from a seat whose cards are known; by default the hero's."""
+    return sources.store.review(sources.store.hand(reference), player)
+
+
+@router.get("/export", response_class=StreamingResponse)
+def export(
+    sources: Sources,
+    which: Which,
+    format: Literal["jsonl", "pokerstars", "phh", "ohh", "transcript", "csv"] = "jsonl",
+    anonymise: bool = False,
+) -> StreamingResponse:
+    """The selected hands as a file; or, as `csv`, their players' statistics."""
+    file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 (the response closes it)
+    text = io.TextIOWrapper(file, "utf-8", newline="")
+    sources.store.export(text, format, which, anonymise=anonymise)
+    text.seek(0)
+
+    def chunks() -> Iterator[bytes]:
+        with text:
+            yield from iter(partial(file.read, _CHUNK), b"")
+
+    name = f'attachment; filename="railbird.{_SUFFIXES.get(format, format)}"'
+    return StreamingResponse(
+        chunks(), headers={"Content-Disposition": name}, media_type="text/plain"
+    )
+
+
+def _equities(hand: Hand) -> Iterator[StreetEquity]:
+    folds = {a.seat: STREETS.index(a.street) for a in hand.actions if a.kind is Kind.FOLD}
+    for number, street in enumerate(STREETS):
+        live = {s.seat: s.cards for s in hand.seats if s.cards and folds.get(s.seat, 9) >= number}
+        if not live or len(hand.board) < BOARD_SIZE[street]:
+            return
+        holes = [*map("".join, live.values()), *["random"] * (len(live) == 1)]
+        try:
+            shares = odds.equity(holes, hand.board[: BOARD_SIZE[street]], samples=_SAMPLES).equity
+        except RailbirdError:  # a partial hand may hold one card twice
+            return
+        yield StreetEquity(street, dict(zip(live, shares, strict=False)))

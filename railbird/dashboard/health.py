@@ -1,0 +1,76 @@
+"""Routes for the pipeline's health: its stages, processes, failed jobs and log."""
+
+from typing import Annotated, Literal
+
+from fastapi import Query
+from msgspec import Struct
+
+from pipeline.poker.records import Status
+from railbird.dashboard.backend import Sources
+from railbird.dashboard.routing import MOST_A_PAGE, answers
+from workers import failures
+from workers.flow import Flow, flow
+from workers.presence import LogEvent, Process, log_events, processes
+from workers.status import PipelineStatus, pipeline_status
+
+Level = Literal["info", "warning", "error"]
+_QUIETER = {"info": ("debug",), "warning": ("debug", "info"), "error": ("debug", "info", "warning")}
+
+
+class Overview(Struct):
+    status: PipelineStatus
+    flow: Flow
+    processes: list[Process]
+    failures: list[failures.Failure]
+
+
+class Summary(Struct):
+    hands: dict[Status, int]
+    problems: list[str]
+    redis: bool
+    """Whether it can be reached. Without it, only stored data shows."""
+
+
+@answers("GET", "/summary")
+def summary(sources: Sources) -> Summary:
+    """What every page needs to know. It answers with or without Redis."""
+    status = sources.status()
+    if isinstance(status, str):
+        return Summary(sources.hands.counts(), [status], redis=False)
+    return Summary(status.hands or sources.hands.counts(), status.problems, redis=True)
+
+
+@answers("GET", "/pipeline")
+def pipeline(sources: Sources) -> Overview:
+    client = sources.redis
+    status = pipeline_status(client, sources.settings.url)
+    return Overview(status, flow(client, status), processes(client), failures.failures(client))
+
+
+@answers("POST", "/jobs/{job}/retry")
+def retry(sources: Sources, job: str) -> list[failures.Failure]:
+    """Queue a failed job again, and list those that are left."""
+    failures.retry(sources.redis, job)
+    return failures.failures(sources.redis)
+
+
+@answers("GET", "/logs")
+def logs(
+    sources: Sources,
+    level: Level = "info",
+    machine: str = "",
+    table: str = "",
+    hand: str = "",
+    after: Annotated[str | None, Query(pattern=r"^[0-9]{1,18}-[0-9]{1,18}$")] = None,
+    limit: Annotated[int, Query(ge=1, le=MOST_A_PAGE)] = 100,
+) -> list[LogEvent]:
+    """The newest first. `machine` and `table` match any part; `after` is an event's id."""
+    events = (
+        event
+        for event in log_events(sources.redis, after)
+        if event.level not in _QUIETER[level]
+        and machine.casefold() in event.machine.casefold()
+        and table.casefold() in event.details.get("table", "").casefold()
+        and hand in ("", event.details.get("hand"))
+    )
+    return [event for _, event in zip(range(limit), events, strict=False)]

@@ -1,0 +1,69 @@
+// Talking to the server, and moving between pages.
+
+import { byId } from "/shared/dom.js";
+
+let showPage;
+let toastTimer;
+
+export const setRouter = (show) => { showPage = show; };
+
+export function address(path, parameters = {}) {
+  const pairs = Array.isArray(parameters) ? parameters : Object.entries(parameters);
+  const query = String(new URLSearchParams(pairs.filter(([, value]) => value != null && value !== "")));
+  return query ? `${path}?${query}` : path;
+}
+
+export function go(path, parameters, { replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", address(path, parameters));
+  return showPage();
+}
+
+export const reload = () => showPage();
+
+/** A list has `hasMore` if there is another page. */
+export async function send(method, path, parameters, body) {
+  const response = await fetch(address(`/api${path}`, parameters), {
+    method,
+    headers: body && { "Content-Type": "application/json" },
+    body: body && JSON.stringify(body),
+  });
+  const answer = await response.json().catch(() => ({}));
+  if (!response.ok) {
+    const refusal = answer.detail?.[0];
+    throw new Error(answer.error ?? (refusal ? `${refusal.loc.at(-1)}: ${refusal.msg}` : response.statusText));
+  }
+  return Array.isArray(answer) ? Object.assign(answer, { hasMore: response.headers.has("Link") }) : answer;
+}
+
+export const get = (path, parameters) => send("GET", path, parameters);
+
+/** Repeat a step while the page is open and in view. Returns a function that asks for it at once. */
+export function every(ms, signal, step, onError = () => {}) {
+  let timer;
+  let busy = false;
+  let again = false;
+  async function run() {
+    if (busy) { again = true; return; }
+    clearTimeout(timer);
+    if (signal.aborted) return;
+    busy = true;
+    if (!document.hidden) await step().catch(onError);
+    timer = setTimeout(run, again ? 100 : ms);
+    busy = again = false;
+  }
+  timer = setTimeout(run, ms);
+  return run;
+}
+
+export function onRecords(kinds, signal, handle) {
+  const source = new EventSource(address("/api/events", kinds.map((kind) => ["kind", kind])));
+  for (const kind of kinds) source.addEventListener(kind, (event) => handle(JSON.parse(event.data)));
+  if (signal.aborted) source.close();
+  signal.addEventListener("abort", () => source.close());
+}
+
+export function toast(text) {
+  Object.assign(byId("toast"), { textContent: text, hidden: false });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => { byId("toast").hidden = true; }, 6000);
+}

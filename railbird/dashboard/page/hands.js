@@ -1,0 +1,62 @@
+// Finding hands. The filters live in the address.
+
+import { h } from "/shared/dom.js";
+import { address, get, go } from "./api.js";
+import { firstSteps, handList, heading, pager, panel } from "./parts.js";
+import { GROUPS, capital } from "./words.js";
+
+const SIZE = 50;
+const ALWAYS = ["player", "cards", "position", "did", "result", "min_pot"];
+const FORMATS = { pokerstars: "PokerStars text", phh: "PHH", ohh: "Open Hand History", jsonl: "JSON Lines", transcript: "Transcript" };
+const { afq, ...FLAGS } = Object.assign({}, ...Object.values(GROUPS));
+const plain = (...values) => Object.fromEntries(values.map((value) => [value, capital(value)]));
+const CHOICES = {
+  did: FLAGS,
+  declined: FLAGS,
+  position: Object.fromEntries(["ep", "mp", "lj", "hj", "co", "btn", "sb", "bb"].map((name) => [name, name.toUpperCase()])),
+  result: plain("won", "lost", "even"),
+  street: plain("flop", "turn", "river", "showdown"),
+  status: plain("verified", "partial"),
+  betting: plain("no-limit", "pot-limit", "fixed-limit"),
+  category: plain("high card", "pair", "two pair", "three of a kind", "straight", "flush", "full house", "four of a kind", "straight flush", "royal flush"),
+};
+const TITLES = { min_pot: "Pot from", max_pot: "Pot up to", street: "Reached", category: "Showed", table_size: "Players" };
+const EXAMPLES = { cards: "QQ+,AKs", min_pot: "40bb", max_pot: "100bb", board: "Ah K K", stakes: "0.25/0.50", table_size: "7-10", currency: "USD" };
+
+export async function render({ query, summary }) {
+  if (!summary.hands.verified && !summary.hands.partial) return [heading("Hands"), firstSteps()];
+  const { offset, ...filters } = Object.fromEntries(query);
+  const [options, hands] = await Promise.all([get("/filters"), get("/hands", { ...filters, offset, limit: SIZE }).catch((error) => error)]);
+  const isSet = Object.keys(filters).length > 0;
+  const exports = h("details.menu", {}, h("summary.button", {}, "Export"),
+    h("div", {}, Object.entries(FORMATS).map(([format, title]) => h("a", { href: address("/api/export", { ...filters, format }) }, title))));
+  return [
+    heading("Hands", h("div.row", {}, isSet && h("a.button", { href: "/hands" }, "Clear filters"), hands.length > 0 && exports)),
+    panel(null, form(options, filters)),
+    hands instanceof Error ? h("p.trouble", { role: "alert" }, capital(hands.message))
+      : panel(null, hands.length ? handList(hands, filters.player) : h("p.muted", {}, "No hand matches."), pager(query, hands, SIZE)),
+  ];
+}
+
+function form(options, filters) {
+  function control({ name, meaning }) {
+    const value = filters[name] ?? "";
+    const common = { name, id: `filter-${name}`, title: meaning };
+    const choices = CHOICES[name] && { "": "Any", [value]: value || "Any", ...CHOICES[name] };
+    const isDay = ["since", "until"].includes(name) && /^(\d{4}-\d\d-\d\d)?$/.test(value);
+    return h("label", {}, h("span.muted", {}, TITLES[name] ?? capital(name)), choices
+      ? h("select", common, Object.entries(choices).map(([key, text]) => h("option", { value: key, selected: key === value }, text)))
+      : h("input", { ...common, value, type: isDay ? "date" : "text", placeholder: EXAMPLES[name] ?? "" }));
+  }
+  const usual = ALWAYS.map((name) => options.find((option) => option.name === name));
+  const others = options.filter((option) => !usual.includes(option));
+  function apply(event) {
+    event.preventDefault();
+    const parameters = [...new FormData(event.currentTarget)];
+    if (address("", parameters) !== location.search) go("/hands", parameters);
+  }
+  return h("form", { onchange: apply, onsubmit: apply },
+    h("div.filters", {}, usual.map(control)),
+    h("details", { open: others.some(({ name }) => filters[name]) }, h("summary.muted", {}, "More filters"), h("div.filters", {}, others.map(control))),
+    h("button", { hidden: true }));
+}

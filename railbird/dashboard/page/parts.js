@@ -1,0 +1,91 @@
+// Pieces that several pages use.
+
+import { h } from "/shared/dom.js";
+import { address } from "./api.js";
+import { MAIN, UNITS, count, money, nameOf, percent, stakes, statistic, tone, when } from "./words.js";
+
+const SUITS = { c: "♣", d: "♦", h: "♥", s: "♠" };
+const RANKS = [..."AKQJT98765432"];
+const FEW_CHANCES = 20;
+
+export const CLASSES = RANKS.flatMap((row, y) => RANKS.map((column, x) =>
+  (x === y ? row + column : x > y ? `${row}${column}s` : `${column}${row}o`)));
+
+/** `Td`; `back`; or null for one that could not be read. */
+export function card(text) {
+  if (!SUITS[text?.[1]]) return h(`span.pip.${text === "back" ? "back" : "unread"}`, {}, text ? "" : "?");
+  return h(`span.pip.suit-${text[1]}`, { title: text }, h("b", {}, text[0] === "T" ? "10" : text[0]), h("i", {}, `${SUITS[text[1]]}\ufe0e`));
+}
+
+export const cards = (list) => h("span.pips", {}, list.map(card));
+export const heading = (title, ...rest) => h("div.heading", {}, h("h1", {}, title), ...rest);
+export const panel = (title, ...content) => h("section.panel", {}, title && h("h2", {}, title), ...content);
+export const notice = (title, ...content) => h("section.panel.notice", {}, h("h2", {}, title), content.map((part) => h("p", {}, part)));
+export const tile = (label, value, note, kind = "") =>
+  h("div.tile", {}, h("h3", {}, label), h(`strong.${kind}`, {}, value), h("span.muted", {}, note));
+export const signed = (amount, currency) => h(`span.${tone(amount)}`, {}, money(amount, currency, { signed: true }));
+export const badge = (text, kind = text) => h(`span.badge.${kind}`, {}, text);
+export const playerLink = (name, site, kind = "") => h(`a.name.${kind}`, { href: address("/player", { name, site }), dir: "auto" }, name);
+
+export const firstSteps = () => h("section.panel.notice", {}, h("h2", {}, "No hands yet"),
+  h("p", {}, "Get some in one of these ways, then come back."),
+  h("dl.steps", {}, [
+    ["railbird demo", "watches two bundled recordings"],
+    ["railbird import FOLDER", "reads your hand histories"],
+    ["railbird replay VIDEO", "reads a screen recording"],
+    ["railbird capture", "watches this screen, while railbird up runs"],
+  ].map(([command, effect]) => [h("dt", {}, h("code", {}, command)), h("dd", {}, effect)])));
+
+export const withoutRedis = (summary, what) =>
+  notice(`${what} cannot be shown`, summary.problems[0], "Players and hands come from the store, and still show.");
+
+/** Columns are [title, cell of a row, classes]. */
+export const grid = (columns, rows) => h("div.scroll", {}, h("table", {},
+  h("thead", {}, h("tr", {}, columns.map(([title, , kind = ""]) => h(`th.${kind}`, { scope: "col" }, title)))),
+  h("tbody", {}, rows.map((row) => h("tr", {}, columns.map(([, cell, kind = ""]) => h(`td.${kind}`, {}, cell(row))))))));
+
+export function pager(query, list, size) {
+  const offset = Number(query.get("offset") ?? 0);
+  const link = (text, to) => h("a.button", { href: address(location.pathname, { ...Object.fromEntries(query), offset: to || null }) }, text);
+  return (offset > 0 || list.hasMore) && h("div.row.pager", {},
+    h("span.muted", {}, `${count(offset + 1)} to ${count(offset + list.length)}`),
+    offset > 0 && link("Previous", Math.max(0, offset - size)), list.hasMore && link("Next", offset + size));
+}
+
+export const statCell = (key) => ({ stats }) => h(`span.${stats[key][1] < FEW_CHANCES ? "thin" : ""}`,
+  { title: `${count(stats[key][0])} of ${count(stats[key][1])}` }, statistic(key, stats[key]));
+
+export const statColumns = (title = (key, text) => text) => [
+  [title("hands", "Hands"), (row) => count(row.hands), "number"],
+  ...Object.entries(MAIN).map(([key, text], place) => [title(key, text), statCell(key), place > 1 ? "number.wide" : "number"]),
+  [title("bb_per_100", "bb/100"), (row) => row.winnings.map((won) => h("div", {}, signed(Math.round(won.bb_per_100)))), "number.wide"],
+  ["Net", (row) => row.winnings.map((won) => h("div", {}, signed(won.net, won.currency),
+    row.winnings.length > 1 && UNITS.has(won.currency) && h("span.muted", {}, ` ${won.currency}`))), "number"],
+];
+
+/** With a `player`, the rows are about that seat; else about the hero, or the winner. */
+export function handList(hands, player) {
+  const winner = (hand) => hand.pots[0]?.winners[0]?.seat;
+  const subject = (hand) => hand.seats.find((seat) => seat.name?.toLowerCase() === player?.toLowerCase())
+    ?? hand.seats.find((seat) => seat.seat === (hand.hero ?? winner(hand)));
+  const pot = (hand) => hand.pots.reduce((sum, one) => sum + Number(one.amount), 0);
+  return grid([
+    ["Hand", (hand) => [h("a.opens", { href: address("/hand", { id: hand.id }) }, hand.hand_id ?? hand.id.slice(0, 8)),
+      h("div.muted", {}, when(hand.time))]],
+    ["Game", (hand) => [stakes(hand), h("div.muted", {}, `${hand.site}, ${hand.seats.length} players`)], "wide"],
+    ["Cards", (hand) => [cards(subject(hand)?.cards ?? []), h("div.muted.clip", {}, subject(hand)?.name)]],
+    ["Board", (hand) => cards(hand.board), "wide"],
+    ["Won by", (hand) => (hand.pots.length ? [h("div.clip", {}, nameOf(hand, winner(hand))),
+      h("div.muted", {}, hand.shown.find((shown) => shown.seat === winner(hand))?.category)] : ""), "wide"],
+    ["Pot", (hand) => (hand.pots.length ? money(pot(hand), hand.currency) : ""), "number.wide"],
+    ["Net", (hand) => (hand.status === "partial" ? badge("partial") : signed(subject(hand)?.net, hand.currency)), "number"],
+  ], hands);
+}
+
+/** The 13 by 13 chart. `weights` run from 0 to 1 in the order of CLASSES. */
+export const rangeChart = (weights, describe = (index) => percent(weights[index]), link = () => null) =>
+  h("div.range", {}, CLASSES.map((name, index) => {
+    const href = link(index);
+    const look = { title: `${name}: ${describe(index)}`, style: { "--weight": `${Math.round(100 * weights[index])}%` } };
+    return h(`${href ? "a" : "span"}.${weights[index] > 0.68 ? "strong" : ""}`, href ? { ...look, href } : look, name);
+  }));

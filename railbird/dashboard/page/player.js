@@ -1,0 +1,115 @@
+// One player: statistics against the field, winnings, ranges, timing, notes and aliases.
+
+import { fill, h, plural } from "/shared/dom.js";
+import { address, get, go, reload, send } from "./api.js";
+import { lineChart } from "./chart.js";
+import { CLASSES, grid, heading, panel, rangeChart, statColumns, tile } from "./parts.js";
+import { GROUPS, MAIN, capital, count, deed, interval, money, percent, share, statistic, tone, when } from "./words.js";
+
+export async function render({ query }) {
+  const who = { name: query.get("name"), site: query.get("site") };
+  const { overall, field, positions, timing, names, notes } = await get("/player", who);
+  const won = overall.winnings.find(({ currency }) => currency === query.get("currency")) ?? overall.winnings[0];
+  const [standings, ranges] = await Promise.all([won && get("/player/winnings", { ...who, currency: won.currency }), get("/player/ranges", who)]);
+  const handsOf = (filters) => address("/hands", { player: who.name, site: names.length > 1 ? null : who.site, ...filters });
+  const margin = won?.bb_per_100_margin == null ? "" : ` ± ${count(Math.round(won.bb_per_100_margin))}`;
+  return [
+    heading(overall.name, h("span.muted", {}, `${overall.site} · ${plural(overall.hands, "hand")}`), h("a.button", { href: handsOf() }, "Hands")),
+    h("div.tiles", {},
+      won && tile("Net", money(won.net, won.currency, { signed: true }), `${money(won.bb_per_100.toFixed(1))}${margin} bb/100`, tone(won.net)),
+      Object.entries(MAIN).map(([key, title]) => tile(title, statistic(key, overall.stats[key]), `field ${statistic(key, field.stats[key])}`))),
+    won && winnings(standings, won, overall.winnings, who),
+    h("div.columns", {}, Object.entries(GROUPS).slice(0, 2).map((group) => statistics(group, overall, field, handsOf))),
+    h("div.columns", {}, shown(ranges.shown, handsOf), modelled(ranges.model)),
+    panel("By position", grid([["Position", (row) => h("a.opens", { href: handsOf({ position: row.group }) }, row.group.toUpperCase())], ...statColumns()],
+      positions.map((row) => ({ ...row, winnings: row.winnings.filter(({ currency }) => currency === won?.currency) })))),
+    h("div.columns", {}, statistics(Object.entries(GROUPS)[2], overall, field, handsOf), timings(timing)),
+    h("div.columns", {}, notebook(notes, who), aliases(names, who)),
+  ];
+}
+
+function winnings(standings, { currency }, all, who) {
+  const series = [
+    ["net", "Net", (point) => Number(point.net)],
+    ["adjusted", "All-in adjusted", (point) => Number(point.adjusted)],
+    ["showdown", "Showdown", (point) => Number(point.showdown)],
+    ["non-showdown", "Non-showdown", (point) => point.net - point.showdown],
+  ];
+  const choose = all.length > 1 && h("select.more", { ariaLabel: "Currency", onchange: ({ target }) => go("/player", { ...who, currency: target.value }) },
+    all.map((won) => h("option", { selected: won.currency === currency }, won.currency)));
+  const caption = (point) => `after ${plural(point.hands, "hand")}${point.time_ms ? `, ${when(point.time_ms)}` : ""}`;
+  return panel("Winnings", choose, standings.length > 0 && lineChart(standings, series, (value) => money(value, currency, { signed: true }), caption));
+}
+
+function statistics([title, members], own, field, handsOf) {
+  const at = (value) => `${100 * value}%`;
+  const rows = Object.entries(members).map(([key, label]) => {
+    const pair = own.stats[key];
+    const [low, high] = pair[1] ? interval(pair) : [];
+    const usual = share(field.stats[key]);
+    return h("div.stat", {},
+      pair[0] && key !== "afq" ? h("a", { href: handsOf({ did: key }) }, label) : h("span", {}, label),
+      h("b", {}, percent(share(pair))),
+      h("span.gauge", { title: `${pair[1] ? `${percent(low)} to ${percent(high)}` : "No chance yet"}; the field ${percent(usual)}` },
+        pair[1] > 0 && [h("i.span", { style: { left: at(low), width: at(high - low) } }), h("i.dot", { style: { left: at(share(pair)) } })],
+        usual != null && h("i.usual", { style: { left: at(usual) } })),
+      h("span.muted", {}, `${count(pair[0])}/${count(pair[1])}`));
+  });
+  return panel(title, h("span.muted.more", {}, h("span.key.own", {}, "95% interval"), h("span.key.usual", {}, "the field")), h("div.stats", {}, rows));
+}
+
+function shown(times, handsOf) {
+  // A class of twelve holdings comes three times as often as one of four.
+  const rates = CLASSES.map((name) => (times[name] ?? 0) / (name.length === 2 ? 6 : name[2] === "s" ? 4 : 12));
+  const most = Math.max(...rates) || 1;
+  const seen = Object.values(times).reduce((sum, some) => sum + some, 0);
+  return panel("Hands shown", h("span.muted.more", {}, plural(seen, "hand")),
+    rangeChart(rates.map((rate) => rate && 0.15 + (0.85 * rate) / most), (index) => plural(times[CLASSES[index]] ?? 0, "time"),
+      (index) => rates[index] > 0 && handsOf({ cards: CLASSES[index], street: "showdown" })));
+}
+
+function modelled(model) {
+  const chart = h("div");
+  const draw = (kind) => fill(chart, rangeChart(CLASSES.map((name) => model[kind][name])));
+  draw("plays");
+  return panel("Modelled range",
+    h("select.more", { ariaLabel: "Range", onchange: ({ target }) => draw(target.value) },
+      h("option", { value: "plays" }, "Plays"), h("option", { value: "raises" }, "Raises")),
+    chart,
+    h("p.muted", {}, model.hands ? `At a first turn, learned from ${plural(model.hands, "hand")} and the field.`
+      : "The field's range: none of this player's hands has been studied. Run railbird study."));
+}
+
+function timings(timing) {
+  const longest = Math.max(...timing.map(({ seconds }) => seconds));
+  return panel("Time to act", !timing.length ? h("p.muted", {}, "Only hands that were watched have times.")
+    : h("div.stats", {}, timing.map(({ kind, seconds, actions, margin }) => h("div.stat", {},
+      h("span", {}, capital(deed(kind))), h("b", {}, `${seconds.toFixed(1)} s`),
+      h("span.gauge", { title: margin == null ? "" : `± ${margin.toFixed(1)} s` }, h("i.span", { style: { left: 0, width: `${(100 * seconds) / longest}%` } })),
+      h("span.muted", {}, count(actions))))));
+}
+
+const change = (...request) => send(...request).then(reload);
+const remover = (label, onclick) => h("button.quiet", { type: "button", ariaLabel: label, title: label, onclick }, "×");
+
+function adder(placeholder, action, submit) {
+  const input = h("input", { placeholder, ariaLabel: placeholder, required: true });
+  return h("form.row.adder", { onsubmit(event) { event.preventDefault(); submit(input.value); } }, input, h("button", {}, action));
+}
+
+const notebook = (notes, who) => panel("Notes",
+  notes.map((note) => h("div.entry", {}, h("div", {}, h("p.prose", { dir: "auto" }, note.text), h("span.muted", {}, when(note.time))),
+    remover("Remove this note", () => change("DELETE", `/player/notes/${note.number}`, who)))),
+  adder("A new note", "Add note", (text) => change("POST", "/player/notes", who, { text })));
+
+function aliases(names, who) {
+  const join = (alias, site) => change("POST", "/player/aliases", who, { alias, alias_site: site });
+  const suggestions = h("div");
+  get("/player/lookalikes", who).then((pairs) => fill(suggestions,
+    pairs.flat().filter((one) => !names.some(({ name, site }) => name === one.name && site === one.site)).map(({ name, site }) =>
+      h("div.entry", {}, h("span", {}, h("b", {}, name), " may be a misreading"), h("button", { type: "button", onclick: () => join(name, site) }, "Merge")))));
+  return panel("Aliases",
+    names.slice(1).map((alias) => h("div.entry", {}, h("span", {}, alias.name, h("span.muted", {}, ` ${alias.site}`)),
+      remover("Count this name apart", () => change("DELETE", "/player/aliases", alias)))),
+    suggestions, adder("Another name of this player", "Add alias", (alias) => join(alias)));
+}

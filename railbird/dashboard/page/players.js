@@ -1,0 +1,52 @@
+// The list of players.
+
+import { fill, h } from "/shared/dom.js";
+import { address, get, go } from "./api.js";
+import { firstSteps, grid, heading, pager, panel, playerLink, statColumns } from "./parts.js";
+
+const SIZE = 50;
+
+export async function render({ query, summary }) {
+  if (!summary.hands.verified) return [heading("Players"), firstSteps()];
+  const list = panel(null);
+  const asked = () => Object.fromEntries(query);
+  let latest;
+
+  function sorter(key, text) {
+    const isChosen = (query.get("sort") ?? "hands") === key;
+    const isAscending = isChosen && query.has("ascending");
+    const ascending = isChosen ? !isAscending : key === "name";
+    const onclick = () => go("/players", { ...asked(), sort: key, ascending: ascending || null, offset: null });
+    return h(`button.sort.${isChosen ? "chosen" : ""}`, { type: "button", onclick }, text, isChosen && (isAscending ? " ↑" : " ↓"));
+  }
+
+  async function refresh() {
+    const request = (latest = get("/players", { ...asked(), limit: SIZE }));
+    const players = await request;
+    if (request !== latest) return;
+    const who = (row) => [playerLink(row.name, row.site, "opens"), h("span.muted.wide", {}, ` ${row.site}`)];
+    fill(list, players.length ? grid([[sorter("name", "Player"), who], ...statColumns(sorter)], players) : h("p.muted", {}, "No player matches."),
+      pager(query, players, SIZE));
+  }
+
+  const input = (name, properties) => h("input", {
+    ...properties,
+    value: query.get(name) ?? "",
+    oninput({ target }) {
+      if (!target.validity.valid) return;
+      query.set(name, target.value);
+      query.delete("offset");
+      history.replaceState(null, "", address("/players", asked()));
+      refresh();
+    },
+  });
+  await refresh();
+  return [
+    heading("Players", h("div.row", {},
+      input("search", { type: "search", placeholder: "Search names", ariaLabel: "Search names" }),
+      input("min_hands", { type: "number", min: 1, placeholder: "Least hands", ariaLabel: "Least hands", className: "short" }),
+      h("a.button", { href: "/api/export?format=csv" }, "CSV"))),
+    list,
+    h("p.muted", {}, "A faint figure rests on fewer than 20 chances."),
+  ];
+}

@@ -1,0 +1,98 @@
+// Every watched table as it stands.
+
+import { fill, h, plural } from "/shared/dom.js";
+import { every, get, onRecords } from "./api.js";
+import { felt } from "./felt.js";
+import { badge, heading, notice, pager, withoutRedis } from "./parts.js";
+import { shot } from "./shot.js";
+import { deed, money, share, statistic } from "./words.js";
+
+const SIZE = 12;
+const STORED_AFTER_MS = 1000;
+
+export async function render({ query, summary, signal }) {
+  if (!summary.redis) return [heading("Tables"), withoutRedis(summary, "Live tables")];
+  const list = h("div.tables");
+  const footer = h("div");
+  const views = new Map();
+
+  async function refresh() {
+    const tables = await get("/tables", { limit: SIZE, offset: query.get("offset") });
+    for (const stream of views.keys()) if (!tables.some((table) => table.stream === stream)) views.delete(stream);
+    for (const table of tables) if (!views.has(table.stream)) views.set(table.stream, tableView(table));
+    await Promise.all(tables.map((table) => views.get(table.stream).update(table)));
+    const wanted = tables.map(({ stream }) => views.get(stream).element);
+    if (!wanted.length) {
+      fill(list, notice("No table is being watched", ["Run ", h("code", {}, "railbird capture"), " on a machine that shows a poker client."],
+        ["With no client at hand, ", h("code", {}, "railbird table"), " opens one to practise on."]));
+    } else if (wanted.length !== list.children.length || wanted.some((element, index) => element !== list.children[index])) {
+      fill(list, wanted);
+    }
+    fill(footer, pager(query, tables, SIZE));
+  }
+
+  await refresh();
+  const hurry = every(1000, signal, refresh, (error) => fill(footer, h("p.trouble", {}, error.message)));
+  onRecords(["prebetting", "betting", "showdown", "hand"], signal, (record) => {
+    if (record.kind === "hand") setTimeout(() => views.forEach((view) => view.forgetStatistics(record.table)), STORED_AFTER_MS);
+    hurry();
+  });
+  return [heading("Tables", h("span.muted", {}, "Under each seat: VPIP / PFR / 3-bet, and the number of hands")), list, footer];
+}
+
+function tableView({ stream, name: title }) {
+  const [top, drawing, picture] = [h("div.row"), h("div"), h("div")];
+  const frame = h("details", { ontoggle: () => showFrame() }, h("summary.muted", {}, "Latest frame and its readings"), picture);
+  const names = new Map();  // a label may stand in a name's place for a moment
+  let statistics = {};
+  let asked;
+  let drawn;
+
+  async function showFrame() {
+    if (!frame.open) return;
+    const latest = await get("/tables/frame", { stream });
+    fill(picture, latest ? shot(latest.image, latest.layout, latest.fields) : h("p.muted", {}, "The table cannot be seen."));
+  }
+
+  function seat(number, fields) {
+    const read = (name) => fields[`${number}.${name}`];
+    if (!read("stack") && !names.get(number)) return null;
+    const hole = [read("card1"), read("card2")].filter((value) => value !== "" && value !== undefined);
+    const known = Object.hasOwn(statistics, names.get(number)) && statistics[names.get(number)];
+    const brief = (key) => (share(known.stats[key]) == null ? "–" : statistic(key, known.stats[key]).slice(0, -1));
+    return {
+      name: names.get(number), stack: shown(read("stack")), bet: read("bet") && shown(read("bet")), cards: hole,
+      label: read("label") && deed(read("label")), button: read("marker") === "button", won: read("label") === "winner",
+      out: !hole.length || read("own_cards") === "faded",
+      note: known ? `${["vpip", "pfr", "three_bet"].map(brief).join(" / ")} · ${known.hands}` : "new",
+      noteTitle: known ? `VPIP, PFR and 3-bet over ${plural(known.hands, "hand")}` : "No verified hand yet",
+    };
+  }
+
+  async function update(table) {
+    const { fields, site } = table;
+    const numbers = [...new Set(Object.keys(fields).map((field) => parseInt(field, 10)).filter(Boolean))].sort((a, b) => a - b);
+    for (const number of numbers) names.set(number, fields[`${number}.name`] ?? names.get(number));
+    const seated = [...names.values()].filter(Boolean);
+    if (site && seated.length && asked !== seated.join("\n")) {
+      statistics = await get("/tables/players", [["site", site], ...seated.map((name) => ["name", name])]);
+      asked = seated.join("\n");
+    }
+    const board = [1, 2, 3, 4, 5].map((place) => fields[`board${place}`]).filter((value) => value !== "" && value !== undefined);
+    const middle = fields.total ?? (fields.pot && String(Number(fields.pot) + Number(fields.bets || 0) || ""));
+    const scene = { seats: numbers.map((number) => seat(number, fields)).filter(Boolean), board, pot: middle && shown(middle), site };
+    fill(top, h("h2.clip", {}, table.title ?? table.name), table.sight !== "visible" && badge(table.sight, "partial"),
+      h("span.muted.more", {}, [site, fields.hand && `hand ${fields.hand}`, `${table.verified} verified`, table.partial && `${table.partial} partial`].filter(Boolean).join(" · ")));
+    if (drawn !== (drawn = JSON.stringify(scene))) fill(drawing, felt(scene));
+    await showFrame();
+  }
+
+  return {
+    element: h("section.panel.live", {}, top, drawing, frame),
+    update,
+    forgetStatistics(table) { if (table === title) asked = null; },
+  };
+}
+
+/** A field's amount: `1420.50`, `12500~100` or `37.5~0.1 BB`. */
+const shown = (value) => (value == null ? "?" : value && `${value.includes("~") ? "≈" : ""}${money(parseFloat(value))}${value.endsWith("BB") ? " BB" : ""}`);

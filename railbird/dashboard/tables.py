@@ -1,0 +1,140 @@
+"""Routes for the tables being watched: what each shows now, and its records as they come."""
+
+import asyncio
+import base64
+import io
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Annotated
+
+import msgspec
+import redis
+from fastapi import Header, Query
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
+from msgspec import Struct
+from PIL import Image
+
+from glyphs.errors import ProfileError
+from glyphs.profile import load_profile
+from pipeline.analytics.filter import Filter
+from pipeline.analytics.results import PlayerStats
+from pipeline.evidence import pictures
+from pipeline.ocr import OcrState
+from pipeline.reducer.timeline import Screen
+from pipeline.store import people
+from pipeline.store.database import reading
+from pipeline.streams import frames, keys, profiles, records
+from pipeline.streams.connection import Client
+from railbird.dashboard.backend import Backend, Sources
+from railbird.dashboard.pictures import Fields, fields_of
+from railbird.dashboard.routing import Paging, answers, router
+from workers.reduce_job import load_state
+from workers.stages import Stage
+
+_POLL_SECONDS = 0.1
+_PING_SECONDS = 15
+_EVENT_ID = r"^[0-9]{1,18}-[0-9]{1,18}$"
+
+
+class LiveTable(Struct):
+    stream: str
+    name: str
+    title: str | None
+    site: str | None
+    sight: str
+    fields: Screen
+    """What each field reads; null for an unreadable one."""
+    verified: int
+    partial: int
+
+
+class LiveFrame(Struct):
+    seq: int
+    image: str
+    """A `data:` address."""
+    layout: Fields
+    fields: Screen
+
+
+@answers("GET", "/tables")
+def tables(sources: Sources, paging: Paging) -> list[LiveTable]:
+    client = sources.redis
+    streams = sorted(stream.decode() for stream in client.smembers(keys.TABLES))
+    return paging.page(
+        lambda limit, offset: (_table(client, s) for s in streams[offset : offset + limit])
+    )
+
+
+@answers("GET", "/tables/frame")
+def latest_frame(sources: Sources, stream: str) -> LiveFrame | None:
+    """The last frame that was read, with its readings; null while the table cannot be seen."""
+    saved = sources.redis.hget(keys.progress(Stage.OCR, stream), "state")
+    state = msgspec.msgpack.decode(saved, type=OcrState) if saved else OcrState()
+    kept = frames.between(sources.redis, stream, state.key_seq, state.seq) if state.key_seq else ()
+    *_, (_, canvas) = (None, None), *pictures(kept)
+    if canvas is None:
+        return None
+    Image.fromarray(canvas.picture).save(jpeg := io.BytesIO(), "JPEG", quality=88, subsampling=0)
+    image = "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode()
+    return LiveFrame(state.seq, image, fields_of(canvas.key), state.values)
+
+
+@answers("GET", "/tables/players")
+def seated(
+    sources: Sources, site: str, name: Annotated[list[str], Query(max_length=10)]
+) -> dict[str, PlayerStats]:
+    """The statistics of some names, leaving out those that the store does not know."""
+    with reading(sources.hands.engine) as connection:
+        known = people.known_among(connection, name, site)
+    return {one: sources.store.player(one, Filter(site=site)) for one in known}
+
+
+@router.get("/events", response_class=StreamingResponse)
+async def events(
+    sources: Sources,
+    kind: Annotated[list[str] | None, Query()] = None,
+    last_event_id: Annotated[str | None, Header(pattern=_EVENT_ID)] = None,
+) -> StreamingResponse:
+    """Records as server-sent events, named by their kind: new ones, or those after an id."""
+    latest = await run_in_threadpool(lambda: records.latest(sources.redis))
+    cursor = last_event_id.encode() if last_event_id else latest
+    return StreamingResponse(_follow(sources, cursor, kind), media_type="text/event-stream")
+
+
+async def _follow(backend: Backend, cursor: bytes, kinds: list[str] | None) -> AsyncIterator[bytes]:
+    yield b"retry: 1000\nid: %b\n\n" % cursor
+    quiet = 0.0
+    with suppress(redis.RedisError):  # the browser comes back, and resumes
+        while not backend.closing.is_set():
+            entries = await run_in_threadpool(records.read_after, backend.redis, cursor, False)
+            for cursor, entry in entries:
+                if b"json" in entry and (not kinds or entry[b"kind"].decode() in kinds):
+                    yield b"id: %b\nevent: %b\ndata: %b\n\n" % (
+                        cursor,
+                        entry[b"kind"],
+                        entry[b"json"],
+                    )
+            if not entries:
+                await asyncio.sleep(_POLL_SECONDS)
+                if (quiet := quiet + _POLL_SECONDS) > _PING_SECONDS:
+                    quiet = 0
+                    yield b":\n\n"
+
+
+def _table(client: Client, stream: str) -> LiveTable:
+    state = load_state(client.hget(keys.progress(Stage.REDUCE, stream), "state"))
+    info, site = state.info, None
+    with suppress(ProfileError):
+        profiles.fetch_for_table(client, stream)
+        site = load_profile(info.profile).spec.site if info else None
+    return LiveTable(
+        stream=stream,
+        name=info.name if info else stream,
+        title=info.title if info else None,
+        site=site,
+        sight=state.sight,
+        fields=state.reducer.screen,
+        verified=state.verified,
+        partial=state.partial,
+    )

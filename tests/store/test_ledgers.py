@@ -1,0 +1,59 @@
+"""Winnings over time, shown hands and the order of players, against sums over the records."""
+
+from collections import Counter
+from itertools import accumulate
+
+import pytest
+
+from pipeline.formats.export import Format, write
+from pipeline.store import ledgers
+from railbird import Filter
+from tests.histories import casino
+
+HANDS = casino.hands(120, plain=True)
+NAME = "player3"
+OWN = [(hand, seat) for hand in HANDS for seat in hand.seats if seat.name == NAME]
+
+
+def text(hands):
+    return "".join(write(hand, Format.JSONL, 1) for hand in hands)
+
+
+def class_of(cards):
+    high, low = sorted(cards, key=lambda card: -"23456789TJQKA".index(card[0]))
+    return high[0] + low[0] + ("" if high[0] == low[0] else "so"[high[1] != low[1]])
+
+
+@pytest.mark.parametrize("busy_from", [20, 10**6])
+def test_standings_and_shown_hands_are_the_same_with_or_without_a_ledger(
+    tracker, monkeypatch, busy_from
+):
+    monkeypatch.setattr(ledgers, "BUSY_HANDS", busy_from)
+    for part in HANDS[60:], HANDS[:60]:
+        tracker.take(text(part))
+    tracker.study()
+    store = tracker._hands
+    store.rederive(10, 70)
+    store.recount(1, 5)
+    tracker.study()
+
+    standings = tracker.standings(NAME, "USD")
+    assert [point.net for point in standings] == list(accumulate(seat.net for _, seat in OWN))
+    (won,) = tracker.player(NAME).winnings
+    assert (standings[-1].adjusted, standings[-1].showdown) == (won.adjusted, won.showdown)
+    assert won.adjusted != won.net
+    shown = [class_of(s.cards) for hand, seat in OWN for s in hand.shown if s.seat == seat.seat]
+    assert tracker.shown_hands(NAME) == Counter(shown) != {}
+    assert tracker.standings(NAME, "EUR") == []
+
+
+@pytest.mark.parametrize("which", [{}, {"min_pot": 0}])
+def test_players_are_sorted_by_any_statistic_and_searched(tracker, which):
+    tracker.take(text(HANDS))
+    for key in ("vpip", "wsd", "af"):
+        values = [p.stats[key].value for p in tracker.players(Filter(**which), sort=key)]
+        assert values == sorted(values, reverse=True) != sorted(values)
+    rates = [p.winnings[0].bb_per_100 for p in tracker.players(sort="bb_per_100", ascending=True)]
+    assert rates == sorted(rates)
+    assert [p.name for p in tracker.players(search="YER3")] == [NAME]
+    assert list(tracker.players(search="%")) == []

@@ -1,0 +1,148 @@
+"""Every process tells Redis what it logs and that it is alive, from a thread of its own."""
+
+import atexit
+import logging
+import os
+import socket
+import threading
+from collections import deque
+from contextlib import suppress
+
+import msgspec
+import redis
+from msgspec import Struct
+
+from pipeline.streams import keys
+from pipeline.streams.connection import Client
+
+KEPT_EVENTS = 10_000
+SILENT_SECONDS = 15
+
+_BEAT_SECONDS = 3
+_FLUSH_SECONDS = 0.25
+_FORGET_SECONDS = 600
+_MOST_WAITING = 2000
+_LONGEST_VALUE = 4000
+
+
+class Process(Struct, frozen=True):
+    role: str
+    machine: str
+    pid: int
+    name: str | None = None
+    """An agent's, which begins its tables' names."""
+    seen_at: int = 0
+    """By Redis's clock, so that a wrong clock elsewhere does not matter."""
+    silent_seconds: int = 0
+
+    @property
+    def title(self) -> str:
+        return f"{self.role} {self.name or self.machine}"
+
+
+class LogEvent(Struct, frozen=True):
+    id: str
+    time_ms: int
+    level: str
+    event: str
+    process: str
+    machine: str
+    details: dict[str, str]
+
+
+class Shipper(logging.Handler):
+    """Logging only appends to a bounded queue. When that is full, the oldest events are dropped."""
+
+    def __init__(self, role: str) -> None:
+        super().__init__(logging.INFO)
+        self._process = Process(role, socket.gethostname(), os.getpid())
+        self._waiting: deque[str] = deque(maxlen=_MOST_WAITING)
+        self._client: Client = None
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._waiting.append(self.format(record))
+
+    def start(self, client: Client, name: str | None) -> None:
+        if self._client is None:
+            # Connections of its own, since rq changes the timeouts of those that it is given.
+            pool = client.connection_pool
+            own = redis.ConnectionPool(pool.connection_class, **pool.connection_kwargs)
+            self._client = redis.Redis(connection_pool=own)
+            self._process = msgspec.structs.replace(self._process, name=name)
+            self._thread.start()
+            atexit.register(self.finish)
+
+    def finish(self) -> None:
+        self._stop.set()
+        if self._thread.is_alive():
+            self._thread.join(1)
+
+    def _run(self) -> None:
+        me, until_beat = f"{self._process.machine}:{self._process.pid}", 0.0
+        while True:
+            is_last = self._stop.wait(_FLUSH_SECONDS if until_beat else 0)
+            until_beat -= _FLUSH_SECONDS
+            with suppress(redis.RedisError):
+                self._flush()
+                if is_last:
+                    self._client.hdel(keys.PROCESSES, me)
+                elif until_beat <= 0:
+                    until_beat = _BEAT_SECONDS
+                    beat = msgspec.structs.replace(self._process, seen_at=self._client.time()[0])
+                    self._client.hset(keys.PROCESSES, me, msgspec.json.encode(beat))
+            if is_last:
+                return
+
+    def _flush(self) -> None:
+        events = [self._waiting.popleft() for _ in range(len(self._waiting))]
+        pipe = self._client.pipeline(transaction=False)
+        for event in events:
+            entry = {"process": self._process.role, "machine": self._process.machine}
+            pipe.xadd(keys.LOGS, entry | {"json": event}, maxlen=KEPT_EVENTS)
+        try:
+            pipe.execute()
+        except redis.ConnectionError:
+            self._waiting.extendleft(reversed(events[: _MOST_WAITING - len(self._waiting)]))
+            raise
+
+
+def processes(client: Client) -> list[Process]:
+    """Those that are running, or went silent in the last ten minutes."""
+    now, found = client.time()[0], []
+    for key, data in client.hgetall(keys.PROCESSES).items():
+        with suppress(msgspec.DecodeError):
+            process = msgspec.json.decode(data, type=Process)
+            if (silent := now - process.seen_at) < _FORGET_SECONDS:
+                found.append(msgspec.structs.replace(process, silent_seconds=max(0, silent)))
+                continue
+        client.hdel(keys.PROCESSES, key)
+    return sorted(found, key=lambda process: (process.role, process.title, process.pid))
+
+
+def silences(known: list[Process]) -> list[str]:
+    """Of agents. A worker's tables pass to others, and a restarted agent is no longer missed."""
+    agents = [process for process in known if process.role == "agent"]
+    least = {p.title: p.silent_seconds for p in sorted(agents, key=lambda p: -p.silent_seconds)}
+    return [
+        f"A{title[1:]} has been silent for {seconds} s."
+        for title, seconds in least.items()
+        if seconds >= SILENT_SECONDS
+    ]
+
+
+def log_events(client: Client, after: str | None = None) -> list[LogEvent]:
+    """The kept events after one, the newest first."""
+    events = []
+    for entry_id, entry in client.xrevrange(keys.LOGS, "+", f"({after}" if after else "-"):
+        with suppress(msgspec.DecodeError, KeyError):
+            fields = msgspec.json.decode(entry[b"json"], type=dict[str, object])
+            text = {k: str(v)[-_LONGEST_VALUE:] for k, v in fields.items() if v is not None}
+            role, machine = (
+                entry[key].decode(errors="replace") for key in (b"process", b"machine")
+            )
+            time_ms = int(entry_id.partition(b"-")[0])
+            heading = text.pop("level"), text.pop("event")
+            events.append(LogEvent(entry_id.decode(), time_ms, *heading, role, machine, text))
+    return events
