@@ -13,8 +13,8 @@ from sqlalchemy import (
     BigInteger,
     ColumnElement,
     Connection,
+    Executable,
     Integer,
-    Select,
     case,
     cast,
     delete,
@@ -124,5 +124,5 @@ def _split(connection: Connection, names: Sequence[int]) -> tuple[list[int], lis
     return busy, [name for name in names if name not in busy]
 
 
-def _rows(connection: Connection, query: Select[Any]) -> list[tuple[int, ...]]:
+def _rows(connection: Connection, query: Executable) -> list[tuple[int, ...]]:
     return [tuple(map(int, row)) for row in connection.execute(query)]

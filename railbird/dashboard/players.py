@@ -1,16 +1,19 @@
 """Routes for players. A name travels in the query, since it may hold any character."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
 from fastapi import Body, Query
 from msgspec import Struct
 
+from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.results import Name, Note, PlayerStats, Standing, Timing
 from pipeline.models.summary import Summary
 from pipeline.store import people, queries, statistics
 from pipeline.store.database import reading
+from railbird._store import Store
 from railbird.dashboard.backend import Sources
 from railbird.dashboard.routing import Paging, Which, answers
 
@@ -49,8 +52,8 @@ def players(
 
 @answers("GET", "/player")
 def player(sources: Sources, name: str, site: str | None = None) -> Player:
-    store, which = sources.store, Filter(player=name, site=site)
-    overall = store.player(name, which)
+    store, which = sources.store, _on_every_site(sources.store, name, site)
+    overall = store.player(which.player or name, which)
     with reading(sources.hands.engine) as connection:
         field = statistics.field(connection, queries.name_keys(connection, which))
     names, notes = store.names(name, site), store.notes(name, site)
@@ -108,3 +111,12 @@ def remove_alias(sources: Sources, name: str, site: str | None = None) -> list[N
     """Count this name by itself again."""
     sources.store.remove_alias(name, site)
     return sources.store.names(name, site)
+
+
+def _on_every_site(store: Store, name: str, site: str | None) -> Filter:
+    """A filter's site would leave out aliases elsewhere, so use a name that needs none."""
+    for one in store.names(name, site):
+        with suppress(RailbirdError):
+            store.names(one.name)
+            return Filter(player=one.name)
+    return Filter(player=name, site=site)
