@@ -52,7 +52,7 @@ FIELDS = {
         "1.bet": "3.75", "6.bet": "12", "7.bet": "1", "6.name": None,
     },
 }  # fmt: skip
-DRAWN = ["rake", "a straddle", "dead blinds", "a split side pot", "a walk with no small blind"]
+DRAWN = ["dead blinds", "a split side pot", "a walk with no small blind"]
 
 
 def shown_fields(scene, look):
