@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from statistics import median
-from string import ascii_letters
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -16,7 +15,7 @@ from glyphs.learning.strip import Rows, span
 _WIDTHS = {"iIl.,:;'!|": 0.3, "jftr()[]-/\\": 0.55, "mwMW@%": 1.4}
 _SHORT = "cosuvwxz"  # their capitals have the same shape
 _HANGING = "py"
-_FULL_WIDTH = set(ascii_letters) - set("IJfijlrt")
+_FULL_WIDTH = set("abdeghmnopquwADGHMNOQUW")  # some fonts draw `s` or `E` half as wide as `o`
 _NARROWEST = 0.65  # of a short letter's width; anything less is a piece of one
 _FAINT = 0.25
 _ACCENT = 0.12  # of a short letter's height
@@ -99,7 +98,7 @@ class Sizes(NamedTuple):
             return top < 0.55 * self.short and bottom < 1 and (character == ",") == (bottom < 0)
         if character in "-_":
             return (character == "_") == (top < 0.25 * self.short)
-        return is_tall or character not in "lI1"
+        return is_tall or character not in "lI1$"
 
 
 def _reach(image: Floats, axis: int) -> range:

@@ -133,6 +133,12 @@ def test_where_a_font_draws_two_letters_alike_the_recogniser_chooses():
     assert amended(many, SANS, "hislsme", "hisIsme").value == "hisIsme"
 
 
+def test_a_narrow_s_is_still_an_s():
+    face = lettered(SANS).words.drafts[0].face
+    image, sizes = face.by_text["s"].image, face.sizes._replace(width=2 * face.sizes.width)
+    assert [character for character in "sS$" if sizes.allow(character, image)] == ["s"]
+
+
 def test_one_name_seen_again_and_again_teaches_nothing():
     notebook = notebook_of(*[[sample(SANS, "Ace bel 42")]] * 20)
     assert not notebook.sheets().known()
