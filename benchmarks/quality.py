@@ -36,8 +36,9 @@ def verdicts(shots, truth):
     for hand in (hand for hand in hands if hand["status"] == "verified"):
         known = played.get(hand["hand_id"])
         faults = differences(known, hand) if known else ["number"]
-        # The rules vouch for all but the names.
         if faults:
+            print(f"    {hand['hand_id']} is verified, but differs in {', '.join(faults)}")
+            # The rules vouch for all but the names.
             counts["misnamed" if all(f.startswith("name") for f in faults) else "wrong"] += 1
     return counts
 

@@ -49,4 +49,7 @@ def compressed(shots, crf, preset="medium"):
                 frame.pts, frame.time_base = shot.time_ms - start, _MILLISECONDS
                 video.mux(stream.encode(frame))
             video.mux(stream.encode(None))
-        yield from open_recording(path)
+        shift = None
+        for shot in open_recording(path):
+            shift = start - shot.time_ms if shift is None else shift
+            yield shot._replace(time_ms=shot.time_ms + shift)

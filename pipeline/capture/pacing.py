@@ -13,7 +13,7 @@ _STIR = 40  # changed grid points that may be a table opening; a blinking cursor
 _SMALLEST_TABLE = 13  # grid points each way
 _KEEN_FOR_MS = 1500  # a window that has just opened may not have drawn its table yet
 _IDLE_MS = 2000
-_SETTLED_MS = 10_000  # while every table is in its place
+_SETTLED_MS = 20_000  # while every table is in its place
 _BURST = 40  # searches in a row, after which a screen that never rests gets only
 _SEARCHES_A_SECOND = 2
 
