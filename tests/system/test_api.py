@@ -12,8 +12,6 @@ from tests import samples
 from tests.system.conftest import running_shell, until
 from tests.system.site import IMPORTED, Site, stocked
 
-pytestmark = pytest.mark.xdist_group("api")
-
 
 @pytest.fixture(scope="module")
 def world(tmp_path_factory):

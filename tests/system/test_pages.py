@@ -17,7 +17,6 @@ from tests.system.browser import chromium, watched_page
 from tests.system.conftest import running_shell, until
 from tests.system.site import HOSTILE, Site, stocked
 
-pytestmark = pytest.mark.xdist_group("pages")
 expect.set_options(timeout=30_000)
 
 
