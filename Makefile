@@ -12,7 +12,7 @@ demo: $(RUNTIME) redis
 	@$(BIN)/railbird demo
 
 test: lint install test-tools
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

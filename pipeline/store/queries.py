@@ -22,13 +22,16 @@ def hands(
     connection: Connection, which: Filter, newest_first: bool, limit: int | None, offset: int = 0
 ) -> Iterator[Hand]:
     """In the order of play, after those whose time is unknown."""
-    order = (_hands.time_ms.nulls_first(), _hands.key)
-    query = _RECORDS.where(*_of_hands(connection, which))
-    query = query.order_by(
-        *((_hands.time_ms.desc().nulls_last(), _hands.key.desc()) if newest_first else order)
-    )
-    query = paged(query, limit, offset).execution_options(yield_per=500)
-    return map(decode_hand, connection.scalars(query))
+    order: tuple[Any, Any] = (_hands.time_ms.nulls_first(), _hands.key)
+    if newest_first:
+        order = (_hands.time_ms.desc().nulls_last(), _hands.key.desc())
+    wanted = list(_of_hands(connection, which))
+    if limit is None:
+        query = paged(_RECORDS.where(*wanted).order_by(*order), limit, offset)
+    else:  # sorting keys spares reading the records that are not on the page
+        page = paged(select(_hands.key).where(*wanted).order_by(*order), limit, offset)
+        query = _RECORDS.where(_hands.key.in_(page.correlate(None))).order_by(*order)
+    return map(decode_hand, connection.scalars(query.execution_options(yield_per=500)))
 
 
 def paged(query: Select[Any], limit: int | None, offset: int) -> Select[Any]:

@@ -12,6 +12,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Double,
+    Integer,
     Select,
     Table,
     cast,
@@ -32,7 +33,7 @@ from pipeline.store.packing import HALF, LOW_HALF, PLACES
 
 _names, _games, _seats = schema.names.c, schema.games.c, schema.seats.c
 SORTS = ("hands", "name", "bb_per_100", "af", *PLACES)
-_SAMPLED_NAMES = 2000
+_SAMPLED_NAMES = 1000
 _DAY_MS = 86_400_000
 _PLAIN = len(schema.WHOLE_COUNTERS + schema.REAL_COUNTERS)
 
@@ -52,15 +53,7 @@ def players(
 ) -> Iterator[PlayerStats]:
     """By `sort`, which is one of SORTS; those for whom it is unknown come last."""
     source = schema.totals if queries.fits_totals(which) else schema.seats
-    hands = func.sum(source.c.hands) if source is schema.totals else func.count()
-    query = queries.selected(connection, which, source, _names.person).group_by(_names.person)
-    if search:
-        called = schema.names.alias()
-        found = select(called.c.person).where(called.c.name.icontains(search, autoescape=True))
-        query = query.where(_names.person.in_(found))
-    measure = hands if sort == "hands" else _measure(sort, source, hands)
-    order = (measure.asc() if ascending else measure.desc()).nulls_last(), hands.desc()
-    query = query.having(hands >= min(min_hands, queries.MOST_ROWS)).order_by(*order, _names.person)
+    query = _ranking(connection, which, source, sort, ascending, min_hands, search)
     ranked = connection.scalars(queries.paged(query, limit, offset)).all()
     for part in in_parts(ranked):
         chosen = source.c.name.in_(select(_names.key).where(_names.person.in_(part)))
@@ -128,24 +121,56 @@ def timing(connection: Connection, which: Filter) -> list[Timing]:
     return [found[kind] for kind in Kind if kind in found]
 
 
-def _measure(sort: str, source: Table, hands: ColumnElement[int]) -> ColumnElement[Any]:
-    if sort == "name":
-        return func.min(func.lower(_names.name))
-    if sort == "bb_per_100":
-        return func.sum(source.c.net_bb) / hands
-    if sort == "af":
-        count, chances = func.sum(source.c.bets), func.sum(source.c.calls)
-    else:
-        word, place = PLACES[sort]
-        pair = (
-            source.c[sort]
-            if source is schema.totals
-            else source.c[word].op(">>")(literal_column(str(place)))
+def _ranking(
+    connection: Connection,
+    which: Filter,
+    source: Table,
+    sort: str,
+    ascending: bool,
+    min_hands: int,
+    search: str,
+) -> Select[Any]:
+    """Players' keys in order. Summing by name first reads the totals as they lie, with no join."""
+    dealt = source.c.hands if source is schema.totals else literal_column("1", Integer)
+    top, bottom = _ratio(sort, source, dealt)
+    sums = [func.sum(part).label(f"sum{n}") for n, part in enumerate((dealt, top, bottom))]
+    by_name = select(source.c.name, *sums)
+    if which != Filter():
+        by_name = queries.selected(connection, which, source, source.c.name, *sums)
+    if search:
+        called = schema.names.alias().c
+        found = select(called.person).where(called.name.icontains(search, autoescape=True))
+        by_name = by_name.where(
+            source.c.name.in_(select(_names.key).where(_names.person.in_(found)).correlate(None))
         )
-        mask = LOW_HALF if source is schema.totals else 1
-        count = func.sum(pair.bitwise_and(mask))
-        chances = func.sum(pair.op(">>")(literal_column(str(HALF))).bitwise_and(mask))
-    return cast(count, Double) / func.nullif(chances, 0)
+    each = by_name.group_by(source.c.name).subquery()
+    hands, count, chances = (func.sum(column) for column in list(each.c)[1:])
+    measure: ColumnElement[Any] = cast(count, Double) / func.nullif(chances, 0)
+    if sort in ("hands", "name"):
+        measure = hands if sort == "hands" else func.min(func.lower(_names.name))
+    return (
+        select(_names.person)
+        .join(each, each.c.name == _names.key)
+        .group_by(_names.person)
+        .having(hands >= min(min_hands, queries.MOST_ROWS))
+        .order_by((measure.asc() if ascending else measure.desc()).nulls_last(), hands.desc())
+        .order_by(_names.person)
+    )
+
+
+def _ratio(
+    sort: str, source: Table, dealt: ColumnElement[int]
+) -> tuple[ColumnElement[Any], ColumnElement[Any]]:
+    """What is summed above and below the line."""
+    if sort == "bb_per_100":
+        return source.c.net_bb, dealt
+    if sort == "af":
+        return source.c.bets, source.c.calls
+    if sort not in PLACES:
+        return dealt, dealt
+    word, place = PLACES[sort]
+    pair, mask = (sort, LOW_HALF) if source is schema.totals else (f"({word} >> {place})", 1)
+    return literal_column(f"{pair} & {mask}"), literal_column(f"({pair} >> {HALF}) & {mask}")
 
 
 def _summed(keys: Select[Any], source: Table) -> Select[Any]:
