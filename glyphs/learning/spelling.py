@@ -17,6 +17,7 @@ REFUTED = Reading(None, 0)
 _CLEARLY = 1.5  # tolerances, from which a misfit is no accident
 _UNKNOWN_BEARING = {True: 0.15, False: 0.4}  # in spaces, of a letter and of a sign
 _GROSS = 0.3  # an error that no noise explains
+_HAIRLINE = 0.45  # a stroke this faint may be missing from the examples of a glyph
 _AMENDED = 0.9
 _LIGATURE = re.compile("f[filt]")
 
@@ -103,6 +104,12 @@ def _may_be_said(face: Typeface, slots: list[Slot], at: int) -> bool:
     return said == "I" and said not in face.by_text and bool(MAYBE_AN_I.match(seen, at))
 
 
+def _only_lacks_ink(face: Typeface, slot: Slot) -> bool:
+    """A hairline may be cleaned away with the background, so its absence proves nothing."""
+    glyph, seen = overlaid([face.by_text[slot.said].image, slot.image], 1)[0][0]
+    return bool((seen - glyph).max() <= _CLEARLY * face.tolerance)
+
+
 def _character(face: Typeface, slots: list[Slot], at: int) -> str | None:
     slot, near = slots[at], slots[max(0, at - 1) : at + 2]
     said, known = slot.said, slot.known
@@ -119,11 +126,13 @@ def _character(face: Typeface, slots: list[Slot], at: int) -> str | None:
     if any(is_slight or other.known != other.said for other in others):
         # The misfit may be a part of its neighbour.
         return known if known in options and said in face.by_text else said or None
+    if said in face.by_text and said not in "lI1" and _only_lacks_ink(face, slot):
+        return said
     for option in options:
         glyph = face.by_text.get(option)
         if (not glyph or glyph.evidence < WELL_KNOWN) and face.sizes.allow(option, slot.image):
             return option
-    if known in options and is_slight:
+    if (known in options and is_slight) or (known == said and slot.error <= _HAIRLINE):
         return known
     glyph = face.by_text.get(said)
     is_refuted = glyph and (

@@ -139,6 +139,15 @@ def test_a_narrow_s_is_still_an_s():
     assert [character for character in "sS$" if sizes.allow(character, image)] == ["s"]
 
 
+def test_a_letter_that_has_lost_a_stroke_is_not_refuted():
+    seen = line(SANS, "denp")
+    coverage = seen.coverage.copy()
+    coverage[seen.rows[1] + 1 :] = 0
+    heard = Reading("denp", 1, Way.RECOGNISER, "denp")
+    found = lettered(SANS).sheets().amend("1.name", seen._replace(coverage=coverage), heard)
+    assert found.value == "denp"
+
+
 def test_one_name_seen_again_and_again_teaches_nothing():
     notebook = notebook_of(*[[sample(SANS, "Ace bel 42")]] * 20)
     assert not notebook.sheets().known()
