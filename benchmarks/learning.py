@@ -40,6 +40,7 @@ PENS = {
     "bookman": Pen("URWBookman-Demi.otf", 14, **DARK_ON_LIGHT),
     "gothic": Pen("URWGothic-Book.otf", 16, fine=True, noise=1),
     "palatino": Pen("P052-Roman.otf", 15, fine=True, **DARK_ON_LIGHT),
+    "century": Pen("C059-Roman.otf", 14, noise=1),
 }
 HISTORY = "histories/pokerstars/zoom-2018/HH20181229-Hydra-2-0.10-0.25-USD-No-Limit-Holdem.txt"
 
