@@ -35,9 +35,8 @@ def value_of(field: str, typed: str) -> str:
                 return word
             expected = f"one of {', '.join(CHOICES[name])}"
         elif name.startswith(("card", "board")):
-            if cards := (BACK,) if text.lower() == BACK else read_cards(text)[:2]:  # noqa: SIM102
-                if len(cards) == 1:
-                    return cards[0]
+            if len(cards := (BACK,) if text.lower() == BACK else read_cards(text)) == 1:
+                return cards[0]
             expected = "a card such as Td, or back"
         elif name in ("game", "hand"):
             if text.isascii() and text.isdecimal():
@@ -72,7 +71,7 @@ def corrected(hand: Hand, kept: Kept, field: str, seq: int, value: str) -> tuple
         raise RailbirdError(f"with that reading, these frames show {len(verdicts)} hands, not one")
     new, evidence, _ = verdicts[0]
     assert isinstance(new, Hand)
-    notes = [*(note for note in hand.repairs if note.startswith(_CORRECTED))]
+    notes = [note for note in hand.repairs if note.startswith(_CORRECTED)]
     notes.append(f"{_CORRECTED}{describe_field(field)}.")
     new = named(replace(new, repairs=(*dict.fromkeys(notes), *new.repairs)))
     doubt_seq = evidence.doubt_seq if evidence else readings.doubt_seq

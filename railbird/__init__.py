@@ -23,7 +23,7 @@ from pipeline.analytics.results import (
     Winnings,
 )
 from pipeline.importing.summary import ImportSummary, Remark
-from pipeline.poker.betting import Kind, Limit, Street
+from pipeline.poker.betting import Kind, Street
 from pipeline.poker.ranks import Category
 from pipeline.poker.records import (
     Action,
@@ -41,6 +41,7 @@ from pipeline.poker.records import (
     Status,
     Tournament,
 )
+from pipeline.poker.rules import Limit
 from railbird._subscription import Subscription, subscribe
 
 if TYPE_CHECKING:

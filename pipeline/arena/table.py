@@ -14,12 +14,12 @@ from pipeline.models.worth import QUICK_RUNOUTS
 from pipeline.odds.cards import FULL_BOARD, MOST_PLAYERS, NAMES, names_of
 from pipeline.poker.account import Account, Step
 from pipeline.poker.audit import audit
-from pipeline.poker.betting import BOARD_SIZE, Betting, Limit
+from pipeline.poker.betting import BOARD_SIZE, Betting
 from pipeline.poker.money import UNITS
 from pipeline.poker.pots import settle
 from pipeline.poker.ranks import rank_hand
 from pipeline.poker.records import CHIPS, Hand, Source, Status
-from pipeline.poker.rules import HouseRules
+from pipeline.poker.rules import HouseRules, Limit
 
 SITE, TAG = "Arena", "arena"
 SMALL_BLIND, BIG_BLIND = 5 * UNITS, 10 * UNITS

@@ -13,13 +13,13 @@ from pipeline.poker.betting import (
     STREETS,
     Betting,
     Kind,
-    Limit,
     Street,
 )
 from pipeline.poker.decisions import could_raise, decisions
 from pipeline.poker.money import units
 from pipeline.poker.positions import order_of
 from pipeline.poker.records import Action, Hand
+from pipeline.poker.rules import Limit
 
 FOLD, CALL, RAISE = range(3)
 """The responses. A check is a call, and a bet is a raise."""

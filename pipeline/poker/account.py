@@ -5,8 +5,9 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from pipeline.poker.betting import BLINDS, Kind, Limit, Street
+from pipeline.poker.betting import BLINDS, Kind, Street
 from pipeline.poker.records import UNKNOWN, Source, Tournament
+from pipeline.poker.rules import Limit
 
 _MOST_POSTS = 50
 

@@ -7,8 +7,7 @@ from typing import NamedTuple, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pipeline.poker.rules import HouseRules
-from pipeline.poker.rules import Limit as Limit
+from pipeline.poker.rules import HouseRules, Limit
 
 
 class Street(StrEnum):

@@ -9,8 +9,9 @@ from typing import ClassVar
 import msgspec
 from msgspec import Struct
 
-from pipeline.poker.betting import Kind, Limit, Street
+from pipeline.poker.betting import Kind, Street
 from pipeline.poker.ranks import Category
+from pipeline.poker.rules import Limit
 
 SCHEMA = 1
 PLAY_MONEY, CHIPS, UNKNOWN = "play", "chips", "unknown"

@@ -11,7 +11,7 @@ from pipeline.poker.pots import Settlement
 from pipeline.reducer.cards import Cards
 from pipeline.reducer.deal import Doubt
 from pipeline.reducer.ending import payout, showdown_doubts
-from pipeline.reducer.position import Mismatch, Phase
+from pipeline.reducer.expectation import Mismatch, Phase
 from pipeline.reducer.scale import Scale
 from pipeline.reducer.search import LEAD, Course, Outcome, is_decisive
 from pipeline.reducer.timeline import Timeline

@@ -3,7 +3,7 @@
 from pipeline.poker.betting import Kind, Move
 from pipeline.poker.money import to_decimal
 from pipeline.reducer.deal import Opening
-from pipeline.reducer.position import Mismatch
+from pipeline.reducer.expectation import Mismatch
 
 _TABLE_FIELDS = {
     "pot": "the pot",

@@ -13,10 +13,11 @@ from sqlalchemy import ColumnElement, func, select
 from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import Filter
 from pipeline.formats.values import UnreadableError, read_amount
-from pipeline.poker.betting import STREETS, Limit
+from pipeline.poker.betting import STREETS
 from pipeline.poker.money import CURRENCIES, UNITS
 from pipeline.poker.positions import Position
 from pipeline.poker.ranks import Category
+from pipeline.poker.rules import Limit
 from pipeline.store import schema
 from pipeline.store.packing import HALF, ONE_OF_EACH, PLACES
 from pipeline.store.rows import epoch_ms, holding

@@ -23,10 +23,11 @@ from sqlalchemy import (
 
 from pipeline.analytics.filter import By, Filter
 from pipeline.analytics.results import Factor, PlayerStats, Statistic, Timing, Winnings, margin
-from pipeline.poker.betting import Kind, Limit
+from pipeline.poker.betting import Kind
 from pipeline.poker.money import amount
 from pipeline.poker.positions import Position
 from pipeline.poker.records import UNKNOWN
+from pipeline.poker.rules import Limit
 from pipeline.store import queries, schema, totals
 from pipeline.store.database import in_parts, next_key
 from pipeline.store.packing import HALF, LOW_HALF, PLACES

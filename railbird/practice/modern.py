@@ -5,7 +5,7 @@ from pathlib import Path
 
 from font_source_sans_pro import font_files_ttf
 
-from pipeline.poker.betting import Limit
+from pipeline.poker.rules import Limit
 from railbird.practice.figures import Placed, Point, Shape, Text
 from railbird.practice.notation import Notation
 from railbird.practice.props import WHITE, pile, rank, suit

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from pipeline.poker.betting import Limit
+from pipeline.poker.rules import Limit
 
 CHAIRS = 10
 BACK = "back"

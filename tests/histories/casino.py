@@ -9,8 +9,9 @@ import pokerkit
 
 from pipeline.poker.account import Account, Step
 from pipeline.poker.audit import audit
-from pipeline.poker.betting import STREETS, Kind, Limit
+from pipeline.poker.betting import STREETS, Kind
 from pipeline.poker.records import Source
+from pipeline.poker.rules import Limit
 
 CENT = 100
 NAMES = [

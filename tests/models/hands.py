@@ -8,10 +8,10 @@ from pipeline.odds.cards import parse_cards
 from pipeline.odds.ranges import holding_index
 from pipeline.poker.account import Account, Step
 from pipeline.poker.audit import audit
-from pipeline.poker.betting import Betting, Limit
+from pipeline.poker.betting import Betting
 from pipeline.poker.money import UNITS
 from pipeline.poker.records import Source, Status
-from pipeline.poker.rules import HouseRules
+from pipeline.poker.rules import HouseRules, Limit
 from railbird import odds
 
 NAMES = ("Sam", "Bea", "Uma", "Hal", "Cy", "Dee")

@@ -7,7 +7,7 @@ from pipeline.models.poki import PokiReader
 from pipeline.models.spots import CALL, FOLD, RAISE
 from pipeline.odds.cards import parse_cards
 from pipeline.odds.ranges import holding_index
-from pipeline.poker.betting import Limit
+from pipeline.poker.rules import Limit
 from railbird import models
 from tests.models.hands import at, following, played, reader_of, renamed, spots
 

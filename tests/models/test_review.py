@@ -12,8 +12,8 @@ from pytest import approx
 from pipeline.models import shapes
 from pipeline.odds.cards import parse_cards
 from pipeline.odds.ranges import CLASS_OF, without
-from pipeline.poker.betting import Limit
 from pipeline.poker.records import Status
+from pipeline.poker.rules import Limit
 from railbird import RailbirdError, models, odds
 from railbird.cli.model_report import print_model
 from railbird.cli.review_report import print_review

@@ -9,9 +9,10 @@ from pipeline.analytics.stats import tally
 from pipeline.formats.reader import HistoryReader, read_passage
 from pipeline.poker.account import Account, Step
 from pipeline.poker.audit import audit
-from pipeline.poker.betting import STREETS, Kind, Limit
+from pipeline.poker.betting import STREETS, Kind
 from pipeline.poker.money import UNITS
 from pipeline.poker.records import Source
+from pipeline.poker.rules import Limit
 from tests.histories import casino
 from tests.histories.cases import CASES
 from tests.histories.texts import one, written

@@ -21,8 +21,9 @@ from pipeline.formats.values import (
     read_seat,
 )
 from pipeline.poker.account import Account, Step
-from pipeline.poker.betting import BOARD_SIZE, POSTS, Kind, Limit, Street
+from pipeline.poker.betting import BOARD_SIZE, POSTS, Kind, Street
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN, Source, Tournament
+from pipeline.poker.rules import Limit
 
 CHIPS_CODE, PLAY_CODE, NO_CODE = "T$", "PM", "XXX"
 LIMIT_FLAG = "Pot_Limit_Preflop"

@@ -7,7 +7,8 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from pipeline.poker.betting import Kind, Limit
+from pipeline.poker.betting import Kind
+from pipeline.poker.rules import Limit
 
 VERSION = "1.4.6"
 HOLDEM = "Holdem"

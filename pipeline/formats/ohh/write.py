@@ -10,9 +10,10 @@ from pipeline.formats.ohh import schema
 from pipeline.formats.ohh.read import CHIPS_CODE, LIMIT_FLAG, NO_CODE, PLAY_CODE
 from pipeline.formats.text import unnamed
 from pipeline.formats.values import NO_TIME
-from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Kind, Limit, Street
+from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Kind, Street
 from pipeline.poker.positions import button_of
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN, Hand
+from pipeline.poker.rules import Limit
 
 _ZERO = Decimal(0)
 _CODES = {CHIPS: CHIPS_CODE, PLAY_MONEY: PLAY_CODE, UNKNOWN: NO_CODE}

@@ -21,10 +21,11 @@ from pipeline.formats.values import (
     read_seat,
 )
 from pipeline.poker.account import Account, Step
-from pipeline.poker.betting import BOARD_SIZE, Kind, Limit, Street
+from pipeline.poker.betting import BOARD_SIZE, Kind, Street
 from pipeline.poker.money import CURRENCIES
 from pipeline.poker.records import UNKNOWN, Source, Tournament
 from pipeline.poker.replay import table_stakes
+from pipeline.poker.rules import Limit
 
 _SECTION = re.compile(r"""^[ \t]*\[[ \t]*(?:[\w.-]+|"[^"\n]*"|'[^'\n]*')[ \t]*\](?=.*\n)""", re.M)
 _VARIANTS = {"NT": Limit.NO_LIMIT, "FT": Limit.FIXED_LIMIT, "PT": Limit.POT_LIMIT}

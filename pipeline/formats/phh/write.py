@@ -9,11 +9,12 @@ from itertools import pairwise
 
 import msgspec
 
-from pipeline.poker.betting import AGGRESSIVE, BOARD_SIZE, POSTS, STREETS, Kind, Limit
+from pipeline.poker.betting import AGGRESSIVE, BOARD_SIZE, POSTS, STREETS, Kind
 from pipeline.poker.decisions import decisions
 from pipeline.poker.money import amount, units
 from pipeline.poker.positions import order_of
 from pipeline.poker.records import UNKNOWN, Hand, winnings
+from pipeline.poker.rules import Limit
 
 _ZERO = Decimal(0)
 

@@ -17,9 +17,9 @@ from pipeline.formats.values import (
     read_name,
 )
 from pipeline.poker.account import Account
-from pipeline.poker.betting import Limit
 from pipeline.poker.money import CURRENCIES
 from pipeline.poker.records import CHIPS, PLAY_MONEY, Source, Tournament
+from pipeline.poker.rules import Limit
 
 SITE = "PokerStars"
 CLUB = "Railbird "

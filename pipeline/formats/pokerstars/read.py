@@ -8,7 +8,8 @@ from pipeline.formats.pokerstars.heading import read_table, read_title
 from pipeline.formats.text import unnamed
 from pipeline.formats.values import UnreadableError, read_amount, read_cards, read_name
 from pipeline.poker.account import Account, Step
-from pipeline.poker.betting import Kind, Limit, Street
+from pipeline.poker.betting import Kind, Street
+from pipeline.poker.rules import Limit
 
 RUNS = ("FIRST", "SECOND", "THIRD")
 

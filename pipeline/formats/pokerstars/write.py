@@ -12,11 +12,12 @@ from pipeline.formats.pokerstars.heading import CLUB, EASTERN, LIMITS, SITE
 from pipeline.formats.pokerstars.read import RUNS
 from pipeline.formats.text import distinct_names, printable, street_totals
 from pipeline.formats.values import NO_TIME
-from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Kind, Limit, Street
+from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Kind, Street
 from pipeline.poker.money import SYMBOLS
 from pipeline.poker.positions import button_of
 from pipeline.poker.ranks import rank_hand
 from pipeline.poker.records import CHIPS, PLAY_MONEY, Action, Hand, Tournament, winnings
+from pipeline.poker.rules import Limit
 
 _UNIQUE_NUMBER = re.compile(r"[1-9][0-9]{6,17}")
 _POSTS = {

@@ -74,9 +74,9 @@ def _departure(
             if run.value is None or not run.steady or run.snapshots.stop <= dealt_at:
                 continue
             is_late = snapshots[run.snapshots.start].moment.time_ms > settled_ms
-            if run.snapshots.start > folded and last not in (None, run.value):  # noqa: SIM102
-                if is_late or not run.value:
-                    changes.append(run.snapshots.start)
+            is_other = run.snapshots.start > folded and last not in (None, run.value)
+            if is_other and (is_late or not run.value):
+                changes.append(run.snapshots.start)
             last = run.value
     return min(changes, default=None)
 
