@@ -60,7 +60,7 @@ export const statColumns = (title = (key, text) => text) => [
   ...Object.entries(MAIN).map(([key, text], place) => [title(key, text), statCell(key), place > 1 ? "number.wide" : "number"]),
   [title("bb_per_100", "bb/100"), (row) => row.winnings.map((won) => h("div", {}, signed(Math.round(won.bb_per_100)))), "number.wide"],
   ["Net", (row) => row.winnings.map((won) => h("div", {}, signed(won.net, won.currency),
-    row.winnings.length > 1 && UNITS.has(won.currency) && h("span.muted", {}, ` ${won.currency}`))), "number"],
+    row.winnings.length > 1 && UNITS.has(won.currency) && h("span.muted.wide", {}, ` ${won.currency}`))), "number"],
 ];
 
 /** With a `player`, the rows are about that seat; else about the hero, or the winner. */
