@@ -17,6 +17,7 @@ from pipeline.streams.messages import Sight
 
 _NAMES_EVERY_MS = 2000
 _FORGET_AFTER_MS = 30_000  # for a table that vanished, where no window list tells why
+_LISTED_WITHIN_MS = 1000
 _SAME_NAMES = 0.7
 _FAINTEST_NAME = 30  # levels from the background
 _SAME_PLACE = 2  # pixels
@@ -70,6 +71,7 @@ class Tracker:
         self._tables: list[Table] = []
         self._numbers = count(1)
         self._pacer = SearchPacer()
+        self._ownerless_ms: int | None = None
 
     def update(self, shot: Shot) -> list[Table]:
         """Every table as it now stands. A closed one is listed this once more."""
@@ -93,6 +95,12 @@ class Tracker:
         """Give a view to the table that moved there, or to a new one."""
         box, names = view.placement.box, view.name_ink()
         window = _owner(box, shot.windows or ())
+        if shot.windows and not window:
+            # The list may lag behind a window that has just opened or moved.
+            self._ownerless_ms = self._ownerless_ms or shot.time_ms
+            if shot.time_ms - self._ownerless_ms < _LISTED_WITHIN_MS:
+                return
+        self._ownerless_ms = None
         kin = [table for table in astray if table.placement.profile is view.placement.profile]
         if window:
             same = [table for table in kin if table.window and table.window.id == window.id]

@@ -55,9 +55,13 @@ def test_real_windows_are_read_by_live_capture(shell):
 
         until(lambda: len(verified()) == 2, seconds=180)
         assert [differences(one(STRADDLE), hand) for hand in verified().values()] == [[], []]
-        for window in desktop.xdotool("search", "--name", "Railbird Practice"):
-            desktop.xdotool("windowactivate", "--sync", window, "key", "alt+F4")
-        assert table.wait(30) == 0
+
+        def close_active_window():  # a key that comes as the focus moves is lost
+            desktop.xdotool("key", "alt+F4", "sleep", 0.5)
+            return table.poll() is not None
+
+        until(close_active_window)
+        assert table.returncode == 0
 
 
 def test_bots_play_by_default_and_a_seed_repeats_them(shell):

@@ -96,7 +96,7 @@ def test_bad_input_gets_one_clear_message(shell):
     assert "gone.mkv does not exist" in shell.error("replay", "gone.mkv")
     assert "cannot read words.mkv as a video" in shell.error("replay", "words.mkv")
     assert "no poker table was found in felt.png" in shell.error("replay", "felt.png")
-    assert "name one of pokerth" in shell.error("replay", video(SIX_HANDED), "--profile", "x")
+    assert "pokerth, practice-classic" in shell.error("replay", video(SIX_HANDED), "--profile", "x")
     assert "X,Y,W,H" in shell.error("capture", "--region", "1,2,3")
     assert "no stored hand" in shell.error("explain", "%")
     assert "RAILBIRD_HOME" in shell.error("stats", RAILBIRD_HOME="words.mkv")

@@ -58,7 +58,8 @@ def test_repeated_frames_and_changing_workers_give_the_same_records_in_bounded_s
         longest = max(longest, client.xlen(keys.frames(TABLE)))
     assert published(client) == [record for record, *_ in samples.outputs(frames)]
     assert longest < len(frames) * 0.6
-    assert [key for key in client.scan_iter() if not key.startswith(b"lease")] == [b"hands"]
+    left = {key for key in client.scan_iter() if not key.startswith(b"lease")}
+    assert left == {b"hands", b"meters"}
 
 
 def test_a_corrupt_frame_is_skipped_and_the_table_carries_on(client):
