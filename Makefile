@@ -27,6 +27,7 @@ bench: install
 accuracy: install test-tools
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.quality
+	$(BIN)/python -m benchmarks.screens
 	$(BIN)/python -m benchmarks.practice
 	$(BIN)/python -m benchmarks.learning
 	$(BIN)/python -m benchmarks.learning_screens
