@@ -1,6 +1,5 @@
 """How the labelled screenshots read when they are rescaled or compressed."""
 
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -36,7 +35,8 @@ def treated(path: Path, client: str, scale: float | None, quality: int | None, i
 
 def main() -> None:
     if not SCREENS.is_dir():
-        sys.exit(f"{SCREENS} is absent")
+        print(f"Skipped: {SCREENS} is absent.")
+        return
     print("Right of all, and in brackets how many were misread rather than unread.")
     print(f"{'':32}{''.join(f'{kind:14}' for kind in KINDS)}CPU s an image")
     with tempfile.TemporaryDirectory() as folder:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from pipeline.poker.records import Status
 from railbird.dashboard.backend import Sources
-from railbird.dashboard.routing import MOST_A_PAGE, answers
+from railbird.dashboard.routing import ENTRY_ID, MOST_A_PAGE, answers
 from workers import failures
 from workers.flow import Flow, flow
 from workers.presence import LogEvent, Process, log_events, processes
@@ -61,7 +61,7 @@ def logs(
     machine: str = "",
     table: str = "",
     hand: str = "",
-    after: Annotated[str | None, Query(pattern=r"^[0-9]{1,18}-[0-9]{1,18}$")] = None,
+    after: Annotated[str | None, Query(pattern=ENTRY_ID)] = None,
     limit: Annotated[int, Query(ge=1, le=MOST_A_PAGE)] = 100,
 ) -> list[LogEvent]:
     """The newest first. `machine` and `table` match any part; `after` is an event's id."""

@@ -16,6 +16,8 @@ T = TypeVar("T")
 Route = Callable[..., Any]
 
 MOST_A_PAGE = 500
+ENTRY_ID = r"^[0-9]{1,18}-[0-9]{1,18}$"
+"""Of a Redis stream."""
 
 router = APIRouter(prefix="/api")
 _answers: list[tuple[str, str, Any]] = []

@@ -19,7 +19,6 @@ from glyphs.errors import ProfileError
 from glyphs.profile import load_profile
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.results import PlayerStats
-from pipeline.evidence import pictures
 from pipeline.ocr import OcrState
 from pipeline.reducer.timeline import Screen
 from pipeline.store import people
@@ -27,14 +26,13 @@ from pipeline.store.database import reading
 from pipeline.streams import frames, keys, profiles, records
 from pipeline.streams.connection import Client
 from railbird.dashboard.backend import Backend, Sources
-from railbird.dashboard.pictures import Fields, fields_of
-from railbird.dashboard.routing import Paging, answers, router
+from railbird.dashboard.pictures import Fields, canvas_at, fields_of
+from railbird.dashboard.routing import ENTRY_ID, Paging, answers, router
 from workers.reduce_job import load_state
 from workers.stages import Stage
 
 _POLL_SECONDS = 0.1
 _PING_SECONDS = 15
-_EVENT_ID = r"^[0-9]{1,18}-[0-9]{1,18}$"
 
 
 class LiveTable(Struct):
@@ -72,7 +70,7 @@ def latest_frame(sources: Sources, stream: str) -> LiveFrame | None:
     saved = sources.redis.hget(keys.progress(Stage.OCR, stream), "state")
     state = msgspec.msgpack.decode(saved, type=OcrState) if saved else OcrState()
     kept = frames.between(sources.redis, stream, state.key_seq, state.seq) if state.key_seq else ()
-    *_, (_, canvas) = (None, None), *pictures(kept)
+    canvas = canvas_at(kept, state.seq)
     if canvas is None:
         return None
     Image.fromarray(canvas.picture).save(jpeg := io.BytesIO(), "JPEG", quality=88, subsampling=0)
@@ -94,7 +92,7 @@ def seated(
 async def events(
     sources: Sources,
     kind: Annotated[list[str] | None, Query()] = None,
-    last_event_id: Annotated[str | None, Header(pattern=_EVENT_ID)] = None,
+    last_event_id: Annotated[str | None, Header(pattern=ENTRY_ID)] = None,
 ) -> StreamingResponse:
     """Records as server-sent events, named by their kind: new ones, or those after an id."""
     latest = await run_in_threadpool(lambda: records.latest(sources.redis))

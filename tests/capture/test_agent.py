@@ -114,3 +114,12 @@ def test_a_still_table_sends_a_heartbeat_and_no_pixels():
     frames = [frame for _, frame in islice(samples.capture(scenes), 1, None)]
     assert [frame.seq for frame in frames] == list(range(2, 52))
     assert not any(frame.tiles for frame in frames)
+
+
+def test_a_table_waits_for_its_window_to_be_listed():
+    other = Window(1, "Terminal", Box(2000, 0, 300, 300), False)
+    own = Window(2, "PokerTH", Box(0, 0, 1200, 800), False)
+    agent, table = Agent("test", [POKERTH]), (still(SIX_HANDED), 3, 7)
+    assert agent.watch(desktop(table, time_ms=100, stack=(other,))) == []
+    ((_, frame),) = agent.watch(desktop(table, time_ms=200, stack=(other, own)))
+    assert frame.key.table.title == "PokerTH"
