@@ -18,10 +18,10 @@ def find_number(timeline: Timeline, boundary: Boundary) -> Number:
         return Number(None, sure=True)
     if boundary.number:
         # A part that was not reported along with the rest may be left over from another game.
-        numbers = [number_of(snapshot.screen) for snapshot in timeline.snapshots]
-        first = numbers.index(boundary.number) if boundary.number in numbers else len(numbers)
+        numbers = (number_of(snapshot.screen) for snapshot in timeline.snapshots)
+        showing = [index for index, number in enumerate(numbers) if number == boundary.number]
         parts = ("hand", "game")[: boundary.number.count("-") + 1]
-        sure = all(timeline.is_reported_since(part, first) for part in parts)
+        sure = all(timeline.is_reported_in(part, showing) for part in parts)
         return Number(boundary.number if sure else None, sure)
     glimpsed = number_of(timeline.snapshots[-1].screen)
     return Number(glimpsed if is_next(boundary.previous_number, glimpsed) else None, sure=False)

@@ -147,8 +147,8 @@ class Timeline:
             ]
         return self._runs[field]
 
-    def is_reported_since(self, field: str, index: int) -> bool:
-        return max(self._reported.get(field, ()), default=-1) >= index
+    def is_reported_in(self, field: str, snapshots: Iterable[int]) -> bool:
+        return not self._reported.get(field, set()).isdisjoint(snapshots)
 
     def run_at(self, field: str, index: int) -> Run:
         return next(run for run in self.runs(field) if index in run.snapshots)

@@ -280,6 +280,16 @@ def test_a_first_stack_that_never_moved_is_not_taken_for_the_starting_one():
     assert hands[1]["seats"][0]["stack"] == "990"
 
 
+def test_a_game_number_left_over_is_not_vouched_for_by_its_later_correction():
+    def survives(index, event):
+        return event.field != "game" or index != 1
+
+    paid = frames_where(s3_stack="1170")[0]
+    frames = altered([paid], {"hand": None})
+    hands = hands_of(reduce(batches(frames, survives=survives)))
+    assert "0-1" not in [hand["hand_id"] for hand in hands if hand["status"] == "verified"]
+
+
 def test_a_missed_opening_is_supplied_by_the_hand_before():
     play = "p4 post_sb 10, p3 post_bb 20, p4 fold"
     before = hand(1, {3: 100, 4: 18}, 4, 10, play, {3: 110, 4: 8})
