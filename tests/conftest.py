@@ -22,6 +22,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("RAILBIRD_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("RAILBIRD_LOG_LEVEL", raising=False)
 
 
 @pytest.fixture(scope="session")

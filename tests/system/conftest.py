@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from workers.logs import LEVEL_VARIABLE
 from workers.private_redis import private_redis
 from workers.settings import Settings
 
@@ -22,6 +23,7 @@ class Shell:
         self.folder, self.started = folder, []
         self.settings = Settings(folder / "home")
         self.env = os.environ | {"RAILBIRD_HOME": str(self.settings.home)}
+        self.env.pop(LEVEL_VARIABLE, None)  # a command that ran inside a test may have set it
 
     def run(self, *arguments, status=0, **env):
         done = subprocess.run(
