@@ -40,7 +40,9 @@ def running_postgres(programs):
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         if user:
             shutil.chown(folder, user)
-        options = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL}
+        # With a test's home in its environment, it would count among that test's processes.
+        env = {name: value for name, value in os.environ.items() if name != "RAILBIRD_HOME"}
+        options = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL, "env": env}
         initdb = ["-D", "data", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
         subprocess.run([programs / "initdb", *initdb], check=True, **options)
         flags = ["-D", "data", "-k", folder, "-h", "", "-F", "-c", "log_min_messages=panic"]
