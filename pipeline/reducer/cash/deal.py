@@ -1,6 +1,7 @@
 """How a cash hand began. Whatever a seat pays before it has cards is a post."""
 
 from pipeline.poker.betting import BLINDS, Kind
+from pipeline.poker.positions import acting_order
 from pipeline.reducer.cash.dealing import Dealing, before_play, find_dealing, overlooked
 from pipeline.reducer.cash.payments import Payments, descent, payments_by
 from pipeline.reducer.cash.posts import openings
@@ -51,7 +52,7 @@ def _openings(
     ring, ratio = sorted(payments.stacks), terms.scribe.rules.big_blind_ratio
     found = []
     for last in ring if button is None else [button]:
-        order = [*(seat for seat in ring if seat > last), *(seat for seat in ring if seat <= last)]
+        order = acting_order(ring, last, ())
         stacks = {seat: payments.stacks[seat] for seat in order}
         options = openings(payments._replace(stacks=stacks), terms.levels, usual, ratio)
         if button is None:
