@@ -11,6 +11,7 @@ import numpy as np
 
 from glyphs.errors import RailbirdError
 from glyphs.geometry import Box
+from pipeline.capture.clock import SteadyClock
 from pipeline.capture.shot import Shot
 from pipeline.capture.windows import window_lister
 
@@ -33,6 +34,7 @@ class Screen:
         )
         self._interval = 1 / fps
         self._lister = window_lister()
+        self.clock = SteadyClock()
 
     def __enter__(self) -> Self:
         return self
@@ -44,10 +46,9 @@ class Screen:
 
     def __iter__(self) -> Iterator[Shot]:
         area = self._area
-        # Times follow the monotonic clock, so that they never step back.
-        start, epoch = time.monotonic(), time.time()
+        start = time.monotonic()
         while True:
-            time_ms = round((epoch + time.monotonic() - start) * 1000)
+            time_ms = self.clock.now_ms()
             try:
                 pixels = np.asarray(self._grabber.grab((area.x, area.y, area.right, area.bottom)))
             except mss.ScreenShotError as error:
