@@ -11,6 +11,8 @@ Pixels = NDArray[np.uint8]
 
 Floats = NDArray[np.float32]
 Point = tuple[int, int]
+Points = tuple[NDArray[np.intp], NDArray[np.intp]]
+"""Rows and columns, as an index into a picture."""
 
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
@@ -37,6 +39,10 @@ class Box(NamedTuple):
         return self.y + self.height
 
     @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    @property
     def slices(self) -> tuple[slice, slice]:
         """An index into a picture; whatever lies outside the picture is left out."""
         return (
@@ -49,8 +55,8 @@ class Box(NamedTuple):
         """Left, top, right and bottom, as Pillow wants them."""
         return self.x, self.y, self.right, self.bottom
 
-    def moved(self, dx: int, dy: int) -> Self:
-        return self._replace(x=self.x + dx, y=self.y + dy)
+    def moved(self, dx: int, dy: int) -> "Box":
+        return Box(self.x + dx, self.y + dy, self.width, self.height)
 
     def grown(self, margin: int) -> "Box":
         return Box(
@@ -64,8 +70,7 @@ class Box(NamedTuple):
         return Box(left, top, max(0, right - left), max(0, bottom - top))
 
     def is_mostly_in(self, other: "Box") -> bool:
-        part = self.clipped(other)
-        return part.width * part.height > 0.7 * self.width * self.height
+        return self.clipped(other).area > 0.7 * self.area
 
     def overlaps(self, other: "Box") -> bool:
         return (
@@ -76,11 +81,21 @@ class Box(NamedTuple):
         )
 
     def contains(self, other: "Box") -> bool:
-        return Box.around((self, other)) == self
+        return (
+            self.x <= other.x
+            and self.y <= other.y
+            and other.x + other.width <= self.x + self.width
+            and other.y + other.height <= self.y + self.height
+        )
 
 
 def bounds(picture: Pixels) -> Box:
     return Box(0, 0, picture.shape[1], picture.shape[0])
+
+
+def joined(*groups: Points) -> Points:
+    ys, xs = (np.concatenate([np.ravel(group[axis]) for group in groups]) for axis in (0, 1))
+    return ys, xs
 
 
 def brightness(rgb: Pixels) -> Floats:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from glyphs.amounts import currency_sign, parse_amount
 from glyphs.fields import Kind, Words
@@ -30,6 +31,8 @@ _ENGLISH: Words = {
     ],
 }  # fmt: skip
 
+_REMEMBERED_TEXTS = 4096
+
 # A lone letter is no caption: it may be a misread digit.
 _CAPTION = re.compile(r"[^\W\d_]{2,}(?:\.?\s+|[-'’](?=[^\W\d_])|(?=[$€£¥#]))")
 _UP_TO_COLON = re.compile(r"^\D+[:：]\s*")
@@ -46,6 +49,7 @@ class Vocabulary:
             for label, spellings in table.items()
             for word in spellings
         }
+        self.value = lru_cache(_REMEMBERED_TEXTS)(self._value)
 
     def label(self, text: str) -> str | None:
         """What a known word stands for, with or without an amount after it."""
@@ -55,7 +59,7 @@ class Vocabulary:
         """Equal for two spellings that would give any field the same value."""
         return self.label(text) or self.value(text, kind, "")
 
-    def value(self, text: str, kind: Kind, role: str) -> str | None:
+    def _value(self, text: str, kind: Kind, role: str) -> str | None:
         """The field's value. For a word that is not known, that is None."""
         if kind == "number":
             found = _NUMBER.fullmatch(without_caption(text))

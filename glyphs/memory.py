@@ -1,6 +1,6 @@
 """Spares a reader the pixels that it has read before."""
 
-from collections import defaultdict, deque
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Hashable
 from hashlib import sha1
 from typing import Generic, TypeVar
@@ -23,13 +23,13 @@ T = TypeVar("T")
 class Memory(Generic[T]):
     def __init__(self, size: int = _CROPS) -> None:
         self._size = size
-        self._kept: dict[Hashable, T] = {}
+        self._kept = OrderedDict[Hashable, T]()
 
     def get(self, style: Hashable, crop: Pixels, read: Callable[[], T]) -> T:
         key = (style, crop.shape, sha1(crop.tobytes(), usedforsecurity=False).digest())
         self._kept[key] = reading = self._kept.pop(key) if key in self._kept else read()
         if len(self._kept) > self._size:
-            del self._kept[next(iter(self._kept))]
+            self._kept.popitem(last=False)
         return reading
 
 

@@ -3,6 +3,7 @@
 import io
 import re
 import tomllib
+from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -96,13 +97,15 @@ class Profile:
             raise ProfileError(f"{path} is not a sound PNG image") from error
 
 
-_loaded: dict[str, Profile] = {}
+_MOST_LOADED = 64
+_loaded = OrderedDict[str, Profile]()
+"""The one that was used last comes last."""
 
 
 def load_profile(reference: str) -> Profile:
     """By its name, its folder, its archive, or the reference of one that this process knows."""
     if is_loaded(reference):
-        return _loaded[reference]
+        return remember(_loaded[reference])
     if reference in shipped_profiles():
         return remember(replace(_open(SHIPPED / reference), reference=reference))
     own, path = own_profiles(), Path(reference)
@@ -128,7 +131,11 @@ def make_profile(name: str, files: Files, where: str) -> Profile:
 
 def remember(profile: Profile) -> Profile:
     """Let `load_profile` find it by its reference."""
-    return _loaded.setdefault(profile.reference, profile)
+    kept = _loaded.setdefault(profile.reference, profile)
+    _loaded.move_to_end(profile.reference)
+    if len(_loaded) > _MOST_LOADED:
+        _loaded.popitem(last=False)
+    return kept
 
 
 def is_loaded(reference: str) -> bool:

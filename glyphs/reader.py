@@ -5,9 +5,7 @@ last the general recogniser.
 """
 
 from collections.abc import Sequence
-from functools import cache, lru_cache, partial
-
-import numpy as np
+from functools import lru_cache, partial
 
 from glyphs import recogniser
 from glyphs.blurred import read_writing
@@ -19,13 +17,12 @@ from glyphs.geometry import Box, Pixels, Point, bounds
 from glyphs.ink import strongest_ink
 from glyphs.layout import FixedLayout
 from glyphs.lines import Line
+from glyphs.memory import Memory
 from glyphs.profile import Profile
 from glyphs.reading import BLANK, Learned, Reading
 from glyphs.sheetless import OUT_OF_VIEW, FieldReader
 from glyphs.sprites import SpriteSet
 from glyphs.text import EXACT
-
-_REMEMBERED_CROPS = 4096  # about 25 MB at most
 
 
 class TableReader:
@@ -57,7 +54,7 @@ class TableReader:
         self._reaches = {name: field.reach for name, (_, field) in self._fields.items()}
         self._partners = _sharing_a_box(self._fields)
         # A field mostly returns to pixels that it has shown before: blank, "$0", a blinking name.
-        self._read_crop = lru_cache(_REMEMBERED_CROPS)(self._match_sheet)
+        self._matches = Memory[Reading]()
 
     @property
     def learned(self) -> Learned | None:
@@ -141,7 +138,7 @@ class TableReader:
         # One row through each stack tells enough of whether they have changed.
         rows = [picture[b.y + b.height // 2, b.x : b.right].tobytes() for _, b in self._witnesses]
         if rows != self._font_verdict[0]:
-            readings = (self._read_crop(s, picture[b.slices].tobytes()) for s, b in self._witnesses)
+            readings = (self._read_crop(s, picture[b.slices]) for s, b in self._witnesses)
             is_own = any(len(r.value or "") > 1 and r.confidence >= EXACT for r in readings)
             self._font_verdict = rows, not is_own
         return self._font_verdict[1]
@@ -152,15 +149,18 @@ class TableReader:
         for shift in (0, 1, -1) if spec.sheet in self._fonts else (0,):
             if not bounds(picture).contains(shifted := box.moved(0, shift)):
                 continue
-            reading = self._read_crop(spec, picture[shifted.slices].tobytes())
+            reading = self._read_crop(spec, picture[shifted.slices])
             if reading.value or (reading.value == "" and not shift):
                 return reading
             if reading.value is None and reading.confidence > best.confidence:
                 best = reading
         return best
 
-    def _match_sheet(self, spec: FieldSpec, data: bytes) -> Reading:
-        crop = np.frombuffer(data, np.uint8).reshape(spec.box.height, spec.box.width, 3)
+    def _read_crop(self, spec: FieldSpec, crop: Pixels) -> Reading:
+        style = spec.sheet, spec.kind, spec.ink
+        return self._matches.get(style, crop, lambda: self._match_sheet(spec, crop))
+
+    def _match_sheet(self, spec: FieldSpec, crop: Pixels) -> Reading:
         if font := self._fonts.get(spec.sheet):
             ink = spec.ink or strongest_ink(crop)
             return read_writing(crop, ink, font) if ink else BLANK
@@ -168,7 +168,7 @@ class TableReader:
         return sprites.read_opacity(crop) if spec.kind == "opacity" else sprites.read(crop)
 
 
-@cache
+@lru_cache(maxsize=32)
 def table_reader(profile: Profile) -> TableReader:
     return TableReader(profile)
 

@@ -65,29 +65,33 @@ class _Bank:
         self._values = np.array(values)
         self._faintest = faintest
         stack = np.array(images, np.float32)
-        self._masks = (stack[..., 3] >= _OPAQUE).astype(np.float32)
+        masks = (stack[..., 3] >= _OPAQUE).astype(np.float32)
+        masked = stack[..., :3] * masks[..., None]
+        means = masked.sum(axis=1, keepdims=True) / masks.sum(axis=1)[:, None, None]
+        centred = masked - means * masks[..., None]
+        # The cards of a deck share their outline, so its sums are needed only once.
+        outlines = {mask.tobytes(): mask for mask in masks}
+        self._outline_of = np.array([list(outlines).index(mask.tobytes()) for mask in masks])
+        self._masks = np.array(list(outlines.values()))
         self._areas = self._masks.sum(axis=1)
-        masked = stack[..., :3] * self._masks[..., None]
-        means = masked.sum(axis=1, keepdims=True) / self._areas[:, None, None]
-        centred = masked - means * self._masks[..., None]
-        self._shapes: Floats = centred.reshape(len(values), -1)
+        self._shapes: Floats = centred.swapaxes(1, 2).reshape(len(values), -1)
         self._norms = np.linalg.norm(self._shapes, axis=1)
         self._fills_field = any(spec.fades for spec, _ in sheets)
 
     def match(self, crop: Pixels) -> tuple[Reading, float]:
         """The reading, and how strongly the picture stands out: 1 if it is opaque."""
-        pixels = crop.reshape(-1, 3).astype(np.float32)
-        pixels -= pixels[len(pixels) // 2]  # keeps the sums below small enough for float32
-        sums = self._masks @ np.concatenate((pixels, np.square(pixels)), axis=1)
-        spread = (sums[:, 3:] - np.square(sums[:, :3]) / self._areas[:, None]).sum(axis=1)
+        planes = crop.reshape(-1, 3).T.astype(np.float32, order="C")
+        planes -= planes[:, [planes.shape[1] // 2]]  # keeps the sums small enough for float32
+        sums = np.square(planes @ self._masks.T).sum(axis=0)
+        spread = self._masks @ np.square(planes).sum(axis=0) - sums / self._areas
         flat = spread / self._areas < 3 * _FLAT**2
         # A card fills its corner of the field, though a label may show in the rest of it.
         if flat.any() if self._fills_field else flat.all():
             return BLANK, 0
-        overlap = self._shapes @ pixels.ravel()
-        match = overlap / (self._norms * np.sqrt(np.maximum(spread, 1)))
+        overlap = self._shapes @ planes.ravel()
+        match = overlap / (self._norms * np.sqrt(np.maximum(spread, 1))[self._outline_of])
         best = int(match.argmax())
-        confidence = float(np.clip(match[best], 0, 1))
+        confidence = min(1.0, max(0.0, float(match[best])))
         if confidence < _RESEMBLANCE and not self._fills_field:
             return Reading("", 1 - confidence), 0
         contrast = float(overlap[best] / self._norms[best] ** 2)

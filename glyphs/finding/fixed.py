@@ -10,7 +10,7 @@ from glyphs.finding.placement import Placement
 from glyphs.finding.pose import Pose
 from glyphs.finding.pyramid import Pyramid
 from glyphs.finding.sweep import Sweep
-from glyphs.geometry import Box, Pixels
+from glyphs.geometry import Box, Pixels, joined
 from glyphs.layout import FixedLayout
 from glyphs.profile import Profile
 from glyphs.scenery import load_scenery
@@ -54,7 +54,8 @@ class FixedLocator:
         fields = [spec.box.moved(*layout.anchors[at]) for at, spec in profile.fields().values()]
         self._stage = stage = Box.around(fields or [whole]).clipped(whole)
         on_stage = (stage.x <= xs) & (xs < stage.right) & (stage.y <= ys) & (ys < stage.bottom)
-        self._watched = on_stage if on_stage.sum() >= _FEWEST_EDGES else np.ones(len(xs), bool)
+        self._on_stage = on_stage if on_stage.sum() >= _FEWEST_EDGES else np.ones(len(xs), bool)
+        self.watched = joined(*self._crossings, (ys[self._on_stage], xs[self._on_stage]))
 
     def find(self, screen: Pyramid, taken: Sequence[Box]) -> list[Placement]:
         width, height = self._layout.size
@@ -79,7 +80,7 @@ class FixedLocator:
         return [picture[points].sum(axis=2, dtype=np.int16) for points in self._crossings]
 
     def hidden_share(self, picture: Pixels) -> float:
-        return float(self._foreign(picture[self._points])[self._watched].mean())
+        return float(self._foreign(picture[self._points])[self._on_stage].mean())
 
     def _snapped(self, pose: Pose, whole: Pose) -> Pose:
         """A table is mostly the whole image or at its own size, and then needs no blurring."""
@@ -112,7 +113,7 @@ class _Lookout:
     """Compares edges with the table's own first picture, which is truer than any drawing."""
 
     def __init__(self, locator: FixedLocator, picture: Pixels) -> None:
-        self._locator = locator
+        self._locator, self.watched = locator, locator.watched
         self._first = locator.crossings(picture)
         self._contrasts = [np.maximum(1, np.ptp(levels, axis=0)) for levels in self._first]
 

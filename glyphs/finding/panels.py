@@ -27,11 +27,11 @@ class PanelRims:
         xs = np.broadcast_arrays(inwards, width - 1 - inwards, across, across)
         ys = np.broadcast_arrays(down, down, inwards, height - 1 - inwards)
         lefts, tops = np.array(seats).T[..., None, None, None]
-        self._points = tops + np.array(ys), lefts + np.array(xs)
+        self.points = tops + np.array(ys), lefts + np.array(xs)
 
     def steps(self, picture: Pixels) -> Floats:
         """For each seat and edge, the fall in brightness a pixel before it, at it, and after it."""
-        levels = brightness(picture[self._points]).mean(axis=3)
+        levels = brightness(picture[self.points]).mean(axis=3)
         return np.asarray(levels[..., :-1] - levels[..., 1:])
 
     def insets(self, picture: Pixels) -> Floats:

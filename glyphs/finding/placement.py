@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 from glyphs.finding.pose import Pose
 from glyphs.finding.pyramid import Pyramid
-from glyphs.geometry import Box, Pixels, Point
+from glyphs.geometry import Box, Pixels, Point, Points
 from glyphs.profile import Profile
 
 
@@ -23,7 +24,7 @@ class Placement:
     fit: float = field(default=1.0, compare=False)
     """From 0 to 1: how much of what the profile expects is there."""
 
-    @property
+    @cached_property
     def box(self) -> Box:
         """On the screen."""
         return self.pose.cover(self.size)
@@ -39,6 +40,9 @@ class Placement:
 
 class Lookout(Protocol):
     """Checks a placed table's picture cheaply, frame after frame."""
+
+    watched: Points
+    """The only pixels that its answers depend on."""
 
     def is_in_place(self, picture: Pixels) -> bool:
         """False once the table has moved, changed size or gone."""

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from glyphs.finding.panels import CONTRAST, PanelRims
 from glyphs.finding.placement import Placement
-from glyphs.geometry import Box, Floats, Pixels, bounds, brightness
+from glyphs.geometry import Box, Floats, Pixels, bounds, brightness, joined
 from glyphs.layout import SpreadLayout
 
 _LANDMARK_MATCH = 0.75
@@ -40,7 +40,10 @@ class SpreadLookout:
             # Its rim is felt too, and shows a window that lies across it.
             rim = bare[panel.grown(-_RIM).slices]
             rim[:: len(rim) - 1, ::_FELT_GRID] = rim[::_FELT_GRID, :: rim.shape[1] - 1] = True
-        self._felt = np.nonzero(bare)
+        ys, xs = np.nonzero(bare)
+        self._felt = ys, xs
+        ys, xs = np.mgrid[self._landmark_box.slices]
+        self.watched = joined(self._felt, self._rims.points, (ys, xs))
 
     def is_in_place(self, picture: Pixels) -> bool:
         if _shape(picture[self._landmark_box.slices]) @ self._landmark < _LANDMARK_MATCH:

@@ -86,7 +86,8 @@ class _Feed:
         key, tiles = None, b""
         if table.sight is Sight.VISIBLE:
             key = self._keyframe(table.placement)
-            tiles = self._encoder.encode(table.view.bgrx)
+            if key or table.view.may_have_changed:
+                tiles = self._encoder.encode(table.view.bgrx)
             self._changed_ms = shot.time_ms if tiles else self._changed_ms
         else:
             self.placement = None

@@ -1,8 +1,10 @@
 """Decides when a screen is worth searching for tables, since a search costs many frames' work."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glyphs.geometry import Box
 from pipeline.capture.shot import Shot
@@ -12,41 +14,73 @@ _GRAIN = 8  # levels by which video noise may change a point
 _STIR = 40  # changed grid points that may be a table opening; a blinking cursor changes fewer
 _SMALLEST_TABLE = 13  # grid points each way
 _KEEN_FOR_MS = 1500  # a window that has just opened may not have drawn its table yet
+_KEEN_BUT_STILL_MS = 500
 _IDLE_MS = 2000
 _SETTLED_MS = 20_000  # while every table is in its place
+_STILL_MS = 60_000  # for a change that falls between the grid's points
 _BURST = 40  # searches in a row, after which a screen that never rests gets only
 _SEARCHES_A_SECOND = 2
 
 
+class _Change(IntEnum):
+    """Of the screen outside its tables, since the last search."""
+
+    NONE = 0
+    SLIGHT = 1
+    STIRRING = 2
+
+
 class SearchPacer:
     def __init__(self) -> None:
-        self._searched: np.ndarray | None = None
+        self._searched = np.zeros((0, 0), np.int16)
         self._settled: list[Box] = []
+        self._windows: list[tuple[int, Box, bool]] = []
+        self._change = _Change.NONE
         self._searched_ms = self._keen_until_ms = 0
         self._allowance = float(_BURST)
 
     def is_due(self, shot: Shot, settled: Sequence[Box], any_astray: bool) -> bool:
-        """`settled` are the tables that are in place. True counts as a search."""
-        now, before = shot.time_ms, self._searched
-        samples = shot.bgrx[::_GRID, ::_GRID, 1].astype(np.int16)
-        freed = any(box not in settled for box in self._settled)
-        self._settled = list(settled)
-        if before is None or before.shape != samples.shape or freed:
-            stirred = True
-        else:
-            changed = np.abs(samples - before) > _GRAIN
-            for box in settled:
-                changed[Box(*(side // _GRID for side in box)).grown(1).slices] = False
-            stirred = _is_table_sized(changed)
-        if stirred:
+        """`settled` are the grounds of the tables that are in place. True counts as a search."""
+        now = shot.time_ms
+        self._change = max(self._change, self._notice(shot, settled))
+        if self._change is _Change.STIRRING:
             self._keen_until_ms = now + _KEEN_FOR_MS
-        allowance = self._allowance + _SEARCHES_A_SECOND * max(0, now - self._searched_ms) / 1000
-        rest_ms = _SETTLED_MS if settled and not any_astray else _IDLE_MS
-        if allowance < 1 or (now > self._keen_until_ms and now - self._searched_ms < rest_ms):
+        if now <= self._keen_until_ms:
+            rest_ms = 0 if self._change else _KEEN_BUT_STILL_MS
+        elif not self._change:
+            rest_ms = _STILL_MS
+        else:
+            rest_ms = _SETTLED_MS if settled and not any_astray else _IDLE_MS
+        rested_ms = max(0, now - self._searched_ms)
+        allowance = self._allowance + _SEARCHES_A_SECOND * rested_ms / 1000
+        if allowance < 1 or rested_ms < rest_ms:
             return False
-        self._searched, self._searched_ms = samples, now
+        self._searched, self._searched_ms, self._change = _samples(shot), now, _Change.NONE
         self._allowance = min(_BURST, allowance) - 1
         return True
+
+    def _notice(self, shot: Shot, settled: Sequence[Box]) -> _Change:
+        windows = [(window.id, window.box, window.minimised) for window in shot.windows or ()]
+        is_rearranged = windows != self._windows or any(b not in settled for b in self._settled)
+        self._windows, self._settled = windows, list(settled)
+        if is_rearranged:
+            return _Change.STIRRING
+        if shot.changed is not None and self._searched.size:
+            outside = (b for b in shot.changed if not any(ground.contains(b) for ground in settled))
+            if not any(outside):
+                return _Change.NONE
+        if (samples := _samples(shot)).shape != self._searched.shape:
+            return _Change.STIRRING
+        changed = np.abs(samples - self._searched) > _GRAIN
+        for box in settled:
+            changed[Box(*(side // _GRID for side in box)).grown(1).slices] = False
+        if not changed.any():
+            return _Change.NONE
+        return _Change.STIRRING if _is_table_sized(changed) else _Change.SLIGHT
+
+
+def _samples(shot: Shot) -> NDArray[np.int16]:
+    return shot.bgrx[::_GRID, ::_GRID, 1].astype(np.int16)
 
 
 def _is_table_sized(changed: np.ndarray) -> bool:

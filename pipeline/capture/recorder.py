@@ -12,7 +12,7 @@ import numpy as np
 
 from glyphs.errors import RailbirdError
 from glyphs.geometry import Box, Pixels
-from pipeline.capture.shot import Shot
+from pipeline.capture.shot import Shot, packed
 
 FORMAT = 1
 _MILLISECONDS = Fraction(1, 1000)
@@ -57,7 +57,7 @@ class Recorder:
             self._begin(shot)
         elif shot.time_ms <= last.time_ms or (
             shot.time_ms - last.time_ms < _LONGEST_STILL_MS
-            and np.array_equal(canvas.view(np.uint32), last.bgrx.view(np.uint32))
+            and np.array_equal(packed(canvas), packed(last.bgrx))
         ):
             return
         self._last = Shot(canvas, shot.time_ms)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from glyphs.geometry import Box, Pixels, bounds
@@ -21,6 +22,8 @@ class Shot(NamedTuple):
     time_ms: int
     windows: tuple[Window, ...] | None = None
     """From the bottom of the stack to the top, where the system lists them."""
+    changed: tuple[Box, ...] | None = None
+    """Nothing outside these differs from the source's shot before, where the system tells."""
 
     @property
     def rgb(self) -> Pixels:
@@ -31,10 +34,18 @@ class Shot(NamedTuple):
         data = np.ascontiguousarray(self.bgrx)
         return Image.frombuffer("RGB", bounds(data)[2:], data, "raw", "BGRX", 0, 1)
 
+    def may_have_changed(self, box: Box) -> bool:
+        return self.changed is None or any(map(box.overlaps, self.changed))
+
     def cropped(self, region: Box | None) -> "Shot":
         if region is None:
             return self
         return Shot(self.bgrx[region.slices], self.time_ms)
+
+
+def packed(bgrx: Pixels) -> NDArray[np.uint32]:
+    """One number for each pixel, which compares many times faster than four."""
+    return bgrx.view(np.uint32)[..., 0]
 
 
 def as_rgb(bgrx: Pixels) -> Pixels:

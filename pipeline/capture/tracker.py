@@ -7,47 +7,19 @@ from itertools import count
 import numpy as np
 
 from glyphs.finding.placement import Placement
-from glyphs.geometry import Box, Pixels
-from glyphs.locate import locator, search
+from glyphs.geometry import Box
+from glyphs.locate import search
 from glyphs.profile import Profile
 from pipeline.capture.pacing import SearchPacer
-from pipeline.capture.shot import Shot, Window, as_rgb
-from pipeline.capture.steady import SteadyPicture
+from pipeline.capture.shot import Shot, Window
+from pipeline.capture.view import View
 from pipeline.streams.messages import Sight
 
 _NAMES_EVERY_MS = 2000
 _FORGET_AFTER_MS = 30_000  # for a table that vanished, where no window list tells why
 _LISTED_WITHIN_MS = 1000
 _SAME_NAMES = 0.7
-_FAINTEST_NAME = 30  # levels from the background
 _SAME_PLACE = 2  # pixels
-
-
-class View:
-    """A place on the screen at which a table was found, and what it shows now."""
-
-    def __init__(self, placement: Placement, shot: Shot) -> None:
-        self.placement = placement
-        self._steady = SteadyPicture(placement.pose, placement.size)
-        self.bgrx = self._steady.update(shot.bgrx)
-        """At the profile's own scale."""
-        self.lookout = locator(placement.profile).lookout(placement, self.rgb)
-
-    @property
-    def rgb(self) -> Pixels:
-        return as_rgb(self.bgrx)
-
-    def update(self, shot: Shot) -> None:
-        self.bgrx = self._steady.update(shot.bgrx)
-
-    def name_ink(self) -> np.ndarray:
-        masks = [np.zeros(1, bool)]
-        for name, (anchor, spec) in self.placement.profile.fields().items():
-            if name.endswith(".name"):
-                green = self.bgrx[spec.box.moved(*self.placement.anchors[anchor]).slices][..., 1]
-                ink = np.abs(green - np.median(green)).ravel() if green.size else np.zeros(1)
-                masks.append(ink > max(_FAINTEST_NAME, 0.65 * ink.max()))
-        return np.concatenate(masks)
 
 
 @dataclass(eq=False)
@@ -64,6 +36,12 @@ class Table:
     def placement(self) -> Placement:
         return self.view.placement
 
+    @property
+    def ground(self) -> Box:
+        """Where no other table is to be expected: its window, unless that has room for two."""
+        box = self.placement.box
+        return self.window.box if self.window and 2 * box.area > self.window.box.area else box
+
 
 class Tracker:
     def __init__(self, profiles: Sequence[Profile]) -> None:
@@ -77,16 +55,18 @@ class Tracker:
         """Every table as it now stands. A closed one is listed this once more."""
         for table in self._tables:
             table.view.update(shot)
-        astray = [t for t in self._tables if not t.view.lookout.is_in_place(t.view.rgb)]
-        settled = [table.placement.box for table in self._tables if table not in astray]
-        if self._pacer.is_due(shot, settled, bool(astray)):
-            found = search(shot.image, self._profiles, settled)
+        astray = [table for table in self._tables if not table.view.is_in_place]
+        settled = [table for table in self._tables if table.view.is_in_place]
+        if self._pacer.is_due(shot, [table.ground for table in settled], bool(astray)):
+            found = search(shot.image, self._profiles, [table.placement.box for table in settled])
             for placement in sorted(found, key=lambda placement: placement.box):
                 self._adopt(View(placement, shot), shot, astray)
         for table in self._tables:
             table.sight = self._sight(table, shot, in_place=table not in astray)
             if table.sight is Sight.VISIBLE and shot.time_ms - table.seen_ms >= _NAMES_EVERY_MS:
-                table.seen_ms, table.names = shot.time_ms, table.view.name_ink()
+                table.seen_ms = shot.time_ms
+                if not table.window:
+                    table.names = table.view.name_ink()
         tables = self._tables
         self._tables = [table for table in tables if table.sight is not Sight.CLOSED]
         return tables
@@ -111,7 +91,7 @@ class Tracker:
         if same:
             astray.remove(same[0])
             same[0].view = view
-        elif view.lookout.is_uncovered(view.rgb):
+        elif view.is_uncovered:
             self._tables.append(Table(next(self._numbers), view, window, shot.time_ms, names))
 
     def _sight(self, table: Table, shot: Shot, in_place: bool) -> Sight:
@@ -127,10 +107,9 @@ class Tracker:
                 return Sight.COVERED
         elif not in_place and shot.time_ms - table.seen_ms > _FORGET_AFTER_MS:
             return Sight.CLOSED
-        lookout, picture = table.view.lookout, table.view.rgb
         if not in_place:
-            return Sight.COVERED if lookout.is_partly_there(picture) else Sight.LOST
-        return Sight.VISIBLE if lookout.is_uncovered(picture) else Sight.COVERED
+            return Sight.COVERED if table.view.is_partly_there else Sight.LOST
+        return Sight.VISIBLE if table.view.is_uncovered else Sight.COVERED
 
 
 def _owner(box: Box, windows: Sequence[Window]) -> Window | None:

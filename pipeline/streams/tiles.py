@@ -24,21 +24,25 @@ class TileEncoder:
     def __init__(self, width: int, height: int) -> None:
         self._grid = rows, columns = _grid(width, height)
         self._sent = np.zeros((rows * TILE, columns * TILE), np.uint32)
-        self._difference = np.zeros_like(self._sent)
+        self._fresh = np.zeros_like(self._sent)
         self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
 
     def encode(self, bgrx: Pixels) -> bytes:
         rows, columns = self._grid
-        packed = bgrx.view(np.uint32)[..., 0]
-        used = slice(packed.shape[0]), slice(packed.shape[1])
-        np.bitwise_xor(packed, self._sent[used], out=self._difference[used])
-        by_column = np.bitwise_or.reduce(self._difference.reshape(rows, TILE, -1), axis=1)
-        changed = (by_column & 0xFFFFFF).reshape(rows, columns, TILE).any(axis=2)
-        if not changed.any():
+        fresh, sent = self._fresh, self._sent
+        self._fresh, self._sent = sent, fresh
+        # Copying and then comparing is quicker than comparing a part of a larger picture.
+        fresh[: bgrx.shape[0], : bgrx.shape[1]] = bgrx.view(np.uint32)[..., 0]
+        # Eight flags to a word, which is that much less to add up.
+        words = (fresh != sent).view(np.uint64).reshape(rows, TILE, -1)
+        changed = np.bitwise_or.reduce(words, axis=1).reshape(rows, columns, -1).any(axis=2)
+        tiles = _tiled(fresh)[changed] ^ _tiled(sent)[changed]
+        # The padding is whatever the system left there, and no change of the picture.
+        shows = (np.bitwise_or.reduce(tiles, axis=(1, 2)) & 0xFFFFFF) != 0
+        if not shows.any():
             return b""
-        self._sent[used] = packed
-        tiles = self._difference.reshape(rows, TILE, columns, TILE).swapaxes(1, 2)[changed]
-        planes = tiles.view(np.uint8).reshape(-1, 4)[:, 2::-1].T
+        changed[changed.nonzero()] = shows
+        planes = tiles[shows].view(np.uint8).reshape(-1, 4)[:, 2::-1].T
         return self._compressor.compress(np.packbits(changed).tobytes() + planes.tobytes())
 
     def encode_rgb(self, picture: Pixels) -> bytes:
@@ -74,13 +78,19 @@ class TileDecoder:
         if len(data) != header + int(changed.sum()) * TILE * TILE * 3:
             raise CorruptFrameError("the frame holds other tiles than it lists")
         tiles = np.stack(list(data[header:].reshape(3, -1, TILE, TILE)), axis=-1)
-        self._padded.reshape(rows, TILE, columns, TILE, 3).swapaxes(1, 2)[changed] ^= tiles
+        _tiled(self._padded)[changed] ^= tiles
         return changed
 
 
 def tiles_under(box: Box) -> tuple[slice, slice]:
     rows, columns = _grid(box.right, box.bottom)
     return slice(max(0, box.y) // TILE, rows), slice(max(0, box.x) // TILE, columns)
+
+
+def _tiled(picture: np.ndarray) -> np.ndarray:
+    """A view by row and column of tiles."""
+    height, width, *channels = picture.shape
+    return picture.reshape(height // TILE, TILE, width // TILE, TILE, *channels).swapaxes(1, 2)
 
 
 def _grid(width: int, height: int) -> tuple[int, int]:
