@@ -1,4 +1,4 @@
-"""Pictures as changed tiles: each XORed with its predecessor, then compressed with zstd.
+"""Pictures as changed tiles: each less its predecessor, byte by byte, then compressed with zstd.
 
 A keyframe is the same, taken against a black picture. The payload is one bit for each tile, row
 by row, and then the red, green and blue planes of the tiles whose bit is set.
@@ -25,7 +25,7 @@ class TileEncoder:
         self._grid = rows, columns = _grid(width, height)
         self._sent = np.zeros((rows * TILE, columns * TILE), np.uint32)
         self._fresh = np.zeros_like(self._sent)
-        self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+        self._compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
 
     def encode(self, bgrx: Pixels) -> bytes:
         rows, columns = self._grid
@@ -36,13 +36,13 @@ class TileEncoder:
         # Eight flags to a word, which is that much less to add up.
         words = (fresh != sent).view(np.uint64).reshape(rows, TILE, -1)
         changed = np.bitwise_or.reduce(words, axis=1).reshape(rows, columns, -1).any(axis=2)
-        tiles = _tiled(fresh)[changed] ^ _tiled(sent)[changed]
+        tiles = _tiled(fresh)[changed].view(np.uint8) - _tiled(sent)[changed].view(np.uint8)
         # The padding is whatever the system left there, and no change of the picture.
-        shows = (np.bitwise_or.reduce(tiles, axis=(1, 2)) & 0xFFFFFF) != 0
+        shows = (np.bitwise_or.reduce(tiles.view(np.uint32), axis=(1, 2)) & 0xFFFFFF) != 0
         if not shows.any():
             return b""
         changed[changed.nonzero()] = shows
-        planes = tiles[shows].view(np.uint8).reshape(-1, 4)[:, 2::-1].T
+        planes = tiles[shows].reshape(-1, 4)[:, 2::-1].T
         return self._compressor.compress(np.packbits(changed).tobytes() + planes.tobytes())
 
     def encode_rgb(self, picture: Pixels) -> bytes:
@@ -78,7 +78,7 @@ class TileDecoder:
         if len(data) != header + int(changed.sum()) * TILE * TILE * 3:
             raise CorruptFrameError("the frame holds other tiles than it lists")
         tiles = np.stack(list(data[header:].reshape(3, -1, TILE, TILE)), axis=-1)
-        _tiled(self._padded)[changed] ^= tiles
+        _tiled(self._padded)[changed] += tiles
         return changed
 
 
