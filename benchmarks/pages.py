@@ -31,7 +31,7 @@ def pages(get):
     for title, player in ("the player in every hand", hero), ("the most seen opponent", regular):
         who = {"name": player["name"], "site": player["site"]}
         money = who | {"currency": player["winnings"][0]["currency"]}
-        parts = ("player", who), ("player/winnings", money), ("player/ranges", who)
+        parts = ("player", who), ("player/standings", money), ("player/ranges", who)
         yield title, [*parts, ("player/lookalikes", who)]
     yield "hands", [("filters", {}), ("hands", {})]
     lost = {"position": "bb", "did": "three_bet", "result": "lost"}

@@ -5,6 +5,8 @@ from railbird import Hand, subscribe
 for record in subscribe():
     if isinstance(record, Hand):
         print(record.hand_id, record.status)
+
+The API is what `__all__` lists here and in `odds`, `models`, `arena` and `draw_poker`.
 """
 
 from importlib import import_module
@@ -22,7 +24,7 @@ from pipeline.analytics.results import (
     Timing,
     Winnings,
 )
-from pipeline.importing.summary import ImportSummary, Remark
+from pipeline.importing.summary import ImportSummary, Remark, Verdict
 from pipeline.poker.betting import Kind, Street
 from pipeline.poker.ranks import Category
 from pipeline.poker.records import (
@@ -46,6 +48,7 @@ from railbird._subscription import Subscription, subscribe
 
 if TYPE_CHECKING:
     from pipeline.snapshot import SeatSnapshot, Snapshot
+    from railbird._export import ExportSummary
     from railbird._screenshot import read_screenshot
     from railbird._store import Store, open_store
 
@@ -54,6 +57,7 @@ __all__ = [
     "BettingRecord",
     "CashOut",
     "Category",
+    "ExportSummary",
     "Filter",
     "Hand",
     "ImportSummary",
@@ -83,6 +87,7 @@ __all__ = [
     "Subscription",
     "Timing",
     "Tournament",
+    "Verdict",
     "Winnings",
     "open_store",
     "read_screenshot",
@@ -90,6 +95,7 @@ __all__ = [
 ]
 
 _LATE = {
+    "ExportSummary": "railbird._export",
     "SeatSnapshot": "pipeline.snapshot",
     "Snapshot": "pipeline.snapshot",
     "Store": "railbird._store",

@@ -5,25 +5,24 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TextIO
 
-import msgspec
-
 from glyphs.errors import RailbirdError
+from pipeline.analytics.choices import choice, is_fixed_limit
 from pipeline.analytics.filter import By, Filter
 from pipeline.analytics.results import Name, Note, PlayerStats, Standing, StreetStrength, Timing
-from pipeline.formats import export
 from pipeline.formats.anonymise import Pseudonyms
-from pipeline.formats.spreadsheet import statistics_rows, write_csv
+from pipeline.formats.export import Format
 from pipeline.formats.text import when
 from pipeline.importing.summary import ImportSummary, Remark
 from pipeline.poker.records import Hand
 from pipeline.store import ledgers, people, queries, statistics, studies
-from pipeline.store.conditions import choice
 from pipeline.store.database import reading, writing
 from pipeline.store.hands import HandStore
 from pipeline.store.sql import run_query
+from railbird._export import ExportSummary, write_hands, write_statistics
 from workers.settings import Settings
 
 if TYPE_CHECKING:  # these need NumPy, which most queries do without
@@ -118,25 +117,15 @@ class Store:
         which: Filter = EVERYTHING,
         *,
         anonymise: bool = False,
-    ) -> tuple[int, int]:
-        """Write hands, oldest first; or, as `csv`, a row of statistics a player and currency.
-
-        Returns:
-            How many were written, and how many partial hands the format cannot hold.
-        """
+    ) -> ExportSummary:
+        """Write hands, oldest first; or, as `csv`, a row of statistics a player and currency."""
         pseudonyms = Pseudonyms() if anonymise else None
-        if (name := choice(format, (*export.Format, "csv"), "format")) == "csv":
-            return self._export_statistics(file, which, pseudonyms), 0
-        form, written, left_out = export.Format(name), 0, 0
-        for hand in self.hands(which):
-            if export.can_write(hand, form):
-                written += 1
-                file.write(
-                    export.write(pseudonyms.hand(hand) if pseudonyms else hand, form, written)
-                )
-            else:
-                left_out += 1
-        return written, left_out
+        if (name := choice(format, (*Format, "csv"), "format")) != "csv":
+            return write_hands(file, self.hands(which), Format(name), pseudonyms)
+        with reading(self._engine) as connection:
+            currencies = [which.currency] if which.currency else queries.currencies(connection)
+        players = (self.players(replace(which, currency=currency)) for currency in currencies)
+        return write_statistics(file, chain.from_iterable(players), pseudonyms)
 
     def hands(
         self,
@@ -207,21 +196,21 @@ class Store:
         with reading(self._engine) as connection:
             return statistics.timing(connection, which)
 
-    def standings(self, name: str, currency: str, site: str | None = None) -> list[Standing]:
+    def standings(self, name: str, currency: str, *, site: str | None = None) -> list[Standing]:
         """A player's running winnings in one currency, at up to 240 points in the order of play."""
         self._hands.catch_up()
         with reading(self._engine) as connection:
             keys = queries.name_keys(connection, Filter(player=name, site=site))
             return ledgers.standings(connection, keys, currency)
 
-    def shown_hands(self, name: str, site: str | None = None) -> dict[str, int]:
+    def shown_hands(self, name: str, *, site: str | None = None) -> dict[str, int]:
         """How often a player showed each class of hand, such as `AKs`."""
         self._hands.catch_up()
         with reading(self._engine) as connection:
             keys = queries.name_keys(connection, Filter(player=name, site=site))
             return ledgers.classes_shown(connection, keys)
 
-    def unstudied(self) -> int:
+    def count_unstudied(self) -> int:
         """How many verified hands still lack their equity, strengths and part in the models."""
         return self._hands.backlog()
 
@@ -239,7 +228,7 @@ class Store:
         with reading(self._engine) as connection:
             return studies.strengths(connection, hand)
 
-    def review(self, hand: Hand, player: str | None = None) -> "Review":
+    def review(self, hand: Hand, *, player: str | None = None) -> "Review":
         """Walk through a verified hand, by default from the hero's seat, with the stored models."""
         from pipeline.models.review import review
 
@@ -249,22 +238,25 @@ class Store:
             counts, population = studies.counts_at(connection, hand)
         return review(hand, counts, population, seat)
 
-    def model(
-        self, name: str, site: str | None = None, *, fixed_limit: bool | None = None
-    ) -> "Summary":
-        """What the opponent models have learned of a player, by default in their usual game."""
+    def model(self, name: str, *, site: str | None = None, betting: str | None = None) -> "Summary":
+        """What the opponent models have learned of a player, by default in their usual game.
+
+        Args:
+            betting: `fixed-limit` is modelled apart from `no-limit` and `pot-limit`.
+        """
         from pipeline.models.summary import summarise
 
         with reading(self._engine) as connection:
             own = studies.model_counts(connection, people.find(connection, name, site).person)
-            return summarise(own, studies.model_counts(connection, None), fixed_limit)
+            population = studies.model_counts(connection, None)
+        return summarise(own, population, is_fixed_limit(betting))
 
     def sql(self, query: str) -> Iterator[tuple[Any, ...]]:
         """Run one read-only query. Yields the columns' names, then the rows."""
         self._hands.catch_up()
         return run_query(self._engine, query)
 
-    def names(self, name: str, site: str | None = None) -> list[Name]:
+    def names(self, name: str, *, site: str | None = None) -> list[Name]:
         """All that a player goes by, the main name first."""
         with reading(self._engine) as connection:
             known = people.names_of(connection, people.find(connection, name, site).person)
@@ -283,32 +275,32 @@ class Store:
             main = people.find(connection, name, site)
             people.join(connection, main, people.find(connection, alias, alias_site or site))
 
-    def remove_alias(self, alias: str, site: str | None = None) -> None:
+    def remove_alias(self, alias: str, *, site: str | None = None) -> None:
         with writing(self._engine) as connection:
             people.split(connection, people.find(connection, alias, site))
 
     def lookalikes(
-        self, name: str | None = None, site: str | None = None
+        self, name: str | None = None, *, site: str | None = None
     ) -> list[tuple[Name, Name]]:
         """Pairs of names of which one may be a misreading of the other: all, or one player's."""
         with reading(self._engine) as connection:
             person = None if name is None else people.find(connection, name, site).person
             return people.possible_misreadings(connection, person)
 
-    def notes(self, name: str, site: str | None = None) -> list[Note]:
+    def notes(self, name: str, *, site: str | None = None) -> list[Note]:
         with reading(self._engine) as connection:
             return people.notes(connection, people.find(connection, name, site))
 
-    def add_note(self, name: str, text: str, site: str | None = None) -> None:
+    def add_note(self, name: str, text: str, *, site: str | None = None) -> None:
         with writing(self._engine) as connection:
             people.add_note(connection, people.find(connection, name, site), text)
 
-    def remove_note(self, name: str, number: int, site: str | None = None) -> None:
+    def remove_note(self, name: str, number: int, *, site: str | None = None) -> None:
         with writing(self._engine) as connection:
             people.remove_note(connection, people.find(connection, name, site), number)
 
     def _seat_of(self, player: str, hand: Hand) -> int:
-        names = self.names(player, hand.site)
+        names = self.names(player, site=hand.site)
         for seat in hand.seats:
             if Name(seat.name or "", hand.site) in names:
                 return seat.seat
@@ -316,23 +308,8 @@ class Store:
 
     def _breakdown(self, which: Filter, by: By | None) -> list[PlayerStats]:
         self._hands.catch_up()
-        pooled = Name("everyone", which.site or "all sites")
-        main = pooled if which.player is None else self.names(which.player, which.site)[0]
+        main = Name("everyone", which.site or "all sites")
+        if which.player is not None:
+            main = self.names(which.player, site=which.site)[0]
         with reading(self._engine) as connection:
             return statistics.breakdown(connection, which, main.name, main.site, by)
-
-    def _export_statistics(self, file: TextIO, which: Filter, pseudonyms: Pseudonyms | None) -> int:
-        with reading(self._engine) as connection:
-            currencies = [which.currency] if which.currency else queries.currencies(connection)
-        written = 0
-
-        def players() -> Iterator[PlayerStats]:
-            nonlocal written
-            for currency in currencies:
-                for player in self.players(replace(which, currency=currency)):
-                    written += 1
-                    name = pseudonyms.name(player.site, player.name) if pseudonyms else player.name
-                    yield msgspec.structs.replace(player, name=name)
-
-        write_csv(file, statistics_rows(players()))
-        return written

@@ -22,17 +22,16 @@ from pipeline.arena.matches import Arena, Result
 from pipeline.poker.records import Hand
 from workers.settings import Settings
 
-__all__ = ["DEALS", "LINEUP", "STRATEGIES", "Result", "hands", "play"]
+__all__ = ["LINEUP", "STRATEGIES", "Result", "hands", "play"]
 
 STRATEGIES = tuple(ENTRANTS)
 LINEUP = tuple(name for name in STRATEGIES if name != "raise")
 """By default. Always raising caps every round, which makes for slow and noisy matches."""
-DEALS = 200
 
 
 def play(
     strategies: Sequence[str] = LINEUP,
-    deals: int = DEALS,
+    deals: int = 200,
     *,
     seed: int = 0,
     heads_up: bool = True,

@@ -9,12 +9,11 @@ Impossible evidence raises `railbird.RailbirdError`, whose message says why it i
 
 from glyphs.errors import RailbirdError
 from pipeline.draw import network
-from pipeline.draw.game import DrawHand, Ending, Outcome
 from pipeline.draw.network import DrawOdds
 from pipeline.draw.rules import HandClass, parse_class
 from pipeline.draw.tables import Tables
 
-__all__ = ["DrawHand", "DrawOdds", "Ending", "HandClass", "Outcome", "Tables", "odds", "to_bif"]
+__all__ = ["DrawOdds", "HandClass", "Tables", "odds", "to_bif"]
 
 
 def odds(

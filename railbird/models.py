@@ -1,20 +1,18 @@
 """Opponent models after Poki and JuariBot, and the review of a finished hand.
 
-    from railbird import models
+from railbird import models
 
-    learned = models.learn(hands)
-    review = learned.review(hands[-1])
-    summary = learned.summary("Alice")
-
-What the models learn is counts that add up over hands, so they can be kept anywhere:
-`observations` gives those of one hand, and `review` and `summarise` take their sums.
+learned = models.learn(hands)
+review = learned.review(hands[-1])
+summary = learned.summary("Alice")
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from glyphs.errors import RailbirdError
-from pipeline.models.observations import MODEL_VERSION, Counts, observations
+from pipeline.analytics.choices import is_fixed_limit
+from pipeline.models.observations import observations
 from pipeline.models.review import Advice, Participant, Reading, Review, Step, review
 from pipeline.models.strategies import Triple
 from pipeline.models.summary import Histogram, Summary, Tendency, summarise
@@ -24,9 +22,7 @@ from pipeline.poker.records import Hand
 
 __all__ = [
     "CLASSES",
-    "MODEL_VERSION",
     "Advice",
-    "Counts",
     "Histogram",
     "Learned",
     "Participant",
@@ -37,9 +33,6 @@ __all__ = [
     "Tendency",
     "Triple",
     "learn",
-    "observations",
-    "review",
-    "summarise",
 ]
 
 
@@ -58,16 +51,16 @@ class Learned:
             if name := names[seat]:
                 self.players[name].update(counts)
 
-    def review(self, hand: Hand, seat: int | None = None) -> Review:
+    def review(self, hand: Hand, *, seat: int | None = None) -> Review:
         """Review a verified hand from a seat whose cards are known; by default the hero's."""
         counts = {s.seat: self.players[s.name] for s in hand.seats if s.name in self.players}
         return review(hand, counts, self.population, seat)
 
-    def summary(self, name: str, fixed_limit: bool | None = None) -> Summary:
+    def summary(self, name: str, *, betting: str | None = None) -> Summary:
         """One player's triples, histograms and starting hands."""
         if name not in self.players:
             raise RailbirdError(f"nothing has been learned of {quoted(name)}")
-        return summarise(self.players[name], self.population, fixed_limit)
+        return summarise(self.players[name], self.population, is_fixed_limit(betting))
 
 
 def learn(hands: Iterable[Hand]) -> Learned:

@@ -59,7 +59,7 @@ class Standing(Struct, frozen=True):
     """A player's winnings so far. An all-in that awaits its study is not yet adjusted."""
 
     hands: int
-    time_ms: int | None
+    time: datetime | None
     net: Decimal
     adjusted: Decimal
     showdown: Decimal

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
-from difflib import get_close_matches
 from typing import Any
 
 from sqlalchemy import ColumnElement, func, select
 
 from glyphs.errors import RailbirdError
+from pipeline.analytics.choices import choice
 from pipeline.analytics.filter import Filter
 from pipeline.formats.values import UnreadableError, read_amount
 from pipeline.poker.betting import STREETS
@@ -29,13 +29,6 @@ REACHED = (*map(str, STREETS), "showdown")
 _hands, _seats, _games = schema.hands.c, schema.seats.c, schema.games.c
 _BOARD_CARD = re.compile(r"(10|[2-9TJQKA])([cdhs♣♦♥♠]?)", re.IGNORECASE)
 _SUIT_LETTERS = str.maketrans("♣♦♥♠", "cdhs")
-_NICKNAMES = {
-    "button": "btn",
-    "cutoff": "co",
-    "hijack": "hj",
-    "lojack": "lj",
-    "limit": "fixed_limit",
-}
 
 
 def of_games(which: Filter) -> Conditions:
@@ -113,20 +106,6 @@ def of_play(which: Filter) -> Conditions:
     if which.result is not None:
         results = {"won": _seats.net > 0, "lost": _seats.net < 0, "even": _seats.net == 0}
         yield results[choice(which.result, results, "result")]
-
-
-def choice(typed: str, options: Iterable[str], what: str) -> str:
-    """`3bet`, `3-bet` and `Three bet` all name `three_bet`."""
-    known = {_plain(option): str(option) for option in options}
-    if (word := _plain(_NICKNAMES.get(typed.lower(), typed))) in known:
-        return known[word]
-    near = get_close_matches(word, known) if len(known) > 12 else known
-    hint = ", ".join(known[option] for option in near or known)
-    raise RailbirdError(f"unknown {what} {typed!r}: try {hint}")
-
-
-def _plain(word: str) -> str:
-    return re.sub(r"[\s_-]", "", word.lower()).replace("3", "three").replace("4", "four")
 
 
 def _several(given: str | Sequence[str]) -> list[str]:

@@ -6,6 +6,7 @@ totals keep up to date.
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -87,7 +88,7 @@ def standings(connection: Connection, names: Sequence[int], currency: str) -> li
     hands, *results = (list(accumulate(column)) for column in columns)
     steps = [count * _POINTS // hands[-1] for count in (0, *hands)]
     return [
-        Standing(hands[at], times[at] if times[at] > 0 else None, *(amount(r[at]) for r in results))
+        Standing(hands[at], _moment(times[at]), *(amount(r[at]) for r in results))
         for at, (before, after) in enumerate(pairwise(steps))
         if after > before
     ]
@@ -117,6 +118,10 @@ def _add(connection: Connection, which: ColumnElement[bool], sign: int) -> None:
     cards = cards.where(which, _seats.category.is_not(None)).group_by(_seats.name, _seats.cards)
     for table, rows in (schema.ledger, results), (schema.holdings, cards):
         connection.execute(upsert(connection, table).from_select(list(table.c), rows))
+
+
+def _moment(time_ms: int) -> datetime | None:
+    return datetime.fromtimestamp(time_ms // 1000, UTC) if time_ms > 0 else None
 
 
 def _split(connection: Connection, names: Sequence[int]) -> tuple[list[int], list[int]]:

@@ -29,7 +29,7 @@ def _hands(sqlite: bool) -> str:
     return f"""
         SELECT h.id, h.site, h.hand_id, {_status("h")}, {_time("h", sqlite)}, h.table_name,
             h.tournament, g.currency, g.betting, {_money(sqlite, "h.small_blind", "h.big_blind")},
-            g.players, h.board, {_street("h")}, {_money(sqlite, "h.pot", "h.rake")}
+            g.players AS table_size, h.board, {_street("h")}, {_money(sqlite, "h.pot", "h.rake")}
         FROM stored_hands h JOIN games g ON g.key = h.game"""
 
 
@@ -70,7 +70,7 @@ def _actions(sqlite: bool) -> str:
         f"CAST({get.format(key)} AS {kind}) AS {key}" for key, kind in types.items()
     )
     return f"""
-        SELECT h.id AS hand, {turn} AS turn, {columns}
+        SELECT h.id AS hand, {turn} AS number, {columns}
         FROM stored_hands h JOIN records r ON r.hand = h.key CROSS JOIN {each}"""
 
 

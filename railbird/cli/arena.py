@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from railbird.cli.common import INTERRUPTED, Json, begin, print_json_lines, stop_request
-from railbird.cli.odds import Seed
+from railbird.cli.options import Seed
 
 
 def arena(

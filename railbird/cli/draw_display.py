@@ -10,13 +10,13 @@ from rich.table import Table
 from rich.text import Text
 
 from glyphs.errors import RailbirdError
-from pipeline.draw.game import ANTE, BET
+from pipeline.draw.game import ANTE, BET, DrawHand, Ending, Outcome
 from pipeline.draw.rules import HAND_SIZE, classify
 from pipeline.formats.text import printable
 from pipeline.odds.cards import Cards, names_of, parse_cards
 from railbird.cli.display import console
 from railbird.cli.odds_display import bar, faces, numbers, say
-from railbird.draw_poker import DrawHand, DrawOdds, Ending, HandClass, Outcome, Tables
+from railbird.draw_poker import DrawOdds, HandClass, Tables
 
 _PLACES = "123"
 _BET_OR_QUIT = {"b": True, "bet": True, str(BET): True, "q": False, "quit": False, "fold": False}

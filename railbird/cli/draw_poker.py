@@ -1,6 +1,5 @@
 """`railbird draw-poker`: the odds of three-card draw, the game, and the network as a file."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,7 +7,7 @@ import typer
 from glyphs.errors import RailbirdError
 from pipeline.draw.tables import Tables
 from railbird.cli.common import Json, print_json
-from railbird.cli.odds import Seed
+from railbird.cli.options import Output, Seed
 
 app = typer.Typer(
     help="Three-card draw, by Jensen's Bayesian network.",
@@ -75,9 +74,7 @@ def play(
 
 @app.command()
 def export(
-    output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A new file, instead of standard output.")
-    ] = None,
+    output: Output = None,
     tables: TablesOption = Tables.JENSEN,
 ) -> None:
     """Write the network as BIF, for Bayesian-network tools.

@@ -19,11 +19,7 @@ from railbird.cli.common import (
     print_json_lines,
 )
 from railbird.cli.filters import filtered
-
-Reference = Annotated[
-    str,
-    typer.Argument(metavar="HAND", help="The client's number, or the start of the hand's id."),
-]
+from railbird.cli.options import HandReference
 
 
 @filtered()
@@ -41,7 +37,7 @@ def hands(which: Filter, limit: Limit = None, as_json: Json = False) -> None:
             from railbird.cli import reports
 
             reports.print_hands(
-                listed, store.names(which.player, which.site) if which.player else []
+                listed, store.names(which.player, site=which.site) if which.player else []
             )
             total = store.count_hands(which) if len(listed) == limit else len(listed)
             rest = f"; these are the newest {limit}" if total > len(listed) else ""
@@ -50,7 +46,7 @@ def hands(which: Filter, limit: Limit = None, as_json: Json = False) -> None:
             nothing_found("hand", which != Filter())
 
 
-def hand(reference: Reference, as_json: Json = False) -> None:
+def hand(reference: HandReference, as_json: Json = False) -> None:
     """Show one hand, action by action.
 
     Example: railbird hand 1-3
@@ -71,7 +67,7 @@ def hand(reference: Reference, as_json: Json = False) -> None:
 
 
 def explain(
-    reference: Reference,
+    reference: HandReference,
     frames: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Save the kept frames there, as PNG.")
     ] = None,

@@ -25,6 +25,7 @@ from railbird.cli.common import (
     stop_request,
 )
 from railbird.cli.filters import filtered
+from railbird.cli.options import Output
 
 _COUNTED = ("stored", "duplicate", "partial", "skipped", "refused")
 _SHOWN_OF_A_VERDICT = 20
@@ -104,9 +105,7 @@ def export(
             help="jsonl, pokerstars, phh, ohh or transcript; or csv, for statistics.",
         ),
     ] = "jsonl",
-    output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A new file, instead of standard output.")
-    ] = None,
+    output: Output = None,
     anonymise: Annotated[
         bool, typer.Option("--anonymise", "--anonymize", help="Call players Player1, Player2, ...")
     ] = False,
@@ -118,13 +117,13 @@ def export(
     # Excel takes a file for UTF-8 only if it has the mark.
     encoding = "utf-8-sig" if output and form.lower() == "csv" else "utf-8"
     with open_store() as store, _destination(output, encoding) as file:
-        written, left_out = store.export(file, form, which, anonymise=anonymise)
-    if left_out:
+        done = store.export(file, form, which, anonymise=anonymise)
+    if done.left_out:
         note = "only jsonl and transcript can say that a hand is partial"
-        print(f"Left out {plural(left_out, 'hand')}: {note}.", file=sys.stderr)
+        print(f"Left out {plural(done.left_out, 'hand')}: {note}.", file=sys.stderr)
     if output:
         noun = "row" if form.lower() == "csv" else "hand"
-        print(printable(f"Wrote {plural(written, noun)} to {output}"), file=sys.stderr)
+        print(printable(f"Wrote {plural(done.written, noun)} to {output}"), file=sys.stderr)
 
 
 @contextmanager

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from pipeline.learning.library import Library
 
 app = typer.Typer(
-    epilog="Example: railbird glyphs forget --last",
     rich_markup_mode=None,
 )
 
@@ -26,7 +25,10 @@ Only = Annotated[str | None, typer.Option("--profile", metavar="P", help="Only t
 
 @app.callback(invoke_without_command=True)
 def show(context: typer.Context, profile: Only = None, as_json: Json = False) -> None:
-    """List the glyphs and cards that have been learned, or undo learning."""
+    """List the glyphs and cards that have been learned, or undo learning.
+
+    Example: railbird glyphs --profile pokerstars
+    """
     if context.invoked_subcommand:
         if profile:
             raise RailbirdError(f"put --profile after `{context.invoked_subcommand}`")
@@ -48,7 +50,7 @@ def show(context: typer.Context, profile: Only = None, as_json: Json = False) ->
 def forget(
     last: Annotated[bool, typer.Option("--last", help="The last batch that added any.")] = False,
     since: Annotated[
-        str | None, typer.Option(metavar="TIME", help="All since, in UTC: '2026-01-08 14:30'.")
+        str | None, typer.Option(metavar="DATE", help="All since, in UTC: '2026-01-08 14:30'.")
     ] = None,
     character: Annotated[
         str | None, typer.Option(metavar="C", help="One character, or a card such as Td.")
@@ -89,14 +91,20 @@ def forget(
 
 @app.command()
 def off() -> None:
-    """Stop learning. What has been learned stays in use."""
+    """Stop learning. What has been learned stays in use.
+
+    Example: railbird glyphs off
+    """
     _library().set_learning(False)
     print("Learning is off.")
 
 
 @app.command()
 def on() -> None:
-    """Learn again."""
+    """Learn again.
+
+    Example: railbird glyphs on
+    """
     _library().set_learning(True)
     print("Learning is on.")
 

@@ -8,10 +8,8 @@ import typer
 
 from glyphs.errors import RailbirdError
 from railbird.cli.common import Json, print_json
+from railbird.cli.options import Seed
 
-Seed = Annotated[
-    int | None, typer.Option(min=0, metavar="N", help="The same seed deals the same cards.")
-]
 Board = Annotated[str, typer.Option(metavar="CARDS", help="The flop, turn and river so far.")]
 
 
@@ -20,7 +18,7 @@ def rank(
         list[str] | None, typer.Argument(help="Five to seven cards (Th, 10h, A♠), or a CSV file.")
     ] = None,
     sheet: Annotated[
-        Path | None, typer.Option("--csv", metavar="FILE", help="A row per card: suit and rank.")
+        Path | None, typer.Option("--file", metavar="FILE", help="CSV with a suit and rank a row.")
     ] = None,
     deal: Annotated[bool, typer.Option("--deal", help="Deal a hand at random.")] = False,
     size: Annotated[int, typer.Option(min=5, max=7, metavar="N", help="Cards to deal.")] = 5,
@@ -35,7 +33,7 @@ def rank(
     from railbird.cli import odds_display
 
     if [bool(cards), bool(sheet), deal].count(True) != 1:
-        raise RailbirdError("give one of: five to seven cards, --csv FILE, or --deal")
+        raise RailbirdError("give one of: five to seven cards, --file FILE, or --deal")
     if cards and len(cards) == 1 and cards[0].lower().endswith((".csv", ".tsv", ".txt")):
         sheet = Path(cards[0])
     if sheet:
@@ -63,7 +61,7 @@ def equity(
 ) -> None:
     """Work out each hand's share of the pot at showdown.
 
-    Example: railbird equity AsKs QQ+,AKs --board Jh4s3s
+    Example: railbird equity AsKs 'QQ+,AKs' --board Jh4s3s
     """
     from railbird import odds
     from railbird.cli import odds_display

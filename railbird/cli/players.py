@@ -19,6 +19,7 @@ from railbird.cli.common import (
     print_json_lines,
 )
 from railbird.cli.filters import filtered
+from railbird.cli.options import PlayerName
 
 MinHands = Annotated[
     int, typer.Option(metavar="N", min=1, help="Only players with this many hands.")
@@ -55,7 +56,7 @@ def players(
 @filtered(without="player")
 def player(
     which: Filter,
-    name: Annotated[str, typer.Argument(help="Any of the player's names.")],
+    name: PlayerName,
     by: Breakdown = None,
     as_json: Json = False,
 ) -> None:
@@ -69,8 +70,9 @@ def player(
         if by:
             _print_groups(groups, by, as_json)
             return
-        timing, names = store.timing(own), store.names(name, which.site)
-        notes, lookalikes = store.notes(name, which.site), store.lookalikes(name, which.site)
+        timing, names = store.timing(own), store.names(name, site=which.site)
+        notes = store.notes(name, site=which.site)
+        lookalikes = store.lookalikes(name, site=which.site)
     similar = [other for pair in lookalikes for other in pair if other not in names]
     if as_json:
         extras = {"timing": timing, "aliases": names[1:], "notes": notes, "lookalikes": similar}

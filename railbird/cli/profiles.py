@@ -11,7 +11,7 @@ from railbird.cli.common import Json, begin, print_json, print_json_lines
 
 app = typer.Typer(
     help="List, share and check the profiles that describe poker clients.",
-    epilog="`railbird teach` makes a new one.",
+    epilog="`railbird teach` makes a new one.\n\nExample: railbird profile list",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
@@ -21,7 +21,10 @@ Reference = Annotated[str, typer.Argument(metavar="PROFILE", help="A name, folde
 
 @app.command("list")
 def list_(as_json: Json = False) -> None:
-    """List your own profiles and the shipped ones."""
+    """List your own profiles and the shipped ones.
+
+    Example: railbird profile list --json
+    """
     from rich.table import Table
     from rich.text import Text
 
@@ -89,7 +92,10 @@ def pack(
 
 @app.command()
 def remove(name: Annotated[str, typer.Argument(help="One of your own profiles.")]) -> None:
-    """Delete one of your own profiles. The hands that it read stay."""
+    """Delete one of your own profiles. The hands that it read stay.
+
+    Example: railbird profile remove my-club
+    """
     from glyphs import shelf
 
     shelf.remove(name)

@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from railbird.cli.common import Json, open_store, plural, print_json
-from railbird.cli.hands import Reference
-from railbird.cli.upkeep import Site
+from railbird.cli.options import HandReference, PlayerName, Site
 
 if TYPE_CHECKING:
     from railbird import Store
 
 
 def review(
-    reference: Reference,
+    reference: HandReference,
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Whose play to weigh; by default the hero's.")
     ] = None,
@@ -27,17 +26,21 @@ def review(
     from railbird.cli.review_report import print_review
 
     with open_store() as store:
-        found = store.review(store.hand(reference), player)
+        found = store.review(store.hand(reference), player=player)
         print_json(found) if as_json else print_review(found)
         _mention_backlog(store)
 
 
 def model(
-    name: Annotated[str, typer.Argument(help="Any of the player's names.")],
+    name: PlayerName,
     site: Site = None,
-    fixed_limit: Annotated[
-        bool | None,
-        typer.Option("--fixed-limit/--no-limit", help="By default, the game with most hands."),
+    betting: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KIND",
+            help="Fixed-limit is modelled apart from no-limit and pot-limit. "
+            "By default, the one with most hands.",
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -48,12 +51,13 @@ def model(
     from railbird.cli.model_report import print_model
 
     with open_store() as store:
-        summary = store.model(name, site, fixed_limit=fixed_limit)
-        print_json(summary) if as_json else print_model(store.names(name, site)[0].name, summary)
+        summary = store.model(name, site=site, betting=betting)
+        main = store.names(name, site=site)[0]
+        print_json(summary) if as_json else print_model(main.name, summary)
         _mention_backlog(store)
 
 
 def _mention_backlog(store: "Store") -> None:
-    if waiting := store.unstudied():
+    if waiting := store.count_unstudied():
         hint = f"The models have yet to learn from {plural(waiting, 'hand')}: run `railbird study`."
         print(hint, file=sys.stderr)

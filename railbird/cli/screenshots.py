@@ -16,11 +16,16 @@ if TYPE_CHECKING:
 
 
 def read(
-    images: Annotated[list[Path], typer.Argument(metavar="IMAGE...", readable=False)],
+    images: Annotated[
+        list[Path], typer.Argument(metavar="IMAGE...", help="Screenshots.", readable=False)
+    ],
     profile: Profile = None,
     as_json: Json = False,
 ) -> None:
-    """Show what the table in each screenshot reads as."""
+    """Show what the table in each screenshot reads as.
+
+    Example: railbird read table.png --json
+    """
     from pipeline.client import choose_profiles
     from railbird._screenshot import read_with
     from workers.logs import configure_logging

@@ -16,6 +16,7 @@ from pipeline.analytics.filter import Filter
 from pipeline.formats.text import printable
 from railbird.cli.common import INTERRUPTED, open_store, stop_request
 from railbird.cli.filters import filtered
+from railbird.cli.options import Seed
 from railbird.practice.notation import Notation
 
 if TYPE_CHECKING:
@@ -66,9 +67,7 @@ def table(
         float,
         typer.Option(metavar="N", min=0.1, max=20, callback=_a_number, help="Pace of the play."),
     ] = 1,
-    seed: Annotated[
-        int | None, typer.Option(metavar="N", help="Repeat the same deals and timing.")
-    ] = None,
+    seed: Seed = None,
     video: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write .mkv or .mp4, not windows.", readable=False),

@@ -67,7 +67,7 @@ def hand(sources: Sources, reference: str) -> HandDetail:
 @answers("GET", "/hands/{reference}/review")
 def review(sources: Sources, reference: str, player: str | None = None) -> Review:
     """A verified hand from a seat whose cards are known; by default the hero's."""
-    return sources.store.review(sources.store.hand(reference), player)
+    return sources.store.review(sources.store.hand(reference), player=player)
 
 
 @router.get("/export", response_class=StreamingResponse)

@@ -56,38 +56,40 @@ def player(sources: Sources, name: str, site: str | None = None) -> Player:
     overall = store.player(which.player or name, which)
     with reading(sources.hands.engine) as connection:
         field = statistics.field(connection, queries.name_keys(connection, which))
-    names, notes = store.names(name, site), store.notes(name, site)
+    names, notes = store.names(name, site=site), store.notes(name, site=site)
     by_position = store.breakdown("position", which)
     return Player(overall, field, by_position, store.timing(which), names, notes)
 
 
-@answers("GET", "/player/winnings")
-def winnings(sources: Sources, name: str, currency: str, site: str | None = None) -> list[Standing]:
-    return sources.store.standings(name, currency, site)
+@answers("GET", "/player/standings")
+def standings(
+    sources: Sources, name: str, currency: str, site: str | None = None
+) -> list[Standing]:
+    return sources.store.standings(name, currency, site=site)
 
 
 @answers("GET", "/player/ranges")
 def ranges(sources: Sources, name: str, site: str | None = None) -> Ranges:
     """The hands that a player has shown, and those that the model expects."""
-    return Ranges(sources.store.shown_hands(name, site), sources.store.model(name, site))
+    return Ranges(sources.store.shown_hands(name, site=site), sources.store.model(name, site=site))
 
 
 @answers("GET", "/player/lookalikes")
 def lookalikes(sources: Sources, name: str, site: str | None = None) -> list[tuple[Name, Name]]:
     """Pairs of names of which one may be a misreading of the other."""
-    return sources.store.lookalikes(name, site)
+    return sources.store.lookalikes(name, site=site)
 
 
 @answers("POST", "/player/notes")
 def add_note(sources: Sources, name: str, text: Text, site: str | None = None) -> list[Note]:
-    sources.store.add_note(name, text, site)
-    return sources.store.notes(name, site)
+    sources.store.add_note(name, text, site=site)
+    return sources.store.notes(name, site=site)
 
 
 @answers("DELETE", "/player/notes/{number}")
 def remove_note(sources: Sources, name: str, number: int, site: str | None = None) -> list[Note]:
-    sources.store.remove_note(name, number, site)
-    return sources.store.notes(name, site)
+    sources.store.remove_note(name, number, site=site)
+    return sources.store.notes(name, site=site)
 
 
 @answers("POST", "/player/aliases")
@@ -103,19 +105,19 @@ def add_alias(
         if not (alias_site or people.known_among(connection, [alias], site or "")):
             alias_site = people.find(connection, alias, None).site
     sources.store.add_alias(name, alias, site=site, alias_site=alias_site)
-    return sources.store.names(name, site)
+    return sources.store.names(name, site=site)
 
 
 @answers("DELETE", "/player/aliases")
 def remove_alias(sources: Sources, name: str, site: str | None = None) -> list[Name]:
     """Count this name by itself again."""
-    sources.store.remove_alias(name, site)
-    return sources.store.names(name, site)
+    sources.store.remove_alias(name, site=site)
+    return sources.store.names(name, site=site)
 
 
 def _on_every_site(store: Store, name: str, site: str | None) -> Filter:
     """A filter's site would leave out aliases elsewhere, so use a name that needs none."""
-    for one in store.names(name, site):
+    for one in store.names(name, site=site):
         with suppress(RailbirdError):
             store.names(one.name)
             return Filter(player=one.name)

@@ -4,9 +4,9 @@ from random import Random
 import pytest
 from pytest import approx
 
+from pipeline.draw.game import DrawHand, Ending
 from pipeline.odds.cards import parse_cards
 from railbird import RailbirdError
-from railbird.draw_poker import DrawHand, Ending
 from tests.odds.commands import words
 
 

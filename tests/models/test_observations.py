@@ -5,12 +5,12 @@ from msgspec.structs import replace
 
 from pipeline.models.groups import draws
 from pipeline.models.keys import Acted, Held, Round, Showed, fact_of, key_of
+from pipeline.models.observations import observations
 from pipeline.models.spots import CALL, FOLD, RAISE, Lead, Place, Situation, decisions_of
 from pipeline.odds.cards import parse_cards
 from pipeline.odds.ranges import CLASSES
 from pipeline.poker.records import Status
 from pipeline.poker.rules import Limit
-from railbird.models import observations
 from tests.models.hands import at, played, spots
 
 BOARD = "Kd 9h 4c 2s Jd"

@@ -25,7 +25,7 @@ HAND = played(SCRIPT, {2: "KsQs", 3: "AcAh"}, BOARD, hero=2)
 
 
 def reviewed(hand=HAND, seat=None):
-    return models.review(hand, {}, {}, seat)
+    return models.Learned().review(hand, seat=seat)
 
 
 def figures(review):
@@ -160,6 +160,9 @@ def test_a_summary_gives_the_players_rates_histograms_and_starting_hands(capsys)
 
 def test_a_summary_is_of_the_game_that_the_player_plays_most():
     learned = models.learn([played("4 f f", limit=Limit.FIXED_LIMIT)] * 3 + [played("f f")])
-    assert (learned.summary("Uma").hands, learned.summary("Uma", False).hands) == (3, 1)
+    assert (learned.summary("Uma").hands, learned.summary("Uma", betting="no-limit").hands) == (
+        3,
+        1,
+    )
     with pytest.raises(RailbirdError, match="nothing has been learned of 'Zed'"):
         learned.summary("Zed")

@@ -19,7 +19,7 @@ def test_rank_names_the_category_and_the_best_five():
 def test_rank_reads_a_sheet(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "hand.csv").write_text("Suit,Rank\nS,A\nD,3\nH,A\nS,3\nC,2\n")
-    assert records("rank hand.csv") == records("rank --csv hand.csv") == records("rank As3dAh3s2c")
+    assert records("rank hand.csv") == records("rank --file hand.csv") == records("rank As3dAh3s2c")
 
 
 def test_rank_deals_the_same_hand_from_the_same_seed():

@@ -58,7 +58,7 @@ def test_strength_is_kept_for_each_street_that_known_cards_saw(tracker):
         .replace("[As Ad]", "[As Ah]")
     )
     tracker.take(text)
-    assert (tracker.unstudied(), tracker.strengths(one(text))) == (1, [])
+    assert (tracker.count_unstudied(), tracker.strengths(one(text))) == (1, [])
     tracker.study()
     found = tracker.strengths(one(text))
     assert [(s.seat, s.street) for s in found] == [
@@ -67,7 +67,7 @@ def test_strength_is_kept_for_each_street_that_known_cards_saw(tracker):
     assert (found[3].hs, found[3].ppot, found[3].npot) == approx(
         (0.585106, 0.208324, 0.273693), abs=1e-6
     )
-    assert (tracker.unstudied(), len(list(tracker.sql("SELECT * FROM strengths")))) == (0, 7)
+    assert (tracker.count_unstudied(), len(list(tracker.sql("SELECT * FROM strengths")))) == (0, 7)
 
 
 def test_the_models_count_each_hand_once_and_forget_removed_ones(tracker):
@@ -98,5 +98,5 @@ def test_reviews_and_models_from_the_store_equal_those_learned_in_memory(tracker
     tracker.study()
     learned, seat = models.learn(hands), hand.shown[0].seat
     name = next(one.name for one in hand.seats if one.seat == seat)
-    assert tracker.review(hand, name) == learned.review(hand, seat)
+    assert tracker.review(hand, player=name) == learned.review(hand, seat=seat)
     assert tracker.model(name) == learned.summary(name)

@@ -87,7 +87,7 @@ def test_watching_a_folder_feeds_a_running_hub_that_studies_the_hands(shell, url
     hub, watcher = shell.up(1), shell.start("import", "live", "--watch")
     (shell.folder / "live/table.txt").write_text(CASES["run twice"][0])
     with open_store(url) as store:
-        until(lambda: store.count_hands() and not store.unstudied())
+        until(lambda: store.count_hands() and not store.count_unstudied())
         assert float(store.player("C").winnings[0].adjusted) == pytest.approx(
             199 * 0.18 - 100,
             abs=1,  # queens have about 18% against aces

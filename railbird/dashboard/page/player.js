@@ -10,7 +10,7 @@ export async function render({ query }) {
   const who = { name: query.get("name"), site: query.get("site") };
   const { overall, field, positions, timing, names, notes } = await get("/player", who);
   const won = overall.winnings.find(({ currency }) => currency === query.get("currency")) ?? overall.winnings[0];
-  const [standings, ranges] = await Promise.all([won && get("/player/winnings", { ...who, currency: won.currency }), get("/player/ranges", who)]);
+  const [standings, ranges] = await Promise.all([won && get("/player/standings", { ...who, currency: won.currency }), get("/player/ranges", who)]);
   const handsOf = (filters) => address("/hands", { player: who.name, site: names.length > 1 ? null : who.site, ...filters });
   const margin = won?.bb_per_100_margin == null ? "" : ` ± ${count(Math.round(won.bb_per_100_margin))}`;
   return [
@@ -37,7 +37,7 @@ function winnings(standings, { currency }, all, who) {
   ];
   const choose = all.length > 1 && h("select.more", { ariaLabel: "Currency", onchange: ({ target }) => go("/player", { ...who, currency: target.value }) },
     all.map((won) => h("option", { selected: won.currency === currency }, won.currency)));
-  const caption = (point) => `after ${plural(point.hands, "hand")}${point.time_ms ? `, ${when(point.time_ms)}` : ""}`;
+  const caption = (point) => `after ${plural(point.hands, "hand")}${point.time ? `, ${when(point.time)}` : ""}`;
   return panel("Winnings", choose, standings.length > 0 && lineChart(standings, series, (value) => money(value, currency, { signed: true }), caption));
 }
 

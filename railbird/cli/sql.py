@@ -1,0 +1,52 @@
+"""The `sql` command."""
+
+import sys
+from itertools import chain, islice
+from typing import Annotated
+
+import typer
+
+from railbird.cli.common import (
+    Json,
+    open_store,
+    print_json_lines,
+)
+
+_ROWS_SHOWN = 1000
+
+
+def sql(
+    query: Annotated[
+        str,
+        typer.Argument(help="One SELECT over hands, seats, actions, strengths, players or notes."),
+    ],
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Run a read-only SQL query.
+
+    Example: railbird sql "SELECT position, avg(vpip) FROM seats GROUP BY position"
+    """
+    from pipeline.formats.spreadsheet import write_csv
+
+    with open_store() as store:
+        found = store.sql(query)
+        columns = next(found)
+        rows = ([_plain(cell) for cell in row] for row in found)
+        if as_json:
+            print_json_lines(dict(zip(columns, row, strict=True)) for row in rows)
+        elif as_csv:
+            write_csv(sys.stdout, chain([columns], rows))
+        else:
+            from railbird.cli import reports
+
+            reports.print_rows(columns, list(islice(rows, _ROWS_SHOWN)))
+            if next(rows, None):
+                print(f"These are the first {_ROWS_SHOWN:,} rows; --csv and --json give all.")
+
+
+def _plain(cell: object) -> object:
+    """SQLite sums amounts as binary fractions, whose last digits are noise."""
+    if isinstance(cell, float):
+        return float(f"{cell:.12g}") if abs(cell) < 10**8 else round(cell, 4)
+    return cell
