@@ -20,10 +20,10 @@ class Server:
     def connect(self):
         return psycopg.connect(host=self._folder, user="tester", dbname="postgres", autocommit=True)
 
-    def new_database(self):
+    def new_database(self, options=""):
         name = f"test{next(self._numbers)}"
         with self.connect() as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return f"postgresql://tester@/{name}?host={self._folder}"
 
 

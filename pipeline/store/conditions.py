@@ -21,6 +21,7 @@ from pipeline.poker.rules import Limit
 from pipeline.store import schema
 from pipeline.store.packing import HALF, ONE_OF_EACH, PLACES
 from pipeline.store.rows import epoch_ms, holding
+from pipeline.store.text import is_called, storable
 
 Conditions = Iterator[ColumnElement[bool]]
 
@@ -34,7 +35,7 @@ _SUIT_LETTERS = str.maketrans("♣♦♥♠", "cdhs")
 def of_games(which: Filter) -> Conditions:
     if which.currency is not None:
         code = CURRENCIES.get(which.currency, which.currency)
-        yield func.lower(_games.currency) == code.lower()
+        yield is_called(_games.currency, code)
     if which.betting is not None:
         yield _games.betting == choice(which.betting, Limit, "kind of betting")
     if which.table_size is not None:
@@ -66,7 +67,8 @@ def of_status(status: str, verified: ColumnElement[bool]) -> Conditions:
 def of_hands(which: Filter) -> Conditions:
     """Those that need the hands' own table."""
     if which.tag is not None:
-        yield _hands.key.in_(select(schema.tags.c.hand).where(schema.tags.c.tag == which.tag))
+        tagged = select(schema.tags.c.hand).where(schema.tags.c.tag == storable(which.tag))
+        yield _hands.key.in_(tagged)
     if which.min_pot is not None:
         yield _hands.pot >= _pot(which.min_pot)
     if which.max_pot is not None:

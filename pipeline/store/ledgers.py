@@ -31,6 +31,7 @@ from pipeline.poker.cards import RANKS
 from pipeline.poker.money import amount
 from pipeline.store import schema
 from pipeline.store.database import insert_rows, upsert
+from pipeline.store.text import is_called
 
 BUSY_HANDS = 5000
 _HOUR_MS = 3_600_000
@@ -74,7 +75,7 @@ def clear(connection: Connection, first_name: int, last_name: int) -> None:
 def standings(connection: Connection, names: Sequence[int], currency: str) -> list[Standing]:
     """The running result in one currency, at up to 240 points in the order of play."""
     busy, quiet = _split(connection, names)
-    games = select(schema.games.c.key).where(schema.games.c.currency == currency)
+    games = select(schema.games.c.key).where(is_called(schema.games.c.currency, currency))
     time_ms = func.coalesce(_seats.time_ms, _NO_TIME)
     by_hand = select(time_ms, literal(1), *_RESULTS).order_by(_seats.hand)
     by_hand = by_hand.where(_seats.name.in_(quiet), _seats.verified, _seats.game.in_(games))

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, delete, exists, insert, select, update
 
 from glyphs.errors import RailbirdError
 from pipeline.analytics.lookalikes import lookalikes
@@ -14,6 +14,7 @@ from pipeline.analytics.results import Name, Note
 from pipeline.formats.values import UnreadableError, read_name
 from pipeline.store import schema
 from pipeline.store.database import next_key
+from pipeline.store.text import is_called, storable
 
 LONGEST_NOTE = 10_000
 
@@ -41,9 +42,7 @@ def find(connection: Connection, name: str, site: str | None) -> Known:
         name = read_name(name)
     except UnreadableError as error:
         raise RailbirdError(str(error)) from error
-    query = (
-        _ONE_NAME if site is None else _ONE_NAME.where(func.lower(_names.site) == func.lower(site))
-    )
+    query = _ONE_NAME if site is None else _ONE_NAME.where(is_called(_names.site, site))
     found = [Known(*row) for row in connection.execute(query.where(_names.name == name))]
     if not found:
         everyone = [Known(*row) for row in connection.execute(query)]
@@ -59,7 +58,7 @@ def find(connection: Connection, name: str, site: str | None) -> Known:
 
 
 def known_among(connection: Connection, names: list[str], site: str) -> list[str]:
-    wanted = _names.name.in_([name for name in names if "\0" not in name]), _names.site == site
+    wanted = _names.name.in_([*map(storable, names)]), _names.site == storable(site)
     return [known.name for known in connection.execute(_ONE_NAME.where(*wanted))]
 
 
@@ -122,8 +121,7 @@ def possible_misreadings(connection: Connection, person: int | None) -> list[tup
 def add_note(connection: Connection, player: Known, text: str) -> None:
     if not text.strip() or len(text) > LONGEST_NOTE:
         raise RailbirdError(f"a note has 1 to {LONGEST_NOTE:,} characters")
-    storable = text.replace("\0", "").encode(errors="replace").decode()
-    row = (next_key(connection, schema.notes), player.key, time.time_ns() // 10**6, storable)
+    row = (next_key(connection, schema.notes), player.key, time.time_ns() // 10**6, storable(text))
     connection.execute(insert(schema.notes).values(row))
 
 

@@ -10,6 +10,7 @@ from pipeline.analytics.filter import Filter
 from pipeline.poker.records import Hand
 from pipeline.store import conditions, people, schema
 from pipeline.store.rows import decode_hand
+from pipeline.store.text import is_called
 
 _hands, _seats, _names = schema.hands.c, schema.seats.c, schema.names.c
 _RECORDS = select(schema.records.c.record).select_from(schema.hands).join(schema.records)
@@ -88,7 +89,7 @@ def selected(
     if which.player is not None:
         query = query.where(source.c.name.in_(name_keys(connection, which)))
     if which.site is not None:
-        query = query.where(func.lower(_names.site) == func.lower(which.site))
+        query = query.where(is_called(_names.site, which.site))
     if source is schema.totals:
         return query
     if of_hands := list(conditions.of_hands(which)):
@@ -111,7 +112,7 @@ def _of_hands(connection: Connection, which: Filter) -> conditions.Conditions:
     yield from conditions.of_time(which, _hands.time_ms)
     yield from conditions.of_hands(which)
     if which.site is not None:
-        yield func.lower(_hands.site) == func.lower(which.site)
+        yield is_called(_hands.site, which.site)
     if of_games := list(conditions.of_games(which)):
         yield _hands.game.in_(select(schema.games.c.key).where(*of_games))
     of_seat = [*conditions.of_position(which, _seats.position), *conditions.of_play(which)]

@@ -13,6 +13,7 @@ from pipeline.poker.identity import number_key, play_key
 from pipeline.poker.money import known_units, units
 from pipeline.poker.records import Action, Hand, Source, Status, to_json
 from pipeline.store.packing import words
+from pipeline.store.text import storable_json
 
 Row = tuple[Any, ...]
 
@@ -43,6 +44,8 @@ class Derived(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
 
 def derive(hand: Hand, decisions: Iterable[tuple[Betting, Action]] | None = None) -> Derived:
+    if "\\u0000" in (record := to_json(hand).decode()):
+        hand = decode_hand(record := storable_json(record))
     verified = hand.status is Status.VERIFIED
     small, big = known_units(hand.small_blind), known_units(hand.big_blind)
     stakes = (None, None) if hand.tournament else (small, big)
@@ -69,7 +72,7 @@ def derive(hand: Hand, decisions: Iterable[tuple[Betting, Action]] | None = None
         seats.append((seat.seat, seat.name, row))
     number = number_key(hand)
     return Derived(
-        record=to_json(hand).decode(),
+        record=record,
         id=hand.id,
         site=hand.site,
         hand_id=hand.hand_id,

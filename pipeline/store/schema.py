@@ -1,7 +1,7 @@
 """The tables. A change here needs a migration in `migrations/versions`.
 
 Records, evidence, aliases and notes are the user's; all else is rebuilt from the records. Amounts
-are in the units of `pipeline.poker.money`.
+are in the units of `pipeline.poker.money`. On PostgreSQL, migrations collate all text as "C".
 """
 
 from typing import Any
@@ -68,6 +68,7 @@ names = Table(
     *_required(Text, "site", "name"),
     Column("person", Integer, nullable=False),  # the name that this is an alias of, or itself
     Column("watched", Boolean, nullable=False),
+    Column("folded", Text, nullable=False),
     Index("names_by_name", "name", "site", unique=True),
     Index("names_by_person", "person"),
 )

@@ -31,6 +31,7 @@ from pipeline.poker.rules import Limit
 from pipeline.store import queries, schema, totals
 from pipeline.store.database import in_parts, next_key
 from pipeline.store.packing import HALF, LOW_HALF, PLACES
+from pipeline.store.text import folded, storable
 
 _names, _games, _seats = schema.names.c, schema.games.c, schema.seats.c
 SORTS = ("hands", "name", "bb_per_100", "af", *PLACES)
@@ -139,8 +140,8 @@ def _ranking(
     if which != Filter():
         by_name = queries.selected(connection, which, source, source.c.name, *sums)
     if search:
-        called = schema.names.alias().c
-        found = select(called.person).where(called.name.icontains(search, autoescape=True))
+        called, wanted = schema.names.alias().c, folded(storable(search))
+        found = select(called.person).where(called.folded.contains(wanted, autoescape=True))
         by_name = by_name.where(
             source.c.name.in_(select(_names.key).where(_names.person.in_(found)).correlate(None))
         )
@@ -148,7 +149,7 @@ def _ranking(
     hands, count, chances = (func.sum(column) for column in list(each.c)[1:])
     measure: ColumnElement[Any] = cast(count, Double) / func.nullif(chances, 0)
     if sort in ("hands", "name"):
-        measure = hands if sort == "hands" else func.min(func.lower(_names.name))
+        measure = hands if sort == "hands" else func.min(_names.folded)
     return (
         select(_names.person)
         .join(each, each.c.name == _names.key)

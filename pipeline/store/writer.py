@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Table, delete, select, update
 from pipeline.store import schema, studies, totals
 from pipeline.store.database import in_parts, insert_rows, next_key
 from pipeline.store.rows import Derived, Row
+from pipeline.store.text import folded
 
 _names = schema.names.c
 
@@ -87,5 +88,6 @@ def _name_keys(connection: Connection, hands: list[Derived], known: NameKeys) ->
                     update(schema.names).where(_names.key == key).values(watched=True)
                 )
     new = list(enumerate((n for n in wanted if n not in keys), next_key(connection, schema.names)))
-    insert_rows(connection, schema.names, [(key, *name, key, wanted[name]) for key, name in new])
+    rows = [(key, site, name, key, wanted[site, name], folded(name)) for key, (site, name) in new]
+    insert_rows(connection, schema.names, rows)
     return keys | {name: key for key, name in new}

@@ -42,7 +42,7 @@ def players(
     paging: Paging,
     sort: Annotated[str, Query(description="hands, name, bb_per_100 or a statistic.")] = "hands",
     ascending: bool = False,
-    search: Annotated[str, Query(max_length=200, pattern="^[^\\x00]*$")] = "",
+    search: Annotated[str, Query(max_length=200)] = "",
     min_hands: Annotated[int, Query(ge=1)] = 1,
 ) -> list[PlayerStats]:
     """Most hands first, unless sorted otherwise."""

@@ -17,7 +17,7 @@ _FLAGS = """
     call_cbet_river raise_cbet_flop raise_cbet_turn raise_cbet_river donk_flop donk_turn donk_river
     check_raise_flop check_raise_turn check_raise_river probe_turn wwsf wtsd wsd"""
 _TYPES: dict[str, Any] = {
-    "text": sa.Text,
+    "text": sa.Text().with_variant(sa.Text(collation="C"), "postgresql"),
     "bool": sa.Boolean,
     "small": sa.SmallInteger,
     "int": sa.Integer,
@@ -50,7 +50,7 @@ def upgrade() -> None:
         "key:int",
         "currency:text betting:text tournament:bool small_blind:big? big_blind:big? players:small",
     )
-    _create("names", "key:int", "site:text name:text person:int watched:bool")
+    _create("names", "key:int", "site:text name:text person:int watched:bool folded:text")
     op.create_index("names_by_name", "names", ["name", "site"], unique=True)
     op.create_index("names_by_person", "names", ["person"])
     _create(
