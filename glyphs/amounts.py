@@ -12,6 +12,12 @@ _WRITTEN = re.compile(
 _GROUPED = re.compile(
     r"0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:[.,' ][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
 )
+# Most amounts are written so, and need none of the slower rules.
+_PLAIN = re.compile(r"([$€£]?)(0|[1-9][0-9]{0,2}(?:,[0-9]{3}){0,4})")
+_UNITS = re.compile(r"(.+?)(?:[.,] ?([0-9]{1,2}))?")
+_MILLIONS = re.compile(r"(.+?)(?:[.,] ?([0-9]{1,3}))?")
+_SPACE_AFTER_MARK = re.compile("(?<=[.,']) ")
+_NO_DIGIT = re.compile("[^0-9]")
 _SCALES = {None: 1, "k": 1000, "K": 1000, "M": 1_000_000}
 _LONGEST = 40
 _BLINDS = " BB"
@@ -41,16 +47,17 @@ def parse_amount(text: str) -> Amount | None:
     Money has at most two decimals, so three digits after a mark are thousands. A point that is
     taken for a comma therefore changes nothing.
     """
+    if plain := _PLAIN.fullmatch(text):
+        return Amount(Decimal(plain[2].replace(",", "")))
     if not (found := _match(text)):
         return None
-    places = "{1,3}" if found["scale"] == "M" else "{1,2}"
-    parts = re.fullmatch(rf"(.+?)(?:[.,] ?([0-9]{places}))?", found["figures"])
+    parts = (_MILLIONS if found["scale"] == "M" else _UNITS).fullmatch(found["figures"])
     assert parts is not None
-    whole, fraction = re.sub("(?<=[.,']) ", "", parts[1]), parts[2] or ""
+    whole, fraction = _SPACE_AFTER_MARK.sub("", parts[1]), parts[2] or ""
     if not _GROUPED.fullmatch(whole):
         return None
     step = Decimal(_SCALES[found["scale"]]).scaleb(-len(fraction))
-    value = int(re.sub("[^0-9]", "", whole) + fraction) * step
+    value = int(_NO_DIGIT.sub("", whole) + fraction) * step
     if found["scale"] or found["blinds"]:
         return Amount(value.normalize(), step.normalize(), bool(found["blinds"]))
     return Amount(value)
@@ -58,6 +65,8 @@ def parse_amount(text: str) -> Amount | None:
 
 def currency_sign(text: str) -> str | None:
     """The sign beside an amount: empty if it has none, and None if the text is no amount."""
+    if plain := _PLAIN.fullmatch(text):
+        return plain[1]
     found = _match(text)
     return (found["before"] or found["after"] or "") if found else None
 

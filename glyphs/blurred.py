@@ -13,7 +13,7 @@ from glyphs.font import Font, blur
 from glyphs.geometry import Floats, Pixels
 from glyphs.ink import brightness_coverage, ink_coverage
 from glyphs.reading import BLANK, Reading
-from glyphs.text import EXACT, FAINTEST_INK, Placed, Strip, read_line
+from glyphs.text import EXACT, FAINTEST_INK, Placed, Strip
 
 _LEAKS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.25)
 _FIRST_LEAK = 0.05
@@ -32,12 +32,15 @@ def read_writing(crop: Pixels, ink: tuple[int, int, int], font: Font) -> Reading
     sharp = ink_coverage(crop, ink)
     if sharp.max() < FAINTEST_INK:
         return BLANK
+    strip = Strip(sharp, font)
+    if exact := strip.read_exactly():
+        return exact
     coverage = brightness_coverage(crop, ink)
     if coverage is None:
-        return read_line(sharp, font)
+        return strip.read_tolerantly()
     # Where colour and brightness disagree about the ink, a codec has been at work.
     if np.abs(sharp - coverage.clip(0, 1))[sharp >= FAINTEST_INK].mean() < _SMEARED:
-        reading = read_line(sharp, font)
+        reading = strip.read_tolerantly()
         if reading.confidence >= EXACT:
             return reading
     return _read_blurred(coverage, font)

@@ -1,10 +1,12 @@
 """A glyph sheet, cut into glyphs and prepared for matching."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 from typing import NamedTuple, Self
+from unicodedata import normalize
 
 import numpy as np
 
@@ -15,8 +17,11 @@ from glyphs.geometry import Floats, Pixels
 SOLID = 0.5
 """Coverage from which a pixel counts as ink when shapes are looked up exactly."""
 
+RARE_GLYPH_COST = 0.02
+"""Squared error that settles ties such as "IJ" against "Ĳ"."""
+
 # A pixel near the threshold may fall either way on a grainy background.
-_THRESHOLDS = (SOLID, SOLID - 0.015, SOLID + 0.015, SOLID - 0.03, SOLID + 0.03)
+_THRESHOLDS = (SOLID, *(SOLID + step * side for step in (0.015, 0.03, 0.05) for side in (-1, 1)))
 _TWINS = 0.3  # squared difference
 
 
@@ -27,6 +32,10 @@ class Glyph(NamedTuple):
     pen: float
     """Where the pen stood, from the image's left edge."""
     advance: float
+
+    @property
+    def is_ligature(self) -> bool:
+        return len(normalize("NFKC", self.text)) > 1
 
 
 class Font:
@@ -64,21 +73,22 @@ class Font:
     def with_rows_mixed(self, mixture: Floats) -> Self:
         """For weighing glyphs only: `columns` times the matrix, while `glyphs` stay as they are."""
         font = copy(self)
-        font.columns = self.columns @ mixture
-        font.column_energy = np.square(font.columns).sum(axis=2)
+        font._set_columns(self.columns @ mixture)
         return font
 
     @cached_property
     def shapes(self) -> dict[bytes, list[tuple[int, int]]]:
         """From a thresholded shape to (glyph, its first solid column)."""
         shapes: dict[bytes, list[tuple[int, int]]] = defaultdict(list)
-        for index, glyph in enumerate(self.glyphs):
-            for threshold in _THRESHOLDS:
-                solid = threshold <= glyph.image.T
-                if len(used := np.flatnonzero(solid.any(axis=1))):
-                    owners = shapes[solid[used[0] : used[-1] + 1].tobytes()]
-                    if (owner := (index, int(used[0]))) not in owners:
-                        owners.append(owner)
+        is_single = np.array([not glyph.is_ligature for glyph in self.glyphs])
+        for threshold in _THRESHOLDS:
+            solid = self.columns >= threshold
+            used = solid.any(axis=2)
+            starts, stops = used.argmax(axis=1), self.width - used[:, ::-1].argmax(axis=1)
+            for index in np.flatnonzero(used.any(axis=1) & is_single).tolist():
+                owners = shapes[solid[index, starts[index] : stops[index]].tobytes()]
+                if (owner := (index, int(starts[index]))) not in owners:
+                    insort(owners, owner)
         return shapes
 
     def _prepare(self, glyphs: list[Glyph]) -> None:
@@ -87,14 +97,20 @@ class Font:
         self.texts = np.array([glyph.text for glyph in glyphs])
         self.pens = np.array([glyph.pen for glyph in glyphs])
         self.advances = np.array([glyph.advance for glyph in glyphs])
+        self.is_rare = np.array([not glyph.text.isascii() for glyph in glyphs])
 
         # Column by column and padded to one width, so that a window of a line is one flat row.
-        self.columns = np.zeros((len(glyphs), self.width, self.height), np.float32)
-        for padded, glyph in zip(self.columns, glyphs, strict=True):
+        columns = np.zeros((len(glyphs), self.width, self.height), np.float32)
+        for padded, glyph in zip(columns, glyphs, strict=True):
             padded[: glyph.image.shape[1]] = glyph.image.T
-        self.column_energy = np.square(self.columns).sum(axis=2)
-        self.typical_energy = float(np.median(self.column_energy.sum(axis=1)))
-        self.is_rare = np.array([not glyph.text.isascii() for glyph in glyphs])
+        self._set_columns(columns)
+        self.typical_energy = float(np.median(self.energies))
+
+    def _set_columns(self, columns: Floats) -> None:
+        self.columns, self.transparency = columns, 1 - columns
+        self.column_energy = np.square(columns).sum(axis=2)
+        self.energies = self.column_energy.sum(axis=1)
+        self.costs = self.energies + np.float32(RARE_GLYPH_COST) * self.is_rare
 
 
 def blur(images: Floats, leaks: Sequence[float]) -> Floats:

@@ -1,5 +1,8 @@
 """Lifts text off its background."""
 
+from collections.abc import Sequence
+from operator import sub
+
 import numpy as np
 
 from glyphs.geometry import Floats, Pixels, brightness
@@ -8,6 +11,7 @@ from glyphs.geometry import Floats, Pixels, brightness
 _HUE_WEIGHT = 100.0
 _FAINTEST_CONTRAST = 25  # grey levels
 _FAINTEST = 30  # levels between writing and its background
+_ONES = np.ones(3, np.float32)
 
 
 def strongest_ink(crop: Pixels) -> tuple[int, int, int] | None:
@@ -20,17 +24,31 @@ def strongest_ink(crop: Pixels) -> tuple[int, int, int] | None:
 
 def ink_coverage(crop: Pixels, ink: tuple[int, int, int]) -> Floats:
     """How much of each pixel the ink covers, from 0 to 1."""
-    sample = crop[::2, ::3].reshape(-1, 3).astype(np.float32)
-    colour = np.array(ink, np.float32)
-    distance = np.abs(sample - colour).sum(axis=1)
+    pixels = crop.astype(np.float32)
+    sample = pixels[::2, ::3].transpose(2, 0, 1).reshape(3, -1)
+    distance = _ONES @ np.abs(sample - np.array(ink, np.float32)[:, None])
     # Even under the densest text, the third of the pixels least like the ink is background.
-    paper = sample[np.argpartition(distance, third := len(sample) * 2 // 3)[third]]
-    contrast = colour - paper
-    grain = paper / max(1.0, float(np.sqrt(paper @ paper)))
-    weights = contrast - grain * (grain @ contrast) * (1 - 1 / _HUE_WEIGHT)
-    weights /= max(1.0, float(weights @ contrast))
-    coverage: Floats = crop.astype(np.float32) @ weights - paper @ weights
-    return np.clip(coverage, 0, 1, out=coverage)
+    third = np.sort(distance)[len(distance) * 2 // 3]
+    weights, offset = _unmixing(ink, sample[:, (distance == third).argmax()].tolist())
+    coverage: Floats = pixels.reshape(-1, 3) @ np.array(weights, np.float32)
+    coverage -= offset
+    return coverage.clip(0, 1, out=coverage).reshape(crop.shape[:2])
+
+
+def _unmixing(ink: Sequence[float], paper: Sequence[float]) -> tuple[list[float], float]:
+    """Weights for the channels, and what they give for bare paper; ink gives one more.
+
+    In plain numbers, since numpy is slow on three at a time.
+    """
+    contrast = list(map(sub, ink, paper))
+    along = _dot(paper, contrast) / max(1.0, _dot(paper, paper)) * (1 - 1 / _HUE_WEIGHT)
+    weights = [step - level * along for step, level in zip(contrast, paper, strict=True)]
+    scale = max(1.0, _dot(weights, contrast))
+    return [weight / scale for weight in weights], _dot(weights, paper) / scale
+
+
+def _dot(one: Sequence[float], other: Sequence[float]) -> float:
+    return one[0] * other[0] + one[1] * other[1] + one[2] * other[2]
 
 
 def brightness_coverage(crop: Pixels, ink: tuple[int, int, int]) -> Floats | None:

@@ -73,8 +73,9 @@ class Vocabulary:
             return label
         if role == "stack" and label:
             return "0" if label == "all_in" else None
-        figures = text if role == "stack" else without_caption(text)
-        amount, sign = parse_amount(figures), currency_sign(figures)
+        if (amount := parse_amount(text)) is None and role != "stack":
+            amount = parse_amount(text := without_caption(text))
+        sign = currency_sign(text)
         if amount is None or (self.signs and sign not in self.signs and not amount.in_blinds):
             return None
         if self._is_whole and amount.step is None and amount.value.as_tuple().exponent:

@@ -167,6 +167,7 @@ def _read_toml(files: Files, file: str, where: str, kind: type[T]) -> T:
         if isinstance(table.get("format"), int) and table["format"] != FORMAT:
             raise ProfileError(
                 f"{path} is in format {table['format']!r}; this Railbird reads format {FORMAT}"
+                + ": upgrade Railbird" * (table["format"] > FORMAT)
             )
         return msgspec.convert(table, kind)
     except (ValueError, RecursionError) as error:

@@ -1,17 +1,22 @@
 """Reads one line of text.
 
 Two ways propose glyphs. The fast one splits the line at blank columns and looks each shape up in a
-hash table, which does in one step what a trie over pixel columns does in many. The tolerant one
-finds the chain of glyphs that explains the most ink, and copes with letters that touch or blur.
+hash table, which does in one step what a trie over pixel columns does in many; a shape that it
+does not know is taken apart from the left. The tolerant one finds the chain of glyphs that explains
+the most ink, and copes with letters that overlap or blur.
 Either proposal is drawn again and compared with the pixels; that comparison is the confidence.
 """
+
+import re
+from functools import cached_property
+from math import sqrt
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from glyphs.font import SOLID, Font
+from glyphs.font import RARE_GLYPH_COST, SOLID, Font
 from glyphs.geometry import Floats
-from glyphs.reading import BLANK, Reading
+from glyphs.reading import Reading
 
 EXACT = 0.95
 """Confidence at which a looked-up line needs no second opinion."""
@@ -23,32 +28,19 @@ _OVERHANG = 2  # columns of a first glyph that the edge of its field may hide
 KERNING = 0.6  # of a space: how much closer than its advance a glyph may stand
 _SHARED_INK_COST = 5  # 2 is the squared error; more keeps specks from hiding inside letters
 _RIVALS_PER_COLUMN = 8
-_RARE_GLYPH_COST = 0.02  # settles ties such as "IJ" against "Ĳ"
+_WHOLLY_THERE = 0.97  # of a glyph's ink
+_INKED = re.compile(b"\x01+")
 _NEGLIGIBLE = 0.05  # squared error
-_MISMATCH_SPAN = 6  # columns; about one glyph
+_MISMATCH_SPAN = np.ones(6, np.float32)  # columns; about one glyph
 
 Placed = list[tuple[int, int]]
 """Glyphs as (index in the font, column)."""
 
 
-def read_line(coverage: Floats, font: Font) -> Reading:
-    """Read ink coverage that is as high as the font's cells."""
-    if coverage.max() < FAINTEST_INK:
-        return BLANK
-    strip = Strip(coverage, font)
-    placed = strip.look_up()
-    if not placed or (confidence := strip.confidence(placed)) < EXACT:
-        placed = strip.best_chain()
-        confidence = strip.confidence(placed)
-    if not placed or confidence < READABLE:
-        return Reading(None, confidence)
-    return Reading(strip.spell(placed), confidence)
-
-
 def judge(errors: Floats, font: Font) -> float:
     """Confidence, from each column's squared error at the worst spot: no bad letter can hide."""
-    worst = np.convolve(errors, np.ones(_MISMATCH_SPAN, np.float32)).max()
-    return max(0.0, 1 - float(np.sqrt(worst / font.typical_energy)))
+    worst = float(np.correlate(errors, _MISMATCH_SPAN, "full").max())
+    return max(0.0, 1 - sqrt(worst / font.typical_energy))
 
 
 class Strip:
@@ -60,21 +52,26 @@ class Strip:
         self.ink = np.zeros((self.end + font.width, font.height), np.float32)
         """Column by column, with room for glyphs that hang over either edge."""
         self.ink[_OVERHANG : self.end] = coverage.T
-        self.visible = np.zeros(len(self.ink), np.float32)
-        self.visible[_OVERHANG : self.end] = 1
 
-    def look_up(self) -> Placed | None:
-        solid = self.ink >= SOLID
-        used = solid.max(axis=1)
-        edges = (np.flatnonzero(used[1:] != used[:-1]) + 1).tolist()
-        placed = []
-        for start, stop in zip(edges[::2], edges[1::2], strict=True):
-            owners = self.font.shapes.get(solid[start:stop].tobytes(), ())
-            options = [(glyph, start - lead) for glyph, lead in owners if lead <= start]
-            if not options:
-                return None
-            placed.append(options[0] if len(options) == 1 else max(options, key=self._gain))
-        return placed
+    @cached_property
+    def visible(self) -> Floats:
+        visible = np.zeros(len(self.ink), np.float32)
+        visible[_OVERHANG : self.end] = 1
+        return visible
+
+    def read_exactly(self) -> Reading | None:
+        """None unless the line is drawn just as the sheet has it."""
+        placed = self._look_up()
+        if placed and (confidence := self.confidence(placed)) >= EXACT:
+            return Reading(self.spell(placed), confidence)
+        return None
+
+    def read_tolerantly(self) -> Reading:
+        placed = self.best_chain()
+        confidence = self.confidence(placed)
+        return Reading(
+            self.spell(placed) if placed and confidence >= READABLE else None, confidence
+        )
 
     def best_chain(self, polish: bool = True) -> Placed:
         """Minimise the squared error; a glyph interacts only with its neighbours in the chain."""
@@ -131,10 +128,14 @@ class Strip:
 
     def _error(self, placed: Placed) -> Floats:
         """For each column, how far the glyphs, drawn over one another, are from the line."""
-        clear = np.ones_like(self.ink)
+        clear = np.ones(self.ink.shape, np.float32)
         for glyph, start in placed:
-            clear[start : start + self.font.width] *= 1 - self.font.columns[glyph]
-        return np.asarray(np.square(1 - clear - self.ink).sum(axis=1) * self.visible)
+            part = clear[start : start + self.font.width]
+            part *= self.font.transparency[glyph]
+        clear += self.ink
+        clear -= 1
+        clear[:_OVERHANG] = clear[self.end :] = 0
+        return np.asarray(np.vecdot(clear, clear))
 
     def _polish(self, placed: Placed, candidates: Placed) -> Placed:
         """The chain shuns accents that overlap a neighbour, so weigh them again, as drawn."""
@@ -144,15 +145,55 @@ class Strip:
                 continue
             for option in (option for option in candidates if abs(option[1] - start) <= _OVERHANG):
                 other = self._error([*placed[:place], option, *placed[place + 1 :]])
-                if other.sum() < error.sum() - _RARE_GLYPH_COST:
+                if other.sum() < error.sum() - RARE_GLYPH_COST:
                     placed[place], error = option, other
+        return placed
+
+    def _look_up(self) -> Placed | None:
+        height = self.font.height
+        solid = self.ink >= SOLID
+        bits = solid.tobytes()
+        placed: Placed = []
+        for run in _INKED.finditer(np.logical_or.reduce(solid, axis=1).tobytes()):
+            start, stop = run.span()
+            owners = self.font.shapes.get(bits[start * height : stop * height], ())
+            options = [(glyph, start - lead) for glyph, lead in owners if lead <= start]
+            if options:
+                placed.append(options[0] if len(options) == 1 else max(options, key=self._gain))
+            elif parts := self._take_apart(start, stop):
+                placed += parts
+            else:
+                return None
         return placed
 
     def _gain(self, option: tuple[int, int]) -> float:
         glyph, start = option
-        image = self.font.columns[glyph]
-        explained = np.vdot(image, 2 * self.ink[start : start + self.font.width] - image)
-        return float(explained) - _RARE_GLYPH_COST * bool(self.font.is_rare[glyph])
+        overlap = np.vdot(self.font.columns[glyph], self.ink[start : start + self.font.width])
+        return 2 * float(overlap) - self.font.costs.item(glyph)
+
+    def _take_apart(self, start: int, stop: int) -> Placed | None:
+        """Letters that touch: remove the one that explains most at the left, again and again."""
+        font, left = self.font, self.ink.copy()
+        placed: Placed = []
+        images, earliest_pen = font.columns.reshape(len(font.glyphs), -1), -np.inf
+        while (column := (left[start:stop] >= SOLID).tobytes().find(1)) >= 0:
+            start += column // font.height
+            # A glyph's first column may be too faint to count as solid.
+            starts = range(start - _OVERHANG, start + 1)
+            overlaps = np.array([left[at : at + font.width].ravel() for at in starts]) @ images.T
+            gains = 2 * overlaps - font.costs
+            gains[overlaps < _WHOLLY_THERE * font.energies] = 0
+            shift, glyph = divmod(int(gains.argmax()), len(images))
+            if gains[shift, glyph] <= 0:
+                return None
+            at = starts[shift]
+            # Only the tolerant way can weigh a ligature against the letters that it joins.
+            if at + font.pens[glyph] < earliest_pen or font.glyphs[glyph].is_ligature:
+                return None
+            earliest_pen = at + font.pens[glyph] + font.advances[glyph] - KERNING * font.space
+            placed.append((glyph, at))
+            left[at : at + font.width] -= font.columns[glyph]
+        return placed
 
     def _candidates(self) -> tuple[np.ndarray, np.ndarray, Floats]:
         """The likeliest glyphs to start at each column, in order, with the error each removes."""
@@ -166,7 +207,7 @@ class Strip:
         overlap = windows @ images.T
         energy = shown @ font.column_energy.T
         rows, glyphs = np.nonzero(overlap > 0.8 * energy + 0.05)
-        gains = (2 * overlap - energy)[rows, glyphs] - _RARE_GLYPH_COST * font.is_rare[glyphs]
+        gains = (2 * overlap - energy)[rows, glyphs] - RARE_GLYPH_COST * font.is_rare[glyphs]
 
         # Ink that a glyph needs and the line lacks counts against it far more than spare ink,
         # which may be a neighbour's.
