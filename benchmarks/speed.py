@@ -1,104 +1,125 @@
-"""What each stage costs, beside decoding the same video to arrays in the same run.
+"""What each stage costs as a plain function, and `railbird replay` beside decoding alone.
 
 python -m benchmarks.speed [VIDEO]
 """
 
 import os
 import sys
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
-from unittest import mock
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+import av
 import structlog
 
 from benchmarks.accuracy import replay
-from glyphs import text
-from glyphs.font import Font
-from glyphs.ink import ink_coverage
 from glyphs.profile import load_profile
+from glyphs.reader import table_reader
 from pipeline.capture.agent import Agent
 from pipeline.capture.files import open_recording
+from pipeline.capture.tracker import Tracker
 from pipeline.client import scribe_for
-from pipeline.evidence import pictures
 from pipeline.ocr import FrameReader
+from pipeline.poker.records import Hand
 from pipeline.reducer.table import Reducer
+from pipeline.store.hands import HandStore
+from pipeline.streams.tiles import TileDecoder, TileEncoder
 
 PROFILE = load_profile("pokerth")
 DEFAULT_VIDEO = Path(__file__).parents[1] / "railbird/demo/six-handed.mkv"
+# Each stage or part of one, and what it is called for.
+UNITS = {
+    "decode": "shot",
+    "capture": "shot",
+    "  tracking": "shot",
+    "  tile encoding": "shot",
+    "OCR": "frame",
+    "  tile decoding": "frame",
+    "  reading": "field",
+    "reducer": "batch",
+    "store": "hand",
+}
 
 
-def timed(seconds, name, work, *arguments):
-    start = time.process_time()
-    result = work(*arguments)
-    seconds[name] += time.process_time() - start
-    return result
+class Stopwatch:
+    def __init__(self):
+        self.seconds, self.calls = Counter(), Counter()
+
+    def timing(self, name, work):
+        def timed(*arguments):
+            start = time.thread_time()
+            result = work(*arguments)
+            self.seconds[name] += time.thread_time() - start
+            self.calls[name] += 1
+            return result
+
+        return timed
+
+    def attach(self, name, owner, method):
+        setattr(owner, method, self.timing(name, getattr(owner, method)))
 
 
-def stages(video):
-    """CPU seconds by stage, and the frames of the video's one table."""
-    seconds, frames = Counter(), []
+def stages(video, store):
+    """The stopwatch, and the frames of the video's one table."""
+    watch, frames = Stopwatch(), []
+    watch.attach("capture", Agent, "watch")
+    watch.attach("  tracking", Tracker, "update")
+    watch.attach("  tile encoding", TileEncoder, "encode")
+    watch.attach("OCR", FrameReader, "feed")
+    watch.attach("  tile decoding", TileDecoder, "apply")
+    watch.attach("  reading", table_reader(PROFILE), "read")
+    watch.attach("reducer", Reducer, "feed")
+    watch.attach("store", store, "add")
     agent, reader, reducer = Agent("bench", [PROFILE]), FrameReader(), None
-    shots = iter(open_recording(video))
-    while shot := timed(seconds, "decode", next, shots, None):
-        for _, frame in timed(seconds, "capture", agent.watch, shot):
+    shots, decode = iter(open_recording(video)), watch.timing("decode", next)
+    while shot := decode(shots, None):
+        for _, frame in agent.watch(shot):
             frames.append(frame)
-            for batch in timed(seconds, "OCR", reader.feed, frame):
+            for batch in reader.feed(frame):
                 reducer = reducer or Reducer(scribe_for(batch.table))
-                timed(seconds, "reducer", reducer.feed, batch)
-    return seconds, frames
+                for record, *_ in reducer.feed(batch):
+                    if isinstance(record, Hand):
+                        store.add(record)
+    return watch, frames
 
 
-def amounts(frames):
-    """Every different picture of a stack or a bet."""
-    specs = {name: spec for name, (_, spec) in PROFILE.fields().items() if spec.sheet == "chips"}
-    crops = {}
-    for _, canvas in pictures(frames):
-        for name, spec in specs.items() if canvas else ():
-            crop = canvas.picture[canvas.boxes[name].slices]
-            if (key := crop.tobytes()) not in crops:
-                crops[key] = ink_coverage(crop, spec.ink)
-    return [coverage for coverage in crops.values() if coverage.max() > 0.5]
+def decode_to_arrays(video):
+    """With PyAV alone, so that nothing of Railbird's is in the baseline."""
+    with av.open(video) as container:
+        for frame in container.decode(video=0):
+            frame.to_ndarray(format="rgb24")
 
 
-def lookup_against_matching(frames):
-    spec, lines, seconds = PROFILE.font("chips"), amounts(frames), Counter()
-    font = Font(spec, PROFILE.image(spec.image, "L"))
-
-    def read_all():
-        return [text.read_line(line, font).value for line in lines * 20]
-
-    fast = timed(seconds, "lookup", read_all)
-    with mock.patch.object(text._Line, "look_up", lambda _: None):
-        assert timed(seconds, "matching", read_all) == fast
-    each = {name: 1000 * spent / len(fast) for name, spent in seconds.items()}
-    print(
-        f"a new amount: {each['lookup']:.2f} ms with exact lookup, {each['matching']:.2f} ms by "
-        f"matching alone ({each['matching'] / each['lookup']:.1f}x), over {len(lines)} pictures"
-    )
+def elapsed(work, video):
+    start = time.perf_counter()
+    work(video)
+    return time.perf_counter() - start
 
 
 def main(video):
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger("warning"))
-    seconds, frames = stages(video)
-    for name, spent in seconds.items():
-        print(f"{name:<8} {spent:6.2f} s of CPU  {spent / seconds['decode']:5.2f}x decoding")
+    before, whole, after = (elapsed(w, video) for w in (decode_to_arrays, replay, decode_to_arrays))
+    print(
+        f"replay takes {whole:.1f} s: {2 * whole / (before + after):.2f}x decoding to arrays, "
+        f"which took {before:.1f} s before it and {after:.1f} s after"
+    )
 
-    start = time.perf_counter()
-    for _ in open_recording(video):
-        pass
-    decoded = time.perf_counter()
-    replay(video)
-    whole = time.perf_counter() - decoded
-    print(f"replay   {whole:6.2f} s elapsed {whole / (decoded - start):5.2f}x decoding")
-
+    with tempfile.TemporaryDirectory() as home, HandStore(Path(home, "store.sqlite3")) as store:
+        watch, frames = stages(video, store)
+    played = (frames[-1].time_ms - frames[0].time_ms) / 1000
+    for name, unit in UNITS.items():
+        spent, calls = watch.seconds[name], watch.calls[name]
+        print(
+            f"{name:<16}{1000 * spent / max(1, calls):7.3f} ms a {unit:<6}"
+            f"{spent / watch.seconds['decode']:5.2f}x decoding"
+            f"{spent / played:7.2%} of a core in real time"
+        )
     sent = sum(len(frame.tiles) for frame in frames)
     raw = len(frames) * frames[0].key.width * frames[0].key.height * 3
-    rate = sent / (frames[-1].time_ms - frames[0].time_ms)
-    print(f"frames   {rate:6.1f} KB/s      {raw / sent:5.0f}x smaller than raw")
-    lookup_against_matching(frames)
+    print(f"frames take {sent / played / 1000:.1f} KB/s, {raw / sent:.0f}x less than raw pixels")
 
 
 if __name__ == "__main__":

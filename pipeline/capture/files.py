@@ -10,10 +10,13 @@ from pathlib import Path
 
 import av
 import numpy as np
+from av.stream import Disposition
 from av.video.reformatter import VideoReformatter
 from PIL import Image
 
 from glyphs.errors import RailbirdError
+from glyphs.geometry import Pixels
+from pipeline.capture.recorder import FORMAT
 from pipeline.capture.shot import Shot
 from pipeline.streams.tiles import MAX_SIDE
 
@@ -30,11 +33,12 @@ class Video:
         self.path, self.name = path, _as_text(path.stem)
         self.progress = 0.0
         with self._open() as container:
-            if not container.streams.video:
-                raise RailbirdError(f"{path} holds no video")
-            stream = container.streams.video[0]
+            stream = self._moving_picture(container)
             if max(stream.width, stream.height) > MAX_SIDE:
                 raise RailbirdError(f"{path} is more than {MAX_SIDE} pixels wide or high")
+            tags = {key.lower(): value for key, value in container.metadata.items()}
+            if (found := tags.get("railbird_format", "")).isdecimal() and int(found) > FORMAT:
+                raise RailbirdError(f"{path} is a recording in format {found}: upgrade Railbird")
             self._seconds = (container.duration or 0) / av.time_base
             created = container.metadata.get("creation_time", "")
         try:
@@ -46,7 +50,7 @@ class Video:
         seconds = reached = 0.0
         reformatter = VideoReformatter()
         with self._open() as container:
-            stream = container.streams.video[0]
+            stream = self._moving_picture(container)
             origin = (container.start_time or 0) / av.time_base
             step = 1 / float(stream.guessed_rate or 10)
             try:
@@ -59,8 +63,8 @@ class Video:
                         stated = seconds + step if frame.pts is None else frame.time - origin
                         seconds = max(seconds, stated)
                         self.progress = seconds / self._seconds if self._seconds else 0.0
-                        pixels = reformatter.reformat(frame, format="bgra").to_ndarray()
-                        yield Shot(pixels.view(np.uint8), round((self._start + seconds) * 1000))
+                        time_ms = round((self._start + seconds) * 1000)
+                        yield Shot(_upright_pixels(frame, reformatter), time_ms)
             except av.FFmpegError as error:
                 raise RailbirdError(
                     f"{self.path} is damaged after {seconds:.1f} s: {error.strerror}"
@@ -70,6 +74,17 @@ class Video:
                 f"{self.path} is truncated: it ends after {seconds:.1f} of {self._seconds:.1f} s"
             )
         self.progress = 1.0
+
+    def _moving_picture(self, container: av.container.InputContainer) -> av.VideoStream:
+        """A cover picture is listed as a video too."""
+        streams = [
+            s for s in container.streams.video if not s.disposition & Disposition.attached_pic
+        ]
+        if not streams:
+            raise RailbirdError(f"{self.path} holds no video")
+        if streams[0].codec_context is None:
+            raise RailbirdError(f"{self.path} is in a codec that is not known; convert it to H.264")
+        return streams[0]
 
     def _open(self) -> av.container.InputContainer:
         try:
@@ -81,6 +96,15 @@ class Video:
             )
         except (av.FFmpegError, OSError) as error:
             raise RailbirdError(f"cannot read {self.path} as a video: {error.strerror}") from error
+
+
+def _upright_pixels(frame: av.VideoFrame, reformatter: VideoReformatter) -> Pixels:
+    """A phone stores its picture as its panel lies, and notes how to turn it."""
+    # Threads would cost more than they save, and the other cores have the reading to do.
+    pixels = reformatter.reformat(frame, format="bgra", threads=1).to_ndarray().view(np.uint8)
+    if turns := round(frame.rotation / 90) % 4:
+        return np.ascontiguousarray(np.rot90(pixels, turns))
+    return pixels
 
 
 class ImageFolder:

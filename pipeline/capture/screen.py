@@ -27,7 +27,6 @@ _OR_A_VIDEO = "or record the screen to a file and run `railbird replay FILE`"
 _AUDIT_MS = 3000  # between checks that the server tells of all that it draws
 _MONITORS_MS = 30_000  # between looks for a monitor that was plugged in
 _RETRY_MS = 1000
-_BLACK = np.zeros((1, 1, 4), np.uint8)
 
 
 class Screen:
@@ -85,7 +84,7 @@ class Screen:
                 log.warning("the screen cannot be captured for now", cause=str(error))
             self._monitors_ms = min(self._monitors_ms, time_ms + _RETRY_MS)
             self._pixels, self._is_refused = None, True
-            pixels, changed = _BLACK, None
+            pixels, changed = np.zeros((self._area.height, self._area.width, 4), np.uint8), None
         windows = self._desktop.stack() if self._desktop else None
         x, y, *_ = self._area
         if windows and (x or y):
@@ -96,8 +95,9 @@ class Screen:
         """mss lists the monitors only once, and on X11 sizes its buffer by them."""
         grabber = mss.MSS()
         if (whole := _whole(grabber)) != _whole(self._grabber) or self._is_refused:
-            self._grabber, grabber = grabber, self._grabber
-            self._area, self._pixels = (self._region or whole).clipped(whole), None
+            self._grabber, grabber, self._pixels = grabber, self._grabber, None
+            if (area := (self._region or whole).clipped(whole)).area:
+                self._area = area
         grabber.close()
 
     def _refresh(self, time_ms: int) -> tuple[Pixels, tuple[Box, ...] | None]:

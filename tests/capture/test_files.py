@@ -1,5 +1,6 @@
 from itertools import islice
 
+import av
 import numpy as np
 import pytest
 from PIL import Image
@@ -43,6 +44,33 @@ def test_a_recording_holds_the_tables_exactly_at_their_times_and_nothing_else(tm
     for shot in played:
         assert np.array_equal(shot.rgb[box.slices], by_time[shot.time_ms].rgb[box.slices])
         assert shot.rgb.sum() == shot.rgb[box.slices].sum()
+
+
+def film(path, picture, rotation=0, **colour):
+    with av.open(path, "w") as container:
+        stream = container.add_stream("libx264", 10, {"qp": "0"}, pix_fmt="yuv444p", **colour)
+        stream.height, stream.width = picture.shape[1:]
+        stream.set_display_rotation(rotation)
+        frame = av.VideoFrame.from_ndarray(picture, format="yuv444p")
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    (shot,) = open_recording(path)
+    return shot.rgb
+
+
+def test_a_phones_video_is_turned_upright(tmp_path):
+    picture = np.full((3, 16, 32), 128, np.uint8)
+    picture[0, :8, 24:] = 235  # white at the top right, which a quarter turn left takes to the left
+    seen = film(tmp_path / "phone.mp4", picture, rotation=90)
+    assert seen.shape == (32, 16, 3)
+    assert np.array_equal(np.argwhere(seen[..., 0] == 255)[[0, -1]], [[0, 0], [7, 7]])
+
+
+def test_a_videos_own_colour_range_and_matrix_are_used(tmp_path):
+    """BT.709 at full range: R = Y + 1.5748 Cr, G = Y - 0.1873 Cb - 0.4681 Cr, B = Y + 1.8556 Cb."""
+    picture = np.empty((3, 16, 16), np.uint8)
+    picture.T[:] = 60, 128 - 20, 128 + 40
+    seen = film(tmp_path / "full.mp4", picture, color_range=2, colorspace=1)
+    assert seen[8, 8].tolist() == pytest.approx([123, 45, 23], abs=1)
 
 
 def test_a_recording_never_overwrites_a_file(tmp_path):
