@@ -83,7 +83,7 @@ class Font:
         is_single = np.array([not glyph.is_ligature for glyph in self.glyphs])
         for threshold in _THRESHOLDS:
             solid = self.columns >= threshold
-            used = solid.any(axis=2)
+            used = np.asarray(solid.any(axis=2))
             starts, stops = used.argmax(axis=1), self.width - used[:, ::-1].argmax(axis=1)
             for index in np.flatnonzero(used.any(axis=1) & is_single).tolist():
                 owners = shapes[solid[index, starts[index] : stops[index]].tobytes()]

@@ -169,7 +169,7 @@ class Strip:
     def _gain(self, option: tuple[int, int]) -> float:
         glyph, start = option
         overlap = np.vdot(self.font.columns[glyph], self.ink[start : start + self.font.width])
-        return 2 * float(overlap) - self.font.costs.item(glyph)
+        return 2 * float(overlap) - float(self.font.costs[glyph])
 
     def _take_apart(self, start: int, stop: int) -> Placed | None:
         """Letters that touch: remove the one that explains most at the left, again and again."""

@@ -1,13 +1,18 @@
 import os
+import random
 import time
 from unittest import mock
 
+import mss
+import numpy as np
 import pytest
+from Xlib.display import Display
 
 from glyphs.errors import RailbirdError
 from glyphs.geometry import Box
 from pipeline.capture.agent import Agent
 from pipeline.capture.screen import Screen
+from pipeline.capture.x11 import X11Desktop
 from tests.pokerth.client import Client, Desktop, Game
 from tests.samples import POKERTH, needs_pokerth
 
@@ -20,6 +25,76 @@ def test_a_screen_that_cannot_be_captured_comes_with_advice(environment, advice)
     session = mock.patch.dict(os.environ, environment, clear=True)
     with session, pytest.raises(RailbirdError, match=advice):
         Screen(10)
+
+
+@pytest.fixture
+def desktop():
+    with Desktop(320, 200) as desktop, mock.patch.dict(os.environ, desktop.env, clear=True):
+        yield desktop
+
+
+@pytest.fixture
+def paint(desktop):
+    display = Display()
+    root = display.screen().root
+
+    def paint(box, colour):
+        root.fill_rectangle(root.create_gc(foreground=colour), *box)
+        display.sync()
+        time.sleep(0.01)  # for the server to tell the others
+
+    yield paint
+    display.close()
+
+
+@needs_pokerth
+def test_grabbing_only_what_was_drawn_gives_the_whole_screen(paint):
+    rng, region = random.Random(1), Box(20, 10, 250, 150)
+    with Screen(1000, region) as screen, mss.MSS() as witness:
+        shots = iter(screen)
+        before, partial = next(shots).rgb.copy(), 0
+        for _ in range(30):
+            for _ in range(rng.randrange(3)):
+                paint([rng.randrange(1, side) for side in (300, 190, 90, 90)], rng.getrandbits(24))
+            shot = next(shots)
+            assert np.array_equal(shot.rgb, np.asarray(witness.grab(region.corners))[..., 2::-1])
+            if shot.changed is not None:
+                partial += 1
+                for box in shot.changed:
+                    before[box.slices] = shot.rgb[box.slices]
+                assert np.array_equal(before, shot.rgb)
+            before = shot.rgb.copy()
+    assert partial > 20
+
+
+@needs_pokerth
+def test_a_server_that_keeps_quiet_about_drawing_is_found_out(paint):
+    with (
+        mock.patch.object(X11Desktop, "drawn", lambda _: []),
+        mock.patch.object(X11Desktop, "drawn_lately", lambda _: []),
+        Screen(1000) as screen,
+    ):
+        shots = iter(screen)
+        for colour in (1, 2, 3, 4):  # the second shot is the first that is checked
+            paint((0, 0, 9, 9), colour)
+            assert next(shots).bgrx[0, 0, 0] == colour
+
+
+@needs_pokerth
+def test_a_screen_that_refuses_for_a_while_is_black_meanwhile(paint):
+    paint((0, 0, 9, 9), 0xFFFFFF)
+    with Screen(1000) as screen:
+        shots = iter(screen)
+        with mock.patch.object(mss.MSS, "grab", side_effect=mss.ScreenShotError("locked")):
+            assert not next(shots).rgb.any()
+        assert next(shots).rgb[0, 0].tolist() == [255] * 3
+
+
+@needs_pokerth
+def test_the_end_of_the_display_is_a_plain_error(desktop):
+    with Screen(1000) as screen, pytest.raises(RailbirdError, match="no longer be captured"):
+        for _ in screen:
+            desktop.close()
 
 
 @needs_pokerth

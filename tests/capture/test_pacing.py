@@ -1,0 +1,32 @@
+import numpy as np
+
+from glyphs.geometry import Box
+from pipeline.capture.pacing import SearchPacer
+from pipeline.capture.shot import Shot
+
+GROUND = Box(0, 0, 400, 400)
+
+
+def searches(flickering, seconds=50):
+    """When a screen with one table is searched, once the start-up is over."""
+    pacer, screen, times = SearchPacer(), np.zeros((400, 800, 4), np.uint8), []
+    for time_ms in range(0, 1000 * seconds, 100):
+        if time_ms >= 3000:
+            screen[flickering.slices] += 50
+        if pacer.is_due(Shot(screen, time_ms), [GROUND], any_astray=False) and time_ms >= 3000:
+            times.append(time_ms)
+    return times
+
+
+def test_play_at_a_table_starts_no_search():
+    assert searches(GROUND) == []
+
+
+def test_a_small_change_elsewhere_is_searched_now_and_then():
+    assert len(searches(Box(600, 100, 40, 40))) == 2
+
+
+def test_a_table_sized_change_is_searched_at_once_but_not_for_ever():
+    times = searches(Box(450, 0, 350, 400))
+    assert times[0] == 3000
+    assert 18 <= sum(time_ms >= 40_000 for time_ms in times) <= 21
