@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from typing import Self
 
 import mss
@@ -43,7 +43,7 @@ class Screen:
         with ExitStack() as opened:
             try:
                 self._grabber = mss.MSS()
-                opened.callback(lambda: self._grabber.close())
+                opened.callback(lambda: _close(self._grabber))
                 self._area = _clip(region, _whole(self._grabber))
                 self._desktop = None
                 if sys.platform == "linux":
@@ -98,7 +98,7 @@ class Screen:
             self._grabber, grabber, self._pixels = grabber, self._grabber, None
             if (area := (self._region or whole).clipped(whole)).area:
                 self._area = area
-        grabber.close()
+        _close(grabber)
 
     def _refresh(self, time_ms: int) -> tuple[Pixels, tuple[Box, ...] | None]:
         """The screen, and where it may have changed. Only that part is grabbed."""
@@ -135,6 +135,11 @@ class Screen:
 
     def _grab(self, part: Box) -> Pixels:
         return np.asarray(self._grabber.grab(part.moved(*self._area[:2]).corners))
+
+
+def _close(grabber: mss.MSS) -> None:
+    with suppress(mss.ScreenShotError):  # raised if the X server has gone
+        grabber.close()
 
 
 def _whole(grabber: mss.MSS) -> Box:
