@@ -134,7 +134,10 @@ class Screen:
         return tuple(b.clipped(area).moved(-area.x, -area.y) for b in boxes if b.overlaps(area))
 
     def _grab(self, part: Box) -> Pixels:
-        return np.asarray(self._grabber.grab(part.moved(*self._area[:2]).corners))
+        try:
+            return np.asarray(self._grabber.grab(part.moved(*self._area[:2]).corners))
+        except AssertionError as error:  # how mss takes the loss of its X server
+            raise mss.ScreenShotError("the display does not answer") from error
 
 
 def _close(grabber: mss.MSS) -> None:
