@@ -3,10 +3,11 @@
 import io
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import Literal
 
-from fastapi.responses import StreamingResponse
+from fastapi.responses import FileResponse, StreamingResponse
 from msgspec import Struct
 
 from glyphs.errors import RailbirdError
@@ -19,6 +20,7 @@ from railbird import odds
 from railbird.dashboard.backend import Sources
 from railbird.dashboard.routing import Paging, Which, answers, router
 
+_SCHEMA = Path(__file__).parents[1] / "records.schema.json"
 _SUFFIXES = {"pokerstars": "txt", "transcript": "txt", "phh": "phhs"}
 _IN_MEMORY = 2**24
 _CHUNK = 2**16
@@ -47,6 +49,12 @@ class HandDetail(Struct):
 def filters() -> list[Option]:
     """The filters that lists of hands and players take."""
     return [Option(name, meaning) for name, (_, meaning) in OPTIONS.items()]
+
+
+@router.get("/schema", response_class=FileResponse)
+def schema() -> FileResponse:
+    """The JSON Schema of the records."""
+    return FileResponse(_SCHEMA, media_type="application/schema+json")
 
 
 @answers("GET", "/hands")
