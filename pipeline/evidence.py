@@ -22,6 +22,10 @@ class Kept(Struct, frozen=True):
     format: int = FORMAT
 
 
+class _Label(Struct):
+    format: int
+
+
 def pack(readings: Evidence, frames: Iterable[Frame]) -> bytes:
     """`frames` start at a keyframe, however long before the hand that is."""
     kept: list[Frame] = []
@@ -34,10 +38,12 @@ def pack(readings: Evidence, frames: Iterable[Frame]) -> bytes:
 
 
 def unpack(data: bytes) -> Kept:
-    kept = msgspec.msgpack.decode(data, type=Kept)
-    if kept.format != FORMAT:
-        raise RailbirdError(f"these frames are in format {kept.format}; upgrade Railbird")
-    return kept
+    try:
+        if (found := msgspec.msgpack.decode(data, type=_Label).format) > FORMAT:
+            raise RailbirdError(f"this hand's frames are in format {found}: upgrade Railbird")
+        return msgspec.msgpack.decode(data, type=Kept)
+    except msgspec.DecodeError as error:
+        raise RailbirdError(f"this hand's frames are damaged: {error}") from error
 
 
 def pictures(

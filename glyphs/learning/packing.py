@@ -26,11 +26,11 @@ def pack(value: object) -> bytes:
 
 
 def unpack(data: bytes, kind: type[T]) -> T:
+    if data and data[0] > FORMAT:
+        raise UnpackingError(f"is in format {data[0]}: upgrade Railbird")
     try:
         if not 0 <= zstandard.frame_content_size(data[1:]) <= _MOST_BYTES:
             raise UnpackingError("is damaged")
-        if data[0] != FORMAT:
-            raise UnpackingError(f"is in format {data[0]}; this Railbird reads format {FORMAT}")
         plain = zstandard.decompress(data[1:])
         return msgspec.msgpack.decode(plain, type=kind, dec_hook=_to_picture)
     except (zstandard.ZstdError, msgspec.DecodeError) as error:

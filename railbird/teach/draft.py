@@ -13,6 +13,7 @@ from glyphs.fields import MAX_SIDE, FieldSpec, Kind, SeatFieldName, TableFieldNa
 from glyphs.geometry import Box
 from glyphs.shelf import plain_name
 
+FORMAT = 1
 MAX_SEATS = 10
 MAX_EXAMPLES = 500
 BOARD: tuple[TableFieldName, ...] = ("board1", "board2", "board3", "board4", "board5")
@@ -107,6 +108,10 @@ class Draft(Struct, kw_only=True):
             spot.box = _inside(spot.box, frame, MAX_SIDE)
 
 
+class _Label(Struct):
+    format: int = FORMAT
+
+
 def middle(box: Box) -> complex:
     """Points are complex numbers here, for their arithmetic."""
     return complex(box.x + box.width / 2, box.y + box.height / 2)
@@ -130,7 +135,10 @@ def save_draft(draft: Draft, path: Path) -> None:
 
 def load_draft(path: Path) -> Draft | None:
     try:
-        return msgspec.json.decode(path.read_bytes(), type=Draft)
+        data = path.read_bytes()
+        if (found := msgspec.json.decode(data, type=_Label).format) > FORMAT:
+            raise RailbirdError(f"the work in {path} is in format {found}: upgrade Railbird")
+        return msgspec.json.decode(data, type=Draft)
     except FileNotFoundError:
         return None
     except msgspec.DecodeError as error:
