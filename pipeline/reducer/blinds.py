@@ -8,6 +8,7 @@ from pipeline.reducer.deal import Deal
 
 _DOUBLINGS_TO_TRUST_A_PERIOD = 2
 _LONGEST_REACH = 20  # hands; an older level says too little
+_MOST_REMEMBERED = 40
 
 
 class Level(NamedTuple):
@@ -28,7 +29,7 @@ def remember(history: Sequence[Level], level: Level) -> list[Level]:
     kept = [old for old in history if old.game == level.game and old.hand < level.hand]
     if len(kept) >= 2 and kept[-2].small == kept[-1].small == level.small:
         kept.pop()
-    return [*kept, level]
+    return [*kept, level][-_MOST_REMEMBERED:]
 
 
 def candidates(

@@ -29,6 +29,11 @@ class Boundary(Struct):
     number_changed: Moment | None = None
     signs_began: Moment | None = None
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the latest frames may yet turn out to be the next hand's."""
+        return bool(self.number_changed or self.signs_began)
+
     def next_hand(self, before: Screen, screen: Screen, now: Moment) -> Moment | None:
         """Take one frame into account. If another hand has begun, return when."""
         renumbered = self.number_changed and has_lasted(self.number_changed, now)

@@ -1,11 +1,12 @@
 """Records for a hand still in play. They are provisional: the finished hand has the last word."""
 
+from collections.abc import Iterator
 from itertools import takewhile
 
 import msgspec
 from msgspec import Struct
 
-from pipeline.poker.betting import Move
+from pipeline.poker.betting import BOARD_SIZE, Move
 from pipeline.poker.records import (
     Action,
     BettingRecord,
@@ -41,9 +42,13 @@ class Commentary(Struct):
     board: list[str] = msgspec.field(default_factory=list)
     records: int = 1
 
-    def follow(self, screen: Screen, time_ms: int, scribe: Scribe) -> list[BettingRecord]:
+    def follow(
+        self, before: Screen, screen: Screen, time_ms: int, scribe: Scribe
+    ) -> list[BettingRecord]:
         """Tell whatever every exact explanation of this screen agrees on."""
         view = view_of(screen, self.deal.seats, self.scale)
+        if scribe.display.labels == "brief":
+            view = view._replace(flashes=tuple(self._flashes(before, screen)))
         fits = exact_fits([self._position(scribe)], view)
         if not fits:
             return []
@@ -56,12 +61,22 @@ class Commentary(Struct):
             self.moves.append(move)
             self.told_ms = time_ms
         faces = [str(card) for card in takewhile(is_face, map(screen.get, BOARD))]
-        if len(faces) > len(self.board) and all(fit.moves == fits[0].moves for fit in fits):
+        disputed = (move for fit in fits for move in fit.moves[len(agreed) :])
+        if len(faces) > len(self.board) and all(
+            BOARD_SIZE[move.street] >= len(faces) for move in disputed
+        ):
             self.board, self.told_ms = faces, time_ms
         heading = scribe.heading(self.number, time_ms)
         news = list(betting_records(heading, self.actions, self.board))[self.records - 1 :]
         self.records += len(news)
         return news
+
+    def _flashes(self, before: Screen, screen: Screen) -> Iterator[tuple[int, int]]:
+        board = sum(bool(before.get(field)) for field in BOARD)
+        for place, seat in enumerate(self.deal.seats):
+            old, new = before.get(f"{seat}.label"), screen.get(f"{seat}.label")
+            if new and old not in (None, new):
+                yield place, board
 
     def _position(self, scribe: Scribe) -> Position:
         position = Position.start(self.deal, self.opening, scribe.playing(limit=self.limit))

@@ -28,7 +28,9 @@ from pipeline.reducer.view import BOARD, is_idle, is_opening, number_of, with_ca
 from pipeline.streams.messages import FieldBatch, Sight
 
 MAX_BATCHES = 3000  # a ten-handed hand at 30 frames a second has a few hundred
+MAX_EVENTS = 10_000  # and about a thousand of these
 _EARLY_TRIES = 4
+_ANNOUNCING_TRIES = 100
 
 
 class Evidence(Struct, frozen=True):
@@ -56,8 +58,20 @@ class Episode(Struct):
     boundary: Boundary = msgspec.field(default_factory=Boundary)
     pause: Pause = msgspec.field(default_factory=Pause)
     commentary: Commentary | None = None
-    tries: int = 0
+    events: int = 0
+    announcing_tries: int = 0
+    early_tries: int = 0
     done: bool = False
+
+    @property
+    def is_overlong(self) -> bool:
+        return len(self.batches) > MAX_BATCHES or self.events > MAX_EVENTS
+
+    def add(self, batch: FieldBatch) -> None:
+        self.end = Moment(batch.seq, batch.time_ms)
+        if batch.events or batch.sight is not Sight.VISIBLE:
+            self.batches.append(batch)
+            self.events += len(batch.events)
 
     def timeline(self) -> Timeline:
         return Timeline(self.before, self.batches, self.end)
@@ -90,20 +104,21 @@ class Reducer:
 
     def feed(self, batch: FieldBatch) -> list[Output]:
         state, episode = self.state, self.state.current
-        now = episode.end = Moment(batch.seq, batch.time_ms)
         before, state.screen = state.screen, after(state.screen, batch)
-        if batch.events or batch.sight is not Sight.VISIBLE:
-            episode.batches.append(batch)
-        began = self._next_hand(before, now)
-        if began or len(episode.batches) > MAX_BATCHES:
-            return self._turn_page(began or now, batch)
+        episode.add(batch)
+        began = self._next_hand(before, episode.end)
+        if began or episode.is_overlong:
+            return self._turn_page(began or episode.end, batch)
         if batch.sight is Sight.CLOSED:
             episode.batches.pop()
             return [*self._release_waiting(), *self._conclude(episode)]
+        if episode.done and not episode.boundary.is_in_doubt:
+            # Nothing so far can belong to the next hand, however long the table now stands.
+            episode.before, episode.batches, episode.events = state.screen, [], 0
         number = episode.boundary.number
         if episode.done or not state.screen or (number is None and "hand" in state.screen):
             return []
-        return [*self._release_waiting(), *self._comment(number), *self._try_early()]
+        return [*self._release_waiting(), *self._comment(before, number), *self._try_early()]
 
     def _next_hand(self, before: Screen, now: Moment) -> Moment | None:
         episode, screen = self.state.current, self.state.screen
@@ -144,20 +159,26 @@ class Reducer:
             opening = next(filter(is_opening, screens), None)
         return self._conclude(old, opening)
 
-    def _comment(self, number: str | None) -> list[Output]:
+    def _comment(self, before: Screen, number: str | None) -> list[Output]:
         state, episode = self.state, self.state.current
         records: list[Record] = []
-        if episode.commentary is None and self._is_first_round(state.screen):
+        if episode.commentary is None and self._may_announce():
+            episode.announcing_tries += 1
             if opened := announce(episode.timeline(), number, state.past, self._scribe):
                 episode.commentary, record = opened
                 records.append(record)
         elif not episode.batches or episode.batches[-1].seq != episode.end.seq:
             return []
         if episode.commentary:
-            records += episode.commentary.follow(state.screen, episode.end.time_ms, self._scribe)
+            now_ms = episode.end.time_ms
+            records += episode.commentary.follow(before, state.screen, now_ms, self._scribe)
         return [Output(record) for record in records]
 
-    def _is_first_round(self, screen: Screen) -> bool:
+    def _may_announce(self) -> bool:
+        """In the first round of betting, unless the table has stalled there."""
+        screen = self.state.screen
+        if self.state.current.announcing_tries >= _ANNOUNCING_TRIES:
+            return False
         if self._is_cash:
             return len(with_cards(screen)) > 1 and not screen.get(BOARD[0])
         return is_opening(screen)
@@ -168,9 +189,9 @@ class Reducer:
             idle = episode.pause.has_lasted(episode.end.time_ms)
         else:
             idle = is_idle(self.state.screen) and _shows_play(episode)
-        if not idle or episode.tries >= _EARLY_TRIES:
+        if not idle or episode.early_tries >= _EARLY_TRIES:
             return []
-        episode.tries += 1
+        episode.early_tries += 1
         verdict = self._judge(episode)
         return self._publish(episode, verdict) if verdict.hand.status is Status.VERIFIED else []
 

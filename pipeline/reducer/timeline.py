@@ -115,6 +115,15 @@ class Timeline:
             for one, later in pairwise(snapshot.moment for snapshot in seen)
         )
 
+    def unseen_ms(self, snapshots: range) -> int:
+        """For how long the table was not looked at from one snapshot to the last."""
+        unseen = 0
+        for one, later in pairwise(self.snapshots[max(0, snapshots.start) : snapshots.stop]):
+            was_watched = one.sight is Sight.VISIBLE and later.sight is not Sight.MISSED
+            stills = (later.moment.seq - one.moment.seq - 1) * was_watched
+            unseen += max(0, later.moment.time_ms - one.moment.time_ms - stills * _SILENCE_MS)
+        return unseen
+
     @cached_property
     def frame_ms(self) -> int:
         """The time between two looks at the table, at most."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pipeline.poker.betting import AGGRESSIVE, DEAD_POSTS, Kind, Street
+from pipeline.poker.betting import AGGRESSIVE, DEAD_POSTS, POSTS, Kind, Street
 from pipeline.poker.pots import unmatched
 from pipeline.reducer.deal import Doubt
 from pipeline.reducer.search import Course
@@ -28,6 +28,10 @@ def unwitnessed(timeline: Timeline, views: Sequence[View], course: Course) -> It
         if is_free and _witnesses(views, course, *amounts) < needed:
             problem = f"The amount is uncertain where {describe_move(move, rules.decimals)}."
             yield Doubt(problem, course.first_view_with(number))
+    if rules.cash and (doubted := _maybe_more(views, course)) is not None:
+        deed = describe_move(end.moves[doubted], rules.decimals)
+        problem = f"More may have been bet, and returned unseen, where {deed}."
+        yield Doubt(problem, course.first_view_with(doubted))
     # A cash hand's blinds were taken from the screen in the first place.
     if not rules.cash and not all(post.all_in for post in end.moves[:2]):
         blinds = end.opening.small_blind or 0, end.opening.big_blind
@@ -43,6 +47,25 @@ def unwitnessed(timeline: Timeline, views: Sequence[View], course: Course) -> It
             if run.fresh
         ):
             yield Doubt(f"The stack of seat {player.seat} was not read in this hand.", 0)
+
+
+def _maybe_more(views: Sequence[View], course: Course) -> int | None:
+    """The number of a move that was first seen when nobody was left to match a larger one.
+
+    Once the unmatched part has gone back, the table looks as if it had never been bet.
+    """
+    betting, moves = course.end.betting, course.end.moves
+    with_chips = [player for player in betting.contenders if player.stack]
+    if len(with_chips) != 1 or unmatched(betting):
+        return None
+    seat, last = with_chips[0].seat, len(moves) - 1
+    number = max((n for n, move in enumerate(moves) if move.seat == seat), default=last)
+    move, made = moves[number], course.first_view_with(number)
+    if number == last or move.kind in POSTS or made < course.first_view_with(last):
+        return None
+    place = [player.seat for player in betting.players].index(seat)
+    is_named = any(view.labels[place] == move.kind for view in views[made:])
+    return None if is_named and move.kind not in AGGRESSIVE else number
 
 
 def _witnesses(views: Sequence[View], course: Course, spent: int, out: int) -> int:

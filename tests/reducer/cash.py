@@ -29,6 +29,7 @@ class Look(NamedTuple):
 FULL = Look()
 TOTAL_ONLY = Look(pot=False, heading=False)
 STACKS_ONLY = Look(bets=False, total=False, heading=False)
+LOOKS = {"full": FULL, "total only": TOTAL_ONLY, "stacks only": STACKS_ONLY}
 
 
 def screen_of(scene, look):
@@ -75,7 +76,10 @@ def thinned(frames, every):
     return batches(frames, missing={index for index in range(len(frames)) if index % every})
 
 
+def numbered(sent):
+    """An agent numbers only the frames that it sends."""
+    return [replace(batch, seq=seq) for seq, batch in enumerate(sent, 1)]
+
+
 def read_back(sent, **options):
-    # An agent numbers only the frames that it sends.
-    numbered = (replace(batch, seq=seq) for seq, batch in enumerate(sent, 1))
-    return [output.record for output in reduce(numbered, RULES, DISPLAY, **options)]
+    return [output.record for output in reduce(numbered(sent), RULES, DISPLAY, **options)]

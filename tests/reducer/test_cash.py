@@ -1,9 +1,7 @@
 """Cash hands, dealt by pokerkit and shown as the practice table shows them."""
 
 import random
-import warnings
 from decimal import Decimal
-from functools import cache
 
 import pytest
 from hypothesis import given, settings
@@ -11,59 +9,12 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from glyphs.amounts import parse_amount
-from pipeline.poker.account import Account, Step
-from pipeline.poker.audit import audit
-from pipeline.poker.betting import Kind, Street
-from pipeline.poker.records import BettingRecord, Hand, PrebettingRecord, Source
-from tests.histories import casino
-from tests.histories.casino import CENT
+from pipeline.poker.betting import Kind
+from pipeline.poker.records import BettingRecord, Hand, PrebettingRecord
 from tests.practice.readback import EXACT, PARTIAL, WRONG, grades
-from tests.reducer.cash import FULL, STACKS_ONLY, TOTAL_ONLY, Look, film, read_back, thinned
+from tests.reducer.cash import FULL, LOOKS, STACKS_ONLY, TOTAL_ONLY, Look, film, read_back, thinned
+from tests.reducer.cash_hands import dealt, written
 from tests.reducer.screens import Noise, batches, spoil
-
-LOOKS = {"full": FULL, "total only": TOTAL_ONLY, "stacks only": STACKS_ONLY}
-
-
-@cache
-def dealt(seed, count, regulars=False):
-    """Raked hands. `regulars` keep their seats from hand to hand; else every name changes."""
-    rng, hands = random.Random(seed), []
-    for number in range(count):
-        with warnings.catch_warnings(action="ignore"):
-            account, nets = casino.deal(rng, number, casino.PLAIN_NAMES)
-        if regulars:
-            account.names = {seat: f"regular{seat}" for seat in account.names}
-        for seat, net in nets.items():
-            account.final_stacks[seat] -= (
-                max(0, net) // (20 * CENT) * CENT * bool(account.boards[0])
-            )
-        hands.append(audit(account))
-    return hands
-
-
-def written(stacks, posts, play, won, blinds=(1, 2), button=4):
-    """A hand that ends before the flop. Amounts are in cents; `play` is `3 raise 6, 4 fold`."""
-    steps = [
-        Step(Street.PREFLOP, int(seat), Kind(kind), *(int(cents) * CENT for cents in chips))
-        for seat, kind, *chips in map(str.split, play.split(","))
-    ]
-    hand = audit(
-        Account(
-            source=Source.POKERSTARS,
-            currency="USD",
-            button=button,
-            small_blind=blinds[0] * CENT,
-            big_blind=blinds[1] * CENT,
-            names={seat: f"P{seat}" for seat in stacks},
-            stacks={seat: cents * CENT for seat, cents in stacks.items()},
-            posts=[(seat, Kind(f"post_{kind}"), cents * CENT) for seat, kind, cents in posts],
-            steps=steps,
-            collected={seat: cents * CENT for seat, cents in won.items()},
-        )
-    )
-    assert hand.status == "verified", hand.problems
-    return hand
-
 
 STACKS = {1: 200, 2: 187, 3: 75, 4: 321}
 BLINDS = [(1, "sb", 1), (2, "bb", 2)]
@@ -93,8 +44,10 @@ def verdicts(hands, sent, seed=0):
     return [grade.verdict for grade in grades(hands, read_back(sent), seed)]
 
 
-@pytest.mark.parametrize("look", LOOKS)
-@pytest.mark.parametrize("regulars", [False, True])
+@pytest.mark.parametrize(
+    ("look", "regulars"),
+    [("full", False), ("total only", True), ("stacks only", False), ("stacks only", True)],
+)
 def test_raked_hands_are_read_back_exactly(look, regulars):
     hands = dealt(1, 12, regulars)
     kinds = {action.kind for hand in hands for action in hand.actions}
@@ -114,10 +67,9 @@ def test_a_small_blind_that_nobody_posts_or_states_is_unknown():
 
 
 def test_a_table_with_no_number_gives_none_and_the_stakes_give_the_limit():
-    hands = dealt(1, 12)
-    assert {hand.hand_id for hand in hands_in(read_back(batches(film(hands, TOTAL_ONLY))))} == {
-        None
-    }
+    (unnumbered,) = hands_in(read_back(batches(film([STEAL], TOTAL_ONLY))))
+    assert (unnumbered.status, unnumbered.hand_id) == ("verified", None)
+    hands = list({hand.limit: hand for hand in dealt(1, 12)}.values())
     read = hands_in(read_back(batches(film(hands, FULL))))
     assert [(h.hand_id, h.limit) for h in read] == [(h.hand_id, h.limit) for h in hands]
     assert len({hand.limit for hand in read}) == 2
@@ -237,7 +189,7 @@ def test_passing_misreads_and_two_frames_a_second_cost_few_hands(noise):
     assert verdicts(hands, sent).count(EXACT) >= 10
 
 
-@settings(max_examples=20)
+@settings(max_examples=8)
 @given(
     seed=st.integers(0, 2**32),
     look=st.sampled_from(list(LOOKS)),

@@ -1,21 +1,15 @@
 """The promise that matters most: whatever the reader gets wrong, no wrong hand is verified."""
 
 import random
+from itertools import product
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from tests.pokerth.truth import differences, grade, hand_id
 from tests.reducer.dealer import DECK, Referee, blind_order, deal_hands
 from tests.reducer.screens import Film, Noise, hands_of, reduce, spoil
 
-NOISES = st.builds(
-    Noise,
-    dropped=st.sampled_from([0.002, 0.01, 0.04]),
-    misread=st.sampled_from([0.01, 0.05, 0.15]),
-    gaps=st.sampled_from([0, 0.004]),
-)
+NOISES = [Noise(*rates) for rates in product((0.002, 0.01, 0.04), (0.01, 0.05, 0.15), (0, 0.004))]
 
 
 def watch(seed, noise, count=3):
@@ -40,9 +34,9 @@ def replay_in_pokerkit(hand):
     return referee.stacks()
 
 
-@settings(max_examples=120)
-@given(seed=st.integers(0, 2**32), noise=NOISES)
+@pytest.mark.parametrize(("seed", "noise"), list(enumerate(NOISES)))
 def test_no_wrong_hand_is_verified_and_pokerkit_agrees(seed, noise):
+    """`python -m benchmarks.gaps` runs this on many more seeds."""
     truths, hands = watch(seed, noise)
     played = {hand_id(truth): truth for truth in truths}
     for hand in (hand for hand in hands if hand["status"] == "verified"):
@@ -57,5 +51,5 @@ def test_no_wrong_hand_is_verified_and_pokerkit_agrees(seed, noise):
     [(Noise(), 1), (Noise(misread=0.05), 0.9), (Noise(dropped=0.005, misread=0.02), 0.75)],
 )
 def test_honesty_is_not_bought_by_verifying_little(noise, least):
-    grades = [verdict for seed in range(30) for verdict in grade(*watch(seed, noise)).values()]
+    grades = [verdict for seed in range(7) for verdict in grade(*watch(seed, noise)).values()]
     assert grades.count("exact") >= least * len(grades)

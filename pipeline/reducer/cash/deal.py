@@ -4,7 +4,7 @@ from pipeline.poker.betting import BLINDS, Kind
 from pipeline.poker.positions import acting_order
 from pipeline.reducer.cash.dealing import Dealing, before_play, find_dealing, overlooked
 from pipeline.reducer.cash.payments import Payments, descent, payments_by
-from pipeline.reducer.cash.posts import openings
+from pipeline.reducer.cash.posts import is_at, openings
 from pipeline.reducer.deal import BUTTON, UNSEEN, Deal, Doubt, Opening, Start, margins
 from pipeline.reducer.stakes import Blinds, Terms
 from pipeline.reducer.timeline import Timeline
@@ -32,7 +32,8 @@ def find_cash_start(timeline: Timeline, terms: Terms, usual: Blinds | None) -> S
                 continue  # the big blind may be yet to come
             deal = deal._replace(rounded=margins({s: own[-1].chips for s, own in steps.items()}))
             start = Start(deal, options, max(at, dealing.last))
-            return _unsure(timeline, dealing, options, early) or start
+            known = [*terms.levels, *([usual] if usual else [])]
+            return _unsure(timeline, dealing, options, early, known) or start
     return Doubt(problem, dealing.first) if dealing.was_watched else UNSEEN
 
 
@@ -64,14 +65,22 @@ def _openings(
 
 
 def _unsure(
-    timeline: Timeline, dealing: Dealing, options: list[Opening], early: set[int]
+    timeline: Timeline,
+    dealing: Dealing,
+    options: list[Opening],
+    early: set[int],
+    known: list[Blinds],
 ) -> Doubt | None:
     """What a late or a slow look at the deal leaves open. `early` seats paid before it."""
     screen = timeline.snapshots[dealing.first].screen
     for opening in options:
+        doubted = {Kind.POST_STRADDLE, Kind.POST_EXTRA}
+        # Heads-up, no third player shows by waiting that the blinds have yet to act.
+        if len(dealing.players) == 2 and not is_at(opening, known):
+            doubted.add(Kind.POST_BB)
         for seat, kind, _ in opening.posts:
             is_plain = seat in early or screen.get(f"{seat}.label") == "post"
-            if kind in (Kind.POST_STRADDLE, Kind.POST_EXTRA) and not is_plain:
+            if kind in doubted and not is_plain:
                 return Doubt(f"It was not seen whether seat {seat} posted or bet.", dealing.first)
         posts = sorted(opening.posts, key=lambda post: post[1] in BLINDS)
         if unseen := overlooked(timeline, dealing, [seat for seat, _, _ in posts]):

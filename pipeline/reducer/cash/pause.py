@@ -5,7 +5,7 @@ from msgspec import Struct
 from glyphs.amounts import Amount
 from pipeline.reducer.cash.window import is_bare
 from pipeline.reducer.timeline import STEADY_MS, Screen, seats_of
-from pipeline.reducer.view import with_cards
+from pipeline.reducer.view import WINNER, with_cards
 
 
 class Pause(Struct):
@@ -21,7 +21,10 @@ class Pause(Struct):
         if not screen:
             return False
         if not self.was_dealt:
-            self.was_dealt = len(with_cards(screen)) > 1 >= len(with_cards(before))
+            holders = len(with_cards(screen))
+            # After a gap, the winner may be the only one left with cards.
+            is_won = holders > 0 and _names_winner(screen) and not _names_winner(before)
+            self.was_dealt = is_won or holders > 1 >= len(with_cards(before))
             return False
         bare = is_bare(screen)
         if (bare or self.since_ms is not None) and _stirs(before, screen):
@@ -30,6 +33,10 @@ class Pause(Struct):
             return True
         self.since_ms = (self.since_ms or now_ms) if bare else None
         return False
+
+
+def _names_winner(screen: Screen) -> bool:
+    return any(value == WINNER and field.endswith(".label") for field, value in screen.items())
 
 
 def _stirs(before: Screen, screen: Screen) -> bool:

@@ -7,6 +7,8 @@ from pipeline.reducer.scale import Count, Scale
 from pipeline.reducer.timeline import Timeline
 from pipeline.reducer.view import count_of
 
+_SHORTEST_HAND_MS = 3000
+
 
 class Payments(NamedTuple):
     stacks: Mapping[int, int]
@@ -43,6 +45,8 @@ def descent(timeline: Timeline, seat: int, at: int, scale: Scale) -> list[Step]:
         chips = scale.read(value)
         if not chips or chips.shown < steps[0].chips.shown or (name and then != name):
             break
+        if timeline.unseen_ms(range(span.stop - 1, steps[0].snapshot + 1)) > _SHORTEST_HAND_MS:
+            break  # the chips may have been lost in between
         steps.insert(0, Step(span.start, chips))
     return steps
 
@@ -78,4 +82,5 @@ def _posting_began(timeline: Timeline, at: int) -> int:
     seats = timeline.seats()
     labels = (run for seat in seats for run in timeline.runs(f"{seat}.label"))
     placed = max(timeline.run_at(f"{seat}.marker", at).snapshots.start for seat in seats)
-    return min((run.snapshots.start for run in labels if run.value == "post"), default=placed)
+    posts = [run.snapshots.start for run in labels if run.value == "post"]
+    return min([start for start in posts if start >= placed] or posts or [placed])

@@ -1,7 +1,8 @@
 """The payout of a raked hand. The winners' stacks say what the house kept."""
 
-from math import ceil
+from math import ceil, floor
 
+from pipeline.poker.betting import Street
 from pipeline.poker.money import to_decimal
 from pipeline.poker.pots import Settlement, paid_as, totals, unmatched
 from pipeline.reducer.cash.window import is_bare
@@ -20,7 +21,9 @@ def raked_payout(timeline: Timeline, end: Position, scale: Scale) -> Settlement 
     for seat in timeline.seats():
         if CASH_OUT in timeline.agreed(f"{seat}.label"):
             return Doubt(f"Seat {seat} cashed out, so its result is not the cards'.", last)
-    paid = {}
+    # A rake is rounded up at most, but nobody takes a cent from the blinds alone.
+    is_flopless = end.betting.street is Street.PREFLOP and len(end.betting.contenders) == 1
+    paid, rounded = {}, floor if is_flopless else ceil
     for seat, chips in gross.items():
         run = timeline.run_at(f"{seat}.stack", last)
         if not run.steady or (stack := scale.exact(run.value)) is None:
@@ -29,7 +32,7 @@ def raked_payout(timeline: Timeline, end: Position, scale: Scale) -> Settlement 
         # The house rounds a split pot in its own way, perhaps to whole chips.
         splits = sum(len(award.shares) > 1 for award in due.awards if seat in award.shares)
         odd = splits * (1 if paid[seat] % 10**rules.decimals else 10**rules.decimals)
-        if not chips - ceil(chips * rules.max_rake) - odd <= paid[seat] <= chips + odd:
+        if not chips - rounded(chips * rules.max_rake) - odd <= paid[seat] <= chips + odd:
             amounts = [to_decimal(count, rules.decimals) for count in (chips, max(0, paid[seat]))]
             return Doubt(f"Seat {seat} is due {amounts[0]}, but gained {amounts[1]}.", last)
     rake = gross.total() - sum(paid.values())

@@ -19,9 +19,9 @@ def openings(
     The stacks run from the button's left. `usual` is the level of the hand before.
     """
     found = [*_every_opening(payments, [*stated, *([usual] if usual else [])], ratio)]
-    if as_stated := [opening for opening in found if _is_at(opening, stated)]:
+    if as_stated := [opening for opening in found if is_at(opening, stated)]:
         found = as_stated
-    elif usual and (as_usual := [o for o in found if _is_at(o, [usual])]):
+    elif usual and (as_usual := [o for o in found if is_at(o, [usual])]):
         # Seen blinds have the last word; the hand before only fills in for short or missing ones.
         seen = [opening for opening in found if _has_full_blinds(opening, payments)]
         found = seen or as_usual
@@ -122,7 +122,7 @@ def _kinds(opening: Opening) -> set[Kind]:
     return {kind for _, kind, _ in opening.posts}
 
 
-def _is_at(opening: Opening, levels: Sequence[Blinds]) -> bool:
+def is_at(opening: Opening, levels: Sequence[Blinds]) -> bool:
     return any(
         opening.big_blind == big and small in (None, opening.small_blind) for small, big in levels
     )

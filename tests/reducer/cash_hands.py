@@ -1,0 +1,81 @@
+"""Cash hands to show to the reducer."""
+
+import random
+import warnings
+from functools import cache
+
+from msgspec.structs import replace
+
+from pipeline.poker.account import Account, Step
+from pipeline.poker.audit import audit
+from pipeline.poker.betting import Kind, Street
+from pipeline.poker.records import Source
+from tests.histories import casino
+from tests.histories.casino import CENT
+
+
+@cache
+def dealt(seed, count, regulars=False):
+    """Raked hands. `regulars` keep their seats from hand to hand; else every name changes."""
+    rng, hands = random.Random(seed), []
+    for number in range(count):
+        with warnings.catch_warnings(action="ignore"):
+            account, nets = casino.deal(rng, number, casino.PLAIN_NAMES)
+        if regulars:
+            account.names = {seat: f"regular{seat}" for seat in account.names}
+        for seat, net in nets.items():
+            account.final_stacks[seat] -= (
+                max(0, net) // (20 * CENT) * CENT * bool(account.boards[0])
+            )
+        hands.append(audit(account))
+    return hands
+
+
+def written(stacks, posts, play, won, blinds=(1, 2), button=4):
+    """A hand that ends before the flop. Amounts are in cents; `play` is `3 raise 6, 4 fold`."""
+    steps = [
+        Step(Street.PREFLOP, int(seat), Kind(kind), *(int(cents) * CENT for cents in chips))
+        for seat, kind, *chips in map(str.split, play.split(","))
+    ]
+    hand = audit(
+        Account(
+            source=Source.POKERSTARS,
+            currency="USD",
+            button=button,
+            small_blind=blinds[0] * CENT,
+            big_blind=blinds[1] * CENT,
+            names={seat: f"P{seat}" for seat in stacks},
+            stacks={seat: cents * CENT for seat, cents in stacks.items()},
+            posts=[(seat, Kind(f"post_{kind}"), cents * CENT) for seat, kind, cents in posts],
+            steps=steps,
+            collected={seat: cents * CENT for seat, cents in won.items()},
+        )
+    )
+    assert hand.status == "verified", hand.problems
+    return hand
+
+
+def steals(seed, count, players):
+    """Short hands whose stacks carry on. They look so alike that two might pass for one."""
+    rng, ring, hands = random.Random(seed), list(range(1, players + 1)), []
+    stacks = {seat: rng.randrange(300, 500) for seat in ring}
+    for number in range(count):
+        ring = [*ring[1:], ring[0]]
+        small, big = ring[:2]
+        order, put_in, play, price = [*ring[2:], small, big], {small: 1, big: 2}, [], 2
+        while len(order) > 1:
+            seat = order.pop(0)
+            if price < 30 and rng.random() < 0.4:
+                price = price * 2 + rng.choice([0, 2])
+                play.append(f"{seat} raise {price - put_in.get(seat, 0)}")
+                put_in[seat] = price
+                order.append(seat)
+            else:
+                play.append(f"{seat} fold")
+        matched = sorted(put_in.values())
+        won = {order[0]: sum(matched[:-1]) + matched[-2]}
+        posts, button = [(small, "sb", 1), (big, "bb", 2)], ring[-1] if players > 2 else small
+        hand = written(stacks, posts, ", ".join(play), won, button=button)
+        hands.append(replace(hand, hand_id=str(100 + number)))
+        stacks = {seat.seat: int(100 * (seat.stack + seat.net)) for seat in hand.seats}
+    return hands
