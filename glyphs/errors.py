@@ -7,3 +7,7 @@ class RailbirdError(Exception):
 
 class ProfileError(RailbirdError):
     """A profile is missing or malformed."""
+
+
+class FellBehindError(RailbirdError):
+    """Records were dropped before a subscriber read them. Reading on gives the oldest kept."""

@@ -1,6 +1,7 @@
 """Choosing profiles, and what one means to the reducer."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,6 +22,7 @@ from pipeline.streams.messages import TableInfo
 T = TypeVar("T")
 
 
+@lru_cache(64)
 def customs(profile: Profile) -> tuple[HouseRules, Display]:
     return _section(profile, "rules", HouseRules), _section(profile, "display", Display)
 
@@ -35,7 +37,7 @@ def _section(profile: Profile, key: str, kind: type[T]) -> T:
 def scribe_for(table: TableInfo) -> Scribe:
     profile = load_profile(table.profile)
     spec, (rules, display) = profile.spec, customs(profile)
-    return Scribe(spec.site, table.name, table.tags, rules, spec.own_seat, display)
+    return Scribe(spec.site, table.name, table.tags, rules, spec.own_seat, display, table.clock_ms)
 
 
 def checked(profile: Profile) -> Profile:

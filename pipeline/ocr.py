@@ -13,7 +13,15 @@ from glyphs.geometry import Box, Pixels
 from glyphs.profile import Profile, load_profile
 from glyphs.reader import table_reader
 from pipeline.misfit import ADVICE, Fit
-from pipeline.streams.messages import FieldBatch, FieldEvent, Frame, Keyframe, Sight, TableInfo
+from pipeline.streams.messages import (
+    SETTLED_MS,
+    FieldBatch,
+    FieldEvent,
+    Frame,
+    Keyframe,
+    Sight,
+    TableInfo,
+)
 from pipeline.streams.tiles import CorruptFrameError, TileDecoder, tiles_under
 
 log = structlog.get_logger()
@@ -27,10 +35,13 @@ class OcrState(Struct):
     """What must outlive a job. The picture does not: any worker rebuilds it from the keyframe."""
 
     seq: int = 0
+    time_ms: int = 0
     key_seq: int = 0
     """The keyframe that the picture builds on; 0 while waiting for one."""
     sight: Sight = Sight.VISIBLE
     values: dict[str, str | None] = msgspec.field(default_factory=dict)
+    news_ms: int = 0
+    """When a field last changed, until the reducer has been told that it has stood."""
     fit: Fit = msgspec.field(default_factory=Fit)
 
 
@@ -101,8 +112,12 @@ class FrameReader:
             batches += self._lose_sight(frame, frame.sight)
         elif self.canvas:
             batches += self._read(frame, self.canvas)
-        state.seq = frame.seq
+        state.seq, state.time_ms = frame.seq, frame.time_ms
         return batches
+
+    def close(self) -> list[FieldBatch]:
+        """For a table whose agent never said that it had closed."""
+        return self.feed(Frame(self.state.seq + 1, self.state.time_ms, Sight.CLOSED))
 
     def _lose_sight(self, frame: Frame, sight: Sight) -> list[FieldBatch]:
         was, self.state.sight = self.state.sight, sight
@@ -119,7 +134,8 @@ class FrameReader:
         values.update((event.field, event.value) for event in events)
         table = frame.key.table if frame.key else None
         fit, was_trusted = self.state.fit, self.state.fit.is_trusted
-        fit.weigh(values, frame.time_ms)
+        if events or fit.doubted_ms is not None:
+            fit.weigh(values, frame.time_ms)
         if not fit.is_trusted:
             return self._withhold(frame, canvas.key.table)
         if not was_trusted:
@@ -127,9 +143,12 @@ class FrameReader:
         if self.state.sight is Sight.MISFIT:
             log.info("table fits its profile again", table=canvas.key.table.name)
         self.state.sight = Sight.VISIBLE
-        if frame.tiles and not events and not frame.key:
+        is_owed = self.state.news_ms and frame.time_ms - self.state.news_ms >= SETTLED_MS
+        if frame.tiles and not (events or frame.key or is_owed):
             return []
-        # A still frame has no events either, but it tells the reducer that time has passed.
+        # A batch without events tells the reducer that time has passed.
+        if events or is_owed:
+            self.state.news_ms = frame.time_ms if events else 0
         return [FieldBatch(frame.seq, frame.time_ms, tuple(events), table=table)]
 
     def _withhold(self, frame: Frame, table: TableInfo) -> list[FieldBatch]:

@@ -12,7 +12,7 @@ The API is what `__all__` lists here and in `odds`, `models`, `arena` and `draw_
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from glyphs.errors import RailbirdError
+from glyphs.errors import FellBehindError, RailbirdError
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.results import (
     Name,
@@ -58,6 +58,7 @@ __all__ = [
     "CashOut",
     "Category",
     "ExportSummary",
+    "FellBehindError",
     "Filter",
     "Hand",
     "ImportSummary",

@@ -49,7 +49,7 @@ def open_store(database: _Path | None = None) -> "Store":
         RailbirdError: If it cannot be used. Every method raises this too, naming the cause.
     """
     if database is None:
-        return Store(Settings.from_environment().open_store())
+        return Store(Settings.load().open_store())
     is_url = isinstance(database, str) and "://" in database
     return Store(HandStore(str(database) if is_url else Path(database).expanduser().resolve()))
 

@@ -1,12 +1,14 @@
 """Following the records as they are made."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from glyphs.errors import RailbirdError
 from pipeline.poker.records import KINDS, Record
+
+if TYPE_CHECKING:
+    from pipeline.streams.subscriber import Subscriber
 
 
 def subscribe(
@@ -17,6 +19,7 @@ def subscribe(
     from_start: bool = False,
     follow: bool = True,
     redis_url: str | None = None,
+    reconnect_seconds: float = 30,
 ) -> "Subscription":
     """Typed records from a running Railbird, in order for each table.
 
@@ -28,8 +31,11 @@ def subscribe(
             A name that has a place already keeps it.
         follow: Wait for more records; if false, end once there are none left.
         redis_url: Instead of RAILBIRD_REDIS_URL or the server of RAILBIRD_HOME.
+        reconnect_seconds: How long to wait for a Redis that has gone away, as in a restart.
 
     Raises:
+        FellBehindError: While iterating, if records were dropped before they were read.
+            Iterating again goes on from the oldest that is kept.
         RailbirdError: If a kind is unknown, or Redis cannot be reached, now or later.
     """
     kinds = _as_set(kind)
@@ -37,7 +43,14 @@ def subscribe(
         raise RailbirdError(
             f"unknown kind of record {unknown[0]!r}: choose from {', '.join(KINDS)}"
         )
-    return Subscription(_as_set(table), kinds, name, from_start, follow, redis_url)
+    # Imported late, so that the command line starts quickly.
+    from pipeline.streams.subscriber import Subscriber
+    from workers.settings import Settings
+
+    settings = Settings.load()
+    client = replace(settings, redis_url=redis_url or settings.redis_url).connect()
+    subscriber = Subscriber(client, name, from_start, reconnect_seconds)
+    return Subscription(subscriber, _as_set(table), kinds, follow)
 
 
 class Subscription:
@@ -49,21 +62,9 @@ class Subscription:
     """
 
     def __init__(
-        self,
-        tables: set[str],
-        kinds: set[str],
-        name: str | None,
-        from_start: bool,
-        follow: bool,
-        redis_url: str | None,
+        self, subscriber: "Subscriber", tables: set[str], kinds: set[str], follow: bool
     ) -> None:
-        # Imported late, so that the command line starts quickly.
-        from pipeline.streams.subscriber import Subscriber
-        from workers.settings import Settings
-
-        settings = Settings.from_environment()
-        client = replace(settings, redis_url=redis_url or settings.redis_url).connect()
-        self._subscriber = Subscriber(client, name, from_start)
+        self._subscriber = subscriber
         self._tables, self._kinds, self._follow = tables, kinds, follow
 
     def __iter__(self) -> Iterator[Record]:
@@ -73,8 +74,7 @@ class Subscription:
         except StopIteration:
             return
         except GeneratorExit:
-            with suppress(RailbirdError):
-                self._subscriber.acknowledge()
+            self._subscriber.acknowledge()
             raise
 
     def __next__(self) -> Record:
@@ -94,8 +94,6 @@ class Subscription:
         self.close()
 
     def close(self) -> None:
-        with suppress(RailbirdError):
-            self._subscriber.acknowledge()
         self._subscriber.close()
 
 

@@ -56,7 +56,7 @@ def play(
         if store is not None:
             from pipeline.arena.keeping import keeping
 
-            real = Settings.from_environment().store_path
+            real = Settings.load().store_path
             keep = stack.enter_context(keeping(Path(store), real))
         for played in range(1, deals + 1):
             dealt = arena.deal()

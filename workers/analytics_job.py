@@ -1,5 +1,8 @@
 """Drains finished hands into the hub's store."""
 
+import threading
+from contextlib import suppress
+
 import msgspec
 import structlog
 from redis import RedisError
@@ -7,37 +10,59 @@ from redis import RedisError
 from pipeline.poker.records import Hand
 from pipeline.store.database import StoreError
 from pipeline.store.hands import HandStore
-from pipeline.streams import keys, records
-from pipeline.streams.connection import Client, Entry
-from pipeline.streams.lease import Command, Lease, LeaseLostError
+from pipeline.streams import keys
+from pipeline.streams.connection import Client, Command, Entry, even_if_full
+from pipeline.streams.lease import LeaseLostError
 from workers.hub_store import hub_store
-from workers.stages import Stage, pages
+from workers.stages import Stage
 
 log = structlog.get_logger()
 
 _PAGE = 200
+_PATIENCE_SECONDS = 0.25
+_PROGRESS = keys.progress(Stage.ANALYTICS, keys.EVERY_TABLE)
+
+_busy = threading.Lock()
+
+
+def store_hands_aside(client: Client) -> None:
+    """A store that hangs holds up only a thread, and not the tables that this worker reads."""
+
+    def run() -> None:
+        try:
+            with suppress(LeaseLostError, RedisError):
+                store_hands(client)
+        finally:
+            _busy.release()
+
+    if _busy.acquire(blocking=False):
+        thread = threading.Thread(target=run, daemon=True)
+        thread.start()
+        thread.join(_PATIENCE_SECONDS)
 
 
 def store_hands(client: Client) -> None:
-    if (store := hub_store(client)) is None:
-        return  # the dispatcher will wake another worker
-    lease = Lease(client, Stage.ANALYTICS, keys.EVERY_TABLE, keys.HANDS)
     try:
-        for entries in pages(lease, _PAGE):
-            # The store ignores a repeat, so writing before the cursor moves is safe.
-            commands = [command for entry in entries for command in _store(client, store, entry)]
-            if len(entries) < _PAGE:
-                commands.append(("XTRIM", keys.HANDS, "MAXLEN", "~", records.KEPT_RECORDS))
-            lease.commit(entries[-1][0], {"error": ""}, commands)
+        with Stage.ANALYTICS.lease(client, _PAGE) as lease:
+            if (store := hub_store(client)) is None:
+                return  # the dispatcher will wake another worker
+            for entries in lease.pages():
+                # The store ignores a repeat, so writing before the cursor moves is safe.
+                commands = [c for entry in entries for c in _store(client, store, entry)]
+                lease.commit({"error": ""}, commands)
     except (LeaseLostError, RedisError):
         raise
-    except Exception as error:
-        # The hands wait in the stream. Letting the lease run out spaces the retries.
-        expected = isinstance(error, StoreError)
-        log.error("hands cannot be stored", cause=str(error), exc_info=not expected)
-        lease.commit(lease.cursor, {"error": str(error) if expected else repr(error)})
-    else:
-        lease.release()
+    except Exception as error:  # the hands wait in the stream
+        is_expected = isinstance(error, StoreError)
+        cause = str(error) if is_expected else repr(error)
+        if cause != storing_error(client):
+            log.error("hands cannot be stored", cause=cause, exc_info=not is_expected)
+            even_if_full(client, ("HSET", _PROGRESS, "error", cause))
+
+
+def storing_error(client: Client) -> str:
+    """Why the last attempt failed, if it did."""
+    return bytes(client.hget(_PROGRESS, "error") or b"").decode()
 
 
 def _store(client: Client, store: HandStore, entry: Entry) -> list[Command]:

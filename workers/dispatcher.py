@@ -2,93 +2,99 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-import msgspec
 import redis
 import structlog
 from rq import Queue
 from rq.serializers import JSONSerializer
+from rq.worker_registration import WORKERS_BY_QUEUE_KEY
 
 from pipeline.streams import frames, keys
 from pipeline.streams.connection import Client
-from pipeline.streams.messages import Frame, Sight
-from pipeline.streams.tiles import CorruptFrameError
 from workers.stages import Stage
 
 log = structlog.get_logger()
-
-HUB_SECONDS = 3
-"""How long the hub's key outlives its dispatcher."""
-SILENCE_SECONDS = 60
 
 LIVE_POLL_SECONDS = 0.02
 BULK_POLL_SECONDS = 0.2
 """For recordings: nobody waits on a single frame, and fewer, longer jobs cost less."""
 
-_IDLE_POLL_SECONDS = 0.1
+_POLL_SECONDS_A_TABLE = 0.002  # so that many tables make fuller jobs, not more of them
+_SLOWEST_POLL_SECONDS = 0.15
+_DISCOVERY_SECONDS = 0.2
 _CHORES_SECONDS = 0.5
-_QUEUED_MS = 3000  # after this a wake-up counts as lost
+_TABLES_A_JOB = 12
+_QUEUED_MS = 2500  # after this a wake-up counts as lost
+_JOB_SECONDS = 60
 _FAILURE_SECONDS = 3600
 
 _DUE = """#!lua flags=allow-oom
 local due = {}
 for at = 1, #KEYS, 4 do
   local source, progress, lease, queued = unpack(KEYS, at, at + 3)
-  if redis.call('EXISTS', lease, queued) == 0 then
-    local cursor = redis.call('HGET', progress, 'cursor') or '0-0'
-    if #redis.call('XRANGE', source, '(' .. cursor, '+', 'COUNT', 1) > 0 then
-      redis.call('SET', queued, 1, 'PX', ARGV[1])
-      due[#due + 1] = (at - 1) / 4
-    end
+  local cursor = redis.call('HGET', progress, 'cursor') or '0-0'
+  if redis.call('EXISTS', lease, queued) == 0
+    and #redis.call('XRANGE', source, '(' .. cursor, '+', 'COUNT', 1) > 0 then
+    redis.call('SET', queued, 1, 'PX', ARGV[1])
+    due[#due + 1] = (at - 1) / 4
   end
 end
 return due
 """
 
+Chore = Callable[[Sequence[str]], None]
+"""Is given the open tables."""
+
 
 class Dispatcher:
-    def __init__(
-        self,
-        client: Client,
-        hub: dict[str, str],
-        silence_seconds: float = SILENCE_SECONDS,
-        chore: Callable[[], None] = lambda: None,
-    ) -> None:
-        self._client = client
-        self._hub = hub
-        self._chore = chore
-        self._silence_seconds = silence_seconds
+    """It keeps nothing that matters, so it can be killed, and several can run at once."""
+
+    def __init__(self, client: Client, chores: Sequence[Chore] = ()) -> None:
+        self._client, self._chores = client, chores
         self._due = client.register_script(_DUE)
         self._queues = {
             stage: Queue(stage, connection=client, serializer=JSONSerializer) for stage in Stage
         }
-        self._chores_at = 0.0
-        self._last_heard: dict[str, tuple[bytes, float]] = {}
+        self._tables: list[str] = []
+        self._discovery_at = self._chores_at = 0.0
+        self._troubles: dict[object, str] = {}
 
     def run(self, stop: threading.Event, poll_seconds: float) -> None:
-        pause, failing = 0.0, False
+        pause = 0.0
         while not stop.wait(pause):
-            try:
-                pause, failing = poll_seconds if self.poll() else _IDLE_POLL_SECONDS, False
-            except redis.RedisError as error:
-                if not failing:
-                    log.error("Redis is failing; the dispatcher keeps trying", cause=str(error))
-                pause, failing = 1.0, True
+            self.poll()
+            by_load = _POLL_SECONDS_A_TABLE * (len(self._tables) or 1000)
+            pause = max(poll_seconds, min(by_load, _SLOWEST_POLL_SECONDS))
 
-    def poll(self) -> bool:
-        """Returns whether there is anything to watch."""
-        tables = [table.decode() for table in self._client.smembers(keys.TABLES)]
-        if time.monotonic() >= self._chores_at:
+    def poll(self) -> None:
+        is_time_for_chores = time.monotonic() >= self._chores_at
+        # An OCR job reduces what it has read, unless it dies first.
+        stages = [stage for stage in Stage if stage is not Stage.REDUCE or is_time_for_chores]
+        self._attempt(self._dispatch, stages)
+        if is_time_for_chores:
             self._chores_at = time.monotonic() + _CHORES_SECONDS
-            self.announce()
-            self._close_silent(tables)
-            self._chore()
-        streams = [(stage, table) for table in tables for stage in (Stage.OCR, Stage.REDUCE)]
-        streams += [(stage, keys.EVERY_TABLE) for stage in (Stage.ANALYTICS, Stage.LEARN)]
+            for chore in self._chores:
+                self._attempt(chore, self._tables)
+
+    def _dispatch(self, stages: Sequence[Stage]) -> None:
+        if (began := time.monotonic()) >= self._discovery_at:
+            self._tables = frames.tables(self._client)
+            self._discovery_at = began + max(_DISCOVERY_SECONDS, 20 * (time.monotonic() - began))
+        pipe = self._client.pipeline(transaction=False)
+        for stage in stages:
+            pipe.llen(self._queues[stage].key).scard(WORKERS_BY_QUEUE_KEY % stage)
+        counts = pipe.execute()
+        for stage, queued, workers in zip(stages, counts[::2], counts[1::2], strict=True):
+            # A short queue keeps jobs full, and lets none pile up while no worker is about.
+            if queued < max(1, workers):
+                self._wake(stage, max(1, workers))
+
+    def _wake(self, stage: Stage, workers: int) -> None:
+        tables = self._tables if stage.is_by_table else [keys.EVERY_TABLE]
         names = [
             name
-            for stage, table in streams
+            for table in tables
             for name in (
                 stage.source(table),
                 keys.progress(stage, table),
@@ -96,42 +102,26 @@ class Dispatcher:
                 keys.queued(stage, table),
             )
         ]
-        due = self._due(names, [_QUEUED_MS])
-        for stage, table in (streams[index] for index in due):
-            queue = self._queues[stage]
-            if queue.count <= 2 * len(tables):  # with no worker about, wake-ups must not pile up
-                queue.enqueue(
-                    f"workers.jobs.{stage}", table, result_ttl=0, failure_ttl=_FAILURE_SECONDS
-                )
-        return bool(tables or due)
+        due = [tables[index] for index in self._due(names, [_QUEUED_MS])] if names else []
+        jobs = max(min(len(due), workers), -(-len(due) // _TABLES_A_JOB))
+        for first in range(jobs):
+            self._queues[stage].enqueue(
+                "workers.jobs.wake",
+                stage,
+                *due[first::jobs],
+                ttl=_JOB_SECONDS,
+                result_ttl=0,
+                failure_ttl=_FAILURE_SECONDS,
+            )
 
-    def announce(self) -> None:
-        pipe = self._client.pipeline()
-        pipe.hset(keys.HUB, mapping=self._hub).expire(keys.HUB, HUB_SECONDS).execute()
-
-    def _close_silent(self, tables: list[str]) -> None:
-        """An agent that died cannot close its tables, and their last hands would wait for ever."""
-        now, heard = time.monotonic(), {}
-        for table in tables:
-            last, since = heard[table] = self._last_heard.get(table, (b"", now))
-            if now - since < self._silence_seconds / 2:
-                continue
-            entries = self._client.xrevrange(keys.frames(table), count=1)
-            if not entries:
-                self._client.srem(keys.TABLES, table)
-            elif entries[0][0] != last:
-                heard[table] = entries[0][0], now
-            elif now - since >= self._silence_seconds and last.endswith(b"-0"):
-                self._close(table, entries[0])
-        self._last_heard = heard
-
-    def _close(self, table: str, entry: tuple[bytes, dict[bytes, bytes]]) -> None:
-        seq = int(entry[0].partition(b"-")[0])
+    def _attempt(self, step: Callable[..., None], argument: object) -> None:
+        """Nothing may end the dispatcher, and a lasting trouble is logged once."""
         try:
-            last = frames.decode(entry)
-        except CorruptFrameError:
-            last = Frame(seq, round(time.time() * 1000))
-        if last.sight is not Sight.CLOSED:
-            log.warning("table closed, because its agent is silent", stream=table)
-            payload = {"frame": msgspec.msgpack.encode(Frame(seq + 1, last.time_ms, Sight.CLOSED))}
-            self._client.xadd(keys.frames(table), payload, id=f"{seq}-1")
+            step(argument)
+        except Exception as error:
+            if (cause := type(error).__name__) not in self._troubles.values():
+                is_expected = isinstance(error, redis.RedisError)
+                log.error("the hub keeps trying", cause=str(error), exc_info=not is_expected)
+            self._troubles[step] = cause
+        else:
+            self._troubles.pop(step, None)

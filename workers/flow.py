@@ -9,7 +9,6 @@ from msgspec import Struct
 from pipeline.poker.records import BettingRecord
 from pipeline.streams import frames, keys, records
 from pipeline.streams.connection import Client, Entry, entry_order
-from pipeline.streams.lease import START
 from pipeline.streams.tiles import CorruptFrameError
 from workers.stages import Stage
 from workers.status import PipelineStatus
@@ -37,7 +36,7 @@ class Flow(Struct):
 def flow(client: Client, status: PipelineStatus) -> Flow:
     seconds, micros = client.time()
     now_ms, done = seconds * 1000 + micros // 1000, client.hgetall(keys.METERS)
-    tables = [table.decode() for table in client.smembers(keys.TABLES)]
+    tables = frames.tables(client)
     waiting = {
         Stage.OCR: sum(table.frames_waiting for table in status.tables),
         Stage.REDUCE: sum(table.events_waiting for table in status.tables),
@@ -53,7 +52,7 @@ def flow(client: Client, status: PipelineStatus) -> Flow:
 
 
 def _lag_ms(client: Client, stage: Stage, table: str, now_ms: int) -> int:
-    cursor = client.hget(keys.progress(stage, table), "cursor") or START
+    cursor = stage.cursor(client, table)
     for oldest in client.xrange(stage.source(table), b"(" + cursor, count=1):
         if stage is not Stage.OCR:
             return max(0, now_ms - entry_order(oldest[0])[0])

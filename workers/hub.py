@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from importlib.metadata import version
 
 import redis
 import structlog
@@ -17,18 +18,19 @@ from pipeline.learning.exchange import Publisher
 from pipeline.learning.library import Library
 from pipeline.store.database import StoreError
 from pipeline.store.hands import HandStore
-from pipeline.streams import keys, profiles
+from pipeline.streams import keys, notice, profiles
 from pipeline.streams.connection import Client, without_password
-from workers.dispatcher import HUB_SECONDS, LIVE_POLL_SECONDS, Dispatcher
+from workers.dispatcher import LIVE_POLL_SECONDS, Dispatcher
 from workers.logs import finish_shipping, ship_logs
+from workers.redis_checks import check_release, hazards
 from workers.settings import Settings
 from workers.stages import Stage
 from workers.study import QUEUE as STUDY
 from workers.study import Tutor
+from workers.upkeep import Upkeep
 
 log = structlog.get_logger()
 
-_OLDEST_REDIS = 7
 _STOP_SECONDS = 6
 _QUICK_DEATH_SECONDS = 10
 _QUICK_DEATHS = 3
@@ -115,7 +117,10 @@ class Hub:
 
 @contextmanager
 def running_hub(
-    settings: Settings, workers: int, poll_seconds: float = LIVE_POLL_SECONDS
+    settings: Settings,
+    workers: int,
+    poll_seconds: float = LIVE_POLL_SECONDS,
+    listen: tuple[str, int] | None = None,
 ) -> Iterator[Hub]:
     with ExitStack() as stack:
         settings.make_home()
@@ -124,19 +129,26 @@ def running_hub(
                 raise RailbirdError("on Windows, set RAILBIRD_REDIS_URL to a running Redis")
             from workers.private_redis import private_redis
 
-            stack.enter_context(private_redis(settings))
+            stack.enter_context(private_redis(settings, listen))
+        elif listen:
+            raise RailbirdError("--listen is for Railbird's own Redis, and another is configured")
         client = stack.enter_context(closing(settings.connect()))
         ship_logs(client)
         stack.callback(finish_shipping)
         store = stack.enter_context(settings.open_store())
         _check_server(client, settings, store)
-        profiles.offer(client, usable_own_profiles())
+        own = usable_own_profiles()
+        with suppress(redis.exceptions.OutOfMemoryError):  # the chores try again
+            profiles.offer(client, own)
 
         publisher = Publisher(client, Library(settings.home))
-        publisher.poll()
-        hub_facts = {"store_id": store.id, "store": store.where}
-        dispatcher = Dispatcher(client, hub_facts, chore=publisher.poll)
-        dispatcher.announce()
+        with suppress(redis.RedisError):
+            publisher.poll()
+        references = tuple(profile.reference for profile in own)
+        posted = notice.Notice(store.id, store.where, version("railbird"), profiles=references)
+        upkeep = Upkeep(client, settings, posted, own)
+        upkeep.announce([])
+        dispatcher = Dispatcher(client, [*upkeep.chores, lambda _: publisher.poll()])
         stack.callback(_withdraw, client)
         stop = threading.Event()
         thread = threading.Thread(target=dispatcher.run, args=[stop, poll_seconds], daemon=True)
@@ -154,16 +166,14 @@ def running_hub(
 
 def _check_server(client: Client, settings: Settings, store: HandStore) -> None:
     where = without_password(settings.url)
-    version = str(client.info("server")["redis_version"])
-    if int(version.partition(".")[0]) < _OLDEST_REDIS:
-        raise RailbirdError(
-            f"Redis at {where} is {version}; Railbird needs {_OLDEST_REDIS} or newer"
-        )
-    deadline = time.monotonic() + HUB_SECONDS + 1  # a killed hub's key may linger
-    while (hub := client.hgetall(keys.HUB)) and hub[b"store_id"].decode() != store.id:
+    check_release(client, where)
+    for warning in hazards(client):
+        log.warning(warning)
+    deadline = time.monotonic() + notice.LASTS_SECONDS + 1  # a killed hub's may linger
+    while (hub := notice.read_notice(client)) and hub.store_id != store.id:
         if time.monotonic() > deadline:
             raise RailbirdError(
-                f"Redis at {where} already serves the store {hub[b'store'].decode()}: "
+                f"Redis at {where} already serves the store {hub.store}: "
                 "use that RAILBIRD_HOME, or another Redis database"
             )
         time.sleep(0.2)

@@ -1,34 +1,29 @@
 """The hub's store, as a worker finds it."""
 
-import os
 from pathlib import Path
 
-import structlog
-
-from pipeline.store.database import StoreError
 from pipeline.store.hands import HandStore
-from pipeline.streams import keys
 from pipeline.streams.connection import Client
+from pipeline.streams.notice import read_notice
+from workers.settings import Settings
 
-_stores: dict[bytes, HandStore] = {}
+_stores: dict[str, HandStore] = {}
 
 
 def hub_store(client: Client) -> HandStore | None:
-    """The store that the hub named, if this machine can reach it. No other will do.
+    """The store that the hub named, or None if this machine has no way to it. No other will do.
 
     A database's password is never put in Redis, so a worker needs its own URL for one.
+    Raises StoreError if there is a way, but the store does not answer.
     """
-    store_id, where = client.hmget(keys.HUB, "store_id", "store")
-    if store_id and store_id not in _stores:
-        path = Path(where.decode())
-        if place := path if path.is_file() else os.environ.get("RAILBIRD_DATABASE_URL"):
-            try:
-                store = HandStore(place, migrate=False)
-            except StoreError as error:
-                structlog.get_logger().warning("store out of reach", cause=str(error))
-                return None
-            if store.id == store_id.decode():
-                _stores[store_id] = store
+    if (notice := read_notice(client)) is None:
+        return None
+    if notice.store_id not in _stores:
+        path = Path(notice.store)
+        if place := path if path.is_file() else Settings.load().database_url:
+            store = HandStore(place, migrate=False)
+            if store.id == notice.store_id:
+                _stores[store.id] = store
             else:
                 store.close()
-    return _stores.get(store_id)
+    return _stores.get(notice.store_id)

@@ -1,44 +1,48 @@
 """The functions that rq calls. A job is only a wake-up, so losing or repeating one is harmless."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from contextlib import suppress
 
 import structlog
+from redis import RedisError
 from rq import get_current_job
 
-from pipeline.streams import profiles
+from pipeline.streams.connection import Client
 from pipeline.streams.lease import LeaseLostError
-from workers.analytics_job import store_hands
+from workers.analytics_job import store_hands_aside
 from workers.learn_job import learn_lessons
-from workers.logs import configure_logging, ship_logs
 from workers.ocr_job import read_frames
 from workers.reduce_job import reduce_fields
+from workers.stages import Stage
 
 
-def ocr(table: str) -> None:
-    _run(read_frames, table)
-
-
-def reduce(table: str) -> None:
-    _run(reduce_fields, table)
-
-
-def analytics(_: str) -> None:
-    _run(store_hands)
-
-
-def learn(_: str) -> None:
-    _run(learn_lessons)
-
-
-def _run(drain: Callable[..., None], *table: str) -> None:
+def wake(stage: str, *tables: str) -> None:
     job = get_current_job()
     assert job is not None
-    if not structlog.is_configured():  # under plain `rq worker`
-        configure_logging("worker")
-        ship_logs(job.connection)
-    context = structlog.contextvars.bound_contextvars(stream=next(iter(table), None))
-    with context, suppress(LeaseLostError):
-        if table:
-            profiles.fetch_for_table(job.connection, *table)
-        drain(job.connection, *table)
+    with suppress(RedisError):  # the worker meets it next, and waits for Redis
+        drain(job.connection, Stage(stage), tables)
+
+
+def drain(client: Client, stage: Stage, tables: Iterable[str]) -> None:
+    """One table's failure is raised only after the others have had their turn."""
+    failure = None
+    for table in tables:
+        stream = table if stage.is_by_table else None
+        try:
+            with structlog.contextvars.bound_contextvars(stream=stream), suppress(LeaseLostError):
+                _drain(client, stage, table)
+        except RedisError:
+            raise
+        except Exception as error:
+            failure = error
+    if failure:
+        raise failure
+
+
+def _drain(client: Client, stage: Stage, table: str) -> None:
+    if stage is Stage.ANALYTICS:
+        store_hands_aside(client)
+    elif stage is Stage.LEARN:
+        learn_lessons(client)
+    elif stage is Stage.REDUCE or read_frames(client, table):
+        reduce_fields(client, table)  # a job of its own would cost more than the work

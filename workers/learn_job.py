@@ -13,8 +13,7 @@ from pipeline.learning.lessons import Lesson
 from pipeline.learning.library import Library
 from pipeline.streams import keys
 from pipeline.streams.connection import Client, Entry
-from pipeline.streams.lease import Lease
-from workers.stages import Stage, pages
+from workers.stages import Stage
 
 log = structlog.get_logger()
 
@@ -22,8 +21,8 @@ log = structlog.get_logger()
 def learn_lessons(client: Client) -> None:
     """Only a worker of the hub's own runs this, so the library here is the hub's."""
     library = _library(railbird_home())
-    with Lease(client, Stage.LEARN, keys.EVERY_TABLE, keys.LESSONS) as lease:
-        for (entry,) in pages(lease, 1):
+    with Stage.LEARN.lease(client, 1) as lease:
+        for (entry,) in lease.pages():
             try:
                 if library.is_learning:
                     _learn(library, entry)
@@ -31,7 +30,7 @@ def learn_lessons(client: Client) -> None:
                 log.warning("lesson skipped", cause=str(error))
             except Exception:  # a retry would fail again, and stop learning for good
                 log.exception("lesson skipped")
-            lease.commit(entry[0], {}, [("XDEL", keys.LESSONS, entry[0])])
+            lease.commit({}, [("XDEL", keys.LESSONS, entry[0])])
 
 
 @cache

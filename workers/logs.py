@@ -7,12 +7,18 @@ import sys
 import structlog
 from structlog.typing import EventDict, Processor
 
-from glyphs.errors import RailbirdError
 from pipeline.formats.text import printable
 from pipeline.streams.connection import Client
 from workers.presence import Shipper
+from workers.redaction import redacted
+from workers.settings import Settings, variable
 
-LEVEL_VARIABLE = "RAILBIRD_LOG_LEVEL"
+LEVEL_VARIABLE = variable("log_level")
+
+
+class _Formatter(structlog.stdlib.ProcessorFormatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return redacted(super().format(record))
 
 
 class _StandardError(logging.Handler):
@@ -28,9 +34,8 @@ class _StandardError(logging.Handler):
 
 def configure_logging(process: str, default_level: str = "info") -> None:
     """Processes started from this one inherit its level."""
-    name = os.environ[LEVEL_VARIABLE] = os.environ.get(LEVEL_VARIABLE) or default_level
-    if (level := logging.getLevelNamesMapping().get(name.upper())) is None:
-        raise RailbirdError(f"{LEVEL_VARIABLE} must be debug, info, warning or error")
+    name = os.environ[LEVEL_VARIABLE] = Settings.load().log_level or default_level
+    level = logging.getLevelNamesMapping()[name.upper()]
 
     def add_process(_: object, __: str, event: EventDict) -> EventDict:
         return {**event, "process": process, "pid": os.getpid()}
@@ -38,7 +43,10 @@ def configure_logging(process: str, default_level: str = "info") -> None:
     rendering: list[Processor]
     if sys.stderr.isatty():
         stamp = structlog.processors.TimeStamper("%H:%M:%S", utc=False)
-        renderer = structlog.dev.ConsoleRenderer(colors="NO_COLOR" not in os.environ)
+        renderer = structlog.dev.ConsoleRenderer(
+            colors="NO_COLOR" not in os.environ,
+            exception_formatter=structlog.dev.plain_traceback,  # Rich's would show local variables
+        )
         rendering = [stamp, _make_printable, renderer]
     else:
         stamp = structlog.processors.TimeStamper("iso")
@@ -48,7 +56,7 @@ def configure_logging(process: str, default_level: str = "info") -> None:
         structlog.contextvars.merge_contextvars,
         structlog.processors.add_log_level,
     ]
-    formatter = structlog.stdlib.ProcessorFormatter
+    formatter = _Formatter
     handler = _StandardError()
     handler.setFormatter(
         formatter(
@@ -74,10 +82,10 @@ def configure_logging(process: str, default_level: str = "info") -> None:
     )
 
 
-def ship_logs(client: Client, name: str | None = None) -> None:
+def ship_logs(client: Client, name: str | None = None, agent: str | None = None) -> None:
     """From now on, send this process's events and signs of life to Redis too."""
     if shipper := _shipper():
-        shipper.start(client, name)
+        shipper.start(client, name, agent)
 
 
 def finish_shipping() -> None:

@@ -8,92 +8,98 @@ from redis import RedisError
 
 from glyphs.errors import ProfileError
 from glyphs.learning.packing import UnpackingError, pack, unpack
-from glyphs.profile import load_profile
-from pipeline.evidence import pictures
 from pipeline.learning import exchange
 from pipeline.learning.lookout import Lookout, may_learn
-from pipeline.ocr import Canvas, FrameReader, OcrState
-from pipeline.streams import frames, keys
-from pipeline.streams.connection import Client, Entry
-from pipeline.streams.lease import Command, Lease
-from pipeline.streams.messages import Frame
+from pipeline.ocr import FrameReader, OcrState
+from pipeline.streams import frames, keys, losses, profiles
+from pipeline.streams.connection import Client, Command, Entry, entry_order
+from pipeline.streams.messages import FieldBatch, Frame, Sight
 from pipeline.streams.tiles import CorruptFrameError
-from workers.stages import Stage, pages
+from workers.canvases import Canvases
+from workers.stages import Stage
 
 log = structlog.get_logger()
 
 _PAGE = 25
-_KEPT_CANVASES = 128  # about 1.5 MB each
-_canvases: dict[str, Canvas] = {}
-"""Saves rebuilding a picture when this process gets the same table again."""
+_KEPT_FRAMES = 10_000  # of those read; the reducer keeps fewer, if it hears from the table
+
+_canvases = Canvases()
 
 
-class _Learning:
-    """Reads one job's frames with the latest learned glyphs, and reports what could be learned."""
+def load_state(saved: bytes | None) -> OcrState:
+    return msgspec.msgpack.decode(saved, type=OcrState) if saved else OcrState()
 
-    def __init__(self, client: Client, table: str, saved: bytes | None) -> None:
+
+def read_frames(client: Client, table: str) -> bool:
+    """Returns whether there is news for the reducer."""
+    with Stage.OCR.lease(client, _PAGE, table) as lease:
+        job = _Job(client, table, lease.saved)
+        for entries in lease.pages():
+            commands = [command for entry in entries for command in job.read(entry)]
+            commands += losses.count_gaps(lease.cursor, entries)
+            if (unneeded := job.reader.state.seq - _KEPT_FRAMES) > 0:
+                commands.append(("XTRIM", keys.frames(table), "MINID", unneeded))
+            lease.commit(job.saved(), commands)
+        if job.reader.canvas:
+            _canvases.keep(table, job.reader.canvas)
+    return job.has_news
+
+
+class _Job:
+    def __init__(self, client: Client, table: str, saved: dict[bytes, bytes]) -> None:
         self._client, self._table = client, table
+        state = load_state(saved.get(b"state"))
+        self.reader = FrameReader(state, _canvases.take(client, table, state))
+        self.has_news = False
         self._lookout = Lookout()
-        with suppress(UnpackingError):
-            self._lookout = unpack(saved, Lookout) if saved else self._lookout
-        self._is_on: bool | None = None
+        with suppress(KeyError, UnpackingError):
+            self._lookout = unpack(saved[b"lookout"], Lookout)
+        self._is_learning: bool | None = None
         """None until a frame shows a table whose glyphs may be learned."""
+        self._blind_at = 0
+        """The last frame, if it could not be read for want of a keyframe. Agents look for this."""
 
-    def read(self, frame: Frame, reader: FrameReader) -> list[Command]:
-        key = frame.key or (reader.canvas.key if reader.canvas else None)
-        if key and self._is_on is None and may_learn(profile := load_profile(key.table.profile)):
-            self._is_on = exchange.adopt_sheets(self._client, profile)
+    def read(self, entry: Entry) -> list[Command]:
+        state = self.reader.state
+        if frames.CLOSED in entry[1]:
+            return self._events(self.reader.close())
+        sight, self._blind_at = state.sight, entry_order(entry[0])[0]
+        try:
+            return self._read(frames.decode(entry), entry[1].get(b"profile"))
+        except RedisError:
+            raise
+        except Exception as error:  # a retry would fail again, and stop the table for good
+            is_expected = isinstance(error, CorruptFrameError | ProfileError)
+            cause = str(error) if is_expected else repr(error)
+            log.error(
+                "frame set aside", frame=self._blind_at, cause=cause, exc_info=not is_expected
+            )
+        # The reducer heard nothing of this frame, so the next must tell it of the gap.
+        self.reader.canvas, state.key_seq, state.sight = None, 0, sight
+        return losses.set_aside(self._table, entry, cause)
+
+    def saved(self) -> dict[str, bytes | int]:
+        state = msgspec.msgpack.encode(self.reader.state)
+        lookout = {} if self._is_learning is None else {"lookout": pack(self._lookout)}
+        return {"state": state, "blind": self._blind_at, **lookout}
+
+    def _read(self, frame: Frame, archive: bytes | None) -> list[Command]:
+        client, reader, commands = self._client, self.reader, []
+        if frame.key:
+            commands += profiles.accept(client, frame.key.table.profile, archive)
+        if key := frame.key or (reader.canvas.key if reader.canvas else None):
+            profile = profiles.fetch(client, key.table.profile)
+            if self._is_learning is None and may_learn(profile):
+                self._is_learning = exchange.adopt_sheets(client, profile)
         batches, seen = self._lookout.review(frame, reader.feed(frame), reader)
-        commands: list[Command] = [
-            ("XADD", keys.fields(self._table), "*", "batch", msgspec.msgpack.encode(batch))
-            for batch in batches
-        ]
-        if seen and self._is_on:
+        commands += self._events(batches)
+        if seen and self._is_learning:
             commands.append(exchange.report(self._table, frame.seq, seen))
+        if reader.canvas or frame.sight is not Sight.VISIBLE:
+            self._blind_at = 0
         return commands
 
-    def saved(self) -> dict[str, bytes]:
-        return {} if self._is_on is None else {"lookout": pack(self._lookout)}
-
-
-def read_frames(client: Client, table: str) -> None:
-    with Lease(client, Stage.OCR, table, keys.frames(table)) as lease:
-        saved = lease.saved.get(b"state")
-        state = msgspec.msgpack.decode(saved, type=OcrState) if saved else OcrState()
-        reader = FrameReader(state, _rebuild(client, table, state))
-        learning = _Learning(client, table, lease.saved.get(b"lookout"))
-        for entries in pages(lease, _PAGE):
-            commands = [command for entry in entries for command in _read(reader, learning, entry)]
-            saved_now = {"state": msgspec.msgpack.encode(state), **learning.saved()}
-            lease.commit(entries[-1][0], saved_now, commands)
-        if reader.canvas:
-            _canvases[table] = reader.canvas
-            if len(_canvases) > _KEPT_CANVASES:
-                del _canvases[next(iter(_canvases))]
-
-
-def _read(reader: FrameReader, learning: _Learning, entry: Entry) -> list[Command]:
-    try:
-        return learning.read(frames.decode(entry), reader)
-    except RedisError:
-        raise
-    except (CorruptFrameError, ProfileError) as error:
-        log.error("frame skipped", frame=entry[0].decode(), cause=str(error))
-    except Exception:  # a retry would fail again, and stop the table for good
-        log.exception("frame skipped", frame=entry[0].decode())
-    reader.canvas, reader.state.key_seq = None, 0
-    return []
-
-
-def _rebuild(client: Client, table: str, state: OcrState) -> Canvas | None:
-    """The picture as of the last frame read, by whichever worker read it."""
-    canvas = _canvases.pop(table, None)
-    if not state.key_seq:
-        return None
-    if canvas and not (canvas.key_seq == state.key_seq and canvas.seq <= state.seq):
-        canvas = None
-    first = canvas.seq + 1 if canvas else state.key_seq
-    if first <= state.seq:
-        for _, rebuilt in pictures(frames.between(client, table, first, state.seq), canvas):
-            canvas = rebuilt
-    return canvas if canvas and canvas.seq == state.seq else None
+    def _events(self, batches: list[FieldBatch]) -> list[Command]:
+        self.has_news |= bool(batches)
+        key = keys.fields(self._table)
+        return [("XADD", key, "*", "batch", msgspec.msgpack.encode(batch)) for batch in batches]

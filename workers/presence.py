@@ -6,6 +6,7 @@ import os
 import socket
 import threading
 from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
 
 import msgspec
@@ -13,16 +14,24 @@ import redis
 from msgspec import Struct
 
 from pipeline.streams import keys
-from pipeline.streams.connection import Client
+from pipeline.streams.connection import Client, Command, as_dict, streams_under
 
 KEPT_EVENTS = 10_000
 SILENT_SECONDS = 15
 
 _BEAT_SECONDS = 3
-_FLUSH_SECONDS = 0.25
+_FLUSH_SECONDS = 0.5
 _FORGET_SECONDS = 600
 _MOST_WAITING = 2000
 _LONGEST_VALUE = 4000
+_LONGEST_EVENT = 50_000
+_PAGE = 500
+
+_TAKE_ALL = """#!lua flags=allow-oom
+local entries = redis.call('XRANGE', KEYS[1], '-', '+', 'COUNT', ARGV[1])
+redis.call('DEL', KEYS[1])
+return entries
+"""
 
 
 class Process(Struct, frozen=True):
@@ -58,14 +67,17 @@ class Shipper(logging.Handler):
         self._process = Process(role, socket.gethostname(), os.getpid())
         self._waiting: deque[str] = deque(maxlen=_MOST_WAITING)
         self._client: Client = None
+        self._own_key: str | None = None
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
 
     def emit(self, record: logging.LogRecord) -> None:
         self._waiting.append(self.format(record))
 
-    def start(self, client: Client, name: str | None) -> None:
+    def start(self, client: Client, name: str | None, agent: str | None) -> None:
+        """An agent writes only to a key of its own, named by `agent`, and the hub relays it."""
         if self._client is None:
+            self._own_key = keys.agent_log(agent) if agent else None
             # Connections of its own, since rq changes the timeouts of those that it is given.
             pool = client.connection_pool
             own = redis.ConnectionPool(pool.connection_class, **pool.connection_kwargs)
@@ -80,32 +92,64 @@ class Shipper(logging.Handler):
             self._thread.join(1)
 
     def _run(self) -> None:
-        me, until_beat = f"{self._process.machine}:{self._process.pid}", 0.0
+        until_beat = 0.0
         while True:
             is_last = self._stop.wait(_FLUSH_SECONDS if until_beat else 0)
             until_beat -= _FLUSH_SECONDS
             with suppress(redis.RedisError):
                 self._flush()
-                if is_last:
-                    self._client.hdel(keys.PROCESSES, me)
-                elif until_beat <= 0:
+                if is_last or until_beat <= 0:
+                    self._beat(is_last)
                     until_beat = _BEAT_SECONDS
-                    beat = msgspec.structs.replace(self._process, seen_at=self._client.time()[0])
-                    self._client.hset(keys.PROCESSES, me, msgspec.json.encode(beat))
             if is_last:
                 return
 
+    def _beat(self, is_last: bool) -> None:
+        if self._own_key:
+            entry = {"gone" if is_last else "alive": msgspec.json.encode(self._process)}
+            self._client.xadd(self._own_key, entry, maxlen=_PAGE, approximate=False)
+        else:
+            now = self._client.time()[0]
+            self._client.execute_command(*_sign_of_life(self._process, now, is_last))
+
     def _flush(self) -> None:
         events = [self._waiting.popleft() for _ in range(len(self._waiting))]
+        key, most = (self._own_key, _PAGE) if self._own_key else (keys.LOGS, KEPT_EVENTS)
         pipe = self._client.pipeline(transaction=False)
         for event in events:
             entry = {"process": self._process.role, "machine": self._process.machine}
-            pipe.xadd(keys.LOGS, entry | {"json": event}, maxlen=KEPT_EVENTS)
+            pipe.xadd(key, entry | {"json": event}, maxlen=most)
         try:
             pipe.execute()
-        except redis.ConnectionError:
+        except (redis.ConnectionError, redis.exceptions.OutOfMemoryError):
             self._waiting.extendleft(reversed(events[: _MOST_WAITING - len(self._waiting)]))
             raise
+
+
+def relay_agent_logs(client: Client) -> None:
+    pipe = client.pipeline(transaction=False)
+    for agent in streams_under(client, prefix := keys.agent_log("")):
+        taken = client.register_script(_TAKE_ALL)([prefix.encode() + agent], [2 * _PAGE])
+        for entry_id, flat in taken:
+            if sum(map(len, flat)) > _LONGEST_EVENT:
+                continue
+            entry, now = as_dict(flat), int(entry_id.partition(b"-")[0]) // 1000
+            if b"json" in entry:
+                pipe.xadd(keys.LOGS, entry | {b"process": b"agent"}, maxlen=KEPT_EVENTS)
+                continue
+            with suppress(msgspec.DecodeError, UnicodeDecodeError):
+                process = msgspec.json.decode(flat[1], type=Process)
+                process = msgspec.structs.replace(process, role="agent")
+                pipe.execute_command(*_sign_of_life(process, now, b"gone" in entry))
+    pipe.execute()
+
+
+def _sign_of_life(process: Process, now: int, is_last: bool) -> Command:
+    field = f"{process.role}:{process.machine}:{process.pid}"
+    if is_last:
+        return ("HDEL", keys.PROCESSES, field)
+    beat = msgspec.json.encode(msgspec.structs.replace(process, seen_at=now))
+    return ("HSET", keys.PROCESSES, field, beat)
 
 
 def processes(client: Client) -> list[Process]:
@@ -132,17 +176,19 @@ def silences(known: list[Process]) -> list[str]:
     ]
 
 
-def log_events(client: Client, after: str | None = None) -> list[LogEvent]:
+def log_events(client: Client, after: str | None = None) -> Iterator[LogEvent]:
     """The kept events after one, the newest first."""
-    events = []
-    for entry_id, entry in client.xrevrange(keys.LOGS, "+", f"({after}" if after else "-"):
-        with suppress(msgspec.DecodeError, KeyError):
-            fields = msgspec.json.decode(entry[b"json"], type=dict[str, object])
-            text = {k: str(v)[-_LONGEST_VALUE:] for k, v in fields.items() if v is not None}
-            role, machine = (
-                entry[key].decode(errors="replace") for key in (b"process", b"machine")
-            )
-            time_ms = int(entry_id.partition(b"-")[0])
-            heading = text.pop("level"), text.pop("event")
-            events.append(LogEvent(entry_id.decode(), time_ms, *heading, role, machine, text))
-    return events
+    before, oldest = b"+", f"({after}" if after else "-"
+    while entries := client.xrevrange(keys.LOGS, before, oldest, count=_PAGE):
+        before = b"(" + entries[-1][0]
+        for entry_id, entry in entries:
+            with suppress(msgspec.DecodeError, UnicodeDecodeError, KeyError):
+                yield _log_event(entry_id, entry)
+
+
+def _log_event(entry_id: bytes, entry: dict[bytes, bytes]) -> LogEvent:
+    fields = msgspec.json.decode(entry[b"json"], type=dict[str, object])
+    text = {k: str(v)[-_LONGEST_VALUE:] for k, v in fields.items() if v is not None}
+    role, machine = (entry[key].decode(errors="replace") for key in (b"process", b"machine"))
+    time_ms, heading = int(entry_id.partition(b"-")[0]), (text.pop("level"), text.pop("event"))
+    return LogEvent(entry_id.decode(), time_ms, *heading, role, machine, text)

@@ -6,12 +6,14 @@ and waits for that lock to be free, so the server ends with its last user, even 
 
 import fcntl
 import os
+import secrets
 import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import IO
 
@@ -21,10 +23,12 @@ from workers.settings import Settings
 
 _START_SECONDS = 60  # loading a long append-only file takes a while
 _STOP_SECONDS = 10
+_USERS = "users.acl"
 
 
 @contextmanager
-def private_redis(settings: Settings) -> Iterator[None]:
+def private_redis(settings: Settings, listen: tuple[str, int] | None = None) -> Iterator[None]:
+    """`listen` is an address and port for other machines, which then need credentials."""
     folder = settings.redis_folder
     for private in (folder, settings.socket_path.parent):
         _make_private(private)
@@ -35,8 +39,13 @@ def private_redis(settings: Settings) -> Iterator[None]:
             with (folder / "start.lock").open("a") as starting:
                 fcntl.flock(starting, fcntl.LOCK_EX)
                 if not _answers(settings.url):
-                    keeper = _start_keeper(settings)
+                    keeper = _start_keeper(settings, listen)
                     _await_server(settings, keeper)
+                elif listen:
+                    raise RailbirdError(
+                        "--listen needs to start this home's Redis, which is running: "
+                        "first stop the `up`, `replay` or `demo` that uses it"
+                    )
             yield
         finally:
             _leave(users, settings, keeper)
@@ -65,9 +74,27 @@ def _make_private(folder: Path) -> None:
         raise RailbirdError(f"{folder} belongs to another user, so Redis cannot be private there")
 
 
-def _start_keeper(settings: Settings) -> subprocess.Popen[bytes]:
+def _set_own_password(settings: Settings, is_needed: bool) -> None:
+    """The users that `railbird credentials` made stay as they are."""
+    settings.password_path.unlink(missing_ok=True)
+    secret = "nopass"
+    if is_needed:
+        settings.password_path.touch(0o600)
+        settings.password_path.write_text(password := secrets.token_hex(24))
+        secret = f"#{sha256(password.encode()).hexdigest()}"
+    path = settings.redis_folder / _USERS
+    lines = path.read_text().splitlines() if path.exists() else []
+    others = [line for line in lines if not line.startswith("user default ")]
+    draft = path.with_suffix(".new")
+    draft.write_text("\n".join([f"user default on {secret} ~* &* +@all", *others, ""]))
+    draft.replace(path)
+
+
+def _start_keeper(settings: Settings, listen: tuple[str, int] | None) -> subprocess.Popen[bytes]:
+    _set_own_password(settings, is_needed=listen is not None)
     options = {
-        "port": "0",
+        **({"bind": listen[0], "port": str(listen[1])} if listen else {"port": "0"}),
+        "aclfile": _USERS,
         "unixsocket": str(settings.socket_path),
         "unixsocketperm": "700",
         "appendonly": "yes",
@@ -93,7 +120,7 @@ def _await_server(settings: Settings, keeper: subprocess.Popen[bytes]) -> None:
         if keeper.poll() is not None or time.monotonic() > deadline:
             log = settings.redis_folder / "redis.log"
             lines = log.read_text(errors="replace").strip().splitlines()
-            raise RailbirdError(f"Redis did not start: {' '.join(lines[-1:])} (see {log})")
+            raise RailbirdError(f"Redis did not start: {' '.join(lines[-2:])} (see {log})")
         time.sleep(0.02)
 
 

@@ -75,9 +75,9 @@ def _run(work: Callable[[HandStore], None]) -> str | None:
     """Returns the cause of a failure."""
     job = get_current_job()
     assert job is not None
-    if (store := hub_store(job.connection)) is None:
-        return "a worker on the `rebuild` queue cannot reach the store"
     try:
+        if (store := hub_store(job.connection)) is None:
+            return "a worker on the `rebuild` queue cannot reach the store"
         work(store)
     except RailbirdError as error:
         return str(error)

@@ -5,6 +5,7 @@ from bisect import bisect_right
 import msgspec
 import structlog
 from msgspec import Struct
+from redis import RedisError
 
 from pipeline import evidence
 from pipeline.client import scribe_for
@@ -12,16 +13,15 @@ from pipeline.learning.exchange import Witnesses
 from pipeline.learning.lessons import testimony_of
 from pipeline.poker.records import Hand, Status
 from pipeline.reducer.table import Evidence, Output, Reducer, ReducerState
-from pipeline.streams import frames, keys, records
-from pipeline.streams.connection import Client
-from pipeline.streams.lease import Command, Lease
+from pipeline.streams import frames, keys, profiles, records
+from pipeline.streams.connection import Client, Command
 from pipeline.streams.messages import FieldBatch, Sight, TableInfo
-from workers.stages import Stage, pages
+from workers.stages import Stage
 
 log = structlog.get_logger()
 
 _PAGE = 50
-_KEPT_KEYFRAMES = 30  # for one hand's evidence: ten minutes of play
+_KEPT_KEYFRAMES = 20  # for one hand's evidence: ten minutes of play
 _EVIDENCE_SECONDS = 24 * 3600
 
 
@@ -39,30 +39,30 @@ def load_state(saved: bytes | None) -> TableState:
 
 
 def reduce_fields(client: Client, table: str) -> None:
-    with Lease(client, Stage.REDUCE, table, keys.fields(table)) as lease:
+    with Stage.REDUCE.lease(client, _PAGE, table) as lease:
         state = load_state(lease.saved.get(b"state"))
         witnesses = Witnesses(client, table)
-        for entries in pages(lease, _PAGE):
+        for entries in lease.pages():
             outputs: list[Output] = []
             commands: list[Command] = []
             for _, entry in entries:
                 batch = msgspec.msgpack.decode(entry[b"batch"], type=FieldBatch)
-                outputs += (latest := _reduce(state, batch))
+                outputs += (latest := _reduce(client, state, batch))
                 if state.info and (testimony := testimony_of(latest)) is not None:
                     commands += witnesses.lesson(state.info, batch.seq, testimony)
             commands += [records.append(output.record, table) for output in outputs]
             for record, readings, _ in outputs:
                 if isinstance(record, Hand) and readings:
                     commands.append(_keep(client, table, state, record, readings))
-            commands += _tidy(table, state, cursor := entries[-1][0])
-            lease.commit(cursor, {"state": msgspec.msgpack.encode(state)}, commands)
+            commands += _tidy(table, state, entries[-1][0])
+            lease.commit({"state": msgspec.msgpack.encode(state)}, commands)
             for record, *_ in outputs:
                 if isinstance(record, Hand):
                     bound = log.bind(table=record.table, hand=record.hand_id)
                     bound.info(f"hand {record.status}", problem=next(iter(record.problems), None))
 
 
-def _reduce(state: TableState, batch: FieldBatch) -> list[Output]:
+def _reduce(client: Client, state: TableState, batch: FieldBatch) -> list[Output]:
     state.sight = batch.sight
     if batch.table:
         state.info = batch.table
@@ -70,7 +70,10 @@ def _reduce(state: TableState, batch: FieldBatch) -> list[Output]:
     if state.info is None:
         return []
     try:
+        profiles.fetch(client, state.info.profile)
         outputs = Reducer(scribe_for(state.info), state.reducer).feed(batch)
+    except RedisError:
+        raise
     except Exception:  # a retry would fail again, and stop the table for good
         log.exception("hand abandoned", table=state.info.name, frame=batch.seq)
         state.reducer.abandon_hand()
@@ -91,11 +94,7 @@ def _keep(client: Client, table: str, state: TableState, hand: Hand, readings: E
 def _tidy(table: str, state: TableState, cursor: bytes) -> list[Command]:
     if state.sight is Sight.CLOSED:
         progress = [keys.progress(stage, table) for stage in (Stage.OCR, Stage.REDUCE)]
-        return [
-            ("DEL", keys.frames(table), keys.fields(table), keys.profile_of(table), *progress),
-            ("DEL", keys.sightings(table)),
-            ("SREM", keys.TABLES, table),
-        ]
+        return [("DEL", keys.frames(table), keys.fields(table), keys.sightings(table), *progress)]
     needed = _key_before(state, state.reducer.oldest_needed_seq)
     state.key_seqs = state.key_seqs[needed:][-_KEPT_KEYFRAMES:]
     commands: list[Command] = [("XTRIM", keys.fields(table), "MINID", cursor)]

@@ -14,7 +14,7 @@ from pipeline.client import no_table_error
 from pipeline.poker.records import Hand
 from pipeline.streams import frames, keys, records
 from pipeline.streams.connection import entry_order
-from pipeline.streams.lease import START
+from workers.analytics_job import storing_error
 from workers.hub import Hub
 from workers.stages import Stage
 
@@ -95,22 +95,22 @@ class _Follower:
             self._pause()
 
     def remaining_hands(self) -> Iterator[Hand]:
-        while any(self._client.sismember(keys.TABLES, table) for table in self._tables()):
+        while any(self._client.exists(keys.frames(table)) for table in self._tables()):
             yield from self.new_hands()
             self._pause()
         yield from self.new_hands()
         deadline = time.monotonic() + _STORE_PATIENCE_SECONDS
         while self._reached(Stage.ANALYTICS, keys.EVERY_TABLE) < entry_order(self._cursor):
-            error = self._client.hget(keys.progress(Stage.ANALYTICS, keys.EVERY_TABLE), "error")
+            error = storing_error(self._client)
             if error and time.monotonic() > deadline:
-                raise RailbirdError(f"{error.decode()}; the hands wait in Redis for the next run")
+                raise RailbirdError(f"{error}; the hands wait in Redis for the next run")
             self._pause()
 
     def _tables(self) -> list[str]:
         return [table for agent in self._agents for table in agent.streams]
 
     def _reached(self, stage: Stage, table: str) -> tuple[int, int]:
-        return entry_order(self._client.hget(keys.progress(stage, table), "cursor") or START)
+        return entry_order(stage.cursor(self._client, table))
 
     def _pause(self) -> None:
         self._hub.supervise()

@@ -2,20 +2,21 @@
 
 from datetime import UTC, datetime
 
-import msgspec
 from msgspec import Struct
 from rq import Worker
 from rq.serializers import JSONSerializer
 
 from pipeline.misfit import ADVICE
-from pipeline.ocr import OcrState
 from pipeline.poker.records import Status
+from pipeline.store.database import StoreError
 from pipeline.streams import frames, keys
 from pipeline.streams.connection import Client, without_password
-from pipeline.streams.lease import START
+from pipeline.streams.losses import Losses, losses
 from pipeline.streams.messages import Sight
+from pipeline.streams.notice import read_notice
 from pipeline.streams.tiles import CorruptFrameError
-from workers import study
+from workers import ocr_job, study
+from workers.analytics_job import storing_error
 from workers.failures import failure_count
 from workers.hub_store import hub_store
 from workers.presence import processes, silences
@@ -24,6 +25,7 @@ from workers.stages import Stage
 
 _LAGGING_FRAMES = 100
 _SILENT_WORKER_SECONDS = 45
+_RECENT_SECONDS = 60
 _COUNTED = 1000  # entries; a longer backlog shows as this many
 
 
@@ -50,6 +52,7 @@ class PipelineStatus(Struct):
     hands: dict[Status, int] | None
     """Stored hands, if the store is on this machine."""
     unstudied: int | None
+    losses: Losses
     tables: list[TableStatus]
 
 
@@ -62,17 +65,26 @@ def pipeline_status(client: Client, url: str) -> PipelineStatus:
         and worker.queue_names() != [study.QUEUE]
         and (now - worker.last_heartbeat).total_seconds() < _SILENT_WORKER_SECONDS
     ]
-    tables = [_table(client, table.decode()) for table in sorted(client.smembers(keys.TABLES))]
+    tables = [_table(client, table) for table in frames.tables(client)]
 
     problems = []
-    if not client.exists(keys.HUB):
+    if not (notice := read_notice(client)):
         problems.append("No dispatcher is running: run `railbird up`.")
+    elif notice.is_full:
+        problems.append("Redis is nearly full, so agents are spooling their frames: add workers.")
     if not workers:
         problems.append("No worker is running: run `railbird worker`.")
     elif not any(Stage.ANALYTICS in worker.queue_names() for worker in workers):
         problems.append("No worker can reach the store: run `railbird worker` on the hub.")
-    if error := client.hget(keys.progress(Stage.ANALYTICS, keys.EVERY_TABLE), "error"):
-        problems.append(f"Hands are not being stored: {error.decode()}")
+    hands = unstudied = None
+    error = storing_error(client)
+    try:
+        if store := hub_store(client):
+            hands, unstudied = store.counts(), store.backlog()
+    except StoreError as failure:
+        error = error or str(failure)
+    if error:
+        problems.append(f"Hands are not being stored: {error}")
     problems += [
         f"Table {table.name} is {table.frames_waiting} frames behind: add workers."
         for table in tables
@@ -84,22 +96,25 @@ def pipeline_status(client: Client, url: str) -> PipelineStatus:
         if table.sight == Sight.MISFIT
     ]
     problems += silences(processes(client))
+    lost = losses(client)
+    if (last := lost.last_set_aside) and client.time()[0] - last.time_ms / 1000 < _RECENT_SECONDS:
+        problems.append(f"Frame {last.frame} of {last.stream} was set aside: {last.cause}.")
     return PipelineStatus(
         healthy=not problems,
         problems=problems,
         redis=without_password(url),
         workers=len(workers),
         failed_jobs=failure_count(client),
-        records_waiting=_waiting(client, Stage.ANALYTICS, keys.EVERY_TABLE),
-        hands=store.counts() if (store := hub_store(client)) else None,
-        unstudied=store.backlog() if store else None,
+        records_waiting=Stage.ANALYTICS.unread(client, keys.EVERY_TABLE, _COUNTED),
+        hands=hands,
+        unstudied=unstudied,
+        losses=lost,
         tables=tables,
     )
 
 
 def _table(client: Client, table: str) -> TableStatus:
-    saved = client.hget(keys.progress(Stage.OCR, table), "state")
-    read = msgspec.msgpack.decode(saved, type=OcrState) if saved else OcrState()
+    read = ocr_job.load_state(client.hget(keys.progress(Stage.OCR, table), "state"))
     reduced = load_state(client.hget(keys.progress(Stage.REDUCE, table), "state"))
     sent, sight, info = read.seq, read.sight, reduced.info
     try:
@@ -116,14 +131,9 @@ def _table(client: Client, table: str) -> TableStatus:
         sight=Sight.MISFIT if sight is Sight.VISIBLE and read.fit.is_misfit else sight,
         frames=sent,
         frames_waiting=max(0, sent - read.seq),
-        events_waiting=_waiting(client, Stage.REDUCE, table),
+        events_waiting=Stage.REDUCE.unread(client, table, _COUNTED),
         fields=len(read.values),
         unreadable_fields=sorted(field for field, value in read.values.items() if value is None),
         verified=reduced.verified,
         partial=reduced.partial,
     )
-
-
-def _waiting(client: Client, stage: Stage, table: str) -> int:
-    cursor = client.hget(keys.progress(stage, table), "cursor") or START
-    return len(client.xrange(stage.source(table), b"(" + cursor, count=_COUNTED))

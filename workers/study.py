@@ -54,8 +54,8 @@ class Tutor:
 def study(first: int, last: int) -> None:
     job = get_current_job()
     assert job is not None
-    if store := hub_store(job.connection):
-        try:
+    try:
+        if store := hub_store(job.connection):
             studies.study_hands(store.engine, first, last)
-        except StoreError as error:
-            structlog.get_logger().error("hands cannot be studied", cause=str(error))
+    except StoreError as error:
+        structlog.get_logger().error("hands cannot be studied", cause=str(error))

@@ -5,16 +5,23 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
+import redis
 import structlog
 from rq import Queue, SimpleWorker
+from rq.exceptions import StopRequested
 from rq.serializers import JSONSerializer
+from rq.worker import WorkerStatus
 
 from glyphs.errors import RailbirdError
-from pipeline.streams import keys
-from pipeline.streams.connection import Client
-from workers import rebuild, study
+from pipeline.store.database import StoreError
+from pipeline.streams import frames, keys
+from pipeline.streams.connection import Client, client_for
+from pipeline.streams.notice import read_notice
+from workers import jobs, rebuild, study
 from workers.hub_store import hub_store
 from workers.logs import configure_logging, ship_logs
 from workers.settings import Settings
@@ -23,44 +30,170 @@ from workers.stages import Stage
 log = structlog.get_logger()
 
 _SIGN_OF_LIFE_SECONDS = 30
+_BEAT_SECONDS = 1
+_RETRY_SECONDS = 0.25
 _STOP_SECONDS = 5
 _STUDY_NICENESS = 10
 
 
 class Worker(SimpleWorker):
+    """Where rq's own would quit, because Redis is away or full, this one carries on."""
+
     pubsub_thread: Any
+    _beat_at = 0.0
+    _trouble: Exception | None = None
+
+    @property
+    def dequeue_timeout(self) -> int:
+        """Short, so that an idle worker soon notices a Redis that is full or out of reach."""
+        return _BEAT_SECONDS
+
+    def work(self, *arguments: Any, **options: Any) -> bool:
+        if not structlog.is_configured():  # under plain `rq worker`
+            configure_logging("worker")
+        ship_logs(self.connection)
+        has_worked = False
+        with suppress(StopRequested):
+            while True:
+                with suppress(StopRequested), self._pausing():
+                    self.connection.delete(self.key)  # rq refuses a name that seems alive
+                    has_worked |= super().work(*arguments, **options)
+                if self._shutdown_requested_date or not self._trouble:
+                    break
+                self._sit_out(self._trouble)
+        if isinstance(self._trouble, RailbirdError):
+            raise self._trouble
+        return has_worked
+
+    def heartbeat(self, timeout: int | None = None, pipeline: Any = None) -> None:
+        """rq asks for three with every job, each of three round trips."""
+        if pipeline is not None:
+            super().heartbeat(timeout, pipeline)
+        elif time.monotonic() >= self._beat_at:
+            with self._pausing():
+                if not self.connection.hexists(self.key, "birth"):
+                    raise redis.ConnectionError("it has forgotten this worker")
+                check_version(self.connection)
+                super().heartbeat(timeout)
+            self._beat_at = time.monotonic() + _BEAT_SECONDS / 2
+
+    def execute_job(self, *arguments: Any) -> None:
+        with self._pausing():
+            super().execute_job(*arguments)
+
+    def check_for_suspension(self, burst: bool) -> None:
+        with self._pausing():
+            super().check_for_suspension(burst)
+
+    def dequeue_job_and_maintain_ttl(self, *arguments: Any) -> Any:
+        with self._pausing():
+            return super().dequeue_job_and_maintain_ttl(*arguments)
+
+    def run_maintenance_tasks(self) -> None:
+        with self._pausing():
+            super().run_maintenance_tasks()
+
+    def handle_exception(self, job: Any, *exc_info: Any) -> None:
+        if not isinstance(exc_info[1], redis.RedisError):
+            super().handle_exception(job, *exc_info)
+
+    def set_shutdown_requested_date(self) -> None:
+        with suppress(redis.RedisError):  # it runs in a signal handler, in the middle of a job
+            super().set_shutdown_requested_date()
 
     def subscribe(self) -> None:
         """As rq does it, but with a short poll: its own can hold up a shutdown for a minute."""
         self.pubsub = self.connection.pubsub()
         self.pubsub.subscribe(**{self.pubsub_channel_name: self.handle_payload})
         self.pubsub_thread = self.pubsub.run_in_thread(
-            sleep_time=0.2, daemon=True, exception_handler=self._pubsub_exception_handler
+            sleep_time=0.2, daemon=True, exception_handler=lambda *_: time.sleep(_RETRY_SECONDS)
         )
+
+    def teardown(self) -> None:
+        with suppress(redis.RedisError):
+            self.register_death()
+        self.pubsub_thread.stop()
+
+    @contextmanager
+    def _pausing(self) -> Iterator[None]:
+        """Leaves rq's loop by its one quiet exit."""
+        try:
+            yield
+        except (redis.RedisError, RailbirdError) as error:
+            self._trouble = self._trouble or error
+            raise StopRequested from error
+
+    def _sit_out(self, trouble: Exception) -> None:
+        if isinstance(trouble, RailbirdError):
+            raise StopRequested
+        log.warning("the worker waits for Redis", cause=str(trouble))
+        while not self._shutdown_requested_date:
+            self._state = WorkerStatus.BUSY  # a signal must not break into a job
+            with suppress(redis.RedisError):
+                try:
+                    self.connection.hset(self.key, "state", "waiting")
+                    self._trouble = None
+                    return
+                except redis.exceptions.OutOfMemoryError:
+                    self._drain_unasked()
+            time.sleep(_RETRY_SECONDS)
+        raise StopRequested
+
+    def _drain_unasked(self) -> None:
+        """A full Redis takes no rq jobs, and only draining it makes room."""
+        for stage in (stage for stage in Stage if stage in self.queue_names()):
+            tables = frames.tables(self.connection) if stage.is_by_table else [keys.EVERY_TABLE]
+            jobs.drain(self.connection, stage, tables)
+
+
+def check_version(client: Client) -> bool:
+    """Returns whether there is a hub."""
+    if (notice := read_notice(client)) and (objection := notice.objection("worker")):
+        raise RailbirdError(objection)
+    return notice is not None
 
 
 def work(client: Client, only: str | None = None) -> None:
     """Serve jobs until a signal says to stop: those that read tables, or `only` one queue's."""
     ship_logs(client)
-    if not client.exists(keys.HUB):
+    if not check_version(client):
         log.warning("waiting for a hub: run `railbird up` with this Redis")
-        while not client.exists(keys.HUB):
-            time.sleep(0.2)
-    stages = [only] if only else [Stage.ANALYTICS, Stage.REDUCE, Stage.OCR, rebuild.QUEUE]
+    while (names := _queue_names(client, only)) is None:
+        time.sleep(_RETRY_SECONDS)
     if only == study.QUEUE and hasattr(os, "nice"):
         os.nice(_STUDY_NICENESS)
-    if only != Stage.LEARN and hub_store(client) is None:
-        if only:
-            raise RailbirdError("the hub's store is out of reach, so there is nothing to study")
-        stages = [Stage.REDUCE, Stage.OCR]
-        log.info("the hub's store is out of reach, so this worker takes no analytics jobs")
-    client.connection_pool.disconnect()  # rq lengthens the timeout of new connections only
-    queues = [Queue(stage, connection=client, serializer=JSONSerializer) for stage in stages]
-    worker = Worker(
-        queues, connection=client, serializer=JSONSerializer, worker_ttl=_SIGN_OF_LIFE_SECONDS
-    )
-    log.info("worker ready", queues=" ".join(stages))
+    queues = [Queue(name, connection=client, serializer=JSONSerializer) for name in names]
+    while True:
+        with suppress(redis.RedisError):
+            worker = Worker(
+                queues,
+                connection=client,
+                serializer=JSONSerializer,
+                worker_ttl=_SIGN_OF_LIFE_SECONDS,
+            )
+            break
+        time.sleep(_RETRY_SECONDS)
+    log.info("worker ready", queues=" ".join(names))
     worker.work(logging_level="WARNING")
+
+
+def _queue_names(client: Client, only: str | None) -> list[str] | None:
+    """None until there is a hub to ask."""
+    try:
+        if not check_version(client):
+            return None
+        if only != Stage.LEARN and hub_store(client) is None:
+            if not check_version(client):
+                return None
+            if only:
+                raise RailbirdError("the hub's store is out of reach, so there is nothing to study")
+            log.info("the hub's store is out of reach, so this worker takes no analytics jobs")
+            return [Stage.REDUCE, Stage.OCR]
+    except redis.RedisError:
+        return None
+    except StoreError as error:
+        log.warning("the store does not answer; the worker will try again", cause=str(error))
+    return [only] if only else [Stage.ANALYTICS, Stage.REDUCE, Stage.OCR, rebuild.QUEUE]
 
 
 def _stop_with_parent() -> None:
@@ -77,9 +210,9 @@ def main() -> None:
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     configure_logging("worker")
     try:
-        work(Settings.from_environment().connect(), *sys.argv[1:])
+        work(client_for(Settings.load().url), *sys.argv[1:])
     except RailbirdError as error:
-        log.error("worker cannot start", cause=str(error))
+        log.error("worker cannot go on", cause=str(error))
         sys.exit(1)
 
 

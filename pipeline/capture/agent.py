@@ -2,34 +2,52 @@
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import structlog
+from msgspec.structs import replace
 
 from glyphs.finding.placement import Placement
 from glyphs.geometry import Box
 from glyphs.profile import Profile
 from pipeline.capture.shot import Shot
 from pipeline.capture.tracker import Table, Tracker
-from pipeline.streams.messages import Frame, Keyframe, Sight, TableInfo
+from pipeline.streams.messages import SETTLED_MS, Frame, Keyframe, Sight, TableInfo
 from pipeline.streams.tiles import TileEncoder
 
 log = structlog.get_logger()
 
-KEYFRAME_MS = 20_000
-"""Bounds what a worker replays to rebuild a picture, and how long a lost frame blinds it."""
+KEYFRAME_MS = 30_000
+"""Of change. It bounds what a worker replays to rebuild a picture, and what Redis must keep."""
+KEYFRAME_FRAMES = 3000
+"""The same for a table that stands still."""
 HEARTBEAT_MS = 1000
 
 Outgoing = list[tuple[str, Frame]]
 """Frames, each with the key of its table's stream."""
 
 
+def key_name(name: str) -> str:
+    """A name is anyone's text; this is safe in a key, a key's pattern and a file's name."""
+    return re.sub("[^A-Za-z0-9_.-]", "_", name)[:40]
+
+
 class Agent:
-    def __init__(self, name: str, profiles: Sequence[Profile], tags: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        name: str,
+        profiles: Sequence[Profile],
+        tags: Sequence[str] = (),
+        identity: str | None = None,
+    ) -> None:
+        """`identity` begins the names of its streams, if credentials fix that."""
         self._name = name
         self._tags = tuple(tags)
-        # A name is anyone's text, and a restarted agent must not resume an old stream.
-        self._prefix = f"{re.sub('[^A-Za-z0-9_.-]', '_', name)[:40]}:{secrets.token_hex(4)}"
+        # A restarted agent must not resume an old stream.
+        self._prefix = f"{key_name(identity or name)}:{secrets.token_hex(4)}"
+        self.clock_ms = 0
+        """What the hub's clock is ahead of the shots'."""
+        self._last_ms = self._stepped_back_ms = 0
         self._tracker = Tracker(profiles)
         self._feeds: dict[int, _Feed] = {}
         self.streams: list[str] = []
@@ -37,25 +55,33 @@ class Agent:
         self.in_view: list[Box] = []
 
     def watch(self, shot: Shot) -> Outgoing:
+        shot = self._in_order(shot)
         tables = self._tracker.update(shot)
         self.in_view = [table.placement.box for table in tables if table.sight is Sight.VISIBLE]
         outgoing = []
         for table in tables:
             feed = self._feeds.get(table.number) or self._open(table)
-            if frame := feed.next_frame(table, shot):
+            if frame := feed.next_frame(table, shot, self.clock_ms - self._stepped_back_ms):
                 outgoing.append((feed.stream, frame))
             if table.sight is Sight.CLOSED:
                 del self._feeds[table.number]
         return outgoing
 
-    def start_afresh(self) -> None:
+    def start_afresh(self, streams: Collection[str]) -> None:
         """Send keyframes next, because frames were lost on the way."""
         for feed in self._feeds.values():
-            feed.placement = None
+            if feed.stream in streams:
+                feed.placement = None
 
     def close(self) -> Outgoing:
         feeds, self._feeds = self._feeds.values(), {}
         return [(feed.stream, Frame(feed.seq + 1, feed.seen_ms, Sight.CLOSED)) for feed in feeds]
+
+    def _in_order(self, shot: Shot) -> Shot:
+        """The reducer counts on times that never go back."""
+        self._stepped_back_ms += max(0, self._last_ms - shot.time_ms - self._stepped_back_ms)
+        self._last_ms = shot.time_ms + self._stepped_back_ms
+        return shot._replace(time_ms=self._last_ms) if self._stepped_back_ms else shot
 
     def _open(self, table: Table) -> "_Feed":
         title = table.window.title if table.window else None
@@ -74,15 +100,17 @@ class _Feed:
 
     def __init__(self, stream: str, info: TableInfo) -> None:
         self.stream = stream
-        self.seq = self.seen_ms = 0
+        self.seq = self.seen_ms = self._key_seq = 0
         self.placement: Placement | None = None
         self._info = info
         self._sight = Sight.VISIBLE
         self._encoder = TileEncoder(1, 1)
         self._key_ms = self._changed_ms = self._sent_ms = 0
 
-    def next_frame(self, table: Table, shot: Shot) -> Frame | None:
+    def next_frame(self, table: Table, shot: Shot, clock_ms: int) -> Frame | None:
         self.seen_ms = shot.time_ms
+        if clock_ms != self._info.clock_ms:
+            self._info, self.placement = replace(self._info, clock_ms=clock_ms), None
         key, tiles = None, b""
         if table.sight is Sight.VISIBLE:
             key = self._keyframe(table.placement)
@@ -91,10 +119,11 @@ class _Feed:
             self._changed_ms = shot.time_ms if tiles else self._changed_ms
         else:
             self.placement = None
+        pause_ms = SETTLED_MS if self._sent_ms == self._changed_ms else HEARTBEAT_MS
         if table.sight is not self._sight:
             self._sight = table.sight
             log.info(f"table {table.sight}", table=self._info.name)
-        elif not tiles and shot.time_ms - self._sent_ms < HEARTBEAT_MS:
+        elif not tiles and shot.time_ms - self._sent_ms < pause_ms:
             return None
         self.seq, self._sent_ms = self.seq + 1, shot.time_ms
         return Frame(self.seq, shot.time_ms, table.sight, key, tiles)
@@ -103,8 +132,10 @@ class _Feed:
         before, self.placement = self.placement, placement
         # A window that has only moved shows the same picture.
         same_layout = before is not None and before.anchors == placement.anchors
-        if same_layout and self._changed_ms - self._key_ms < KEYFRAME_MS:
+        is_recent = self._changed_ms - self._key_ms < KEYFRAME_MS
+        if same_layout and is_recent and self.seq - self._key_seq < KEYFRAME_FRAMES:
             return None
+        self._key_seq = self.seq
         size = placement.size
         self._encoder, self._key_ms = TileEncoder(*size), self.seen_ms
         return Keyframe(self._info, *size, placement.anchors)

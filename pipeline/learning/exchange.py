@@ -16,8 +16,7 @@ from pipeline.learning.library import Library, Stamp
 from pipeline.learning.lookout import Sighting
 from pipeline.reducer.testimony import Testimony
 from pipeline.streams import keys
-from pipeline.streams.connection import Client
-from pipeline.streams.lease import Command
+from pipeline.streams.connection import Client, Command
 from pipeline.streams.messages import TableInfo
 
 log = structlog.get_logger()

@@ -18,7 +18,7 @@ from pipeline.reducer.past import Past
 from pipeline.reducer.position import Position
 from pipeline.reducer.proof import Proof
 from pipeline.reducer.scale import Scale
-from pipeline.reducer.scribe import Scribe, at
+from pipeline.reducer.scribe import Scribe
 from pipeline.reducer.search import explain
 from pipeline.reducer.stakes import Terms, terms_of
 from pipeline.reducer.start import find_start
@@ -127,7 +127,7 @@ def _sketch(
         **scribe.heading(number, timeline.snapshots[0].moment.time_ms),
         id="",
         status=Status.PARTIAL,
-        ended=at(timeline.snapshots[-1].moment.time_ms),
+        ended=scribe.at(timeline.snapshots[-1].moment.time_ms),
         tags=scribe.tags,
         currency=scribe.rules.currency,
         limit=scribe.rules.limit,

@@ -35,6 +35,11 @@ class Scribe:
     rules: HouseRules
     own_seat: int | None = None
     display: Display = Display()  # noqa: RUF009 (it is frozen)
+    clock_ms: int = 0
+    """What to add to a frame's time to get a record's."""
+
+    def at(self, time_ms: int) -> datetime:
+        return datetime.fromtimestamp((time_ms + self.clock_ms) / 1000, UTC)
 
     def playing(self, **rules: Any) -> "Scribe":
         """For a hand whose table states some of its rules."""
@@ -47,7 +52,8 @@ class Scribe:
         return None if units is None else self.amount(units)
 
     def heading(self, hand_id: str | None, time_ms: int) -> dict[str, Any]:
-        return {"site": self.site, "table": self.table, "hand_id": hand_id, "time": at(time_ms)}
+        time = self.at(time_ms)
+        return {"site": self.site, "table": self.table, "hand_id": hand_id, "time": time}
 
     def action(self, move: Move, seen: bool, ms: int | None) -> Action:
         seconds = None if ms is None or move.kind in POSTS else round(max(0, ms) / 1000, 1)
@@ -67,7 +73,7 @@ class Scribe:
         """The records that lead up to a verified hand, timed at its end."""
         assert hand.big_blind is not None
         assert hand.ended is not None
-        heading = self.heading(hand.hand_id, round(hand.ended.timestamp() * 1000))
+        heading = self.heading(hand.hand_id, round(hand.ended.timestamp() * 1000) - self.clock_ms)
         return [
             PrebettingRecord(
                 **heading,
@@ -102,7 +108,3 @@ def betting_records(
         for action in actions:
             if action.street is street and action.kind not in POSTS:
                 yield BettingRecord(**heading, street=street, board=cards, action=action)
-
-
-def at(time_ms: int) -> datetime:
-    return datetime.fromtimestamp(time_ms / 1000, UTC)

@@ -32,7 +32,15 @@ VERSION_TABLE = "railbird_version"
 _T = TypeVar("_T")
 _AT_ONCE = 10_000  # values in one statement; SQLite takes 32,766
 _BUSY_SECONDS = 60
-_CONNECT_SECONDS = 10
+_POSTGRES_OPTIONS = {
+    "client_encoding": "utf8",
+    "connect_timeout": 10,
+    # Without these, a query that is cut off by a partition waits for a quarter of an hour or more.
+    "tcp_user_timeout": 20_000,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+}
+_IDLE_WRITER = "30s"  # after which the server takes the lock from one that is frozen or cut off
 _CACHE_KIB = 32_000
 _CHECKPOINT_PAGES = 30_000  # so that a page that many batches change is copied back only once
 _WRITER_LOCK = int.from_bytes(b"railbird")
@@ -85,7 +93,8 @@ def writing(engine: Engine) -> Iterator[Connection]:
         if is_sqlite(engine):
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
-            connection.execute(select(func.pg_advisory_xact_lock(_WRITER_LOCK)))
+            limit = func.set_config("idle_in_transaction_session_timeout", _IDLE_WRITER, True)
+            connection.execute(select(limit, func.pg_advisory_xact_lock(_WRITER_LOCK)))
         yield connection
         connection.commit()
 
@@ -128,6 +137,8 @@ def _url(place: Path | str) -> URL:
         url = make_url(place)
     except (ArgumentError, ValueError):
         url = URL.create("none")
+    if "@" in (url.host or ""):  # the rest of a password, which errors would then name
+        raise StoreError("in the database URL, write an @ in the password as %40")
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set("postgresql+psycopg")
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
@@ -139,7 +150,7 @@ def _url(place: Path | str) -> URL:
 
 def _engine(url: URL) -> Engine:
     if url.get_backend_name() == "postgresql":
-        options = {"connect_timeout": _CONNECT_SECONDS, "client_encoding": "utf8"}
+        options = {k: v for k, v in _POSTGRES_OPTIONS.items() if k not in url.query}
         try:
             return create_engine(url, connect_args=options, pool_pre_ping=True)
         except ImportError as error:

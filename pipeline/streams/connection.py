@@ -1,5 +1,6 @@
 """Connecting to Redis, with errors that a person can act on."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,20 +13,58 @@ Client = Any
 """A `redis.Redis`. Its annotations mix in the asynchronous client's, and fit no call."""
 
 Entry = tuple[bytes, dict[bytes, bytes]]
+Argument = bytes | str | int
+Command = Sequence[Argument]
+
+START = b"0-0"
+"""The id before a stream's first."""
+
+RUN_COMMANDS = """
+local function run_commands(at)
+  while at <= #ARGV do
+    local length = tonumber(ARGV[at])
+    redis.call(unpack(ARGV, at + 1, at + length))
+    at = at + length + 1
+  end
+end
+"""
+"""Lua that runs what `flattened` made, from that place in the arguments on."""
+
+_EVEN_IF_FULL = f"#!lua flags=allow-oom{RUN_COMMANDS}run_commands(1)"
+_BAD_URL = (
+    "the Redis URL must look like redis://USER:PASSWORD@HOST:6379/0, rediss://HOST or "
+    "unix:///PATH, with any / ? # or % in the password written as %2F %3F %23 or %25"
+)
 
 
 class RedisUnreachableError(RailbirdError):
     pass
 
 
-def connect(url: str) -> Client:
+def client_for(url: str) -> Client:
     """A client that never retries by itself, since a repeated write could land twice."""
     try:
-        client = Redis.from_url(url, protocol=2, socket_connect_timeout=3, socket_timeout=10)
+        parts = urlsplit(url)
+        # Else a piece of the password would be taken for the host, and be named in errors.
+        if parts.scheme != "unix" and "@" in parts.path + parts.query + parts.fragment:
+            raise ValueError
+        client: Client = Redis.from_url(
+            url, protocol=2, socket_connect_timeout=3, socket_timeout=10
+        )
+        client.connection_pool.connection_class(**client.connection_pool.connection_kwargs)
+    except (ValueError, TypeError):
+        raise RailbirdError(_BAD_URL) from None
+    return client
+
+
+def connect(url: str) -> Client:
+    client = client_for(url)
+    try:
         client.ping()
-    except ValueError as error:
+    except redis.AuthenticationError as error:
         raise RailbirdError(
-            "the Redis URL must look like redis://host:6379/0, rediss://host or unix:///path"
+            f"Redis at {without_password(url)} refused the name or password in its URL; "
+            "`railbird credentials` on the hub makes a new URL"
         ) from error
     except redis.RedisError as error:
         raise RedisUnreachableError(
@@ -42,3 +81,22 @@ def without_password(url: str) -> str:
 def entry_order(entry_id: bytes) -> tuple[int, int]:
     first, _, second = entry_id.partition(b"-")
     return int(first), int(second or 0)
+
+
+def as_dict(flat: Sequence[bytes]) -> dict[bytes, bytes]:
+    return dict(zip(flat[::2], flat[1::2], strict=True))
+
+
+def flattened(commands: Iterable[Command]) -> list[Argument]:
+    return [part for command in commands for part in (len(command), *command)]
+
+
+def even_if_full(client: Client, *commands: Command) -> None:
+    """One atomic step that a server at its `maxmemory` takes too. Only for small writes."""
+    client.eval(_EVEN_IF_FULL, 0, *flattened(commands))
+
+
+def streams_under(client: Client, prefix: str) -> list[bytes]:
+    """The rest of each stream's key."""
+    found = client.scan_iter(f"{prefix}*", count=2000, _type="stream")
+    return sorted({key[len(prefix) :] for key in found})

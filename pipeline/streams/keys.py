@@ -1,15 +1,15 @@
 """The names of Railbird's keys in Redis. rq keeps its own under `rq:`."""
 
-TABLES = "tables"
-"""A set of the tables that have streams."""
 HANDS = "hands"
 """The stream of records, from every table."""
+TRIMMED = "hands:trimmed"
+"""The id of the last record that was dropped from it."""
 SUBSCRIBERS = "subscribers"
 """A hash from a subscriber's name to its place in that stream."""
 HUB = "hub"
-"""A hash that says which store the hands belong in."""
-OFFERED_PROFILES = "profiles"
-"""A set of the references of the hub's own profiles."""
+"""The hub's notice to agents and workers. It lapses soon after the hub."""
+SET_ASIDE = "set-aside"
+"""A capped stream of the frames that could not be read, with the cause."""
 LESSONS = "lessons"
 """The stream of what there is to learn from, an entry for each hand."""
 SHEETS = "glyphs:sheets"
@@ -21,12 +21,13 @@ LOGS = "logs"
 PROCESSES = "processes"
 """A hash of each process's last sign of life."""
 METERS = "meters"
-"""A hash of how many entries each stage has done."""
+"""A hash of how many entries each stage has done, and how many frames came to nothing."""
 EVERY_TABLE = "all"
 """Stands for the table in the keys of a stage that has none."""
 
 
 def frames(table: str) -> str:
+    """`table` begins with its agent's name and a colon, which the agent's credentials go by."""
     return f"frames:{table}"
 
 
@@ -39,9 +40,9 @@ def profile(reference: str) -> str:
     return f"profile:{reference}"
 
 
-def profile_of(table: str) -> str:
-    """The reference of a table's profile, unless that is shipped."""
-    return f"profile-of:{table}"
+def agent_log(agent: str) -> str:
+    """An agent's log events and signs of life, until the hub moves them to its own keys."""
+    return f"logs:{agent}"
 
 
 def sightings(table: str) -> str:

@@ -5,6 +5,11 @@ from enum import StrEnum
 from msgspec import Struct
 
 VERSION = 1
+"""Of the messages, and of the state that jobs leave for each other."""
+OLDEST_VERSION = 1
+"""Of the frames that this release still reads."""
+SETTLED_MS = 300
+"""The reducer trusts some readings only once they have stood, so it hears when this has passed."""
 
 
 class TableInfo(Struct, frozen=True):
@@ -13,6 +18,8 @@ class TableInfo(Struct, frozen=True):
     profile: str
     title: str | None = None
     tags: tuple[str, ...] = ()
+    clock_ms: int = 0
+    """What to add to the frames' times to get the hub's."""
 
 
 class Sight(StrEnum):

@@ -6,49 +6,44 @@ from glyphs.bundle import pack, unpack
 from glyphs.errors import ProfileError
 from glyphs.profile import Profile, is_loaded, is_shipped, load_profile, make_profile, remember
 from pipeline.streams import keys
-from pipeline.streams.connection import Client
+from pipeline.streams.connection import Client, Command
 
-_KEPT_SECONDS = 30 * 24 * 3600  # since it was last used; frames may wait long for a worker
-
-
-def send_for_table(client: Client, table: str, reference: str) -> None:
-    """Let any worker read this table."""
-    if not is_shipped(reference):
-        _send(client, load_profile(reference))
-        client.set(keys.profile_of(table), reference, ex=_KEPT_SECONDS)
+_KEPT_SECONDS = 30 * 24 * 3600  # since it was last used
 
 
-def fetch_for_table(client: Client, table: str) -> None:
-    """Afterwards `load_profile` finds the table's profile in this process."""
-    if reference := client.get(keys.profile_of(table)):
-        _fetch(client, reference.decode())
+def archive_of(reference: str) -> bytes:
+    """Empty for a shipped profile, which every machine has."""
+    return b"" if is_shipped(reference) else pack(load_profile(reference).files)
+
+
+def accept(client: Client, reference: str, archive: bytes | None) -> list[Command]:
+    """Load a keyframe's profile. The commands keep it in Redis for the other workers."""
+    if is_shipped(reference):
+        return []
+    if not archive:
+        fetch(client, reference)
+        return [("EXPIRE", keys.profile(reference), _KEPT_SECONDS)]
+    _open(reference, archive)
+    return [("SET", keys.profile(reference), archive, "EX", _KEPT_SECONDS)]
+
+
+def fetch(client: Client, reference: str) -> Profile:
+    """Afterwards `load_profile` finds it too."""
+    if is_shipped(reference) or is_loaded(reference):
+        return load_profile(reference)
+    archive = client.get(keys.profile(reference))
+    return _open(reference, archive) if archive else load_profile(reference)
 
 
 def offer(client: Client, profiles: Iterable[Profile]) -> None:
-    """Give the hub's own profiles to the agents of other machines."""
-    pipe = client.pipeline().delete(keys.OFFERED_PROFILES)
+    """Keep the hub's own profiles where the agents of other machines can fetch them."""
     for profile in profiles:
-        _send(client, profile)
-        pipe.sadd(keys.OFFERED_PROFILES, profile.reference)
-    pipe.execute()
+        key = keys.profile(profile.reference)
+        if not client.expire(key, _KEPT_SECONDS):
+            client.set(key, pack(profile.files), ex=_KEPT_SECONDS)
 
 
-def offered(client: Client) -> list[Profile]:
-    references = sorted(reference.decode() for reference in client.smembers(keys.OFFERED_PROFILES))
-    return [profile for reference in references if (profile := _fetch(client, reference))]
-
-
-def _send(client: Client, profile: Profile) -> None:
-    key = keys.profile(profile.reference)
-    if not client.expire(key, _KEPT_SECONDS):
-        client.set(key, pack(profile.files), ex=_KEPT_SECONDS)
-
-
-def _fetch(client: Client, reference: str) -> Profile | None:
-    if is_loaded(reference):
-        return load_profile(reference)
-    if not (archive := client.get(keys.profile(reference))):
-        return None
+def _open(reference: str, archive: bytes) -> Profile:
     where = f"profile {reference} from Redis"
     profile = make_profile(reference.partition("@")[0], unpack(archive, where), where)
     if profile.reference != reference:

@@ -1,15 +1,13 @@
 """The stream of records that subscribers and the analytics stage read."""
 
+from glyphs.errors import FellBehindError
 from pipeline.poker.records import Record, from_json, to_json
 from pipeline.streams import keys
-from pipeline.streams.connection import Client, Entry
-from pipeline.streams.lease import START, Command
-
-KEPT_RECORDS = 200_000
-"""Stored records stay this long for subscribers who are away: about 10,000 hands."""
+from pipeline.streams.connection import START, Client, Command, Entry, entry_order, even_if_full
 
 _WAIT_MS = 1000
 _PAGE = 500
+_TRIMMED_AT_ONCE = 5000
 
 
 def append(record: Record, table: str) -> Command:
@@ -22,9 +20,33 @@ def decode(entry: Entry) -> Record:
 
 def latest(client: Client) -> bytes:
     entries = client.xrevrange(keys.HANDS, count=1)
-    return bytes(entries[0][0]) if entries else START
+    return bytes(entries[0][0]) if entries else before_oldest(client)
+
+
+def before_oldest(client: Client) -> bytes:
+    return bytes(client.get(keys.TRIMMED) or START)
 
 
 def read_after(client: Client, cursor: bytes, wait: bool) -> list[Entry]:
-    reply = client.xread({keys.HANDS: cursor}, count=_PAGE, block=_WAIT_MS if wait else None)
+    """Raises FellBehindError if records after the cursor are gone; go on from `before_oldest`."""
+    pipe = client.pipeline(transaction=False)
+    pipe.xread({keys.HANDS: cursor}, count=_PAGE, block=_WAIT_MS if wait else None)
+    reply, trimmed = pipe.get(keys.TRIMMED).execute()
+    if trimmed and entry_order(trimmed) > entry_order(cursor):
+        raise FellBehindError(
+            "this subscriber fell behind, and some records were dropped before it read them. "
+            "Their hands are in the store; the hub's setting `kept_records` keeps more"
+        )
     return list(reply[0][1]) if reply else []
+
+
+def trim(client: Client, kept: int, stored: bytes) -> None:
+    """Drop the oldest records beyond `kept`, but none after the last that was stored."""
+    excess = min(client.xlen(keys.HANDS) - kept, _TRIMMED_AT_ONCE)
+    if excess > 0 and (doomed := client.xrange(keys.HANDS, "-", stored, count=excess)):
+        time_ms, count = entry_order(last := doomed[-1][0])
+        even_if_full(
+            client,
+            ("XTRIM", keys.HANDS, "MINID", f"{time_ms}-{count + 1}"),
+            ("SET", keys.TRIMMED, last),
+        )

@@ -1,34 +1,41 @@
 """One reader's place in the stream of records."""
 
+import time
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
 
 import redis
 
+from glyphs.errors import FellBehindError
 from pipeline.poker.records import Record
 from pipeline.streams import keys, records
 from pipeline.streams.connection import Client, Entry, RedisUnreachableError
-from pipeline.streams.lease import START
+
+T = TypeVar("T")
+
+_RETRY_SECONDS = 0.25
 
 
 class Subscriber:
-    def __init__(self, client: Client, name: str | None, from_start: bool) -> None:
-        self._client, self._name = client, name
+    def __init__(
+        self, client: Client, name: str | None, from_start: bool, reconnect_seconds: float
+    ) -> None:
+        self._client, self._name, self._reconnect_seconds = client, name, reconnect_seconds
         self._unread: deque[Entry] = deque()
-        with _reported():
-            self._saved = client.hget(keys.SUBSCRIBERS, name) if name else None
-            self._taken: bytes = self._saved or (START if from_start else records.latest(client))
+        self._saved = self._patiently(lambda: client.hget(keys.SUBSCRIBERS, name)) if name else None
+        start = records.before_oldest if from_start else records.latest
+        self._taken: bytes = self._saved or self._patiently(lambda: start(client))
         self._before = self._taken
-        self.acknowledge()
+        self._patiently(self._save)
 
     def take(self, wait: bool) -> Record | None:
         """The next record; asking for it acknowledges the one before."""
         self._before = self._taken
-        self.acknowledge()
+        self._patiently(self._save)
         while not self._unread:
-            with _reported():
-                self._unread += records.read_after(self._client, self._taken, wait)
+            self._unread += self._patiently(lambda: self._read(wait))
             if not (self._unread or wait):
                 return None
         entry = self._unread.popleft()
@@ -36,10 +43,9 @@ class Subscriber:
         return records.decode(entry)
 
     def acknowledge(self) -> None:
-        if self._name and self._saved != self._taken:
-            with _reported():
-                self._client.hset(keys.SUBSCRIBERS, self._name, self._taken)
-            self._saved = self._taken
+        """If Redis is away, the last record is delivered again next time."""
+        with suppress(redis.RedisError):
+            self._save()
 
     def put_back(self) -> None:
         """Undo the last `take`."""
@@ -47,12 +53,36 @@ class Subscriber:
         self._unread.clear()
 
     def close(self) -> None:
+        self.acknowledge()
         self._client.close()
 
+    def _read(self, wait: bool) -> list[Entry]:
+        try:
+            return records.read_after(self._client, self._taken, wait)
+        except FellBehindError:
+            self._before = self._taken = records.before_oldest(self._client)
+            self.acknowledge()
+            raise
 
-@contextmanager
-def _reported() -> Iterator[None]:
-    try:
-        yield
-    except redis.RedisError as error:
-        raise RedisUnreachableError(f"the connection to Redis was lost: {error}") from error
+    def _save(self) -> None:
+        if self._name and self._saved != self._taken:
+            self._client.hset(keys.SUBSCRIBERS, self._name, self._taken)
+            self._saved = self._taken
+
+    def _patiently(self, call: Callable[[], T]) -> T:
+        failed_at = None
+        while True:
+            try:
+                return call()
+            except redis.exceptions.NoPermissionError as error:
+                raise RedisUnreachableError(
+                    "these credentials cannot subscribe: "
+                    "`railbird credentials NAME --role subscriber` on the hub makes some that can"
+                ) from error
+            except redis.RedisError as error:
+                failed_at = failed_at or time.monotonic()
+                if time.monotonic() - failed_at >= self._reconnect_seconds:
+                    raise RedisUnreachableError(
+                        f"the connection to Redis was lost: {error}"
+                    ) from error
+                time.sleep(_RETRY_SECONDS)

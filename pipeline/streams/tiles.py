@@ -72,7 +72,7 @@ class TileDecoder:
                 raise CorruptFrameError("the frame's size does not fit the table")
             data = np.frombuffer(zstandard.decompress(payload), np.uint8)
         except zstandard.ZstdError as error:
-            raise CorruptFrameError(str(error)) from error
+            raise CorruptFrameError(f"its tiles are damaged: {error}") from error
         bits = np.unpackbits(data[:header], count=rows * columns)
         changed = bits.astype(bool).reshape(rows, columns)
         if len(data) != header + int(changed.sum()) * TILE * TILE * 3:

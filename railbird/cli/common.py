@@ -37,7 +37,7 @@ def begin(process: str, quiet: bool = False) -> "Settings":
     from workers.settings import Settings
 
     configure_logging(process, "warning" if quiet and sys.stderr.isatty() else "info")
-    return Settings.from_environment()
+    return Settings.load()
 
 
 def open_store() -> "Store":

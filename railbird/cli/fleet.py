@@ -4,13 +4,17 @@ import signal
 import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlsplit
 
 import typer
 
+from glyphs.errors import FellBehindError, RailbirdError
 from railbird.cli.common import Json, begin, print_json, stop_request
 
 if TYPE_CHECKING:
     from workers.settings import Settings
+
+_REDIS_PORT = 6379
 
 Port = Annotated[
     int | None,
@@ -28,6 +32,13 @@ def up(
     ] = 2,
     port: Port = None,
     host: Host = "127.0.0.1",
+    listen: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS[:PORT]",
+            help="Open Railbird's own Redis to machines that have `railbird credentials`.",
+        ),
+    ] = None,
 ) -> None:
     """Run Redis, the dispatcher, workers and the dashboard until stopped.
 
@@ -43,7 +54,7 @@ def up(
     settings = begin("hub")
     with (
         stop_request() as stop,
-        running_hub(settings, workers) as hub,
+        running_hub(settings, workers, listen=_parse_listen(listen)) as hub,
         serving_dashboard(Backend(settings, hub.store, hub.client), port, host) as address,
     ):
         structlog.get_logger().info(
@@ -52,11 +63,22 @@ def up(
             store=hub.store.where,
             dashboard=address.partition("?")[0],
             workers=workers,
+            listen=listen,
         )
         print(f"The dashboard is at {address}", flush=True)
         while not stop.is_set():  # `wait` holds a lock that the signal handler needs
             hub.supervise()
             time.sleep(0.2)
+
+
+def _parse_listen(text: str | None) -> tuple[str, int] | None:
+    if text is None:
+        return None
+    with suppress(ValueError):
+        parts = urlsplit(f"//{text}")
+        if parts.hostname and parts.netloc == text and parts.port != 0:
+            return parts.hostname, parts.port or _REDIS_PORT
+    raise RailbirdError(f"--listen takes an address, such as 0.0.0.0 or [::]:6380, not {text!r}")
 
 
 def dashboard(port: Port = None, host: Host = "127.0.0.1") -> None:
@@ -90,7 +112,7 @@ def worker(
 ) -> None:
     """Run one more rq worker, on any machine.
 
-    Example: RAILBIRD_REDIS_URL=redis://hub:6379 railbird worker
+    Example: railbird worker --config worker.toml
     """
     from workers.study import QUEUE
     from workers.worker import work
@@ -119,6 +141,8 @@ def subscribe(
 
     Example: railbird subscribe --kind hand --json
     """
+    import structlog
+
     import railbird
     from railbird.cli.narrator import narrate
 
@@ -132,8 +156,17 @@ def subscribe(
         ) as records,
     ):
         tell = print_json if as_json else narrate()
-        for record in records:
-            tell(record)
+        has_missed = False
+        while True:
+            try:
+                for record in records:
+                    tell(record)
+                break
+            except FellBehindError as error:
+                structlog.get_logger().warning(str(error))
+                has_missed = True
+        if has_missed:
+            raise typer.Exit(1)
 
 
 def status(

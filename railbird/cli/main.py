@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-from typing import Annotated
 
 import typer
 
@@ -22,16 +21,19 @@ from railbird.cli import (
     profiles,
     review,
     screenshots,
+    setup,
     sql,
     table,
     teach,
     upkeep,
     watch,
 )
+from railbird.cli.settings import shared_first, shared_options
+from workers.redaction import redacted
 
 app = typer.Typer(
     help="Watches Texas Hold'em tables on a screen and writes down every hand.",
-    epilog="Start with: railbird demo",
+    epilog="The options above work with every command. Start with: railbird demo",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -50,6 +52,8 @@ for command in (
     fleet.worker,
     fleet.subscribe,
     fleet.status,
+    setup.doctor,
+    setup.credentials,
     histories.import_,
     histories.export,
     players.players,
@@ -72,26 +76,10 @@ for command in (
     arena.arena,
 ):
     app.command(command.__name__.rstrip("_"))(command)
+app.callback()(shared_options)
 app.add_typer(profiles.app, name="profile")
 app.add_typer(learned.app, name="glyphs")
 app.add_typer(draw_poker.app, name="draw-poker")
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"railbird {version('railbird')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    _: Annotated[
-        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
-    ] = False,
-) -> None:
-    pass
 
 
 def main() -> None:
@@ -101,14 +89,18 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        app(prog_name="railbird")
+        app(shared_first(sys.argv[1:]), prog_name="railbird")
     except RailbirdError as error:
-        sys.exit(f"railbird: {printable(str(error))}")
+        _fail(error)
     except Exception as error:
         from redis import RedisError
 
         if isinstance(error, RedisError):
-            sys.exit(f"railbird: Redis failed: {printable(str(error))}")
+            _fail(error, "Redis failed: ")
         if isinstance(error, OSError):
-            sys.exit(f"railbird: {printable(str(error))}")
+            _fail(error)
         raise
+
+
+def _fail(error: Exception, heading: str = "") -> None:
+    sys.exit(f"railbird: {heading}{redacted(printable(str(error)))}")

@@ -60,6 +60,10 @@ def _status(report: PipelineStatus) -> Iterator[RenderableType]:
         yield Text("Stored hands: " + ", ".join(f"{n} {s}" for s, n in report.hands.items()))
     if report.unstudied:
         yield Text(f"Waiting to be studied: {report.unstudied}")
+    if (losses := report.losses).frames_lost or losses.frames_set_aside:
+        yield Text(f"Frames lost: {losses.frames_lost}; set aside: {losses.frames_set_aside}")
+    if last := losses.last_set_aside:
+        yield Text(printable(f"  The last was {last.frame} of {last.stream}: {last.cause}"))
     if not report.tables:
         yield Text("No table is being watched: run `railbird capture`.")
         return

@@ -97,41 +97,41 @@ def capture(
     ] = None,
     fps: Fps = 10,
     profile: Profile = None,
+    wait: Annotated[
+        bool, typer.Option("--wait", help="If Redis is away, start anyway and spool the frames.")
+    ] = False,
 ) -> None:
     """Watch the screen and send its tables to a running Railbird.
 
     Example: railbird capture --record tonight.mkv
     """
-    import structlog
-
-    from pipeline.capture.agent import Agent
+    from pipeline.capture.agent import Agent, key_name
     from pipeline.capture.files import open_recording, paced
     from pipeline.capture.recorder import Recorder
     from pipeline.capture.screen import Screen
     from pipeline.client import choose_profiles, no_table_error
-    from pipeline.streams import keys
-    from pipeline.streams.profiles import offered
+    from pipeline.streams.connection import client_for
     from workers.capture import capture as run_agent
+    from workers.capture import greet_hub, open_uplink
+    from workers.credentials import agent_identity
     from workers.logs import ship_logs
 
     settings, area = begin("agent"), _parse_region(region)
     recording = open_recording(video, fps) if video else None
+    identity = agent_identity(settings.url)
+    name = name or (recording.name if recording else identity or socket.gethostname())
+    identity = identity or key_name(name)
     with stop_request() as stop, ExitStack() as stack:
         if recording:
-            shots = paced((shot.cropped(area) for shot in recording), speed)
+            shots, now_ms = paced((shot.cropped(area) for shot in recording), speed), None
         else:
-            shots = iter(stack.enter_context(Screen(fps, area)))
-        client = settings.connect()
-        profiles = choose_profiles(profile, offered(client))
-        if not client.exists(keys.HUB):
-            structlog.get_logger().warning("frames will wait in Redis until `railbird up` runs")
+            screen = stack.enter_context(Screen(fps, area))
+            shots, now_ms = iter(screen), screen.clock.now_ms
+        profiles = choose_profiles(profile, greet_hub(settings, may_be_away=wait))
         recorder = stack.enter_context(Recorder(record)) if record else None
-        name = name or (recording.name if recording else socket.gethostname())
-        ship_logs(client, name)
-        agent = Agent(name, profiles)
-        lost = run_agent(client, agent, shots, stop, recorder)
-    if lost:
-        raise RailbirdError(f"{lost} frames were lost while Redis was not taking them")
+        ship_logs(client_for(settings.url), name, identity)
+        agent = Agent(name, profiles, identity=identity)
+        run_agent(open_uplink(settings, identity, now_ms), agent, shots, stop, recorder)
     if recording and stop.is_set():
         raise typer.Exit(INTERRUPTED)
     if recording and not agent.streams:

@@ -1,6 +1,5 @@
 """The dashboard as one application, and serving it."""
 
-import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -52,7 +51,7 @@ def dashboard(backend: Backend, token: str | None = None) -> FastAPI:
 @contextmanager
 def serving_dashboard(backend: Backend, port: int | None, host: str = LOOPBACK) -> Iterator[str]:
     """Gives the address to open. With no port given, any will do if the usual one is taken."""
-    chosen = os.environ.get(TOKEN_VARIABLE) or None
+    chosen = backend.settings.token
     if chosen and len(chosen) < _SHORTEST_TOKEN:
         raise RailbirdError(f"{TOKEN_VARIABLE} must have {_SHORTEST_TOKEN} characters or more")
     made = None if chosen or is_loopback(host) else secrets.token_urlsafe(24)

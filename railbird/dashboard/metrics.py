@@ -35,6 +35,13 @@ class _Figures(Collector):
         alive = Counter(p.role for p in processes(client) if p.silent_seconds < SILENT_SECONDS)
         yield _gauge("processes", "Those with a recent sign of life.", "role", alive)
 
+        spoiled = CounterMetricFamily(
+            "railbird_frames_unread", "Frames that came to nothing.", labels=["cause"]
+        )
+        spoiled.add_metric(["lost"], status.losses.frames_lost)
+        spoiled.add_metric(["set_aside"], status.losses.frames_set_aside)
+        yield spoiled
+
         stages = (moving := flow(client, status)).stages
         done = CounterMetricFamily(
             "railbird_entries", "Entries that a stage has done.", labels=["stage"]

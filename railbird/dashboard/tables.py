@@ -7,7 +7,6 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Annotated
 
-import msgspec
 import redis
 from fastapi import Header, Query
 from fastapi.concurrency import run_in_threadpool
@@ -15,11 +14,9 @@ from fastapi.responses import StreamingResponse
 from msgspec import Struct
 from PIL import Image
 
-from glyphs.errors import ProfileError
-from glyphs.profile import load_profile
+from glyphs.errors import FellBehindError, ProfileError
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.results import PlayerStats
-from pipeline.ocr import OcrState
 from pipeline.reducer.timeline import Screen
 from pipeline.store import people
 from pipeline.store.database import reading
@@ -28,6 +25,7 @@ from pipeline.streams.connection import Client
 from railbird.dashboard.backend import Backend, Sources
 from railbird.dashboard.pictures import Fields, canvas_at, fields_of
 from railbird.dashboard.routing import ENTRY_ID, Paging, answers, router
+from workers import ocr_job
 from workers.reduce_job import load_state
 from workers.stages import Stage
 
@@ -58,7 +56,7 @@ class LiveFrame(Struct):
 @answers("GET", "/tables")
 def tables(sources: Sources, paging: Paging) -> list[LiveTable]:
     client = sources.redis
-    streams = sorted(stream.decode() for stream in client.smembers(keys.TABLES))
+    streams = frames.tables(client)
     return paging.page(
         lambda limit, offset: (_table(client, s) for s in streams[offset : offset + limit])
     )
@@ -67,12 +65,13 @@ def tables(sources: Sources, paging: Paging) -> list[LiveTable]:
 @answers("GET", "/tables/frame")
 def latest_frame(sources: Sources, stream: str) -> LiveFrame | None:
     """The last frame that was read, with its readings; null while the table cannot be seen."""
-    saved = sources.redis.hget(keys.progress(Stage.OCR, stream), "state")
-    state = msgspec.msgpack.decode(saved, type=OcrState) if saved else OcrState()
+    state = ocr_job.load_state(sources.redis.hget(keys.progress(Stage.OCR, stream), "state"))
     kept = frames.between(sources.redis, stream, state.key_seq, state.seq) if state.key_seq else ()
     canvas = canvas_at(kept, state.seq)
     if canvas is None:
         return None
+    with suppress(ProfileError):
+        profiles.fetch(sources.redis, canvas.key.table.profile)
     Image.fromarray(canvas.picture).save(jpeg := io.BytesIO(), "JPEG", quality=88, subsampling=0)
     image = "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode()
     return LiveFrame(state.seq, image, fields_of(canvas.key), state.values)
@@ -94,7 +93,10 @@ async def events(
     kind: Annotated[list[str] | None, Query()] = None,
     last_event_id: Annotated[str | None, Header(pattern=ENTRY_ID)] = None,
 ) -> StreamingResponse:
-    """Records as server-sent events, named by their kind: new ones, or those after an id."""
+    """Records as server-sent events, named by their kind: new ones, or those after an id.
+
+    The event `gap` says that some records after that id are no longer kept.
+    """
     latest = await run_in_threadpool(lambda: records.latest(sources.redis))
     cursor = last_event_id.encode() if last_event_id else latest
     return StreamingResponse(_follow(sources, cursor, kind), media_type="text/event-stream")
@@ -105,7 +107,12 @@ async def _follow(backend: Backend, cursor: bytes, kinds: list[str] | None) -> A
     quiet = 0.0
     with suppress(redis.RedisError):  # the browser comes back, and resumes
         while not backend.closing.is_set():
-            entries = await run_in_threadpool(records.read_after, backend.redis, cursor, False)
+            try:
+                entries = await run_in_threadpool(records.read_after, backend.redis, cursor, False)
+            except FellBehindError:
+                cursor = await run_in_threadpool(records.before_oldest, backend.redis)
+                yield b"id: %b\nevent: gap\ndata: {}\n\n" % cursor
+                continue
             for cursor, entry in entries:
                 if b"json" in entry and (not kinds or entry[b"kind"].decode() in kinds):
                     yield b"id: %b\nevent: %b\ndata: %b\n\n" % (
@@ -124,8 +131,7 @@ def _table(client: Client, stream: str) -> LiveTable:
     state = load_state(client.hget(keys.progress(Stage.REDUCE, stream), "state"))
     info, site = state.info, None
     with suppress(ProfileError):
-        profiles.fetch_for_table(client, stream)
-        site = load_profile(info.profile).spec.site if info else None
+        site = profiles.fetch(client, info.profile).spec.site if info else None
     return LiveTable(
         stream=stream,
         name=info.name if info else stream,

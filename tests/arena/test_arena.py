@@ -116,7 +116,7 @@ def test_hands_are_stored_once_in_a_store_of_their_own(tmp_path):
     for seed in (1, 1, 2):
         run("call", "random", "--deals", 5, "--seed", seed, "--store", path)
     assert stored(path) == {Status.VERIFIED: 20, Status.PARTIAL: 0}
-    assert not Settings.from_environment().store_path.exists()
+    assert not Settings.load().store_path.exists()
 
 
 def test_a_store_of_real_hands_is_refused(tmp_path):
@@ -126,7 +126,7 @@ def test_a_store_of_real_hands_is_refused(tmp_path):
     with pytest.raises(RailbirdError, match="holds other hands"):
         arena.play(["call", "random"], 1, store=path)
     with pytest.raises(RailbirdError, match="is Railbird's own store"):
-        arena.play(["call", "random"], 1, store=Settings.from_environment().store_path)
+        arena.play(["call", "random"], 1, store=Settings.load().store_path)
     assert stored(path)[Status.VERIFIED] == 1
 
 

@@ -112,7 +112,7 @@ def test_lost_frames_blind_the_reader_until_the_next_keyframe_and_no_longer():
 def test_a_still_table_sends_a_heartbeat_and_no_pixels():
     scenes = [desktop((still(SIX_HANDED), 0, 0), time_ms=500 * i) for i in range(100)]
     frames = [frame for _, frame in islice(samples.capture(scenes), 1, None)]
-    assert [frame.seq for frame in frames] == list(range(2, 52))
+    assert [frame.seq for frame in frames] == list(range(2, 53))  # one soon, then each second
     assert not any(frame.tiles for frame in frames)
 
 

@@ -74,7 +74,7 @@ def test_killed_and_frozen_workers_cost_no_hand_and_double_none(shell):
         if index == 80:
             killed.kill()
         time.sleep(0.015)
-    until(lambda: not client.exists("tables"))
+    until(lambda: not stream.tables(client))
     records = shell.json("subscribe", "--json", "--from-start", "--no-follow", "--kind", "hand")
     assert sorted(hand["hand_id"] for hand in records) == [f"1-{n // 3 + 1}" for n in range(18)]
     assert {hand["status"] for hand in records} == {"verified"}
@@ -91,7 +91,7 @@ def test_the_hub_replaces_a_dead_worker_and_takes_everything_down_with_it(shell)
 
 
 def test_a_worker_that_cannot_reach_the_hubs_store_takes_no_analytics_jobs(shell, client):
-    client.hset("hub", mapping={"store_id": "elsewhere", "store": "/no/such/store"})
+    client.set("hub", '{"store_id": "elsewhere", "store": "/no/such/store"}')
     worker = shell.start("worker")
     until(lambda: "worker ready" in worker.err())
     assert '"queues": "reduce ocr"' in worker.err()

@@ -94,9 +94,8 @@ def test_a_profile_is_packed_added_listed_and_removed(shell):
 
 def test_a_damaged_archive_in_redis_is_not_taken_for_the_profile(client):
     client.set(keys.profile("club@0123"), bundle.pack(CLUB))
-    client.set(keys.profile_of("table"), "club@0123")
     with pytest.raises(ProfileError, match="does not match"):
-        profiles.fetch_for_table(client, "table")
+        profiles.fetch(client, "club@0123")
 
 
 @pytest.mark.parametrize("owner", ["hub", "agent"])

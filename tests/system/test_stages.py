@@ -1,21 +1,27 @@
 """The jobs, called directly on a real Redis."""
 
 import time
+from dataclasses import replace as with_settings
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 
 from pipeline.store.hands import HandStore
 from pipeline.streams import frames as stream
 from pipeline.streams import keys, records
 from pipeline.streams.lease import Lease, LeaseLostError
-from pipeline.streams.messages import Frame
+from pipeline.streams.losses import losses
+from pipeline.streams.notice import Notice, read_notice
 from railbird import Store
 from tests import samples
 from tests.samples import SIX_HANDED
-from workers import ocr_job
+from workers import jobs, ocr_job
 from workers.analytics_job import store_hands
-from workers.dispatcher import Dispatcher
-from workers.reduce_job import reduce_fields
+from workers.canvases import Canvases
+from workers.stages import Stage
+from workers.status import pipeline_status
+from workers.upkeep import Upkeep
 
 TABLE = "agent:1"
 
@@ -26,9 +32,9 @@ def send(client, frames):
 
 def drain(client, times=30):
     for _ in range(times):
-        ocr_job._canvases.clear()  # as if another worker had each job
-        ocr_job.read_frames(client, TABLE)
-        reduce_fields(client, TABLE)
+        ocr_job._canvases = Canvases()  # as if another worker had each job
+        for stage in (Stage.OCR, Stage.REDUCE):
+            jobs.drain(client, stage, [TABLE])
 
 
 def published(client):
@@ -36,16 +42,16 @@ def published(client):
 
 
 def test_a_stale_worker_cannot_commit_and_a_slow_one_can(client):
-    first, second = (client.xadd("source", {"n": n}) for n in range(2))
-    frozen = Lease(client, "ocr", TABLE, "source")
+    first, _ = (client.xadd("source", {"n": n}) for n in range(2))
+    frozen = Lease(client, "ocr", TABLE, "source", 2)
     with pytest.raises(LeaseLostError):
-        Lease(client, "ocr", TABLE, "source")
+        Lease(client, "ocr", TABLE, "source", 1)
     client.delete(keys.lease("ocr", TABLE))  # it runs out
-    slow = Lease(client, "ocr", TABLE, "source")
+    slow = Lease(client, "ocr", TABLE, "source", 1)
     client.delete(keys.lease("ocr", TABLE))
-    slow.commit(first, {"state": "slow"}, [("RPUSH", "output", "slow")])
+    slow.commit({"state": "slow"}, [("RPUSH", "output", "slow")])
     with pytest.raises(LeaseLostError):
-        frozen.commit(second, {"state": "frozen"}, [("RPUSH", "output", "frozen")])
+        frozen.commit({"state": "frozen"}, [("RPUSH", "output", "frozen")])
     assert client.lrange("output", 0, -1) == [b"slow"]
     assert client.hgetall(keys.progress("ocr", TABLE)) == {b"cursor": first, b"state": b"slow"}
 
@@ -57,30 +63,88 @@ def test_repeated_frames_and_changing_workers_give_the_same_records_in_bounded_s
         drain(client, times=1)
         longest = max(longest, client.xlen(keys.frames(TABLE)))
     assert published(client) == [record for record, *_ in samples.outputs(frames)]
-    assert longest < len(frames) * 0.6
+    assert longest < len(frames) * 0.9
     left = {key for key in client.scan_iter() if not key.startswith(b"lease")}
     assert left == {b"hands", b"meters"}
 
 
-def test_a_corrupt_frame_is_skipped_and_the_table_carries_on(client):
-    frames = list(samples.frames(SIX_HANDED))
-    frames[20] = Frame(21, frames[20].time_ms, tiles=b"junk")
-    send(client, frames)
+def statuses(client):
+    return [record.status for record in published(client) if record.kind == "hand"]
+
+
+def as_sent(frame, **changes):
+    return msgspec.msgpack.encode(replace(frame, **changes))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda frame: as_sent(frame, tiles=b"junk"), "its tiles are damaged"),
+        (lambda frame: as_sent(frame)[:-9], "it is not a frame"),
+        (lambda frame: as_sent(frame, tiles=bytes(stream.MAX_BYTES)), "the limit is 32,000,000"),
+        (lambda frame: as_sent(frame, seq=7), "claims to be frame 7"),
+        (lambda frame: as_sent(frame, time_ms=2**60), "not a date"),
+        (lambda frame: msgspec.msgpack.encode({"version": 2}), "its agent is too new"),
+        (lambda frame: as_sent(frame, version=0), "its agent is too old"),
+    ],
+)
+def test_a_bad_frame_is_set_aside_with_its_cause_and_a_keyframe_is_asked_for(client, spoil, cause):
+    frames = samples.frames(SIX_HANDED)
+    send(client, frames[:20])
+    client.xadd(keys.frames(TABLE), {"frame": spoil(frames[20])}, id="21-0")
+    send(client, frames[21:24])
+    drain(client, times=2)
+    lost, set_aside, last = msgspec.structs.astuple(losses(client))
+    assert (lost, set_aside, last.stream, last.frame) == (0, 1, TABLE, 21) and cause in last.cause
+    assert last.cause in pipeline_status(client, "redis://hub").problems[-1]
+    assert client.hget(keys.progress("ocr", TABLE), "blind") == b"24"
+
+
+def test_lost_frames_are_counted_and_spoil_only_the_hands_before_the_next_keyframe(client):
+    frames = samples.frames(SIX_HANDED)
+    send(client, frames[:20] + frames[27:])
     drain(client)
-    statuses = [record.status for record in published(client) if record.kind == "hand"]
-    assert statuses[0] == "partial" and statuses[-3:] == ["verified"] * 3
+    assert losses(client).frames_lost == 7
+    assert (statuses(client)[0], statuses(client)[-1]) == ("partial", "verified")
 
 
-def test_a_dead_agents_table_is_closed_and_its_last_hand_kept(client, tmp_path):
+def test_the_reducer_hears_of_a_gap_even_if_the_frame_after_it_is_corrupt(client):
+    first, *frames = samples.frames(SIX_HANDED)
+    again = [replace(first, seq=12, tiles=b"junk"), replace(first, seq=13)]
+    send(client, [first, *frames[:5], *again])
+    ocr_job.read_frames(client, TABLE)
+    batches = [entry[b"batch"] for _, entry in client.xrange(keys.fields(TABLE))]
+    assert b"missing frames" in batches[-2]
+
+
+def test_a_dead_agents_table_is_closed_and_its_last_hand_kept(client, shell, tmp_path):
     send(client, samples.frames(SIX_HANDED)[:30])
     with HandStore(tmp_path / "store") as store:
-        hub = {"store_id": store.id, "store": store.where}
-        dispatcher = Dispatcher(client, hub, silence_seconds=0.2)
-        for _ in range(4):
-            dispatcher.poll()
-            time.sleep(0.51)
-        drain(client)
+        settings = with_settings(shell.settings, silence_seconds=0.1)
+        upkeep = Upkeep(client, settings, Notice(store.id, store.where))
+        for has_workers in (False, False, True, True, True):
+            for chore in upkeep.chores:
+                chore(stream.tables(client))
+            if has_workers:
+                drain(client, times=2)
+            else:  # frames that wait are no silence
+                assert client.xlen(keys.frames(TABLE)) == 30
+            time.sleep(0.11)
         store_hands(client)
         (hand,) = Store(store).hands()
         assert (hand.hand_id, hand.status) == ("1-1", "partial") and store.evidence(hand)
-    assert not client.exists(keys.TABLES, keys.frames(TABLE), keys.evidence(hand.id))
+    assert set(client.keys()) <= {b"hands", b"meters", b"hub", b"progress:analytics:all"}
+
+
+def test_agents_are_held_back_only_while_that_can_make_room(client, shell):
+    frames = samples.frames(SIX_HANDED)[:-1]
+    upkeep = Upkeep(client, with_settings(shell.settings, redis_mb=1), Notice())
+    send(client, frames)
+    upkeep.announce([TABLE])
+    assert read_notice(client).is_full
+    drain(client)
+    client.hset(keys.progress("analytics", "all"), "cursor", records.latest(client))
+    upkeep.announce([TABLE])
+    assert not read_notice(client).is_full
+    last_key = max(frame.seq for frame in frames if frame.key)
+    assert client.xlen(keys.frames(TABLE)) == len(frames) - last_key + 1

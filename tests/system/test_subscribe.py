@@ -61,9 +61,24 @@ def test_an_unknown_kind_and_a_lost_server_are_railbird_errors(shell):
     with pytest.raises(railbird.RailbirdError, match="choose from prebetting"):
         railbird.subscribe(kind="hands")
     with private_redis(shell.settings):
-        subscription = railbird.subscribe()
+        subscription = railbird.subscribe(reconnect_seconds=0.3)
     with pytest.raises(railbird.RailbirdError, match="connection to Redis was lost"):
         next(subscription)
+
+
+def test_a_subscriber_that_fell_behind_is_told_once_and_no_unstored_record_is_dropped(
+    shell, client, records
+):
+    for name in ("bot", "command"):
+        railbird.subscribe(name=name).close()
+    append(client, records)
+    stream.trim(client, kept=5, stored=client.xrange("hands")[9][0])
+    behind = railbird.subscribe(name="bot", follow=False)
+    with pytest.raises(railbird.FellBehindError, match="kept_records"):
+        next(behind)
+    assert list(behind) == list(railbird.subscribe(from_start=True, follow=False)) == records[10:]
+    done = shell.run("subscribe", "--name", "command", "--no-follow", "--json", status=1)
+    assert "fell behind" in done.stderr and len(done.stdout.splitlines()) == len(records) - 10
 
 
 def test_names_cannot_steer_the_terminal(shell, client, records):
