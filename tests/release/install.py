@@ -27,7 +27,7 @@ PYTHONS = re.findall(r"Python :: (3\.\d+)", " ".join(PROJECT["classifiers"]))
 _USER = "nobody" if os.geteuid() == 0 else None
 _DEMO_HANDS = 12
 _PAGES = ("", "page/main.js", "shared/base.css", "api/hands", "api/players", "api/schema")
-_MORE_PAGES = ("api/player?name=McFly", "api/export?format=phh", "openapi.json", "metrics")
+_PAGES += ("api/player?name=McFly", "api/export?format=phh", "openapi.json", "metrics")
 
 
 def uv(*arguments):
@@ -58,7 +58,7 @@ def try_out(folder):
     (home := folder / "user").mkdir()
     if _USER:
         shutil.chown(home, _USER)
-    env = {"PATH": str(folder / "venv/bin"), "HOME": str(home), "LANG": "C.UTF-8"}
+    env = {"PATH": str(folder / "venv/bin"), "HOME": str(home), "RAILBIRD_LOG_LEVEL": "warning"}
     options = {"env": env, "cwd": home, "user": _USER, "stdout": subprocess.PIPE, "text": True}
 
     def run(*command):
@@ -72,7 +72,7 @@ def try_out(folder):
     run("railbird", "review", hands[0]["id"])
     run("railbird", "table", "--hands", "1", "--fps", "1", "--video", "practice.mkv")
     with _dashboard(options) as address:
-        for page in (*_PAGES, *_MORE_PAGES):
+        for page in _PAGES:
             assert build_opener(ProxyHandler({})).open(address + page, timeout=60).read(), page
     return run("python", "--version").strip()
 
