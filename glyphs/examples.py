@@ -21,7 +21,7 @@ EXACT, ALIKE = 22.0, 40.0
 """Levels by which the worst spot may differ: for figures and faces, and for all else."""
 
 _SLACK = 4 * TRIM
-_PROBES = 48
+_PROBES, _BOLD = 48, 16
 _NEARLY = 1.8
 _FIGURE = r"[0-9]{1,15}(\.[0-9]{1,4})?"
 _CARD = "[2-9TJQKA][cdhs]|back"
@@ -44,8 +44,11 @@ class Example:
         self._pixels = rgba[..., :3].astype(np.int16)
         self._is_whole = bool(self._mask.all())
         self.area = int(self._mask.sum())
-        places = np.argwhere(self._mask)
-        self._rows, self._columns = np.random.default_rng(0).permutation(places)[:_PROBES].T
+        places = np.random.default_rng(0).permutation(np.argwhere(self._mask))
+        # By chance alone all probes may lie on the ground of a short name, which fits anywhere.
+        colours = self._pixels[tuple(places.T)]
+        boldest = np.argsort(-np.abs(colours - np.median(colours, axis=0)).sum(axis=1))
+        self._rows, self._columns = np.vstack((places[:_PROBES], places[boldest[:_BOLD]])).T
 
     def distance(self, crop: Pixels) -> float:
         """The difference at the worst spot, where the example fits best."""

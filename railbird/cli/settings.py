@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-_FLAGS = ("--config", "--home", "--redis-url", "--database-url", "--log-level")
+SHARED_FLAGS = ("--config", "--home", "--redis-url", "--database-url", "--log-level")
 _CONFIGURABLE = ("capture", "dashboard", "replay", "up", "worker")
 
 
@@ -78,7 +78,7 @@ def shared_first(arguments: Sequence[str]) -> list[str]:
     for word in words:
         if word == "--":
             others += [word, *words]
-        elif word.partition("=")[0] not in _FLAGS:
+        elif word.partition("=")[0] not in SHARED_FLAGS:
             others.append(word)
         elif "=" in word:
             shared.append(word)

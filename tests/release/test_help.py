@@ -1,0 +1,47 @@
+import re
+import subprocess
+import sys
+from collections import defaultdict
+
+import pytest
+from typer.testing import CliRunner
+
+from railbird.cli.main import app
+from tests.release.command_lines import parse, words_of
+from tests.release.surface import commands, is_option
+
+COMMANDS = dict(commands())
+SLOW_TO_IMPORT = {
+    *("alembic", "av", "fastapi", "mss", "numpy", "PIL", "redis", "rich", "rq"),
+    *("sqlalchemy", "structlog", "uvicorn"),
+}
+
+
+@pytest.mark.parametrize("name", list(COMMANDS)[1:])
+def test_help_explains_everything_and_gives_an_example_that_parses(name):
+    command = COMMANDS[name]
+    assert [p.name for p in command.params if not p.help] == []
+    examples = re.findall(r"Example: (.+)", f"{command.help}\n{command.epilog}")
+    assert examples
+    for example in examples:
+        assert f"railbird {parse(words_of(example)[1:])}".startswith(name)
+
+
+def test_help_shows_the_example():
+    assert "Example: railbird hand 1-3" in CliRunner().invoke(app, ["hand", "--help"]).stdout
+
+
+def test_a_flag_takes_a_value_in_every_command_or_in_none_and_has_one_short_form():
+    shapes = defaultdict(set)
+    for command in COMMANDS.values():
+        for option in filter(is_option, command.params):
+            shapes[option.opts[0]].add((option.is_flag, *option.opts))
+    assert {flag: found for flag, found in shapes.items() if len(found) > 1} == {}
+
+
+def test_help_imports_nothing_slow():
+    line = [sys.executable, "-X", "importtime", "-m", "railbird", "--help"]
+    done = subprocess.run(line, capture_output=True, text=True, check=True)
+    imported = set(re.findall(r"\| +(\w+)$", done.stderr, re.MULTILINE))
+    assert ("typer" in imported, imported & SLOW_TO_IMPORT) == (True, set())
+    assert "railbird demo" in done.stdout
