@@ -6,7 +6,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -14,8 +14,37 @@ import psycopg
 
 
 class Server:
-    def __init__(self, folder):
-        self._folder, self._numbers = folder, count()
+    def __init__(self, programs, folder):
+        self._programs, self._folder, self._numbers = programs, folder, count()
+        user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+        if user:
+            shutil.chown(folder, user)
+        # With a test's home in its environment, it would count among that test's processes.
+        env = {name: value for name, value in os.environ.items() if name != "RAILBIRD_HOME"}
+        self._options = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL, "env": env}
+        initdb = ["-D", "data", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
+        subprocess.run([programs / "initdb", *initdb], check=True, **self._options)
+        self._process = None
+
+    def start(self):
+        """Returns once it answers, whether or not it was running."""
+        flags = ["-D", "data", "-k", self._folder, "-h", "", "-F", "-c", "log_min_messages=panic"]
+        for _ in range(600):
+            if self._process is None or self._process.poll() is not None:
+                self._process = subprocess.Popen(
+                    [self._programs / "postgres", *flags], stderr=subprocess.DEVNULL, **self._options
+                )
+            with suppress(psycopg.OperationalError):
+                return self.connect().close()
+            time.sleep(0.05)
+        raise AssertionError("PostgreSQL did not start")
+
+    def stop(self, how):
+        self._process.send_signal(how)
+        self._process.wait()
+
+    def crash(self):
+        self.stop(signal.SIGQUIT)
 
     def connect(self):
         return psycopg.connect(host=self._folder, user="tester", dbname="postgres", autocommit=True)
@@ -35,31 +64,11 @@ def find_postgres():
 
 
 @contextmanager
-def running_postgres(programs):
-    user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
-    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
-        if user:
-            shutil.chown(folder, user)
-        # With a test's home in its environment, it would count among that test's processes.
-        env = {name: value for name, value in os.environ.items() if name != "RAILBIRD_HOME"}
-        options = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL, "env": env}
-        initdb = ["-D", "data", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
-        subprocess.run([programs / "initdb", *initdb], check=True, **options)
-        flags = ["-D", "data", "-k", folder, "-h", "", "-F", "-c", "log_min_messages=panic"]
-        with subprocess.Popen(
-            [programs / "postgres", *flags], stderr=subprocess.DEVNULL, **options
-        ) as process:
-            try:
-                yield _when_ready(Server(folder), process)
-            finally:
-                process.send_signal(signal.SIGINT)
-
-
-def _when_ready(server, process):
-    while True:
+def running_postgres(programs, parent="/tmp"):
+    with tempfile.TemporaryDirectory(dir=parent or "/tmp") as folder:
+        server = Server(programs, folder)
         try:
-            server.connect().close()
-            return server
-        except psycopg.OperationalError:
-            assert process.poll() is None, "PostgreSQL did not start"
-            time.sleep(0.05)
+            server.start()
+            yield server
+        finally:
+            server.stop(signal.SIGINT)

@@ -98,14 +98,16 @@ def shell(tmp_path):
 @contextmanager
 def running_shell(folder):
     shell = Shell(folder)
-    yield shell
-    for process in reversed(shell.started):
-        process.send_signal(signal.SIGCONT)
-        process.terminate()
-        try:
-            process.wait(20)
-        except subprocess.TimeoutExpired:
-            process.kill()
+    try:
+        yield shell
+    finally:
+        for process in reversed(shell.started):
+            process.send_signal(signal.SIGCONT)
+            process.terminate()
+            try:
+                process.wait(20)
+            except subprocess.TimeoutExpired:
+                process.kill()
 
 
 @pytest.fixture

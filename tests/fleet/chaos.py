@@ -1,0 +1,108 @@
+"""Runs a seeded schedule of faults, and compares the store with the truth."""
+
+import json
+import random
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
+
+from pipeline.streams import keys
+from pipeline.streams.losses import losses
+from tests import samples
+from tests.fleet.faults import schedule
+from tests.fleet.player import recording_of, site_of
+from tests.pokerth.truth import grade, hand_id
+
+_LASTING_KEYS = ("rq:", "hands", "hub", "logs", "meters", "processes", "set-aside", "profile:")
+_NEXT_DEAL_MS = 1500  # a hand's proof may need the next one's stacks
+
+
+@dataclass
+class Outcome:
+    faults: Counter = field(default_factory=Counter)
+    hands: Counter = field(default_factory=Counter)
+    """`exact`; or, where frames were given up, spoiled or never taken, `partial` or `unseen`."""
+    failures: list = field(default_factory=list)
+    frames: Counter = field(default_factory=Counter)
+    resumptions: list = field(default_factory=list)
+
+
+def run(rig, seed, count, on_fault=lambda name: None):
+    rng, outcome = random.Random(seed), Outcome(resumptions=rig.resumptions)
+    for fault in schedule(rig, rng, count):
+        on_fault(fault.__name__)
+        fault(rig, rng)
+        outcome.faults[fault.__name__] += 1
+        time.sleep(rng.uniform(0, 0.6))
+    rig.finish()
+
+    stored = rig.shell.json("export", "--format", "jsonl")
+    for seat in rig.seats:
+        journal = seat.journal()
+        outcome.frames.update(kind for kind, *_ in journal if kind in ("given up", "spoiled"))
+        for number in sorted({number for _, number, _ in journal}):
+            hands = [hand for hand in stored if hand["site"] == site_of(seat.name, number)]
+            events = [(time_ms, kind) for kind, n, time_ms in journal if n == number]
+            _judge(outcome, site_of(seat.name, number), recording_of(number), hands, events)
+    counted = losses(rig.client)
+    outcome.frames.update({"lost": counted.frames_lost, "set aside": counted.frames_set_aside})
+    outcome.failures += _doubled_records(rig) + _leftovers(rig)
+    return outcome
+
+
+def _judge(outcome, site, recording, hands, events):
+    blind = _blind_spells(events)
+    truths = samples.truth(recording)
+    for number, verdict in grade(truths, hands).items():
+        start, end = _spans(recording)[number]
+        is_touched = any(a <= end + _NEXT_DEAL_MS and start <= b for a, b in blind)
+        seen_ms = end - start - sum(max(0, min(b, end) - max(a, start)) for a, b in blind)
+        if verdict == "exact" or (is_touched and verdict.startswith("partial")):
+            outcome.hands[verdict.partition(":")[0]] += 1
+        elif verdict == "missing" and is_touched and seen_ms < _NEXT_DEAL_MS:
+            outcome.hands["unseen"] += 1
+        else:
+            outcome.failures.append(f"{site}: {number} at {start}-{end}, blind {blind}: {verdict}")
+    known = set(map(hand_id, truths))
+    for hand in hands:
+        if hand["status"] == "verified" and hand["hand_id"] not in known:
+            outcome.failures.append(f"{site}: {hand['hand_id']} was verified but never played")
+
+
+def _blind_spells(events):
+    """From each frame that came to nothing to the next keyframe that did not."""
+    harmed = {time_ms for time_ms, kind in events if kind in ("given up", "spoiled", "killed")}
+    keyframes = sorted({time_ms for time_ms, kind in events if kind == "keyframe"} - harmed)
+    spells = {}
+    for start in sorted(harmed):
+        spells.setdefault(next((key for key in keyframes if key > start), float("inf")), start)
+    return [(start, end) for end, start in spells.items()]
+
+
+@cache
+def _spans(recording):
+    """When each hand is played, by a run without faults."""
+    origin = next(samples.shots(recording)).time_ms
+    hands = [r for r, *_ in samples.outputs(samples.frames(recording)) if r.kind == "hand"]
+    return {
+        hand.hand_id: [round(at.timestamp() * 1000) - origin for at in (hand.time, hand.ended)]
+        for hand in hands
+    }
+
+
+def _doubled_records(rig):
+    """The store would hide a hand that subscribers heard twice."""
+    entries = [entry for _, entry in rig.client.xrange(keys.HANDS) if entry[b"kind"] == b"hand"]
+    hands = [json.loads(entry[b"json"]) for entry in entries]
+    counts = Counter((h["site"], h["hand_id"]) for h in hands if h["status"] == "verified")
+    return [f"{hand} was published {times} times" for hand, times in counts.items() if times > 1]
+
+
+def _leftovers(rig):
+    left = [key.decode() for key in rig.client.keys() if rig.client.pttl(key) not in range(3000)]
+    return [
+        f"{key} is still in Redis"
+        for key in left
+        if not key.startswith(_LASTING_KEYS) and not key.endswith(f":{keys.EVERY_TABLE}")
+    ]

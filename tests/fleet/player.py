@@ -1,0 +1,114 @@
+"""A real agent that watches recordings as if they were a live screen, and keeps a journal.
+
+    python -m tests.fleet.player JOURNAL FIRST_ROUND START_MS SPEED
+
+Each round has a profile with a site of its own, so the store cannot fill one round's loss from
+another's hands. SIGUSR1 steps the clock, SIGUSR2 spoils the next frame, and SIGTERM ends the round.
+"""
+
+import json
+import signal
+import sys
+import threading
+from itertools import count, cycle
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from glyphs.profile import make_profile, remember
+from pipeline.capture.agent import Agent
+from pipeline.capture.files import paced
+from pipeline.streams.connection import client_for
+from pipeline.streams.frames import MAX_BYTES
+from pipeline.streams.messages import Sight
+from tests import samples
+from workers import capture
+from workers.credentials import agent_identity
+from workers.logs import configure_logging, ship_logs
+from workers.settings import Settings
+
+RECORDINGS = samples.SIX_HANDED, samples.SHORT_STACKS
+HOUR_MS = 3_600_000
+
+
+def recording_of(round_number):
+    return RECORDINGS[round_number % len(RECORDINGS)]
+
+
+def site_of(agent, round_number):
+    return f"{agent} {round_number}"
+
+
+class Player:
+    def __init__(self, journal, speed):
+        self._journal, self._speed = Path(journal).open("a", buffering=1), speed  # noqa: SIM115
+        self._settings = Settings.load()
+        self._name = agent_identity(self._settings.url)
+        self._places, self._is_spoiling, self._clock_ms = {}, False, 0
+        self._steps = cycle([-HOUR_MS, 25 * HOUR_MS, -24 * HOUR_MS])
+        self.is_ending = False
+
+    def step_clock(self, *_):
+        self._clock_ms += next(self._steps)
+
+    def spoil(self, *_):
+        self._is_spoiling = True
+
+    def end(self, *_):
+        self.is_ending = True
+
+    def play(self, first_round, start_ms):
+        ship_logs(client_for(self._settings.url), self._name, self._name)
+        uplink = capture.open_uplink(self._settings, self._name)
+        give_up = uplink._give_up
+
+        def note_loss(parcel, is_full):
+            self._note("given up", *self._places[parcel.table, parcel.seq])
+            give_up(parcel, is_full)
+
+        uplink._give_up = note_loss
+        with uplink:
+            for number in count(first_round):
+                self._play_round(uplink, number, start_ms if number == first_round else 0)
+                if self.is_ending:
+                    break
+            capture._await_delivery(uplink, threading.Event())
+
+    def _play_round(self, uplink, number, start_ms):
+        site = f'site = "{site_of(self._name, number)}"'.encode()
+        text = samples.POKERTH.files["profile.toml"].replace(b'site = "PokerTH"', site)
+        files = samples.POKERTH.files | {"profile.toml": text}
+        agent = Agent(self._name, [remember(make_profile("round", files, "this round"))])
+        origin = next(samples.shots(recording_of(number))).time_ms
+        shots = (s for s in samples.shots(recording_of(number)) if s.time_ms - origin >= start_ms)
+        for shot in paced(shots, self._speed):
+            place = number, shot.time_ms - origin
+            if uplink.waiting == uplink._spool.count:
+                self._note("safe", *place)  # all before this would outlast a kill
+            agent.start_afresh(uplink.keyframes_wanted())
+            seen = agent.watch(shot._replace(time_ms=shot.time_ms + self._clock_ms))
+            uplink.send([(table, self._as_sent(table, frame, place)) for table, frame in seen])
+        uplink.send(agent.close())
+
+    def _as_sent(self, table, frame, place):
+        self._places[table, frame.seq] = place
+        if frame.key:
+            self._note("keyframe", *place)
+        if self._is_spoiling and frame.sight is Sight.VISIBLE:
+            self._is_spoiling = False
+            self._note("spoiled", *place)
+            is_oversized = frame.seq % 4 == 0 and self._settings.spool_mb > 100
+            return replace(frame, tiles=bytes(MAX_BYTES) if is_oversized else b"junk")
+        return frame
+
+    def _note(self, *event):
+        self._journal.write(json.dumps(event) + "\n")
+
+
+if __name__ == "__main__":
+    configure_logging("agent")
+    player = Player(sys.argv[1], float(sys.argv[4]))
+    signal.signal(signal.SIGUSR1, player.step_clock)
+    signal.signal(signal.SIGUSR2, player.spoil)
+    signal.signal(signal.SIGTERM, player.end)
+    player.play(int(sys.argv[2]), int(sys.argv[3]))
