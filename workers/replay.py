@@ -47,6 +47,7 @@ def replay(
             outgoing += agents[index].watch(shot)
             if count % _SHOTS_AT_ONCE == 0:
                 frames.publish(hub.client, outgoing)
+                hub.supervise()
                 on_progress(min(recording.progress for recording in recordings))
                 yield from follower.new_hands()
                 for table, frame in dict(outgoing).items():

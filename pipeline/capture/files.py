@@ -11,11 +11,10 @@ from pathlib import Path
 import av
 import numpy as np
 from av.stream import Disposition
-from av.video.reformatter import VideoReformatter
 from PIL import Image
 
 from glyphs.errors import RailbirdError
-from glyphs.geometry import Pixels
+from pipeline.capture.converter import Converter
 from pipeline.capture.recorder import FORMAT
 from pipeline.capture.shot import Shot
 from pipeline.streams.tiles import MAX_SIDE
@@ -48,9 +47,10 @@ class Video:
 
     def __iter__(self) -> Iterator[Shot]:
         seconds = reached = 0.0
-        reformatter = VideoReformatter()
+        converter = Converter()
         with self._open() as container:
             stream = self._moving_picture(container)
+            stream.thread_type = "AUTO"  # by default only slices, and most videos have one
             origin = (container.start_time or 0) / av.time_base
             step = 1 / float(stream.guessed_rate or 10)
             try:
@@ -64,7 +64,7 @@ class Video:
                         seconds = max(seconds, stated)
                         self.progress = seconds / self._seconds if self._seconds else 0.0
                         time_ms = round((self._start + seconds) * 1000)
-                        yield Shot(_upright_pixels(frame, reformatter), time_ms)
+                        yield Shot(converter.bgrx(frame), time_ms)
             except av.FFmpegError as error:
                 raise RailbirdError(
                     f"{self.path} is damaged after {seconds:.1f} s: {error.strerror}"
@@ -96,15 +96,6 @@ class Video:
             )
         except (av.FFmpegError, OSError) as error:
             raise RailbirdError(f"cannot read {self.path} as a video: {error.strerror}") from error
-
-
-def _upright_pixels(frame: av.VideoFrame, reformatter: VideoReformatter) -> Pixels:
-    """A phone stores its picture as its panel lies, and notes how to turn it."""
-    # Threads would cost more than they save, and the other cores have the reading to do.
-    pixels = reformatter.reformat(frame, format="bgra", threads=1).to_ndarray().view(np.uint8)
-    if turns := round(frame.rotation / 90) % 4:
-        return np.ascontiguousarray(np.rot90(pixels, turns))
-    return pixels
 
 
 class ImageFolder:

@@ -17,7 +17,7 @@ _KEEN_FOR_MS = 1500  # a window that has just opened may not have drawn its tabl
 _KEEN_BUT_STILL_MS = 500
 _IDLE_MS = 2000
 _SETTLED_MS = 20_000  # while every table is in its place
-_STILL_MS = 60_000  # for a change that falls between the grid's points
+_STILL_MS = 120_000  # for a change that the grid does not show
 _BURST = 40  # searches in a row, after which a screen that never rests gets only
 _SEARCHES_A_SECOND = 2
 
@@ -26,6 +26,7 @@ class _Change(IntEnum):
     """Of the screen outside its tables, since the last search."""
 
     NONE = 0
+    """Or only where it has changed before with no table coming of it: a clock, a chat."""
     SLIGHT = 1
     STIRRING = 2
 
@@ -33,6 +34,7 @@ class _Change(IntEnum):
 class SearchPacer:
     def __init__(self) -> None:
         self._searched = np.zeros((0, 0), np.int16)
+        self._changed = self._restless = np.zeros((0, 0), bool)
         self._settled: list[Box] = []
         self._windows: list[tuple[int, Box, bool]] = []
         self._change = _Change.NONE
@@ -42,7 +44,7 @@ class SearchPacer:
     def is_due(self, shot: Shot, settled: Sequence[Box], any_astray: bool) -> bool:
         """`settled` are the grounds of the tables that are in place. True counts as a search."""
         now = shot.time_ms
-        self._change = max(self._change, self._notice(shot, settled))
+        self._change = max(self._change, self._notice(shot, settled, any_astray))
         if self._change is _Change.STIRRING:
             self._keen_until_ms = now + _KEEN_FOR_MS
         if now <= self._keen_until_ms:
@@ -56,10 +58,13 @@ class SearchPacer:
         if allowance < 1 or rested_ms < rest_ms:
             return False
         self._searched, self._searched_ms, self._change = _samples(shot), now, _Change.NONE
+        if now <= self._keen_until_ms:
+            self._changed = self._restless = np.zeros(self._searched.shape, bool)
+        self._restless = self._restless | self._changed
         self._allowance = min(_BURST, allowance) - 1
         return True
 
-    def _notice(self, shot: Shot, settled: Sequence[Box]) -> _Change:
+    def _notice(self, shot: Shot, settled: Sequence[Box], any_astray: bool) -> _Change:
         windows = [(window.id, window.box, window.minimised) for window in shot.windows or ()]
         is_rearranged = windows != self._windows or any(b not in settled for b in self._settled)
         self._windows, self._settled = windows, list(settled)
@@ -71,12 +76,13 @@ class SearchPacer:
                 return _Change.NONE
         if (samples := _samples(shot)).shape != self._searched.shape:
             return _Change.STIRRING
-        changed = np.abs(samples - self._searched) > _GRAIN
+        changed = self._changed = np.abs(samples - self._searched) > _GRAIN
         for box in settled:
             changed[Box(*(side // _GRID for side in box)).grown(1).slices] = False
-        if not changed.any():
-            return _Change.NONE
-        return _Change.STIRRING if _is_table_sized(changed) else _Change.SLIGHT
+        if _is_table_sized(changed):
+            return _Change.STIRRING
+        is_news = (changed if any_astray else changed & ~self._restless).any()
+        return _Change.SLIGHT if is_news else _Change.NONE
 
 
 def _samples(shot: Shot) -> NDArray[np.int16]:
@@ -84,5 +90,7 @@ def _samples(shot: Shot) -> NDArray[np.int16]:
 
 
 def _is_table_sized(changed: np.ndarray) -> bool:
+    if np.count_nonzero(changed) < _STIR:
+        return False
     ys, xs = np.nonzero(changed)
-    return len(xs) >= _STIR and int(min(np.ptp(xs), np.ptp(ys))) >= _SMALLEST_TABLE
+    return int(min(np.ptp(xs), np.ptp(ys))) >= _SMALLEST_TABLE

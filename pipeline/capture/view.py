@@ -37,8 +37,9 @@ class View:
         for name, (anchor, spec) in self.placement.profile.fields().items():
             if name.endswith(".name"):
                 green = self.bgrx[spec.box.moved(*self.placement.anchors[anchor]).slices][..., 1]
-                ink = np.abs(green - np.median(green)).ravel() if green.size else np.zeros(1)
-                masks.append(ink > max(_FAINTEST_NAME, 0.65 * ink.max()))
+                if len(levels := green.astype(np.int16).ravel()):
+                    ink = np.abs(levels - np.sort(levels)[len(levels) // 2])
+                    masks.append(ink > max(_FAINTEST_NAME, 0.65 * int(ink.max())))
         return np.concatenate(masks)
 
     def _look(self) -> None:

@@ -25,7 +25,9 @@ class TileEncoder:
         self._grid = rows, columns = _grid(width, height)
         self._sent = np.zeros((rows * TILE, columns * TILE), np.uint32)
         self._fresh = np.zeros_like(self._sent)
+        # More effort makes a whole picture smaller, but not a difference.
         self._compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
+        self._later_compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
 
     def encode(self, bgrx: Pixels) -> bytes:
         rows, columns = self._grid
@@ -43,7 +45,8 @@ class TileEncoder:
             return b""
         changed[changed.nonzero()] = shows
         planes = tiles[shows].reshape(-1, 4)[:, 2::-1].T
-        return self._compressor.compress(np.packbits(changed).tobytes() + planes.tobytes())
+        compressor, self._compressor = self._compressor, self._later_compressor
+        return compressor.compress(np.packbits(changed).tobytes() + planes.tobytes())
 
     def encode_rgb(self, picture: Pixels) -> bytes:
         bgrx = np.zeros((*picture.shape[:2], 4), np.uint8)

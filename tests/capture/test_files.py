@@ -9,7 +9,7 @@ from glyphs.errors import RailbirdError
 from glyphs.geometry import Box
 from pipeline.capture.files import open_recording
 from pipeline.capture.recorder import Recorder
-from tests.samples import SIX_HANDED, shots, video
+from tests.samples import SHORT_STACKS, SIX_HANDED, shots, video
 
 
 def save(path, shade, mode="RGB"):
@@ -44,6 +44,13 @@ def test_a_recording_holds_the_tables_exactly_at_their_times_and_nothing_else(tm
     for shot in played:
         assert np.array_equal(shot.rgb[box.slices], by_time[shot.time_ms].rgb[box.slices])
         assert shot.rgb.sum() == shot.rgb[box.slices].sum()
+
+
+def test_a_lossless_video_gives_the_pixels_that_pyav_gives():
+    with av.open(video(SHORT_STACKS)) as container:
+        ours = list(islice(shots(SHORT_STACKS), 25))
+        for shot, frame in zip(ours, container.decode(video=0), strict=False):
+            assert np.array_equal(shot.rgb, frame.to_ndarray(format="rgb24"))
 
 
 def film(path, picture, rotation=0, **colour):

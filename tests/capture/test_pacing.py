@@ -22,8 +22,8 @@ def test_play_at_a_table_starts_no_search():
     assert searches(GROUND) == []
 
 
-def test_a_small_change_elsewhere_is_searched_now_and_then():
-    assert len(searches(Box(600, 100, 40, 40))) == 2
+def test_a_small_change_elsewhere_is_searched_once_and_then_seldom():
+    assert np.diff(searches(Box(600, 100, 40, 40), seconds=200)).tolist() == [120_000]
 
 
 def test_a_table_sized_change_is_searched_at_once_but_not_for_ever():
