@@ -17,8 +17,8 @@ import threading
 import time
 from collections import Counter
 from contextlib import suppress
-from pathlib import Path
 
+from benchmarks.usage import cpu_seconds, megabytes
 from tests.pokerth.client import Client, Desktop, Game
 from tests.pokerth.truth import grade, logged_hands
 from workers.settings import Settings
@@ -47,16 +47,6 @@ class Meter:
             while data := (ready := select.select([caller, server], [], [])[0][0]).recv(1 << 20):
                 self.sent += len(data) * (ready is caller)
                 (server if ready is caller else caller).sendall(data)
-
-
-def cpu_seconds(process):
-    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
-    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
-
-
-def megabytes(process):
-    pages = int(Path(f"/proc/{process.pid}/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGESIZE") / 1e6
 
 
 def play(clients, seconds):
@@ -96,9 +86,9 @@ def measure(tables, seconds):
             clients[-1].deal()
         play(clients, SETTLING_SECONDS)
 
-        before = time.monotonic(), cpu_seconds(agent), meter.sent
+        before = time.monotonic(), cpu_seconds(agent.pid), meter.sent
         play(clients, seconds)
-        after = time.monotonic(), cpu_seconds(agent), meter.sent
+        after = time.monotonic(), cpu_seconds(agent.pid), meter.sent
         assert agent.poll() is None, "the agent ended"
         elapsed, cpu, sent = (end - start for start, end in zip(before, after, strict=True))
 
@@ -111,7 +101,8 @@ def measure(tables, seconds):
             grades.update(verdicts(client, count, list(map(json.loads, lines))))
         share, rate, each = 100 * cpu / elapsed, sent / elapsed / 1000, max(1, tables)
         print(
-            f"{tables} tables: {share:.2f}% of a core, {rate:.1f} KB/s, {megabytes(agent):.0f} MB"
+            f"{tables} tables: {share:.2f}% of a core, {rate:.1f} KB/s, "
+            + f"{megabytes(agent.pid):.0f} MB"
             + f"; each {share / each:.2f}% and {rate / each:.1f} KB/s; hands {dict(grades)}"
             * bool(tables)
         )

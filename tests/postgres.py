@@ -32,7 +32,9 @@ class Server:
         for _ in range(600):
             if self._process is None or self._process.poll() is not None:
                 self._process = subprocess.Popen(
-                    [self._programs / "postgres", *flags], stderr=subprocess.DEVNULL, **self._options
+                    [self._programs / "postgres", *flags],
+                    stderr=subprocess.DEVNULL,
+                    **self._options,
                 )
             with suppress(psycopg.OperationalError):
                 return self.connect().close()

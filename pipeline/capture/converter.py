@@ -42,7 +42,9 @@ class Converter:
         shape = frame.height, frame.planes[0].line_size, 4
         width_before, self._width = self._width, frame.width
         if (shape, frame.width) == (self._padded.shape, width_before):
-            changed = np.flatnonzero((blue != before[0]) | (green != before[1]) | (red != before[2]))
+            changed = np.flatnonzero(
+                (blue != before[0]) | (green != before[1]) | (red != before[2])
+            )
             if len(changed) <= _WORTH_PATCHING * len(green):
                 self._padded = self._padded.copy()
                 words = self._padded.reshape(-1, _WORD, 4)

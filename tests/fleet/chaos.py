@@ -100,7 +100,7 @@ def _doubled_records(rig):
 
 
 def _leftovers(rig):
-    left = [key.decode() for key in rig.client.keys() if rig.client.pttl(key) not in range(3000)]
+    left = [k.decode() for k in rig.client.scan_iter() if rig.client.pttl(k) not in range(3000)]
     return [
         f"{key} is still in Redis"
         for key in left

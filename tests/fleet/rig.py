@@ -16,7 +16,7 @@ from tests.system.conftest import running_shell, until
 from workers.stages import Stage
 
 SPEED = 3
-_SPOOLS_MB = {"roomy": 1000, "cramped": 2}
+_SPOOLS_MB = {"roomy": 1000, "cramped": 1}
 
 
 class Seat:

@@ -43,6 +43,10 @@ class RedisServer:
         )
         until(self._answers)
 
+    @property
+    def pid(self):
+        return self._process.pid
+
     def kill(self):
         self._process.kill()
         self._process.wait()

@@ -1,0 +1,20 @@
+"""`railbird worker`, but no table gains from a crop that another table has shown.
+
+Many copies of one recording would otherwise be cheaper to read than as many real tables.
+"""
+
+from structlog.contextvars import get_contextvars
+
+from glyphs.memory import Memory
+from railbird.cli.main import main
+
+_get = Memory.get
+
+
+def _get_for_this_table(memory, style, crop, read):
+    return _get(memory, (get_contextvars().get("stream"), style), crop, read)
+
+
+if __name__ == "__main__":
+    Memory.get = _get_for_this_table
+    main()
