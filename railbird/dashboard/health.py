@@ -8,7 +8,8 @@ from msgspec import Struct
 from pipeline.poker.records import Status
 from railbird.dashboard.backend import Sources
 from railbird.dashboard.routing import ENTRY_ID, MOST_A_PAGE, answers
-from workers import failures
+from workers.failures import Failure, failures
+from workers.failures import retry as retry_job
 from workers.flow import Flow, flow
 from workers.presence import LogEvent, Process, log_events, processes
 from workers.status import PipelineStatus, pipeline_status
@@ -21,7 +22,7 @@ class Overview(Struct):
     status: PipelineStatus
     flow: Flow
     processes: list[Process]
-    failures: list[failures.Failure]
+    failures: list[Failure]
 
 
 class Summary(Struct):
@@ -44,14 +45,14 @@ def summary(sources: Sources) -> Summary:
 def pipeline(sources: Sources) -> Overview:
     client = sources.redis
     status = pipeline_status(client, sources.settings.url)
-    return Overview(status, flow(client, status), processes(client), failures.failures(client))
+    return Overview(status, flow(client, status), processes(client), failures(client))
 
 
 @answers("POST", "/jobs/{job}/retry")
-def retry(sources: Sources, job: str) -> list[failures.Failure]:
+def retry(sources: Sources, job: str) -> list[Failure]:
     """Queue a failed job again, and list those that are left."""
-    failures.retry(sources.redis, job)
-    return failures.failures(sources.redis)
+    retry_job(sources.redis, job)
+    return failures(sources.redis)
 
 
 @answers("GET", "/logs")
