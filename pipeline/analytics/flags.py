@@ -1,4 +1,4 @@
-"""The statistics that a hand either counts towards or not. docs/statistics.md defines each."""
+"""The statistics that a hand either counts towards or not. docs/queries.md defines each."""
 
 from enum import StrEnum, auto
 

@@ -21,6 +21,8 @@ from typer.main import get_command
 
 from glyphs.profile import ProfileSpec
 from pipeline.analytics.flags import Flag
+from pipeline.poker.rules import HouseRules
+from pipeline.reducer.display import Display
 from pipeline.store.views import NAMES as VIEWS
 from railbird import open_store
 from railbird.cli.main import app
@@ -31,6 +33,7 @@ SNAPSHOT = Path(__file__).with_name("surface.txt")
 MODULES = ("railbird", "railbird.arena", "railbird.draw_poker", "railbird.models", "railbird.odds")
 
 _PROTOCOLS = ("__enter__", "__iter__", "__next__")
+_TABLES = {"rules": HouseRules, "display": Display}  # of a profile, which the pipeline reads
 
 
 def promised():
@@ -46,6 +49,7 @@ def current():
         *of_routes(dashboard(None).openapi()),
         *(line for name, kind in records["$defs"].items() for line in _record(name, kind, records)),
         *_keys("profile ", profile, profile),
+        *(line for table, kind in _TABLES.items() for line in _profile_table(table, kind)),
         *_views(),
         *(f"statistic {flag}" for flag in Flag),
     }
@@ -164,6 +168,11 @@ def _keys(path, node, root, closed=()):
         yield from (f"{path}: {json.dumps(value)}" for value in node["enum"])
     elif node.get("type") not in (None, "object", "array", "null"):
         yield f"{path}: {node['type']}"
+
+
+def _profile_table(table, kind):
+    schema = msgspec.json.schema(kind)
+    return _keys(f"profile .{table}", schema, schema)
 
 
 def _views():

@@ -24,6 +24,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 import railbird
+from pipeline.store.views import NAMES as VIEWS
 from pipeline.streams import records
 from railbird.cli.main import app
 from railbird.cli.settings import shared_first
@@ -33,6 +34,7 @@ from tests.histories.cases import PLAIN
 from tests.histories.texts import one, written
 from tests.release.command_lines import find, parse, words_of
 from tests.release.conftest import RELEASES, unpack_store
+from tests.release.surface import current
 from workers.private_redis import private_redis
 from workers.settings import Settings
 
@@ -186,3 +188,27 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     listed = re.findall(r"\(docs/([\w-]+\.md)", PAGES[0].read_text("utf-8"))
     assert set(listed) == {page.name for page in PAGES[1:]}
+
+
+def manual(name):
+    return (samples.ROOT / "docs" / name).read_text("utf-8")
+
+
+def test_the_manual_names_every_key_and_statistic():
+    pages = {"profile": "profiles.md", "record": "subscribing.md", "statistic": "queries.md"}
+    lacking = set()
+    for kind, path in (line.partition(":")[0].split(" ", 1) for line in current()):
+        name = re.sub("(?<!probe)_(flop|turn|river)$", "", re.findall(r"\w+", path)[-1])
+        if kind in pages and name.islower() and not re.search(rf"\b{name}\b", manual(pages[kind])):
+            lacking.add((kind, name))
+    assert lacking == set()
+
+
+def test_the_columns_that_the_manual_gives_are_in_the_views():
+    table = manual("queries.md").partition("| View |")[2].partition("\n\n")[0]
+    rows = [re.findall(r"`(\w+)`", row) for row in table.splitlines()[2:]]
+    assert {view for view, *_ in rows} == set(VIEWS)
+    with railbird.open_store() as store:
+        for view, *columns in rows:
+            (found,) = store.sql(f"SELECT * FROM {view}")
+            assert set(columns) <= set(found)

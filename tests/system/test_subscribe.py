@@ -88,7 +88,7 @@ def test_names_cannot_steer_the_terminal(shell, client, records):
     assert any("fish&chips folds" in line for line in lines)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/records.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/subscribing.md"])
 def test_the_example_in_the_docs_runs(shell, client, records, page):
     (example,) = re.findall("```python\n(.*?)```", (samples.ROOT / page).read_text("utf-8"), re.S)
     example = example.replace("subscribe(", "subscribe(from_start=True, follow=False, ")
