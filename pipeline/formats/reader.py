@@ -19,6 +19,9 @@ BLOCK = 2**16
 """Bytes to feed at once. The first block decides the format."""
 LONGEST_HAND = 2**18  # characters; a long real hand has 20,000
 
+_SUMMARY = re.compile(r"^\W*PokerStars Tournament #\d", re.MULTILINE)
+_TRANSLATED = re.compile(r"\A\W*.{0,20}PokerStars.{0,30}\d{6}.*\d ?\D? ?/ ?\D?\d")
+
 
 class Passage(NamedTuple):
     """The text of one hand."""
@@ -128,6 +131,16 @@ class HistoryReader:
     def _passage(self, text: str) -> Passage:
         assert self.format is not None
         return Passage(self._file, self._line, self.format, text.rstrip() + "\n")
+
+
+def why_no_history(head: bytes) -> str:
+    """Of a file whose first block has no format."""
+    text = decoder_for(head).decode(head)
+    if _SUMMARY.search(text):
+        return "a tournament's summary, which holds no hands"
+    if _TRANSLATED.match(text):
+        return "not in English: set PokerStars to save its hand histories in English"
+    return "not a hand history" if head else "empty"
 
 
 def _recognise(head: str) -> Format | None:

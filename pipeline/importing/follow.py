@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from pipeline.formats.reader import BLOCK, HistoryReader, Passage
+from pipeline.formats.reader import BLOCK, HistoryReader, Passage, why_no_history
 from pipeline.importing.crew import encodable, read_all
-from pipeline.importing.importer import NOT_A_HISTORY, Importer
+from pipeline.importing.importer import Importer
 from pipeline.importing.sources import cause_of, files_under, is_archive
 from pipeline.importing.summary import Verdict
 from pipeline.store.rows import Derived
@@ -67,7 +67,9 @@ class Follower:
                     return
                 if (reader := HistoryReader(encodable(str(path)), block)).format is None:
                     if len(block) == BLOCK:  # a shorter one may yet become a history
-                        self._importer.remark(Verdict.IGNORED, str(path), None, NOT_A_HISTORY)
+                        self._importer.remark(
+                            Verdict.IGNORED, str(path), None, why_no_history(block)
+                        )
                     return
                 self._tails[path] = _Tail(reader)
                 self._importer.summary.files += 1

@@ -4,14 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
-from pipeline.formats.reader import BLOCK, HistoryReader, Passage
+from pipeline.formats.reader import BLOCK, HistoryReader, Passage, why_no_history
 from pipeline.importing.crew import Crew, Reading, encodable
 from pipeline.importing.sources import READ_ERRORS, Source, cause_of, files_under, sources
 from pipeline.importing.summary import KEPT_REMARKS, ImportSummary, Remark, Verdict
 from pipeline.store.hands import HandStore
 from pipeline.store.rows import Derived
-
-NOT_A_HISTORY = "not a hand history"
 
 _FIRST_BATCH, _FULL_BATCH = 250, 1500
 """Hands. Small batches get the helpers going; large ones cost the store less."""
@@ -102,9 +100,7 @@ class Importer:
             if reader is None:
                 reader = HistoryReader(encodable(source.name), block)
                 if reader.format is None:
-                    self.remark(
-                        Verdict.IGNORED, source.name, None, NOT_A_HISTORY if block else "empty"
-                    )
+                    self.remark(Verdict.IGNORED, source.name, None, why_no_history(block))
                     return
                 self.summary.files += 1
             self.take(reader.feed(block) if block else reader.finish())

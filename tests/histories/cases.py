@@ -152,6 +152,16 @@ CASES = {
         ),
         {"A": "-1", "B": "99", "C": "-91"},
     ),
+    "both cash out, as GGPoker words it": (
+        stars(
+            THREE,
+            ALL_IN + "B: Chooses to EV Cashout; river; B: Pays Cashout Risk ($19);"
+            "C: Receives Cashout ($9);" + SHOWS + "B collected $199 from pot",
+            201,
+            2,
+        ),
+        {"A": "-1", "B": "80", "C": "-91"},
+    ),
     "the better hand is mucked": (
         stars(
             THREE,

@@ -41,6 +41,7 @@ def test_dead_and_late_blinds_are_told_from_the_real_ones():
         ("rake", "9s] [Kd]", "8s] [Kd]", "The board is both"),
         ("rake", "C: calls $10\n", "", "stops at C's turn on the river"),
         ("rake", "A: folds", "A: folds\nZ: folds", "Z acts, but has no seat"),
+        ("rake", "B collected", "B: buys insurance for $3\nB collected", "a side bet"),
         ("dead blinds", "C: checks", "D: posts small blind $1", "the same post twice"),
         ("rake", "Seat 3: C", "Seat 2: C", "listed twice"),
         ("pot-limit", "€16 to €23", "€17 to €24", "the rules allow 12 to 23"),
@@ -97,6 +98,18 @@ def test_chat_is_not_play(said):
     assert one(chatty) == one(PLAIN)
 
 
+def test_notices_may_stand_among_the_seats_and_chat_may_be_cut_short():
+    text = PLAIN.replace("Seat 1", "Z has returned\nSeat 1", 1)
+    text = text.replace("Seat 3", 'A said, "ok: checks\nY leaves the table\nSeat 3', 1)
+    assert one(text) == one(PLAIN)
+
+
+@pytest.mark.parametrize("buy_in", ["Rs. 136.50+Rs. 13.50 INR", "100 SC", "$1+$1+$0.20 USD", "9+1"])
+def test_a_buy_in_is_kept_as_written(buy_in):
+    title = f"Tournament #7, {buy_in} Hold'em No Limit - Level I (1/2) - 2026/07/01 12:00:00 ET"
+    assert one(PLAIN.replace(HEADING, title)).tournament.buy_in == buy_in
+
+
 @pytest.mark.parametrize(
     ("title", "facts"),
     [
@@ -111,6 +124,11 @@ def test_chat_is_not_play(said):
         ("PokerStars Home Game #1: {My club}  Hold'em No Limit ($1/$2 CAD)", {"currency": "CAD"}),
         ("PokerStars Hand #1:  Hold'em No Limit (Rs. 1 / Rs. 2)", {"currency": "INR"}),
         ("PokerStars Hand #1:  Hold'em No Limit (1/2)", {"currency": "play", "tournament": None}),
+        ("PokerStars Hand #1:  Hold'em No Limit (1,00 €/2,00 €)", {"currency": "EUR"}),
+        (
+            "Poker Hand #TM1: Tournament #9, Mini (1/3 paid) Hold'em No Limit - Level3(1/2(0))",
+            {"big_blind": 2},
+        ),
         ("Poker Hand #RC1: Hold'em No Limit ($1/$2)", {"site": "GGPoker", "hand_id": "RC1"}),
         (
             "Full Tilt Rush Hand #1:  Hold'em No Limit (¥1/¥2)",
@@ -137,12 +155,21 @@ def test_headings_of_rooms_and_years(title, facts):
         ("2026/07/01 12:00:00 ET", 16),
         ("2026/07/01 - 12:00:00 (ET)", 16),
         ("2026/07/01 20:00:00 CUST [2026/07/01 8:00:00 ET]", 12),
+        ("2026/07/01 12:00:00 EDT", 16),
+        ("2026/07/01 12:00:00 AWST", 4),
         ("2026/07/01 9:00 UTC [2026/07/01 10:00 CET]", 9),
     ],
 )
 def test_times_become_utc(written, hour):
     hand = one(PLAIN.replace("2026/07/01 12:00:00 ET", written))
     assert hand.time == datetime(2026, 7, 1, hour, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("hour", [5, 6])
+def test_the_local_time_tells_apart_the_hour_that_new_york_has_twice(hour):
+    written = f"2026/11/01 {hour + 1}:30:00 CET [2026/11/01 1:30:00 ET]"
+    hand = one(PLAIN.replace("2026/07/01 12:00:00 ET", written))
+    assert hand.time == datetime(2026, 11, 1, hour, 30, tzinfo=UTC)
 
 
 @pytest.mark.parametrize("game", ["Omaha Pot Limit", "6+ Hold'em No Limit", "Razz Limit"])

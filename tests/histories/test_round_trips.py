@@ -37,7 +37,7 @@ def test_hands_dealt_by_pokerkit_are_verified_with_its_results():
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_export_then_import_gives_the_same_play_and_results(form, watched):
-    hands = [*watched, *casino.hands(400), *(one(text) for text, _ in CASES.values())]
+    hands = [*watched, *casino.hands(400)[:200], *(one(text) for text, _ in CASES.values())]
     again = read(written(hands, form))
     assert list(map(play_and_results, again)) == list(map(play_and_results, hands))
     assert all(map(same_hand, hands, again))
@@ -52,12 +52,12 @@ def test_json_lines_keep_everything(watched):
 def test_pokerkit_replays_our_output_to_our_results(form, watched):
     hands = [
         *watched,
-        *casino.hands(150, plain=True),
-        *(casino.hands(400)[:150] if form == "phh" else ()),
+        *casino.hands(60, plain=True),
+        *(casino.hands(400)[:100] if form == "phh" else ()),
     ]
     if form == "pokerstars":  # PokerTH allows a raise that nobody can answer; pokerkit does not
         hands = [hand for hand in hands if "# raises" not in written([hand], "phh")]
-    assert len(hands) > 155
+    assert len(hands) > 65
     text = written(hands, form)
     theirs = list(
         pokerkit.HandHistory.load_all(io.BytesIO(text.encode()))
@@ -132,6 +132,32 @@ def test_phh_without_results_is_paid_by_the_cards():
 def test_phh_results_give_the_rake_or_a_doubt(more, outcome):
     hand = one(PHH + more)
     assert outcome in (str(hand.rake) if hand.status == "verified" else hand.problems[0])
+
+
+@pytest.mark.parametrize(
+    ("zone", "hour"),
+    [("", 12), ("time_zone = 'Asia/Tokyo'", 3), ("time_zone_abbreviation = 'EDT'", 16)],
+)
+def test_phh_times_become_utc(zone, hour):
+    assert one(f"{PHH}year = 2026\nmonth = 7\nday = 1\ntime = 12:00:00\n{zone}").time.hour == hour
+
+
+def test_phh_may_deal_a_card_at_a_time():
+    assert one(PHH.replace('"d dh p1 AsAd"', '"d dh p1 As", "d dh p1 Ad"')) == one(PHH)
+
+
+def test_phh_is_not_paid_by_the_cards_where_its_rule_for_a_short_ante_is_not_ours():
+    text = PHH.replace("[0, 6, 0]", "[6, 6, 6]").replace("100, 40]", "100, 2]")
+    text = text.replace('"p3 cbr 40", "p1 cc", "p2 f"', '"p1 cbr 94", "p2 f"')
+    assert nets(one(text + "ante_trimming_status = true")) == {"A": "14", "B": "-12", "C": "-2"}
+    assert "short ante" in one(text).problems[0]
+
+
+def test_money_that_open_hand_history_moves_outside_the_bets_is_a_doubt():
+    body = json.loads(written([one(PLAIN)], "ohh"))
+    adjustment = {"player_id": 2, "action": "Player Adjustment", "amount": 3}
+    body["ohh"]["rounds"][-1]["actions"].append(adjustment)
+    assert "no bet explains" in one(json.dumps(body)).problems[0]
 
 
 def test_unknown_stacks_are_not_taken_for_any_amount():

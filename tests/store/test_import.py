@@ -51,6 +51,15 @@ def test_a_folder_of_everything_is_read_by_content_and_again_changes_nothing(tra
     assert (list(tracker.hands()), list(tracker.players())) == before
 
 
+def test_the_rest_of_a_pokerstars_folder_is_told_for_what_it_is(tracker, tmp_path):
+    (folder := tmp_path / "hands").mkdir()
+    (folder / "a").write_text("PokerStars Tournament #7, No Limit Hold'em\n9 players", "utf-8-sig")
+    (folder / "b").write_text("Partie PokerStars n°1234567 : Hold'em (1 €/2 € EUR)\n", "utf-16")
+    (folder / "c").write_text(PLAIN)
+    summary, french = tracker.import_histories(folder).remarks
+    assert "tournament's summary" in summary.cause and "not in English" in french.cause
+
+
 def test_files_that_cannot_be_read_cost_only_themselves(tracker, tmp_path):
     (tmp_path / "cut.zip").write_bytes(zipped(a=PLAIN)[:-30])
     (tmp_path / "bomb.zip").write_bytes(zipped(a=PLAIN + " " * 20_000_000))

@@ -33,6 +33,7 @@ _KINDS = {name.lower(): kind for kind, name in schema.ACTIONS.items()}
 _LIMITS = {code: limit for limit, code in schema.BET_TYPES.items()}
 _CURRENCIES = {CHIPS_CODE: CHIPS, PLAY_CODE: PLAY_MONEY, "PLAY": PLAY_MONEY, NO_CODE: UNKNOWN}
 _STREETS = {street.value: street for street in Street}
+_OUTSIDE_MONEY = {"add to pot", "added to pot", "player adjustment"}
 _decoder = json.JSONDecoder(parse_float=Decimal)
 
 
@@ -71,6 +72,8 @@ def read_hand(text: str) -> Account:
             name = action.action = action.action.strip().lower()
             if name in _KINDS or name in ("dealt cards", "shows cards", "mucks cards"):
                 _act(account, street or Street.RIVER, seat_of(action.player_id), action)
+            elif name in _OUTSIDE_MONEY and action.amount:
+                account.problems.append(f"Money that no bet explains is moved, by `{name}`.")
 
     # Files list players who wait for a seat in the game, often without saying so.
     active = {step.seat for step in account.steps} | {post[0] for post in account.posts}

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, time
 from decimal import Decimal
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Struct
@@ -20,6 +19,7 @@ from pipeline.formats.values import (
     read_name,
     read_seat,
 )
+from pipeline.formats.zones import zone_named
 from pipeline.poker.account import Account, Step
 from pipeline.poker.betting import BOARD_SIZE, Kind, Street
 from pipeline.poker.money import CURRENCIES
@@ -50,7 +50,8 @@ class _Fields(Struct):
     month: int | None = None
     day: int | None = None
     clock: Any = msgspec.field(default=None, name="time")
-    time_zone: str = "UTC"
+    time_zone: str = ""
+    time_zone_abbreviation: str = "UTC"
     currency: str | None = None
     currency_symbol: str | None = None
     seats: list[int] | None = None
@@ -140,10 +141,7 @@ def _heading(fields: _Fields, seats: list[int], limit: Limit) -> Account:
 def _time(fields: _Fields) -> datetime | None:
     if not (fields.year and fields.month and fields.day):
         return None
-    try:
-        zone = ZoneInfo(fields.time_zone)
-    except (KeyError, ValueError, OSError):
-        zone = ZoneInfo("UTC")
+    zone = zone_named(fields.time_zone or fields.time_zone_abbreviation)
     try:
         day = datetime(fields.year, fields.month, fields.day)
         clock = time.fromisoformat(str(fields.clock or "00:00"))
@@ -193,6 +191,7 @@ def _play(account: Account, actions: list[str], seats: list[int]) -> None:
         return seats[int(match[1]) - 1]
 
     board: tuple[str, ...] = ()
+    dealt: dict[int, tuple[str, ...]] = {}
     street = Street.PREFLOP
     for action in actions:
         words, _, comment = action.partition("#")
@@ -211,7 +210,11 @@ def _play(account: Account, actions: list[str], seats: list[int]) -> None:
                 account.mucked.add(seat_of(player))
             case [_, "sm", "-"] | []:
                 pass
-            case ["d", "dh", player, cards] | [player, "sm", cards]:
+            case ["d", "dh", player, cards]:  # which may come one at a time
+                seat = seat_of(player)
+                dealt[seat] = dealt.get(seat, ()) + read_cards(cards)
+                account.reveal(seat, dealt[seat])
+            case [player, "sm", cards]:
                 account.reveal(seat_of(player), read_cards(cards))
             case _:
                 raise UnreadableError(f"{excerpt(action)} is not an action of Hold'em")
@@ -234,5 +237,13 @@ def _pay(account: Account, fields: _Fields, seats: list[int]) -> None:
         account.collected = dict(zip(seats, map(exact, fields.winnings), strict=True))
         if not any(account.collected.values()):
             account.problems.append("The winnings are all zero, so the result is not recorded.")
+    elif not fields.ante_trimming_status and _has_short_ante(account):
+        # The format would let that player win every ante in full, which no room does.
+        account.problems.append("No result is recorded, and a player is all in for a short ante.")
     account.rake = None if fields._rake is None else exact(fields._rake)
     account.cash_outs = {seat: (exact(paid), exact(fee)) for seat, paid, fee in fields._cash_outs}
+
+
+def _has_short_ante(account: Account) -> bool:
+    antes = {seat: chips for seat, kind, chips in account.posts if kind is Kind.POST_ANTE}
+    return any(account.stacks[seat] == ante < max(antes.values()) for seat, ante in antes.items())

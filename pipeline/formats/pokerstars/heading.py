@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl
-from zoneinfo import ZoneInfo
 
 from pipeline.formats.values import (
     NO_TIME,
@@ -16,6 +15,7 @@ from pipeline.formats.values import (
     read_amount,
     read_name,
 )
+from pipeline.formats.zones import zone_named
 from pipeline.poker.account import Account
 from pipeline.poker.money import CURRENCIES
 from pipeline.poker.records import CHIPS, PLAY_MONEY, Source, Tournament
@@ -25,7 +25,6 @@ SITE = "PokerStars"
 CLUB = "Railbird "
 """An exported hand keeps what the format has no place for where a home game has its club's name."""
 MISSING = "the line that gives the hand's number and game is missing or damaged"
-EASTERN = "America/New_York"
 LIMITS = {
     Limit.POT_LIMIT_PREFLOP: "Pot Limit Pre-Flop, No Limit Post-Flop",
     Limit.NO_LIMIT: "No Limit",
@@ -43,33 +42,21 @@ _TITLE = re.compile(
 )
 _LETTER = re.compile(r"[^\W_]")
 _ROOMS = {"pokerstars": SITE, "poker": "GGPoker"}
-_TOURNAMENT = re.compile(r"Tournament #(\w+),? *([^ ]*[\d+][^ ,]*(?: [A-Z]{3}\b)?|Freeroll)?", re.I)
+_TOURNAMENT = re.compile(
+    r"Tournament #(\w+),? *(?:Table #\d+, )?"
+    r"((?:Rs\. |[^ ])*[\d+][^ ,]*(?: (?-i:[A-Z]{2,3})\b)?|Freeroll)?",
+    re.IGNORECASE,
+)
 _HOLDEM = re.compile(
     r"(?:Hold['’ ]?em|NLH) \(?(?:Fixed )?(" + "|".join(LIMITS.values()) + ")", re.I | re.ASCII
 )
 _OTHER_RULES = re.compile(r"(?:6\+|Six Plus|Short Deck|Split|Swap|Unfold) Hold['’ ]?em", re.I)
 _LEVEL = re.compile(r"Level ?([IVXLCDM]+|\d+)", re.IGNORECASE)
-_MONEY = r"((?:[^\d\s(),/]{1,4} ?)?)(\d[\d.,]*)"
+_MONEY = r"((?:[^\d\s(),/]{1,4} ?)?)(\d[\d.,]*)(?: ?([€$£]))?"
 _STAKES = re.compile(rf"[(,] ?{_MONEY} ?/ ?{_MONEY}([^)]*)\)")
 _CAP = re.compile(r"(\d[\d.,]*) Cap")
 _CODE = re.compile(r"\b[A-Z]{3}\b")
 _TIME = re.compile(r"(\d{4})[/-](\d\d?)[/-](\d\d?)[ -]+(\d\d?):(\d\d)(?::(\d\d))?(?: \(?([A-Z]+))?")
-_ZONES = {
-    "UTC": "UTC",
-    "GMT": "UTC",
-    "ET": EASTERN,
-    "CT": "America/Chicago",
-    "MT": "America/Denver",
-    "PT": "America/Los_Angeles",
-    "WET": "Europe/Lisbon",
-    "CET": "Europe/Paris",
-    "CEST": "Europe/Paris",
-    "EET": "Europe/Helsinki",
-    "MSK": "Europe/Moscow",
-    "IST": "Asia/Kolkata",
-    "AET": "Australia/Sydney",
-    "BRT": "America/Sao_Paulo",
-}
 _TABLE = re.compile(r"Table (?:ID )?'(.*)'(.*)")
 _MAX_SEATS = re.compile(r"(\d\d?)-[Mm]ax")
 _BUTTON = re.compile(r"Seat #(\d\d?) is the button")
@@ -125,7 +112,9 @@ def read_title(line: str) -> Account:
 @lru_cache(maxsize=256)
 def _game(text: str) -> dict[str, Any]:
     """The account's fields that are the same from hand to hand."""
-    game, stakes = _HOLDEM.search(text), _STAKES.search(text)
+    game = _HOLDEM.search(text)
+    # A tournament's name comes before the game's, and may look like stakes.
+    stakes = (game and _STAKES.search(text, game.end())) or _STAKES.search(text)
     if other := _OTHER_RULES.search(text):
         raise OtherGameError(other[0])
     if not stakes:
@@ -135,9 +124,10 @@ def _game(text: str) -> dict[str, Any]:
         raise OtherGameError(name.strip(" -(") or "another game")
 
     limit = next(limit for limit, words in LIMITS.items() if words.casefold() == game[1].casefold())
-    symbol, low, _, high, extras = stakes.groups()
+    before, low, after, _, high, _, extras = stakes.groups()
+    symbol = read_name(before.strip() or after or "")
     fixed = limit is Limit.FIXED_LIMIT  # whose stakes are the two sizes of bet
-    cap, code, symbol = _CAP.search(extras), _CODE.search(extras), read_name(symbol.strip())
+    cap, code = _CAP.search(extras), _CODE.search(extras)
     fields = {
         "limit": limit,
         "small_blind": None if fixed else read_amount(low),
@@ -176,14 +166,20 @@ def _restore(account: Account, kept: dict[str, str]) -> None:
 
 def _time(text: str) -> datetime | None:
     """The local time comes with Eastern time in brackets, which is the more dependable."""
-    found = _TIME.findall(text)
+    found = sorted(_TIME.findall(text), key=lambda time: (time[6] != "UTC", time[6] != "ET"))
     if not found:
         return None
-    *parts, zone = min(found, key=lambda time: (time[6] != "UTC", time[6] != "ET"))
-    year, month, day, hour, minute, second = [int(part or 0) for part in parts]
+    time = _in_utc(found[0])
+    # When the clocks go back an hour comes twice, and the local time says which is meant.
+    if len(found) > 1 and (again := _in_utc(found[0], fold=1)) != time:
+        time = again if again == _in_utc(found[1]) else time
+    return None if time == NO_TIME else time
+
+
+def _in_utc(written: tuple[str, ...], fold: int = 0) -> datetime:
+    year, month, day, hour, minute, second = [int(part or 0) for part in written[:6]]
+    zone = zone_named(written[6] or "ET")
     try:
-        local = ZoneInfo(_ZONES.get(zone or "ET", "UTC"))
-        time = datetime(year, month, day, hour, minute, second, tzinfo=local).astimezone(UTC)
+        return datetime(year, month, day, hour, minute, second, 0, zone, fold=fold).astimezone(UTC)
     except (ValueError, OverflowError):
         raise UnreadableError(f"{year}/{month}/{day} {hour}:{minute:02} is not a time") from None
-    return None if time == NO_TIME else time

@@ -28,6 +28,8 @@ _DEALT = re.compile(r"Dealt to (.+) \[([^\]]*)\]")
 _RETURNED = re.compile(rf"Uncalled bet \({_A}\) returned to (.+)")
 _COLLECTED = re.compile(rf"(.+) collected \(?{_A}\)? from (?:the )?(?:main |side )?pot(?:-\d+)?")
 _CASHED_OUT = re.compile(rf"(.+) cashed out the hand for {_A}(?: \| Cash Out Fee {_A})?")
+_INSURED = re.compile(rf"(Receives Cashout|Pays Cashout Risk) \({_A}\)")
+_SIDE_BET = re.compile(r"(?:insurance|cash ?out)\D*\d", re.IGNORECASE)
 _SHOWS = re.compile(r"(.+) shows \[([^\]]*)\](?: for .*)?")
 _TOTAL = re.compile(rf"Total pot {_A}")
 _FEES = re.compile(rf"\| *(?:Rake|Jackpot|Bingo|Fortune|Tax|JP Fee) {_A}")
@@ -98,6 +100,7 @@ class _Reader:
         self._street = Street.PREFLOP
         self._boards: dict[int, tuple[str, ...]] = {}
         self._collected: dict[int, int] = {}
+        self._risks: dict[int, int] = {}
         self._showed: set[int] = set()
         self._dealt_to: list[int] = []
         self._summary: dict[int, str] = {}
@@ -105,12 +108,11 @@ class _Reader:
     def read(self, lines: list[str]) -> None:
         account, seats, steps = self.account, self._seats, self.account.steps
         at = 1 if lines and read_table(account, lines[0]) else 0
-        while at < len(lines) and (match := _SEAT.fullmatch(lines[at])):
-            self._sit(*match.groups())
-            at += 1
-        if not seats:
-            raise UnreadableError("no seats are listed")
         for index in range(at, len(lines)):
+            # Notices of players who come and go may stand among the seats.
+            if not (steps or account.posts) and (match := _SEAT.fullmatch(lines[index])):
+                self._sit(*match.groups())
+                continue
             name, _, rest = lines[index].rpartition(": ")
             if name in seats and (speech := _speech(rest)):
                 _, kind, chips, total, cards, all_in = speech
@@ -123,6 +125,8 @@ class _Reader:
                 break
             else:
                 self._narrate(lines[index], name, rest)
+        if not seats:
+            raise UnreadableError("no seats are listed")
         if account.total_pot is None:
             account.problems.append("The text stops before the hand's summary.")
         self._finish()
@@ -177,6 +181,15 @@ class _Reader:
         elif " shows " in line and (match := _SHOWS.fullmatch(line)) and match[1] in seats:
             self._showed.add(seats[match[1]])
             account.reveal(seats[match[1]], read_cards(match[2]))
+        elif speaker in seats and (match := _INSURED.fullmatch(rest)):
+            if match[1] == "Receives Cashout":
+                account.cash_out(seats[speaker], read_amount(match[2]), 0)
+            else:
+                _add(self._risks, seats[speaker], read_amount(match[2]))
+        elif speaker in seats and _SIDE_BET.search(rest):
+            account.problems.append(f"{read_name(speaker)} has a side bet that cannot be read.")
+        elif ' said, "' in speaker:
+            return
         elif speaker and (speech := _speech(rest)) and (speech.kind or speech.chips):
             account.problems.append(f"{read_name(speaker[:60])} acts, but has no seat.")
         elif line.rstrip(".").lower() == "hand cancelled":
@@ -215,6 +228,11 @@ class _Reader:
             for seat, text in self._summary.items():
                 for won in _SUMMARY_WIN.findall(text):
                     _add(self._collected, seat, read_amount(won))
+        # GGPoker pays a winner who cashed out the whole pot, and then takes the risk back.
+        for seat, risk in self._risks.items():
+            if (won := self._collected.pop(seat, 0)) < risk:
+                account.problems.append(f"{account.who(seat)} pays back more than was won.")
+            account.cash_out(seat, max(0, won - risk), 0)
         account.collected = self._collected
         account.mucked -= self._showed
         account.boards = [board for _, board in sorted(self._boards.items())]

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from urllib.parse import urlencode
-from zoneinfo import ZoneInfo
 
 from pipeline.formats.pokerstars.describe import describe
-from pipeline.formats.pokerstars.heading import CLUB, EASTERN, LIMITS, SITE
+from pipeline.formats.pokerstars.heading import CLUB, LIMITS, SITE
 from pipeline.formats.pokerstars.read import RUNS
 from pipeline.formats.text import distinct_names, printable, street_totals
 from pipeline.formats.values import NO_TIME
+from pipeline.formats.zones import zone_named
 from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Kind, Street
 from pipeline.poker.money import SYMBOLS
 from pipeline.poker.positions import button_of
@@ -86,7 +86,7 @@ class _Writer:
         if hand.tournament:
             game = _tournament(hand.tournament, game)
         time = hand.time or NO_TIME
-        eastern = time.astimezone(ZoneInfo(EASTERN)) if time.year > 1 else time
+        eastern = time.astimezone(zone_named("ET")) if time.year > 1 else time
         return (
             f"{SITE} Hand #{number}: {club}{' ' * (not hand.tournament)}{game} ({stakes}) - "
             f"{time:%Y/%m/%d %H:%M:%S} UTC [{eastern:%Y/%m/%d %H:%M:%S} ET]"
