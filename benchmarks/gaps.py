@@ -40,7 +40,8 @@ def main(trials, folders):
             if errors := tape.errors(fault, *place):
                 wrong += 1
                 print(f"    {fault} {place}: {errors[0]}")
-        print(f"{name:<24} {trials} faults, {wrong} with a wrong or doubled hand", flush=True)
+        whole = "{} of {} verified".format(*tape.verified)
+        print(f"{name:<24} {whole}; {trials} faults, {wrong} with a wrong or doubled hand")
         failures += wrong
     for seed, noise in zip(range(trials), cycle(test_noise.NOISES)):
         test_noise.test_no_wrong_hand_is_verified_and_pokerkit_agrees(seed, noise)

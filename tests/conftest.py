@@ -18,11 +18,30 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+SLOW_FOLDERS = {"fleet", "system", "release", "practice", "learning", "reading"}
+
+
+def pytest_configure(config):
+    # xdist would begin with the files that have most tests, and leave the slow ones for last.
+    config.option.loadscopereorder = False
+
+
+def pytest_collection_modifyitems(items):
+    """The quick files come last, so that both cores finish together."""
+    items.sort(key=lambda item: item.path.parent.name not in SLOW_FOLDERS)
+
 
 @pytest.fixture(autouse=True)
 def _own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("RAILBIRD_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("RAILBIRD_LOG_LEVEL", raising=False)
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """The current folder, which is a `shell`'s too."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ from pytest import approx
 from pipeline.draw.game import DrawHand, Ending
 from pipeline.odds.cards import parse_cards
 from railbird import RailbirdError
-from tests.odds.commands import words
+from tests.commands import words
 
 
 class Stacked(Random):

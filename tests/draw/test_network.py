@@ -10,7 +10,7 @@ from pipeline.draw.network import network
 from pipeline.draw.rules import classify, discards
 from railbird import RailbirdError, draw_poker
 from railbird.draw_poker import HandClass, Tables
-from tests.odds.commands import records, run, words
+from tests.commands import records, run, words
 
 IMPOSSIBLE = [(0, 1), (0, 2), (1, 2)]
 POSSIBLE = [changes for changes in product(range(4), range(3)) if changes not in IMPOSSIBLE]

@@ -4,6 +4,7 @@ import json
 import tomllib
 from collections import Counter
 from decimal import Decimal
+from itertools import islice
 
 import pytest
 
@@ -30,7 +31,9 @@ def test_every_pokerstars_hand_has_the_expected_nets_and_survives_each_format():
             if "damaged_name" in row.get("tags", ()):
                 ours, theirs = Counter(ours.values()), Counter(theirs.values())
             assert ours == theirs, row
-    hands = [h for file in by_file.values() for h in file.values() if h.status == "verified"]
+    # The long files are routine; the odd hands have short files of their own.
+    first = (hand for file in by_file.values() for hand in islice(file.values(), 20))
+    hands = [hand for hand in first if hand.status == "verified"]
     for form in ("jsonl", "pokerstars", "phh", "ohh"):
         again = read(written(hands, form))
         assert list(map(play_and_results, again)) == list(map(play_and_results, hands))

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 from PIL import Image
@@ -19,15 +20,20 @@ def known():
     return "".join(json.loads(row)["text"] for row in glyphs("--json").splitlines())
 
 
-@pytest.fixture
-def library():
+@pytest.fixture(scope="module")
+def taught(tmp_path_factory):
     """It learned 0 to 6 at 00:16:40, 7 at 00:33:20 and 8 at 00:50:00, on the first day of 1970."""
-    library = Library(railbird_home())
+    library = Library(home := tmp_path_factory.mktemp("taught"))
     batches = [amounts(20, "0123456"), ["$70.11", "$27.35"], ["$80.11", "$28.35"], ["$1.23"]]
     for number, texts in enumerate(batches, 1):
         with library.editing("club") as notebook:
             notebook.learn(stacks(SANS, texts), number * 1000)
-    return library
+    return home
+
+
+@pytest.fixture
+def library(taught):
+    return Library(shutil.copytree(taught, railbird_home()))
 
 
 def test_what_was_learned_survives_a_restart_and_is_listed(library):

@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 from railbird import RailbirdError
+from tests.commands import records, run, words
 from tests.odds import oracle
-from tests.odds.commands import records, run, words
 
 
 def test_rank_names_the_category_and_the_best_five():

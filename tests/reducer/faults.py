@@ -39,6 +39,11 @@ class Tape:
             self._states.append(msgspec.msgpack.encode(reducer.state))
             self._hands += [(index, hand) for hand in _hands(reducer, [batch])]
 
+    @property
+    def verified(self):
+        """How many hands are verified with no fault, and how many there are."""
+        return sum(hand.status is Status.VERIFIED for _, hand in self._hands), len(self._truths)
+
     def any_place(self, rng):
         """Gaps of a frame, of a street and of several hands are about equally likely."""
         cut = rng.randrange(1, len(self.batches) - 1)

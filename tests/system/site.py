@@ -10,6 +10,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import numpy as np
 from msgspec.structs import replace
 
+from glyphs.reader import table_reader
 from pipeline.evidence import pictures
 from pipeline.formats.export import Format, write
 from pipeline.streams import frames
@@ -64,13 +65,13 @@ def stocked(shell):
 
 
 def _smudged(field, value):
-    rng, encoder = np.random.default_rng(1), None
+    rng, reader, encoder = np.random.default_rng(1), table_reader(samples.POKERTH), None
     for frame, canvas in pictures(samples.frames(samples.SHORT_STACKS)):
         if canvas is None:
             yield frame
             continue
         picture, box = canvas.picture.copy(), canvas.boxes[field]
-        if any((event.field, event.value) == (field, value) for event in canvas.read()):
+        if reader.read(picture, field, box).value == value:
             picture[box.slices] = rng.integers(0, 256, picture[box.slices].shape)
         encoder = TileEncoder(canvas.key.width, canvas.key.height) if frame.key else encoder
         yield replace(frame, tiles=encoder.encode_rgb(picture))

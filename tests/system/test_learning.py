@@ -7,6 +7,7 @@ from glyphs.reader import table_reader
 from pipeline.learning.exchange import Publisher, adopt_sheets
 from pipeline.learning.library import Library
 from pipeline.streams import keys
+from tests.commands import invoke, json_lines
 from tests.learning.lessons import SANS, amounts, line, stacks
 
 
@@ -23,9 +24,9 @@ def test_glyphs_their_undoing_and_the_switch_reach_workers_through_redis(shell, 
     with library.editing(profile.name) as notebook:
         notebook.learn(stacks(SANS, amounts(20)), 0)
     assert worker() == (True, "$87.65")
-    shell.run("glyphs", "off")
+    invoke("glyphs", "off")
     assert worker() == (False, "$87.65")
-    shell.run("glyphs", "forget", "--character", "8")
+    invoke("glyphs", "forget", "--character", "8")
     assert worker() == (False, None)
     library.set_learning(True)
     library.remove(profile.name)
@@ -39,6 +40,6 @@ def test_a_replay_learns_an_unknown_font_by_itself(shell):
     shell.run("table", "--theme", "classic", "--font", "font.ttf", "--hands", 2, "--video", "t.mkv")
     hands = shell.json("replay", "t.mkv", "--profile", "practice-classic", "--json")
     assert [hand["status"] for hand in hands] == ["verified"] * 2
-    learned = [row for row in shell.json("glyphs", "--json") if row["sheet"].startswith("amounts")]
+    learned = [row for row in json_lines("glyphs", "--json") if row["sheet"].startswith("amounts")]
     assert {row["profile"] for row in learned} == {"practice-classic"}
     assert sum(row["text"].isdigit() for row in learned) >= 3

@@ -6,6 +6,7 @@ import pytest
 
 from pipeline.capture.files import open_recording
 from pipeline.poker.records import Hand
+from tests.commands import invoke, json_lines, refusal
 from tests.histories.cases import BLINDS, CASES, PLAIN, THREE
 from tests.histories.texts import one, stars
 from tests.pokerth.client import Desktop
@@ -26,9 +27,9 @@ def records(lines):
     return [msgspec.convert(line, Hand) for line in lines]
 
 
-def test_a_video_of_stored_hands_is_replayed_as_hands_of_another_site(shell):
+def test_a_video_of_stored_hands_is_replayed_as_hands_of_another_site(shell, here):
     (shell.folder / "a.txt").write_text(PLAIN + BROKEN + STRADDLE)
-    shell.run("import", "a.txt")
+    invoke("import", "a.txt")
     filmed = shell.run("table", "--site", "PokerStars", "--theme", "classic", "--video", "a.mkv")
     assert "Skipped hand 99: it is partial" in filmed.stderr
     read = records(shell.json("replay", "a.mkv", "--json"))
@@ -36,7 +37,7 @@ def test_a_video_of_stored_hands_is_replayed_as_hands_of_another_site(shell):
     truths = sorted(map(one, (PLAIN, STRADDLE)), key=lambda hand: len(hand.seats))
     read.sort(key=lambda hand: len(hand.seats))
     assert [differences(*pair) for pair in zip(truths, read, strict=True)] == [[], []]
-    assert len(shell.json("hands", "--json")) == 5
+    assert len(json_lines("hands", "--json")) == 5
 
 
 @needs_windows
@@ -64,11 +65,11 @@ def test_real_windows_are_read_by_live_capture(shell):
         assert table.returncode == 0
 
 
-def test_bots_play_by_default_and_a_seed_repeats_them(shell):
+def test_bots_play_by_default_and_a_seed_repeats_them(here):
     pictures = []
     for name, seed in (("a.mkv", 1), ("b.mkv", 1), ("c.mkv", 2)):
-        shell.run("table", "--video", name, "--hands", 1, "--seed", seed, *SMALL)
-        pictures.append([shot.bgrx.tobytes() for shot in open_recording(shell.folder / name)])
+        invoke("table", "--video", name, "--hands", 1, "--seed", seed, *SMALL)
+        pictures.append([shot.bgrx.tobytes() for shot in open_recording(here / name)])
     assert pictures[0] == pictures[1] != pictures[2]
 
 
@@ -84,8 +85,8 @@ def test_bots_play_by_default_and_a_seed_repeats_them(shell):
         (["a.txt", "--font", "a.txt"], "no scalable TrueType"),
     ],
 )
-def test_trouble_is_named(shell, arguments, cause):
-    (shell.folder / "a.txt").write_text(PLAIN)
-    (shell.folder / "kept.mkv").write_text("mine")
-    assert cause in shell.error("table", *arguments, DISPLAY="")
-    assert (shell.folder / "kept.mkv").read_text() == "mine"
+def test_trouble_is_named(here, arguments, cause):
+    (here / "a.txt").write_text(PLAIN)
+    (here / "kept.mkv").write_text("mine")
+    assert cause in refusal("table", *arguments, DISPLAY="")
+    assert (here / "kept.mkv").read_text() == "mine"

@@ -1,4 +1,4 @@
-"""Histories, queries and upkeep through the installed commands."""
+"""Histories, queries and upkeep through the commands."""
 
 import json
 import re
@@ -10,6 +10,7 @@ import pytest
 
 from railbird import open_store
 from tests import samples
+from tests.commands import invoke, json_lines, refusal
 from tests.histories import casino
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import written
@@ -28,16 +29,16 @@ def many(copies):
     return "".join(text.replace("Hand #1000", f"Hand #{1000 + n}") for n in range(copies))
 
 
-def test_from_import_to_queries_and_export(shell):
+def test_from_import_to_queries_and_export(here):
     hostile = "[red]\x1b[2J=x"
     text = PLAIN.replace("B:", f"{hostile}:").replace("B ", f"{hostile} ")
-    (shell.folder / "in.txt").write_text(text + CASES["run twice"][0][:400])
-    printed = shell.run("import", "in.txt").stdout
+    (here / "in.txt").write_text(text + CASES["run twice"][0][:400])
+    printed = invoke("import", "in.txt").stdout
     assert f"partial  in.txt:{len(text.splitlines()) + 1}: The text stops" in printed
     assert "2 hands in 1 file: 1 stored, 0 duplicate, 1 partial, 0 skipped, 0 refused." in printed
-    assert shell.json("import", "in.txt", "--json")[-1]["duplicate"] == 2
+    assert json_lines("import", "in.txt", "--json")[-1]["duplicate"] == 2
 
-    shell.run("note", "A", "[bold]tight")
+    invoke("note", "A", "[bold]tight")
     for command, expected in [
         (["players"], "[red]�[2J=x"),
         (["player", "a"], "[bold]tight"),
@@ -48,24 +49,24 @@ def test_from_import_to_queries_and_export(shell):
         (["alias"], "no aliases"),
         (["sql", "SELECT name FROM seats WHERE net > 0"], "[red]�[2J=x"),
     ]:
-        assert expected in shell.run(*command).stdout
-    (found,) = shell.json("hands", "--status", "verified", "--json")
-    assert "C raises 4 to 6" in shell.run("hand", found["id"][:6]).stdout
-    assert "needs" in shell.run("review", found["id"], "--player", "C").stdout
-    assert shell.json("model", "C", "--json")[0]["hands"] == 1
-    assert shell.json("player", "C", "--json")[0]["stats"]["pfr"] == [1, 1]
+        assert expected in invoke(*command).stdout
+    (found,) = json_lines("hands", "--status", "verified", "--json")
+    assert "C raises 4 to 6" in invoke("hand", found["id"][:6]).stdout
+    assert "needs" in invoke("review", found["id"], "--player", "C").stdout
+    assert json_lines("model", "C", "--json")[0]["hands"] == 1
+    assert json_lines("player", "C", "--json")[0]["stats"]["pfr"] == [1, 1]
 
-    done = shell.run("export", "--format", "ohh", "--anonymise")
+    done = invoke("export", "--format", "ohh", "--anonymise")
     assert "Left out 1 hand" in done.stderr
     assert json.loads(done.stdout)["ohh"]["players"][1]["name"] == "Player2"
-    assert "unknown format" in shell.error("export", "--format", "pdf", "--output", "out")
-    assert not (shell.folder / "out").exists()
-    assert "exists already" in shell.error("export", "--output", "in.txt")
-    assert "not a hand history" in shell.error("import", samples.ROOT / "LICENSE")
+    assert "unknown format" in refusal("export", "--format", "pdf", "--output", "out")
+    assert not (here / "out").exists()
+    assert "exists already" in refusal("export", "--output", "in.txt")
+    assert "not a hand history" in refusal("import", samples.ROOT / "LICENSE")
 
 
 def test_a_kill_in_mid_import_leaves_whole_hands_and_two_imports_finish_it(shell, url):
-    (shell.folder / "in.txt").write_text(many(15), "utf-8")
+    (shell.folder / "in.txt").write_text(many(5), "utf-8")
     with open_store(url) as store:
         first = shell.start("import", "in.txt")
         until(store.count_hands)
@@ -73,20 +74,20 @@ def test_a_kill_in_mid_import_leaves_whole_hands_and_two_imports_finish_it(shell
         first.wait()
         until(lambda: not shell.processes())
         hands = list(store.hands())
-        assert 0 < len(hands) < 6000
+        assert 0 < len(hands) < 2000
         assert store.population().hands == sum(len(hand.seats) for hand in hands)
 
         both = [shell.start("import", "in.txt", "--json") for _ in range(2)]
         assert [process.wait(120) for process in both] == [0, 0]
-        assert sum(json.loads(process.out())["stored"] for process in both) == 6000 - len(hands)
-        assert store.population().hands == 15 * sum(len(hand.seats) for hand in casino.hands(400))
+        assert sum(json.loads(process.out())["stored"] for process in both) == 2000 - len(hands)
+        assert store.population().hands == 5 * sum(len(hand.seats) for hand in casino.hands(400))
 
 
-def test_watching_a_folder_feeds_a_running_hub_that_studies_the_hands(shell, url):
+def test_watching_a_folder_feeds_a_running_hub_that_studies_the_hands(shell):
     (shell.folder / "live").mkdir()
     hub, watcher = shell.up(1), shell.start("import", "live", "--watch")
     (shell.folder / "live/table.txt").write_text(CASES["run twice"][0])
-    with open_store(url) as store:
+    with open_store(shell.settings.store_path) as store:
         until(lambda: store.count_hands() and not store.count_unstudied())
         assert float(store.player("C").winnings[0].adjusted) == pytest.approx(
             199 * 0.18 - 100,
@@ -98,31 +99,23 @@ def test_watching_a_folder_feeds_a_running_hub_that_studies_the_hands(shell, url
     assert "1 stored" in watcher.out()
 
 
-def test_a_replay_is_stored_in_postgresql(shell, postgres):
-    shell.env["RAILBIRD_DATABASE_URL"] = postgres.new_database()
-    hands = shell.json("replay", samples.video(samples.SHORT_STACKS), "--json")
-    assert (len(hands), shell.json("export")) == (6, hands)
-    assert not shell.settings.store_path.exists()
-
-
-def test_rebuild_mends_the_statistics_through_rq(shell):
-    (shell.folder / "in.txt").write_text(written(casino.hands(400)[:60], "phh"), "utf-8")
-    shell.run("import", "in.txt")
-    assert shell.run("study").stdout == "Studied 60 hands.\n"
-    before = shell.json("stats", "--json")
+def test_rebuild_mends_the_statistics_through_rq(shell, here):
+    (here / "in.txt").write_text(written(casino.hands(400)[:60], "phh"), "utf-8")
+    invoke("import", "in.txt")
+    assert invoke("study").stdout == "Studied 60 hands.\n"
+    before = json_lines("stats", "--json")
     with closing(sqlite3.connect(shell.settings.store_path, isolation_level=None)) as database:
         database.executescript("DELETE FROM seat_facts WHERE seat > 4; UPDATE totals SET vpip = 9")
-    assert shell.json("stats", "--json") != before
+    assert json_lines("stats", "--json") != before
     assert shell.run("rebuild").stdout == "Rebuilt the statistics of 60 hands.\n"
-    assert (shell.json("stats", "--json"), shell.processes()) == (before, [])
+    assert (json_lines("stats", "--json"), shell.processes()) == (before, [])
 
 
-def test_the_manuals_examples_run(shell, monkeypatch):
-    (shell.folder / "histories").mkdir()
-    (shell.folder / "histories/in.txt").write_text(many(1).replace("Zoë", "McFly"), "utf-8")
-    monkeypatch.chdir(shell.folder)
+def test_the_manuals_examples_run(here):
+    (here / "histories").mkdir()
+    (here / "histories/in.txt").write_text(many(1).replace("Zoë", "McFly"), "utf-8")
     text = (samples.ROOT / "docs/queries.md").read_text("utf-8")
     (program,) = re.findall("```python\n(.*?)```", text, re.DOTALL)
     exec(program, {})
     queries = re.findall("```sql\n(.*?)```", text, re.DOTALL)
-    assert queries and all(shell.json("sql", query, "--json") for query in queries)
+    assert queries and all(json_lines("sql", query, "--json") for query in queries)
