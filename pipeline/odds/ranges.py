@@ -51,11 +51,6 @@ def holding_name(holding: int) -> str:
     return "".join(NAMES[card] for card in HOLDINGS[holding])
 
 
-def class_name(holding: int) -> str:
-    """Such as `AKo`."""
-    return CLASSES[int(CLASS_OF[holding])]
-
-
 def without(weights: Floats, cards: Cards) -> Floats:
     """The range, less the holdings that use any of these cards."""
     return weights * HOLDING_PILES.avoid(Piles.of(cards))

@@ -11,7 +11,7 @@ from railbird.dashboard.routing import ENTRY_ID, MOST_A_PAGE, answers
 from workers.failures import Failure, failures
 from workers.failures import retry as retry_job
 from workers.flow import Flow, flow
-from workers.presence import LogEvent, Process, log_events, processes
+from workers.presence import SILENT_SECONDS, LogEvent, Process, log_events, processes
 from workers.status import PipelineStatus, pipeline_status
 
 Level = Literal["info", "warning", "error"]
@@ -23,6 +23,8 @@ class Overview(Struct):
     flow: Flow
     processes: list[Process]
     failures: list[Failure]
+    silent_after_seconds: int = SILENT_SECONDS
+    """A process that has not been heard for so long is taken to be down."""
 
 
 class Summary(Struct):

@@ -1,14 +1,13 @@
 """A table's picture for a page, and where its fields lie."""
 
-import io
 from collections.abc import Iterable
 
 from fastapi import Response
 from msgspec import Struct
-from PIL import Image
 
 from glyphs.errors import ProfileError, RailbirdError
 from glyphs.geometry import Box
+from glyphs.png import to_png
 from pipeline.evidence import pictures
 from pipeline.ocr import Canvas
 from pipeline.streams.messages import Frame, Keyframe
@@ -36,5 +35,4 @@ def canvas_at(frames: Iterable[Frame], seq: int) -> Canvas | None:
 def as_image(canvas: Canvas | None) -> Response:
     if canvas is None:
         raise RailbirdError("there is no picture of that frame")
-    Image.fromarray(canvas.picture).save(png := io.BytesIO(), "PNG", compress_level=1)
-    return Response(png.getvalue(), media_type="image/png")
+    return Response(to_png(canvas.picture, effort=1), media_type="image/png")

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from font_source_serif_pro import font_files_ttf
 
-from railbird.practice.figures import Placed, Point, Shape, Text
+from pipeline.poker.betting import Kind
+from railbird.practice.figures import Colour, Placed, Point, Shape, Text
 from railbird.practice.notation import Notation
 from railbird.practice.props import WHITE, pile, rank, suit
-from railbird.practice.scene import BACK, CHAIRS, Label, Player, Scene, Spot
+from railbird.practice.scene import BACK, CHAIRS, Ending, Label, Player, Scene, Spot
 from railbird.practice.theme import Theme
 
 # For each seat, the centres of its plate, its face-down cards, its bet and its button.
@@ -29,22 +30,22 @@ _SIZE, _ROOM = 14, 128
 
 _BLACK, _RED, _BRASS = (20, 16, 12), (200, 16, 24), (176, 140, 72)
 _POST, _OTHER = (16, 150, 160), (84, 40, 140)
-_ICONS = {
-    Label.POST_ANTE: ("ANTE", _POST),
-    Label.POST_SB: ("SB", _POST),
-    Label.POST_BB: ("BB", _POST),
-    Label.POST_STRADDLE: ("STR", _POST),
-    Label.POST_DEAD: ("SB", _POST),
-    Label.POST_EXTRA: ("BB", _POST),
-    Label.FOLD: ("FOLD", (214, 30, 30)),
-    Label.CHECK: ("CHECK", (36, 76, 220)),
-    Label.CALL: ("CALL", (40, 168, 48)),
-    Label.BET: ("BET", (240, 130, 16)),
-    Label.RAISE: ("RAISE", (196, 40, 190)),
-    Label.SHOW: ("SHOW", _OTHER),
-    Label.MUCK: ("MUCK", _OTHER),
-    Label.CASH_OUT: ("CASH", (250, 130, 170)),
-    Label.WINNER: ("WINS", (232, 208, 24)),
+_ICONS: dict[Label, tuple[str, Colour]] = {
+    Kind.POST_ANTE: ("ANTE", _POST),
+    Kind.POST_SB: ("SB", _POST),
+    Kind.POST_BB: ("BB", _POST),
+    Kind.POST_STRADDLE: ("STR", _POST),
+    Kind.POST_DEAD: ("SB", _POST),
+    Kind.POST_EXTRA: ("BB", _POST),
+    Kind.FOLD: ("FOLD", (214, 30, 30)),
+    Kind.CHECK: ("CHECK", (36, 76, 220)),
+    Kind.CALL: ("CALL", (40, 168, 48)),
+    Kind.BET: ("BET", (240, 130, 16)),
+    Kind.RAISE: ("RAISE", (196, 40, 190)),
+    Ending.SHOW: ("SHOW", _OTHER),
+    Ending.MUCK: ("MUCK", _OTHER),
+    Ending.CASH_OUT: ("CASH", (250, 130, 170)),
+    Ending.WINNER: ("WINS", (232, 208, 24)),
 }
 _SCENERY = [
     Placed(Shape(880, 580, (104, 28, 34), 0, rim=(66, 16, 22), grain=4), 440, 290),
@@ -101,7 +102,7 @@ def _icon(label: Label | None, x: int, y: int) -> Iterator[Placed]:
     if label:
         word, colour = _ICONS[label]
         yield Placed(Shape(40, 40, colour), x, y)
-        yield Placed(Text(word, 10, _BLACK if label is Label.WINNER else WHITE, room=36), x, y + 4)
+        yield Placed(Text(word, 10, _BLACK if label is Ending.WINNER else WHITE, room=36), x, y + 4)
     else:
         yield Placed(Shape(40, 40, (58, 58, 62)), x, y)
         yield Placed(Shape(14, 15, (150, 150, 156)), x, y - 6)

@@ -5,7 +5,7 @@ from random import Random
 
 from pipeline.poker.betting import BOARD_SIZE, DEAD_POSTS, POSTS, STREETS, Kind
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN, Action, Hand
-from railbird.practice.scene import BACK, NOTHING, Label, Spot
+from railbird.practice.scene import BACK, NOTHING, Ending, Spot
 from railbird.practice.seating import Seating
 from railbird.practice.stage import LABEL_MS, TOTAL_MS, Stage
 
@@ -21,6 +21,7 @@ class Dealer:
     def __init__(self, stage: Stage, seating: Seating, hand: Hand, random: Random) -> None:
         self._stage, self._seating, self._hand, self._random = stage, seating, hand, random
         self._holes = {shown.seat: shown.cards for shown in hand.shown}
+        self._sold = {cash_out.seat: cash_out.forfeited for cash_out in hand.cash_outs}
         self._raked = NOTHING
 
     def play(self) -> None:
@@ -77,7 +78,7 @@ class Dealer:
             self._seating.excuse(action.seat)
 
     def _put_in(self, action: Action) -> None:
-        self._stage.flash(action.seat, Label(action.kind))
+        self._stage.flash(action.seat, action.kind)
         if action.chips:
             target = Spot.POT if action.kind in DEAD_POSTS else Spot.BET
             self._stage.slide(action.seat, Spot.STACK, target, action.chips)
@@ -120,10 +121,10 @@ class Dealer:
         hand, stage = self._hand, self._stage
         for seat in sorted([*self._holes, *hand.mucked], key=lambda seat: seat in hand.mucked):
             stage.change(seat, cards=self._holes.get(seat, ()))
-            stage.flash(seat, Label.SHOW if seat in self._holes else Label.MUCK)
+            stage.flash(seat, Ending.SHOW if seat in self._holes else Ending.MUCK)
             stage.wait(self._random.randint(400, 900))
         for cash_out in hand.cash_outs:
-            stage.flash(cash_out.seat, Label.CASH_OUT)
+            stage.flash(cash_out.seat, Ending.CASH_OUT)
             stage.wait(LABEL_MS)
 
     def _run_out(self, shared: tuple[str, ...], board: tuple[str, ...]) -> None:
@@ -139,13 +140,13 @@ class Dealer:
 
     def _push(self, run: int) -> None:
         """Side pots go first. The house keeps the winnings of those who cashed out."""
-        stage, sold = self._stage, {cash_out.seat for cash_out in self._hand.cash_outs}
+        stage = self._stage
         for pot in reversed([pot for pot in self._hand.pots if pot.run == run]):
             for share in pot.winners:
-                if share.seat in sold:
-                    scene = stage.scene
-                    stage.show(pot=scene.pot - share.amount, total=scene.total - share.amount)
-                else:
-                    stage.flash(share.seat, Label.WINNER)
-                    stage.slide(share.seat, Spot.POT, Spot.STACK, share.amount)
+                if kept := min(share.amount, self._sold.get(share.seat, NOTHING)):
+                    self._sold[share.seat] -= kept
+                    stage.show(pot=stage.scene.pot - kept, total=stage.scene.total - kept)
+                if paid := share.amount - kept:
+                    stage.flash(share.seat, Ending.WINNER)
+                    stage.slide(share.seat, Spot.POT, Spot.STACK, paid)
             stage.wait(LABEL_MS)

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from font_source_sans_pro import font_files_ttf
 
+from pipeline.poker.betting import Kind
 from pipeline.poker.rules import Limit
-from railbird.practice.figures import Placed, Point, Shape, Text
+from railbird.practice.figures import Colour, Placed, Point, Shape, Text
 from railbird.practice.notation import Notation
 from railbird.practice.props import WHITE, pile, rank, suit
-from railbird.practice.scene import BACK, CHAIRS, Label, Player, Scene, Spot, Stakes
+from railbird.practice.scene import BACK, CHAIRS, Ending, Label, Player, Scene, Spot, Stakes
 from railbird.practice.theme import Theme
 
 # For each seat, the centres of its plate, its bet's chips and its button.
@@ -31,22 +32,22 @@ _SIZE, _ROOM = 15, 130
 _INK, _GOLD, _GREY = (240, 242, 245), (255, 214, 110), (150, 158, 170)
 _MINT, _SKY, _CORAL = (110, 226, 150), (110, 196, 255), (255, 132, 110)
 _SUITS = {"s": (28, 28, 32), "h": (206, 32, 40), "d": (24, 92, 214), "c": (22, 134, 52)}
-_LABELS = {
-    Label.POST_ANTE: ("Ante", _SKY),
-    Label.POST_SB: ("Post SB", _SKY),
-    Label.POST_BB: ("Post BB", _SKY),
-    Label.POST_STRADDLE: ("Straddle", _SKY),
-    Label.POST_DEAD: ("Post", _SKY),
-    Label.POST_EXTRA: ("Post BB", _SKY),
-    Label.FOLD: ("Fold", _GREY),
-    Label.CHECK: ("Check", _MINT),
-    Label.CALL: ("Call", _MINT),
-    Label.BET: ("Bet", _CORAL),
-    Label.RAISE: ("Raise", _CORAL),
-    Label.SHOW: ("Show", _SKY),
-    Label.MUCK: ("Muck", _GREY),
-    Label.CASH_OUT: ("Cash Out", _GOLD),
-    Label.WINNER: ("Winner", _GOLD),
+_LABELS: dict[Label, tuple[str, Colour]] = {
+    Kind.POST_ANTE: ("Ante", _SKY),
+    Kind.POST_SB: ("Post SB", _SKY),
+    Kind.POST_BB: ("Post BB", _SKY),
+    Kind.POST_STRADDLE: ("Straddle", _SKY),
+    Kind.POST_DEAD: ("Post", _SKY),
+    Kind.POST_EXTRA: ("Post BB", _SKY),
+    Kind.FOLD: ("Fold", _GREY),
+    Kind.CHECK: ("Check", _MINT),
+    Kind.CALL: ("Call", _MINT),
+    Kind.BET: ("Bet", _CORAL),
+    Kind.RAISE: ("Raise", _CORAL),
+    Ending.SHOW: ("Show", _SKY),
+    Ending.MUCK: ("Muck", _GREY),
+    Ending.CASH_OUT: ("Cash Out", _GOLD),
+    Ending.WINNER: ("Winner", _GOLD),
 }
 _LIMITS = {
     Limit.NO_LIMIT: "No Limit",

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from pipeline.poker.betting import Kind
 from pipeline.poker.rules import Limit
 
 CHAIRS = 10
@@ -12,24 +13,15 @@ BACK = "back"
 NOTHING = Decimal(0)
 
 
-class Label(StrEnum):
-    """What flashes on a seat. Posts and decisions are spelled as a record's actions are."""
-
-    POST_ANTE = "post_ante"
-    POST_SB = "post_sb"
-    POST_BB = "post_bb"
-    POST_STRADDLE = "post_straddle"
-    POST_DEAD = "post_dead"
-    POST_EXTRA = "post_extra"
-    FOLD = "fold"
-    CHECK = "check"
-    CALL = "call"
-    BET = "bet"
-    RAISE = "raise"
+class Ending(StrEnum):
     SHOW = "show"
     MUCK = "muck"
     CASH_OUT = "cash_out"
     WINNER = "winner"
+
+
+Label = Kind | Ending
+"""What flashes on a seat."""
 
 
 class Spot(StrEnum):

@@ -13,13 +13,13 @@ from msgspec import Struct
 
 from glyphs.errors import RailbirdError
 from glyphs.geometry import bounds
+from glyphs.png import to_png
 from glyphs.reading import Way
 from glyphs.shelf import own_profiles
 from railbird.teach.copying import copy_to_others
 from railbird.teach.draft import Draft, SeatPart
 from railbird.teach.fields import SEAT_FIELDS, TABLE_FIELDS, still_missing, title_of
 from railbird.teach.lesson import Lesson
-from railbird.teach.png import to_png
 from railbird.web.serving import make_app
 
 _GROUPS = {

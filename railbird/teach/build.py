@@ -13,13 +13,13 @@ from glyphs.bundle import MAIN
 from glyphs.fields import FieldSpec, SpriteSpec, field_kind, role
 from glyphs.geometry import Box, Pixels
 from glyphs.layout import FixedAnchor, FixedLayout
+from glyphs.png import from_png, to_png
 from glyphs.profile import FORMAT, Profile, ProfileSpec, make_profile
 from glyphs.scenery import make_scenery
 from railbird.teach.copying import plate_of
 from railbird.teach.draft import BOARD, Draft, Spot
 from railbird.teach.footage import of_the_table, spread
 from railbird.teach.naming import back_colours
-from railbird.teach.png import from_png, to_png
 
 _SCENERY = "scenery.png"
 _SCENERY_FRAMES = 15

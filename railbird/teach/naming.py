@@ -13,8 +13,8 @@ from glyphs.fields import Kind, Label, MarkSpec
 from glyphs.geometry import Pixels
 from glyphs.marks import read_marks
 from glyphs.meaning import Vocabulary
+from glyphs.png import from_png, to_png
 from railbird.teach.draft import MAX_EXAMPLES, Draft, Named
-from railbird.teach.png import from_png, to_png
 
 _STANDS_OUT = 60  # levels; an edge that is half background stays below
 _SMALLEST_MARK = 30  # pixels

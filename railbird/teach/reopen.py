@@ -10,11 +10,11 @@ from glyphs.examples import cells
 from glyphs.geometry import Box, Pixels, Point, bounds
 from glyphs.layout import FixedLayout
 from glyphs.locate import find_tables
+from glyphs.png import to_png
 from glyphs.profile import Profile, is_shipped
 from railbird.teach.draft import Draft, Named, Spot
 from railbird.teach.footage import spread
 from railbird.teach.naming import back_colours
-from railbird.teach.png import to_png
 
 _FRAMES_SEARCHED = 5
 _SAME_SHAPE = 0.1

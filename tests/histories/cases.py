@@ -152,6 +152,15 @@ CASES = {
         ),
         {"A": "-1", "B": "99", "C": "-91"},
     ),
+    "a cash-out beside a pot that is won": (
+        stars(
+            THREE,
+            ALL_IN + "river;" + SHOWS + "B collected $150 from pot; B cashed out the hand for $40",
+            201,
+            2,
+        ),
+        {"A": "-1", "B": "90", "C": "-100"},
+    ),
     "both cash out, as GGPoker words it": (
         stars(
             THREE,

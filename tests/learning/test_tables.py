@@ -15,8 +15,9 @@ from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.learning.lookout import Lookout
 from pipeline.ocr import FrameReader
+from pipeline.poker.betting import Kind
 from railbird.practice.playback import Look, Playback
-from railbird.practice.scene import Label, Player, Scene, Stakes
+from railbird.practice.scene import Player, Scene, Stakes
 
 pytestmark = pytest.mark.skipif(not recogniser.is_installed(), reason="needs the `ocr` extra")
 
@@ -58,7 +59,7 @@ def test_a_name_keeps_its_reading_until_the_next_hand(tmp_path, request, theme, 
     anna = Player("anna", Decimal(9))
     assert show(anna) == "anna"
     table_reader(profile).learned = Shouting()
-    assert show(replace(anna, label=Label.FOLD)) in ("anna", None)
+    assert show(replace(anna, label=Kind.FOLD)) in ("anna", None)
     assert show(replace(anna, folded=True)) == "anna"
     assert show(replace(anna, folded=True), **next_hand) == "ANNA"
     assert show(Player("bert", Decimal(9)), **next_hand) == "BERT"

@@ -6,7 +6,14 @@ from hypothesis import strategies as st
 from pokerkit import parse_range as pokerkit_range
 
 from pipeline.odds.cards import parse_cards
-from pipeline.odds.ranges import HOLDINGS, class_name, holding_index, holding_name, parse_range
+from pipeline.odds.ranges import (
+    CLASS_OF,
+    CLASSES,
+    HOLDINGS,
+    holding_index,
+    holding_name,
+    parse_range,
+)
 from railbird import RailbirdError
 
 
@@ -45,10 +52,11 @@ def test_a_later_weight_replaces_an_earlier_one():
 
 
 def test_holdings_are_named_and_classed():
-    assert class_name(holding_index(parse_cards("2h7h"))) == "72s"
-    assert class_name(holding_index(parse_cards("KdAs"))) == "AKo"
+    names = [CLASSES[place] for place in CLASS_OF]
+    assert names[holding_index(parse_cards("2h7h"))] == "72s"
+    assert names[holding_index(parse_cards("KdAs"))] == "AKo"
     assert [holding_index(hole[::-1]) for hole in HOLDINGS] == list(range(1326))
-    assert Counter(Counter(map(class_name, range(1326))).values()) == {6: 13, 4: 78, 12: 78}
+    assert Counter(Counter(names).values()) == {6: 13, 4: 78, 12: 78}
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def playback(**look):
 
 def test_the_table_shares_nothing_with_the_reader():
     ours = {name for name in imports("railbird/practice") if name.startswith("glyphs")}
-    assert ours == {"glyphs.errors"}
+    assert ours == {"glyphs.errors.RailbirdError"}
 
 
 @pytest.mark.parametrize(

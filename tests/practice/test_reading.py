@@ -12,10 +12,11 @@ from glyphs.locate import find_tables
 from glyphs.profile import load_profile
 from glyphs.reader import TableReader
 from pipeline.client import choose_profiles
+from pipeline.poker.betting import Kind
 from pipeline.poker.records import Status
 from railbird.practice.notation import Notation
 from railbird.practice.playback import THEMES, Look, Playback
-from railbird.practice.scene import BACK, Label, Player, Scene, Stakes
+from railbird.practice.scene import BACK, Ending, Player, Scene, Stakes
 from railbird.practice.video import frames
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import one
@@ -28,7 +29,7 @@ SCENE = Scene(
     players={
         1: Player("Il1 O0_x.y", Decimal("1420.5"), Decimal("3.75"), ("Td", "Qc")),
         3: Player("José Łuk", Decimal(86), folded=True),
-        6: Player("hidden", Decimal(9), Decimal(12), (BACK, BACK), Label.RAISE),
+        6: Player("hidden", Decimal(9), Decimal(12), (BACK, BACK), Kind.RAISE),
         7: Player("shove", Decimal(0), Decimal(1), (BACK, BACK)),
         10: Player("nap", Decimal(5), sitting_out=True),
     },
@@ -88,9 +89,10 @@ def test_the_sheets_tell_all_cards_apart(base_install, theme):
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_every_label_is_read(base_install, theme):
-    plain = {label: "post" if label.startswith("post_") else label for label in Label}
-    wanted = plain | {Label.SHOW: "other", Label.MUCK: "other"}
-    for labels in (list(Label)[:10], list(Label)[10:]):
+    every = [*Kind, *Ending]
+    plain = {label: "post" if label.startswith("post_") else label for label in every}
+    wanted = plain | {Ending.SHOW: "other", Ending.MUCK: "other"}
+    for labels in (every[:10], every[10:]):
         players = {s: Player("a", Decimal(1), label=label) for s, label in enumerate(labels, 1)}
         fields = shown_fields(replace(SCENE, players=players), Look(theme))
         assert [fields[f"{seat}.label"] for seat in players] == [wanted[label] for label in labels]

@@ -76,5 +76,5 @@ def test_a_draft_is_taken_up_as_it_was_left_and_a_later_format_is_refused(draft,
     save_draft(draft, path := tmp_path / "drafts/one.json")
     assert load_draft(path) == draft
     path.write_text(path.read_text().replace('"format":1', '"format":2'))
-    with pytest.raises(RailbirdError, match=r"format.*--afresh"):
+    with pytest.raises(RailbirdError, match="format 2: upgrade"):
         load_draft(path)

@@ -9,7 +9,6 @@ const STAGES = {
   capture: ["Capture", "frames"], ocr: ["Read", "frames"], reduce: ["Prove", "frames"], analytics: ["Store", "records"],
 };
 const RATE_OVER = 5;  // readings
-const SILENT_SECONDS = 15;
 const LOG_LINES = 200;
 
 export async function render({ query, summary, signal }) {
@@ -31,7 +30,7 @@ export async function render({ query, summary, signal }) {
     fill(tables, panel("Tables", status.tables.length ? tableList(status.tables) : h("p.muted", {}, "None is being watched.")));
     fill(processes, panel("Agents and workers", grid([
       ["Process", (one) => [capital(one.role), one.name && ` ${one.name}`]], ["Machine", (one) => [one.machine, h("span.muted", {}, ` ${one.pid}`)]],
-      ["Last heard", ({ silent_seconds: seconds }) => (seconds < SILENT_SECONDS ? `${seconds} s ago` : badge(`silent for ${seconds} s`, "partial")), "number"],
+      ["Last heard", ({ silent_seconds: seconds }) => (seconds < overview.silent_after_seconds ? `${seconds} s ago` : badge(`silent for ${seconds} s`, "partial")), "number"],
     ], overview.processes)));
     if (failedIds !== (failedIds = overview.failures.map((job) => job.id + job.time).join())) {
       fill(failed, overview.failures.length > 0 && panel("Failed jobs", overview.failures.map((job) => failure(job, refresh))));
