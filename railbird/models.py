@@ -4,7 +4,7 @@ from railbird import models
 
 learned = models.learn(hands)
 review = learned.review(hands[-1])
-summary = learned.summary("Alice")
+summary = learned.model("Alice")
 """
 
 from collections import Counter, defaultdict
@@ -40,27 +40,27 @@ class Learned:
     """Counts kept in memory, for hands that are in no store. Players are known by name alone."""
 
     def __init__(self) -> None:
-        self.players: dict[str, Counter[int]] = defaultdict(Counter)
-        self.population: Counter[int] = Counter()
+        self._players: dict[str, Counter[int]] = defaultdict(Counter)
+        self._population: Counter[int] = Counter()
 
     def add(self, hand: Hand) -> None:
         """Learn from one more hand. A partial one teaches nothing."""
         names = {seat.seat: seat.name for seat in hand.seats}
         for seat, counts in observations(hand).items():
-            self.population.update(counts)
+            self._population.update(counts)
             if name := names[seat]:
-                self.players[name].update(counts)
+                self._players[name].update(counts)
 
     def review(self, hand: Hand, *, seat: int | None = None) -> Review:
         """Review a verified hand from a seat whose cards are known; by default the hero's."""
-        counts = {s.seat: self.players[s.name] for s in hand.seats if s.name in self.players}
-        return review(hand, counts, self.population, seat)
+        counts = {s.seat: self._players[s.name] for s in hand.seats if s.name in self._players}
+        return review(hand, counts, self._population, seat)
 
-    def summary(self, name: str, *, betting: str | None = None) -> Summary:
+    def model(self, name: str, *, betting: str | None = None) -> Summary:
         """One player's triples, histograms and starting hands."""
-        if name not in self.players:
+        if name not in self._players:
             raise RailbirdError(f"nothing has been learned of {quoted(name)}")
-        return summarise(self.players[name], self.population, is_fixed_limit(betting))
+        return summarise(self._players[name], self._population, is_fixed_limit(betting))
 
 
 def learn(hands: Iterable[Hand]) -> Learned:

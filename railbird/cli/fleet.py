@@ -40,7 +40,7 @@ def up(
         ),
     ] = None,
 ) -> None:
-    """Run Redis, the dispatcher, workers and the dashboard until stopped.
+    """Run Redis, workers and the dashboard until stopped.
 
     Example: railbird up --workers 4
     """

@@ -26,7 +26,7 @@ from railbird.cli.options import HandReference
 def hands(which: Filter, limit: Limit = None, as_json: Json = False) -> None:
     """List hands, newest first.
 
-    Example: railbird hands --player McFly --position bb --did 3bet --result lost
+    Example: railbird hands --player McFly --did 3bet --result won
     """
     limit = page_size(limit, as_json)
     with open_store() as store:
@@ -49,7 +49,7 @@ def hands(which: Filter, limit: Limit = None, as_json: Json = False) -> None:
 def hand(reference: HandReference, as_json: Json = False) -> None:
     """Show one hand, action by action.
 
-    Example: railbird hand 1-3
+    Example: railbird hand 5f03bf81
     """
     from pipeline.formats.transcript import transcript
 
@@ -74,7 +74,7 @@ def explain(
 ) -> None:
     """Show what was seen of a hand, and where the doubt begins.
 
-    Example: railbird explain 1-3 --frames doubt/
+    Example: railbird explain 5f03bf81
     """
     from pipeline import evidence
     from pipeline.formats.explanation import explanation, save_frames

@@ -112,7 +112,7 @@ def export(
 ) -> None:
     """Write stored hands, oldest first, or statistics, in UTF-8.
 
-    Example: railbird export --format pokerstars --since 2026-01-01 --output hands.txt
+    Example: railbird export --format pokerstars --output hands.txt
     """
     # Excel takes a file for UTF-8 only if it has the mark.
     encoding = "utf-8-sig" if output and form.lower() == "csv" else "utf-8"

@@ -25,7 +25,7 @@ Only = Annotated[str | None, typer.Option("--profile", metavar="P", help="Only t
 
 @app.callback(invoke_without_command=True)
 def show(context: typer.Context, profile: Only = None, as_json: Json = False) -> None:
-    """List the glyphs and cards that have been learned, or undo learning.
+    """List the learned glyphs and cards, or undo learning.
 
     Example: railbird glyphs --profile pokerstars
     """

@@ -10,7 +10,7 @@ from pipeline.formats.text import printable
 from railbird.cli.common import Json, begin, print_json, print_json_lines
 
 app = typer.Typer(
-    help="List, share and check the profiles that describe poker clients.",
+    help="List, share and check the profiles of poker clients.",
     epilog="`railbird teach` makes a new one.\n\nExample: railbird profile list",
     no_args_is_help=True,
     rich_markup_mode=None,
@@ -50,7 +50,9 @@ def add(
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="Call it this.")] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace one of that name.")] = False,
 ) -> None:
-    """Check a profile and copy it to your own, whose tables are recognised unasked.
+    """Check a profile and copy it to your own.
+
+    Its tables are then recognised unasked.
 
     Example: railbird profile add my-club.zip
     """
@@ -72,7 +74,7 @@ def pack(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="NAME.zip by default.")
     ] = None,
 ) -> None:
-    """Check a profile and write it as one archive, to give to someone else.
+    """Check a profile and write it as one archive, to share.
 
     Example: railbird profile pack my-club
     """

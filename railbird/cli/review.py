@@ -21,7 +21,7 @@ def review(
 ) -> None:
     """Walk through a finished hand: ranges, equity and choices.
 
-    Example: railbird review 1-3 --player McFly
+    Example: railbird review 5f03bf81 --player McFly
     """
     from railbird.cli.review_report import print_review
 

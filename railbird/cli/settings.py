@@ -31,7 +31,7 @@ def _show_version(wanted: bool) -> None:
 def shared_options(
     context: typer.Context,
     config: Annotated[
-        str | None, _option("FILE", "Settings; by default HOME/railbird.toml.")
+        str | None, _option("FILE", "Settings; by default railbird.toml in --home.")
     ] = None,
     home: Annotated[str | None, _option("FOLDER", "Where the store and profiles are.")] = None,
     redis_url: Annotated[

@@ -21,7 +21,9 @@ _EVERYWHERE = ("0.0.0.0", "::", "*")
 
 
 def doctor(context: typer.Context, as_json: Json = False) -> None:
-    """Check the display, Redis, store, profiles and versions, and say how to mend each.
+    """Check this machine, and say how to mend each fault.
+
+    It looks at the display, Redis, the store, the profiles and the versions.
 
     Example: railbird doctor
     """
@@ -58,7 +60,9 @@ def credentials(
     revoke: Annotated[bool, typer.Option("--revoke", help="Withdraw them instead.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Make a Redis user for another machine, and print its RAILBIRD_REDIS_URL. Run it on the hub.
+    """Make a Redis user for another machine.
+
+    Run it on the hub. It prints the RAILBIRD_REDIS_URL for that machine.
 
     Example: railbird credentials laptop
     """

@@ -25,7 +25,7 @@ def sql(
 ) -> None:
     """Run a read-only SQL query.
 
-    Example: railbird sql "SELECT position, avg(vpip) FROM seats GROUP BY position"
+    Example: railbird sql "SELECT player, hands, net FROM players"
     """
     from pipeline.formats.spreadsheet import write_csv
 

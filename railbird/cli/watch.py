@@ -43,7 +43,9 @@ def demo(
     clear: Annotated[bool, typer.Option("--clear", help="Remove the demo's hands.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Watch two bundled PokerTH recordings at once; then, on a terminal, serve the dashboard.
+    """Watch two bundled PokerTH recordings at once.
+
+    On a terminal it then serves the dashboard.
 
     Example: railbird demo
     """
@@ -93,7 +95,7 @@ def capture(
         Path | None, typer.Option(metavar="FILE", help="Also save the tables, for `replay`.")
     ] = None,
     name: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Tables are called NAME/1, NAME/2, ...")
+        str | None, typer.Option(metavar="TEXT", help="Tables are called TEXT/1, TEXT/2, ...")
     ] = None,
     fps: Fps = 10,
     profile: Profile = None,

@@ -64,8 +64,8 @@ def spots(hand):
 def reader_of(model, learned=None):
     if learned is None:
         return model({}, Experience())
-    players = {seat: Experience(learned.players[name]) for seat, name in enumerate(NAMES, 1)}
-    return model(players, Experience(learned.population))
+    players = {seat: Experience(learned._players[name]) for seat, name in enumerate(NAMES, 1)}
+    return model(players, Experience(learned._population))
 
 
 def following(reader, hand, decisions=None):

@@ -22,8 +22,8 @@ def having(*lessons):
     learned = models.Learned()
     for hand, times in lessons:
         once = models.learn([hand])
-        for name, counts in (*once.players.items(), (None, once.population)):
-            total = learned.players[name] if name else learned.population
+        for name, counts in (*once._players.items(), (None, once._population)):
+            total = learned._players[name] if name else learned._population
             total.update({key: count * times for key, count in counts.items()})
     return learned
 

@@ -144,7 +144,7 @@ def test_the_width_of_a_range_is_its_share_of_the_holdings():
 
 def test_a_summary_gives_the_players_rates_histograms_and_starting_hands(capsys):
     hands = [played("f f")] * 800 + [played("6 f f")] * 150 + [played("6 f 20 f")] * 50
-    summary = models.learn(hands).summary("Uma")
+    summary = models.learn(hands).model("Uma")
     first, second = summary.tendencies
     assert (summary.hands, first.decisions, second.facing) == (1000, 1000, "a re-raise")
     assert tuple(first.player) == approx((0.8, 0, 0.2), abs=0.01)
@@ -160,9 +160,9 @@ def test_a_summary_gives_the_players_rates_histograms_and_starting_hands(capsys)
 
 def test_a_summary_is_of_the_game_that_the_player_plays_most():
     learned = models.learn([played("4 f f", limit=Limit.FIXED_LIMIT)] * 3 + [played("f f")])
-    assert (learned.summary("Uma").hands, learned.summary("Uma", betting="no-limit").hands) == (
+    assert (learned.model("Uma").hands, learned.model("Uma", betting="no-limit").hands) == (
         3,
         1,
     )
     with pytest.raises(RailbirdError, match="nothing has been learned of 'Zed'"):
-        learned.summary("Zed")
+        learned.model("Zed")

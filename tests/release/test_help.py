@@ -27,8 +27,13 @@ def test_help_explains_everything_and_gives_an_example_that_parses(name):
         assert f"railbird {parse(words_of(example)[1:])}".startswith(name)
 
 
-def test_help_shows_the_example():
-    assert "Example: railbird hand 1-3" in CliRunner().invoke(app, ["hand", "--help"]).stdout
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_cuts_off_no_summary_and_breaks_no_example(name):
+    command = COMMANDS[name]
+    shown = CliRunner().invoke(app, [*name.split()[1:], "--help"], terminal_width=78).stdout
+    assert not re.search(r"\.\.\.$", shown.partition("Commands:")[2], re.MULTILINE)
+    for example in re.findall(r"Example: .+", f"{command.help}\n{command.epilog}"):
+        assert example in shown
 
 
 def test_a_flag_takes_a_value_in_every_command_or_in_none_and_has_one_short_form():

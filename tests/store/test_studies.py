@@ -99,4 +99,4 @@ def test_reviews_and_models_from_the_store_equal_those_learned_in_memory(tracker
     learned, seat = models.learn(hands), hand.shown[0].seat
     name = next(one.name for one in hand.seats if one.seat == seat)
     assert tracker.review(hand, player=name) == learned.review(hand, seat=seat)
-    assert tracker.model(name) == learned.summary(name)
+    assert tracker.model(name) == learned.model(name)
