@@ -95,3 +95,18 @@ class Line:
                         has_lost = True
                     else:
                         (server if ready is caller else caller).sendall(data)
+
+
+def start_deployed_redis(shell, password, *options, port=6379):
+    """As deploy/ has it, with its data in the shell's folder."""
+    env = {"REDIS_PASSWORD": password, "REDIS_SERVER": find_server()}
+    process = shell.start(ROOT / "deploy/start-redis.sh", *options, program="/bin/sh", **env)
+    client = client_for(f"redis://:{password}@127.0.0.1:{port}")
+    until(lambda: _answers(process, client))
+    return process, client
+
+
+def _answers(process, client):
+    assert process.poll() is None, "Redis did not start"
+    with suppress(redis.ConnectionError):
+        return client.ping()

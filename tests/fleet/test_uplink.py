@@ -1,0 +1,149 @@
+"""An agent's frames reach Redis once each, in order, whatever happens on the way."""
+
+import time
+
+import pytest
+from msgspec.structs import replace
+
+from pipeline.streams import frames, keys, notice
+from pipeline.streams.connection import client_for
+from pipeline.streams.courier import Courier
+from pipeline.streams.messages import Sight
+from pipeline.streams.spool import Spool
+from pipeline.streams.uplink import Uplink
+from tests import samples
+from tests.fleet.servers import Line
+from tests.system.conftest import until
+
+TABLE = "desk:1"
+
+
+@pytest.fixture(scope="module")
+def played():
+    """Sixty frames, of which only the first is a keyframe."""
+    return samples.frames(samples.SHORT_STACKS)[:60]
+
+
+@pytest.fixture
+def line(server):
+    yield (line := Line(server.port))
+    line.close()
+
+
+@pytest.fixture
+def open_uplink(line, tmp_path):
+    def open_uplink(limit=10**8, **options):
+        courier = Courier(client_for(f"redis://127.0.0.1:{line.port}"))
+        return Uplink(courier, Spool(tmp_path / "spool", "desk", limit), **options)
+
+    return open_uplink
+
+
+def send(uplink, some, await_delivery=True):
+    uplink.send((TABLE, frame) for frame in some)
+    if await_delivery:
+        until(lambda: not uplink.waiting)
+
+
+def landed(server, table=TABLE):
+    entries = server.client.xrange(keys.frames(table))
+    return tuple(frames.decode(entry) for entry in entries if frames.CLOSED not in entry[1])
+
+
+@pytest.mark.parametrize("state", ["cut", "deaf"])
+def test_frames_wait_while_the_line_is_down_and_none_lands_twice(
+    server, line, open_uplink, played, state
+):
+    with open_uplink() as uplink:
+        send(uplink, played[:20])
+        line.state = state
+        send(uplink, played[20:40], await_delivery=False)
+        until(lambda: len(landed(server)) == 40 if state == "deaf" else uplink.trouble)
+        line.state = "open"
+        send(uplink, played[40:])
+    assert (landed(server), uplink.given_up) == (played, 0)
+
+
+def test_the_next_run_sends_what_the_last_spooled_and_closes_its_tables(
+    server, line, open_uplink, played, tmp_path
+):
+    with open_uplink() as uplink:
+        send(uplink, played[:20])
+        line.state = "cut"
+        send(uplink, played[20:], await_delivery=False)
+    assert uplink.waiting == 40
+    line.state = "open"
+    with open_uplink():
+        until(lambda: frames.CLOSED in server.client.xrevrange(keys.frames(TABLE), count=1)[0][1])
+    assert landed(server) == played
+    assert list((tmp_path / "spool").iterdir()) == []
+
+
+def test_a_full_spool_keeps_its_oldest_counts_the_rest_and_asks_for_a_keyframe(
+    server, line, open_uplink, played
+):
+    limit = sum(frames.Parcel.of(TABLE, frame).size for frame in played[:30])
+    line.state = "cut"
+    with open_uplink(limit) as uplink:
+        send(uplink, played, await_delivery=False)
+        until(lambda: uplink.given_up == 30)
+        line.state = "open"
+        until(lambda: not uplink.waiting)
+        assert until(uplink.keyframes_wanted) == [TABLE]
+    assert landed(server) == played[:30]
+
+
+def test_a_redis_that_forgot_everything_is_sent_the_table_again_from_its_keyframe(
+    server, open_uplink, played
+):
+    with open_uplink() as uplink:
+        send(uplink, played[:30])
+        server.kill()
+        server.forget_everything()
+        server.start()
+        send(uplink, played[30:])
+    (table,) = frames.tables(server.client)
+    assert landed(server, table) == played
+
+
+def test_a_table_that_the_hub_gave_up_on_goes_on_in_a_new_stream(server, open_uplink, played):
+    with open_uplink() as uplink:
+        send(uplink, played[:30])
+        server.client.execute_command(*frames.closing(TABLE))
+        send(uplink, played[30:])
+    old, new = frames.tables(server.client)
+    assert (landed(server, old), landed(server, new)) == (played[:30], played)
+
+
+def test_closing_a_table_that_the_workers_have_deleted_leaves_nothing(server, open_uplink, played):
+    with open_uplink() as uplink:
+        send(uplink, played[:5])
+        server.client.delete(keys.frames(TABLE))
+        send(uplink, [replace(played[5], sight=Sight.CLOSED, tiles=b"")])
+    assert server.client.dbsize() == 0
+
+
+@pytest.mark.parametrize(
+    ("posted", "trouble"),
+    [
+        (notice.Notice(is_full=True), "workers are behind"),
+        (notice.Notice(oldest_version=2, version=2), "agent is too old"),
+        (notice.Notice(oldest_version=0, version=0), "agent is too new"),
+    ],
+)
+def test_frames_are_kept_while_the_hub_objects(server, open_uplink, played, posted, trouble):
+    notice.post(server.client, posted)
+    server.client.persist(keys.HUB)
+    with open_uplink() as uplink:
+        assert trouble in uplink.trouble
+        send(uplink, played, await_delivery=False)
+        time.sleep(0.6)
+        assert landed(server) == ()
+        notice.post(server.client, notice.Notice())
+        until(lambda: not uplink.waiting)
+    assert landed(server) == played
+
+
+def test_a_wrong_clock_is_measured_against_the_hubs(open_uplink):
+    with open_uplink(now_ms=lambda: round(time.time() * 1000) - 3_600_000) as uplink:
+        assert uplink.clock_ms == pytest.approx(3_600_000, abs=1000)
