@@ -1,11 +1,6 @@
 # The hub and the workers. Build it from the project's root.
 FROM python:3.13-slim
 
-# OpenCV, which the `ocr` extra brings, links to these.
-RUN apt-get update \
-    && apt-get install -y --no-install-recommends libgl1 libglib2.0-0t64 \
-    && rm -rf /var/lib/apt/lists/*
-
 WORKDIR /source
 COPY pyproject.toml requirements.lock README.md LICENSE NOTICE.md ./
 COPY glyphs glyphs

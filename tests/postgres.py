@@ -14,7 +14,9 @@ import psycopg
 
 
 class Server:
-    def __init__(self, programs, folder):
+    def __init__(self, programs, folder, address=""):
+        """With an address, it also listens there, for logins with a password."""
+        self._address = address
         self._programs, self._folder, self._numbers = programs, folder, count()
         user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
         if user:
@@ -24,11 +26,13 @@ class Server:
         self._options = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL, "env": env}
         initdb = ["-D", "data", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
         subprocess.run([programs / "initdb", *initdb], check=True, **self._options)
+        with Path(folder, "data/pg_hba.conf").open("a") as rules:
+            rules.write("host all all samenet scram-sha-256\n")
         self._process = None
 
     def start(self):
         """Returns once it answers, whether or not it was running."""
-        flags = ["-D", "data", "-k", self._folder, "-h", "", "-F", "-c", "log_min_messages=panic"]
+        flags = ["-D", "data", "-k", self._folder, "-h", self._address, "-F"]
         for _ in range(600):
             if self._process is None or self._process.poll() is not None:
                 self._process = subprocess.Popen(
@@ -57,6 +61,12 @@ class Server:
             connection.execute(f"CREATE DATABASE {name} {options}")
         return f"postgresql://tester@/{name}?host={self._folder}"
 
+    def new_login(self, password):
+        with self.connect() as connection:
+            connection.execute(f"CREATE ROLE railbird LOGIN PASSWORD '{password}'")
+            connection.execute("CREATE DATABASE railbird OWNER railbird")
+        return f"postgresql://railbird:{password}@{self._address}/railbird"
+
 
 def find_postgres():
     found = shutil.which("initdb") or max(
@@ -66,9 +76,9 @@ def find_postgres():
 
 
 @contextmanager
-def running_postgres(programs, parent="/tmp"):
+def running_postgres(programs, parent=None, address=""):
     with tempfile.TemporaryDirectory(dir=parent or "/tmp") as folder:
-        server = Server(programs, folder)
+        server = Server(programs, folder, address)
         try:
             server.start()
             yield server

@@ -76,12 +76,15 @@ def _make_private(folder: Path) -> None:
 
 def _set_own_password(settings: Settings, is_needed: bool) -> None:
     """The users that `railbird credentials` made stay as they are."""
-    settings.password_path.unlink(missing_ok=True)
     secret = "nopass"
     if is_needed:
         settings.password_path.touch(0o600)
-        settings.password_path.write_text(password := secrets.token_hex(24))
+        # The same as before, for this home's workers that wait for the hub to come back.
+        password = settings.password_path.read_text() or secrets.token_hex(24)
+        settings.password_path.write_text(password)
         secret = f"#{sha256(password.encode()).hexdigest()}"
+    else:
+        settings.password_path.unlink(missing_ok=True)
     path = settings.redis_folder / _USERS
     lines = path.read_text().splitlines() if path.exists() else []
     others = [line for line in lines if not line.startswith("user default ")]

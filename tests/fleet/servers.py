@@ -10,6 +10,7 @@ from contextlib import suppress
 import redis
 
 from pipeline.streams.connection import client_for
+from tests.samples import ROOT
 from tests.system.conftest import until
 from workers.private_redis import find_server
 
@@ -41,7 +42,7 @@ class RedisServer:
         self._process = subprocess.Popen(
             [find_server(), *options], cwd=self._folder, stdout=subprocess.DEVNULL
         )
-        until(self._answers)
+        until(lambda: _answers(self._process, self.client))
 
     @property
     def pid(self):
@@ -54,11 +55,6 @@ class RedisServer:
     def forget_everything(self):
         """While it is not running. Its users stay."""
         shutil.rmtree(self._folder / "appendonlydir")
-
-    def _answers(self):
-        assert self._process.poll() is None, "Redis did not start"
-        with suppress(redis.ConnectionError):
-            return self.client.ping()
 
 
 class Line:

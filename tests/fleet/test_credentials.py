@@ -155,5 +155,7 @@ def test_a_failure_to_connect_does_not_show_the_password(shell, url):
 
 def test_passwords_are_struck_from_any_text():
     text = "no redis://a:b@c@host/0, nor 'host=db password=d'; see http://host:80/?token=e&x=1"
-    struck = "no redis://a:***@host/0, nor 'host=db password=***'; see http://host:80/?token=***&x=1"
+    struck = (
+        "no redis://a:***@host/0, nor 'host=db password=***'; see http://host:80/?token=***&x=1"
+    )
     assert redacted(text) == struck

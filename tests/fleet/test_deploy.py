@@ -1,4 +1,4 @@
-"""The files in deploy/, by their own validators and as far as they run without Docker or systemd."""
+"""The files in deploy/, by their own validators, and as far as they run without Docker."""
 
 import json
 import os
