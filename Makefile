@@ -4,7 +4,7 @@ RUNTIME := .venv/.runtime
 INSTALLED := .venv/.installed
 PIP_INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: install demo test lint bench accuracy redis test-tools
+.PHONY: install demo test lint bench chaos accuracy redis test-tools
 
 install: $(INSTALLED) redis
 
@@ -19,10 +19,16 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: install
-	$(BIN)/python -m benchmarks.speed
-	$(BIN)/python -m benchmarks.tracker
-	$(BIN)/python -m benchmarks.odds
+# Every benchmark runs, and the target fails if any missed its mark.
+bench: install test-tools
+	$(PIP_INSTALL) ".[bench]"
+	@ls /usr/share/tesseract-ocr/*/tessdata/eng.traineddata >/dev/null 2>&1 \
+		|| sh deploy/install-packages.sh tesseract-ocr-eng
+	@status=0; for name in speed fields agent load tracker odds; do \
+		echo "== $$name"; $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
+
+chaos: install test-tools
+	$(BIN)/python -m benchmarks.chaos
 
 accuracy: install test-tools
 	$(BIN)/python -m benchmarks.accuracy

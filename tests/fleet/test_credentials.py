@@ -95,7 +95,8 @@ def test_a_second_machine_joins_a_listening_hub_and_outlasts_its_redis(shell):
 
     until(lambda: verdicts() == {"exact"})
     assert "cannot subscribe" in shell.error("subscribe", **far[Role.AGENT])
-    assert "may not manage users" in shell.error("credentials", "more", **far[Role.WORKER])
+    overreach = shell.error("credentials", "more", "--host", "hub", **far[Role.WORKER])
+    assert "may not manage users" in overreach
     shell.run("credentials", "far", "--revoke")
     refusal = shell.error("capture", "--video", VIDEO, **far[Role.AGENT])
     assert "refused the name or password" in refusal

@@ -14,6 +14,7 @@ from pipeline.streams.uplink import Uplink
 from tests import samples
 from tests.fleet.servers import Line
 from tests.system.conftest import until
+from workers.ocr_job import read_frames
 
 TABLE = "desk:1"
 
@@ -79,7 +80,7 @@ def test_the_next_run_sends_what_the_last_spooled_and_closes_its_tables(
     assert list((tmp_path / "spool").iterdir()) == []
 
 
-def test_a_full_spool_keeps_its_oldest_counts_the_rest_and_asks_for_a_keyframe(
+def test_a_full_spool_keeps_its_oldest_frames_and_counts_the_rest(
     server, line, open_uplink, played
 ):
     limit = sum(frames.Parcel.of(TABLE, frame).size for frame in played[:30])
@@ -89,8 +90,14 @@ def test_a_full_spool_keeps_its_oldest_counts_the_rest_and_asks_for_a_keyframe(
         until(lambda: uplink.given_up == 30)
         line.state = "open"
         until(lambda: not uplink.waiting)
-        assert until(uplink.keyframes_wanted) == [TABLE]
     assert landed(server) == played[:30]
+
+
+def test_a_worker_that_meets_a_gap_gets_a_keyframe(server, open_uplink, played):
+    with open_uplink() as uplink:
+        send(uplink, played[:10] + played[20:30])
+        read_frames(server.client, TABLE)
+        assert until(uplink.keyframes_wanted) == [TABLE]
 
 
 def test_a_redis_that_forgot_everything_is_sent_the_table_again_from_its_keyframe(
