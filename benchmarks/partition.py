@@ -117,7 +117,7 @@ def run(shell, postgres):
         partition(machines, seconds)
     assert [agent.wait(180) for agent in agents] == [0, 0], [agent.err() for agent in agents]
     until(lambda: not frames.tables(client))
-    until(lambda: len(shell.json("status", "--json")[0]["workers"]) == len(workers))
+    until(lambda: shell.json("status", "--json")[0]["workers"] == len(workers))
     time.sleep(3)
     hands, verdicts = shell.json("export", "--format", "jsonl"), Counter()
     for name in AGENTS.values():
