@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
+from typing import Any, cast
 
 import av
 import numpy as np
@@ -23,6 +24,8 @@ _IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff"}
 _READ_AHEAD = 4
 _MISSING_END = 1.0  # seconds by which a video may fall short of its stated length
 _EPOCH_MS = re.compile(r"(?<![0-9])[12][0-9]{12}(?![0-9])")
+# Tags need not be UTF-8. PyAV 19 takes any, and no longer has this argument.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
 
 
 class Video:
@@ -89,11 +92,9 @@ class Video:
     def _open(self) -> av.container.InputContainer:
         try:
             # Only local files: a playlist could otherwise name a server to fetch from.
-            return av.open(
-                f"file:{self.path}",
-                options={"protocol_whitelist": "file"},
-                metadata_errors="replace",
-            )
+            options = {"protocol_whitelist": "file"}
+            container = av.open(f"file:{self.path}", options=options, **_ANY_TAGS)
+            return cast(av.container.InputContainer, container)
         except (av.FFmpegError, OSError) as error:
             raise RailbirdError(f"cannot read {self.path} as a video: {error.strerror}") from error
 

@@ -17,13 +17,14 @@ from pipeline.streams import frames, keys, notice
 from pipeline.streams.connection import Client, Command, entry_order
 from pipeline.streams.frames import Parcel
 from pipeline.streams.messages import Sight
+from pipeline.streams.notice import Notice
 
 _LONGEST_STREAM = 20_000  # frames; workers keep half as many, so the rest are unread
 _FORGETFUL_FRAMES = 20  # Redis may forget its last second, and with it a keyframe
 
 
 class Survey(NamedTuple):
-    notice: notice.Notice | None
+    notice: Notice | None
     time_ms: int
     is_backed_up: bool
     blind: list[str]

@@ -92,3 +92,10 @@ def test_a_file_that_is_no_video_is_named(tmp_path, content):
     (tmp_path / "x: y.mkv").write_bytes(content)
     with pytest.raises(RailbirdError, match=r"x: y\.mkv"):
         list(open_recording(tmp_path / "x: y.mkv"))
+
+
+def test_a_video_whose_tags_are_not_utf_8_is_read(tmp_path):
+    data = video(SHORT_STACKS).read_bytes()
+    assert b"Lavf" in data
+    (path := tmp_path / "tagged.mkv").write_bytes(data.replace(b"Lavf", b"\xff\xfe\xe9f"))
+    assert np.array_equal(next(iter(open_recording(path))).bgrx, next(shots(SHORT_STACKS)).bgrx)

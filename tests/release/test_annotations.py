@@ -1,0 +1,34 @@
+"""From Python 3.14 on, annotations are evaluated late, when members can hide outer names."""
+
+import ast
+
+import pytest
+
+from tests.samples import ROOT
+from tests.test_layout import LAYERS
+
+
+def hidden_names(source):
+    for kind in (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.ClassDef)):
+        fields = [node for node in kind.body if isinstance(node, ast.AnnAssign)]
+        methods = [n for n in kind.body if isinstance(n, ast.FunctionDef | ast.AsyncFunctionDef)]
+        members = {field.target.id for field in fields} | {method.name for method in methods}
+        annotations = [field.annotation for field in fields] + [m.returns for m in methods]
+        for method in methods:
+            annotations += [n.annotation for n in ast.walk(method.args) if isinstance(n, ast.arg)]
+        for node in (node for each in filter(None, annotations) for node in ast.walk(each)):
+            if isinstance(node, ast.Name) and node.id in members:
+                yield f"{kind.name}.{node.id}"
+
+
+def test_no_member_hides_a_name_that_its_class_annotates_with():
+    paths = [path for layer in LAYERS for path in (ROOT / layer).rglob("*.py")]
+    assert [(p, name) for p in paths for name in hidden_names(p.read_text("utf-8"))] == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["jobs: list[jobs.Job]", "def jobs(self, job: jobs.Job): ...", "def jobs() -> jobs: ..."],
+)
+def test_a_hidden_name_is_noticed(body):
+    assert list(hidden_names(f"class Health:\n    {body}")) == ["Health.jobs"]
