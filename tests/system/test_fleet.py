@@ -55,7 +55,7 @@ def test_frames_wait_for_a_worker_and_subscribers_hear_every_record(shell):
 
 def test_plain_rq_workers_with_the_documented_flags_do_the_work(shell):
     shell.up(workers=0)
-    documented = re.search("rq worker (.*)", (samples.ROOT / "docs/running.md").read_text())[1]
+    documented = re.search("rq worker (.*)", (samples.ROOT / "docs/fleet.md").read_text())[1]
     flags = documented.replace("$RAILBIRD_REDIS_URL", shell.settings.url).split()
     shell.start("worker", *flags, program="rq")
     shell.run("capture", "--video", video(SHORT_STACKS), "--speed", 50)
