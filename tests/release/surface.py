@@ -28,6 +28,7 @@ from railbird import open_store
 from railbird.cli.main import app
 from railbird.dashboard.app import dashboard
 from tests.release.record_schema import PATH as RECORD_SCHEMA
+from workers.settings import NUMBERS, TEXTS
 
 SNAPSHOT = Path(__file__).with_name("surface.txt")
 MODULES = ("railbird", "railbird.arena", "railbird.draw_poker", "railbird.models", "railbird.odds")
@@ -52,6 +53,7 @@ def current():
         *(line for table, kind in _TABLES.items() for line in _profile_table(table, kind)),
         *_views(),
         *(f"statistic {flag}" for flag in Flag),
+        *(f"setting {name}" for name in TEXTS + NUMBERS),
     }
 
 
