@@ -14,7 +14,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from pipeline.poker.records import Record, Status
+from pipeline.poker.records import Hand, Record, Status
 from pipeline.reducer.boundary import Boundary
 from pipeline.reducer.cash.pause import Pause
 from pipeline.reducer.judge import Verdict, judge
@@ -29,6 +29,7 @@ from pipeline.streams.messages import FieldBatch, Sight
 
 MAX_BATCHES = 3000  # a ten-handed hand at 30 frames a second has a few hundred
 MAX_EVENTS = 10_000  # and about a thousand of these
+_GLIMPSE_MS = 1000
 _EARLY_TRIES = 4
 _ANNOUNCING_TRIES = 100
 
@@ -111,7 +112,8 @@ class Reducer:
             return self._turn_page(began or episode.end, batch)
         if batch.sight is Sight.CLOSED:
             episode.batches.pop()
-            return [*self._release_waiting(), *self._conclude(episode)]
+            earlier, last = self._release_waiting(), self._conclude(episode)
+            return earlier if _was_a_glimpse(episode, last) else earlier + last
         if episode.done and not episode.boundary.is_in_doubt:
             # Nothing so far can belong to the next hand, however long the table now stands.
             episode.before, episode.batches, episode.events = state.screen, [], 0
@@ -217,6 +219,12 @@ class Reducer:
         self.state.past = verdict.past or self.state.past
         records = untold(episode.commentary, hand, self._scribe)
         return [*map(Output, records), Output(hand, testimony=verdict.testimony)]
+
+
+def _was_a_glimpse(episode: Episode, outputs: list[Output]) -> bool:
+    """Too short to tell who played, so the store could not match it to the next agent's record."""
+    is_nameless = any(isinstance(record, Hand) and not record.seats for record, *_ in outputs)
+    return is_nameless and episode.end.time_ms - episode.batches[0].time_ms < _GLIMPSE_MS
 
 
 def _shows_play(episode: Episode) -> bool:

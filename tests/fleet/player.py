@@ -10,6 +10,7 @@ import json
 import signal
 import sys
 import threading
+import time
 from itertools import count, cycle
 from pathlib import Path
 
@@ -44,12 +45,16 @@ class Player:
         self._journal, self._speed = Path(journal).open("a", buffering=1), speed  # noqa: SIM115
         self._settings = Settings.load()
         self._name = agent_identity(self._settings.url)
-        self._places, self._is_spoiling, self._clock_ms = {}, False, 0
+        self._places, self._is_spoiling, self._clock_ms = {}, False, 7 * HOUR_MS
         self._steps = cycle([-HOUR_MS, 25 * HOUR_MS, -24 * HOUR_MS])
         self.is_ending = False
 
     def step_clock(self, *_):
         self._clock_ms += next(self._steps)
+
+    def _now_ms(self):
+        """Against the hub's. It does not matter which of the two has stepped."""
+        return round(time.time() * 1000) + self._clock_ms
 
     def spoil(self, *_):
         self._is_spoiling = True
@@ -59,7 +64,7 @@ class Player:
 
     def play(self, first_round, start_ms):
         ship_logs(client_for(self._settings.url), self._name, self._name)
-        uplink = capture.open_uplink(self._settings, self._name)
+        uplink = capture.open_uplink(self._settings, self._name, self._now_ms)
         give_up = uplink._give_up
 
         def note_loss(parcel, is_full):
@@ -83,10 +88,11 @@ class Player:
         shots = (s for s in samples.shots(recording_of(number)) if s.time_ms - origin >= start_ms)
         for shot in paced(shots, self._speed):
             place = number, shot.time_ms - origin
-            if uplink.waiting == uplink._spool.count:
-                self._note("safe", *place)  # all before this would outlast a kill
+            # If it is safe, all before this would outlast a kill.
+            self._note("safe" if uplink.waiting == uplink._spool.count else "shot", *place)
+            agent.clock_ms = uplink.clock_ms
             agent.start_afresh(uplink.keyframes_wanted())
-            seen = agent.watch(shot._replace(time_ms=shot.time_ms + self._clock_ms))
+            seen = agent.watch(shot)
             uplink.send([(table, self._as_sent(table, frame, place)) for table, frame in seen])
         uplink.send(agent.close())
 

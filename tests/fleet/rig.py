@@ -45,9 +45,11 @@ class Seat:
         """The game goes on meanwhile."""
         self.process.kill()
         self.process.wait()
-        _, round_number, time_ms = [event for event in self.journal() if event[0] == "safe"][-1]
+        shots = [event for event in self.journal() if event[0] in ("safe", "shot")]
+        last_safe = max(place for place, event in enumerate(shots) if event[0] == "safe")
         with self._journal.open("a") as journal:
-            journal.write(json.dumps(["killed", round_number, time_ms]) + "\n")
+            for _, round_number, time_ms in shots[last_safe:]:
+                journal.write(json.dumps(["killed", round_number, time_ms]) + "\n")
         known = len(self.journal())
         self.start(round_number, time_ms + 1000)
         self.await_watching(known)
