@@ -28,6 +28,14 @@ def verdicts(name, frames):
     return [v.partition(":")[0] for v in grade(truth(name), hands_of(outputs(frames))).values()]
 
 
+def test_frames_never_go_back_in_time_though_their_shots_do():
+    times = 5000, 6000, 1000, 2000
+    sent = samples.capture(desktop((still(SIX_HANDED), 0, 0), time_ms=ms) for ms in times)
+    frames = [frame for _, frame in sent][:-1]
+    assert [frame.time_ms for frame in frames] == [5000, 6000, 6000, 7000]
+    assert frames[2].time_ms + frames[2].key.table.clock_ms == 1000
+
+
 @pytest.mark.parametrize("name", [SIX_HANDED, SHORT_STACKS])
 def test_a_recording_gives_the_hands_of_the_clients_log(name):
     assert verdicts(name, samples.frames(name)) == ["exact"] * 6

@@ -205,7 +205,9 @@ def test_a_new_game_in_mid_hand_costs_that_hand_only():
 
 
 def test_an_unfinished_hand_never_takes_its_predecessors_number():
-    hands = watch(FILM.frames[: FILM.starts[1] + 1])
+    glimpse = FILM.frames[: FILM.starts[1] + 1]
+    assert [hand["hand_id"] for hand in watch(glimpse)] == ["1-1"]
+    hands = watch(glimpse + glimpse[-1:] * 15)
     assert [(hand["hand_id"], hand["status"]) for hand in hands] == [
         ("1-1", "verified"),
         (None, "partial"),
