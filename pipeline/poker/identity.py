@@ -1,6 +1,7 @@
 """When two records are one hand, and the best record that can be made of both."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from hashlib import blake2b
 
 import msgspec
@@ -11,6 +12,7 @@ from pipeline.poker.positions import order_of
 from pipeline.poker.records import UNKNOWN, Hand, Seat, Source, Status
 
 _Pairs = list[tuple[Seat, Seat]]
+_LONGEST_HAND = timedelta(minutes=10)
 
 
 def named(hand: Hand) -> Hand:
@@ -40,7 +42,9 @@ def same_hand(one: Hand, other: Hand) -> bool:
     Cards and play count too: every run of a client deals its first hand to the same players with
     the same stacks under the same number.
     """
-    return one.id == other.id or _matched_seats(one, other) is not None
+    if one.id == other.id or _matched_seats(one, other) is not None:
+        return True
+    return _is_glimpse_of(one, other) or _is_glimpse_of(other, one)
 
 
 def merged(stored: Hand, new: Hand) -> Hand:
@@ -63,6 +67,14 @@ def merged(stored: Hand, new: Hand) -> Hand:
         actions=tuple(actions),
         time=best.time or other.time,
     )
+
+
+def _is_glimpse_of(glimpse: Hand, hand: Hand) -> bool:
+    """An agent that stops as a hand begins has read little but its number."""
+    if glimpse.seats or glimpse.board or not (glimpse.hand_id and glimpse.time and hand.time):
+        return False
+    here, there = ((h.site, h.table, h.hand_id) for h in (glimpse, hand))
+    return here == there and abs(glimpse.time - hand.time) < _LONGEST_HAND
 
 
 def _matched_seats(one: Hand, other: Hand) -> _Pairs | None:

@@ -1,6 +1,7 @@
 """What can befall a table's field events between the screen and the reducer."""
 
 import json
+import random
 from collections import Counter
 from itertools import accumulate
 
@@ -20,7 +21,8 @@ from tests.pokerth import truth as log
 from tests.practice.readback import differences
 from tests.reducer import cash
 
-FAULTS = ("lost", "covered", "frozen", "restarted", "slept", "edited", "looped")
+_FITFUL = ("shed", "starved")
+FAULTS = ("lost", "covered", "frozen", "restarted", "slept", "edited", "looped", *_FITFUL)
 _HOUR_MS = 3_600_000
 
 
@@ -61,13 +63,24 @@ class Tape:
         match fault:
             case "lost":
                 known, seq = {}, first.seq
-                hands += _hands(reducer, [FieldBatch(seq, time_ms, sight=Sight.MISSED)])
+                hands += _hands(reducer, [_missed(first)])
             case "covered":
                 hidden = FieldBatch(seq, self.batches[cut].time_ms, sight=Sight.COVERED)
                 hands += _hands(reducer, [hidden])
                 known, seq = {}, seq + 1
             case "frozen":  # the agent stood still, so only the time tells of a loss
                 pass
+            case "shed" | "starved":  # glimpses get through; an agent that starves numbers them on
+                for start, stop in _glimpses(cut, resume):
+                    if fault == "shed":
+                        known, seq = {}, self.batches[start].seq
+                        hands += _hands(reducer, [_missed(self.batches[start])])
+                    seen = self._retold(start, stop, known, seq, self.batches[start].time_ms)
+                    hands += _hands(reducer, seen)
+                    known, seq = self._screens[stop - 1], seen[-1].seq + 1
+                if fault == "shed":
+                    known, seq = {}, first.seq
+                    hands += _hands(reducer, [_missed(first)])
             case "restarted":
                 hands += _hands(reducer, [_closing(last)])
                 known, reducer = {}, Reducer(self._scribe)
@@ -93,17 +106,19 @@ class Tape:
         return repeats + _logged_errors(self._truths, verified)
 
     def _tail(self, resume, known, seq, time_ms):
+        ends = [index + 1 for index, _ in self._hands if index >= resume]
+        tail = self._retold(resume, ends[1] if len(ends) > 1 else None, known, seq, time_ms)
+        return [*tail, _closing(tail[-1])]
+
+    def _retold(self, start, stop, known, seq, time_ms):
         """The first frame is told as the OCR stage would, given what it last told."""
-        first, screen = self.batches[resume], self._screens[resume]
+        first, screen = self.batches[start], self._screens[start]
         known = known if number_of(known) == number_of(screen) else {}
         news = (FieldEvent(f, v) for f, v in screen.items() if f not in known or known[f] != v)
-        ends = [index + 1 for index, _ in self._hands if index >= resume]
-        rest = self.batches[resume + 1 : ends[1] if len(ends) > 1 else None]
-        tail = [
+        return [
             replace(b, seq=b.seq - first.seq + seq, time_ms=b.time_ms - first.time_ms + time_ms)
-            for b in (replace(first, events=tuple(news)), *rest)
+            for b in (replace(first, events=tuple(news)), *self.batches[start + 1 : stop])
         ]
-        return [*tail, _closing(tail[-1])]
 
 
 def filmed(frames, truths):
@@ -144,12 +159,27 @@ def _untrue(truth, hand):
     unnamed = {seat.seat for seat in hand.seats if seat.name is None}
     seats = tuple(replace(s, name=None) if s.seat in unnamed else s for s in truth.seats)
     misnumbered = hand.hand_id not in (None, truth.hand_id)
-    return differences(replace(truth, seats=seats), hand) + [hand.hand_id] * misnumbered
+    truth = replace(truth, seats=seats, button=hand.button and truth.button)  # unknown is not false
+    return differences(truth, hand) + [hand.hand_id] * misnumbered
 
 
 def _hands(reducer, batches):
     outputs = (output for batch in batches for output in reducer.feed(batch))
     return [output.record for output in outputs if isinstance(output.record, Hand)]
+
+
+def _glimpses(start, end):
+    """Short runs of batches with short gaps between."""
+    rng = random.Random(start * end)
+    most_lost, most_seen = rng.choice([2, 6, 20]), rng.choice([1, 4, 15])
+    while (start := start + rng.randint(1, most_lost)) < end - 1:
+        stop = min(end - 1, start + rng.randint(1, most_seen))
+        yield start, stop
+        start = stop
+
+
+def _missed(next_seen):
+    return FieldBatch(next_seen.seq, next_seen.time_ms, sight=Sight.MISSED)
 
 
 def _closing(last):

@@ -1,4 +1,5 @@
 from concurrent.futures import ProcessPoolExecutor
+from datetime import timedelta
 from decimal import Decimal
 from multiprocessing import get_context
 
@@ -64,6 +65,18 @@ def test_which_records_are_one_hand(store, other, count, order):
         store.add(record)
     assert store.counts() == {Status.VERIFIED: count, Status.PARTIAL: 0}
     assert Store(store).population().hands == 3 * count
+
+
+@pytest.mark.parametrize(
+    ("changes", "kept"),
+    [({}, 0), ({"table": "another"}, 1), ({"time": FIRST.time - timedelta(hours=1)}, 1)],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_agent_that_stopped_as_the_hand_began_leaves_no_empty_twin(store, changes, kept, order):
+    glimpse = changed(cut(FIRST, 0), seats=(), hero=None, **changes)
+    for record in (glimpse, FIRST)[::order]:
+        store.add(record)
+    assert store.counts() == {Status.VERIFIED: 1, Status.PARTIAL: kept}
 
 
 def test_records_of_one_hand_in_one_batch_are_stored_once(store):
