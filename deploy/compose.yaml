@@ -27,11 +27,11 @@ services:
 
   worker:
     <<: *railbird
-    command: [worker]
+    command: [worker, --wait]
 
   study:
     <<: *railbird
-    command: [worker, --study]
+    command: [worker, --study, --wait]
 
   redis:
     image: redis:8

@@ -156,8 +156,11 @@ def check_version(client: Client) -> bool:
 def work(client: Client, only: str | None = None) -> None:
     """Serve jobs until a signal says to stop: those that read tables, or `only` one queue's."""
     ship_logs(client)
-    if not check_version(client):
-        log.warning("waiting for a hub: run `railbird up` with this Redis")
+    try:
+        if not check_version(client):
+            log.warning("waiting for a hub: run `railbird up` with this Redis")
+    except redis.RedisError as error:
+        log.warning("the worker waits for Redis", cause=str(error))
     while (names := _queue_names(client, only)) is None:
         time.sleep(_RETRY_SECONDS)
     if only == study.QUEUE and hasattr(os, "nice"):

@@ -109,15 +109,20 @@ def worker(
     study: Annotated[
         bool, typer.Option("--study", help="Work out equity and opponent models instead.")
     ] = False,
+    wait: Annotated[
+        bool, typer.Option("--wait", help="If Redis is away, start anyway and wait for it.")
+    ] = False,
 ) -> None:
     """Run one more rq worker, on any machine.
 
     Example: railbird worker --config worker.toml
     """
+    from pipeline.streams.connection import client_for
     from workers.study import QUEUE
     from workers.worker import work
 
-    work(begin("worker").connect(), QUEUE if study else None)
+    settings = begin("worker")
+    work(client_for(settings.url) if wait else settings.connect(), QUEUE if study else None)
 
 
 def subscribe(

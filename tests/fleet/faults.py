@@ -13,7 +13,7 @@ def worker_killed(rig, rng):
     place = rng.randrange(len(rig.workers))
     with _timing_resumption(rig, rig.workers[place]):
         rig.workers[place].kill()
-    rig.workers[place] = rig.shell.start("worker")
+    rig.workers[place] = rig.shell.start("worker", "--wait")
 
 
 def worker_frozen(rig, rng):

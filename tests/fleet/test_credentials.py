@@ -129,6 +129,17 @@ def test_tls_works_with_the_hubs_certificate_and_only_with_that(shell, tmp_path)
     assert set(grade(samples.truth(samples.SHORT_STACKS), hands).values()) == {"exact"}
 
 
+def test_a_worker_waits_for_redis_only_if_told_to(shell, server):
+    server.kill()
+    shell.env["RAILBIRD_REDIS_URL"] = server.url
+    worker = shell.start("worker", "--wait")
+    assert "cannot reach Redis" in shell.error("worker")
+    until(lambda: "waits for Redis" in worker.err())
+    server.start()
+    notice.post(server.client, notice.Notice())
+    until(lambda: "worker ready" in worker.err())
+
+
 @pytest.mark.parametrize(("version", "advice"), [(2, "too old"), (0, "too new")])
 def test_an_agent_or_worker_of_another_version_is_told_so(shell, server, version, advice):
     notice.post(server.client, notice.Notice(oldest_version=version, version=version))
