@@ -1,4 +1,4 @@
-"""Checks that the amounts of a course were shown, and are no mere guesses that happen to fit."""
+"""Checks that the steps of a course were shown, and are no mere guesses that happen to fit."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from pipeline.poker.pots import unmatched
 from pipeline.reducer.deal import Doubt
 from pipeline.reducer.search import Course
 from pipeline.reducer.timeline import Timeline
-from pipeline.reducer.view import View
+from pipeline.reducer.view import BACK, View
 from pipeline.reducer.wording import describe_move
 
 
@@ -28,6 +28,12 @@ def unwitnessed(timeline: Timeline, views: Sequence[View], course: Course) -> It
         if is_free and _witnesses(views, course, *amounts) < needed:
             problem = f"The amount is uncertain where {describe_move(move, rules.decimals)}."
             yield Doubt(problem, course.first_view_with(number))
+    last = end.moves[-1]
+    price = max(bets[last.street, player.seat] for player in end.betting.players)
+    is_needless = last.kind is Kind.FOLD and bets[last.street, last.seat] == price
+    if is_needless and not _is_fold_seen(timeline, views, course):
+        problem = f"Seat {last.seat} either folded to no bet, or lost a showdown that was not seen."
+        yield Doubt(problem, course.first_view_with(len(end.moves) - 1))
     if rules.cash and (doubted := _maybe_more(views, course)) is not None:
         deed = describe_move(end.moves[doubted], rules.decimals)
         problem = f"More may have been bet, and returned unseen, where {deed}."
@@ -47,6 +53,20 @@ def unwitnessed(timeline: Timeline, views: Sequence[View], course: Course) -> It
             if run.fresh
         ):
             yield Doubt(f"The stack of seat {player.seat} was not read in this hand.", 0)
+
+
+def _is_fold_seen(timeline: Timeline, views: Sequence[View], course: Course) -> bool:
+    """Of the last move. Checks to a showdown take more steps, so the search may not offer them."""
+    end = course.end
+    seats = [player.seat for player in end.betting.players]
+    loser, winner = seats.index(end.moves[-1].seat), end.betting.contenders[0].seat
+    for index, (view, snapshot) in enumerate(zip(views, timeline.snapshots, strict=False)):
+        went_first = view.holding[loser] is False and snapshot.screen.get(f"{winner}.card1") == BACK
+        if view.labels[loser] == Kind.FOLD or (
+            went_first and timeline.run_at(view.holding_fields[loser], index).steady
+        ):
+            return True
+    return False
 
 
 def _maybe_more(views: Sequence[View], course: Course) -> int | None:

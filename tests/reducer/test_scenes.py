@@ -89,6 +89,32 @@ def test_a_clean_game_is_exact_with_nothing_inferred_or_repaired():
     assert [hand["repairs"] for hand in hands] == [[]] * 3
 
 
+def unbet_river(river, cards):
+    """In place of the first hand, with the same stacks at its end."""
+    play = (
+        "p2 post_sb 10, p3 post_bb 20, p4 call 20, p2 call 10, p3 check, f2 check, f3 check,"
+        f"f4 check, t2 check, t3 check, t4 check, {river}"
+    )
+    stacks, final = {2: 1010, 3: 1190, 4: 800}, {2: 990, 3: 1170, 4: 840}
+    return [hand(1, stacks, 4, 10, play, final, "2c 7d Jh Qs 4s", cards), SECOND]
+
+
+def test_a_showdown_that_was_lost_is_not_taken_for_folds_to_no_bet():
+    game = unbet_river("r2 check, r3 check, r4 check", {2: "8c 8d", 3: "9c 9d", 4: "Qd Qh"})
+    frames, second = (film := Film(game)).frames, film.starts[1]
+    river = next(i for i, frame in enumerate(frames) if frame["board5"])
+    turning = next(i for i, frame in enumerate(frames) if frame["3.card1"] == "")
+    frames[turning] = frames[turning] | {f"{seat}.label": "" for seat in (2, 3, 4)}
+    lost = set(range(river, second)) - {turning}
+    assert verdicts(watch(frames, missing=lost, reported=lost), game) == ["partial", "exact"]
+
+
+@pytest.mark.parametrize("unread", [{}, {"3.label": None}])
+def test_a_fold_to_no_bet_is_proved_by_its_label_or_by_the_cards_going(unread):
+    game = unbet_river("r2 fold, r3 fold", {})
+    assert verdicts(watch([frame | unread for frame in Film(game).frames]), game) == ["exact"] * 2
+
+
 def test_the_result_names_pots_shown_hands_mucks_and_returned_bets():
     first, second, _ = watch()
     assert first["pots"] == [
