@@ -11,6 +11,9 @@ from typing import Any
 from glyphs.errors import RailbirdError
 from glyphs.home import railbird_home
 
+FORMAT = 1
+"""Of a file that states none."""
+
 _MAX_BYTES = 100_000
 
 
@@ -39,6 +42,8 @@ def read_settings_file(known: Sequence[str]) -> tuple[Path, dict[str, Any]]:
         raise RailbirdError(f"{path} is not UTF-8 text") from error
     except (ValueError, RecursionError) as error:
         raise RailbirdError(f"{path} is not valid TOML: {error}") from error
+    if (found := written.pop("format", FORMAT)) != FORMAT:
+        raise RailbirdError(f"{path} is in format {found!r}, not {FORMAT}: upgrade Railbird")
     for name, value in written.items():
         if name not in known and not isinstance(value, dict):
             raise unknown_setting(name, known)

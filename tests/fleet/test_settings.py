@@ -7,7 +7,7 @@ from pipeline.streams import keys, notice
 from tests.fleet.servers import free_port
 from workers.settings import Settings
 
-TEXT = 'redis-url = "redis://file"  # Zoë\'s\nspool_mb = 5\n\n[capture]\nname = "Zoë"\n'
+TEXT = 'format = 1\nredis-url = "redis://file"  # Zoë\'s\nspool_mb = 5\n\n[capture]\nname = "Zoë"\n'
 
 
 @pytest.fixture
@@ -37,6 +37,7 @@ def test_the_file_reads_the_same_however_it_was_saved(file, saved):
     ("text", "cause"),
     [
         ("redis_ur = 'x'", "did you mean `redis_url`"),
+        ("format = 2", "upgrade Railbird"),
         ("home = 'x'", "RAILBIRD_HOME"),
         ("spool_mb = -1", "whole number above 0"),
         ("spool_mb = true", "whole number above 0"),
