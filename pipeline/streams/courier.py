@@ -94,6 +94,8 @@ class Courier:
             for (table, route), since in zip(self._routes.items(), answers[1::2], strict=True)
             if since and int(since) >= route.key_seq
         ]
+        for table in blind:  # the frame that was lost may have been the one with the profile
+            self._routes[table].has_profile = False
         is_backed_up = any(length >= _LONGEST_STREAM for length in answers[::2])
         time_ms = int(seconds) * 1000 + int(micros) // 1000
         return Survey(notice.decode(posted), time_ms, is_backed_up, blind)

@@ -5,6 +5,8 @@ import time
 import pytest
 from msgspec.structs import replace
 
+from glyphs.bundle import unpack
+from glyphs.profile import make_profile, remember
 from pipeline.streams import frames, keys, notice
 from pipeline.streams.connection import client_for
 from pipeline.streams.courier import Courier
@@ -98,6 +100,18 @@ def test_a_worker_that_meets_a_gap_gets_a_keyframe(server, open_uplink, played):
         send(uplink, played[:10] + played[20:30])
         read_frames(server.client, TABLE)
         assert until(uplink.keyframes_wanted) == [TABLE]
+
+
+def test_a_taught_profile_is_sent_again_if_its_frame_was_unreadable(server, open_uplink, played):
+    own = remember(make_profile("own", samples.POKERTH.files | {"notes.txt": b""}, "this test"))
+    key = replace(played[0].key, table=replace(played[0].key.table, profile=own.reference))
+    with open_uplink() as uplink:
+        send(uplink, [replace(played[0], key=key, tiles=b"junk")])
+        read_frames(server.client, TABLE)
+        until(uplink.keyframes_wanted)
+        send(uplink, [replace(played[0], seq=2, key=key)])
+    ((_, again),) = server.client.xrevrange(keys.frames(TABLE), count=1)
+    assert unpack(again[b"profile"], "the frame") == own.files
 
 
 def test_a_redis_that_forgot_everything_is_sent_the_table_again_from_its_keyframe(
