@@ -89,7 +89,7 @@ def _account(hand: Hand) -> Account:
         button=hand.button and read_seat(hand.button),
         small_blind=_known(hand.small_blind),
         big_blind=_known(hand.big_blind),
-        names={seat.seat: seat.name and read_name(seat.name) for seat in hand.seats},
+        names={seat.seat: read_name(seat.name or "") or None for seat in hand.seats},
         stacks={read_seat(seat.seat): _known(seat.stack) for seat in hand.seats},
         mucked=set(hand.mucked),
         posts=[(a.seat, a.kind, exact(a.chips)) for a in hand.actions if a.kind in POSTS],

@@ -153,6 +153,15 @@ def test_phh_is_not_paid_by_the_cards_where_its_rule_for_a_short_ante_is_not_our
     assert "short ante" in one(text).problems[0]
 
 
+def test_betting_on_an_unknown_street_is_refused_by_its_name():
+    with pytest.raises(UnreadableError, match="'Fourth' is not a street"):
+        one(written([one(PLAIN)], "ohh").replace('"Turn"', '"Fourth"'))
+
+
+def test_an_empty_name_in_a_record_is_an_unknown_one():
+    assert one(written([one(PLAIN)], "jsonl").replace('"B"', '""')).seats[1].name is None
+
+
 def test_money_that_open_hand_history_moves_outside_the_bets_is_a_doubt():
     body = json.loads(written([one(PLAIN)], "ohh"))
     adjustment = {"player_id": 2, "action": "Player Adjustment", "amount": 3}
@@ -176,6 +185,7 @@ def test_open_hand_history_as_converters_write_it():
     hand = one(PLAIN)
     body = json.loads(written([hand], "ohh"))["ohh"]
     body["table_size"], body["rounds"][0]["cards"] = "9", ""
+    body["dealer_seat"], body["rounds"][0]["street"] = 3.0, "Pre-flop"
     body["players"].append({"id": 8, "seat": 8, "name": "Waiting", "starting_stack": 5})
     body["rounds"][-1]["actions"].append({"player_id": 2, "action": "Payout", "amount": 47})
     body["pots"][0]["rake"] = 2.0000000000000004

@@ -32,9 +32,13 @@ _START = re.compile(r'\{\s*"ohh"\s*:')
 _KINDS = {name.lower(): kind for kind, name in schema.ACTIONS.items()}
 _LIMITS = {code: limit for limit, code in schema.BET_TYPES.items()}
 _CURRENCIES = {CHIPS_CODE: CHIPS, PLAY_CODE: PLAY_MONEY, "PLAY": PLAY_MONEY, NO_CODE: UNKNOWN}
-_STREETS = {street.value: street for street in Street}
+_STREETS = {street.value: street for street in Street} | {schema.SHOWDOWN.lower(): None}
 _OUTSIDE_MONEY = {"add to pot", "added to pot", "player adjustment"}
-_decoder = json.JSONDecoder(parse_float=Decimal)
+_WHOLE = re.compile(r"(\d{1,18})\.0+")
+# Some programs write every number with a point, even a seat's.
+_decoder = json.JSONDecoder(
+    parse_float=lambda text: int(whole[1]) if (whole := _WHOLE.fullmatch(text)) else Decimal(text)
+)
 
 
 def starts(text: str) -> Iterator[int]:
@@ -65,7 +69,7 @@ def read_hand(text: str) -> Account:
         return seats[str(player_id)]
 
     for part in hand.rounds:
-        street = _STREETS.get(part.street.lower())
+        street = _street(part)
         if street and (cards := _cards(part.cards)) and street is not Street.PREFLOP:
             _deal(account.boards, street, cards)
         for action in part.actions or ():
@@ -134,6 +138,15 @@ def _time(text: str | None) -> datetime | None:
     except (ValueError, OverflowError):
         raise UnreadableError(f"{excerpt(text)} is not a time") from None
     return None if time == NO_TIME else time
+
+
+def _street(part: schema.Round) -> Street | None:
+    """None for the showdown, and for a converter's own round with no betting in it."""
+    name = re.sub(r"[\W_]", "", part.street).lower()
+    has_betting = any(action.action.strip().lower() in _KINDS for action in part.actions or ())
+    if name not in _STREETS and has_betting:
+        raise UnreadableError(f"{excerpt(part.street)} is not a street of Hold'em")
+    return _STREETS.get(name)
 
 
 def _deal(boards: list[tuple[str, ...]], street: Street, cards: tuple[str, ...]) -> None:
