@@ -52,7 +52,8 @@ def search(
     claims = [claim for profile in profiles for claim in locator(profile).find(pyramid, taken)]
     found: list[Placement] = []
     for claim in sorted(claims, key=lambda claim: -claim.fit):
-        boxes = (placement.box for placement in found)
+        # A guess that lay outside a taken box may have been aligned into it.
+        boxes = (*taken, *(placement.box for placement in found))
         if not any(claim.box.is_mostly_in(box) or box.is_mostly_in(claim.box) for box in boxes):
             pose = claim.pose.with_texture(pyramid.level(1), claim.size)
             found.append(replace(claim, pose=pose))

@@ -2,13 +2,42 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, cast, overload
 
 from glyphs.errors import RailbirdError
-from pipeline.poker.records import KINDS, Record
+from pipeline.poker.records import KINDS, Hand, Record
 
 if TYPE_CHECKING:
     from pipeline.streams.subscriber import Subscriber
+
+
+R = TypeVar("R", bound=Record, covariant=True)
+
+
+@overload
+def subscribe(
+    *,
+    table: str | Iterable[str] | None = ...,
+    kind: Literal["hand"],
+    name: str | None = ...,
+    from_start: bool = ...,
+    follow: bool = ...,
+    redis_url: str | None = ...,
+    reconnect_seconds: float = ...,
+) -> "Subscription[Hand]": ...
+
+
+@overload
+def subscribe(
+    *,
+    table: str | Iterable[str] | None = ...,
+    kind: str | Iterable[str] | None = ...,
+    name: str | None = ...,
+    from_start: bool = ...,
+    follow: bool = ...,
+    redis_url: str | None = ...,
+    reconnect_seconds: float = ...,
+) -> "Subscription[Record]": ...
 
 
 def subscribe(
@@ -20,11 +49,11 @@ def subscribe(
     follow: bool = True,
     redis_url: str | None = None,
     reconnect_seconds: float = 30,
-) -> "Subscription":
+) -> "Subscription[Any]":
     """Typed records from a running Railbird, in order for each table.
 
     Args:
-        table: Only this table, or these.
+        table: Only this table, or these. An agent's name stands for all its tables.
         kind: Only `prebetting`, `betting`, `showdown` or `hand` records, or several of them.
         name: Keeps this subscriber's place in Redis, so that it resumes where it stopped.
         from_start: Begin with the oldest record that is kept, instead of the next new one.
@@ -53,7 +82,7 @@ def subscribe(
     return Subscription(subscriber, _as_set(table), kinds, follow)
 
 
-class Subscription:
+class Subscription(Generic[R]):
     """Made by `subscribe`; iterate over it.
 
     A record counts as handled once the next is asked for or the loop is left. Inside a `with`
@@ -67,7 +96,7 @@ class Subscription:
         self._subscriber = subscriber
         self._tables, self._kinds, self._follow = tables, kinds, follow
 
-    def __iter__(self) -> Iterator[Record]:
+    def __iter__(self) -> Iterator[R]:
         try:
             while True:
                 yield self.__next__()
@@ -77,12 +106,11 @@ class Subscription:
             self._subscriber.acknowledge()
             raise
 
-    def __next__(self) -> Record:
+    def __next__(self) -> R:
         while record := self._subscriber.take(wait=self._follow):
-            if record.table in (self._tables or [record.table]) and (
-                record.kind in (self._kinds or KINDS)
-            ):
-                return record
+            names = {record.table, record.table.rpartition("/")[0]}
+            if names & (self._tables or names) and record.kind in (self._kinds or KINDS):
+                return cast(R, record)
         raise StopIteration
 
     def __enter__(self) -> Self:

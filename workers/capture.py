@@ -68,7 +68,7 @@ def capture(
     if uplink.waiting:
         raise RailbirdError(
             f"{uplink.waiting:,} frames have not reached the hub ({uplink.trouble or 'stopped'}); "
-            "they are spooled, and this agent sends them when it next runs"
+            "they are spooled, and the same command sends them when it next runs"
         )
     if uplink.given_up:
         raise RailbirdError(f"{uplink.given_up:,} frames were given up while the spool was full")

@@ -30,13 +30,31 @@ def user_name(role: Role, name: str) -> str:
     return f"{role}-{name}"
 
 
-def agent_identity(url: str) -> str | None:
-    """The name that an agent's credentials were made for."""
+def holder(url: str) -> tuple[Role, str] | None:
+    """What and whom a URL's credentials were made for, if Railbird made them."""
     with suppress(ValueError):
-        role, _, name = unquote(urlsplit(url).username or "").partition("-")
-        if role == Role.AGENT and name:
-            return name
+        return _parse(unquote(urlsplit(url).username or ""))
     return None
+
+
+def agent_identity(url: str) -> str | None:
+    role, name = holder(url) or (None, None)
+    return name if role is Role.AGENT else None
+
+
+def require(url: str, role: Role) -> None:
+    """Redis would refuse too, but later and in its own terms."""
+    if (found := holder(url)) and found[0] not in (role, Role.WORKER):
+        elsewhere = "run this on the hub, or " * (role is Role.WORKER)
+        raise RailbirdError(
+            f"these credentials are for the role `{found[0]}`, and this needs `{role}`: {elsewhere}"
+            f"make some with `railbird credentials NAME --role {role}` on the hub"
+        )
+
+
+def granted(client: Client) -> list[tuple[Role, str]]:
+    with _as_administrator():
+        return sorted(filter(None, map(_parse, client.acl_users())))
 
 
 def rules(role: Role, name: str, database: int) -> list[str]:
@@ -74,9 +92,11 @@ def grant(client: Client, role: Role, name: str) -> str:
 
 
 def revoke(client: Client, role: Role, name: str) -> None:
-    with _as_administrator():
-        if not client.acl_deluser(user_name(role, name)):
-            raise RailbirdError(f"there are no {role} credentials for {name!r}")
+    roles = [other for other, holder in granted(client) if holder == name]
+    if role not in roles:
+        hint = f": add --role {' or '.join(roles)}" if roles else ""
+        raise RailbirdError(f"there are no {role} credentials for {name!r}{hint}")
+    client.acl_deluser(user_name(role, name))
 
 
 def save(client: Client) -> bool:
@@ -94,6 +114,11 @@ def is_open_to_all(client: Client) -> bool:
         flags = client.acl_getuser("default")["flags"]
         return "on" in flags and "nopass" in flags and client.info("server")["tcp_port"] != 0
     return False
+
+
+def _parse(user: str) -> tuple[Role, str] | None:
+    role, _, name = user.partition("-")
+    return (Role(role), name) if name and role in list(Role) else None
 
 
 @contextmanager

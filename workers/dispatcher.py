@@ -11,7 +11,7 @@ from rq.serializers import JSONSerializer
 from rq.worker_registration import WORKERS_BY_QUEUE_KEY
 
 from pipeline.streams import frames, keys
-from pipeline.streams.connection import Client
+from pipeline.streams.connection import Client, in_words
 from workers.stages import Stage
 
 log = structlog.get_logger()
@@ -121,7 +121,7 @@ class Dispatcher:
         except Exception as error:
             if (cause := type(error).__name__) not in self._troubles.values():
                 is_expected = isinstance(error, redis.RedisError)
-                log.error("the hub keeps trying", cause=str(error), exc_info=not is_expected)
+                log.error("the hub keeps trying", cause=in_words(error), exc_info=not is_expected)
             self._troubles[step] = cause
         else:
             self._troubles.pop(step, None)

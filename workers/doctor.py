@@ -108,15 +108,17 @@ def _redis(settings: Settings) -> _Findings:
         yield Verdict.OK, f"not running; `railbird up` and `replay` will start {find_server()}"
         return
     with client:
-        yield from _server(client, without_password(settings.url))
+        yield from _server(client, settings.url)
         yield from _hub(client, "agent" if credentials.agent_identity(settings.url) else "worker")
 
 
-def _server(client: Client, where: str) -> _Findings:
+def _server(client: Client, url: str) -> _Findings:
+    where = without_password(url)
+    if holder := credentials.holder(url):
+        yield Verdict.OK, f"{where} accepts the credentials of the {holder[0]} {holder[1]}"
     try:
         yield Verdict.OK, f"{check_release(client, where)} at {where}"
     except redis.exceptions.NoPermissionError:
-        yield Verdict.OK, f"{where} accepts these credentials"
         return
     yield from ((Verdict.WARNING, hazard) for hazard in hazards(client))
     if credentials.is_open_to_all(client):

@@ -43,6 +43,8 @@ class Hub:
     def __init__(self, settings: Settings, client: Client, store: HandStore) -> None:
         self.settings, self.client, self.store = settings, client, store
         self._workers: dict[subprocess.Popen[bytes], tuple[float, str | None]] = {}
+        self.has_company = notice.read_notice(client) is not None
+        """Whether another hub of this store was running already."""
         self._quick_deaths = 0
         self._tutor = Tutor(client, store)
 
@@ -137,7 +139,7 @@ def running_hub(
         stack.callback(finish_shipping)
         store = stack.enter_context(settings.open_store())
         _check_server(client, settings, store)
-        own = usable_own_profiles()
+        hub, own = Hub(settings, client, store), usable_own_profiles()
         with suppress(redis.exceptions.OutOfMemoryError):  # the chores try again
             profiles.offer(client, own)
 
@@ -156,7 +158,6 @@ def running_hub(
         stack.callback(thread.join)
         stack.callback(stop.set)
 
-        hub = Hub(settings, client, store)
         stack.callback(hub.stop_workers)
         for _ in range(workers):
             hub.start_worker()

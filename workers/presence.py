@@ -141,7 +141,16 @@ def relay_agent_logs(client: Client) -> None:
                 process = msgspec.json.decode(flat[1], type=Process)
                 process = msgspec.structs.replace(process, role="agent")
                 pipe.execute_command(*_sign_of_life(process, now, b"gone" in entry))
+                if b"gone" in entry:
+                    for missed in _predecessors(client, process):
+                        pipe.execute_command(*_sign_of_life(missed, now, is_last=True))
     pipe.execute()
+
+
+def _predecessors(client: Client, agent: Process) -> list[Process]:
+    """Silent agents of a machine that has been heard from since."""
+    silent = (other for other in processes(client) if other.silent_seconds >= SILENT_SECONDS)
+    return [other for other in silent if (other.role, other.machine) == (agent.role, agent.machine)]
 
 
 def _sign_of_life(process: Process, now: int, is_last: bool) -> Command:
@@ -170,7 +179,8 @@ def silences(known: list[Process]) -> list[str]:
     agents = [process for process in known if process.role == "agent"]
     least = {p.title: p.silent_seconds for p in sorted(agents, key=lambda p: -p.silent_seconds)}
     return [
-        f"A{title[1:]} has been silent for {seconds} s."
+        f"A{title[1:]} has been silent for {seconds} s: check its network, or start "
+        "`railbird capture` there again. After ten minutes it is forgotten."
         for title, seconds in least.items()
         if seconds >= SILENT_SECONDS
     ]

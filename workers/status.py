@@ -19,7 +19,7 @@ from workers import ocr_job, study
 from workers.analytics_job import storing_error
 from workers.failures import failure_count
 from workers.hub_store import hub_store
-from workers.presence import processes, silences
+from workers.presence import SILENT_SECONDS, processes, silences
 from workers.reduce_job import load_state
 from workers.stages import Stage
 
@@ -47,6 +47,7 @@ class PipelineStatus(Struct):
     problems: list[str]
     redis: str
     workers: int
+    agents: int
     failed_jobs: int
     records_waiting: int
     hands: dict[Status, int] | None
@@ -95,7 +96,7 @@ def pipeline_status(client: Client, url: str) -> PipelineStatus:
         for table in tables
         if table.sight == Sight.MISFIT
     ]
-    problems += silences(processes(client))
+    problems += silences(known := processes(client))
     lost = losses(client)
     if (last := lost.last_set_aside) and client.time()[0] - last.time_ms / 1000 < _RECENT_SECONDS:
         problems.append(f"Frame {last.frame} of {last.stream} was set aside: {last.cause}.")
@@ -104,6 +105,7 @@ def pipeline_status(client: Client, url: str) -> PipelineStatus:
         problems=problems,
         redis=without_password(url),
         workers=len(workers),
+        agents=sum(p.role == "agent" and p.silent_seconds < SILENT_SECONDS for p in known),
         failed_jobs=failure_count(client),
         records_waiting=Stage.ANALYTICS.unread(client, keys.EVERY_TABLE, _COUNTED),
         hands=hands,

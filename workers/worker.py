@@ -19,7 +19,7 @@ from rq.worker import WorkerStatus
 from glyphs.errors import RailbirdError
 from pipeline.store.database import StoreError
 from pipeline.streams import frames, keys
-from pipeline.streams.connection import Client, client_for
+from pipeline.streams.connection import Client, client_for, in_words
 from pipeline.streams.notice import read_notice
 from workers import jobs, rebuild, study
 from workers.hub_store import hub_store
@@ -91,7 +91,7 @@ class Worker(SimpleWorker):
 
     def run_maintenance_tasks(self) -> None:
         with self._pausing():
-            super().run_maintenance_tasks()
+            super().run_maintenance_tasks()  # type: ignore[no-untyped-call]
 
     def handle_exception(self, job: Any, *exc_info: Any) -> None:
         if not isinstance(exc_info[1], redis.RedisError):
@@ -99,7 +99,7 @@ class Worker(SimpleWorker):
 
     def set_shutdown_requested_date(self) -> None:
         with suppress(redis.RedisError):  # it runs in a signal handler, in the middle of a job
-            super().set_shutdown_requested_date()
+            super().set_shutdown_requested_date()  # type: ignore[no-untyped-call]
 
     def subscribe(self) -> None:
         """As rq does it, but with a short poll: its own can hold up a shutdown for a minute."""
@@ -111,7 +111,7 @@ class Worker(SimpleWorker):
 
     def teardown(self) -> None:
         with suppress(redis.RedisError):
-            self.register_death()
+            self.register_death()  # type: ignore[no-untyped-call]
         self.pubsub_thread.stop()
 
     @contextmanager
@@ -126,7 +126,7 @@ class Worker(SimpleWorker):
     def _sit_out(self, trouble: Exception) -> None:
         if isinstance(trouble, RailbirdError):
             raise StopRequested
-        log.warning("the worker waits for Redis", cause=str(trouble))
+        log.warning("the worker waits for Redis", cause=in_words(trouble))
         while not self._shutdown_requested_date:
             self._state = WorkerStatus.BUSY  # a signal must not break into a job
             with suppress(redis.RedisError):
@@ -160,7 +160,7 @@ def work(client: Client, only: str | None = None) -> None:
         if not check_version(client):
             log.warning("waiting for a hub: run `railbird up` with this Redis")
     except redis.RedisError as error:
-        log.warning("the worker waits for Redis", cause=str(error))
+        log.warning("the worker waits for Redis", cause=in_words(error))
     while (names := _queue_names(client, only)) is None:
         time.sleep(_RETRY_SECONDS)
     if only == study.QUEUE and hasattr(os, "nice"):

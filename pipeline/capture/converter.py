@@ -1,5 +1,8 @@
 """Turns a video's decoded frames into upright pixels, as a screen gives them."""
 
+from collections.abc import Iterable
+from typing import cast
+
 import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
@@ -37,7 +40,8 @@ class Converter:
         return converted.to_ndarray().view(np.uint8)
 
     def _patched(self, frame: av.VideoFrame) -> Pixels:
-        green, blue, red = (np.frombuffer(plane, np.uint64) for plane in frame.planes)
+        planes = cast(Iterable[bytes], frame.planes)  # buffers, though not annotated as such
+        green, blue, red = (np.frombuffer(plane, np.uint64) for plane in planes)
         before, self._planes = self._planes, [blue, green, red]
         shape = frame.height, frame.planes[0].line_size, 4
         width_before, self._width = self._width, frame.width

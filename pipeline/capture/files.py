@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, cast
@@ -20,10 +21,13 @@ from pipeline.capture.recorder import FORMAT
 from pipeline.capture.shot import Shot
 from pipeline.streams.tiles import MAX_SIDE
 
-_IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff"}
+IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff"}
 _READ_AHEAD = 4
 _MISSING_END = 1.0  # seconds by which a video may fall short of its stated length
 _EPOCH_MS = re.compile(r"(?<![0-9])[12][0-9]{12}(?![0-9])")
+_DATE_AND_TIME = re.compile(
+    r"(20\d\d)-?(\d\d)-?(\d\d)[ _T-](\d\d)[-.]?(\d\d)[-.]?(\d\d)(?!\d| ?[AP]M)"
+)
 # Tags need not be UTF-8. PyAV 19 takes any, and no longer has this argument.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
 
@@ -43,10 +47,8 @@ class Video:
                 raise RailbirdError(f"{path} is a recording in format {found}: upgrade Railbird")
             self._seconds = (container.duration or 0) / av.time_base
             created = container.metadata.get("creation_time", "")
-        try:
-            self._start = datetime.fromisoformat(created).timestamp()
-        except ValueError:  # a recording is saved when it ends
-            self._start = path.stat().st_mtime - self._seconds
+        # Failing all else, a recording is saved when it ends.
+        self._start = _stated_start(created, path.stem) or path.stat().st_mtime - self._seconds
 
     def __iter__(self) -> Iterator[Shot]:
         seconds = reached = 0.0
@@ -99,6 +101,16 @@ class Video:
             raise RailbirdError(f"cannot read {self.path} as a video: {error.strerror}") from error
 
 
+def _stated_start(tag: str, name: str) -> float | None:
+    """By the video's tag; or by its name, in local time, as OBS and other recorders write it."""
+    with suppress(ValueError):
+        return datetime.fromisoformat(tag).timestamp()
+    if found := _DATE_AND_TIME.search(name):
+        with suppress(ValueError):
+            return datetime.strptime("".join(found.groups()), "%Y%m%d%H%M%S").timestamp()
+    return None
+
+
 class ImageFolder:
     """Images in the natural order of their names, timed by epoch milliseconds in those names."""
 
@@ -109,7 +121,7 @@ class ImageFolder:
             (
                 file
                 for file in path.iterdir()
-                if file.suffix.lower() in _IMAGE_SUFFIXES and not file.name.startswith(".")
+                if file.suffix.lower() in IMAGE_SUFFIXES and not file.name.startswith(".")
             ),
             key=_natural_order,
         )

@@ -35,6 +35,10 @@ _BAD_URL = (
     "the Redis URL must look like redis://USER:PASSWORD@HOST:6379/0, rediss://HOST or "
     "unix:///PATH, with any / ? # or % in the password written as %2F %3F %23 or %25"
 )
+_REFUSED = (
+    "refused the name or password in its URL, which may have been revoked; "
+    "`railbird credentials` on the hub makes a new URL"
+)
 
 
 class RedisUnreachableError(RailbirdError):
@@ -62,15 +66,23 @@ def connect(url: str) -> Client:
     try:
         client.ping()
     except redis.AuthenticationError as error:
-        raise RailbirdError(
-            f"Redis at {without_password(url)} refused the name or password in its URL; "
-            "`railbird credentials` on the hub makes a new URL"
-        ) from error
+        raise RailbirdError(f"Redis at {without_password(url)} {_REFUSED}") from error
     except redis.RedisError as error:
         raise RedisUnreachableError(
             f"cannot reach Redis at {without_password(url)}: {error}"
         ) from error
     return client
+
+
+def in_words(error: Exception) -> str:
+    """The same words for the same trouble, however the system reported it."""
+    if isinstance(error, redis.AuthenticationError):
+        return f"Redis {_REFUSED}"
+    if isinstance(error, redis.ConnectionError | redis.TimeoutError):
+        return "Redis does not answer: the hub has stopped, or the network is down"
+    if isinstance(error, redis.exceptions.OutOfMemoryError):
+        return "Redis is full"
+    return str(error) or type(error).__name__
 
 
 def without_password(url: str) -> str:

@@ -36,8 +36,10 @@ class Spool:
         """Takes a file of that name that no running agent holds, preferring one left behind."""
         self.limit = limit
         self.path: Path | None
+        self.has_twin = False
+        """Whether a running agent has the same name."""
         try:
-            self.path, self._database = _take_file(folder, name)
+            self.path, self._database = self._take_file(folder, name)
         except (OSError, sqlite3.Error) as error:
             log.warning("frames will be spooled in memory", folder=str(folder), cause=str(error))
             self.path, self._database = None, _open(":memory:")
@@ -91,18 +93,19 @@ class Spool:
         self.count += sign * len(parcels)
         self.size += sign * sum(parcel.size for parcel in parcels)
 
-
-def _take_file(folder: Path, name: str) -> tuple[Path, sqlite3.Connection]:
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for path in sorted(folder.glob(f"{name}-*.sqlite3")):
-        try:
-            return path, _open(path)
-        except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
-                log.warning("spool left alone", file=str(path), cause=str(error))
-    fresh = (folder / f"{name}-{number}.sqlite3" for number in count(1))
-    path = next(path for path in fresh if not path.exists())
-    return path, _open(path)
+    def _take_file(self, folder: Path, name: str) -> tuple[Path, sqlite3.Connection]:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for path in sorted(folder.glob(f"{name}-*.sqlite3")):
+            try:
+                return path, _open(path)
+            except sqlite3.DatabaseError as error:
+                if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                    self.has_twin = True
+                else:
+                    log.warning("spool left alone", file=str(path), cause=str(error))
+        fresh = (folder / f"{name}-{number}.sqlite3" for number in count(1))
+        path = next(path for path in fresh if not path.exists())
+        return path, _open(path)
 
 
 def _open(path: Path | str) -> sqlite3.Connection:

@@ -1,5 +1,6 @@
 """One reader's place in the stream of records."""
 
+import logging
 import time
 from collections import deque
 from collections.abc import Callable
@@ -8,10 +9,13 @@ from typing import TypeVar
 
 import redis
 
-from glyphs.errors import FellBehindError
+from glyphs.errors import FellBehindError, RailbirdError
 from pipeline.poker.records import Record
 from pipeline.streams import keys, records
-from pipeline.streams.connection import Client, Entry, RedisUnreachableError
+from pipeline.streams.connection import Client, Entry, RedisUnreachableError, in_words
+
+# Not structlog, which in a program that has not set it up would write to standard output.
+log = logging.getLogger("railbird")
 
 T = TypeVar("T")
 
@@ -74,15 +78,18 @@ class Subscriber:
         while True:
             try:
                 return call()
-            except redis.exceptions.NoPermissionError as error:
-                raise RedisUnreachableError(
+            except redis.exceptions.NoPermissionError:
+                raise RailbirdError(
                     "these credentials cannot subscribe: "
                     "`railbird credentials NAME --role subscriber` on the hub makes some that can"
-                ) from error
+                ) from None
+            except redis.AuthenticationError as error:
+                raise RailbirdError(in_words(error)) from None
             except redis.RedisError as error:
-                failed_at = failed_at or time.monotonic()
+                if failed_at is None:
+                    failed_at = time.monotonic()
+                    log.warning("%s. The subscriber waits for it", in_words(error))
                 if time.monotonic() - failed_at >= self._reconnect_seconds:
-                    raise RedisUnreachableError(
-                        f"the connection to Redis was lost: {error}"
-                    ) from error
+                    lost = f"the connection to Redis was lost: {error}"
+                    raise RedisUnreachableError(lost) from None
                 time.sleep(_RETRY_SECONDS)

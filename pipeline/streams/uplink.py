@@ -11,6 +11,7 @@ import redis
 import structlog
 
 from glyphs.errors import RailbirdError
+from pipeline.streams.connection import in_words
 from pipeline.streams.courier import Courier
 from pipeline.streams.frames import Parcel
 from pipeline.streams.messages import Frame, Sight
@@ -44,7 +45,8 @@ class Uplink:
         self._wanted: deque[str] = deque()
         self._asked_at: dict[str, float] = {}
         self._broken: set[str] = set()
-        self._is_overflowing = self._has_complained = False
+        self._complaints: set[str] = set()
+        self._is_overflowing = False
         self._left_open = spool.open_tables()
         self._failure: Exception | None = None
         self._wake, self._stop = threading.Event(), threading.Event()
@@ -55,6 +57,8 @@ class Uplink:
     def __enter__(self) -> Self:
         if self._spool.count:
             log.info("sending the frames that an earlier run left", frames=self._spool.count)
+        if self._now_ms and self._spool.has_twin:
+            log.warning("another `railbird capture` runs here: a table that both see is read twice")
         self._try(self._survey)
         self._thread.start()
         return self
@@ -123,9 +127,9 @@ class Uplink:
     def _deliver(self, parcels: list[Parcel]) -> bool:
         if not self._try(lambda: self._courier.deliver(parcels)):
             return False
-        if self._has_complained:
+        if self._complaints:
             log.info("the hub takes frames again", spooled=self._spool.count)
-            self._has_complained = False
+            self._complaints.clear()
         if (last := parcels[-1]).sight is Sight.CLOSED:
             self._spool.mark(last.table, is_open=False)
             self._asked_at.pop(last.table, None)
@@ -197,10 +201,10 @@ class Uplink:
         try:
             step()
         except (redis.RedisError, RailbirdError) as error:
-            if not self._has_complained:
-                log.warning("frames are spooled until the hub takes them", cause=str(error))
-                self._has_complained = True
-            self.trouble = str(error) or type(error).__name__
+            self.trouble = in_words(error)
+            if self.trouble not in self._complaints:
+                log.warning("frames are spooled until the hub takes them", cause=self.trouble)
+                self._complaints.add(self.trouble)
             return False
         return True
 

@@ -65,10 +65,17 @@ def print_json_lines(values: Iterable[object]) -> None:
 
 
 def nothing_found(noun: str, is_filtered: bool) -> None:
-    start = (
-        f"No {noun}s yet. Try `railbird demo`, `railbird replay VIDEO` or `railbird import PATH`."
-    )
-    print(f"No {noun} matches." if is_filtered else start)
+    from workers.settings import Settings
+
+    if is_filtered:
+        print(f"No {noun} matches.")
+    elif (settings := Settings.load()).redis_url and not settings.database_url:
+        print(f"No {noun}s on this machine. What it watches for a hub elsewhere is stored there.")
+    else:
+        print(
+            f"No {noun}s yet. Try `railbird demo`, `railbird replay VIDEO` or\n"
+            "`railbird import PATH`; for a live screen, `railbird up` and `railbird capture`."
+        )
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
@@ -11,9 +10,6 @@ from rich.text import Text
 
 from pipeline.formats.text import player_names, printable
 from pipeline.poker.records import Hand, Status, winnings
-
-if TYPE_CHECKING:
-    pass
 
 _LOG_PROGRESS_SECONDS = 5
 _UNLIMITED = 10_000  # columns, when the output is not a terminal
@@ -43,10 +39,12 @@ def print_hand(hand: Hand) -> None:
     console().print(line, soft_wrap=True)
 
 
-def print_totals(verified: int, partial: int, store: str) -> None:
+def print_totals(verified: int, partial: int, store: str, is_news: bool) -> None:
     total = verified + partial
+    place = "Stored" if is_news else "All were already"
     summary = f"{total} hand{'s' * (total != 1)}: {verified} verified, {partial} partial."
-    console().print(f"\n{summary} Stored in {printable(store)}", soft_wrap=True)
+    ending = f"{place} in {printable(store)}" if total else "A table was found, but no hand seen."
+    console().print(f"\n{summary} {ending}", soft_wrap=True)
 
 
 class Meter:

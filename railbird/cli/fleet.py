@@ -1,5 +1,6 @@
 """Commands for a running pipeline: `up`, `dashboard`, `worker`, `subscribe` and `status`."""
 
+import math
 import signal
 import time
 from contextlib import suppress
@@ -49,15 +50,19 @@ def up(
     from pipeline.streams.connection import without_password
     from railbird.dashboard.app import serving_dashboard
     from railbird.dashboard.backend import Backend
+    from workers.credentials import Role, require
     from workers.hub import running_hub
 
-    settings = begin("hub")
+    settings, log = begin("hub"), structlog.get_logger()
+    require(settings.url, Role.WORKER)
     with (
         stop_request() as stop,
         running_hub(settings, workers, listen=_parse_listen(listen)) as hub,
         serving_dashboard(Backend(settings, hub.store, hub.client), port, host) as address,
     ):
-        structlog.get_logger().info(
+        if hub.has_company:
+            log.warning("Railbird is up already: this adds workers and a second dashboard")
+        log.info(
             "Railbird is up: run `railbird capture` to watch this screen",
             redis=without_password(settings.url),
             store=hub.store.where,
@@ -69,6 +74,7 @@ def up(
         while not stop.is_set():  # `wait` holds a lock that the signal handler needs
             hub.supervise()
             time.sleep(0.2)
+    log.info("Railbird has stopped")
 
 
 def _parse_listen(text: str | None) -> tuple[str, int] | None:
@@ -118,16 +124,19 @@ def worker(
     Example: railbird worker --config worker.toml
     """
     from pipeline.streams.connection import client_for
+    from workers.credentials import Role, require
     from workers.study import QUEUE
     from workers.worker import work
 
     settings = begin("worker")
+    require(settings.url, Role.WORKER)
     work(client_for(settings.url) if wait else settings.connect(), QUEUE if study else None)
 
 
 def subscribe(
     table: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Only this table; may be repeated.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only this table or agent; may be repeated."),
     ] = None,
     kind: Annotated[
         list[str] | None,
@@ -157,7 +166,12 @@ def subscribe(
     with (
         suppress(KeyboardInterrupt),
         railbird.subscribe(
-            table=table, kind=kind, name=name, from_start=from_start, follow=follow
+            table=table,
+            kind=kind,
+            name=name,
+            from_start=from_start,
+            follow=follow,
+            reconnect_seconds=math.inf if follow else 0,
         ) as records,
     ):
         tell = print_json if as_json else narrate()
@@ -185,9 +199,11 @@ def status(
     Example: railbird status --watch
     """
     from railbird.cli import monitor
+    from workers.credentials import Role, require
     from workers.status import pipeline_status
 
     settings = begin("status", quiet=True)
+    require(settings.url, Role.WORKER)
     client = settings.connect()
     if watch:
         with stop_request() as stop:

@@ -53,7 +53,7 @@ def _status(report: PipelineStatus) -> Iterator[RenderableType]:
     yield Text("healthy", "green") if report.healthy else Text("not healthy", "red")
     yield from (Text(f"  {printable(problem)}") for problem in report.problems)
     yield Text(
-        f"Redis: {printable(report.redis)}\nWorkers: {report.workers}\n"
+        f"Redis: {printable(report.redis)}\nWorkers: {report.workers}\nAgents: {report.agents}\n"
         f"Failed jobs: {report.failed_jobs}\nRecords waiting: {report.records_waiting}"
     )
     if report.hands is not None:
@@ -65,7 +65,10 @@ def _status(report: PipelineStatus) -> Iterator[RenderableType]:
     if last := losses.last_set_aside:
         yield Text(printable(f"  The last was {last.frame} of {last.stream}: {last.cause}"))
     if not report.tables:
-        yield Text("No table is being watched: run `railbird capture`.")
+        looking = "An agent is looking for tables. It finds one once a hand is dealt in full view."
+        yield Text(
+            looking if report.agents else "No table is being watched: run `railbird capture`."
+        )
         return
     table = _table(("Table", "State"), ("Frames", "Waiting", "Unreadable", "Verified", "Partial"))
     for row in report.tables:

@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Literal
 from urllib.parse import urlsplit
 
@@ -49,7 +50,9 @@ def doctor(context: typer.Context, as_json: Json = False) -> None:
 
 
 def credentials(
-    name: Annotated[str, typer.Argument(help="What to call the other machine.")],
+    name: Annotated[
+        str | None, typer.Argument(help="What to call the other machine. Without it, list all.")
+    ] = None,
     role: Annotated[
         Literal["agent", "subscriber", "worker"],
         typer.Option(help="An agent may only send its frames and logs; a worker is fully trusted."),
@@ -69,7 +72,14 @@ def credentials(
     from workers import credentials as users
 
     settings = begin("credentials", quiet=True)
-    client, user = settings.connect(), users.user_name(users.Role(role), name)
+    client = settings.connect()
+    known = users.granted(client)
+    if name is None:
+        if revoke:
+            raise RailbirdError("--revoke needs the name whose credentials are to go")
+        _list(known, as_json)
+        return
+    user = users.user_name(users.Role(role), name)
     if revoke:
         users.revoke(client, users.Role(role), name)
         print_json({"revoked": user}) if as_json else print(f"Revoked {user}.")
@@ -77,12 +87,23 @@ def credentials(
         scheme, place = _public_address(client, settings.url, host)
         url = f"{scheme}://{user}:{users.grant(client, users.Role(role), name)}@{place}"
         print_json({"user": user, "url": url}) if as_json else print(url)
+        if (role, name) in known:
+            _remark(f"the earlier URL of {user} no longer works")
     if not users.save(client):
         _remark("Redis will forget this when it restarts: give it an `aclfile` that it can write")
     if users.is_open_to_all(client):
         _remark(users.OPEN_TO_ALL)
     if not (revoke or as_json) and sys.stdout.isatty():
         _remark("on the other machine, set RAILBIRD_REDIS_URL to this; it is not shown again")
+
+
+def _list(known: Sequence[tuple[str, str]], as_json: bool) -> None:
+    for role, name in known:
+        print_json({"role": role, "name": name}) if as_json else print(
+            printable(f"{role:12}{name}")
+        )
+    if not known:
+        _remark("there are no credentials yet: `railbird credentials NAME` makes some")
 
 
 def _public_address(client: "Client", url: str, host: str | None) -> tuple[str, str]:

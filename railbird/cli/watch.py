@@ -115,10 +115,11 @@ def capture(
     from pipeline.streams.connection import client_for
     from workers.capture import capture as run_agent
     from workers.capture import greet_hub, open_uplink
-    from workers.credentials import agent_identity
+    from workers.credentials import Role, agent_identity, require
     from workers.logs import ship_logs
 
     settings, area = begin("agent"), _parse_region(region)
+    require(settings.url, Role.AGENT)
     recording = open_recording(video, fps) if video else None
     identity = agent_identity(settings.url)
     name = name or (recording.name if recording else identity or socket.gethostname())
@@ -149,13 +150,16 @@ def _play(
     workers: int,
     fps: float = 10,
 ) -> None:
-    from pipeline.capture.files import open_recording
+    from pipeline.capture.files import IMAGE_SUFFIXES, open_recording
     from pipeline.client import choose_profiles
     from railbird.cli import display
     from workers.dispatcher import BULK_POLL_SECONDS
     from workers.hub import running_hub
     from workers.replay import replay as play
 
+    for path in paths:
+        if path.suffix.lower() in IMAGE_SUFFIXES and path.is_file():
+            raise RailbirdError(f"{path} is one picture, not a recording: use `railbird read`")
     profiles = choose_profiles(profile)
     recordings = [open_recording(path, fps) for path in paths]
     counts: Counter[str] = Counter()
@@ -165,15 +169,17 @@ def _play(
         display.progress("Reading " + " and ".join(path.name for path in paths)) as meter,
         closing(play(hub, recordings, profiles, stop, tags, meter.show)) as hands,
     ):
+        stored_before = hub.store.counts()
         for hand in hands:
             counts[hand.status] += 1
             with meter.set_aside():
                 print_json(hand) if as_json else display.print_hand(hand)
+        is_news = hub.store.counts() != stored_before
         if hub.store.backlog() <= _STUDIED_BEFORE_ENDING:
             for _ in takewhile(lambda _: not stop.is_set(), hub.finish_studies()):
                 pass
     if not as_json:
-        display.print_totals(counts["verified"], counts["partial"], hub.store.where)
+        display.print_totals(counts["verified"], counts["partial"], hub.store.where, is_news)
     if stop.is_set():
         raise typer.Exit(INTERRUPTED)
 

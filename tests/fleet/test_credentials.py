@@ -90,14 +90,19 @@ def test_a_second_machine_joins_a_listening_hub_and_outlasts_its_redis(shell):
 
     def verdicts():
         command = "subscribe", "--kind", "hand", "--from-start", "--no-follow", "--json"
-        hands = shell.json(*command, **far[Role.SUBSCRIBER])
+        hands = shell.json(*command, "--table", VIDEO.stem, **far[Role.SUBSCRIBER])
         return set(grade(samples.truth(samples.SHORT_STACKS), hands).values())
 
     until(lambda: verdicts() == {"exact"})
     assert "cannot subscribe" in shell.error("subscribe", **far[Role.AGENT])
+    for command in (["worker"], ["status"], ["up"]):
+        assert "--role worker" in shell.error(*command, **far[Role.AGENT])
+    assert "--role agent" in shell.error("capture", "--video", VIDEO, **far[Role.SUBSCRIBER])
+    assert shell.json("credentials", "--json") == [{"role": role, "name": "far"} for role in Role]
     overreach = shell.error("credentials", "more", "--host", "hub", **far[Role.WORKER])
     assert "may not manage users" in overreach
     shell.run("credentials", "far", "--revoke")
+    assert "--role subscriber or worker" in shell.error("credentials", "far", "--revoke")
     refusal = shell.error("capture", "--video", VIDEO, **far[Role.AGENT])
     assert "refused the name or password" in refusal
 

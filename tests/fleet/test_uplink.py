@@ -4,6 +4,7 @@ import time
 
 import pytest
 from msgspec.structs import replace
+from structlog.testing import capture_logs
 
 from glyphs.bundle import unpack
 from glyphs.profile import make_profile, remember
@@ -16,6 +17,8 @@ from pipeline.streams.uplink import Uplink
 from tests import samples
 from tests.fleet.servers import Line
 from tests.system.conftest import until
+from workers import credentials
+from workers.credentials import Role
 from workers.ocr_job import read_frames
 
 TABLE = "desk:1"
@@ -163,6 +166,21 @@ def test_frames_are_kept_while_the_hub_objects(server, open_uplink, played, post
         notice.post(server.client, notice.Notice())
         until(lambda: not uplink.waiting)
     assert landed(server) == played
+
+
+def test_an_agent_says_that_its_credentials_were_revoked(server, tmp_path, played):
+    password = credentials.grant(server.client, Role.AGENT, "desk")
+    courier = Courier(client_for(f"redis://agent-desk:{password}@127.0.0.1:{server.port}"))
+    with capture_logs() as logged, Uplink(courier, Spool(tmp_path, "desk", 10**8)) as uplink:
+        send(uplink, played[:5])
+        credentials.revoke(server.client, Role.AGENT, "desk")
+        until(lambda: any("revoked" in event.get("cause", "") for event in logged))
+
+
+def test_a_second_agent_of_one_name_has_its_own_spool_and_knows_of_the_first(tmp_path):
+    first, second = (Spool(tmp_path, "desk", 1) for _ in range(2))
+    assert first.path != second.path
+    assert (first.has_twin, second.has_twin) == (False, True)
 
 
 def test_a_wrong_clock_is_measured_against_the_hubs(open_uplink):

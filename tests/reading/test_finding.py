@@ -7,13 +7,15 @@ from PIL import Image, ImageDraw
 
 from glyphs.errors import ProfileError
 from glyphs.geometry import Box
-from glyphs.locate import find_tables, locator
+from glyphs.locate import find_tables, locator, search
 from glyphs.profile import load_profile, make_profile, remember
 from glyphs.scenery import make_scenery
 from glyphs.shelf import shipped_profiles
 from pipeline.capture.agent import Agent
+from pipeline.capture.files import open_recording
 from pipeline.capture.shot import Shot
 from pipeline.evidence import pictures
+from tests.commands import invoke
 from tests.samples import POKERTH, SHARED, SHORT_STACKS, SIX_HANDED, still
 
 SIZE = (640, 440)
@@ -109,6 +111,29 @@ def test_tables_of_several_profiles_share_a_screen():
         ("green", 1.1),
         ("pokerth", 1),
     }
+
+
+@pytest.mark.parametrize("theme", ["modern", "classic"])
+def test_a_table_that_is_taken_is_not_found_again(theme, tmp_path):
+    invoke(
+        "table",
+        "--theme",
+        theme,
+        "--hands",
+        1,
+        "--fps",
+        0.5,
+        "--speed",
+        20,
+        "--seed",
+        1,
+        "--video",
+        tmp_path / "table.mkv",
+    )
+    screen, profiles = Image.new("RGB", (1280, 800)), [load_profile(f"practice-{theme}")]
+    screen.paste(next(iter(open_recording(tmp_path / "table.mkv"))).image)
+    (found,) = search(screen, profiles)
+    assert search(screen, profiles, taken=[found.box]) == []
 
 
 def test_no_shipped_profile_claims_a_desktop_or_a_strange_table():

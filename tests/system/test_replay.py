@@ -37,7 +37,9 @@ def test_replay_stores_each_hand_once_and_two_games_with_the_same_numbers_apart(
     other = shell.json("replay", "stills", "--json")
     assert grade(truth(SHORT_STACKS)[:1], other) == {"1-1": "exact"}
     assert shell.json("replay", "stills", "--json", "--profile", "pokerth", PATH="") == other
+    assert "is one picture" in refusal("replay", next((here / "stills").iterdir()))
     assert "valkey" in (shell.settings.redis_folder / "redis.log").read_text().lower()
+    assert "All were already in" in shell.run("replay", "stills").stdout
     assert len(json_lines("export")) == len(hands) + len(other)
     assert "several hands match '1-1'" in refusal("explain", "1-1")
 

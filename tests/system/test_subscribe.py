@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 import railbird
+from pipeline.formats.transcript import transcript
 from pipeline.streams import records as stream
 from tests import samples
 from tests.samples import SIX_HANDED
@@ -86,6 +87,22 @@ def test_names_cannot_steer_the_terminal(shell, client, records):
     lines = shell.run("subscribe", "--from-start", "--no-follow").stdout.splitlines()
     assert len(lines) == len(records) and all("[red]�[2J�" in line for line in lines)
     assert any("fish&chips folds" in line for line in lines)
+
+
+def test_a_raise_is_told_by_its_total_as_a_transcript_has_it(shell, client, records):
+    append(client, records)
+    told = shell.run("subscribe", "--from-start", "--no-follow").stdout
+    written = "".join(transcript(record) for record in records if record.kind == "hand")
+    assert re.findall(r"raises to (\d+)", told) == re.findall(r"raises \d+ to (\d+)", written) != []
+
+
+def test_a_type_checker_knows_what_a_subscriber_gets(tmp_path):
+    """From outside the checkout, where a package without `py.typed` would be `Any`."""
+    code = "import railbird\nfor hand in railbird.subscribe(kind='hand'): hand.seats[0].nmae"
+    cache = samples.ROOT / ".mypy_cache/outside"
+    command = [sys.executable, "-m", "mypy", "--cache-dir", cache, "-c", code]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert '"Seat" has no attribute "nmae"' in said and "Found 1 error" in said
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/subscribing.md"])
