@@ -69,6 +69,8 @@ class Experience:
         self.turns: dict[Hashable, _Tally] = defaultdict(lambda: _Tally(RAISE + 1))
         self.held: dict[Hashable, Floats] = defaultdict(lambda: np.zeros((OUTCOMES, GROUPS)))
         self.situations: Counter[Situation] = Counter()
+        self.taken: Counter[tuple[Situation, int]] = Counter()
+        """Folds, calls, and raises of any size."""
         self.rounds: Counter[Round] = Counter()
         self.showed: Counter[Showed] = Counter()
         self.add(counts or {})
@@ -91,6 +93,7 @@ class Experience:
         match fact:
             case Acted(situation, outcome):
                 self.situations[situation] += count
+                self.taken[situation, min(outcome, RAISE)] += count
                 for view in _ACTED_VIEWS:
                     self.acted[view(situation)].add(outcome, count, prior(situation))
             case Held():

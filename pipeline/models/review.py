@@ -139,9 +139,11 @@ def _reviewed(hand: Hand, seat: int | None) -> tuple[int | None, tuple[int, ...]
         seats = ", ".join(map(str, holes))
         raise RailbirdError(f"nobody was dealt in at seat {seat}; the seats are {seats}")
     if seat not in known:
-        others = f"only those of seat{'s' * (len(known) > 1)} {', '.join(map(str, known))}"
+        names = {s.seat: s.name or unnamed(s.seat) for s in hand.seats}
+        others = f"only those of {', '.join(map(names.__getitem__, known))}" if known else "none"
         raise RailbirdError(
-            f"the cards of seat {seat} are not known; the hand has {others if known else 'none'}"
+            f"the cards of {names[seat]} are not known; the hand has {others}. "
+            "Without --player, the review gives the players' ranges"
         )
     return seat, holes[seat]
 

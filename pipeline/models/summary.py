@@ -27,7 +27,10 @@ class Tendency(Struct, frozen=True):
     street: Street
     facing: str
     decisions: int
+    taken: tuple[int, ...]
+    """How many of them were folds, checks or calls, and bets or raises."""
     player: Triple
+    """What is expected: the population's rates, moved towards the player's as decisions add up."""
     population: Triple
     """What the population does in the very situations that the player has met."""
 
@@ -91,6 +94,7 @@ def _tendencies(met: Counter[Situation], own: Experience, everyone: Experience) 
             STREETS[street],
             (_FACING if street else _FACING_BEFORE_THE_FLOP)[faced],
             situations.total(),
+            tuple(sum(own.taken[at, move] for at in situations) for move in range(RAISE + 1)),
             mean(situations, own),
             mean(situations, Experience()),
         )

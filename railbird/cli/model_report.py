@@ -15,6 +15,13 @@ from railbird.models import CLASSES, Summary
 
 _NOTABLE = 0.05  # a difference from the population
 _OFTEN, _SOMETIMES = 0.5, 0.15
+_ESTIMATES = """\
+Did: the player's real folds/checks or calls/bets or raises. The percentages are
+estimates: they start from all players' (in brackets), and the player's own play
+takes over as dozens of decisions of a kind are seen."""
+_BETS = """\
+The bets and raises that the player matched. Top: four or more, or the player
+made the last bet or raise, and so might have gone further."""
 
 
 def print_model(name: str, summary: Summary) -> None:
@@ -22,13 +29,18 @@ def print_model(name: str, summary: Summary) -> None:
     say((printable(name), "bold"), f"  {plural(summary.hands, 'hand')} of {game}")
     say()
     if summary.hands:
-        say(("Triples", "bold"), ("  in brackets, the population in the same situations", "dim"))
+        say(("What to expect", "bold"))
+        say((_ESTIMATES, "dim"))
         console().print(_triples(summary))
-        say(("Bets put in per round", "bold"), ("  a round's last raise counts as 4", "dim"))
+        say(("How far the player goes in a round", "bold"))
+        say((_BETS, "dim"))
         console().print(_histograms(summary))
     else:
         say("Nothing is known yet, so the models expect what the population does.\n")
-    say(("Starting hands", "bold"), ("  the chance in 100 of playing each; suited above", "dim"))
+    say(
+        ("Starting hands", "bold"),
+        ("  estimated chance in 100 of playing each; suited above", "dim"),
+    )
     say()
     say(("     " + "".join(f"{rank:>4}" for rank in reversed(RANKS)), "bold"))
     for row, rank in enumerate(reversed(RANKS)):
@@ -42,14 +54,13 @@ def print_model(name: str, summary: Summary) -> None:
 
 
 def _triples(summary: Summary) -> Table:
-    columns = numbers("Seen", "Fold", "Check or call", "Bet or raise")
+    columns = numbers("Did", "Fold", "Check, call", "Bet, raise")
     table = Table("Round", "Facing", *columns, box=box.SIMPLE_HEAD)
     for street, rows in groupby(summary.tendencies, lambda tendency: tendency.street):
         for at, row in enumerate(rows):
             cells = map(_beside_usual, row.player, row.population)
-            table.add_row(
-                "" if at else street.capitalize(), row.facing, f"{row.decisions:,}", *cells
-            )
+            taken = "/".join(map(str, row.taken))
+            table.add_row("" if at else street.capitalize(), row.facing, taken, *cells)
     return table
 
 
@@ -59,7 +70,7 @@ def _beside_usual(own: float, usual: float) -> Text:
 
 
 def _histograms(summary: Summary) -> Table:
-    bets = map(str, range(len(summary.histograms[0].rounds)))
+    bets = ("No bet", "1 bet", "2 bets", "3 bets", "Top")
     table = Table("Round", *numbers("Seen", *bets), box=box.SIMPLE_HEAD)
     for histogram in summary.histograms:
         if seen := sum(histogram.rounds):

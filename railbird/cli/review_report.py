@@ -16,7 +16,14 @@ from railbird.models import Advice, Participant, Reading, Review, Step, Triple
 _WIDTH, _LONGEST_NAME = 80, 16
 _INDENT = " " * 6
 _RARE = 0.05
-_HEADINGS = f"{'range':>6}{'bounds':>9}{'equity':>8}"
+_EQUITY_WIDTH = 14
+_HEADINGS = f"{'range':>6}{'strength':>10}{'equity':>{_EQUITY_WIDTH}}"
+_STRATEGIES = {
+    "poki": "what Poki, a strategy that weighs equity against ranges, would do",
+    "juari-rules": "what JuariBot would do, by fixed rules on its odds",
+    "juari-softmax": "what JuariBot would do, mixing moves by their payoffs",
+    "payoffs": "the big blinds that JuariBot expects of each move, beside a fold",
+}
 _FIGURES_AT = _WIDTH - 1 - len(_HEADINGS)
 
 
@@ -25,10 +32,14 @@ def print_review(review: Review) -> None:
     number = f" #{hand.hand_id}" if hand.hand_id else ""
     say((printable(f"{hand.site}{number}"), "bold"), f"  {hand.limit} {stakes(hand)}")
     if review.seat is None:
-        say(("Ranges only: choose a seat whose cards are known for equity and advice.", "dim"))
+        known = ", ".join(printable(player.name) for player in review.players if player.cards)
+        hint = f"For equity and advice, give --player and one of: {known}"
+        say((f"Ranges only. {hint if known else 'No cards of any player are known.'}", "dim"))
+        whose = ""
     else:
         hero = players[review.seat]
         say(f"For {printable(hero.name)} ({hero.position.upper()}) with ", faces(hero.cards or ()))
+        whose = hero.position.upper()
     phrases = dict(zip(map(id, hand.actions), action_phrases(hand), strict=True))
     column = min(max(cell_len(printable(player.name)) for player in review.players), _LONGEST_NAME)
     for street, group in groupby(review.steps, lambda step: step.action.street):
@@ -36,24 +47,25 @@ def print_review(review: Review) -> None:
         board = faces(steps[0].board) + "  " * bool(steps[0].board)
         title = Text.assemble((f"{street.capitalize():<9}", "bold"), board, f"pot {steps[0].pot:,}")
         say()
-        say(_beside(title, Text(_HEADINGS if review.seat is not None else _HEADINGS[:-8], "dim")))
+        say(_beside(title, Text(_HEADINGS if whose else _HEADINGS[:-_EQUITY_WIDTH], "dim")))
         for step in steps:
             line = _who(players[step.action.seat], column) + phrases[id(step.action)]
-            for text in _lines(step, line):
+            for text in _lines(step, line, whose):
                 say(text)
     _print_ending(review, column)
 
 
-def _lines(step: Step, line: Text) -> Iterator[Text]:
+def _lines(step: Step, line: Text, whose: str) -> Iterator[Text]:
+    """`whose` is the reviewed position, which sets its equity apart on an opponent's row."""
     if step.advice:
         line.stylize("bold cyan")
         yield line
         yield from (Text(_INDENT) + text for text in _advice(step, step.advice))
     elif reading := step.reading:
         lower, upper = (f"{100 * bound:.0f}" for bound in reading.bounds)
-        figures = Text(f"{reading.width:6.0%}{f'{lower}-{upper}':>9}")
+        figures = Text(f"{reading.width:6.0%}{f'{lower}-{upper}':>10}")
         if reading.equity is not None:
-            figures.append(f"{reading.equity:8.0%}", "bold")
+            figures.append(f"{whose} has {reading.equity:.0%}".rjust(_EQUITY_WIDTH), "bold")
         if line.cell_len >= _FIGURES_AT:
             yield line
             line = Text()
@@ -112,21 +124,23 @@ def _print_ending(review: Review, column: int) -> None:
         line = Text.assemble(_who(player, column), (net, style))
         if player.cards:
             line += Text("  ") + faces(player.cards)
-        notes = [f"{player.likelihood:.2f}× chance"] if player.likelihood else []
+        notes = [f"fit {player.likelihood:.2f}×"] if player.likelihood else []
         if player.seat != review.seat:
-            notes.append(f"{plural(player.known_hands, 'hand')} known")
+            notes.append(f"seen in {plural(player.known_hands, 'other hand')}")
         say(line, ("  " * bool(notes) + ", ".join(notes), "dim"))
     say()
     legend = {
-        "range": "the share of all holdings that Poki's model still finds likely",
-        "bounds": "JuariBot's, on the hand's place among all, from 0 to 100",
+        "range": "the share of all starting hands that the player may still hold",
+        "strength": "where such play puts the hand, from 0 (worst) to 100 (best)",
     }
     if review.seat is not None:
         legend["equity"] = "the reviewed hand's share of the pot against that range"
+    if any(step.advice for step in review.steps):
+        legend |= _STRATEGIES
     if any(player.likelihood for player in shown):
-        legend["chance"] = "the final range's weight on the real cards, beside an even range's"
+        legend["fit"] = "how well the range foresaw the real cards; 1× is a blind guess"
     for term, meaning in legend.items():
-        say((f"{term:<9}{meaning}", "dim"))
+        say((f"{term:<15}{meaning}", "dim"))
 
 
 def _who(player: Participant, column: int) -> Text:

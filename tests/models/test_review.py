@@ -93,8 +93,8 @@ def test_there_is_no_equity_once_the_hero_has_folded():
 @pytest.mark.parametrize(
     ("hand", "seat", "message"),
     [
-        (HAND, 1, "the cards of seat 1 are not known; the hand has only those of seats 2, 3"),
-        (played("f f"), 1, "the cards of seat 1 are not known; the hand has none"),
+        (HAND, 1, "the cards of Sam are not known; the hand has only those of Bea, Uma. Without"),
+        (played("f f"), 1, "the cards of Sam are not known; the hand has none"),
         (HAND, 9, "nobody was dealt in at seat 9; the seats are 1, 2, 3"),
         (replace(HAND, status=Status.PARTIAL, problems=("It stops.",)), None, "partial: It stops"),
         (replace(HAND, board=()), None, "its board is not known"),
@@ -119,6 +119,12 @@ def test_the_report_fits_80_columns_and_keeps_names_as_text(capsys):
     assert "For Bea (BB) with K♠ Q♠" in text
     assert "BTN [red]\ufffd[2JUma and bets 60" in text
     assert "a call of 60 needs 32%" in text
+    assert "BB has " in text and "juari-softmax what JuariBot would do" in text
+
+
+def test_a_report_of_ranges_names_whose_play_could_be_weighed(capsys):
+    print_review(reviewed(replace(HAND, hero=None), None))
+    assert "give --player and one of: Bea, Uma" in capsys.readouterr().out
 
 
 @given(st.sets(st.integers(0, 168), min_size=1))
@@ -148,12 +154,14 @@ def test_a_summary_gives_the_players_rates_histograms_and_starting_hands(capsys)
     first, second = summary.tendencies
     assert (summary.hands, first.decisions, second.facing) == (1000, 1000, "a re-raise")
     assert tuple(first.player) == approx((0.8, 0, 0.2), abs=0.01)
+    assert (first.taken, second.taken) == ((800, 0, 200), (50, 0, 0))
     assert summary.histograms[0].rounds == (800, 0, 50, 0, 150)
     assert np.array(list(summary.plays.values()))[CLASS_OF].mean() == approx(0.2, abs=0.02)
     assert summary.plays["AA"] > 0.75 > 0.05 > summary.plays["72o"]
     print_model("[b]Uma", summary)
     lines = capsys.readouterr().out.splitlines()
     assert lines[0] == "[b]Uma  1,000 hands of no-limit or pot-limit"
+    assert any("800/0/200" in line for line in lines)
     assert ["Preflop", "1,000", "80%", "0%", "5%", "0%", "15%"] in map(str.split, lines)
     assert max(map(len, lines)) <= 80
 
