@@ -22,7 +22,7 @@ from pipeline.store import ledgers, people, queries, statistics, studies
 from pipeline.store.database import reading, writing
 from pipeline.store.hands import HandStore
 from pipeline.store.sql import run_query
-from railbird._export import ExportSummary, write_hands, write_statistics
+from railbird._export import ExportSummary, write_hand_rows, write_hands, write_statistics
 from workers.settings import Settings
 
 if TYPE_CHECKING:  # these need NumPy, which most queries do without
@@ -118,9 +118,13 @@ class Store:
         *,
         anonymise: bool = False,
     ) -> ExportSummary:
-        """Write hands, oldest first; or, as `csv`, a row of statistics a player and currency."""
+        """Write hands, oldest first; or, as `players-csv`, statistics by player and currency."""
         pseudonyms = Pseudonyms() if anonymise else None
-        if (name := choice(format, (*Format, "csv"), "format")) != "csv":
+        name = choice(format, (*Format, "csv", "players-csv"), "format")
+        if name == "csv":
+            names = self.names(which.player, site=which.site) if which.player else []
+            return write_hand_rows(file, self.hands(which), names, pseudonyms)
+        if name != "players-csv":
             return write_hands(file, self.hands(which), Format(name), pseudonyms)
         with reading(self._engine) as connection:
             currencies = [which.currency] if which.currency else queries.currencies(connection)
@@ -131,12 +135,19 @@ class Store:
         self,
         which: Filter = EVERYTHING,
         *,
-        newest_first: bool = False,
+        sort: str = "oldest",
         limit: int | None = None,
         offset: int = 0,
     ) -> Iterator[Hand]:
+        """In the order of play, unless sorted otherwise.
+
+        Args:
+            sort: Or `newest`; or, biggest first, `pot`, or what the filter's player `won` or
+                `lost`. If the selected hands' currencies mix, sizes are compared in big blinds.
+        """
+        sort = choice(sort, queries.SORTS, "order")
         with reading(self._engine) as connection:
-            yield from queries.hands(connection, which, newest_first, limit, offset)
+            yield from queries.hands(connection, which, sort, limit, offset)
 
     def count_hands(self, which: Filter = EVERYTHING) -> int:
         with reading(self._engine) as connection:

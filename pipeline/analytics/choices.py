@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from glyphs.errors import RailbirdError
 from pipeline.poker.rules import Limit
 
+_SUGGESTED = 3
 _NICKNAMES = {
     "button": "btn",
     "cutoff": "co",
@@ -26,11 +27,25 @@ def choice(typed: str, options: Iterable[str], what: str) -> str:
     raise RailbirdError(f"unknown {what} {typed!r}: try {hint}")
 
 
+def suggestions(typed: str, names: Iterable[str]) -> list[str]:
+    """Names that begin with the text, hold it, or resemble it, whatever their case and spaces."""
+    wanted, known = _squeezed(typed), {name: _squeezed(name) for name in sorted(names)}
+    holding = [name for name, plain in known.items() if wanted and wanted in plain]
+    holding.sort(key=lambda name: (not known[name].startswith(wanted), len(name)))
+    near = get_close_matches(wanted, set(known.values()), cutoff=0.75)
+    resembling = [name for plain in near for name in known if known[name] == plain]
+    return list(dict.fromkeys(holding + resembling))[:_SUGGESTED]
+
+
 def is_fixed_limit(betting: str | None) -> bool | None:
     """The models keep fixed-limit apart from all other betting."""
     if betting is None:
         return None
     return choice(betting, Limit, "kind of betting") == Limit.FIXED_LIMIT
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\s_.-]", "", name.casefold())
 
 
 def _plain(word: str) -> str:

@@ -9,10 +9,10 @@ from enum import StrEnum
 OPTIONS = {
     "player": ("NAME", "Only this player, under any alias."),
     "site": ("NAME", "Only this site."),
-    "since": ("DATE", "From this day or moment, in UTC: 2021-07-30."),
-    "until": ("DATE", "Up to and including this day or moment."),
+    "since": ("DATE", "From this month, day or moment, in UTC: 2021-07-30."),
+    "until": ("DATE", "Up to and including this month, day or moment."),
     "currency": ("CODE", "USD, EUR, play, chips, ..."),
-    "stakes": ("BLINDS", "0.25/0.50, or cash, or tournament."),
+    "stakes": ("BLINDS", "0.25/0.50, NL50, cash or tournament."),
     "betting": ("KIND", "no-limit, pot-limit or fixed-limit."),
     "table_size": ("N", "Players dealt in: 6, or 7-10."),
     "board": ("CARDS", "Cards or ranks on the board: 'Ah K K'."),
@@ -20,7 +20,7 @@ OPTIONS = {
     "max_pot": ("SIZE", "Likewise."),
     "tag": ("TAG", "Such as demo."),
     "status": ("S", "verified, partial or any."),
-    "position": ("P", "ep, mp, lj, hj, co, btn, sb or bb; several with commas."),
+    "position": ("P", "utg, ep, mp, lj, hj, co, btn, sb or bb; several with commas."),
     "cards": ("RANGE", "Hole cards: QQ+,AKs."),
     "street": ("S", "Reached at least the flop, turn, river or showdown."),
     "category": ("C", "Showed this: flush, 'two pair'; several with commas."),
@@ -51,10 +51,10 @@ class Filter:
     site: str | None = None
     since: date | str | None = None
     until: date | str | None = None
-    """A day in UTC, which is included, or a moment."""
+    """A month or a day in UTC, which is included, or a moment."""
     currency: str | None = None
     stakes: str | None = None
-    """The blinds, `0.25/0.50`; or `cash` or `tournament`."""
+    """The blinds, `0.25/0.50` or `NL50`; or `cash` or `tournament`."""
     betting: str | None = None
     """`no-limit`, `pot-limit` or `fixed-limit`."""
     table_size: int | str | None = None

@@ -73,6 +73,7 @@ class PlayerStats(Struct, frozen=True):
     hands: int
     stats: dict[str, Statistic]
     winnings: tuple[Winnings, ...]
+    """Real money first."""
 
 
 class Timing(Struct, frozen=True):

@@ -2,18 +2,44 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC
 from typing import TextIO
 
 from pipeline.analytics.flags import Flag
 from pipeline.analytics.results import PlayerStats
+from pipeline.formats.text import player_names
+from pipeline.poker.positions import order_of, positions
+from pipeline.poker.records import Hand, Status, winnings
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _STATISTICS = (*Flag, "af", "afq")
+_OF_A_SEAT = ("player", "position", "cards", "net", "net_bb")
 _MONEY = ("net", "adjusted", "showdown", "non_showdown", "bb_per_100", "bb_per_100_margin")
 
 
 def write_csv(file: TextIO, rows: Iterable[Sequence[object]]) -> None:
     csv.writer(file).writerows([_as_text(cell) for cell in row] for row in rows)
+
+
+def hand_rows(hands: Iterable[tuple[Hand, int | None]]) -> Iterator[Sequence[object]]:
+    """A heading, then a row for each hand. It ends with the seat that comes with the hand."""
+    yield [
+        *("id", "site", "hand_id", "status", "time", "table_name", "tournament", "currency"),
+        *("betting", "small_blind", "big_blind", "table_size", "board", "pot", "rake", "winners"),
+        *_OF_A_SEAT,
+    ]
+    for hand, number in hands:
+        names, verified = player_names(hand), hand.status is Status.VERIFIED
+        yield [
+            *(hand.id, hand.site, hand.hand_id, hand.status),
+            hand.time and f"{hand.time.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
+            *(hand.table, hand.tournament and hand.tournament.number, hand.currency, hand.limit),
+            *(hand.small_blind, hand.big_blind, len(hand.seats), " ".join(hand.board)),
+            sum(pot.amount for pot in hand.pots) if verified else None,
+            hand.rake,
+            ", ".join(names[seat] for seat in winnings(hand.pots)),
+            *_seat_cells(hand, number),
+        ]
 
 
 def statistics_rows(players: Iterable[PlayerStats]) -> Iterator[Sequence[object]]:
@@ -31,6 +57,16 @@ def statistics_rows(players: Iterable[PlayerStats]) -> Iterator[Sequence[object]
             estimate = (statistic.value, *(statistic.interval or (None, None)))
             row += [*(value and round(value, 4) for value in estimate), *statistic]
         yield row
+
+
+def _seat_cells(hand: Hand, number: int | None) -> Sequence[object]:
+    if (seat := next((seat for seat in hand.seats if seat.seat == number), None)) is None:
+        return [None] * len(_OF_A_SEAT)
+    position = positions(hand, order_of(hand))[seat.seat]
+    net_bb = (
+        round(seat.net / hand.big_blind, 2) if hand.big_blind and seat.net is not None else None
+    )
+    return seat.name, position, " ".join(seat.cards or ()), seat.net, net_bb
 
 
 def _as_text(cell: object) -> object:

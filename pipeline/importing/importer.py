@@ -1,5 +1,6 @@
 """Stores the hands of histories in batches, each batch whole or not at all."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Self
@@ -28,6 +29,7 @@ class Importer:
         self._on_remark = on_remark
         self._crew = Crew(helpers)
         self._batch: list[Passage] = []
+        self._heroes: Counter[str] = Counter()
         self._characters = 0
         self._batch_size = _FIRST_BATCH
 
@@ -82,6 +84,8 @@ class Importer:
     def _keep(self, batches: Iterable[tuple[list[Passage], list[Reading]]]) -> None:
         for passages, readings in batches:
             hands = [reading for reading in readings if isinstance(reading, Derived)]
+            self._heroes.update(hand.hero for hand in hands if hand.hero)
+            self.summary.hero = max(self._heroes, key=self._heroes.__getitem__, default=None)
             are_new = iter(self._store.add_derived(hands, more_to_come=True) if hands else ())
             for (file, line, _, _), reading in zip(passages, readings, strict=True):
                 if isinstance(reading, dict):

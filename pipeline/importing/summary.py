@@ -41,3 +41,5 @@ class ImportSummary(Struct):
     failed: int = 0
     remarks: list[Remark] = []
     """The first thousand."""
+    hero: str | None = None
+    """The name from whose seat most of the hands were played, if they say."""

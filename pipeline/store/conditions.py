@@ -1,13 +1,14 @@
 """A filter as SQL. This is also where its values are checked."""
 
 import re
+from calendar import monthrange
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Table, case, func, or_, select
 
 from glyphs.errors import RailbirdError
 from pipeline.analytics.choices import choice
@@ -29,6 +30,9 @@ REACHED = (*map(str, STREETS), "showdown")
 
 _hands, _seats, _games = schema.hands.c, schema.seats.c, schema.games.c
 _BOARD_CARD = re.compile(r"(10|[2-9TJQKA])([cdhs♣♦♥♠]?)", re.IGNORECASE)
+_BUY_IN = re.compile(r"(nl|pl) ?(\d+)|(\d+) ?(nl|pl)", re.IGNORECASE)
+_BLINDS_A_BUY_IN = 100
+_EARLIEST = {3: "btn", 4: "co", 5: "hj", 6: "lj", 7: "mp"}  # by the players dealt in
 _SUIT_LETTERS = str.maketrans("♣♦♥♠", "cdhs")
 
 
@@ -44,10 +48,16 @@ def of_games(which: Filter) -> Conditions:
         yield _games.players.between(int(sizes[1]), int(sizes[2] or sizes[1]))
     if which.stakes is not None and (kind := which.stakes.lower()) in ("cash", "tournament"):
         yield _games.tournament == (kind == "tournament")
+    elif which.stakes is not None and (named := _BUY_IN.fullmatch(which.stakes.strip())):
+        is_no_limit = (named[1] or named[4]).lower() == "nl"
+        yield _games.betting == str(Limit.NO_LIMIT if is_no_limit else Limit.POT_LIMIT)
+        yield _games.big_blind == _amount(named[2] or named[3]) // _BLINDS_A_BUY_IN
     elif which.stakes is not None:
         small, slash, big = which.stakes.partition("/")
         if not slash:
-            raise RailbirdError(f"stakes are like 0.25/0.50, cash or tournament, not {small!r}")
+            raise RailbirdError(
+                f"stakes are like 0.25/0.50, NL50, cash or tournament, not {small!r}"
+            )
         yield func.coalesce(_games.small_blind, _amount(small)) == _amount(small)
         yield _games.big_blind == _amount(big)
 
@@ -86,9 +96,16 @@ def of_hands(which: Filter) -> Conditions:
             yield func.length(_hands.board) - without >= times * len(text)
 
 
-def of_position(which: Filter, position: ColumnElement[str]) -> Conditions:
-    if names := _several(which.position):
-        yield position.in_([choice(name, Position, "position") for name in names])
+def of_position(which: Filter, source: Table) -> Conditions:
+    """`source` is the seats or the totals."""
+    if names := [choice(name, (*Position, "utg"), "position") for name in _several(which.position)]:
+        wanted: list[ColumnElement[bool]] = [source.c.position.in_(names)]
+        if "utg" in names:
+            games = schema.games.alias().c
+            earliest = case(_EARLIEST, value=games.players, else_=str(Position.EP))
+            of_game = select(earliest).where(games.key == source.c.game).correlate(source)
+            wanted.append(source.c.position == of_game.scalar_subquery())
+        yield or_(*wanted)
 
 
 def of_play(which: Filter) -> Conditions:
@@ -130,14 +147,18 @@ def _pot(size: Decimal | int | str) -> ColumnElement[Any] | int:
 
 
 def _period(given: date | str) -> tuple[int, int]:
-    """The first and last millisecond of a day or a moment."""
+    """The first and last millisecond of a month, a day or a moment."""
     if isinstance(given, str):
         text = given.strip().replace("/", "-")
         try:
+            if re.fullmatch(r"\d{4}-\d\d", text):
+                first = date.fromisoformat(f"{text}-01")
+                last = first.replace(day=monthrange(first.year, first.month)[1])
+                return _period(first)[0], _period(last)[1]
             given = (date if len(text) <= len("2021-07-30") else datetime).fromisoformat(text)
         except ValueError:
             raise RailbirdError(
-                f"a date is like 2021-07-30 or 2021-07-30T18:00, not {given!r}"
+                f"a date is like 2021-07, 2021-07-30 or 2021-07-30T18:00, not {given!r}"
             ) from None
     if isinstance(given, datetime):
         moment = epoch_ms(given if given.tzinfo else given.replace(tzinfo=UTC))

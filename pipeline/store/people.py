@@ -3,12 +3,12 @@
 import time
 from collections import defaultdict
 from datetime import UTC, datetime
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, exists, insert, select, update
 
 from glyphs.errors import RailbirdError
+from pipeline.analytics.choices import suggestions
 from pipeline.analytics.lookalikes import lookalikes
 from pipeline.analytics.results import Name, Note
 from pipeline.formats.values import UnreadableError, read_name
@@ -48,7 +48,7 @@ def find(connection: Connection, name: str, site: str | None) -> Known:
         everyone = [Known(*row) for row in connection.execute(query)]
         found = [known for known in everyone if known.name.casefold() == name.casefold()]
         if not found:
-            near = get_close_matches(name, {known.name for known in everyone}, cutoff=0.75)
+            near = suggestions(name, (known.name for known in everyone))
             hint = f"; did you mean {' or '.join(map(repr, near))}?" if near else ""
             raise RailbirdError(f"no player is called {name!r}{f' on {site}' * bool(site)}{hint}")
     if len({known.person for known in found}) > 1:

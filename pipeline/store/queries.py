@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Double, Select, Table, cast, exists, func, select
 
 from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import Filter
@@ -14,19 +14,22 @@ from pipeline.store.text import is_called
 
 _hands, _seats, _names = schema.hands.c, schema.seats.c, schema.names.c
 _RECORDS = select(schema.records.c.record).select_from(schema.hands).join(schema.records)
+SORTS = ("newest", "oldest", "pot", "won", "lost")
 MOST_ROWS = 2**31 - 1
 _QUICKER_TO_SCAN = 50_000  # hands of one player: a page of them is then soon found among all
 _MOST_FOUND = 100
 
 
 def hands(
-    connection: Connection, which: Filter, newest_first: bool, limit: int | None, offset: int = 0
+    connection: Connection, which: Filter, sort: str, limit: int | None, offset: int = 0
 ) -> Iterator[Hand]:
-    """In the order of play, after those whose time is unknown."""
-    order: tuple[Any, Any] = (_hands.time_ms.nulls_first(), _hands.key)
-    if newest_first:
-        order = (_hands.time_ms.desc().nulls_last(), _hands.key.desc())
+    """By `sort`, which is one of SORTS."""
     wanted = list(_of_hands(connection, which))
+    order: list[Any] = [_hands.time_ms.desc().nulls_last(), _hands.key.desc()]
+    if sort == "oldest":
+        order = [_hands.time_ms.nulls_first(), _hands.key]
+    elif sort != "newest":
+        order.insert(0, _size(connection, which, sort, wanted).desc().nulls_last())
     if limit is None:
         query = paged(_RECORDS.where(*wanted).order_by(*order), limit, offset)
     else:  # sorting keys spares reading the records that are not on the page
@@ -84,7 +87,7 @@ def selected(
         .select_from(source)
         .join(schema.names, _names.key == source.c.name)
         .join(schema.games, schema.games.c.key == source.c.game)
-        .where(*conditions.of_games(which), *conditions.of_position(which, source.c.position))
+        .where(*conditions.of_games(which), *conditions.of_position(which, source))
     )
     if which.player is not None:
         query = query.where(source.c.name.in_(name_keys(connection, which)))
@@ -107,6 +110,25 @@ def name_keys(connection: Connection, which: Filter) -> list[int]:
     return [known.key for known in people.names_of(connection, player.person)]
 
 
+def _size(
+    connection: Connection, which: Filter, sort: str, wanted: list[ColumnElement[bool]]
+) -> ColumnElement[Any]:
+    """A hand's pot, win or loss: in big blinds if the wanted hands have several currencies."""
+    size: ColumnElement[Any] = _hands.pot
+    if sort != "pot":
+        if which.player is None:
+            raise RailbirdError(f"to sort by what was {sort}, name a player (--player)")
+        own = schema.seats.alias().c
+        net = select(func.sum(own.net if sort == "won" else -own.net))
+        net = net.where(own.hand == _hands.key, own.name.in_(name_keys(connection, which)))
+        size = net.correlate(schema.hands).scalar_subquery()
+    games = schema.games.alias().c
+    played = games.key.in_(select(_hands.game).where(*wanted))
+    if connection.scalar(select(func.count(games.currency.distinct())).where(played)) == 1:
+        return size
+    return cast(size, Double) / func.nullif(_hands.big_blind, 0)
+
+
 def _of_hands(connection: Connection, which: Filter) -> conditions.Conditions:
     yield from conditions.of_status(which.status or "any", _hands.verified)
     yield from conditions.of_time(which, _hands.time_ms)
@@ -115,7 +137,7 @@ def _of_hands(connection: Connection, which: Filter) -> conditions.Conditions:
         yield is_called(_hands.site, which.site)
     if of_games := list(conditions.of_games(which)):
         yield _hands.game.in_(select(schema.games.c.key).where(*of_games))
-    of_seat = [*conditions.of_position(which, _seats.position), *conditions.of_play(which)]
+    of_seat = [*conditions.of_position(which, schema.seats), *conditions.of_play(which)]
     is_rare = False
     if which.player is not None:
         keys = name_keys(connection, which)

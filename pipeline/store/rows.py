@@ -37,6 +37,7 @@ class Derived(msgspec.Struct, frozen=True, array_like=True, gc=False):
     seats: list[tuple[int, str | None, Row]]
     timings: list[tuple[int, int, str, float]]
     tags: tuple[str, ...]
+    hero: str | None
 
     @property
     def hand(self) -> Hand:
@@ -99,6 +100,7 @@ def derive(hand: Hand, decisions: Iterable[tuple[Betting, Action]] | None = None
             if action.seconds is not None and verified
         ],
         tags=hand.tags,
+        hero=next((seat.name for seat in hand.seats if seat.seat == hand.hero), None),
     )
 
 

@@ -26,7 +26,7 @@ from pipeline.analytics.results import Factor, PlayerStats, Statistic, Timing, W
 from pipeline.poker.betting import Kind
 from pipeline.poker.money import amount
 from pipeline.poker.positions import Position
-from pipeline.poker.records import UNKNOWN
+from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN
 from pipeline.poker.rules import Limit
 from pipeline.store import queries, schema, totals
 from pipeline.store.database import in_parts, next_key
@@ -35,6 +35,7 @@ from pipeline.store.text import folded, storable
 
 _names, _games, _seats = schema.names.c, schema.games.c, schema.seats.c
 SORTS = ("hands", "name", "bb_per_100", "af", *PLACES)
+_NOT_MONEY = {UNKNOWN: 1, CHIPS: 2, PLAY_MONEY: 3}  # in the order in which they follow money
 _SAMPLED_NAMES = 1000
 _DAY_MS = 86_400_000
 _PLAIN = len(schema.WHOLE_COUNTERS + schema.REAL_COUNTERS)
@@ -212,7 +213,7 @@ def _stats(name: str, site: str, group: str | None, sums: dict[str, _Sums]) -> P
     }
     stats["af"], stats["afq"] = Factor(bets, calls), Statistic(bets, bets + calls + folds)
     winnings = [_winnings(currency, row) for currency, row in sums.items() if row[1]]
-    winnings.sort(key=lambda won: (-won.hands, won.currency))
+    winnings.sort(key=lambda won: (_NOT_MONEY.get(won.currency, 0), -won.hands, won.currency))
     return PlayerStats(name, site, group, hands, stats, tuple(winnings))
 
 

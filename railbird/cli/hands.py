@@ -1,5 +1,6 @@
 """Commands about hands: `hands`, `hand` and `explain`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -21,16 +22,23 @@ from railbird.cli.common import (
 from railbird.cli.filters import filtered
 from railbird.cli.options import HandReference
 
+Sort = Annotated[
+    str,
+    typer.Option(
+        metavar="S", help="newest or oldest; or, biggest first, pot, or what --player won or lost."
+    ),
+]
+
 
 @filtered()
-def hands(which: Filter, limit: Limit = None, as_json: Json = False) -> None:
-    """List hands, newest first.
+def hands(which: Filter, sort: Sort = "newest", limit: Limit = None, as_json: Json = False) -> None:
+    """List hands, newest or biggest first.
 
-    Example: railbird hands --player McFly --did 3bet --result won
+    Example: railbird hands --player McFly --did 3bet --sort lost
     """
     limit = page_size(limit, as_json)
     with open_store() as store:
-        found = store.hands(which, newest_first=True, limit=limit)
+        found = store.hands(which, sort=sort, limit=limit)
         if as_json:
             print_json_lines(found)
         elif listed := list(found):
@@ -39,8 +47,12 @@ def hands(which: Filter, limit: Limit = None, as_json: Json = False) -> None:
             reports.print_hands(
                 listed, store.names(which.player, site=which.site) if which.player else []
             )
+            if sort.lower() not in ("newest", "oldest") and which.currency is None:
+                print(
+                    "Where currencies mix, sizes are compared in big blinds; --currency picks one."
+                )
             total = store.count_hands(which) if len(listed) == limit else len(listed)
-            rest = f"; these are the newest {limit}" if total > len(listed) else ""
+            rest = f"; these are the first {limit}" if total > len(listed) else ""
             print(f"{plural(total, 'hand')}{rest}. To see one: railbird hand {listed[0].id[:8]}")
         else:
             nothing_found("hand", which != Filter())
@@ -52,6 +64,7 @@ def hand(reference: HandReference, as_json: Json = False) -> None:
     Example: railbird hand 5f03bf81
     """
     from pipeline.formats.transcript import transcript
+    from pipeline.poker.records import Source
 
     with open_store() as store:
         found = store.hand(reference)
@@ -60,6 +73,8 @@ def hand(reference: HandReference, as_json: Json = False) -> None:
         print_json(found)
         return
     print(transcript(found), end="", flush=True)
+    if found.source is Source.SCREEN:
+        print("Each action begins with the seconds that it took, or ? if unknown.", file=sys.stderr)
     if strengths:
         from railbird.cli import reports
 

@@ -1,6 +1,7 @@
 """Commands that take hand histories in and hand them out: `import` and `export`."""
 
 import io
+import shlex
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -29,6 +30,16 @@ from railbird.cli.options import Output
 
 _COUNTED = ("stored", "duplicate", "partial", "skipped", "refused")
 _SHOWN_OF_A_VERDICT = 20
+_FORMATS = {
+    ".csv": "csv",
+    ".jsonl": "jsonl",
+    ".ohh": "ohh",
+    ".phh": "phh",
+    ".phhs": "phh",
+    ".txt": "pokerstars",
+}
+_VIDEOS = (".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm")
+_IMAGES = (".bmp", ".jpeg", ".jpg", ".png", ".webp")
 
 
 def import_(
@@ -59,7 +70,7 @@ def import_(
                 print_json({"kind": "remark", **msgspec.structs.asdict(remark)})
             elif watch or shown[remark.verdict] <= _SHOWN_OF_A_VERDICT:
                 place = f"{remark.file}:{remark.line}" if remark.line else remark.file
-                print(printable(f"{remark.verdict:<8} {place}: {remark.cause}"), flush=True)
+                print(printable(f"{remark.verdict:<8} {place}: {_cause(remark)}"), flush=True)
 
     def show(share: float, so_far: ImportSummary) -> None:
         nonlocal told
@@ -90,21 +101,24 @@ def import_(
     if summary.failed:
         raise RailbirdError(f"{plural(summary.failed, 'file')} could not be read")
     if not (summary.stored or summary.duplicate or summary.partial or summary.skipped):
-        cause = f": {summary.remarks[0].cause}" if len(summary.remarks) == 1 else ""
+        cause = f": {_cause(summary.remarks[0])}" if len(summary.remarks) == 1 else ""
         raise RailbirdError(f"no hand could be read from {', '.join(map(str, paths[:3]))}{cause}")
+    if not as_json:
+        print(printable(_next_step(summary.hero)))
 
 
 @filtered()
 def export(
     which: Filter,
     form: Annotated[
-        str,
+        str | None,
         typer.Option(
             "--format",
             metavar="F",
-            help="jsonl, pokerstars, phh, ohh or transcript; or csv, for statistics.",
+            help="jsonl, pokerstars, phh, ohh, transcript or csv; or players-csv, for statistics. "
+            "By default the file's extension chooses, or else jsonl.",
         ),
-    ] = "jsonl",
+    ] = None,
     output: Output = None,
     anonymise: Annotated[
         bool, typer.Option("--anonymise", "--anonymize", help="Call players Player1, Player2, ...")
@@ -114,16 +128,26 @@ def export(
 
     Example: railbird export --format pokerstars --output hands.txt
     """
+    form = (form or _format_of(output)).lower()
     # Excel takes a file for UTF-8 only if it has the mark.
-    encoding = "utf-8-sig" if output and form.lower() == "csv" else "utf-8"
+    encoding = "utf-8-sig" if output and form.endswith("csv") else "utf-8"
     with open_store() as store, _destination(output, encoding) as file:
         done = store.export(file, form, which, anonymise=anonymise)
     if done.left_out:
-        note = "only jsonl and transcript can say that a hand is partial"
+        note = "only jsonl, csv and transcript can say that a hand is partial"
         print(f"Left out {plural(done.left_out, 'hand')}: {note}.", file=sys.stderr)
     if output:
-        noun = "row" if form.lower() == "csv" else "hand"
+        noun = "row" if form.startswith("players") else "hand"
         print(printable(f"Wrote {plural(done.written, noun)} to {output}"), file=sys.stderr)
+
+
+def _format_of(output: Path | None) -> str:
+    suffix = output.suffix.lower() if output else ""
+    if suffix and suffix not in _FORMATS:
+        raise RailbirdError(
+            f"no format goes by {suffix}: give --format, or end the name in {', '.join(_FORMATS)}"
+        )
+    return _FORMATS.get(suffix, "jsonl")
 
 
 @contextmanager
@@ -145,6 +169,21 @@ def _destination(path: Path | None, encoding: str) -> Iterator[TextIO]:
             if path.is_file():
                 path.unlink()
             raise
+
+
+def _cause(remark: Remark) -> str:
+    if remark.verdict is Verdict.IGNORED and remark.file.lower().endswith(_VIDEOS):
+        return f"{remark.cause}; `railbird replay` reads a recording"
+    if remark.verdict is Verdict.IGNORED and remark.file.lower().endswith(_IMAGES):
+        return f"{remark.cause}; `railbird read` reads a screenshot"
+    return remark.cause
+
+
+def _next_step(hero: str | None) -> str:
+    if hero is None:
+        return "Next: railbird players"
+    command = shlex.join(["railbird", "player", *["--"] * hero.startswith("-"), hero])
+    return f"The hero seen most is {hero}. Next: {command}"
 
 
 def _counts(summary: ImportSummary) -> dict[str, int]:

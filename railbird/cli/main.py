@@ -3,8 +3,10 @@
 import gc
 import os
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
 from glyphs.errors import RailbirdError
 from pipeline.formats.text import printable
@@ -30,6 +32,21 @@ from railbird.cli import (
 )
 from railbird.cli.settings import shared_first, shared_options
 from workers.redaction import redacted
+
+
+class _Command(TyperCommand):
+    """Says what was probably meant by words that are left over."""
+
+    allow_extra_args = True
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if (extra := super().parse_args(ctx, args)) and not ctx.resilient_parsing:
+            hint = 'Put quotes around a name or text with spaces: "Mad Max".'
+            if ctx.params.get("player", "") is None:
+                hint = f"A player is named with --player. {hint}"
+            ctx.fail(f"Too many arguments: {printable(' '.join(extra))}. {hint}")
+        return extra
+
 
 app = typer.Typer(
     help="Watches Texas Hold'em tables on a screen and writes down every hand.",
@@ -75,7 +92,7 @@ for command in (
     odds.income,
     arena.arena,
 ):
-    app.command(command.__name__.rstrip("_"))(command)
+    app.command(command.__name__.rstrip("_"), cls=_Command)(command)
 app.callback()(shared_options)
 app.add_typer(profiles.app, name="profile")
 app.add_typer(learned.app, name="glyphs")

@@ -64,6 +64,7 @@ _BY_STREET = {
     "check_raise": "Check-raise",
 }
 _STREETS = ("flop", "turn", "river")
+_GIVE_WAY = ("Site", "Number")  # in this order, on a narrow terminal
 
 
 def print_players(players: Sequence[PlayerStats], by: str | None = None) -> None:
@@ -89,16 +90,17 @@ def print_players(players: Sequence[PlayerStats], by: str | None = None) -> None
                 label,
                 f"{player.hands:,}",
                 *(_brief(player.stats[name]) for name in names),
-                "\n".join(str(round(won.bb_per_100)) for won in player.winnings),
+                Text("\n").join(
+                    _give_or_take(won.bb_per_100, won.bb_per_100_margin if by else None, 0, "+")
+                    for won in player.winnings
+                ),
                 Text("\n").join(map(_net, player.winnings)),
             )
-        if (
-            terminal.measure(table, options=terminal.options.update_width(999)).maximum
-            <= terminal.width
-        ):
+        if _fits(table):
             break
     terminal.print(table)
-    terminal.print("Percentages, each ± its 95% margin.", style="dim")
+    margins = "; bb/100 ± its 95% margin" * bool(by)
+    terminal.print(f"Percentages, each with its 95% range{margins}.", style="dim")
 
 
 def print_player(
@@ -129,9 +131,7 @@ def print_player(
     if timing:
         table = _table("Time to", *_numbers("Seconds", "Actions"))
         for one in timing:
-            table.add_row(
-                one.kind, _give_or_take(one.seconds, one.margin, ".1f"), f"{one.actions:,}"
-            )
+            table.add_row(one.kind, _give_or_take(one.seconds, one.margin, 1), f"{one.actions:,}")
         terminal.print(table)
     if any(won.adjusted is None for won in player.winnings):
         terminal.print("For all-in adjusted winnings, run `railbird study`.", style="dim")
@@ -153,28 +153,44 @@ def print_notes(notes: Sequence[Note]) -> None:
 
 def print_hands(hands: Sequence[Hand], names: Sequence[Name]) -> None:
     """From the point of view of the player with these names, if there is one."""
-    own = (
-        ["Pos", "Cards", *_numbers("Net")]
-        if names
-        else [*_numbers("Pot"), Column("Winner", overflow="fold")]
-    )
-    fixed = [Column(title, no_wrap=True) for title in ("Id", "Time (UTC)", "Stakes", "Board")]
-    table = _table(*fixed, *own)
-    for hand in hands:
-        time = f"{hand.time:%Y-%m-%d %H:%M}" if hand.time else "-"
-        cells: list[str | Text] = [hand.id[:8], time, stakes(hand), " ".join(hand.board)]
-        verified = hand.status is Status.VERIFIED
-        partial = Text("partial", "yellow")
-        if seat := next((s for s in hand.seats if Name(s.name or "", hand.site) in names), None):
-            position = positions(hand, order_of(hand))[seat.seat]
-            cells += [position, " ".join(seat.cards or ())]
-            cells.append(partial if seat.net is None else _signed(seat.net))
-        else:
-            pot = f"{sum(pot.amount for pot in hand.pots):,}" if verified else ""
-            winners = ", ".join(player_names(hand)[seat] for seat in winnings(hand.pots))
-            cells += [pot, Text(winners) if verified else partial]
-        table.add_row(*cells)
+    rows = [_hand_cells(hand, names) for hand in hands]
+    for dropped in range(len(_GIVE_WAY) + 1):
+        titles = [title for title in rows[0] if title not in _GIVE_WAY[:dropped]]
+        table = _table()
+        for title in titles:
+            table.add_column(
+                title,
+                justify="right" if title in ("Net", "Pot") else "left",
+                no_wrap=title != "Winner",
+                overflow="fold",
+            )
+        for row in rows:
+            table.add_row(*(row.get(title, "") for title in titles))
+        if _fits(table):
+            break
     console().print(table)
+
+
+def _hand_cells(hand: Hand, names: Sequence[Name]) -> dict[str, str | Text]:
+    cells: dict[str, str | Text] = {
+        "Id": hand.id[:8],
+        "Number": _text(hand.hand_id or "-"),
+        "Site": _text(hand.site),
+        "Time (UTC)": f"{hand.time:%Y-%m-%d %H:%M}" if hand.time else "-",
+        "Stakes": stakes(hand),
+        "Board": " ".join(hand.board),
+    }
+    partial = Text("partial", "yellow")
+    if seat := next((s for s in hand.seats if Name(s.name or "", hand.site) in names), None):
+        cells["Pos"] = positions(hand, order_of(hand))[seat.seat]
+        cells["Cards"] = " ".join(seat.cards or ())
+        cells["Net"] = partial if seat.net is None else _in(hand.currency, _signed(seat.net))
+    elif hand.status is Status.VERIFIED:
+        cells["Pot"] = _in(hand.currency, Text(f"{sum(pot.amount for pot in hand.pots):,}"))
+        cells["Winner"] = Text(", ".join(player_names(hand)[seat] for seat in winnings(hand.pots)))
+    else:
+        cells |= {"Pot": "", "Winner": partial}
+    return cells
 
 
 def print_strengths(hand: Hand, strengths: Sequence[StreetStrength]) -> None:
@@ -206,7 +222,7 @@ def _winnings(player: PlayerStats) -> Table:
             _signed(won.net),
             Text("not yet", "dim") if won.adjusted is None else _signed(won.adjusted),
             *map(_signed, (won.showdown, won.non_showdown)),
-            _give_or_take(won.bb_per_100, won.bb_per_100_margin, "+.1f"),
+            _give_or_take(won.bb_per_100, won.bb_per_100_margin, 1, "+"),
         )
     return table
 
@@ -224,7 +240,7 @@ def _listed(player: PlayerStats, title: str, labels: dict[str, str]) -> Table:
 
 
 def _by_street(player: PlayerStats) -> Table:
-    table = _table("", *_numbers(*map(str.capitalize, _STREETS)))
+    table = _table("", *_numbers(*(f"{street.capitalize()} (95% range)" for street in _STREETS)))
     for name, label in _BY_STREET.items():
         found = [player.stats[f"{name}_{street}"] for street in _STREETS]
         samples = [f" {f'{one.count:,}/{one.chances:,}':>7}" for one in found]
@@ -247,16 +263,27 @@ def _brief(statistic: Statistic, unit: str = "") -> Text:
         return Text("-")
     if isinstance(statistic, Factor):
         return Text(f"{value:.1f}")
-    reach = max(value - interval[0], interval[1] - value)
-    return Text.assemble(f"{100 * value:.0f}{unit}", (f"±{100 * reach:<2.0f}", "dim"))
+    ends = "-".join(f"{100 * end:.0f}" for end in interval)
+    return Text.assemble(f"{100 * value:.0f}{unit}", (f" {f'({ends})':>7}", "dim"))
 
 
-def _give_or_take(value: float, margin: float | None, spec: str) -> Text:
-    return Text.assemble(format(value, spec), ("" if margin is None else f" ±{margin:.1f}", "dim"))
+def _give_or_take(value: float, margin: float | None, places: int, sign: str = "") -> Text:
+    spread = "" if margin is None else f" ±{margin:.{places}f}"
+    return Text.assemble(f"{value:{sign}z.{places}f}", (spread, "dim"))
+
+
+def _fits(table: Table) -> bool:
+    terminal = console()
+    needed = terminal.measure(table, options=terminal.options.update_width(999)).maximum
+    return needed <= terminal.width
 
 
 def _net(won: Winnings) -> Text:
-    return _signed(won.net).append(f" {printable(won.currency)}" * (won.currency != UNKNOWN), "dim")
+    return _in(won.currency, _signed(won.net))
+
+
+def _in(currency: str, amount: Text) -> Text:
+    return amount.append(f" {printable(currency)}" * (currency != UNKNOWN), "dim")
 
 
 def _signed(amount: Decimal) -> Text:

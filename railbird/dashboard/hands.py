@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import Literal
+from typing import Annotated, Literal
 
+from fastapi import Query
 from fastapi.responses import FileResponse, StreamingResponse
 from msgspec import Struct
 
@@ -21,7 +22,7 @@ from railbird.dashboard.backend import Sources
 from railbird.dashboard.routing import Paging, Which, answers, router
 
 _SCHEMA = Path(__file__).parents[1] / "records.schema.json"
-_SUFFIXES = {"pokerstars": "txt", "transcript": "txt", "phh": "phhs"}
+_SUFFIXES = {"pokerstars": "txt", "transcript": "txt", "phh": "phhs", "players-csv": "csv"}
 _IN_MEMORY = 2**24
 _CHUNK = 2**16
 _SAMPLES = 20_000
@@ -58,9 +59,14 @@ def schema() -> FileResponse:
 
 
 @answers("GET", "/hands")
-def hands(sources: Sources, which: Which, paging: Paging) -> list[Hand]:
-    """The newest first."""
-    return paging.page(partial(sources.store.hands, which, newest_first=True))
+def hands(
+    sources: Sources,
+    which: Which,
+    paging: Paging,
+    sort: Annotated[str, Query(description="newest, oldest, pot, won or lost.")] = "newest",
+) -> list[Hand]:
+    """The newest first, unless sorted otherwise."""
+    return paging.page(partial(sources.store.hands, which, sort=sort))
 
 
 @answers("GET", "/hands/{reference}")
@@ -82,10 +88,12 @@ def review(sources: Sources, reference: str, player: str | None = None) -> Revie
 def export(
     sources: Sources,
     which: Which,
-    format: Literal["jsonl", "pokerstars", "phh", "ohh", "transcript", "csv"] = "jsonl",
+    format: Literal[
+        "jsonl", "pokerstars", "phh", "ohh", "transcript", "csv", "players-csv"
+    ] = "jsonl",
     anonymise: bool = False,
 ) -> StreamingResponse:
-    """The selected hands as a file; or, as `csv`, their players' statistics."""
+    """The selected hands as a file; or, as `players-csv`, their players' statistics."""
     file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 (the response closes it)
     text = io.TextIOWrapper(file, "utf-8", newline="")
     sources.store.export(text, format, which, anonymise=anonymise)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -31,6 +32,12 @@ def three_bets_from_the_big_blind(hand):
     return raisers[1:2] == [blind] and next(s.net for s in hand.seats if s.seat == blind) < 0
 
 
+def is_first_after_the_blinds(hand):
+    blind = next(a.seat for a in hand.actions if a.kind == "post_bb")
+    first = min(hand.seats, key=lambda seat: (seat.seat <= blind, seat.seat))
+    return 3 <= len(hand.seats) <= 8 and first.name == "Zoë"
+
+
 QUESTIONS = [
     (Filter(player="zoë"), seat_of),
     (Filter(player="Zoë", result="won"), lambda h: seat_of(h) and seat_of(h).net > 0),
@@ -45,6 +52,9 @@ QUESTIONS = [
         lambda h: h.limit == "fixed-limit" and len(h.seats) < 5,
     ),
     (Filter(stakes="$.25/$.5".replace("$", ""), site="pokerstars", currency="$"), lambda h: True),
+    (Filter(stakes="NL50"), lambda h: h.limit == "no-limit"),
+    (Filter(since="2026-02", until="2026-02"), lambda h: h.time.month == 2),
+    (Filter(player="Zoë", position="utg", table_size="3-8"), is_first_after_the_blinds),
     (Filter(board="K k"), lambda h: [card[0] for card in h.board].count("K") > 1),
     (Filter(board="10♥"), lambda h: "Th" in h.board),
     (Filter(min_pot="20bb", max_pot=60), lambda h: 10 <= sum(pot.amount for pot in h.pots) <= 60),
@@ -79,7 +89,7 @@ def test_filters_select_the_hands_that_they_name(tracker):
         assert expected
         assert list(tracker.hands(which)) == expected, which
         assert tracker.count_hands(which) == len(expected)
-    assert list(tracker.hands(newest_first=True, limit=2, offset=1)) == HANDS[-2:-4:-1]
+    assert list(tracker.hands(sort="newest", limit=2, offset=1)) == HANDS[-2:-4:-1]
     assert list(tracker.hands(Filter(stakes="tournament"))) == []
     assert tracker.hand(HANDS[7].hand_id) == tracker.hand(HANDS[7].id[:7]) == HANDS[7]
 
@@ -88,8 +98,9 @@ def test_filters_select_the_hands_that_they_name(tracker):
     ("which", "message"),
     [
         (Filter(player="Bb"), "no player is called 'Bb'"),
+        (Filter(since="2026-13"), "a date is like"),
         (Filter(did="cbet"), "unknown statistic 'cbet': try cbet_"),
-        (Filter(position="utg"), "try ep, mp"),
+        (Filter(position="dealer"), "try ep, mp"),
         (Filter(since="1/2/2024"), "a date is like"),
         (Filter(stakes="50"), "stakes are like"),
         (Filter(board="Zz"), "is neither"),
@@ -99,6 +110,59 @@ def test_filters_select_the_hands_that_they_name(tracker):
 def test_a_bad_filter_is_explained(tracker, which, message):
     with pytest.raises(RailbirdError, match=message):
         list(tracker.hands(which))
+
+
+def test_hands_are_sorted_by_size_and_in_big_blinds_once_currencies_mix(tracker):
+    tracker.take(written(HANDS, "jsonl"))
+    zoe, nets = Filter(player="Zoë"), sorted(seat_of(h).net for h in HANDS if seat_of(h))
+    assert [seat_of(h).net for h in tracker.hands(zoe, sort="lost", limit=5, offset=1)] == nets[1:6]
+    assert [seat_of(h).net for h in tracker.hands(zoe, sort="won")] == nets[::-1]
+    with pytest.raises(RailbirdError, match="name a player"):
+        list(tracker.hands(sort="won"))
+
+    def pots(which=Filter()):  # noqa: B008
+        found = tracker.hands(which, sort="pot")
+        return [(sum(pot.amount for pot in hand.pots), hand.big_blind) for hand in found]
+
+    tracker.take(CASES["rake"][0] + CASES["play money with thousands"][0])
+    amounts = [pot for pot, _ in pots(Filter(currency="USD"))]
+    assert amounts == sorted(amounts, reverse=True)
+    blinds = [pot / blind for pot, blind in pots()]
+    assert blinds == sorted(blinds, reverse=True)
+
+
+def test_utg_selects_alike_from_the_totals_and_from_the_seats(tracker):
+    tracker.take(written(HANDS, "jsonl"))
+    for since in None, "2000-01":
+        own = tracker.player("Zoë", Filter(position="utg", table_size="3-8", since=since))
+        assert own.hands == sum(map(is_first_after_the_blinds, HANDS))
+
+
+def test_real_money_comes_before_more_hands_of_play_money(tracker):
+    play = CASES["play money with thousands"][0]
+    tracker.take(CASES["rake"][0] + play + re.sub(r"Hand #\d+", "Hand #7", play))
+    found = [(won.currency, won.hands) for won in tracker.player("A").winnings]
+    assert found == [("USD", 1), ("play", 2)]
+
+
+@pytest.mark.parametrize("typed", ["madmax", "Mad", "MAX", "mad mix"])
+def test_a_name_is_suggested_from_a_part_or_a_likeness(tracker, typed):
+    tracker.take(PLAIN.replace("B:", "Mad Max:").replace("B ", "Mad Max "))
+    with pytest.raises(RailbirdError, match=r"did you mean 'Mad Max'\?"):
+        tracker.player(typed)
+
+
+def test_the_spreadsheet_of_hands_has_a_row_for_each_from_the_players_seat(tracker):
+    tracker.take(written(HANDS, "jsonl"))
+    own = [(hand, seat) for hand in HANDS if (seat := seat_of(hand, "=1+1"))]
+    for anonymise in False, True:
+        tracker.export(file := io.StringIO(), "csv", Filter(player="=1+1"), anonymise=anonymise)
+        rows = list(csv.DictReader(io.StringIO(file.getvalue())))
+        expected = [(hand.hand_id, seat.net) for hand, seat in own]
+        assert [(row["hand_id"], Decimal(row["net"])) for row in rows] == expected
+        assert ({row["player"] for row in rows} == {"'=1+1"}) != anonymise
+        assert ("=1+1" in file.getvalue()) != anonymise
+        assert not any(row["winners"].startswith("=") for row in rows)
 
 
 def test_totals_seats_and_views_agree_with_the_records(tracker):
@@ -232,12 +296,12 @@ def test_time_taken_by_kind_of_action(tracker):
 
 def test_the_spreadsheet_has_counts_and_keeps_formulas_as_text(tracker):
     tracker.take(written(HANDS, "jsonl"))
-    tracker.export(file := io.StringIO(), "csv")
+    tracker.export(file := io.StringIO(), "players-csv")
     rows = {row["name"]: row for row in csv.DictReader(io.StringIO(file.getvalue()))}
     player = tracker.player("=1+1")
     assert int(rows["'=1+1"]["pfr_chances"]) == player.stats["pfr"].chances
     assert Decimal(rows["'=1+1"]["net"]) == player.winnings[0].net
-    tracker.export(file := io.StringIO(), "csv", anonymise=True)
+    tracker.export(file := io.StringIO(), "players-csv", anonymise=True)
     assert "Zoë" not in file.getvalue() and "Player10," in file.getvalue()
 
 

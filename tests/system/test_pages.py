@@ -159,6 +159,32 @@ def test_filters_live_in_the_address_and_select_the_export(world, page):
     assert "400" in page.errors.pop()
 
 
+def test_hands_are_ordered_by_pot_and_name_every_winner(world, page):
+    visit(page, world.site, "hands")
+    page.locator("#sort").select_option("pot")
+    page.wait_for_url("**/hands?sort=pot")
+    biggest = world.shell.json("hands", "--sort", "pot", "--limit", "50", "--json")
+    expect(page.locator("a.opens")).to_have_text([hand["hand_id"] for hand in biggest])
+    hand = biggest[0]
+    one, other = ({"seat": seat["seat"], "amount": "1"} for seat in hand["seats"][:2])
+    hand["pots"] = [{"amount": "1", "winners": [one]}, {"amount": "2", "winners": [one, other]}]
+    named = page.evaluate(
+        """async (hand) => [...(await import('/page/parts.js')).handList([hand])
+            .querySelectorAll('.winner')].map((cell) => cell.textContent)""",
+        hand,
+    )
+    assert named == [seat["name"] for seat in hand["seats"][:2]]
+
+
+def test_a_long_number_stays_on_one_line_inside_its_tile(world, page):
+    visit(page, world.site, "player", name="player3")
+    number = page.locator(".tile strong").first
+    height = number.bounding_box()["height"]
+    number.evaluate("number => { number.firstChild.data = '−10,289,955,000.25'; }")
+    assert number.bounding_box()["height"] == height
+    assert number.evaluate("({ parentNode: tile }) => tile.scrollWidth <= tile.clientWidth")
+
+
 def test_a_live_table_follows_its_frames(world, page):
     visit(page, world.site, "tables")
     expect(page.get_by_text("No table is being watched")).to_be_visible()

@@ -7,8 +7,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from typer.testing import CliRunner
 
 from railbird import open_store
+from railbird.cli.main import app
 from tests import samples
 from tests.commands import invoke, json_lines, refusal
 from tests.histories import casino
@@ -63,6 +65,29 @@ def test_from_import_to_queries_and_export(here):
     assert not (here / "out").exists()
     assert "exists already" in refusal("export", "--output", "in.txt")
     assert "not a hand history" in refusal("import", samples.ROOT / "LICENSE")
+
+
+def test_a_newcomer_is_pointed_onwards(here):
+    (here / "in.txt").write_text(PLAIN)
+    assert invoke("import", "in.txt").stdout.endswith("is A. Next: railbird player A\n")
+    for name, command in ("a.MP4", "replay"), ("a.png", "read"):
+        (here / name).write_bytes(bytes(range(256)))
+        assert f"`railbird {command}`" in refusal("import", name)
+    for line, has_option in ("player Mad Max", False), ("hands C", True), ("note C a b", False):
+        result = CliRunner().invoke(app, line.split())
+        assert (result.exit_code, "Put quotes" in result.stderr) == (2, True)
+        assert ("--player" in result.stderr) == has_option
+    assert re.search(r"1234567 +PokerStars .* USD", invoke("hands", "--sort", "pot").stdout)
+    assert "100 (21-100)" in invoke("players").stdout  # Wilson's interval for one in one
+
+
+def test_the_extension_chooses_the_format_of_an_export(here):
+    (here / "in.txt").write_text(PLAIN)
+    invoke("import", "in.txt")
+    for name, start in ("a.CSV", "\ufeffid,site"), ("a.txt", "PokerStars"), ("a", "{"):
+        invoke("export", "--output", name)
+        assert (here / name).read_text("utf-8").startswith(start)
+    assert "give --format" in refusal("export", "--output", "a.xlsx")
 
 
 def test_a_kill_in_mid_import_leaves_whole_hands_and_two_imports_finish_it(shell, url):

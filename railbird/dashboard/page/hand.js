@@ -93,7 +93,7 @@ export async function render({ query, signal }) {
       advice && [fact("Equity against the likely ranges", percent(advice.equity, 1)),
         Object.entries(advice.strategies).map(([name, triple]) => fact(`${capital(name)} would`,
           Object.entries(triple).filter(([, chance]) => chance >= 0.005).map(([move, chance]) => `${move} ${percent(chance)}`).join(", ")))],
-      known.length ? [h("h3", {}, `Equity, ${step.street}${known.length === 1 ? ", against any two cards" : ""}`),
+      known.length ? [h("h3", {}, `Equity, ${step.street}, ${known.length === 1 ? "against any two cards" : "in hindsight: with these players' real cards"}`),
         h("div.stats.brief", {}, known.map(([seat, share]) => bar(nameOf(hand, Number(seat)), share)))]
         : h("p.muted", {}, "Nobody's cards are known here, so there is no equity."));
   }

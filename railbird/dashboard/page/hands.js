@@ -7,9 +7,10 @@ import { GROUPS, capital } from "./words.js";
 
 const SIZE = 50;
 const ALWAYS = ["player", "cards", "position", "did", "result", "min_pot"];
-const FORMATS = { pokerstars: "PokerStars text", phh: "PHH", ohh: "Open Hand History", jsonl: "JSON Lines", transcript: "Transcript" };
+const FORMATS = { csv: "Spreadsheet (CSV)", pokerstars: "PokerStars text", phh: "PHH", ohh: "Open Hand History", jsonl: "JSON Lines", transcript: "Transcript" };
 const { afq, ...FLAGS } = Object.assign({}, ...Object.values(GROUPS));
 const plain = (...values) => Object.fromEntries(values.map((value) => [value, capital(value)]));
+const SORTS = { "": "Newest first", oldest: "Oldest first", pot: "Biggest pots", won: "Player's biggest wins", lost: "Player's biggest losses" };
 const CHOICES = {
   did: FLAGS,
   declined: FLAGS,
@@ -25,20 +26,20 @@ const EXAMPLES = { cards: "QQ+,AKs", min_pot: "40bb", max_pot: "100bb", board: "
 
 export async function render({ query, summary }) {
   if (!summary.hands.verified && !summary.hands.partial) return [heading("Hands"), firstSteps()];
-  const { offset, ...filters } = Object.fromEntries(query);
-  const [options, hands] = await Promise.all([get("/filters"), get("/hands", { ...filters, offset, limit: SIZE }).catch((error) => error)]);
+  const { offset, sort, ...filters } = Object.fromEntries(query);
+  const [options, hands] = await Promise.all([get("/filters"), get("/hands", { ...filters, sort, offset, limit: SIZE }).catch((error) => error)]);
   const isSet = Object.keys(filters).length > 0;
   const exports = h("details.menu", {}, h("summary.button", {}, "Export"),
     h("div", {}, Object.entries(FORMATS).map(([format, title]) => h("a", { href: address("/api/export", { ...filters, format }) }, title))));
   return [
     heading("Hands", h("div.row", {}, isSet && h("a.button", { href: "/hands" }, "Clear filters"), hands.length > 0 && exports)),
-    panel(null, form(options, filters)),
+    panel(null, form(options, filters, sort)),
     hands instanceof Error ? h("p.trouble", { role: "alert" }, capital(hands.message))
       : panel(null, hands.length ? handList(hands, filters.player) : h("p.muted", {}, "No hand matches."), pager(query, hands, SIZE)),
   ];
 }
 
-function form(options, filters) {
+function form(options, filters, sort) {
   function control({ name, meaning }) {
     const value = filters[name] ?? "";
     const common = { name, id: `filter-${name}`, title: meaning };
@@ -56,7 +57,9 @@ function form(options, filters) {
     if (address("", parameters) !== location.search) go("/hands", parameters);
   }
   return h("form", { onchange: apply, onsubmit: apply },
-    h("div.filters", {}, usual.map(control)),
+    h("div.filters", {}, usual.map(control), h("label", {}, h("span.muted", {}, "Order"),
+      h("select", { name: "sort", id: "sort", title: "Sizes are compared in big blinds if currencies mix." },
+        Object.entries(SORTS).map(([value, text]) => h("option", { value, selected: value === sort }, text))))),
     h("details", { open: others.some(({ name }) => filters[name]) }, h("summary.muted", {}, "More filters"), h("div.filters", {}, others.map(control))),
     h("button", { hidden: true }));
 }

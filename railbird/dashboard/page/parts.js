@@ -2,7 +2,7 @@
 
 import { h } from "/shared/dom.js";
 import { address } from "./api.js";
-import { MAIN, UNITS, count, money, nameOf, percent, stakes, statistic, tone, when } from "./words.js";
+import { MAIN, count, margin, money, nameOf, percent, stakes, statistic, tone, unit, when } from "./words.js";
 
 const SUITS = { c: "♣", d: "♦", h: "♥", s: "♠" };
 const RANKS = [..."AKQJT98765432"];
@@ -58,16 +58,16 @@ export const statCell = (key) => ({ stats }) => h(`span.${stats[key][1] < FEW_CH
 export const statColumns = (title = (key, text) => text) => [
   [title("hands", "Hands"), (row) => count(row.hands), "number"],
   ...Object.entries(MAIN).map(([key, text], place) => [title(key, text), statCell(key), place > 1 ? "number.wide" : "number"]),
-  [title("bb_per_100", "bb/100"), (row) => row.winnings.map((won) => h("div", {}, signed(Math.round(won.bb_per_100)))), "number.wide"],
+  [title("bb_per_100", "bb/100"), (row) => row.winnings.map((won) => h("div", {}, signed(Math.round(won.bb_per_100)), h("span.muted", {}, margin(won)))), "number.wide"],
   ["Net", (row) => row.winnings.map((won) => h("div", {}, signed(won.net, won.currency),
-    row.winnings.length > 1 && UNITS.has(won.currency) && h("span.muted.wide", {}, ` ${won.currency}`))), "number"],
+    h("span.muted", {}, unit(won.currency)))), "number"],
 ];
 
 /** With a `player`, the rows are about that seat; else about the hero, or the winner. */
 export function handList(hands, player) {
-  const winner = (hand) => hand.pots[0]?.winners[0]?.seat;
+  const winners = (hand) => [...new Set(hand.pots.flatMap((pot) => pot.winners.map(({ seat }) => seat)))];
   const subject = (hand) => hand.seats.find((seat) => seat.name?.toLowerCase() === player?.toLowerCase())
-    ?? hand.seats.find((seat) => seat.seat === (hand.hero ?? winner(hand)));
+    ?? hand.seats.find((seat) => seat.seat === (hand.hero ?? winners(hand)[0]));
   const pot = (hand) => hand.pots.reduce((sum, one) => sum + Number(one.amount), 0);
   return grid([
     ["Hand", (hand) => [h("a.opens", { href: address("/hand", { id: hand.id }) }, hand.hand_id ?? hand.id.slice(0, 8)),
@@ -75,8 +75,8 @@ export function handList(hands, player) {
     ["Game", (hand) => [stakes(hand), h("div.muted", {}, `${hand.site}, ${hand.seats.length} players`)], "wide"],
     ["Cards", (hand) => [cards(subject(hand)?.cards ?? []), h("div.muted.clip", {}, subject(hand)?.name)]],
     ["Board", (hand) => cards(hand.board), "wide"],
-    ["Won by", (hand) => (hand.pots.length ? [h("div.clip", {}, nameOf(hand, winner(hand))),
-      h("div.muted", {}, hand.shown.find((shown) => shown.seat === winner(hand))?.category)] : ""), "wide"],
+    ["Won by", (hand) => winners(hand).map((seat) => [h("div.clip.winner", {}, nameOf(hand, seat)),
+      h("div.muted", {}, hand.shown.find((shown) => shown.seat === seat)?.category)]), "wide"],
     ["Pot", (hand) => (hand.pots.length ? money(pot(hand), hand.currency) : ""), "number.wide"],
     ["Net", (hand) => (hand.status === "partial" ? badge("partial") : signed(subject(hand)?.net, hand.currency)), "number"],
   ], hands);

@@ -4,7 +4,7 @@ import { fill, h, plural } from "/shared/dom.js";
 import { address, get, go, reload, send } from "./api.js";
 import { lineChart } from "./chart.js";
 import { CLASSES, grid, heading, panel, rangeChart, statColumns, tile } from "./parts.js";
-import { GROUPS, MAIN, capital, count, deed, interval, money, percent, share, statistic, tone, when } from "./words.js";
+import { GROUPS, MAIN, capital, count, deed, interval, margin, money, percent, share, statistic, tone, unit, when } from "./words.js";
 
 export async function render({ query }) {
   const who = { name: query.get("name"), site: query.get("site") };
@@ -12,11 +12,11 @@ export async function render({ query }) {
   const won = overall.winnings.find(({ currency }) => currency === query.get("currency")) ?? overall.winnings[0];
   const [standings, ranges] = await Promise.all([won && get("/player/standings", { ...who, currency: won.currency }), get("/player/ranges", who)]);
   const handsOf = (filters) => address("/hands", { player: who.name, site: names.length > 1 ? null : who.site, ...filters });
-  const margin = won?.bb_per_100_margin == null ? "" : ` ± ${count(Math.round(won.bb_per_100_margin))}`;
   return [
     heading(overall.name, h("span.muted", {}, `${overall.site} · ${plural(overall.hands, "hand")}`), h("a.button", { href: handsOf() }, "Hands")),
     h("div.tiles", {},
-      won && tile("Net", money(won.net, won.currency, { signed: true }), `${money(won.bb_per_100.toFixed(1))}${margin} bb/100`, tone(won.net)),
+      won && tile("Net", [money(won.net, won.currency, { signed: true }), h("small", {}, unit(won.currency))],
+        `${money(Math.round(won.bb_per_100), null, { signed: true })}${margin(won)} bb/100`, tone(won.net)),
       Object.entries(MAIN).map(([key, title]) => tile(title, statistic(key, overall.stats[key]), `field ${statistic(key, field.stats[key])}`))),
     won && winnings(standings, won, overall.winnings, who),
     h("div.columns", {}, Object.entries(GROUPS).slice(0, 2).map((group) => statistics(group, overall, field, handsOf))),
@@ -38,7 +38,7 @@ function winnings(standings, { currency }, all, who) {
   const choose = all.length > 1 && h("select.more", { ariaLabel: "Currency", onchange: ({ target }) => go("/player", { ...who, currency: target.value }) },
     all.map((won) => h("option", { selected: won.currency === currency }, won.currency)));
   const caption = (point) => `after ${plural(point.hands, "hand")}${point.time ? `, ${when(point.time)}` : ""}`;
-  return panel("Winnings", choose, standings.length > 0 && lineChart(standings, series, (value) => money(value, currency, { signed: true }), caption));
+  return panel("Winnings", choose, standings.length > 0 && lineChart(standings, series, (value) => money(value, currency, { signed: true }) + unit(currency), caption));
 }
 
 function statistics([title, members], own, field, handsOf) {
@@ -83,9 +83,9 @@ function modelled(model) {
 function timings(timing) {
   const longest = Math.max(...timing.map(({ seconds }) => seconds));
   return panel("Time to act", !timing.length ? h("p.muted", {}, "Only hands that were watched have times.")
-    : h("div.stats", {}, timing.map(({ kind, seconds, actions, margin }) => h("div.stat", {},
+    : h("div.stats", {}, timing.map(({ kind, seconds, actions, margin: half }) => h("div.stat", {},
       h("span", {}, capital(deed(kind))), h("b", {}, `${seconds.toFixed(1)} s`),
-      h("span.gauge", { title: margin == null ? "" : `± ${margin.toFixed(1)} s` }, h("i.span", { style: { left: 0, width: `${(100 * seconds) / longest}%` } })),
+      h("span.gauge", { title: half == null ? "" : `± ${half.toFixed(1)} s` }, h("i.span", { style: { left: 0, width: `${(100 * seconds) / longest}%` } })),
       h("span.muted", {}, count(actions))))));
 }
 

@@ -45,7 +45,7 @@ export async function render({ query, summary }) {
     heading("Players", h("div.row", {},
       input("search", { type: "search", placeholder: "Search names", ariaLabel: "Search names" }),
       input("min_hands", { type: "number", min: 1, placeholder: "Least hands", ariaLabel: "Least hands", className: "short" }),
-      h("a.button", { href: "/api/export?format=csv" }, "CSV"))),
+      h("a.button", { href: "/api/export?format=players-csv" }, "CSV"))),
     list,
     h("p.muted", {}, "A faint figure rests on fewer than 20 chances."),
   ];

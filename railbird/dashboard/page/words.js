@@ -1,7 +1,7 @@
 // Numbers, times and statistics as people read them.
 
 const SIGNS = { USD: "$", EUR: "€", GBP: "£", CNY: "¥", INR: "₹", RUB: "₽", KRW: "₩" };
-export const UNITS = new Set(["chips", "play", "unknown"]);
+const UNITS = new Set(["chips", "play", "unknown"]);
 const STREETS = ["flop", "turn", "river"];
 const Z = 1.959964;
 
@@ -20,6 +20,10 @@ export function money(amount, currency, { signed = false } = {}) {
   const code = currency && !SIGNS[currency] && !UNITS.has(currency) ? ` ${currency}` : "";
   return sign + (SIGNS[currency] ?? "") + Math.abs(value).toLocaleString("en", places) + code;
 }
+
+/** For an amount that `money` gives no sign or code. */
+export const unit = (currency) => ({ chips: " chips", play: " play money" })[currency] ?? "";
+export const margin = ({ bb_per_100_margin: half }) => (half == null ? "" : ` ± ${count(Math.round(half))}`);
 
 export const stakes = (hand) => (hand.big_blind == null ? "Unknown stakes"
   : `${money(hand.small_blind, hand.currency)}/${money(hand.big_blind, hand.currency)}${hand.limit === "no-limit" ? "" : ` ${hand.limit}`}`);
