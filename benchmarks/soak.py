@@ -1,6 +1,6 @@
 """Whether memory levels off while tables open and close.
 
-    python -m benchmarks.soak [--minutes 60]
+    python -m benchmarks.soak [--minutes 60] [--speed 12]
 
 `railbird up` serves a live `railbird capture` beside PokerTH windows that come and go, tables
 that play a recording at several times its speed, and a dashboard that is asked for its pages.
@@ -13,7 +13,7 @@ import threading
 import time
 from collections import defaultdict
 from contextlib import suppress
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -30,7 +30,7 @@ from tests.fleet.servers import RedisServer
 from tests.pokerth.client import Client, Desktop
 from tests.system.conftest import running_shell, until
 
-TABLES, SPEED = 3, 12
+TABLES = 3
 KEPT_RECORDS = 5000  # the default of 50,000 would not be reached in time
 WINDOW_SECONDS = 120
 PAGES = "api/summary", "api/pipeline", "api/tables", "api/hands", "api/logs", "metrics"
@@ -42,7 +42,8 @@ def open_and_close_windows(desktop, stop):
     for index in count():
         client = Client(desktop, game(index % 4))
         client.deal()
-        play([client], WINDOW_SECONDS)
+        for _ in takewhile(lambda _: not stop.is_set(), range(WINDOW_SECONDS)):
+            play([client], 1)
         client.process.terminate()
         if stop.wait(5):
             return
@@ -57,7 +58,7 @@ def roles(shell, hub, agent, redis):
     return found
 
 
-def soak(minutes):
+def soak(minutes, speed):
     """Each measure's samples, with the share of the run that had passed."""
     samples, stop, ticks = defaultdict(list), threading.Event(), count()
     with (
@@ -68,7 +69,7 @@ def soak(minutes):
         shell.env |= {"RAILBIRD_REDIS_URL": redis.url, "RAILBIRD_KEPT_RECORDS": str(KEPT_RECORDS)}
         hub, agent = shell.up(workers=2), shell.start("capture", DISPLAY=desktop.display)
         address = until(hub.out).split()[-1].rstrip("/")
-        feeder = Feeder(redis.url, desktop.folder, Reel(), TABLES, SPEED)
+        feeder = Feeder(redis.url, desktop.folder, Reel(), TABLES, speed)
         windows = threading.Thread(target=open_and_close_windows, args=[desktop, stop], daemon=True)
         windows.start()
 
@@ -85,6 +86,7 @@ def soak(minutes):
         feeder.play(minutes * 60, sample)
         assert windows.is_alive() and agent.poll() is None, agent.err()
         stop.set()
+        windows.join()
         print(
             f"{len(feeder.sittings)} played tables and {agent.err().count('table found')} windows "
             f"opened; hands {dict(feeder.verdicts())}; {redis.client.xlen(keys.LOGS):,} log events"
@@ -110,5 +112,7 @@ def report(samples):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=60)
+    parser.add_argument("--speed", type=float, default=12, help="of the recording")
+    options = parser.parse_args()
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger("error"))
-    sys.exit(not report(soak(parser.parse_args().minutes)))
+    sys.exit(not report(soak(options.minutes, options.speed)))

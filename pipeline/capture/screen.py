@@ -14,6 +14,7 @@ import structlog
 from glyphs.errors import RailbirdError
 from glyphs.geometry import Box, Pixels
 from pipeline.capture.clock import SteadyClock
+from pipeline.capture.heap import release_freed_memory
 from pipeline.capture.shot import Shot, packed
 
 if sys.platform == "linux":
@@ -75,6 +76,7 @@ class Screen:
         if time_ms >= self._monitors_ms:
             self._monitors_ms = time_ms + _MONITORS_MS
             self._follow_monitors()
+            release_freed_memory()
         try:
             pixels, changed = self._refresh(time_ms)
             self._pixels, self._is_refused = pixels, False

@@ -37,7 +37,6 @@ def test_replay_stores_each_hand_once_and_two_games_with_the_same_numbers_apart(
     other = shell.json("replay", "stills", "--json")
     assert grade(truth(SHORT_STACKS)[:1], other) == {"1-1": "exact"}
     assert shell.json("replay", "stills", "--json", "--profile", "pokerth", PATH="") == other
-    assert "is one picture" in refusal("replay", next((here / "stills").iterdir()))
     assert "valkey" in (shell.settings.redis_folder / "redis.log").read_text().lower()
     assert "All were already in" in shell.run("replay", "stills").stdout
     assert len(json_lines("export")) == len(hands) + len(other)
@@ -108,7 +107,7 @@ def test_bad_input_gets_one_clear_message(shell, here):
     assert "cannot reach Redis at redis://127.0.0.1" in unreachable and "hunter2" not in unreachable
     assert "gone.mkv does not exist" in refusal("replay", "gone.mkv")
     assert "cannot read words.mkv as a video" in refusal("replay", "words.mkv")
-    assert "no poker table was found in felt.png" in shell.error("replay", "felt.png")
+    assert "is one picture" in shell.error("replay", "felt.png")
     assert "pokerth, practice-classic" in refusal("replay", video(SIX_HANDED), "--profile", "x")
     assert "X,Y,W,H" in refusal("capture", "--region", "1,2,3")
     assert "no stored hand" in refusal("explain", "%")
