@@ -78,6 +78,7 @@ def test_a_replay_is_stepped_to_the_showdown(world, page):
         expect(chair.locator(".chips")).to_have_text(f"{seat['final_stack']:,}")
     expect(felt.locator(".chair.won")).to_contain_text("two pair")
     expect(page.locator(".stats.brief b")).to_have_text(["0%", "100%"])
+    expect(page.get_by_role("heading", name=re.compile("real cards"))).to_be_visible()
     page.reload()
     expect(felt.locator(".chair.won")).to_be_visible()
 
@@ -176,8 +177,19 @@ def test_hands_are_ordered_by_pot_and_name_every_winner(world, page):
     assert named == [seat["name"] for seat in hand["seats"][:2]]
 
 
+def test_a_page_that_is_loading_says_so(world, page):
+    held = []
+    page.route("**/api/summary*", lambda route: held.append(route))
+    with page.expect_request("**/api/summary*"):
+        page.goto(f"{world.site.address}players", wait_until="commit")
+    page.wait_for_function("() => document.styleSheets.length >= 3")
+    shown = page.locator("main").evaluate("main => getComputedStyle(main, '::before').content")
+    assert "Loading" in shown
+
+
 def test_a_long_number_stays_on_one_line_inside_its_tile(world, page):
     visit(page, world.site, "player", name="player3")
+    expect(page.locator(".tile").first).to_contain_text(re.compile(r"\d ± [\d,]+ bb/100"))
     number = page.locator(".tile strong").first
     height = number.bounding_box()["height"]
     number.evaluate("number => { number.firstChild.data = '−10,289,955,000.25'; }")

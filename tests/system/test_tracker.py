@@ -16,6 +16,7 @@ from tests.commands import invoke, json_lines, refusal
 from tests.histories import casino
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import written
+from tests.store.test_hands import FIRST
 from tests.system.conftest import until
 
 
@@ -78,7 +79,15 @@ def test_a_newcomer_is_pointed_onwards(here):
         assert (result.exit_code, "Put quotes" in result.stderr) == (2, True)
         assert ("--player" in result.stderr) == has_option
     assert re.search(r"1234567 +PokerStars .* USD", invoke("hands", "--sort", "pot").stdout)
+    assert "bb/100 ± its" in invoke("player", "A", "--by", "position").stdout
     assert "100 (21-100)" in invoke("players").stdout  # Wilson's interval for one in one
+
+
+def test_the_seconds_of_a_watched_hand_are_explained(here):
+    (here / "in.jsonl").write_text(written([FIRST], "jsonl"), "utf-8")
+    invoke("import", "in.jsonl")
+    (found,) = json_lines("hands", "--json")
+    assert "the seconds that it took" in invoke("hand", found["id"]).stderr
 
 
 def test_the_extension_chooses_the_format_of_an_export(here):
