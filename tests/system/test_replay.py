@@ -107,7 +107,10 @@ def test_bad_input_gets_one_clear_message(shell, here):
     assert "cannot reach Redis at redis://127.0.0.1" in unreachable and "hunter2" not in unreachable
     assert "gone.mkv does not exist" in refusal("replay", "gone.mkv")
     assert "cannot read words.mkv as a video" in refusal("replay", "words.mkv")
-    assert "is one picture" in shell.error("replay", "felt.png")
+    assert "is one picture" in refusal("replay", "felt.png")
+    (here / "felt").mkdir()
+    (here / "felt.png").rename(here / "felt/1.png")
+    assert "no poker table was found in felt" in shell.error("replay", "felt")
     assert "pokerth, practice-classic" in refusal("replay", video(SIX_HANDED), "--profile", "x")
     assert "X,Y,W,H" in refusal("capture", "--region", "1,2,3")
     assert "no stored hand" in refusal("explain", "%")
