@@ -109,7 +109,7 @@ def test_bad_input_gets_one_clear_message(shell, here):
     assert "cannot read words.mkv as a video" in refusal("replay", "words.mkv")
     assert "is one picture" in refusal("replay", "felt.png")
     (here / "felt").mkdir()
-    (here / "felt.png").rename(here / "felt/1.png")
+    (here / "felt/1.png").hardlink_to(here / "felt.png")
     assert "no poker table was found in felt" in shell.error("replay", "felt")
     assert "pokerth, practice-classic" in refusal("replay", video(SIX_HANDED), "--profile", "x")
     assert "X,Y,W,H" in refusal("capture", "--region", "1,2,3")
