@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphs.geometry import Box
-from pipeline.capture.shot import Shot
+from pipeline.capture.shot import Shot, Window
 
 _GRID = 16
 _GRAIN = 8  # levels by which video noise may change a point
@@ -20,6 +20,9 @@ _SETTLED_MS = 20_000  # while every table is in its place
 _STILL_MS = 120_000  # for a change that the grid does not show
 _BURST = 40  # searches in a row, after which a screen that never rests gets only
 _SEARCHES_A_SECOND = 2
+
+_Covers = dict[tuple[int, Box], set[Box]]
+"""For each window that may hold a table not yet found, the windows that lie over it."""
 
 
 class _Change(IntEnum):
@@ -36,7 +39,7 @@ class SearchPacer:
         self._searched = np.zeros((0, 0), np.int16)
         self._changed = self._restless = np.zeros((0, 0), bool)
         self._settled: list[Box] = []
-        self._windows: list[tuple[int, Box, bool]] = []
+        self._covers: _Covers = {}
         self._change = _Change.NONE
         self._searched_ms = self._keen_until_ms = 0
         self._allowance = float(_BURST)
@@ -65,10 +68,10 @@ class SearchPacer:
         return True
 
     def _notice(self, shot: Shot, settled: Sequence[Box], any_astray: bool) -> _Change:
-        windows = [(window.id, window.box, window.minimised) for window in shot.windows or ()]
-        is_rearranged = windows != self._windows or any(b not in settled for b in self._settled)
-        self._windows, self._settled = windows, list(settled)
-        if is_rearranged:
+        before, self._covers = self._covers, _covers(shot.windows or (), settled)
+        has_left = any(ground not in settled for ground in self._settled)
+        self._settled = list(settled)
+        if has_left or _shows_more(before, self._covers):
             return _Change.STIRRING
         if shot.changed is not None and self._searched.size:
             outside = (b for b in shot.changed if not any(ground.contains(b) for ground in settled))
@@ -83,6 +86,20 @@ class SearchPacer:
             return _Change.STIRRING
         is_news = (changed if any_astray else changed & ~self._restless).any()
         return _Change.SLIGHT if is_news else _Change.NONE
+
+
+def _covers(windows: Sequence[Window], settled: Sequence[Box]) -> _Covers:
+    shown = [window for window in windows if not window.minimised]
+    return {
+        (window.id, window.box): {w.box for w in shown[place + 1 :] if w.box.overlaps(window.box)}
+        for place, window in enumerate(shown)
+        if window.box not in settled
+    }
+
+
+def _shows_more(before: _Covers, now: _Covers) -> bool:
+    """A player of several tables raises a window with every click, which mostly bares nothing."""
+    return any(key not in before or before[key] - above for key, above in now.items())
 
 
 def _samples(shot: Shot) -> NDArray[np.int16]:

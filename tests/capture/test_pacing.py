@@ -1,8 +1,9 @@
 import numpy as np
+import pytest
 
 from glyphs.geometry import Box
 from pipeline.capture.pacing import SearchPacer
-from pipeline.capture.shot import Shot
+from pipeline.capture.shot import Shot, Window
 
 GROUND = Box(0, 0, 400, 400)
 
@@ -30,3 +31,27 @@ def test_a_table_sized_change_is_searched_at_once_but_not_for_ever():
     times = searches(Box(450, 0, 350, 400))
     assert times[0] == 3000
     assert 18 <= sum(time_ms >= 40_000 for time_ms in times) <= 21
+
+
+TABLE = Window(1, "table", GROUND, minimised=False)
+BESIDE = Window(2, "beside the table", Box(500, 0, 300, 400), minimised=False)
+ACROSS = Window(3, "across its edge", Box(390, 0, 100, 400), minimised=False)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_searched"),
+    [
+        ((TABLE, BESIDE), (BESIDE, TABLE), False),
+        ((BESIDE, TABLE), (TABLE, BESIDE), False),
+        ((TABLE, ACROSS), (ACROSS, TABLE), False),
+        ((ACROSS, TABLE), (TABLE, ACROSS), True),
+        ((TABLE,), (TABLE, BESIDE), True),
+        ((TABLE, BESIDE._replace(minimised=True)), (TABLE, BESIDE), True),
+        ((TABLE, BESIDE), (TABLE, BESIDE._replace(box=BESIDE.box.moved(-5, 0))), True),
+    ],
+)
+def test_windows_start_a_search_only_if_more_of_one_shows(before, after, is_searched):
+    pacer, screen = SearchPacer(), np.zeros((400, 800, 4), np.uint8)
+    for time_ms in range(0, 3000, 100):
+        pacer.is_due(Shot(screen, time_ms, before), [GROUND], any_astray=False)
+    assert pacer.is_due(Shot(screen, 3000, after), [GROUND], any_astray=False) == is_searched
