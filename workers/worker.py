@@ -1,5 +1,6 @@
 """An rq worker that stays in one process, so glyph sheets and pictures stay loaded."""
 
+import gc
 import os
 import signal
 import sys
@@ -217,6 +218,7 @@ def main() -> None:
     except RailbirdError as error:
         log.error("worker cannot go on", cause=str(error))
         sys.exit(1)
+    gc.freeze()  # Python's last look for cycles would keep the supervisor waiting
 
 
 if __name__ == "__main__":

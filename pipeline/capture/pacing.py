@@ -16,7 +16,7 @@ _SMALLEST_TABLE = 13  # grid points each way
 _KEEN_FOR_MS = 1500  # a window that has just opened may not have drawn its table yet
 _KEEN_BUT_STILL_MS = 500
 _IDLE_MS = 2000
-_SETTLED_MS = 20_000  # while every table is in its place
+_SETTLED_MS = 20_000  # while every table is in its place; it doubles while nothing stirs
 _STILL_MS = 120_000  # for a change that the grid does not show
 _BURST = 40  # searches in a row, after which a screen that never rests gets only
 _SEARCHES_A_SECOND = 2
@@ -42,6 +42,7 @@ class SearchPacer:
         self._covers: _Covers = {}
         self._change = _Change.NONE
         self._searched_ms = self._keen_until_ms = 0
+        self._settled_ms = _SETTLED_MS
         self._allowance = float(_BURST)
 
     def is_due(self, shot: Shot, settled: Sequence[Box], any_astray: bool) -> bool:
@@ -55,7 +56,7 @@ class SearchPacer:
         elif not self._change:
             rest_ms = _STILL_MS
         else:
-            rest_ms = _SETTLED_MS if settled and not any_astray else _IDLE_MS
+            rest_ms = self._settled_ms if settled and not any_astray else _IDLE_MS
         rested_ms = max(0, now - self._searched_ms)
         allowance = self._allowance + _SEARCHES_A_SECOND * rested_ms / 1000
         if allowance < 1 or rested_ms < rest_ms:
@@ -63,6 +64,9 @@ class SearchPacer:
         self._searched, self._searched_ms, self._change = _samples(shot), now, _Change.NONE
         if now <= self._keen_until_ms:
             self._changed = self._restless = np.zeros(self._searched.shape, bool)
+            self._settled_ms = _SETTLED_MS
+        elif rest_ms == self._settled_ms:
+            self._settled_ms = min(2 * rest_ms, _STILL_MS)
         self._restless = self._restless | self._changed
         self._allowance = min(_BURST, allowance) - 1
         return True

@@ -117,6 +117,8 @@ def main() -> None:
         if isinstance(error, OSError):
             _fail(error)
         raise
+    finally:
+        gc.freeze()  # Python's last look for cycles takes a third of a second
 
 
 def _fail(error: Exception, heading: str = "") -> None:

@@ -27,6 +27,15 @@ def test_a_small_change_elsewhere_is_searched_once_and_then_seldom():
     assert np.diff(searches(Box(600, 100, 40, 40), seconds=200)).tolist() == [120_000]
 
 
+def test_a_log_that_fills_beside_a_table_is_searched_less_and_less():
+    pacer, screen, times = SearchPacer(), np.zeros((400, 800, 4), np.uint8), []
+    for second in range(390):
+        screen[second // 20 * 16, 512 + second % 20 // 10 * 16] = 255
+        if pacer.is_due(Shot(screen, 1000 * second), [GROUND], any_astray=False):
+            times.append(second)
+    assert np.diff(times).tolist() == [1, 20, 40, 80, 120, 120]
+
+
 def test_a_table_sized_change_is_searched_at_once_but_not_for_ever():
     times = searches(Box(450, 0, 350, 400))
     assert times[0] == 3000
