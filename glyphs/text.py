@@ -211,9 +211,10 @@ class Strip:
 
         # Ink that a glyph needs and the line lacks counts against it far more than spare ink,
         # which may be a neighbour's.
-        lacking = np.maximum(images[glyphs] - windows[rows], 0)
-        lacking = np.square(lacking).reshape(len(rows), font.width, font.height).sum(axis=2)
-        merit = gains - 8 * (lacking * shown[rows]).sum(axis=1)
+        lacking = images[glyphs]
+        lacking -= windows[rows]
+        lacking = np.maximum(lacking, 0, out=lacking).reshape(len(rows), font.width, font.height)
+        merit = gains - 8 * np.einsum("rwh,rwh,rw->r", lacking, lacking, shown[rows])
         order = np.lexsort((-merit, rows))
         place = np.arange(len(order)) - np.searchsorted(rows[order], rows[order])
         kept = order[(place < _RIVALS_PER_COLUMN) & (merit[order] > 0)]
