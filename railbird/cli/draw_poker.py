@@ -17,7 +17,8 @@ app = typer.Typer(
 )
 
 TablesOption = Annotated[
-    Tables, typer.Option(case_sensitive=False, help="Jensen's, or derived with real cards.")
+    Tables,
+    typer.Option("--numbers", case_sensitive=False, help="Jensen's, or derived with real cards."),
 ]
 
 

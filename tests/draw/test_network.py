@@ -82,7 +82,7 @@ def test_three_cards_cannot_be_changed_in_the_second_round():
 @pytest.mark.parametrize("tables", Tables)
 def test_pyagrum_gets_the_same_posteriors_from_the_exported_file(tmp_path, monkeypatch, tables):
     monkeypatch.chdir(tmp_path)
-    run(f"draw-poker export --tables {tables} --output poker.bif")
+    run(f"draw-poker export --numbers {tables} --output poker.bif")
     inference = pyagrum.LazyPropagation(pyagrum.loadBN("poker.bif"))
     for (first, second), mine in product(POSSIBLE, HandClass):
         inference.setEvidence({"FC": str(first), "SC": str(second), "MH": mine.replace(" ", "_")})
