@@ -68,6 +68,13 @@ def test_a_bad_hand_costs_only_itself_and_has_its_line():
     assert "longer than" in found[2]["refused"]
 
 
+@pytest.mark.parametrize("opening", ['{"exported_by": "x", ', '"players"', "7", ""])
+def test_open_hand_histories_are_read_whatever_stands_before_their_key(opening):
+    texts = [written([hand], Format.OHH) for hand in HANDS[:3]]
+    odd = [texts[0], *(opening + text.lstrip()[1:] for text in texts[1:])]
+    assert read("".join(odd)) == read("".join(texts)) and len(read("".join(odd))) == 3
+
+
 @pytest.mark.parametrize("form", FORMATS)
 @settings(max_examples=400)
 @given(data=st.data())

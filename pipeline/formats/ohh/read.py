@@ -28,7 +28,7 @@ from pipeline.poker.rules import Limit
 CHIPS_CODE, PLAY_CODE, NO_CODE = "T$", "PM", "XXX"
 LIMIT_FLAG = "Pot_Limit_Preflop"
 
-_START = re.compile(r'\{\s*"ohh"\s*:')
+_START = re.compile(r'(?:\{\s*)?"ohh"\s*:\s*')  # other keys may come before it
 _KINDS = {name.lower(): kind for kind, name in schema.ACTIONS.items()}
 _LIMITS = {code: limit for limit, code in schema.BET_TYPES.items()}
 _CURRENCIES = {CHIPS_CODE: CHIPS, PLAY_CODE: PLAY_MONEY, "PLAY": PLAY_MONEY, NO_CODE: UNKNOWN}
@@ -47,7 +47,8 @@ def starts(text: str) -> Iterator[int]:
 
 def read_hand(text: str) -> Account:
     try:
-        fields = _decoder.raw_decode(text)[0]["ohh"]
+        start = _START.match(text)
+        fields = _decoder.raw_decode(text, start.end() if start else 0)[0]
         game = fields.get("game_type") if isinstance(fields, dict) else None
         if isinstance(game, str) and re.sub(r"\W", "", game).lower() != schema.HOLDEM.lower():
             raise OtherGameError(game[:60])
