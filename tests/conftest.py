@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from tests.postgres import find_postgres, running_postgres
 
@@ -17,6 +18,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whichever modules are loaded, which no seed fixes.
+providers._get_local_constants = lambda: providers._local_constants
 
 SLOW_FOLDERS = {"fleet", "system", "release", "practice", "learning", "reading"}
 

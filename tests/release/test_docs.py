@@ -27,7 +27,7 @@ import railbird
 from pipeline.store.views import NAMES as VIEWS
 from pipeline.streams import records
 from railbird.cli.main import app
-from railbird.cli.settings import shared_first
+from railbird.cli.settings import SHARED_FLAGS, shared_first
 from railbird.dashboard.app import dashboard
 from tests import samples
 from tests.histories.cases import PLAIN
@@ -172,7 +172,8 @@ def test_commands_in_the_text_exist_with_their_options(page):
         name, command, _ = find(span.split())
         flags = {flag for p in command.params for flag in (*p.opts, *p.secondary_opts)}
         assert name or not span[0].islower(), span
-        assert set(re.findall(r"(?<!\w)--?[a-z][\w-]*", span)) <= {*flags, "--help"}, span
+        flags |= {*SHARED_FLAGS, "--help"}
+        assert set(re.findall(r"(?<!\w)--?[a-z][\w-]*", span)) <= flags, span
 
 
 @each_page
