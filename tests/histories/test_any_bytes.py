@@ -75,6 +75,14 @@ def test_open_hand_histories_are_read_whatever_stands_before_their_key(opening):
     assert read("".join(odd)) == read("".join(texts)) and len(read("".join(odd))) == 3
 
 
+@pytest.mark.parametrize("block", [50, BLOCK])
+def test_an_open_hand_history_whose_key_is_damaged_is_refused_alone(block):
+    first, second, third = (written([hand], Format.OHH) for hand in HANDS[:3])
+    found = readings((first + second.replace('"ohh"', '"oh"') + third).encode(), block)[1]
+    assert [isinstance(reading, Derived) for reading in found] == [True, False, True]
+    assert "missing or damaged" in found[1]["refused"]
+
+
 @pytest.mark.parametrize("form", FORMATS)
 @settings(max_examples=400)
 @given(data=st.data())

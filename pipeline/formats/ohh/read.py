@@ -29,6 +29,7 @@ CHIPS_CODE, PLAY_CODE, NO_CODE = "T$", "PM", "XXX"
 LIMIT_FLAG = "Pot_Limit_Preflop"
 
 _START = re.compile(r'(?:\{\s*)?"ohh"\s*:\s*')  # other keys may come before it
+_START_OR_VERSION = re.compile(rf'{_START.pattern}|(?P<version>"spec_version"\s*:)')
 _KINDS = {name.lower(): kind for kind, name in schema.ACTIONS.items()}
 _LIMITS = {code: limit for limit, code in schema.BET_TYPES.items()}
 _CURRENCIES = {CHIPS_CODE: CHIPS, PLAY_CODE: PLAY_MONEY, "PLAY": PLAY_MONEY, NO_CODE: UNKNOWN}
@@ -42,13 +43,20 @@ _decoder = json.JSONDecoder(
 
 
 def starts(text: str) -> Iterator[int]:
-    return (match.start() for match in _START.finditer(text))
+    """A second `spec_version` also begins a hand: one whose own beginning is damaged."""
+    has_version = False
+    for match in _START_OR_VERSION.finditer(text):
+        is_version = match.lastgroup == "version"
+        if has_version or not is_version:
+            yield match.start()
+        has_version = is_version
 
 
 def read_hand(text: str) -> Account:
+    if not (start := _START.match(text)):
+        raise UnreadableError('the "ohh" that begins the hand is missing or damaged')
     try:
-        start = _START.match(text)
-        fields = _decoder.raw_decode(text, start.end() if start else 0)[0]
+        fields = _decoder.raw_decode(text, start.end())[0]
         game = fields.get("game_type") if isinstance(fields, dict) else None
         if isinstance(game, str) and re.sub(r"\W", "", game).lower() != schema.HOLDEM.lower():
             raise OtherGameError(game[:60])
