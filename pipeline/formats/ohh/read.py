@@ -29,7 +29,7 @@ CHIPS_CODE, PLAY_CODE, NO_CODE = "T$", "PM", "XXX"
 LIMIT_FLAG = "Pot_Limit_Preflop"
 
 _START = re.compile(r'(?:\{\s*)?"ohh"\s*:\s*')  # other keys may come before it
-_START_OR_VERSION = re.compile(rf'{_START.pattern}|(?P<version>"spec_version"\s*:)')
+_START_OR_ROUNDS = re.compile(rf'{_START.pattern}|(?P<rounds>"rounds"\s*:)')
 _KINDS = {name.lower(): kind for kind, name in schema.ACTIONS.items()}
 _LIMITS = {code: limit for limit, code in schema.BET_TYPES.items()}
 _CURRENCIES = {CHIPS_CODE: CHIPS, PLAY_CODE: PLAY_MONEY, "PLAY": PLAY_MONEY, NO_CODE: UNKNOWN}
@@ -43,13 +43,13 @@ _decoder = json.JSONDecoder(
 
 
 def starts(text: str) -> Iterator[int]:
-    """A second `spec_version` also begins a hand: one whose own beginning is damaged."""
-    has_version = False
-    for match in _START_OR_VERSION.finditer(text):
-        is_version = match.lastgroup == "version"
-        if has_version or not is_version:
+    """A second list of rounds also marks a hand: one whose own beginning is damaged."""
+    has_rounds = False
+    for match in _START_OR_ROUNDS.finditer(text):
+        is_rounds = match.lastgroup == "rounds"
+        if has_rounds or not is_rounds:
             yield match.start()
-        has_version = is_version
+        has_rounds = is_rounds
 
 
 def read_hand(text: str) -> Account:
