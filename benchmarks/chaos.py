@@ -30,6 +30,7 @@ def measure(seed, faults, keep):
     print(f"\nseed {seed}, {'PostgreSQL' if with_postgres else 'SQLite'}")
     for title in ("faults", "hands", "frames"):
         print(f"  {title}: {dict(sorted(getattr(outcome, title).items()))}")
+    print(f"  seconds to resume: {' '.join(f'{seconds:.1f}' for seconds in outcome.resumptions)}")
     for failure in outcome.failures:
         print(f"  FAILED {failure}")
     return outcome
