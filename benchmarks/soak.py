@@ -35,6 +35,7 @@ KEPT_RECORDS = 5000  # the default of 50,000 would not be reached in time
 WINDOW_SECONDS = 120
 PAGES = "api/summary", "api/pipeline", "api/tables", "api/hands", "api/logs", "metrics"
 PERIODS = 6
+PROGRESS_TICKS = 60
 SLACK_SHARE, SLACK_MB = 0.03, 2
 
 
@@ -82,6 +83,9 @@ def soak(minutes, speed):
             sizes["Redis's keys"] = redis.client.dbsize()
             for name, size in sizes.items():
                 samples[name].append(((time.monotonic() - feeder.began) / minutes / 60, size))
+            if tick % PROGRESS_TICKS == 0:
+                now = ", ".join(f"{name} {size:.0f}" for name, size in sizes.items())
+                print(f"{(time.monotonic() - feeder.began) / 60:4.1f} min: {now}", flush=True)
 
         feeder.play(minutes * 60, sample)
         assert windows.is_alive() and agent.poll() is None, agent.err()
