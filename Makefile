@@ -5,14 +5,16 @@ INSTALLED := .venv/.installed
 DEVELOPING := .venv/.developing
 PIP_INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: install demo test lint bench chaos accuracy redis test-tools
+.PHONY: install demo test lint bench chaos accuracy redis test-tools test-programs
 
 install: $(INSTALLED) redis
 
 demo: $(RUNTIME) redis
 	@$(BIN)/railbird demo
 
-test: lint redis test-tools
+# On a fresh machine, the system's packages and Python's are installed side by side.
+test:
+	@$(MAKE) --no-print-directory --jobs 2 test-programs lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(DEVELOPING)
@@ -41,18 +43,13 @@ accuracy: install test-tools
 	$(BIN)/python -m benchmarks.models
 	$(BIN)/python -m benchmarks.arena
 
-$(RUNTIME): pyproject.toml requirements.lock
-	$(PYTHON) -m venv .venv
-	$(PIP_INSTALL) ".[embedded]"
-	@touch $@
-
-$(INSTALLED): $(RUNTIME)
-	$(PIP_INSTALL) ".[embedded,ocr,postgres]"
-	@touch $@
-
-$(DEVELOPING): $(INSTALLED)
-	$(PIP_INSTALL) ".[test]"
-	@touch $@
+$(RUNTIME): EXTRAS := embedded
+$(INSTALLED): EXTRAS := embedded,ocr,postgres
+$(DEVELOPING): EXTRAS := embedded,ocr,postgres,test
+$(RUNTIME) $(INSTALLED) $(DEVELOPING): pyproject.toml requirements.lock
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(PIP_INSTALL) ".[$(EXTRAS)]"
+	@touch $(RUNTIME) $@
 
 # Without the system's Redis, the `embedded` extra in .venv serves.
 redis:
@@ -60,9 +57,11 @@ redis:
 		|| sh deploy/install-packages.sh redis-server \
 		|| echo "Using the embedded Redis server instead."
 
+test-tools: $(DEVELOPING) test-programs
+
 # The tests play PokerTH on a virtual screen and start a PostgreSQL and a Chromium;
 # they skip what cannot be had.
-test-tools: $(DEVELOPING)
+test-programs: redis
 	@{ test -x /usr/games/pokerth && command -v Xvfb && command -v openbox \
 		&& command -v xdotool; } >/dev/null \
 		|| sh deploy/install-packages.sh pokerth xvfb openbox xdotool \
