@@ -23,17 +23,17 @@ lint: $(DEVELOPING)
 	$(BIN)/mypy
 
 # Every benchmark runs, and the target fails if any missed its mark.
-bench: install test-tools
+bench: test-tools
 	$(PIP_INSTALL) ".[bench]"
 	@ls /usr/share/tesseract-ocr/*/tessdata/eng.traineddata >/dev/null 2>&1 \
 		|| sh deploy/install-packages.sh tesseract-ocr-eng
 	@status=0; for name in speed fields agent load tracker odds; do \
 		echo "== $$name"; $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
 
-chaos: install test-tools
+chaos: test-tools
 	$(BIN)/python -m benchmarks.chaos
 
-accuracy: install test-tools
+accuracy: test-tools
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.quality
 	$(BIN)/python -m benchmarks.screens
