@@ -18,6 +18,8 @@ from glyphs.blobs import find_blobs
 from glyphs.errors import RailbirdError
 from glyphs.geometry import Box, Floats, Pixels
 
+HOW_TO_INSTALL = 'run `pip install ".[ocr]"` in Railbird\'s folder'
+
 _HEIGHT = 48
 _STRIDE = 8  # columns for each step of the network's output
 _WIDEST = 1600
@@ -50,9 +52,7 @@ def is_installed() -> bool:
 
 def require(purpose: str) -> None:
     if not is_installed():
-        raise RailbirdError(
-            f"{purpose} needs the general recogniser: install it with `pip install 'railbird[ocr]'`"
-        )
+        raise RailbirdError(f"{purpose} needs the general recogniser: {HOW_TO_INSTALL}")
 
 
 def recognise(line: Pixels, stretch: float = 1.0) -> list[Character]:

@@ -106,7 +106,7 @@ def table(
     look = Look(theme, font, scale, amounts)
     playing = [Playback(scenes(part, seed + place), look) for place, part in enumerate(dealt)]
     if (font or scale != 1 or crf) and not recogniser.is_installed():
-        print("To read this table, Railbird needs `pip install 'railbird[ocr]'`.", file=sys.stderr)
+        print(f"To read this table, {recogniser.HOW_TO_INSTALL}.", file=sys.stderr)
     with stop_request() as stop:
         if not video:
             windows.show(playing, speed, stop)
