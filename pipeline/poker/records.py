@@ -151,6 +151,12 @@ class Hand(_Record, frozen=True, kw_only=True, tag="hand"):
     problems: tuple[str, ...] = ()
     repairs: tuple[str, ...] = ()
     """Readings that the rules overruled, and facts that they supplied."""
+    corrections: tuple[str, ...] = ()
+    """Readings that a person replaced. A record that needed none outranks this one."""
+    disagreements: tuple[str, ...] = ()
+    """Where another record of this hand, which this one outranks, says otherwise."""
+    unsure_names: tuple[int, ...] = ()
+    """The seats whose names may be misspelt. Later evidence puts them right in the store."""
     source: Source = Source.SCREEN
     time: datetime | None = None
     ended: datetime | None = None

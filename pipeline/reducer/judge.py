@@ -13,6 +13,7 @@ from pipeline.reducer.actions import timed_actions
 from pipeline.reducer.cards import Cards, find_cards
 from pipeline.reducer.cash.window import windows
 from pipeline.reducer.deal import Doubt, Start
+from pipeline.reducer.names import name_at
 from pipeline.reducer.number import Number
 from pipeline.reducer.past import Past
 from pipeline.reducer.position import Position
@@ -123,6 +124,7 @@ def _weigh(
 def _sketch(
     timeline: Timeline, number: str | None, seats: Sequence[int], cards: Cards, scribe: Scribe
 ) -> Hand:
+    names = {seat: name_at(timeline, seat) for seat in sorted(seats)}
     return Hand(
         **scribe.heading(number, timeline.snapshots[0].moment.time_ms),
         id="",
@@ -134,9 +136,9 @@ def _sketch(
         hero=scribe.own_seat if scribe.own_seat in seats else None,
         board=cards.board,
         seats=tuple(
-            Seat(seat, timeline.sole(f"{seat}.name"), None, cards.holes.get(seat))
-            for seat in sorted(seats)
+            Seat(seat, name.text, None, cards.holes.get(seat)) for seat, name in names.items()
         ),
+        unsure_names=tuple(seat for seat, name in names.items() if name.text and not name.sure),
     )
 
 

@@ -17,6 +17,7 @@ from pipeline.poker.records import (
 )
 from pipeline.poker.rules import Limit
 from pipeline.reducer.deal import Deal, Doubt, Opening
+from pipeline.reducer.names import latest_name
 from pipeline.reducer.past import Past
 from pipeline.reducer.position import Position
 from pipeline.reducer.scale import Scale
@@ -109,7 +110,7 @@ def announce(
         small_blind=scribe.known(opening.small_blind),
         big_blind=scribe.amount(opening.big_blind),
         seats=tuple(
-            Seat(seat, timeline.latest(f"{seat}.name") or None, scribe.amount(chips))
+            Seat(seat, latest_name(timeline, seat), scribe.amount(chips))
             for seat, chips in sorted(deal.stacks)
         ),
         posts=tuple(posts),

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from glyphs.amounts import Amount
 from pipeline.reducer.cash.window import is_bare
+from pipeline.reducer.names import is_same_player
 from pipeline.reducer.timeline import STEADY_MS, Screen, seats_of
 from pipeline.reducer.view import WINNER, with_cards
 
@@ -52,5 +53,5 @@ def _stirs(before: Screen, screen: Screen) -> bool:
         if stack[0] and stack[1] and stack[0] != stack[1]:
             if Amount.of(stack[1]).value < Amount.of(stack[0]).value:
                 return True
-            strangers += all(name) and name[0] != name[1]
+            strangers += all(name) and not is_same_player(*name)
     return strangers > 1

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from pipeline.reducer.names import is_same_player
 from pipeline.reducer.scale import Count, Scale
 from pipeline.reducer.timeline import Timeline
 from pipeline.reducer.view import count_of
@@ -43,7 +44,11 @@ def descent(timeline: Timeline, seat: int, at: int, scale: Scale) -> list[Step]:
         known = [screens[index + 1].get(names) for index in span]
         then = next(filter(None, reversed(known)), name)
         chips = scale.read(value)
-        if not chips or chips.shown < steps[0].chips.shown or (name and then != name):
+        if (
+            not chips
+            or chips.shown < steps[0].chips.shown
+            or (name and not is_same_player(then, name))
+        ):
             break
         if timeline.unseen_ms(range(span.stop - 1, steps[0].snapshot + 1)) > _SHORTEST_HAND_MS:
             break  # the chips may have been lost in between

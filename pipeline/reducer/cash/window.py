@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pipeline.poker.betting import Kind
 from pipeline.reducer.deal import Start
+from pipeline.reducer.names import is_same_player
 from pipeline.reducer.timeline import Screen, Timeline
 from pipeline.reducer.view import BACK, BOARD, FADED, is_zero
 
@@ -74,7 +75,8 @@ def _departure(
             if run.value is None or not run.steady or run.snapshots.stop <= dealt_at:
                 continue
             is_late = snapshots[run.snapshots.start].moment.time_ms > settled_ms
-            is_other = run.snapshots.start > folded and last not in (None, run.value)
+            is_same = is_same_player(last, run.value) if name == "name" else last == run.value
+            is_other = run.snapshots.start > folded and last is not None and not is_same
             if is_other and (is_late or not run.value):
                 changes.append(run.snapshots.start)
             last = run.value
