@@ -36,7 +36,7 @@ def replay(
 
     A recording that turns out bad raises RailbirdError, after the hands before the trouble.
     """
-    agents = [Agent(recording.name, profiles, tags) for recording in recordings]
+    agents = [Agent(each.name, profiles, tags, origin=each.origin) for each in recordings]
     follower = _Follower(hub, agents)
     outgoing: Outgoing = []
     trouble = None

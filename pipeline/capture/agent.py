@@ -12,7 +12,7 @@ from glyphs.geometry import Box
 from glyphs.profile import Profile
 from pipeline.capture.shot import Shot
 from pipeline.capture.tracker import Table, Tracker
-from pipeline.streams.messages import SETTLED_MS, Frame, Keyframe, Sight, TableInfo
+from pipeline.streams.messages import SETTLED_MS, Frame, Keyframe, Origin, Sight, TableInfo
 from pipeline.streams.tiles import TileEncoder
 
 log = structlog.get_logger()
@@ -39,10 +39,11 @@ class Agent:
         profiles: Sequence[Profile],
         tags: Sequence[str] = (),
         identity: str | None = None,
+        origin: Origin | None = None,
     ) -> None:
         """`identity` begins the names of its streams, if credentials fix that."""
         self._name = name
-        self._tags = tuple(tags)
+        self._tags, self._origin = tuple(tags), origin
         # A restarted agent must not resume an old stream.
         self._prefix = f"{key_name(identity or name)}:{secrets.token_hex(4)}"
         self.clock_ms = 0
@@ -86,7 +87,8 @@ class Agent:
     def _open(self, table: Table) -> "_Feed":
         title = table.window.title if table.window else None
         profile = table.placement.profile.reference
-        info = TableInfo(f"{self._name}/{table.number}", profile, title, self._tags)
+        name = f"{self._name}/{table.number}"
+        info = TableInfo(name, profile, title, self._tags, origin=self._origin)
         feed = self._feeds[table.number] = _Feed(f"{self._prefix}-{table.number}", info)
         self.streams.append(feed.stream)
         box = ",".join(map(str, table.placement.box))

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -17,6 +17,7 @@ from PIL import Image
 
 from glyphs.errors import RailbirdError
 from pipeline.capture.converter import Converter
+from pipeline.capture.dating import origin_of, start_by_name, start_by_tags
 from pipeline.capture.recorder import FORMAT
 from pipeline.capture.shot import Shot
 from pipeline.streams.tiles import MAX_SIDE
@@ -25,9 +26,7 @@ IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff"}
 _READ_AHEAD = 4
 _MISSING_END = 1.0  # seconds by which a video may fall short of its stated length
 _EPOCH_MS = re.compile(r"(?<![0-9])[12][0-9]{12}(?![0-9])")
-_DATE_AND_TIME = re.compile(
-    r"(20\d\d)-?(\d\d)-?(\d\d)[ _T-](\d\d)[-.]?(\d\d)[-.]?(\d\d)(?!\d| ?[AP]M)"
-)
+_TELLING_FRAMES = 50  # that a video is known by; few, so that a copy that is cut short has them
 # Tags need not be UTF-8. PyAV 19 takes any, and no longer has this argument.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
 
@@ -46,9 +45,8 @@ class Video:
             if (found := tags.get("railbird_format", "")).isdecimal() and int(found) > FORMAT:
                 raise RailbirdError(f"{path} is a recording in format {found}: upgrade Railbird")
             self._seconds = (container.duration or 0) / av.time_base
-            created = container.metadata.get("creation_time", "")
-        # Failing all else, a recording is saved when it ends.
-        self._start = _stated_start(created, path.stem) or path.stat().st_mtime - self._seconds
+            start = start_by_tags(container.metadata, stream.metadata) or start_by_name(path.stem)
+            self.origin = origin_of(_opening(container, stream), start)
 
     def __iter__(self) -> Iterator[Shot]:
         seconds = reached = 0.0
@@ -68,7 +66,7 @@ class Video:
                         stated = seconds + step if frame.pts is None else frame.time - origin
                         seconds = max(seconds, stated)
                         self.progress = seconds / self._seconds if self._seconds else 0.0
-                        time_ms = round((self._start + seconds) * 1000)
+                        time_ms = self.origin.start_ms + round(seconds * 1000)
                         yield Shot(converter.bgrx(frame), time_ms)
             except av.FFmpegError as error:
                 raise RailbirdError(
@@ -101,14 +99,9 @@ class Video:
             raise RailbirdError(f"cannot read {self.path} as a video: {error.strerror}") from error
 
 
-def _stated_start(tag: str, name: str) -> float | None:
-    """By the video's tag; or by its name, in local time, as OBS and other recorders write it."""
-    with suppress(ValueError):
-        return datetime.fromisoformat(tag).timestamp()
-    if found := _DATE_AND_TIME.search(name):
-        with suppress(ValueError):
-            return datetime.strptime("".join(found.groups()), "%Y%m%d%H%M%S").timestamp()
-    return None
+def _opening(container: av.container.InputContainer, stream: av.VideoStream) -> Iterator[bytes]:
+    with suppress(av.FFmpegError):  # it is reported when play gets there
+        yield from map(bytes, islice(container.demux(stream), _TELLING_FRAMES))
 
 
 class ImageFolder:
@@ -128,9 +121,13 @@ class ImageFolder:
         if not self._files:
             raise RailbirdError(f"the folder {path} holds no images")
         self._times = [int(m[0]) for file in self._files if (m := _EPOCH_MS.search(file.stem))]
-        if len(set(self._times)) < len(self._files) or self._times != sorted(self._times):
-            start = self._files[0].stat().st_mtime
-            self._times = [round((start + i / fps) * 1000) for i in range(len(self._files))]
+        is_timed = len(self._times) == len(self._files) and self._times == sorted(set(self._times))
+        first = self._files[0]
+        start = start_by_name(first.stem) or start_by_name(self.name)
+        self.origin = origin_of([first.read_bytes()], self._times[0] / 1000 if is_timed else start)
+        if not is_timed:
+            steps = (round(1000 * count / fps) for count in range(len(self._files)))
+            self._times = [self.origin.start_ms + step for step in steps]
 
     def __iter__(self) -> Iterator[Shot]:
         for count, (file, time_ms) in enumerate(zip(self._files, self._times, strict=True), 1):

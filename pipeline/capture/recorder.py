@@ -21,8 +21,8 @@ _LONGEST_STILL_MS = 2000
 
 
 class Recorder:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, is_dated: bool = True) -> None:
+        self._path, self._is_dated = path, is_dated
         try:
             self._file = path.open("xb")
         except FileExistsError as error:
@@ -66,8 +66,9 @@ class Recorder:
 
     def _begin(self, shot: Shot) -> None:
         self._start_ms = shot.time_ms
-        created = datetime.fromtimestamp(shot.time_ms / 1000, UTC)
-        self._container.metadata["creation_time"] = created.strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+        if self._is_dated:
+            created = datetime.fromtimestamp(shot.time_ms / 1000, UTC)
+            self._container.metadata["creation_time"] = created.strftime("%Y-%m-%dT%H:%M:%S.%fZ")
         self._container.metadata["railbird_format"] = str(FORMAT)
         options = {"qp": "0", "preset": "superfast", "x264-params": "keyint=1200:scenecut=0"}
         self._stream = self._container.add_stream("libx264rgb", options=options)

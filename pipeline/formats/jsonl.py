@@ -55,6 +55,7 @@ def read_hand(text: str) -> Hand:
     hand = replace(
         proved,
         ended=_in_utc(claimed.ended),
+        recording=claimed.recording,
         tags=tuple(dict.fromkeys(map(read_name, claimed.tags))),
         repairs=tuple(text.replace("\0", "") for text in claimed.repairs),
         actions=tuple(

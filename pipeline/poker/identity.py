@@ -66,6 +66,7 @@ def merged(stored: Hand, new: Hand) -> Hand:
         seats=tuple(sorted(seats, key=lambda seat: seat.seat)),
         actions=tuple(actions),
         time=best.time or other.time,
+        ended=best.ended or other.ended,
     )
 
 
@@ -81,10 +82,16 @@ def _matched_seats(one: Hand, other: Hand) -> _Pairs | None:
     if (one.site, one.hand_id) != (other.site, other.hand_id):
         return None
     if one.hand_id is None and (
-        one.time != other.time or Status.PARTIAL in (one.status, other.status)
+        not _at_one_moment(one, other) or Status.PARTIAL in (one.status, other.status)
     ):
         return None
     return next((pairs for pairs in _seatings(one, other) if _agree(one, other, pairs)), None)
+
+
+def _at_one_moment(one: Hand, other: Hand) -> bool:
+    if one.recording and other.recording and one.recording.id == other.recording.id:
+        return one.recording.start == other.recording.start
+    return one.time == other.time
 
 
 def _seatings(one: Hand, other: Hand) -> Iterator[_Pairs]:

@@ -37,6 +37,16 @@ class Tournament(Struct, frozen=True):
     level: str | None = None
 
 
+class Recorded(Struct, frozen=True):
+    """Where in a video a hand was seen."""
+
+    id: str
+    """Made from the video's first pictures, so that it is the same for any copy."""
+    start: float
+    """Seconds into the video."""
+    end: float
+
+
 class Seat(Struct, frozen=True, gc=False):
     """A player who was dealt in. None stands for unknown."""
 
@@ -160,6 +170,7 @@ class Hand(_Record, frozen=True, kw_only=True, tag="hand"):
     source: Source = Source.SCREEN
     time: datetime | None = None
     ended: datetime | None = None
+    recording: Recorded | None = None
     tags: tuple[str, ...] = ()
     currency: str
     """An ISO code, or `play`, `chips` or `unknown`."""

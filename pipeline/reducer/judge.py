@@ -126,10 +126,9 @@ def _sketch(
 ) -> Hand:
     names = {seat: name_at(timeline, seat) for seat in sorted(seats)}
     return Hand(
-        **scribe.heading(number, timeline.snapshots[0].moment.time_ms),
+        **scribe.span(number, *(timeline.snapshots[at].moment.time_ms for at in (0, -1))),
         id="",
         status=Status.PARTIAL,
-        ended=scribe.at(timeline.snapshots[-1].moment.time_ms),
         tags=scribe.tags,
         currency=scribe.rules.currency,
         limit=scribe.rules.limit,

@@ -17,12 +17,14 @@ from pipeline.poker.records import (
     Hand,
     Pot,
     PrebettingRecord,
+    Recorded,
     Seat,
     Share,
     ShowdownRecord,
 )
 from pipeline.poker.rules import HouseRules
 from pipeline.reducer.display import Display
+from pipeline.streams.messages import Origin
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Scribe:
     display: Display = Display()  # noqa: RUF009 (it is frozen)
     clock_ms: int = 0
     """What to add to a frame's time to get a record's."""
+    origin: Origin | None = None
 
     def at(self, time_ms: int) -> datetime:
         return datetime.fromtimestamp((time_ms + self.clock_ms) / 1000, UTC)
@@ -55,6 +58,15 @@ class Scribe:
         time = self.at(time_ms)
         return {"site": self.site, "table": self.table, "hand_id": hand_id, "time": time}
 
+    def span(self, hand_id: str | None, start_ms: int, end_ms: int) -> dict[str, Any]:
+        """A finished hand's heading, with no date that is not known."""
+        heading = self.heading(hand_id, start_ms) | {"ended": self.at(end_ms)}
+        if origin := self.origin:
+            seconds = ((ms - origin.start_ms) / 1000 for ms in (start_ms, end_ms))
+            heading["recording"] = Recorded(origin.id, *seconds)
+            heading |= {} if origin.is_dated else {"time": None, "ended": None}
+        return heading
+
     def action(self, move: Move, seen: bool, ms: int | None) -> Action:
         seconds = None if ms is None or move.kind in POSTS else round(max(0, ms) / 1000, 1)
         chips = self.amount(move.chips)
@@ -72,8 +84,12 @@ class Scribe:
     def story(self, hand: Hand) -> list[PrebettingRecord | BettingRecord | ShowdownRecord]:
         """The records that lead up to a verified hand, timed at its end."""
         assert hand.big_blind is not None
-        assert hand.ended is not None
-        heading = self.heading(hand.hand_id, round(hand.ended.timestamp() * 1000) - self.clock_ms)
+        if self.origin and hand.recording:
+            end_ms = self.origin.start_ms + round(hand.recording.end * 1000)
+        else:
+            assert hand.ended is not None
+            end_ms = round(hand.ended.timestamp() * 1000) - self.clock_ms
+        heading = self.heading(hand.hand_id, end_ms)
         return [
             PrebettingRecord(
                 **heading,

@@ -12,6 +12,16 @@ SETTLED_MS = 300
 """The reducer trusts some readings only once they have stood, so it hears when this has passed."""
 
 
+class Origin(Struct, frozen=True):
+    """The recording that frames come from."""
+
+    id: str
+    """Made from its first pictures, so that a copy has the same."""
+    start_ms: int
+    """The time of its first frame. Unless `is_dated`, that is only when it was opened."""
+    is_dated: bool
+
+
 class TableInfo(Struct, frozen=True):
     name: str
     """What records call the table."""
@@ -20,6 +30,7 @@ class TableInfo(Struct, frozen=True):
     tags: tuple[str, ...] = ()
     clock_ms: int = 0
     """What to add to the frames' times to get the hub's."""
+    origin: Origin | None = None
 
 
 class Sight(StrEnum):

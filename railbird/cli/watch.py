@@ -131,9 +131,11 @@ def capture(
             screen = stack.enter_context(Screen(fps, area))
             shots, now_ms = iter(screen), screen.clock.now_ms
         profiles = choose_profiles(profile, greet_hub(settings, may_be_away=wait))
-        recorder = stack.enter_context(Recorder(record)) if record else None
+        origin = recording.origin if recording else None
+        is_dated = origin is None or origin.is_dated
+        recorder = stack.enter_context(Recorder(record, is_dated)) if record else None
         ship_logs(client_for(settings.url), name, identity)
-        agent = Agent(name, profiles, identity=identity)
+        agent = Agent(name, profiles, identity=identity, origin=origin)
         run_agent(open_uplink(settings, identity, now_ms), agent, shots, stop, recorder)
     if recording and stop.is_set():
         raise typer.Exit(INTERRUPTED)

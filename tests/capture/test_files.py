@@ -1,5 +1,3 @@
-import os
-from datetime import datetime
 from itertools import islice
 
 import av
@@ -64,23 +62,6 @@ def film(path, picture, rotation=0, **colour):
         container.mux([*stream.encode(frame), *stream.encode(None)])
     (shot,) = open_recording(path)
     return shot.rgb
-
-
-@pytest.mark.parametrize(
-    ("name", "start"),
-    [
-        ("2026-03-01 20-15-03.mkv", datetime(2026, 3, 1, 20, 15, 3)),
-        ("poker_20260301_201503.mkv", datetime(2026, 3, 1, 20, 15, 3)),
-        ("2026-13-01 20-15-03.mkv", datetime(2020, 1, 1)),
-        ("2026-03-01 08.15.03 PM.mkv", datetime(2020, 1, 1)),
-    ],
-)
-def test_a_video_is_dated_by_its_name_or_else_by_its_file(tmp_path, name, start):
-    film(path := tmp_path / name, np.zeros((3, 16, 16), np.uint8))
-    os.utime(path, (datetime(2020, 1, 1).timestamp(),) * 2)
-    assert next(iter(open_recording(path))).time_ms / 1000 == pytest.approx(
-        start.timestamp(), abs=1
-    )
 
 
 def test_a_phones_video_is_turned_upright(tmp_path):
