@@ -58,6 +58,15 @@ class Seat(Struct, frozen=True, gc=False):
     net: Decimal | None = None
 
 
+class Respelling(Struct, frozen=True):
+    """A name that earlier hands were not sure of, now that it has been read surely."""
+
+    seat: int
+    name: str
+    hands: tuple[str, ...]
+    """The `id` of each."""
+
+
 class Action(Struct, frozen=True, gc=False):
     street: Street
     seat: int
@@ -167,6 +176,8 @@ class Hand(_Record, frozen=True, kw_only=True, tag="hand"):
     """Where another record of this hand, which this one outranks, says otherwise."""
     unsure_names: tuple[int, ...] = ()
     """The seats whose names may be misspelt. Later evidence puts them right in the store."""
+    respellings: tuple[Respelling, ...] = ()
+    """For earlier hands at this table."""
     source: Source = Source.SCREEN
     time: datetime | None = None
     ended: datetime | None = None
