@@ -51,7 +51,7 @@ def read_hand(text: str) -> Hand:
     if len({seat.seat for seat in claimed.seats}) < len(claimed.seats):
         raise UnreadableError("a seat is listed twice")
 
-    proved = audit(_account(claimed))
+    proved = audit(account_of(claimed))
     hand = replace(
         proved,
         ended=_in_utc(claimed.ended),
@@ -69,7 +69,7 @@ def read_hand(text: str) -> Hand:
     return hand
 
 
-def _account(hand: Hand) -> Account:
+def account_of(hand: Hand) -> Account:
     collected: Counter[int] = Counter()
     for share in (share for pot in hand.pots for share in pot.winners):
         collected[share.seat] += exact(share.amount)
@@ -105,6 +105,7 @@ def _account(hand: Hand) -> Account:
         rake=_known(hand.rake),
         cash_outs={c.seat: (exact(c.amount), exact(c.fee)) for c in hand.cash_outs},
     )
+    account.state_pots([[(s.seat, exact(s.amount)) for s in pot.winners] for pot in hand.pots])
     for seat in hand.seats:
         account.reveal(seat.seat, read_cards(" ".join(seat.cards or ())))
     if hand.status is Status.PARTIAL:

@@ -3,6 +3,8 @@
 from datetime import UTC, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
+EASTERN = ZoneInfo("America/New_York")
+
 _PLACES = {
     "ET": "America/New_York",
     "CT": "America/Chicago",

@@ -60,6 +60,10 @@ class Account(Struct, kw_only=True):
     collected: dict[int, int] | None = None
     final_stacks: dict[int, int] | None = None
     """With neither these nor `collected`, the rules alone say who won."""
+    payments: list[tuple[int, int]] = []
+    """Seats and their shares, pot by pot: the main pot first, and the first board's pots first."""
+    pots_after_rake: list[int] = []
+    """In the same order, where they are stated."""
     nets: dict[int, int] = {}
     returned: dict[int, int] = {}
     total_pot: int | None = None
@@ -85,6 +89,11 @@ class Account(Struct, kw_only=True):
             elif kind is Kind.POST_BB and kind in earlier:
                 kind = Kind.POST_STRADDLE if chips > (self.big_blind or 0) else Kind.POST_EXTRA
         self.posts.append((seat, kind, chips))
+
+    def state_pots(self, pots: Sequence[Sequence[tuple[int, int]]]) -> None:
+        """From all the shares of each pot, those lost by cashing out among them."""
+        self.payments = [share for pot in pots for share in pot]
+        self.pots_after_rake = [sum(chips for _, chips in pot) for pot in pots]
 
     def cash_out(self, seat: int, paid: int, fee: int) -> None:
         """A history may list one for each pot."""

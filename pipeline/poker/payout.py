@@ -1,5 +1,6 @@
 """Checks what a history says was paid against the pots and winners that the rules give."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import gcd
 from typing import NamedTuple
@@ -9,10 +10,12 @@ from msgspec.structs import replace
 from pipeline.poker.account import Account, DoubtError
 from pipeline.poker.betting import Betting
 from pipeline.poker.money import CENT, UNITS, amount
-from pipeline.poker.pots import Award, Settlement, paid_as, settle, spread, totals, unmatched
+from pipeline.poker.pots import Award, Settlement, settle, spread, totals, unmatched
+from pipeline.poker.rake import after_rake
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN
 
 _HIGHEST_UNSTATED_RAKE = 1 / 3
+_ESTIMATED = "The history does not say which pot the rake came from, so that is estimated."
 
 Ranks = Sequence[Mapping[int, int]]
 """For each board, the rank of every contender whose cards are known."""
@@ -42,6 +45,8 @@ def pay_out(account: Account, end: Betting, ranks: Ranks) -> Payout:
 
     mucked = account.mucked - paid.keys()
     pots, forfeited = _divide(account, end, ranks, mucked, paid, rake)
+    if rake and len(pots) > 1 and not _rake_is_placed(account, pots, rake, forfeited):
+        repairs.append(_ESTIMATED)
     nets = {
         p.seat: paid.get(p.seat, 0) + returned.get(p.seat, 0) - p.spent - p.dead
         for p in end.players
@@ -154,9 +159,12 @@ def _fit(
     """The pots and what was forfeited, if rake and odd chips explain every difference."""
     awards, due = settlement.awards, totals(settlement.awards)
     unpaid = sum(due.values()) - rake - sum(paid.values())
-    claims = {s: due[s] - paid.get(s, 0) for s in account.cash_outs if due[s] > paid.get(s, 0)}
-    if (unpaid and not claims) or paid.keys() - due.keys():
+    claimants = [seat for seat in account.cash_outs if due[seat] > paid.get(seat, 0)]
+    if (unpaid and not claimants) or paid.keys() - due.keys():
         return None
+    expected = _raked(account, awards, rake, chip)
+    net = totals(expected)
+    claims = {seat: max(1, net[seat] - paid.get(seat, 0)) for seat in claimants}
     forfeited = spread(unpaid, claims, chip) if unpaid else {}
 
     # Houses differ on who gets an odd chip and how small it is, though none exceeds a blind.
@@ -166,7 +174,69 @@ def _fit(
         splits = sum(len(a.shares) > 1 or awards[-1].run > 1 for a in awards if seat in a.shares)
         if not -rake - splits * odd_chip <= got[seat] - gross <= splits * odd_chip:
             return None
-    return paid_as(settlement, got, chip).awards, forfeited
+
+    pots = [award._replace(shares={}) for award in awards]
+    for seat, chips in got.items():
+        won = [n for n, award in enumerate(awards) if seat in award.shares]
+        if stated := _stated(account, seat, len(won), chips):
+            gross_shares = [awards[n].shares[seat] for n in won]
+            slack = len(awards) * odd_chip
+            shares = _in_order(account, seat, stated, gross_shares, range(-slack, rake + slack + 1))
+        else:
+            shares = list(spread(chips, {n: expected[n].shares[seat] for n in won}, chip).values())
+        for n, share in zip(won, shares, strict=True):
+            pots[n].shares[seat] = share
+    return pots, forfeited
+
+
+def _raked(account: Account, awards: list[Award], rake: int, chip: int) -> list[Award]:
+    """The awards with the shares that are left after the rake."""
+    if not rake:
+        return awards
+    left = account.pots_after_rake
+    if not _states_each_pot(account, awards, rake):
+        left = after_rake(account, awards, rake, chip)
+    return [
+        award._replace(shares=spread(chips, award.shares, chip))
+        for award, chips in zip(awards, left, strict=True)
+    ]
+
+
+def _states_each_pot(account: Account, pots: list[Award], rake: int) -> bool:
+    if len(account.pots_after_rake) != len(pots):
+        return False
+    taken = [pot.amount - left for pot, left in zip(pots, account.pots_after_rake, strict=True)]
+    return sum(taken) == rake and min(taken) >= 0
+
+
+def _stated(account: Account, seat: int, count: int, whole: int) -> list[int] | None:
+    """A winner's share of each pot, unless the history lumps them or cuts the pots otherwise."""
+    shares = [chips for payee, chips in account.payments if payee == seat]
+    return shares if len(shares) == count and sum(shares) == whole else None
+
+
+def _in_order(
+    account: Account, seat: int, stated: list[int], due: list[int], shortfalls: range
+) -> list[int]:
+    """Some rooms do not name the pots, and may pay the last side pot first."""
+    for shares in stated, stated[::-1]:
+        if all(gross - share in shortfalls for gross, share in zip(due, shares, strict=True)):
+            return shares
+    said, ruled = (" and ".join(str(amount(chips)) for chips in part) for part in (stated, due))
+    raise DoubtError(f"{account.who(seat)} is paid {said} from the pots, which give {ruled}.")
+
+
+def _rake_is_placed(
+    account: Account, pots: list[Award], rake: int, forfeited: dict[int, int]
+) -> bool:
+    """Whether the history settles every share. Each board bears an equal part of the rake."""
+    if len(pots) == pots[-1].run or _states_each_pot(account, pots, rake):
+        return True
+    counts = Counter(seat for pot in pots for seat in pot.shares)
+    return len(forfeited) < 2 and all(
+        counts[seat] == 1 or _stated(account, seat, counts[seat], chips)
+        for seat, chips in totals(pots).items()
+    )
 
 
 def _dispute(

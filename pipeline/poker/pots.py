@@ -37,14 +37,16 @@ def settle(state: Betting, *runs: Mapping[int, int], chip: int = 1) -> Settlemen
     spent = {player.seat: player.spent - returned.get(player.seat, 0) for player in players}
 
     pots: dict[tuple[int, ...], int] = {}
-    for eligible, chips in _layers(players, spent):
-        pots[eligible] = pots.get(eligible, 0) + chips
+    for seats, chips in _layers(players, spent):
+        pots[seats] = pots.get(seats, 0) + chips
+    folded = {player.seat for player in players if player.folded}
 
     awards = []
     stacks = {player.seat: player.stack + returned.get(player.seat, 0) for player in players}
     pooled: dict[tuple[int, ...], int] = {}
     for run, ranks in enumerate(runs):
-        for eligible, whole in pots.items():
+        for seats, whole in pots.items():
+            eligible = [seat for seat in seats if seat not in folded]
             if not (winners := tuple(_best(eligible, ranks))):
                 return None
             part = _share(whole, run, len(runs), chip)
@@ -96,22 +98,28 @@ def totals(awards: Sequence[Award]) -> Counter[int]:
 def _layers(
     players: Sequence[Player], spent: Mapping[int, int]
 ) -> Iterator[tuple[tuple[int, ...], int]]:
-    """The chips in slices from the bottom up, each with the seats that can win it."""
-    contenders = [player for player in players if not player.folded]
-    eligible = tuple([player.seat for player in contenders])
-    if len(eligible) == 1:
-        yield eligible, sum(spent.values()) + sum([player.dead for player in players])
+    """The chips in slices from the bottom up, each with the seats that were playing for it.
+
+    An absent player who is folded while all in still closes a pot, as rooms count them.
+    """
+    live = {player.seat for player in players if not player.folded}
+    if len(live) == 1:
+        yield tuple(live), sum(spent.values()) + sum([player.dead for player in players])
         return
+    playing = [player for player in players if not (player.folded and player.stack)]
+    seats = tuple([player.seat for player in playing])
     if highest := max([player.dead for player in players]):
         # Dead money is open to all, except that an all-in ante wins only what it matched.
-        reach = {p.seat: highest if p.stack or p.spent else p.dead for p in contenders}
+        reach = {p.seat: highest if p.stack or p.spent else p.dead for p in playing}
         for low, high in pairwise(sorted({0, highest, *reach.values()})):
-            eligible = tuple([seat for seat in eligible if reach[seat] >= high]) or eligible
-            yield eligible, sum([min(p.dead, high) - low for p in players if p.dead > low])
+            if any(reach[seat] >= high for seat in live):
+                seats = tuple([seat for seat in seats if reach[seat] >= high])
+            yield seats, sum([min(p.dead, high) - low for p in players if p.dead > low])
+    most = max([spent[seat] for seat in live])
     for low, high in pairwise(sorted({0, *spent.values()})):
-        # Chips that only folded players matched fall to the last pot.
-        eligible = tuple([seat for seat in eligible if spent[seat] >= high]) or eligible
-        yield eligible, (high - low) * len([chips for chips in spent.values() if chips >= high])
+        if high <= most:  # chips that only folded players matched fall to the last pot
+            seats = tuple([seat for seat in seats if spent[seat] >= high])
+        yield seats, (high - low) * len([chips for chips in spent.values() if chips >= high])
 
 
 def _share(whole: int, place: int, among: int, chip: int) -> int:

@@ -1,5 +1,10 @@
 """Short PokerStars hands for tests, and reading and writing whole histories."""
 
+import time
+from contextlib import contextmanager
+
+import pytest
+
 from pipeline.formats.export import Format, write
 from pipeline.formats.reader import read_hands
 
@@ -61,3 +66,15 @@ def play_and_results(hand):
             hand.cash_outs,
         ),
     )
+
+
+@contextmanager
+def computer_in(zone):
+    """`zone` is a value of TZ."""
+    try:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("TZ", zone)
+            time.tzset()
+            yield
+    finally:
+        time.tzset()

@@ -102,9 +102,15 @@ def read_hand(text: str) -> Account:
         account.total_pot = sum(exact(pot.amount) for pot in hand.pots)
         fees = [fee for pot in hand.pots for fee in (pot.rake, pot.jackpot) if fee is not None]
         account.rake = sum(map(exact, fees)) if fees else None
-        for win in (win for pot in hand.pots for win in pot.player_wins or ()):
+        pots = sorted(hand.pots, key=lambda pot: pot.number or 0)
+        account.pots_after_rake = [
+            exact(pot.amount) - exact(pot.rake or 0) - exact(pot.jackpot or 0) for pot in pots
+        ]
+        for win in (win for pot in pots for win in pot.player_wins or ()):
             seat = seat_of(win.player_id)
             collected[seat] = collected.get(seat, 0) + exact(win.win_amount or 0)
+            if win.win_amount:
+                account.payments.append((seat, exact(win.win_amount)))
             if win.cashout_amount:
                 account.cash_out(seat, exact(win.cashout_amount), exact(win.cashout_fee or 0))
     else:

@@ -71,6 +71,7 @@ class _Fields(Struct):
     _other_boards: list[str] = []
     _cash_outs: list[tuple[int, Any, Any]] = []
     _rake: Any = None
+    _pots: list[list[tuple[int, Any]]] = []
 
 
 def starts(text: str) -> Iterator[int]:
@@ -94,7 +95,7 @@ def read_hand(text: str) -> Account:
     count = len(fields.starting_stacks)
     for name in fields.__struct_fields__:
         listed = getattr(fields, name)
-        for_each = name not in ("actions", "_other_boards", "_cash_outs")
+        for_each = name not in ("actions", "_other_boards", "_cash_outs", "_pots")
         if for_each and isinstance(listed, list) and len(listed) != count:
             raise UnreadableError(f"`{name}` has {len(listed)} entries for {count} players")
     seats = _seats(fields, count)
@@ -242,6 +243,7 @@ def _pay(account: Account, fields: _Fields, seats: list[int]) -> None:
         account.problems.append("No result is recorded, and a player is all in for a short ante.")
     account.rake = None if fields._rake is None else exact(fields._rake)
     account.cash_outs = {seat: (exact(paid), exact(fee)) for seat, paid, fee in fields._cash_outs}
+    account.state_pots([[(seat, exact(won)) for seat, won in pot] for pot in fields._pots])
 
 
 def _has_short_ante(account: Account) -> bool:

@@ -132,6 +132,7 @@ def _own_keys(hand: Hand, order: list[int]) -> dict[str, object]:
     kinds = {action.kind for action in hand.actions}
     has_code = hand.currency == UNKNOWN or re.fullmatch("[A-Z]{3}", hand.currency)
     posters = order[::-1] if len(order) == 2 else order
+    shares = [[[share.seat, share.amount] for share in pot.winners] for pot in hand.pots]
     return {
         "_currency": None if has_code else hand.currency,
         "_limit": None if hand.limit in (Limit.NO_LIMIT, Limit.FIXED_LIMIT) else hand.limit.value,
@@ -144,6 +145,7 @@ def _own_keys(hand: Hand, order: list[int]) -> dict[str, object]:
         "_other_boards": ["".join(board) for board in hand.other_boards] or None,
         "_cash_outs": [[c.seat, c.amount, c.fee] for c in hand.cash_outs] or None,
         "_rake": hand.rake if hand.rake or hand.cash_outs else None,
+        "_pots": shares if len(shares) > 1 else None,
     }
 
 

@@ -18,6 +18,7 @@ _A = r"((?:Rs\.\s?|[A-Z]{0,2}[^\w\s.,()\[\]+-]\s?)?\d(?:[\d.,\xa0]*\d)?(?:\s?[â‚
 _SEAT = re.compile(rf"Seat (\d\d?): (.+) \({_A}(?: in chips)?(?:, [^()]*)?\)([^()]*(?:\(.*\))?)")
 _AWAY = re.compile("sitting out|out of hand")
 _STREET = re.compile(r"\*\*\* (?:(FIRST|SECOND|THIRD) )?(FLOP|TURN|RIVER) ([^\[]{0,4}\[.*)")
+_SHOWDOWN = re.compile(r"\*\*\* (?:(FIRST|SECOND|THIRD) )?SHOW ?DOWN \*\*\*")
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
 _SPEECH = re.compile(
     rf"(folds|checks|calls|bets|raises|straddles?|shows|mucks|doesn't show|posts[a-z &]*?)"
@@ -26,12 +27,13 @@ _SPEECH = re.compile(
 )
 _DEALT = re.compile(r"Dealt to (.+) \[([^\]]*)\]")
 _RETURNED = re.compile(rf"Uncalled bet \({_A}\) returned to (.+)")
-_COLLECTED = re.compile(rf"(.+) collected \(?{_A}\)? from (?:the )?(?:main |side )?pot(?:-\d+)?")
+_COLLECTED = re.compile(rf"(.+) collected \(?{_A}\)? from (?:the )?(main |side )?pot(?:-(\d\d?))?")
 _CASHED_OUT = re.compile(rf"(.+) cashed out the hand for {_A}(?: \| Cash Out Fee {_A})?")
 _INSURED = re.compile(rf"(Receives Cashout|Pays Cashout Risk) \({_A}\)")
 _SIDE_BET = re.compile(r"(?:insurance|cash ?out)\D*\d", re.IGNORECASE)
 _SHOWS = re.compile(r"(.+) shows \[([^\]]*)\](?: for .*)?")
 _TOTAL = re.compile(rf"Total pot {_A}")
+_NAMED_POT = re.compile(rf"(?:Main pot|Side pot(?:-\d+)?) {_A}")
 _FEES = re.compile(rf"\| *(?:Rake|Jackpot|Bingo|Fortune|Tax|JP Fee) {_A}")
 _BOARD = re.compile(r"(?:(FIRST|SECOND|THIRD) )?Board \[([^\]]*)\]")
 _SUMMARY_SEAT = re.compile(r"Seat (\d\d?): ")
@@ -100,6 +102,9 @@ class _Reader:
         self._street = Street.PREFLOP
         self._boards: dict[int, tuple[str, ...]] = {}
         self._collected: dict[int, int] = {}
+        self._payments: list[tuple[tuple[int, int], int, int]] = []
+        """Each with its board's and its pot's number."""
+        self._showdown = 0
         self._risks: dict[int, int] = {}
         self._showed: set[int] = set()
         self._dealt_to: list[int] = []
@@ -175,7 +180,11 @@ class _Reader:
         elif (match := _RETURNED.fullmatch(line)) and match[2] in seats:
             _add(account.returned, seats[match[2]], read_amount(match[1]))
         elif " collected " in line and (match := _COLLECTED.fullmatch(line)) and match[1] in seats:
-            _add(self._collected, seats[match[1]], read_amount(match[2]))
+            _add(self._collected, seats[match[1]], chips := read_amount(match[2]))
+            pot = int(match[4] or match[3] == "side ")
+            self._payments.append(((self._showdown, pot), seats[match[1]], chips))
+        elif line.startswith("*** ") and (match := _SHOWDOWN.fullmatch(line)):
+            self._showdown = RUNS.index(match[1] or RUNS[0])
         elif " cashed " in line and (match := _CASHED_OUT.fullmatch(line)) and match[1] in seats:
             account.cash_out(seats[match[1]], read_amount(match[2]), read_amount(match[3] or "0"))
         elif " shows " in line and (match := _SHOWS.fullmatch(line)) and match[1] in seats:
@@ -217,6 +226,7 @@ class _Reader:
                     (self._showed if cards[1] == "showed" else account.mucked).add(seat)
             elif account.total_pot is None and (match := _TOTAL.match(line)):
                 account.total_pot = read_amount(match[1])
+                account.pots_after_rake = list(map(read_amount, _NAMED_POT.findall(line)))
                 fees = _FEES.findall(line)
                 account.rake = sum(map(read_amount, fees)) if fees else None
             elif match := _BOARD.fullmatch(line):
@@ -234,6 +244,8 @@ class _Reader:
                 account.problems.append(f"{account.who(seat)} pays back more than was won.")
             account.cash_out(seat, max(0, won - risk), 0)
         account.collected = self._collected
+        self._payments.sort(key=lambda payment: payment[0])
+        account.payments = [payment[1:] for payment in self._payments]
         account.mucked -= self._showed
         account.boards = [board for _, board in sorted(self._boards.items())]
         if len(self._dealt_to) == 1:

@@ -1,0 +1,32 @@
+"""Which pots a rake came from, where a history gives only its total."""
+
+from itertools import accumulate, pairwise
+
+from pipeline.poker.account import Account
+from pipeline.poker.money import CENT
+from pipeline.poker.pots import Award, spread
+from pipeline.poker.rules import Limit
+
+_POKERSTARS_RATES = {2: 350, 5: 415, 25: 450, 600: 500}
+"""In hundredths of a percent, for big blinds of up to so many cents."""
+_CAP_STEP = 5 * CENT
+
+
+def after_rake(account: Account, awards: list[Award], rake: int, chip: int) -> list[int]:
+    """PokerStars rakes the main pot first, until the cap is reached. Else it goes by size."""
+    pots = [award.amount for award in awards]
+    if awards[-1].run == 1 and (rate := _rate(account)):
+        due = [(chips * rate // CENT + 5000) // 10_000 * CENT for chips in accumulate(pots)]
+        if rake == due[-1] or (rake < due[-1] and rake % _CAP_STEP == 0):
+            taken = pairwise([0, *(min(rake, chips) for chips in due)])
+            return [pot - (high - low) for pot, (low, high) in zip(pots, taken, strict=True)]
+    return list(spread(sum(pots) - rake, dict(enumerate(pots)), chip).values())
+
+
+def _rate(account: Account) -> int | None:
+    if (account.site, account.limit) != ("PokerStars", Limit.NO_LIMIT):
+        return None
+    if account.currency not in ("USD", "EUR", "GBP"):
+        return None
+    cents = (account.big_blind or 0) / CENT
+    return next((rate for most, rate in _POKERSTARS_RATES.items() if cents <= most), None)
