@@ -9,6 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TextIO
 
+from msgspec import structs
+
 from glyphs.errors import RailbirdError
 from pipeline.analytics.choices import choice, is_fixed_limit
 from pipeline.analytics.filter import By, Filter
@@ -17,7 +19,7 @@ from pipeline.formats.anonymise import Pseudonyms
 from pipeline.formats.export import Format
 from pipeline.formats.text import when
 from pipeline.importing.summary import ImportSummary, Remark
-from pipeline.poker.records import Hand
+from pipeline.poker.records import Hand, Status
 from pipeline.store import ledgers, people, queries, statistics, studies
 from pipeline.store.database import reading, writing
 from pipeline.store.hands import HandStore
@@ -222,7 +224,7 @@ class Store:
             return ledgers.classes_shown(connection, keys)
 
     def count_unstudied(self) -> int:
-        """How many verified hands still lack their equity, strengths and part in the models."""
+        """How many verified hands the models and the `strengths` view still lack."""
         return self._hands.backlog()
 
     def study(self) -> None:
@@ -235,9 +237,10 @@ class Store:
             studies.study_hands(self._engine, keys[0], keys[-1])
 
     def strengths(self, hand: Hand) -> list[StreetStrength]:
-        """For each street that a seat with known cards saw, once the hand is studied."""
-        with reading(self._engine) as connection:
-            return studies.strengths(connection, hand)
+        """For each street that a seat with known cards saw in a verified hand."""
+        from pipeline.analytics.study import strengths
+
+        return list(strengths(hand)) if hand.status is Status.VERIFIED else []
 
     def review(self, hand: Hand, *, player: str | None = None) -> "Review":
         """Walk through a verified hand, by default from the hero's seat, with the stored models."""
@@ -247,7 +250,8 @@ class Store:
         studies.study_one(self._engine, hand)
         with reading(self._engine) as connection:
             counts, population = studies.counts_at(connection, hand)
-        return review(hand, counts, population, seat)
+            waiting = studies.backlog(connection)
+        return structs.replace(review(hand, counts, population, seat), unstudied=waiting)
 
     def model(self, name: str, *, site: str | None = None, betting: str | None = None) -> "Summary":
         """What the opponent models have learned of a player, by default in their usual game.
@@ -260,7 +264,9 @@ class Store:
         with reading(self._engine) as connection:
             own = studies.model_counts(connection, people.find(connection, name, site).person)
             population = studies.model_counts(connection, None)
-        return summarise(own, population, is_fixed_limit(betting))
+            waiting = studies.backlog(connection)
+        summary = summarise(own, population, is_fixed_limit(betting))
+        return structs.replace(summary, unstudied=waiting)
 
     def sql(self, query: str) -> Iterator[tuple[Any, ...]]:
         """Run one read-only query. Yields the columns' names, then the rows."""

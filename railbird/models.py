@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from glyphs.errors import RailbirdError
 from pipeline.analytics.choices import is_fixed_limit
 from pipeline.models.observations import observations
-from pipeline.models.review import Advice, Participant, Reading, Review, Step, review
+from pipeline.models.review import Advice, Participant, Potential, Reading, Review, Step, review
 from pipeline.models.strategies import Triple
 from pipeline.models.summary import Histogram, Summary, Tendency, summarise
 from pipeline.odds.cards import quoted
@@ -26,6 +26,7 @@ __all__ = [
     "Histogram",
     "Learned",
     "Participant",
+    "Potential",
     "Reading",
     "Review",
     "Step",

@@ -46,8 +46,8 @@ class Winnings(Struct, frozen=True):
     currency: str
     hands: int
     net: Decimal
-    adjusted: Decimal | None
-    """With each all-in before the river counted at its equity; None while some await study."""
+    adjusted: Decimal
+    """With each all-in before the river counted at its equity."""
     showdown: Decimal
     non_showdown: Decimal
     bb_per_100: float
@@ -56,7 +56,7 @@ class Winnings(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    """A player's winnings so far. An all-in that awaits its study is not yet adjusted."""
+    """A player's winnings so far."""
 
     hands: int
     time: datetime | None

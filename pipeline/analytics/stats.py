@@ -53,13 +53,6 @@ def tally(hand: Hand, taken: Iterable[tuple[Betting, Action]] | None = None) -> 
     return tallies
 
 
-def runs_out(hand: Hand) -> bool:
-    """Whether the betting ended before the river, and the cards that then decided are known."""
-    if not (hand.shown or hand.mucked) or hand.actions[-1].street is Street.RIVER:
-        return False
-    return all(seat.cards for seat in hand.seats if seat.seat in hand.mucked)
-
-
 class _Preflop:
     def __init__(self) -> None:
         self.raisers: list[int] = []

@@ -15,6 +15,7 @@ from pipeline.models.worth import runouts
 from pipeline.odds.evaluator import Floats
 from pipeline.odds.ranges import without
 from pipeline.odds.runouts import Contest
+from pipeline.odds.strength import Strength, strength
 from pipeline.poker.betting import Betting, Kind, Player
 from pipeline.poker.money import UNITS
 
@@ -74,6 +75,14 @@ class Outlook:
     def odds(self) -> float:
         """The same against all who have not folded: JuariBot's odds of winning."""
         return self._contest.equity(self.ranges(self.opponents))
+
+    @cached_property
+    def strength(self) -> Strength | None:
+        """Against all who have not folded, one card ahead. None before the flop."""
+        if not self.spot.board:
+            return None
+        ranges = list(self.ranges(self.opponents))
+        return strength(self.hole, self.spot.board, ranges, cards_ahead=1)
 
     @cached_property
     def payoffs(self) -> Payoffs:

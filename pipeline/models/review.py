@@ -46,6 +46,14 @@ class Reading(Struct, frozen=True):
     """Of the reviewed seat against this range alone, until that seat folds."""
 
 
+class Potential(Struct, frozen=True):
+    """Against Poki's ranges: the chance of being ahead, and of the next card changing that."""
+
+    hs: float
+    ppot: float
+    npot: float
+
+
 class Advice(Struct, frozen=True):
     """At a turn of the reviewed seat."""
 
@@ -56,13 +64,15 @@ class Advice(Struct, frozen=True):
     rivals: tuple[int, ...]
     relative_strength: float
     odds: float
-    """JuariBot's odds of winning, against all who have not folded."""
+    """The equity against the ranges that JuariBot's model gives to all who have not folded."""
     call_payoff: float
     raise_payoff: float | None
-    """JuariBot's expected payoffs in big blinds, beside a fold's 0."""
+    """JuariBot's expected payoffs in big blinds, beside a fold's 0. They go with `odds`."""
     raise_to: Decimal | None
     """The raise that was weighed: the one made, or else three quarters of the pot."""
     strategies: dict[str, Triple]
+    strength: Potential | None = None
+    """From the flop on, Poki's strategy goes by this and not by `equity`."""
 
 
 class Step(Struct, frozen=True):
@@ -94,6 +104,8 @@ class Review(Struct, frozen=True):
     """Whose decisions are reviewed. With None there are only ranges."""
     players: tuple[Participant, ...]
     steps: tuple[Step, ...]
+    unstudied: int = 0
+    """Stored hands that the models have yet to learn from. Until it is 0, figures may change."""
 
 
 def review(
@@ -208,7 +220,7 @@ class _Walk:
             for reader in (self._poki, self._juari)
         )
         call, raise_ = juari.payoffs
-        big_blind = spot.state.game.big_blind
+        big_blind, now = spot.state.game.big_blind, poki.strength
         choices = {
             "poki": strategies.poki(poki),
             "juari-rules": strategies.juari_by_rules(juari),
@@ -224,4 +236,5 @@ class _Walk:
             None if raise_ is None else raise_ / big_blind,
             None if raise_ is None else amount(spot.state.actor.bet + juari.raise_chips),
             choices,
+            None if now is None else Potential(now.hs, now.ppot, now.npot),
         )

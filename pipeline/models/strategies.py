@@ -8,7 +8,6 @@ from msgspec import Struct, field
 from pipeline.models.outlook import Outlook
 from pipeline.models.spots import CALL, FOLD, RIVER, Situation
 from pipeline.models.worth import income_order
-from pipeline.odds.strength import strength
 
 
 class Triple(Struct, frozen=True):
@@ -38,9 +37,7 @@ def poki(outlook: Outlook) -> Triple:
     spot, at = outlook.spot, outlook.spot.situation
     is_last_bet = at.street == RIVER or spot.state.to_call == spot.state.actor.stack
     price = outlook.pot_odds + (0 if is_last_bet else _CAUTION)
-    if spot.board:
-        ranges = list(outlook.ranges(outlook.opponents))
-        now = strength(outlook.hole, spot.board, ranges, cards_ahead=1)
+    if now := outlook.strength:
         raises = _beyond(now.ehs_optimistic, _BETTING_STRENGTH[min(at.bets, 2)])
         if not at.price:
             raises = max(raises, _SEMI_BLUFFS * _beyond(now.ppot, _SEMI_BLUFF_POTENTIAL))

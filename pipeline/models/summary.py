@@ -55,6 +55,8 @@ class Summary(Struct, frozen=True):
     called_river_bets: int
     bluff_rate: float
     """The modelled share of those that are made with a hand that loses to most."""
+    unstudied: int = 0
+    """Stored hands that the models have yet to learn from. Until it is 0, figures may change."""
 
 
 def summarise(counts: Counts, population: Counts, fixed_limit: bool | None = None) -> Summary:

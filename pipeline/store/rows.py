@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from pipeline.analytics.stats import SHOWDOWN, runs_out, tally
+from pipeline.analytics.all_ins import all_ins
+from pipeline.analytics.stats import tally
 from pipeline.poker.betting import Betting
 from pipeline.poker.cards import RANKS
 from pipeline.poker.identity import number_key, play_key
@@ -51,7 +52,7 @@ def derive(hand: Hand, decisions: Iterable[tuple[Betting, Action]] | None = None
     small, big = known_units(hand.small_blind), known_units(hand.big_blind)
     stakes = (None, None) if hand.tournament else (small, big)
     shown = {shown.seat: shown for shown in hand.shown}
-    tallies, seats = tally(hand, decisions), []
+    tallies, expected, seats = tally(hand, decisions), all_ins(hand), []
     for seat in hand.seats:
         own, net, ranked = tallies[seat.seat], known_units(seat.net), shown.get(seat.seat)
         row = (
@@ -66,8 +67,7 @@ def derive(hand: Hand, decisions: Iterable[tuple[Betting, Action]] | None = None
             ranked and str(ranked.category),
             ranked and ranked.rank,
             net,
-            None if own.reached == SHOWDOWN and runs_out(hand) else net,  # until it is studied
-            None,
+            *expected.get(seat.seat, (net, None)),
             net / big if big and net is not None else None,
         )
         seats.append((seat.seat, seat.name, row))

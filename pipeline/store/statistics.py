@@ -218,14 +218,14 @@ def _stats(name: str, site: str, group: str | None, sums: dict[str, _Sums]) -> P
 
 
 def _winnings(currency: str, sums: _Sums) -> Winnings:
-    _, hands, net, adjusted, unadjusted, showdown = map(int, sums[:6])
+    _, hands, net, adjusted, _, showdown = map(int, sums[:6])
     net_bb, squares = sums[_PLAIN - 2 : _PLAIN]
     spread = margin(hands, net_bb, squares)
     return Winnings(
         currency,
         hands,
         amount(net),
-        None if unadjusted else amount(adjusted),
+        amount(adjusted),
         amount(showdown),
         amount(net - showdown),
         round(100 * net_bb / hands, 6),

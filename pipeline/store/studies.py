@@ -4,12 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, Engine, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Engine, delete, func, insert, select
 
-from pipeline.analytics.results import StreetStrength
-from pipeline.poker.betting import STREETS, Street
 from pipeline.poker.records import Hand
-from pipeline.store import schema, totals
+from pipeline.store import schema
 from pipeline.store.database import insert_rows, reading, upsert, writing
 from pipeline.store.rows import decode_hand
 
@@ -95,15 +93,6 @@ def counts_at(
     return {seats[n]: model_counts(connection, p) for n, p in known}, model_counts(connection, None)
 
 
-def strengths(connection: Connection, hand: Hand) -> list[StreetStrength]:
-    query = select(*list(schema.strengths.c)[1:]).join(schema.hands)
-    found = [
-        StreetStrength(seat, Street(street), *figures)
-        for seat, street, *figures in connection.execute(query.where(schema.hands.c.id == hand.id))
-    ]
-    return sorted(found, key=lambda one: (one.seat, STREETS.index(one.street)))
-
-
 def _save(connection: Connection, studies: dict[int, "Study"]) -> None:
     rows = [
         (key, one.seat, str(one.street), one.hs, one.ppot, one.npot, one.ehs)
@@ -111,18 +100,6 @@ def _save(connection: Connection, studies: dict[int, "Study"]) -> None:
         for one in study.strengths
     ]
     insert_rows(connection, schema.strengths, rows)
-    if all_ins := [key for key, study in studies.items() if study.all_ins]:
-        totals.add(connection, _seats.hand.in_(all_ins), -1)
-        one_seat = (_seats.hand == bindparam("its_hand")) & (_seats.seat == bindparam("its_seat"))
-        connection.execute(
-            update(schema.seats).where(one_seat),
-            [
-                {"its_hand": key, "its_seat": seat, "equity": equity, "adjusted": adjusted}
-                for key in all_ins
-                for seat, (equity, adjusted) in studies[key].all_ins.items()
-            ],
-        )
-        totals.add(connection, _seats.hand.in_(all_ins))
     _count(connection, {key: study.counts for key, study in studies.items()}, 1)
     connection.execute(delete(schema.unstudied).where(_waiting.hand.in_(list(studies))))
 

@@ -27,6 +27,7 @@ made the last bet or raise, and so might have gone further."""
 def print_model(name: str, summary: Summary) -> None:
     game = "fixed-limit" if summary.fixed_limit else "no-limit or pot-limit"
     say((printable(name), "bold"), f"  {plural(summary.hands, 'hand')} of {game}")
+    say_if_provisional(summary.unstudied)
     say()
     if summary.hands:
         say(("What to expect", "bold"))
@@ -51,6 +52,13 @@ def print_model(name: str, summary: Summary) -> None:
     if called := summary.called_river_bets:
         say()
         say(f"River bluffs: about {summary.bluff_rate:.0%}, from {plural(called, 'called bet')}.")
+
+
+def say_if_provisional(unstudied: int) -> None:
+    if unstudied:
+        hands = plural(unstudied, "hand")
+        say((f"Provisional: the models have yet to learn from {hands}.", "yellow"))
+        say(("These figures will change once you run `railbird study`.", "yellow"))
 
 
 def _triples(summary: Summary) -> Table:

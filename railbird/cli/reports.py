@@ -133,8 +133,6 @@ def print_player(
         for one in timing:
             table.add_row(one.kind, _give_or_take(one.seconds, one.margin, 1), f"{one.actions:,}")
         terminal.print(table)
-    if any(won.adjusted is None for won in player.winnings):
-        terminal.print("For all-in adjusted winnings, run `railbird study`.", style="dim")
     print_notes(notes)
     for other in lookalikes:
         command = shlex.join(
@@ -219,9 +217,7 @@ def _winnings(player: PlayerStats) -> Table:
         table.add_row(
             _text(won.currency),
             f"{won.hands:,}",
-            _signed(won.net),
-            Text("not yet", "dim") if won.adjusted is None else _signed(won.adjusted),
-            *map(_signed, (won.showdown, won.non_showdown)),
+            *map(_signed, (won.net, won.adjusted, won.showdown, won.non_showdown)),
             _give_or_take(won.bb_per_100, won.bb_per_100_margin, 1, "+"),
         )
     return table

@@ -1,15 +1,11 @@
 """Commands that use the opponent models: `review` and `model`."""
 
-import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from railbird.cli.common import Json, open_store, plural, print_json
+from railbird.cli.common import Json, open_store, print_json
 from railbird.cli.options import HandReference, PlayerName, Site
-
-if TYPE_CHECKING:
-    from railbird import Store
 
 
 def review(
@@ -28,7 +24,6 @@ def review(
     with open_store() as store:
         found = store.review(store.hand(reference), player=player)
         print_json(found) if as_json else print_review(found)
-        _mention_backlog(store)
 
 
 def model(
@@ -54,10 +49,3 @@ def model(
         summary = store.model(name, site=site, betting=betting)
         main = store.names(name, site=site)[0]
         print_json(summary) if as_json else print_model(main.name, summary)
-        _mention_backlog(store)
-
-
-def _mention_backlog(store: "Store") -> None:
-    if waiting := store.count_unstudied():
-        hint = f"The models have yet to learn from {plural(waiting, 'hand')}: run `railbird study`."
-        print(hint, file=sys.stderr)

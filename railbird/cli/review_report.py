@@ -8,8 +8,10 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from pipeline.formats.text import action_phrases, printable, stakes
+from pipeline.odds.cards import FULL_BOARD
 from pipeline.poker.betting import AGGRESSIVE, Kind
 from railbird.cli.common import plural
+from railbird.cli.model_report import say_if_provisional
 from railbird.cli.odds_display import faces, say
 from railbird.models import Advice, Participant, Reading, Review, Step, Triple
 
@@ -19,10 +21,11 @@ _RARE = 0.05
 _EQUITY_WIDTH = 14
 _HEADINGS = f"{'range':>6}{'strength':>10}{'equity':>{_EQUITY_WIDTH}}"
 _STRATEGIES = {
-    "poki": "what Poki, a strategy that weighs equity against ranges, would do",
-    "juari-rules": "what JuariBot would do, by fixed rules on its odds",
-    "juari-softmax": "what JuariBot would do, mixing moves by their payoffs",
+    "ahead now": "the chance of being ahead; potential, of one card changing that",
+    "poki": "what Poki would do; from the flop on, by those chances",
     "payoffs": "the big blinds that JuariBot expects of each move, beside a fold",
+    "juari-rules": "what JuariBot would do, by fixed rules on its equity",
+    "juari-softmax": "what JuariBot would do, mixing moves by their payoffs",
 }
 _FIGURES_AT = _WIDTH - 1 - len(_HEADINGS)
 
@@ -31,6 +34,7 @@ def print_review(review: Review) -> None:
     hand, players = review.hand, {player.seat: player for player in review.players}
     number = f" #{hand.hand_id}" if hand.hand_id else ""
     say((printable(f"{hand.site}{number}"), "bold"), f"  {hand.limit} {stakes(hand)}")
+    say_if_provisional(review.unstudied)
     if review.seat is None:
         known = ", ".join(printable(player.name) for player in review.players if player.cards)
         hint = f"For equity and advice, give --player and one of: {known}"
@@ -83,24 +87,36 @@ def _holdings(reading: Reading) -> str:
 
 
 def _advice(step: Step, advice: Advice) -> Iterator[Text]:
-    equity = Text.assemble("equity ", (f"{advice.equity:.0%}", "bold"))
-    if len(advice.rivals) > 1:
-        equity.append(f" against {len(advice.rivals)} ranges")
-    if step.to_call:
-        equity.append(f"; a call of {step.to_call:,} needs ")
-        equity.append(f"{advice.pot_odds:.0%}", "bold")
-    yield equity
+    """The two models give different ranges, so each figure stands under its own model's equity."""
     moves = ("fold", "call" if step.to_call else "check", "raise")
     if step.board and not step.to_call:
         moves = ("fold", "check", "bet")
+    made = moves[2 if step.action.kind in AGGRESSIVE else step.action.kind is not Kind.FOLD]
+    choices = {
+        name: Text(f"  {name:<15}") + _choice(triple, moves, made)
+        for name, triple in advice.strategies.items()
+    }
+    if step.to_call:
+        needed = (f"{advice.pot_odds:.0%}", "bold")
+        yield Text.assemble(f"a call of {step.to_call:,} needs ", needed)
+
+    yield _equity("Poki", advice.equity)
+    if now := advice.strength:
+        potential = f", potential +{now.ppot:.0%} -{now.npot:.0%}" * (len(step.board) < FULL_BOARD)
+        yield Text(f"  {'ahead now':<15}{now.hs:.0%}{potential}", "dim")
+    yield choices.pop("poki")
+
+    yield _equity("JuariBot", advice.odds)
     payoffs = f"{moves[1]} {advice.call_payoff:+.1f} bb"
     if advice.raise_payoff is not None:
         to = " to" * (moves[2] == "raise")
         payoffs += f", {moves[2]}{to} {advice.raise_to:,} {advice.raise_payoff:+.1f} bb"
-    made = moves[2 if step.action.kind in AGGRESSIVE else step.action.kind is not Kind.FOLD]
-    for name, triple in advice.strategies.items():
-        yield Text(f"{name:<15}") + _choice(triple, moves, made)
-    yield Text(f"{'payoffs':<15}{payoffs}", "dim")
+    yield Text(f"  {'payoffs':<15}{payoffs}", "dim")
+    yield from choices.values()
+
+
+def _equity(model: str, share: float) -> Text:
+    return Text.assemble("equity ", (f"{share:.0%}", "bold"), f" against {model}'s ranges")
 
 
 def _choice(triple: Triple, moves: tuple[str, ...], made: str) -> Text:
@@ -130,8 +146,8 @@ def _print_ending(review: Review, column: int) -> None:
         say(line, ("  " * bool(notes) + ", ".join(notes), "dim"))
     say()
     legend = {
-        "range": "the share of all starting hands that the player may still hold",
-        "strength": "where such play puts the hand, from 0 (worst) to 100 (best)",
+        "range": "the share of starting hands that Poki's model leaves the player",
+        "strength": "where JuariBot's model puts the hand, from 0 (worst) to 100",
     }
     if review.seat is not None:
         legend["equity"] = "the reviewed hand's share of the pot against that range"

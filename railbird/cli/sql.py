@@ -9,6 +9,7 @@ import typer
 from railbird.cli.common import (
     Json,
     open_store,
+    plural,
     print_json_lines,
 )
 
@@ -43,6 +44,9 @@ def sql(
             reports.print_rows(columns, list(islice(rows, _ROWS_SHOWN)))
             if next(rows, None):
                 print(f"These are the first {_ROWS_SHOWN:,} rows; --csv and --json give all.")
+        if "strengths" in query.lower() and (waiting := store.count_unstudied()):
+            lacking = f"The view `strengths` still lacks {plural(waiting, 'hand')}"
+            print(f"{lacking}: run `railbird study`.", file=sys.stderr)
 
 
 def _plain(cell: object) -> object:

@@ -42,7 +42,7 @@ def rebuild(workers: Workers = None) -> None:
 
 
 def study(workers: Workers = None) -> None:
-    """Work out equity and opponent models for new hands.
+    """Let the opponent models learn from new hands.
 
     `railbird up` does this as hands arrive.
 

@@ -1,4 +1,5 @@
 import json
+import re
 from decimal import Decimal
 
 import msgspec
@@ -120,6 +121,23 @@ def test_the_report_fits_80_columns_and_keeps_names_as_text(capsys):
     assert "BTN [red]\ufffd[2JUma and bets 60" in text
     assert "a call of 60 needs 32%" in text
     assert "BB has " in text and "juari-softmax what JuariBot would do" in text
+
+
+def test_a_payoff_stands_under_the_equity_that_it_was_reckoned_with(capsys):
+    # The last call ends the betting: 60 chips for a share of 189, with a big blind of 2.
+    print_review(review := reviewed())
+    text = capsys.readouterr().out
+    *_, payoff = re.finditer(r"payoffs +call (\S+) bb", text)
+    shown = int(re.findall(r"equity (\d+)%", text[: payoff.start()])[-1]) / 100
+    assert float(payoff[1]) == approx((shown * 189 - 60) / 2, abs=0.6)
+    assert abs(review.steps[-1].advice.equity - shown) > 0.02  # the models do differ here
+
+
+def test_the_strength_that_is_shown_is_against_pokis_range_at_that_turn():
+    steps = reviewed().steps
+    last = steps[-1].advice  # on the river, to be ahead is to win
+    assert last.strength.hs == approx(last.equity)
+    assert steps[2].advice.strength is None
 
 
 def test_a_report_of_ranges_names_whose_play_could_be_weighed(capsys):

@@ -9,6 +9,7 @@ from pipeline.models.observations import observations
 from pipeline.store import studies
 from pipeline.store.database import reading
 from railbird import RailbirdError, models
+from tests.commands import invoke
 from tests.histories import casino
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import one, stars, written
@@ -33,8 +34,6 @@ def test_an_all_in_counts_at_its_equity_in_each_pot_after_the_rake(tracker):
             21,
         )
     )
-    assert adjusted(tracker) == dict.fromkeys("ABC")
-    tracker.study()
     main, side = 27, 162
     expected = {
         "A": main * 38 / 42 - 10,
@@ -44,6 +43,12 @@ def test_an_all_in_counts_at_its_equity_in_each_pot_after_the_rake(tracker):
     assert {name: float(net) for name, net in adjusted(tracker).items()} == approx(
         expected, abs=0.006
     )
+    at_once = adjusted(tracker)
+    assert {name: tracker.standings(name, "USD")[-1].adjusted for name in "ABC"} == at_once
+    (_, (equity,)) = tracker.sql("SELECT equity FROM seats WHERE player = 'A'")
+    assert equity == approx(main * 38 / 42 / (main + side))
+    tracker.study()
+    assert adjusted(tracker) == at_once
 
 
 def test_without_an_early_all_in_or_without_the_cards_the_net_stands(tracker):
@@ -58,9 +63,9 @@ def test_strength_is_kept_for_each_street_that_known_cards_saw(tracker):
         .replace("[As Ad]", "[As Ah]")
     )
     tracker.take(text)
-    assert (tracker.count_unstudied(), tracker.strengths(one(text))) == (1, [])
-    tracker.study()
     found = tracker.strengths(one(text))
+    assert tracker.count_unstudied() == 1
+    tracker.study()
     assert [(s.seat, s.street) for s in found] == [
         (n, s) for n in (2, 3) for s in ("flop", "turn", "river")
     ]
@@ -94,9 +99,19 @@ def test_reviews_and_models_from_the_store_equal_those_learned_in_memory(tracker
     hands = casino.hands(150, plain=True)[:40]
     tracker.take(written(hands, "jsonl"))
     hand = next(hand for hand in hands if hand.shown)
-    assert tracker.review(hand) == models.learn([hand]).review(hand)
+    assert tracker.review(hand) == replace(models.learn([hand]).review(hand), unstudied=39)
+    assert tracker.model(hand.seats[0].name).unstudied == 39
     tracker.study()
     learned, seat = models.learn(hands), hand.shown[0].seat
     name = next(one.name for one in hand.seats if one.seat == seat)
     assert tracker.review(hand, player=name) == learned.review(hand, seat=seat)
     assert tracker.model(name) == learned.model(name)
+
+
+def test_commands_say_what_still_awaits_a_study(here):
+    (here / "hands.txt").write_text(PLAIN + PLAIN.replace("#1234567", "#7"), "utf-8")
+    invoke("import", "hands.txt")
+    assert "Provisional: the models have yet to learn from 2 hands" in invoke("model", "B").stdout
+    assert "lacks 2 hands" in invoke("sql", "SELECT avg(hs) FROM strengths").stderr
+    assert "yet to learn from 1 hand." in invoke("review", "1234567").stdout
+    assert "Provisional" not in invoke("review", "7").stdout

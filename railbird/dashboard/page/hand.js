@@ -3,7 +3,7 @@
 import { byId, fill, h, tick } from "/shared/dom.js";
 import { address, get } from "./api.js";
 import { felt } from "./felt.js";
-import { badge, cards, grid, heading, panel, playerLink, rangeChart, signed } from "./parts.js";
+import { badge, cards, grid, heading, panel, playerLink, provisional, rangeChart, signed } from "./parts.js";
 import { amount, story } from "./story.js";
 import { capital, deed, money, nameOf, percent, stakes, when } from "./words.js";
 
@@ -85,14 +85,20 @@ export async function render({ query, signal }) {
   function odds(step) {
     const advice = state.review?.steps[step.decision]?.advice;
     const fact = (title, value) => h("div.fact", {}, h("span", {}, title), h("b", {}, value));
+    const would = (name) => fact(`${capital(name)} would`, Object.entries(advice.strategies[name])
+      .filter(([, chance]) => chance >= 0.005).map(([move, chance]) => `${move} ${percent(chance)}`).join(", "));
     const bar = (title, share) => h("div.stat", {}, h("span.clip", {}, title), h("b", {}, percent(share)),
       h("span.gauge", {}, h("i.span", { style: { left: 0, width: `${100 * share}%` } })));
     const known = Object.entries(equities.find(({ street }) => street === step.street)?.equity ?? {});
     return panel("Odds",
       step.potOdds != null && [fact(`${nameOf(hand, step.action.seat)} had to call`, chips(step.owed)), fact("Pot odds: a call needs", percent(step.potOdds, 1))],
-      advice && [fact("Equity against the likely ranges", percent(advice.equity, 1)),
-        Object.entries(advice.strategies).map(([name, triple]) => fact(`${capital(name)} would`,
-          Object.entries(triple).filter(([, chance]) => chance >= 0.005).map(([move, chance]) => `${move} ${percent(chance)}`).join(", ")))],
+      advice && [
+        h("h3", {}, "Against Poki's ranges"), fact("Equity", percent(advice.equity, 1)),
+        advice.strength && [fact("Ahead now", percent(advice.strength.hs, 1)),
+          step.street !== "river" && fact("Potential", `+${percent(advice.strength.ppot)} −${percent(advice.strength.npot)}`)],
+        would("poki"),
+        h("h3", {}, "Against JuariBot's ranges"), fact("Equity", percent(advice.odds, 1)), would("juari-rules"), would("juari-softmax"),
+        provisional(state.review)],
       known.length ? [h("h3", {}, `Equity, ${step.street}, ${known.length === 1 ? "against any two cards" : "in hindsight: with these players' real cards"}`),
         h("div.stats.brief", {}, known.map(([seat, share]) => bar(nameOf(hand, Number(seat)), share)))]
         : h("p.muted", {}, "Nobody's cards are known here, so there is no equity."));
@@ -104,7 +110,7 @@ export async function render({ query, signal }) {
     if (!latest) return panel("Likely range", h("p.muted", {}, hand.status === "verified" ? "It shows once an opponent has played." : "Only a verified hand has ranges."));
     const { reading, action } = latest;
     return panel(`Likely range of ${nameOf(hand, action.seat)}`, rangeChart(reading.classes.map(Math.sqrt), (index) => `weight ${percent(reading.classes[index])}`),
-      h("p.muted", {}, `After the ${action.street} ${action.kind}: about ${percent(reading.width)} of all hands.`));
+      h("p.muted", {}, `After the ${action.street} ${action.kind}: about ${percent(reading.width)} of all hands.`), provisional(state.review));
   }
 
   const keys = {

@@ -1,6 +1,6 @@
 // Pieces that several pages use.
 
-import { h } from "/shared/dom.js";
+import { h, plural } from "/shared/dom.js";
 import { address } from "./api.js";
 import { MAIN, count, margin, money, nameOf, percent, stakes, statistic, tone, unit, when } from "./words.js";
 
@@ -26,6 +26,10 @@ export const tile = (label, value, note, kind = "") =>
 export const signed = (amount, currency) => h(`span.${tone(amount)}`, {}, money(amount, currency, { signed: true }));
 export const badge = (text, kind = text) => h(`span.badge.${kind}`, {}, text);
 export const playerLink = (name, site, kind = "") => h(`a.name.${kind}`, { href: address("/player", { name, site }), dir: "auto" }, name);
+
+/** For a review or a model. */
+export const provisional = ({ unstudied }) => unstudied > 0 && h("p.muted", {}, badge("provisional", "partial"),
+  ` The models have yet to learn from ${plural(unstudied, "hand")}. Run `, h("code", {}, "railbird study"), ".");
 
 export const firstSteps = () => h("section.panel.notice", {}, h("h2", {}, "No hands yet"),
   h("p", {}, "Get some in one of these ways, then come back."),

@@ -3,7 +3,7 @@
 import { fill, h, plural } from "/shared/dom.js";
 import { address, get, go, reload, send } from "./api.js";
 import { lineChart } from "./chart.js";
-import { CLASSES, grid, heading, panel, rangeChart, statColumns, tile } from "./parts.js";
+import { CLASSES, grid, heading, panel, provisional, rangeChart, statColumns, tile } from "./parts.js";
 import { GROUPS, MAIN, capital, count, deed, interval, margin, money, percent, share, statistic, tone, unit, when } from "./words.js";
 
 export async function render({ query }) {
@@ -75,9 +75,9 @@ function modelled(model) {
   return panel("Modelled range",
     h("select.more", { ariaLabel: "Range", onchange: ({ target }) => draw(target.value) },
       h("option", { value: "plays" }, "Plays"), h("option", { value: "raises" }, "Raises")),
-    chart,
+    chart, provisional(model),
     h("p.muted", {}, model.hands ? `At a first turn, learned from ${plural(model.hands, "hand")} and the field.`
-      : "The field's range: none of this player's hands has been studied. Run railbird study."));
+      : "The field's range: nothing has been learned of this player."));
 }
 
 function timings(timing) {
