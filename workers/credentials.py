@@ -73,7 +73,7 @@ def rules(role: Role, name: str, database: int) -> list[str]:
         return [
             *common,
             *("+xread", "+xrevrange", "+hget", "+hset"),
-            *(f"%R~{keys.HANDS}", f"%R~{keys.TRIMMED}", f"~{keys.SUBSCRIBERS}"),
+            *(f"%R~{keys.HANDS}", f"%R~{keys.TRIMMED}", *_place_rules(name)),
         ]
     return ["~*", "&*", "+@all", "-@dangerous", "+info"]
 
@@ -99,6 +99,18 @@ def revoke(client: Client, role: Role, name: str) -> None:
     client.acl_deluser(user_name(role, name))
 
 
+def separate_places(client: Client) -> bool:
+    """Take the shared places from subscribers that 0.1 made. Returns whether there were any."""
+    shared, has_changed = f"~{keys.FIRST_PLACES}", False
+    for name in (name for role, name in granted(client) if role is Role.SUBSCRIBER):
+        user = user_name(Role.SUBSCRIBER, name)
+        if shared in (patterns := client.acl_getuser(user)["keys"]):
+            patterns.remove(shared)
+            client.execute_command("ACL SETUSER", user, "resetkeys", *patterns, *_place_rules(name))
+            has_changed = True
+    return has_changed
+
+
 def save(client: Client) -> bool:
     """Returns whether the users will outlast a restart of Redis."""
     for command in ("ACL SAVE", "CONFIG REWRITE"):
@@ -114,6 +126,10 @@ def is_open_to_all(client: Client) -> bool:
         flags = client.acl_getuser("default")["flags"]
         return "on" in flags and "nopass" in flags and client.info("server")["tcp_port"] != 0
     return False
+
+
+def _place_rules(name: str) -> list[str]:
+    return [f"~{keys.places(user_name(Role.SUBSCRIBER, name))}", f"%R~{keys.FIRST_PLACES}"]
 
 
 def _parse(user: str) -> tuple[Role, str] | None:

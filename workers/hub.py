@@ -20,6 +20,7 @@ from pipeline.store.database import StoreError
 from pipeline.store.hands import HandStore
 from pipeline.streams import keys, notice, profiles
 from pipeline.streams.connection import Client, without_password
+from workers import credentials
 from workers.dispatcher import LIVE_POLL_SECONDS, Dispatcher
 from workers.logs import finish_shipping, ship_logs
 from workers.redis_checks import check_release, hazards
@@ -170,6 +171,9 @@ def _check_server(client: Client, settings: Settings, store: HandStore) -> None:
     check_release(client, where)
     for warning in hazards(client):
         log.warning(warning)
+    with suppress(RailbirdError, redis.ResponseError):  # then this user made no credentials either
+        if credentials.separate_places(client):
+            credentials.save(client)
     deadline = time.monotonic() + notice.LASTS_SECONDS + 1  # a killed hub's may linger
     while (hub := notice.read_notice(client)) and hub.store_id != store.id:
         if time.monotonic() > deadline:

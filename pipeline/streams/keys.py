@@ -4,8 +4,8 @@ HANDS = "hands"
 """The stream of records, from every table."""
 TRIMMED = "hands:trimmed"
 """The id of the last record that was dropped from it."""
-SUBSCRIBERS = "subscribers"
-"""A hash from a subscriber's name to its place in that stream."""
+FIRST_PLACES = "subscribers"
+"""The places that version 0.1 kept for all users together. They are only read."""
 HUB = "hub"
 """The hub's notice to agents and workers. It lapses soon after the hub."""
 SET_ASIDE = "set-aside"
@@ -38,6 +38,14 @@ def fields(table: str) -> str:
 def profile(reference: str) -> str:
     """The archive of a profile that is not shipped."""
     return f"profile:{reference}"
+
+
+def places(user: str) -> str:
+    """A hash from a subscriber's name to its place among the records.
+
+    Each Redis user has its own, because credentials can be held to a key but not to a field.
+    """
+    return f"subscribers:{user}"
 
 
 def agent_log(agent: str) -> str:

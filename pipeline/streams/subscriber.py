@@ -28,9 +28,12 @@ class Subscriber:
     ) -> None:
         self._client, self._name, self._reconnect_seconds = client, name, reconnect_seconds
         self._unread: deque[Entry] = deque()
-        self._saved = self._patiently(lambda: client.hget(keys.SUBSCRIBERS, name)) if name else None
+        user = client.connection_pool.connection_kwargs.get("username") or "default"
+        self._places = keys.places(user)
+        self._saved = self._place_in(self._places)
         start = records.before_oldest if from_start else records.latest
-        self._taken: bytes = self._saved or self._patiently(lambda: start(client))
+        known = self._saved or self._place_in(keys.FIRST_PLACES)
+        self._taken: bytes = known or self._patiently(lambda: start(client))
         self._before = self._taken
         self._patiently(self._save)
 
@@ -60,6 +63,9 @@ class Subscriber:
         self.acknowledge()
         self._client.close()
 
+    def _place_in(self, key: str) -> bytes | None:
+        return self._patiently(lambda: self._client.hget(key, self._name)) if self._name else None
+
     def _read(self, wait: bool) -> list[Entry]:
         try:
             return records.read_after(self._client, self._taken, wait)
@@ -70,7 +76,7 @@ class Subscriber:
 
     def _save(self) -> None:
         if self._name and self._saved != self._taken:
-            self._client.hset(keys.SUBSCRIBERS, self._name, self._taken)
+            self._client.hset(self._places, self._name, self._taken)
             self._saved = self._taken
 
     def _patiently(self, call: Callable[[], T]) -> T:
@@ -80,8 +86,8 @@ class Subscriber:
                 return call()
             except redis.exceptions.NoPermissionError:
                 raise RailbirdError(
-                    "these credentials cannot subscribe: "
-                    "`railbird credentials NAME --role subscriber` on the hub makes some that can"
+                    "these credentials cannot subscribe: on an up-to-date hub, "
+                    "`railbird credentials NAME --role subscriber` makes some that can"
                 ) from None
             except redis.AuthenticationError as error:
                 raise RailbirdError(in_words(error)) from None

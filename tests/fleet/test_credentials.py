@@ -9,10 +9,11 @@ import pytest
 import redis
 
 import railbird
-from pipeline.streams import keys, notice
+from pipeline.streams import keys, notice, records
 from pipeline.streams.connection import client_for
 from tests import samples
 from tests.fleet.servers import RedisServer, free_port
+from tests.histories import casino
 from tests.pokerth.truth import grade
 from tests.system.conftest import until
 from workers import credentials
@@ -64,6 +65,49 @@ def test_a_subscriber_may_not_write_hands_or_jobs_nor_read_frames(server):
     for command in FORBIDDEN_TO_AN_AGENT:
         with pytest.raises(redis.exceptions.NoPermissionError):
             subscriber.execute_command(*command)
+
+
+def url_as(server, name):
+    password = credentials.grant(server.client, Role.SUBSCRIBER, name)
+    return f"redis://subscriber-{name}:{password}@127.0.0.1:{server.port}"
+
+
+def three_hands(server):
+    hands = casino.hands(3)
+    return hands, [server.client.execute_command(*records.append(h, "a:1")) for h in hands]
+
+
+def unread(url):
+    return list(railbird.subscribe(name="bot", redis_url=url, follow=False))
+
+
+def test_subscribers_that_choose_the_same_name_keep_their_own_places(server):
+    urls = [url_as(server, "ann"), url_as(server, "bob"), server.url]
+    assert [unread(url) for url in urls] == [[], [], []]
+    hands, _ = three_hands(server)
+    assert [unread(url) for url in urls] == [list(hands)] * 3
+    bob = client_for(urls[1])
+    for key in {*server.client.keys("subscribers*"), b"subscribers"} - {
+        b"subscribers:subscriber-bob"
+    }:
+        with pytest.raises(redis.exceptions.NoPermissionError):
+            bob.hset(key, "bot", "0-0")
+
+
+def test_the_first_releases_subscribers_keep_their_places_and_lose_hold_of_others(shell, server):
+    hands, ids = three_hands(server)
+    rules = "+ping +get +time +select|0 %R~hub +xread +xrevrange +hget +hset %R~hands"
+    rules += " %R~hands:trimmed ~subscribers"
+    server.client.execute_command("ACL SETUSER", "subscriber-ann", "on", ">word", *rules.split())
+    server.client.hset("subscribers", "bot", ids[0])
+    shell.env["RAILBIRD_REDIS_URL"] = server.url
+    shell.up(workers=0)
+    server.kill()
+    server.start()
+    url = f"redis://subscriber-ann:word@127.0.0.1:{server.port}"
+    with pytest.raises(redis.exceptions.NoPermissionError):
+        client_for(url).hset("subscribers", "other", "0-0")
+    assert (unread(url), unread(url), unread(server.url)) == (list(hands[1:]), [], list(hands[1:]))
 
 
 @pytest.mark.parametrize("name", ["", "a b", "*", "a:b", "x" * 41])
