@@ -44,6 +44,16 @@ def read_face(crop: Pixels) -> Reading:
     return Reading(None, 0.0, Way.SHAPE) if is_printed else BLANK
 
 
+def read_index(crop: Pixels) -> tuple[str | None, str | None]:
+    """The rank and the suit, each if it can be read by itself."""
+    rank = suit = None
+    if (paper := _paper(crop)) is not None:
+        for box, glyph in _possible_ranks(ink := _ink(crop, paper)):
+            suit = suit or read_suit(crop, ink, _suit_area(ink, box))[0]
+            rank = rank or _read_rank((255 * (1 - glyph)).astype(np.uint8).tobytes(), box.width)[0]
+    return rank, suit or None
+
+
 def _paper(crop: Pixels) -> float | None:
     """The level of the card's white, which is grey when it is dimmed."""
     red, green, blue = crop.transpose(2, 0, 1)

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 
 from glyphs import recogniser
 from glyphs.blurred import read_writing
+from glyphs.cards import read_index
 from glyphs.errors import ProfileError
 from glyphs.examples import Examples
 from glyphs.fields import FieldSpec, Kind, role
@@ -86,6 +87,15 @@ class TableReader:
     def crop(self, picture: Pixels, name: str, box: Box) -> Pixels:
         """The pixels of a field's first box."""
         return picture[self._fields[name][1].box.moved(*self._anchor(name, box)).slices]
+
+    def opinion_on(self, picture: Pixels, name: str, box: Box, card: str) -> str | None:
+        """Of an unreadable card: this card, one that it is plainly more like, or None."""
+        spec, crop = self._fields[name][1], self.crop(picture, name, box)
+        if sprites := self._sprites.get((spec.sheet, spec.box.width, spec.box.height)):
+            return sprites.opinion_on(crop, card)
+        rank, suit = read_index(crop) if self._has_recogniser else (None, None)
+        seen = f"{rank or card[0]}{suit or card[1]}"
+        return seen if seen != card or (rank and suit) else None
 
     def forget(self) -> None:
         """Drop the readings that learned glyphs may have had a part in."""

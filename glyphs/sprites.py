@@ -40,6 +40,10 @@ class SpriteSet:
             return reading
         return reading._replace(value="solid" if contrast >= _FAINTEST[False] else "faded")
 
+    def opinion_on(self, crop: Pixels, value: str) -> str | None:
+        """Of a crop too poor to read: this value, one that it is plainly more like, or None."""
+        return self._sharp.opinion_on(crop, value)
+
     @cached_property
     def _blurred(self) -> "_Bank":
         return _Bank(self._sheets, self._size, _LEAK)
@@ -80,28 +84,42 @@ class _Bank:
 
     def match(self, crop: Pixels) -> tuple[Reading, float]:
         """The reading, and how strongly the picture stands out: 1 if it is opaque."""
-        planes = crop.reshape(-1, 3).T.astype(np.float32, order="C")
-        planes -= planes[:, [planes.shape[1] // 2]]  # keeps the sums small enough for float32
-        sums = np.square(planes @ self._masks.T).sum(axis=0)
-        spread = self._masks @ np.square(planes).sum(axis=0) - sums / self._areas
+        overlap, match, spread = self._compare(crop)
         flat = spread / self._areas < 3 * _FLAT**2
         # A card fills its corner of the field, though a label may show in the rest of it.
         if flat.any() if self._fills_field else flat.all():
             return BLANK, 0
-        overlap = self._shapes @ planes.ravel()
-        match = overlap / (self._norms * np.sqrt(np.maximum(spread, 1))[self._outline_of])
         best = int(match.argmax())
         confidence = min(1.0, max(0.0, float(match[best])))
         if confidence < _RESEMBLANCE and not self._fills_field:
             return Reading("", 1 - confidence), 0
         contrast = float(overlap[best] / self._norms[best] ** 2)
-        if confidence < _MATCH or contrast < self._faintest[best] or not self._leads(best, match):
+        leads = self._leads(best, match, self._values != self._values[best])
+        if confidence < _MATCH or contrast < self._faintest[best] or not leads:
             return Reading(None, confidence), 0
         return Reading(str(self._values[best]), confidence), contrast
 
-    def _leads(self, best: int, match: Floats) -> bool:
+    def opinion_on(self, crop: Pixels, value: str) -> str | None:
+        match = self._compare(crop)[1]
+        best, stated = int(match.argmax()), self._values == value
+        if not stated.any() or match[best] < _RESEMBLANCE:
+            return None
+        rivals = ~stated if stated[best] else stated
+        return str(self._values[best]) if self._leads(best, match, rivals) else None
+
+    def _compare(self, crop: Pixels) -> tuple[Floats, Floats, Floats]:
+        """Its overlap and correlation with each picture, and its spread within each outline."""
+        planes = crop.reshape(-1, 3).T.astype(np.float32, order="C")
+        planes -= planes[:, [planes.shape[1] // 2]]  # keeps the sums small enough for float32
+        sums = np.square(planes @ self._masks.T).sum(axis=0)
+        spread = self._masks @ np.square(planes).sum(axis=0) - sums / self._areas
+        overlap = self._shapes @ planes.ravel()
+        match = overlap / (self._norms * np.sqrt(np.maximum(spread, 1))[self._outline_of])
+        return overlap, match, spread
+
+    def _leads(self, best: int, match: Floats, among: np.ndarray) -> bool:
         """Whether the pixels in which its closest rival differs speak for the best picture."""
-        rivals = np.where(self._values == self._values[best], -1, match)
+        rivals = np.where(among, match, -1)
         rival = int(rivals.argmax())
         alike = self._shapes[best] @ self._shapes[rival] / (self._norms[best] * self._norms[rival])
         return bool(match[best] - rivals[rival] >= _LEAD * match[best] * (1 - alike))

@@ -1,17 +1,29 @@
-"""A person's correction of one reading of a partial hand, which is then judged again. No I/O."""
+"""A person's corrections of the readings of a hand, which is then judged again. No I/O.
+
+The readings are kept as they were made, and the corrections are laid over them each time, so any
+one of them can be undone.
+"""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from glyphs.amounts import parse_amount
 from glyphs.errors import RailbirdError
+from glyphs.fields import role
+from glyphs.learning.packing import pack
+from glyphs.learning.samples import Script
 from pipeline.client import scribe_for
-from pipeline.evidence import Kept
+from pipeline.evidence import Correction, Kept
+from pipeline.field_history import FieldHistory
 from pipeline.formats.values import UnreadableError, read_cards, read_name
 from pipeline.poker.identity import named
-from pipeline.poker.records import Hand
+from pipeline.poker.records import Hand, Status
 from pipeline.reducer.boundary import Boundary
-from pipeline.reducer.table import Episode, Evidence, Reducer, ReducerState
-from pipeline.reducer.timeline import Timeline
+from pipeline.reducer.table import Episode, Evidence, Output, Reducer, ReducerState
+from pipeline.reducer.timeline import after
 from pipeline.reducer.view import BACK, number_of
 from pipeline.reducer.wording import describe_field
 from pipeline.streams.messages import FieldBatch, FieldEvent, Sight
@@ -21,7 +33,20 @@ CHOICES = {
     "marker": ("button", "small_blind", "big_blind"),
     "own_cards": ("solid", "faded"),
 }
-_CORRECTED = "A person corrected "
+
+
+class Proposal(NamedTuple):
+    corrections: tuple[Correction, ...]
+    """The hand's, with the new one last."""
+    objection: str | None
+    """Why the frame seems to show something else."""
+
+
+class Judged(NamedTuple):
+    hand: Hand
+    doubt_seq: int
+    sound: list[Correction]
+    """The corrections that glyphs may be learned from."""
 
 
 def value_of(field: str, typed: str) -> str:
@@ -53,41 +78,115 @@ def value_of(field: str, typed: str) -> str:
     raise RailbirdError(f"{describe_field(field)} must be {expected}, not {text!r}")
 
 
-def corrected(hand: Hand, kept: Kept, field: str, seq: int, value: str) -> tuple[Hand, Kept]:
-    """The value stands for as long as the reading at that frame did."""
-    table = next((frame.key.table for frame in kept.frames if frame.key), None)
-    if table is None:
-        raise RailbirdError("this hand's frames were not kept, so it cannot be corrected")
-    readings = _with_value(kept.readings, field, seq, value)
+def propose(kept: Kept, field: str, seq: int, text: str) -> Proposal:
+    """The new correction replaces an earlier one of the same reading."""
+    others = tuple(c for c in kept.corrections if not _is_about(c, kept.readings, field, seq))
+    value, history = value_of(field, text), FieldHistory(kept, readings_with(kept, others), field)
+    was = history.reading(seq)
+    if value == was:
+        remedy = "undo its correction" if others != kept.corrections else "nothing would change"
+        raise RailbirdError(f"{describe_field(field)} was read so in this frame: {remedy}")
+    sample = history.sample(seq, value, text.strip())
+    packed = pack(sample) if sample else b""
+    tries = [Correction(field, seq, value, was, span, packed) for span in history.spans(seq, value)]
+    # A card applies from no earlier than the play needs it.
+    new = next((one for one in tries if _verifies(kept, (*others, one))), tries[0])
+    corrections, objection = (*others, new), history.objection(seq, value)
+    # The rules can prove an amount, and only a person can spell a name.
+    if objection and value and (Script.of(field) is Script.AMOUNTS or role(field) == "name"):
+        is_sound = new in judged(replace(kept, corrections=corrections)).sound
+        objection = None if is_sound else objection
+    return Proposal(corrections, objection)
+
+
+def judged(kept: Kept) -> Judged:
+    """The hand with all of its corrections."""
+    assert kept.uncorrected
+    if not kept.corrections:
+        return Judged(kept.uncorrected, kept.readings.doubt_seq, [])
+    output = _judged(kept, readings_with(kept, kept.corrections))
+    hand, evidence = output.record, output.evidence
+    assert isinstance(hand, Hand)
+    notes = (*kept.uncorrected.corrections, *map(describe, kept.corrections))
+    hand = named(replace(hand, corrections=tuple(dict.fromkeys(notes))))
+    proved = {(witness.field, witness.value) for witness in output.testimony if witness.confirmed}
+    sound = [
+        correction
+        for correction in kept.corrections
+        if Script.of(correction.field) is Script.WORDS
+        or (correction.field, correction.value) in proved
+    ]
+    return Judged(hand, evidence.doubt_seq if evidence else kept.corrections[-1].seq, sound)
+
+
+def withdrawn(hand: Hand) -> Hand:
+    """A corrected hand that cannot be judged again, as no longer proved."""
+    problem = "A correction was withdrawn after the hand's frames had gone."
+    seats = tuple(replace(seat, net=None) for seat in hand.seats)
+    hand = replace(hand, seats=seats, shown=(), mucked=(), pots=(), returned=(), rake=None)
+    return named(replace(hand, status=Status.PARTIAL, problems=(problem,)))
+
+
+def describe(correction: Correction) -> str:
+    was, now = (
+        "unreadable" if value is None else value or "blank"
+        for value in (correction.was, correction.value)
+    )
+    return f"A person corrected {describe_field(correction.field)} from {was} to {now}."
+
+
+def readings_with(kept: Kept, corrections: Iterable[Correction]) -> Evidence:
+    readings = kept.readings
+    for correction in corrections:
+        readings = replace(readings, batches=_batches_with(readings, correction))
+    return readings
+
+
+def _verifies(kept: Kept, corrections: Iterable[Correction]) -> bool:
+    try:
+        return _judged(kept, readings_with(kept, corrections)).evidence is None
+    except RailbirdError:
+        return False
+
+
+def _is_about(correction: Correction, readings: Evidence, field: str, seq: int) -> bool:
+    screen = reduce(after, (b for b in readings.batches if b.seq <= seq), readings.before)
+    is_same_reading = (field, screen.get(field)) == (correction.field, correction.was)
+    return is_same_reading and _covers(correction, seq)
+
+
+def _covers(correction: Correction, seq: int) -> bool:
+    start, stop = correction.span
+    return start.seq <= seq and (stop is None or seq < stop.seq)
+
+
+def _batches_with(readings: Evidence, correction: Correction) -> list[FieldBatch]:
+    field, ends = correction.field, {moment.seq: moment for moment in correction.span if moment}
+    # A picture can change in a frame in which no reading did.
+    silent = ends.keys() - {batch.seq for batch in readings.batches}
+    every = [*readings.batches, *(FieldBatch(*ends[seq]) for seq in silent)]
+    batches, screen = [], readings.before
+    for batch in sorted(every, key=lambda batch: batch.seq):
+        screen = after(screen, batch)
+        events = tuple(event for event in batch.events if event.field != field)
+        is_stated = batch.seq in ends or events != batch.events
+        if batch.sight is Sight.VISIBLE and is_stated and field in screen:
+            if _covers(correction, batch.seq) and screen[field] == correction.was:
+                batch = replace(batch, events=(*events, FieldEvent(field, correction.value)))
+            elif events == batch.events:
+                batch = replace(batch, events=(*events, FieldEvent(field, screen[field])))
+        batches.append(batch)
+    return batches
+
+
+def _judged(kept: Kept, readings: Evidence) -> Output:
+    assert kept.key
     boundary = Boundary(previous_number=number_of(readings.before))
     state = ReducerState(readings.before, Episode(before=readings.before, boundary=boundary))
-    reducer, closing = (
-        Reducer(scribe_for(table), state),
-        FieldBatch(*readings.end, sight=Sight.CLOSED),
-    )
+    reducer = Reducer(scribe_for(kept.key.table), state)
+    closing = FieldBatch(*readings.end, sight=Sight.CLOSED)
     outputs = [output for batch in (*readings.batches, closing) for output in reducer.feed(batch)]
     verdicts = [output for output in outputs if isinstance(output.record, Hand)]
     if len(verdicts) != 1:
         raise RailbirdError(f"with that reading, these frames show {len(verdicts)} hands, not one")
-    new, evidence, _ = verdicts[0]
-    assert isinstance(new, Hand)
-    notes = [note for note in hand.repairs if note.startswith(_CORRECTED)]
-    notes.append(f"{_CORRECTED}{describe_field(field)}.")
-    new = named(replace(new, repairs=(*dict.fromkeys(notes), *new.repairs)))
-    doubt_seq = evidence.doubt_seq if evidence else readings.doubt_seq
-    return new, replace(kept, readings=replace(readings, doubt_seq=doubt_seq))
-
-
-def _with_value(readings: Evidence, field: str, seq: int, value: str) -> Evidence:
-    timeline = Timeline(readings.before, readings.batches, readings.end)
-    at = next((i for i, batch in enumerate(readings.batches) if batch.seq == seq), None)
-    if at is None or field not in timeline.snapshots[at].screen:
-        raise RailbirdError(f"frame {seq} of this hand has no field {field!r}")
-    batches = list(readings.batches)
-    run = timeline.run_at(field, at).snapshots
-    for index in run:
-        batch = batches[index]
-        others = tuple(event for event in batch.events if event.field != field)
-        if batch.sight is Sight.VISIBLE and (index == run.start or others != batch.events):
-            batches[index] = replace(batch, events=(*others, FieldEvent(field, value)))
-    return replace(readings, batches=batches)
+    return verdicts[0]

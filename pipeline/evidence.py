@@ -1,4 +1,4 @@
-"""What a partial hand keeps: its readings, and as many of its frames as the budget allows."""
+"""What a partial hand keeps: its readings, as many frames as the budget allows, and corrections."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,19 +7,45 @@ from msgspec import Struct
 
 from glyphs.errors import RailbirdError
 from pipeline.ocr import Canvas
+from pipeline.poker.records import Hand
 from pipeline.reducer.table import Evidence
-from pipeline.streams.messages import Frame, Sight
+from pipeline.reducer.timeline import Moment
+from pipeline.streams.messages import Frame, Keyframe, Sight
 from pipeline.streams.tiles import CorruptFrameError, TileEncoder
 
 FORMAT = 1
 MAX_BYTES_PER_HAND = 8_000_000
 
 
+class Correction(Struct, frozen=True):
+    field: str
+    seq: int
+    """The frame that the person looked at."""
+    value: str
+    was: str | None
+    span: tuple[Moment, Moment | None]
+    """The first frame that it is about, and the first after that which it is not about."""
+    sample: bytes = b""
+    """Its picture and text, packed, if glyphs can be learned from them."""
+    taught_to: str = ""
+    """The profile whose glyphs have learned the sample."""
+
+
 class Kept(Struct, frozen=True):
     readings: Evidence
+    """Without the corrections."""
     frames: list[Frame]
     """From a keyframe on."""
     format: int = FORMAT
+    corrections: tuple[Correction, ...] = ()
+    uncorrected: Hand | None = None
+    """The record as it was before the first correction."""
+    doubt_seq: int | None = None
+    """Where the hand stops making sense with the corrections."""
+
+    @property
+    def key(self) -> Keyframe | None:
+        return next((frame.key for frame in self.frames if frame.key), None)
 
 
 class _Label(Struct):

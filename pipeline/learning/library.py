@@ -20,6 +20,7 @@ from glyphs.learning.notebook import Notebook
 from glyphs.learning.packing import UnpackingError, pack, unpack
 from glyphs.learning.picture import draw_sheets
 from glyphs.learning.samples import Sample, Verdict
+from glyphs.learning.unlearning import unlearn
 from glyphs.lines import Line
 from glyphs.shelf import plain_name
 
@@ -86,9 +87,19 @@ class Library:
 
     def teach(self, profile: str, field: str, seen: Line | Pixels, text: str) -> None:
         """Learn a person's correction at once: a field's line and its text, or a card's crop."""
-        sample = replace(Sample.of(field, seen, text), verdict=Verdict.TAUGHT)
+        self.learn(profile, replace(Sample.of(field, seen, text), verdict=Verdict.TAUGHT))
+
+    def learn(self, profile: str, sample: Sample) -> bool:
+        """Returns whether it is in use now, or waits for another hand to agree."""
         with self.editing(profile) as notebook:
             notebook.learn([sample], round(time.time()))
+            is_trusted = notebook.cards.trusted().find(sample.picture) is not None
+        return is_trusted or sample.verdict is Verdict.TAUGHT
+
+    def unlearn(self, profile: str, sample: Sample) -> None:
+        """Undo `learn`, and keep all else that was learned before and since."""
+        with self.editing(profile) as notebook:
+            unlearn(notebook, sample, round(time.time()))
 
     def remove(self, profile: str) -> None:
         with self._turn():

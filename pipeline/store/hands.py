@@ -7,6 +7,7 @@ from typing import Self
 
 from sqlalchemy import Connection, delete, func, insert, select
 
+from glyphs.errors import RailbirdError
 from pipeline.poker.identity import same_hand
 from pipeline.poker.records import Hand, Status
 from pipeline.store import queries, schema, studies, totals, writer
@@ -90,17 +91,27 @@ class HandStore:
         return {Status.VERIFIED: total - partial, Status.PARTIAL: partial}
 
     def supersede(self, old: Hand, new: Hand, evidence: bytes | None) -> Hand:
-        """Put a hand that was judged again in the place of its partial record.
+        """Put a hand that was judged again in the place of its record.
 
         Returns it as stored, which is merged with any other record of it.
         """
         with writing(self.engine) as connection:
-            stored = select(_hands.key).where(_hands.id == old.id, ~_hands.verified)
-            writer.remove(connection, connection.scalars(stored).all())
+            stored = connection.scalars(select(_hands.key).where(_hands.id == old.id)).all()
+            if not stored:
+                raise RailbirdError("this hand has changed meanwhile: open it again")
+            writer.remove(connection, stored)
             self._place(connection, [derive(new)], evidence)
             totals.catch_up(connection)
             twins = queries.find(connection, new.id) or queries.find(connection, new.hand_id or "")
         return next((twin for twin in twins if same_hand(twin, new)), new)
+
+    def corrected(self, limit: int, offset: int = 0) -> list[Hand]:
+        """The verified hands that keep their frames for a correction's sake, the newest first."""
+        query = select(_records.record).select_from(schema.evidence.join(schema.hands))
+        query = query.join(schema.records, _records.hand == _hands.key).where(_hands.verified)
+        query = queries.paged(query.order_by(_evidence.kept_us.desc()), limit, offset)
+        with reading(self.engine) as connection:
+            return [*map(decode_hand, connection.scalars(query))]
 
     def remove_tagged(self, tag: str) -> int:
         with writing(self.engine) as connection:

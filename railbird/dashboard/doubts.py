@@ -1,29 +1,28 @@
-"""Routes for a partial hand's kept frames, and for correcting a reading in them."""
+"""Routes for a hand's kept frames, and for correcting a reading in them."""
 
-from contextlib import suppress
 from typing import Annotated
 
-import msgspec
 from fastapi import Body, Response
 from msgspec import Struct
 
-from glyphs.errors import ProfileError, RailbirdError
-from glyphs.geometry import Pixels
-from glyphs.lines import Line
-from glyphs.profile import load_profile
-from glyphs.reader import table_reader
 from pipeline import evidence
-from pipeline.correction import CHOICES, corrected, value_of
-from pipeline.learning.library import Library
-from pipeline.ocr import Canvas
-from pipeline.poker.records import Hand, Status
+from pipeline.correction import CHOICES, describe, propose, readings_with
+from pipeline.poker.records import Hand
 from pipeline.reducer.timeline import Screen
-from pipeline.reducer.view import is_face
 from pipeline.reducer.wording import describe_field
 from pipeline.streams.messages import FieldBatch
-from railbird.dashboard.backend import Backend, Sources
+from railbird.dashboard import correcting
+from railbird.dashboard.backend import Sources
+from railbird.dashboard.correcting import kept_of
 from railbird.dashboard.pictures import Fields, as_image, canvas_at, fields_of
-from railbird.dashboard.routing import answers, router
+from railbird.dashboard.routing import Paging, answers, router
+
+
+class Corrected(Struct):
+    field: str
+    seq: int
+    said: str
+    learned: bool
 
 
 class Readings(Struct):
@@ -35,6 +34,11 @@ class Readings(Struct):
     doubt_seq: int
     titles: dict[str, str]
     choices: dict[str, tuple[str, ...]]
+    corrections: list[Corrected]
+
+
+class Objection(Struct):
+    objection: str | None
 
 
 class Correction(Struct):
@@ -42,23 +46,45 @@ class Correction(Struct):
     learned: bool
 
 
+@answers("GET", "/corrected")
+def corrected(sources: Sources, paging: Paging) -> list[Hand]:
+    """The verified hands whose frames are kept because of a correction, the newest first."""
+    return paging.page(sources.hands.corrected)
+
+
 @answers("GET", "/hands/{reference}/readings")
 def readings(sources: Sources, reference: str) -> Readings:
-    """What was read of a partial hand, frame by frame."""
-    kept = _kept(sources, sources.store.hand(reference))
-    seen, key = kept.readings, next((frame.key for frame in kept.frames if frame.key), None)
+    """What was read of a partial or corrected hand, frame by frame, with its corrections."""
+    kept = kept_of(sources, sources.store.hand(reference))
+    seen = readings_with(kept, kept.corrections)
     wanted = {batch.seq for batch in seen.batches}
     pictured = [f.seq for f, canvas in evidence.pictures(kept.frames) if canvas and f.seq in wanted]
     fields = {*seen.before, *(event.field for batch in seen.batches for event in batch.events)}
-    titles = {field: describe_field(field) for field in sorted(fields)}
-    layout = fields_of(key) if key else None
-    return Readings(layout, seen.before, seen.batches, pictured, seen.doubt_seq, titles, CHOICES)
+    return Readings(
+        layout=fields_of(kept.key) if kept.key else None,
+        before=seen.before,
+        batches=seen.batches,
+        pictured=pictured,
+        doubt_seq=kept.doubt_seq or seen.doubt_seq,
+        titles={field: describe_field(field) for field in sorted(fields)},
+        choices=CHOICES,
+        corrections=[
+            Corrected(c.field, c.seq, describe(c), bool(c.taught_to)) for c in kept.corrections
+        ],
+    )
 
 
 @router.get("/hands/{reference}/frames/{seq}", response_class=Response)
 def frame(sources: Sources, reference: str, seq: int) -> Response:
-    """One of a partial hand's frames, as a PNG image."""
-    return as_image(canvas_at(_kept(sources, sources.store.hand(reference)).frames, seq))
+    """One of a partial or corrected hand's frames, as a PNG image."""
+    return as_image(canvas_at(kept_of(sources, sources.store.hand(reference)).frames, seq))
+
+
+@answers("GET", "/hands/{reference}/objection")
+def objection(sources: Sources, reference: str, field: str, seq: int, text: str = "") -> Objection:
+    """Why this correction would have to be confirmed, if it would."""
+    kept = kept_of(sources, sources.store.hand(reference))
+    return Objection(propose(kept, field, seq, text).objection)
 
 
 @answers("POST", "/hands/{reference}/corrections")
@@ -68,34 +94,17 @@ def correct(
     field: Annotated[str, Body()],
     seq: Annotated[int, Body()],
     text: Annotated[str, Body(description="As the frame shows it; empty for a blank field.")],
+    confirmed: Annotated[bool, Body(description="Though the frame seems to disagree.")] = False,
 ) -> Correction:
     """Judge the hand again with this reading, and learn its glyphs. The hand's id may change."""
-    old, value = sources.store.hand(reference), value_of(field, text)
-    new, kept = corrected(old, _kept(sources, old), field, seq, value)
-    still_wanted = msgspec.msgpack.encode(kept) if new.status is Status.PARTIAL else None
-    new = sources.hands.supersede(old, new, still_wanted)
-    learned = False
-    # A correction that the rules then contradict is no lesson.
-    is_sound = not any(value in problem for problem in new.problems)
-    if value and is_sound and (canvas := canvas_at(kept.frames, seq)):
-        with suppress(ProfileError):  # the hand's profile may since have gone
-            learned = _learn(sources, canvas, field, value if is_face(value) else text.strip())
-    return Correction(new, learned)
+    return Correction(
+        *correcting.correct(sources, reference, field, seq, text, confirmed=confirmed)
+    )
 
 
-def _kept(backend: Backend, hand: Hand) -> evidence.Kept:
-    if (data := backend.hands.evidence(hand)) is None:
-        raise RailbirdError("no frames are kept of this hand")
-    return evidence.unpack(data)
-
-
-def _learn(backend: Backend, canvas: Canvas, field: str, text: str) -> bool:
-    profile, library = load_profile(canvas.key.table.profile), Library(backend.settings.home)
-    reader, where = table_reader(profile), (canvas.picture, field, canvas.boxes[field])
-    seen: Line | Pixels | None = reader.crop(*where) if is_face(text) else None
-    if profile.fields()[field][1].is_written and not field.endswith(".label"):
-        seen = reader.line(*where)
-    if seen is None or not library.is_learning:
-        return False
-    library.teach(profile.name, field, seen, text)
-    return True
+@answers("DELETE", "/hands/{reference}/corrections")
+def undo(
+    sources: Sources, reference: str, field: str | None = None, seq: int | None = None
+) -> Hand:
+    """Undo one correction, or all, and what was learned from it. The hand's id may change."""
+    return correcting.undo(sources, reference, field, seq)

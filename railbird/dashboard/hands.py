@@ -16,7 +16,7 @@ from pipeline.analytics.filter import OPTIONS
 from pipeline.models.review import Review
 from pipeline.poker.betting import BOARD_SIZE, STREETS, Kind, Street
 from pipeline.poker.positions import Position, order_of, positions
-from pipeline.poker.records import Hand, Status
+from pipeline.poker.records import Hand
 from railbird import odds
 from railbird.dashboard.backend import Sources
 from railbird.dashboard.routing import Paging, Which, answers, router
@@ -74,7 +74,7 @@ def hand(sources: Sources, reference: str) -> HandDetail:
     """By Railbird's id, or by the client's number."""
     found = sources.store.hand(reference)
     places = positions(found, order_of(found)) if found.actions else {}
-    has_frames = found.status is Status.PARTIAL and sources.hands.evidence(found) is not None
+    has_frames = sources.hands.evidence(found) is not None
     return HandDetail(found, places, [*_equities(found)], has_frames)
 
 

@@ -94,16 +94,13 @@ def test_a_corrected_reading_makes_a_hand_verified(world, page):
     assert "400" in page.errors.pop()
     page.locator("#text").fill("3C")
     press(page, "Correct and check again")
-    expect(page.get_by_role("status")).to_have_text(
-        "The hand is now verified. The glyphs were learned."
-    )
-    expect(page.get_by_text("A person corrected board card 5.")).to_be_visible()
+    expect(page.get_by_role("status")).to_have_text("The hand is now verified.")
+    expect(page.get_by_text("corrected board card 5 from unreadable to 3c.")).to_be_visible()
     read = world.site.get(
         "hands", site="PokerTH", until=world.site.get("hands/1-6")["hand"]["time"]
     )
     watched = [hand for hand in read if hand["table"] == "test/1"]
     assert grade(samples.truth(samples.SHORT_STACKS)[1:2], watched) == {"1-2": "exact"}
-    assert "3c" in world.shell.run("glyphs", "--json").stdout
     visit(page, world.site, "doubts")
     expect(page.get_by_role("heading", name="None")).to_be_visible()
 

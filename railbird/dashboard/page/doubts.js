@@ -1,36 +1,58 @@
-// Partial hands, each beside its kept frames, where a reading can be corrected.
+// Partial hands, each beside its kept frames, where a reading can be corrected and the correction undone.
 
-import { fill, h } from "/shared/dom.js";
+import { button, fill, h } from "/shared/dom.js";
 import { address, get, go, send, toast } from "./api.js";
 import { badge, grid, heading, notice, pager, panel } from "./parts.js";
 import { shot } from "./shot.js";
 import { capital, when } from "./words.js";
 
 const SIZE = 50;
+const OUTRANKED = "A record that needed no correction has taken this hand’s place. What was learned from a correction stays until it is undone.";
 
 export const render = (visit) => (visit.query.has("id") ? oneHand(visit) : everyHand(visit));
 
 async function everyHand({ query }) {
-  const hands = await get("/hands", { status: "partial", limit: SIZE, offset: query.get("offset") });
-  const link = (hand) => address(hand.source === "screen" ? "/doubts" : "/hand", { id: hand.id });
-  return [heading("Doubtful hands"), !hands.length
-    ? notice("None", "A hand that the rules cannot prove shows up here, with the reason and its frames.")
-    : panel(null, grid([
-      ["Hand", (hand) => [h("a.opens", { href: link(hand) }, hand.hand_id ?? hand.id.slice(0, 8)), h("div.muted", {}, when(hand.time))]],
-      ["Table", (hand) => [h("div.clip", {}, hand.table), h("div.muted", {}, hand.site)], "wide"],
-      ["Why it is not proved", (hand) => hand.problems[0], "prose"]], hands), pager(query, hands, SIZE))];
+  const page = { limit: SIZE, offset: query.get("offset") };
+  const isCorrected = query.has("corrected");
+  const [hands, corrected] = await Promise.all([get("/hands", { status: "partial", ...page }), get("/corrected", isCorrected ? page : { limit: 1 })]);
+  const link = (hand) => address(hand.source === "screen" || isCorrected ? "/doubts" : "/hand", { id: hand.id });
+  const list = (rows, title, cell) => panel(null, grid([
+    ["Hand", (hand) => [h("a.opens", { href: link(hand) }, hand.hand_id ?? hand.id.slice(0, 8)), h("div.muted", {}, when(hand.time))]],
+    ["Table", (hand) => [h("div.clip", {}, hand.table), h("div.muted", {}, hand.site)], "wide"],
+    [title, cell, "prose"]], rows), pager(query, rows, SIZE));
+  if (isCorrected) {
+    return [heading("Corrected hands", h("a.button", { href: "/doubts" }, "Doubtful hands")),
+      corrected.length ? list(corrected, "Corrections", (hand) => hand.corrections.join(" ") || OUTRANKED)
+        : notice("None", "A hand that a correction has verified shows up here, where the correction can be undone.")];
+  }
+  return [heading("Doubtful hands", corrected.length > 0 && h("a.button", { href: address("/doubts", { corrected: 1 }) }, "Corrected hands")),
+    hands.length ? list(hands, "Why it is not proved", (hand) => hand.problems[0])
+      : notice("None", "A hand that the rules cannot prove shows up here, with the reason and its frames.")];
+}
+
+async function undo(hand, { field, seq, learned } = {}) {
+  const judged = await send("DELETE", `/hands/${hand.id}/corrections`, { field, seq });
+  toast(`The correction is undone${learned ? ", and what it taught is forgotten" : ""}.`);
+  await go(judged.status === "verified" && !judged.corrections.length ? "/hand" : "/doubts", { id: judged.id }, { replace: true });
 }
 
 async function oneHand({ query, signal }) {
   const { hand, has_frames: hasFrames } = await get(`/hands/${encodeURIComponent(query.get("id"))}`);
+  const isVerified = hand.status === "verified";
+  const isOutranked = isVerified && !hand.corrections.length;
   const top = [
     heading(`Hand ${hand.hand_id ?? hand.id.slice(0, 8)}`, badge(hand.status), h("span.muted", {}, `${hand.table} · ${when(hand.time)}`),
       h("a.button", { href: address("/hand", { id: hand.id }) }, "Replay")),
-    hand.problems.map((problem) => h("p.trouble", {}, problem)),
+    [...hand.problems, ...hand.disagreements].map((problem) => h("p.trouble", {}, problem)),
   ];
-  if (!hasFrames) return [top, notice("No frames", "The frames of this hand were not kept, or have made room for newer ones.")];
+  if (!hasFrames) {
+    return [top, notice("No frames", "The frames of this hand were not kept, or have made room for newer ones."),
+      isVerified && !isOutranked && panel("Corrections", hand.corrections.map((said) => h("p", {}, said)),
+        h("p.muted", {}, "If one was wrong, the hand can be marked partial. “railbird glyphs forget” undoes what it taught."),
+        h("div.row", {}, button("Mark it partial", () => undo(hand))))];
+  }
 
-  const { layout, before, batches, pictured, doubt_seq: doubtSeq, titles, choices } = await get(`/hands/${hand.id}/readings`);
+  const { layout, before, batches, pictured, doubt_seq: doubtSeq, titles, choices, corrections } = await get(`/hands/${hand.id}/readings`);
   let screen = before;
   const moments = batches.map(({ seq, time_ms: ms, events = [], sight = "visible" }) => {
     const changed = events.filter(([field, value]) => value !== (field in screen ? screen[field] : ""));
@@ -38,20 +60,27 @@ async function oneHand({ query, signal }) {
     return { seq, seconds: (ms - batches[0].time_ms) / 1000, changed, sight, screen };
   });
   const suspects = Object.keys(titles).filter((field) => isNamedIn(hand.problems[0], field, titles[field]));
-  const doubt = Math.max(0, moments.findLastIndex(({ seq }) => seq <= doubtSeq));
+  const momentAt = (wanted) => Math.max(0, moments.findLastIndex(({ seq }) => seq <= wanted));
+  const doubt = momentAt(doubtSeq);
   // Cards are found wanting at the end, by when they may have gone.
   const unread = moments.slice(0, doubt + 1).findLastIndex((moment) => suspects.some((field) => moment.screen[field] === null));
   const state = { at: unread < 0 ? doubt : unread };
-  state.field = suspects.find((field) => moments[state.at].screen[field] === null) ?? suspects[0] ?? "";
+  state.field = suspects.find((field) => moments[state.at].screen[field] === null) ?? suspects[0] ?? corrections.at(-1)?.field ?? "";
 
-  const [picture, editor, changes] = [h("div"), h("form.stack"), h("div.changes")];
+  const [picture, editor, question, changes] = [h("div"), h("form.stack"), h("div.stack"), h("div.changes")];
   const caption = h("span.muted");
   const slider = h("input", { type: "range", min: 0, max: moments.length - 1, ariaLabel: "Frame", oninput: () => show({ at: Number(slider.value) }) });
   const say = (value) => (value === null ? "unreadable" : value || "blank");
 
-  async function submit(event) {
-    event.preventDefault();
-    const correction = { field: state.field, seq: moments[state.at].seq, text: event.target.elements.text.value };
+  async function correct(text) {
+    const correction = { field: state.field, seq: moments[state.at].seq, text };
+    const { objection } = await get(`/hands/${hand.id}/objection`, correction);
+    if (!objection) return store(correction);
+    return fill(question, h("p.trouble", { role: "alert" }, objection),
+      h("div.row", {}, button("Correct it all the same", () => store({ ...correction, confirmed: true })), button("Leave it", () => fill(question))));
+  }
+
+  async function store(correction) {
     const { hand: judged, learned } = await send("POST", `/hands/${hand.id}/corrections`, {}, correction);
     toast(`${judged.status === "verified" ? "The hand is now verified." : "Corrected, but the hand is still in doubt."}${learned ? " The glyphs were learned." : ""}`);
     await go(judged.status === "verified" ? "/hand" : "/doubts", { id: judged.id }, { replace: true });
@@ -62,7 +91,7 @@ async function oneHand({ query, signal }) {
     const { seq, seconds, changed, sight, screen: values } = moments[state.at];
     const pick = (field) => { show({ field }); editor.elements.text?.focus(); };
     slider.value = state.at;
-    caption.textContent = `${seconds.toFixed(1)} s${state.at === doubt ? ", where it stopped making sense" : ""}`;
+    caption.textContent = `${seconds.toFixed(1)} s${state.at === doubt && !isVerified ? ", where it stopped making sense" : ""}`;
     fill(picture, layout && pictured.includes(seq)
       ? shot(`/api/hands/${hand.id}/frames/${seq}`, layout, values, { onPick: pick, picked: state.field, titles, suspects })
       : h("p.muted", {}, sight === "visible" ? "This frame's picture was not kept." : `The table was ${sight}.`));
@@ -71,24 +100,33 @@ async function oneHand({ query, signal }) {
       h("select", { id: "field", ariaLabel: "Field", onchange: ({ target }) => pick(target.value) }, h("option", { value: "" }, "Pick a field here or in the frame"),
         Object.keys(values).map((field) => h("option", { value: field, selected: field === state.field }, `${capital(titles[field])}: ${say(values[field])}`))),
       state.field in values && [
-        h("label.stack", {}, h("span.muted", {}, "What the frame shows, exactly as written. Leave it empty for nothing."),
-          options ? h("select", { name: "text", id: "text" }, ["", ...options].map((option) => h("option", {}, option)))
-            : h("input", { name: "text", id: "text", autocomplete: "off", placeholder: /card|board/.test(state.field) ? "Td, or back" : "" })),
-        h("button.primary", {}, "Correct and check again")]);
+        h("label.stack", {}, h("span.muted", {}, "What the frame shows, exactly as written."),
+          options ? h("select", { name: "text", id: "text", required: true }, ["", ...options].map((option) => h("option", {}, option)))
+            : h("input", { name: "text", id: "text", required: true, pattern: ".*\\S.*", autocomplete: "off", placeholder: /card|board/.test(state.field) ? "Td, or back" : "" })),
+        h("div.row", {}, h("button.primary", {}, "Correct and check again"), values[state.field] !== "" && button("It shows nothing", () => correct("")))]);
+    fill(question);
     fill(changes, changed.map(([field, value]) => h("div.fact", {}, h("span", {}, capital(titles[field])), h("b", {}, say(value)))));
   }
 
   const step = (by) => show({ at: Math.max(0, Math.min(state.at + by, moments.length - 1)) });
-  editor.onsubmit = submit;
+  editor.onsubmit = (event) => {
+    event.preventDefault();
+    return correct(editor.elements.text.value);
+  };
+  editor.oninput = () => fill(question);
   addEventListener("keydown", ({ key, target }) => {
     if (["ArrowLeft", "ArrowRight"].includes(key) && !target.matches("input, select")) step(key === "ArrowLeft" ? -1 : 1);
   }, { signal });
   show();
   return [top,
+    corrections.length > 0 && panel("Corrections", isOutranked && h("p.muted", {}, OUTRANKED), corrections.map((one, index) => h("div.entry", {},
+      h("span", {}, one.said, one.learned && h("span.muted", {}, " Railbird learned from it.")),
+      h("div.row", {}, button("Show", () => show({ at: momentAt(one.seq), field: one.field }), { id: `show-${index}` }),
+        button("Undo", () => undo(hand, one), { id: `undo-${index}` }))))),
     panel(null, picture, h("div.row.scrubber", {},
       h("button", { type: "button", ariaLabel: "Earlier frame", onclick: () => step(-1) }, "‹"), slider,
       h("button", { type: "button", ariaLabel: "Later frame", onclick: () => step(1) }, "›"), caption)),
-    h("div.columns", {}, panel("Correct a reading", editor), panel("Changed in this frame", changes))];
+    h("div.columns", {}, !isOutranked && panel("Correct a reading", editor, question), panel("Changed in this frame", changes))];
 }
 
 /** Whether a problem, which is a sentence, is about a field. */

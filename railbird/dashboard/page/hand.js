@@ -136,6 +136,7 @@ export async function render({ query, signal }) {
       ["Cards", (seat) => cards(seat.cards ?? [])], ["Stack", ({ stack }) => money(stack, hand.currency), "number"],
       ["Net", ({ net }) => signed(net, hand.currency), "number"]], hand.seats),
     hand.other_boards.map((board, index) => h("p.row", {}, `Run ${index + 2}`, cards(board))),
+    hand.corrections.map((said) => h("p.muted", {}, said, " ", h("a", { href: address("/doubts", { id: hand.id }) }, "Check or undo"))),
     hand.repairs.map((repair) => h("p.muted", {}, repair))),
   ];
 }
