@@ -12,6 +12,7 @@ from glyphs.finding.fixed import FixedLocator
 from glyphs.finding.placement import Locator, Placement
 from glyphs.finding.pose import Pose
 from glyphs.finding.pyramid import Pyramid
+from glyphs.finding.ranking import best_first
 from glyphs.finding.spread import SpreadLocator
 from glyphs.geometry import Box, Pixels
 from glyphs.layout import FixedLayout
@@ -45,13 +46,13 @@ def whole_table(rgb: Pixels, profile: Profile) -> Sighting | None:
 def search(
     screen: Image.Image, profiles: Iterable[Profile], taken: Sequence[Box] = ()
 ) -> list[Placement]:
-    """Tables outside the boxes already taken. Where two profiles claim one, the better fit wins."""
+    """Tables outside the boxes already taken, each with the best profile that claims it."""
     if min(screen.size) < _SMALLEST_SCREEN:
         return []
     pyramid = Pyramid(screen)
     claims = [claim for profile in profiles for claim in locator(profile).find(pyramid, taken)]
     found: list[Placement] = []
-    for claim in sorted(claims, key=lambda claim: -claim.fit):
+    for claim in best_first(claims):
         # A guess that lay outside a taken box may have been aligned into it.
         boxes = (*taken, *(placement.box for placement in found))
         if not any(claim.box.is_mostly_in(box) or box.is_mostly_in(claim.box) for box in boxes):

@@ -42,8 +42,10 @@ def teach(
     from glyphs.profile import load_profile
     from railbird.cli import display
     from railbird.teach.app import teaching_app
+    from railbird.teach.draft import load_draft
+    from railbird.teach.drafts import DraftPlace
     from railbird.teach.footage import Footage, pick_stills
-    from railbird.teach.lesson import Lesson, draft_path
+    from railbird.teach.lesson import Lesson
     from railbird.web.serving import serving
 
     begin("teach", quiet=True).make_home()
@@ -53,13 +55,20 @@ def teach(
         stills = pick_stills(source, meter.show)
     if not stills:
         raise RailbirdError(f"{footage[0]} holds no frames")
-    path = draft_path(footage, base)
-    if afresh:
-        path.unlink(missing_ok=True)
-    lesson = Lesson(source, stills, base, path)
+    place = DraftPlace(footage, base)
+    earlier = None if afresh else place.earlier()
+    lesson = Lesson(source, stills, base, place.path, load_draft(earlier) if earlier else None)
+    if earlier and place.is_in_doubt(earlier):
+        print(
+            f"{footage[0]} is newer than the work on it. "
+            "If it is another recording, --afresh starts again.",
+            file=sys.stderr,
+        )
     if left_out := len(stills) - len(lesson.stills):
         print(f"Left out {left_out} of {len(stills)} pictures for their shape.", file=sys.stderr)
     with stop_request() as stop, serving(teaching_app(lesson), port) as address:
+        lesson.update(lesson.draft)  # only now that nothing can fail is earlier work replaced
+        place.settle(earlier)
         print(f"Open {address} to teach. Ctrl-C ends this; your work is kept.", flush=True)
         if sys.stdout.isatty():
             webbrowser.open(address)

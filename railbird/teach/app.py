@@ -1,4 +1,8 @@
-"""The page and its requests. Each request brings the draft, and most answers bring it back."""
+"""The page and its requests. Each request brings the draft, and most answers bring it back.
+
+Each answer's `ETag` is the version of the saved draft. A request must name it in `If-Match`, so a
+page that has fallen behind, or that is of other footage, changes nothing.
+"""
 
 import threading
 from collections.abc import Callable
@@ -17,7 +21,8 @@ from glyphs.png import to_png
 from glyphs.reading import Way
 from glyphs.shelf import own_profiles
 from railbird.teach.copying import copy_to_others
-from railbird.teach.draft import Draft, SeatPart
+from railbird.teach.draft import Draft, SeatPart, load_draft
+from railbird.teach.drafts import version_of
 from railbird.teach.fields import SEAT_FIELDS, TABLE_FIELDS, still_missing, title_of
 from railbird.teach.lesson import Lesson
 from railbird.web.serving import make_app
@@ -126,35 +131,47 @@ def save(lesson: Lesson, ask: Save) -> object:
 def teaching_app(lesson: Lesson) -> FastAPI:
     app, turn = make_app("Teach Railbird"), threading.Lock()
 
+    def version() -> str:
+        return f'"{version_of(lesson.path)}"'
+
     def add(action: Callable[[Lesson, Any], object]) -> None:
-        def act(body: bytes) -> Response:
-            try:
-                ask = msgspec.json.decode(body, type=get_type_hints(action)["ask"])
-                with turn:
+        def act(body: bytes, known: str | None) -> Response:
+            with turn:
+                if known != version():
+                    return _json({"error": "this page is out of date: reload it"}, 412)
+                try:
+                    ask = msgspec.json.decode(body, type=get_type_hints(action)["ask"])
                     lesson.progress = 0
                     lesson.update(ask.draft)
-                    return _json(action(lesson, ask))
-            except (msgspec.DecodeError, OSError) as error:
-                raise RailbirdError(str(error)) from error
+                    result, status = action(lesson, ask), 200
+                except (RailbirdError, msgspec.DecodeError, OSError) as error:
+                    result, status = {"error": str(error)}, 400
+                return _json(result, status, ETag=version())
 
         @app.post(f"/api/{action.__name__}", name=action.__name__)
         async def answer(request: Request) -> Response:
-            return await run_in_threadpool(act, await request.body())
+            return await run_in_threadpool(
+                act, await request.body(), request.headers.get("If-Match")
+            )
 
     for action in (review, propose, copy, looks, name, trial, moment, save):
         add(action)
 
     @app.get("/api/lesson")
     def opening() -> Response:
+        # The file is the truth, as another `teach` may share it. Its version is taken first, so
+        # that a change in between makes the page stale rather than wrongly current.
+        known = version()
         return _json(
             {
-                "draft": lesson.draft,
+                "draft": load_draft(lesson.path) or lesson.draft,
                 "footage": lesson.footage.name,
                 "frames": len(lesson.stills),
                 "size": bounds(lesson.stills[0])[2:],
                 "seatFields": SEAT_FIELDS,
                 "tableFields": TABLE_FIELDS,
-            }
+            },
+            ETag=known,
         )
 
     @app.get("/api/frames/{frame}")
@@ -173,5 +190,5 @@ def teaching_app(lesson: Lesson) -> FastAPI:
     return app
 
 
-def _json(value: object) -> Response:
-    return Response(msgspec.json.encode(value), media_type="application/json")
+def _json(value: object, status: int = 200, **headers: str) -> Response:
+    return Response(msgspec.json.encode(value), status, headers, "application/json")

@@ -1,7 +1,6 @@
 """One sitting at the page: the frames, the draft, and what can be done with them."""
 
 import threading
-from hashlib import sha256
 from itertools import takewhile
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from pipeline.client import checked
 from pipeline.learning.library import Library
 from railbird.teach.build import build
 from railbird.teach.check import Report, check
-from railbird.teach.draft import Draft, centred, load_draft, middle, save_draft
+from railbird.teach.draft import Draft, centred, middle, save_draft
 from railbird.teach.footage import Footage, of_one_size, resized
 from railbird.teach.looks import Look, find_looks
 from railbird.teach.naming import add_word, name_picture
@@ -30,23 +29,23 @@ from railbird.teach.reopen import reopen
 _SURE_WORD = 0.9
 
 
-def draft_path(paths: list[Path], base: Profile | None) -> Path:
-    """Where the work on this footage is kept between sittings."""
-    key = repr(([path.resolve() for path in paths], base and base.reference))
-    return railbird_home() / "drafts" / f"{sha256(key.encode()).hexdigest()[:16]}.json"
-
-
 class Lesson:
     """Not for two threads at once, apart from `progress`, `stills` and `interrupt`."""
 
     def __init__(
-        self, footage: Footage, stills: list[Pixels], base: Profile | None, path: Path
+        self,
+        footage: Footage,
+        stills: list[Pixels],
+        base: Profile | None,
+        path: Path,
+        earlier: Draft | None = None,
     ) -> None:
-        self.footage, self.base, self._path = footage, base, path
+        """The draft is saved at `path` with each update."""
+        self.footage, self.base, self.path = footage, base, path
         self.progress = 0.0
         self.interrupt = threading.Event()
         native = of_one_size(stills, 1)
-        draft = load_draft(path) or (reopen(base, native) if base else None)
+        draft = earlier or (reopen(base, native) if base else None)
         draft = draft or Draft(area=bounds(native[0]))
         self.stills = of_one_size(native, draft.zoom)
         self._reader: TableReader | None = None
@@ -55,7 +54,7 @@ class Lesson:
 
     def update(self, draft: Draft) -> None:
         self._adopt(draft)
-        save_draft(draft, self._path)
+        save_draft(draft, self.path)
 
     def propose(self) -> None:
         propose(self.draft, self.stills, self._advance)

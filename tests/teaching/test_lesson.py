@@ -127,3 +127,24 @@ def test_a_profile_whose_table_is_gone_is_laid_over_the_picture_and_says_so(tmp_
     lesson = lesson_on([path], tmp_path, load_profile("pokerstars"))
     assert (lesson.draft.zoom, lesson.draft.area) == (0.5, (0, 0, 953, 657))
     assert "table has changed" in next(still_missing(lesson.draft)).text
+
+
+@pytest.mark.parametrize("lacking", ["the board", "a bet", "the button", "backs", "seats"])
+def test_a_finished_profile_is_chosen_over_a_half_made_one(tmp_path, lacking):
+    Image.fromarray(picture := samples.still(SIX_HANDED)[..., 2::-1]).save(tmp_path / "table.png")
+    lesson = lesson_on([tmp_path / "table.png"], tmp_path, POKERTH)
+    lesson.save()
+    finished, draft = load_profile("my-pokerth"), lesson.draft
+    draft.name = "half-made"
+    if lacking == "the board":
+        del draft.centre["board5"]
+    elif lacking == "a bet":
+        del draft.seats[3]["bet"]
+    elif lacking == "seats":
+        del draft.seats[2:5]
+    else:
+        draft.seats[0]["marker" if lacking == "the button" else "card1"].kept = None
+    lesson.save()
+    half_made = load_profile("half-made")
+    assert find_tables(picture, [half_made])[0].placement.profile is half_made
+    assert find_tables(picture, [half_made, finished])[0].placement.profile is finished

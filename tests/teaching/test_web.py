@@ -23,6 +23,9 @@ def port(tmp_path):
 
 def post(port, action, body, **headers):
     connection = HTTPConnection("127.0.0.1", port)
+    connection.request("GET", "/api/lesson")
+    (opening := connection.getresponse()).read()
+    headers["If-Match"] = opening.headers["ETag"]
     connection.request("POST", f"/api/{action}", json.dumps(body), headers)
     response = connection.getresponse()
     answer = response.status, json.loads(response.read())

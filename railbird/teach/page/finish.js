@@ -88,6 +88,7 @@ function outcome() {
     folder
       ? [
         h("p.score.good", {}, `Saved as ${name}`),
+        state.review.todo.length > 0 && h("p", {}, "It is not finished: see what is still to do. A finished profile that fits the same table is used first."),
         h("p", {}, "Its tables are now recognised by ", h("code", {}, "railbird replay"), " and ",
           h("code", {}, "railbird capture"), ". To share it: ", h("code", {}, `railbird profile pack ${name}`)),
         h("code.muted", {}, folder),

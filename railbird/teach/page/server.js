@@ -4,14 +4,25 @@ import { byId } from "/shared/dom.js";
 
 const PROGRESS_MS = 400;
 const GONE = "Railbird does not answer. Run “railbird teach” again: it takes up where you left off.";
+const BEHIND = "This tab was out of date, and changed nothing. It now shows the newest work.";
 
 let queue = Promise.resolve();
+let version; // of the saved draft, as this tab last knew it
+
+if (sessionStorage.getItem("behind")) complain(new Error(BEHIND));
+sessionStorage.removeItem("behind");
 
 export async function request(path, body) {
-  const options = body && { method: "POST", body: JSON.stringify(body) };
+  const options = body && { method: "POST", headers: { "If-Match": version }, body: JSON.stringify(body) };
   const response = await fetch(`/api/${path}`, options).catch(() => {
     throw new Error(GONE);
   });
+  if (response.status === 412) {
+    sessionStorage.setItem("behind", "yes");
+    location.reload();
+    return new Promise(() => {}); // nothing more may be sent
+  }
+  version = response.headers.get("ETag") ?? version;
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) throw new Error(answer.error ?? "Railbird failed; its terminal says why.");
   return answer;
