@@ -10,6 +10,7 @@ from redis import RedisError
 from pipeline.poker.records import Hand
 from pipeline.store.database import StoreError
 from pipeline.store.hands import HandStore
+from pipeline.store.rows import derive_record
 from pipeline.streams import keys
 from pipeline.streams.connection import Client, Command, Entry, even_if_full
 from pipeline.streams.lease import LeaseLostError
@@ -23,6 +24,14 @@ _PATIENCE_SECONDS = 0.25
 _PROGRESS = keys.progress(Stage.ANALYTICS, keys.EVERY_TABLE)
 
 _busy = threading.Lock()
+
+
+class _Label(msgspec.Struct):
+    """As much as may be readable of a record that cannot be stored."""
+
+    id: str = ""
+    table: str = ""
+    hand_id: str | None = None
 
 
 def store_hands_aside(client: Client) -> None:
@@ -68,11 +77,14 @@ def storing_error(client: Client) -> str:
 def _store(client: Client, store: HandStore, entry: Entry) -> list[Command]:
     if entry[1].get(b"kind") != Hand.kind.encode():
         return []
-    try:
-        hand = msgspec.json.decode(entry[1][b"json"], type=Hand)
-    except (KeyError, msgspec.DecodeError) as error:
-        log.error("record skipped", entry=entry[0].decode(), cause=str(error))
-        return []
-    is_new = store.add(hand, client.get(keys.evidence(hand.id)))
-    log.debug("hand stored" if is_new else "hand known", table=hand.table, hand=hand.hand_id)
-    return [("DEL", keys.evidence(hand.id))]
+    record = entry[1].get(b"json", b"")
+    derived = derive_record(record.decode(errors="backslashreplace"))
+    label = _Label()
+    with suppress(ValueError, RecursionError):
+        label = msgspec.json.decode(record, type=_Label)
+    (outcome,) = store.add_derived([derived], client.get(keys.evidence(label.id)))
+    if isinstance(outcome, str):
+        log.error("hand set aside", table=label.table, hand=label.hand_id, cause=outcome)
+    else:
+        log.debug("hand stored" if outcome else "hand known", table=label.table, hand=label.hand_id)
+    return [("DEL", keys.evidence(label.id))]

@@ -25,7 +25,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from glyphs.errors import RailbirdError
 from pipeline.store.rows import Row
 
-REVISION = "1"
+REVISION = "2"
 """The newest migration. Knowing it saves importing Alembic on every start."""
 VERSION_TABLE = "railbird_version"
 
@@ -179,7 +179,7 @@ def _migrate(engine: Engine, revision: str | None) -> None:
     from alembic.config import Config
     from alembic.script import ScriptDirectory
 
-    from pipeline.store import views
+    from pipeline.store import upgrade, views
 
     config = Config()
     folder = str(Path(__file__).with_name("migrations"))
@@ -191,10 +191,13 @@ def _migrate(engine: Engine, revision: str | None) -> None:
             f"(format {revision}; this one reads up to {REVISION}): upgrade Railbird"
         )
     with writing(engine) as connection:
-        if _revision(connection) is not None:  # else views of these names would be someone else's
+        revision = _revision(connection)  # another process may have come first
+        if revision is not None:  # else views of these names would be someone else's
             views.drop(connection)
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
+        if revision == "1":
+            upgrade.from_version_1(connection)
         views.create(connection)
     if is_sqlite(engine):
         with reading(engine) as connection:

@@ -1,19 +1,18 @@
 """The store: each hand once, whole or not at all."""
 
-import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import func, select, union
 
 from glyphs.errors import RailbirdError
-from pipeline.poker.identity import same_hand
 from pipeline.poker.records import Hand, Status
-from pipeline.store import queries, schema, studies, totals, writer
-from pipeline.store.database import insert_rows, next_key, open_database, reading, where, writing
-from pipeline.store.rows import Derived, decode_hand, derive
-from pipeline.store.twins import Plan
+from pipeline.store import aside, people, queries, schema, studies, totals, writer
+from pipeline.store import evidence as frames
+from pipeline.store.database import next_key, open_database, reading, where, writing
+from pipeline.store.placing import place
+from pipeline.store.rows import Derived, decode_hand, derive, derive_record
 
 EVIDENCE_BUDGET = 500_000_000
 """Bytes of kept frames; beyond it the oldest are dropped, though never their hands."""
@@ -21,7 +20,7 @@ EVIDENCE_BUDGET = 500_000_000
 _MOST_LAG = 30_000  # hands; catching up with them locks the store for a second or two
 _MOST_NAMES_KEPT = 60_000
 
-_hands, _evidence, _records = schema.hands.c, schema.evidence.c, schema.records.c
+_hands, _records = schema.hands.c, schema.records.c
 
 
 class HandStore:
@@ -47,10 +46,10 @@ class HandStore:
 
     def add(self, hand: Hand, evidence: bytes | None = None) -> bool:
         """Whether the hand is new, or better than the partial record that it replaces."""
-        return self.add_derived([derive(hand)], evidence)[0]
+        return self.add_derived([derive(hand)], evidence)[0] is True
 
     def add_all(self, hands: Iterable[Hand]) -> list[bool]:
-        return self.add_derived([derive(hand) for hand in hands])
+        return [outcome is True for outcome in self.add_derived([derive(hand) for hand in hands])]
 
     def add_derived(
         self,
@@ -58,16 +57,50 @@ class HandStore:
         evidence: bytes | None = None,
         *,
         more_to_come: bool = False,
-    ) -> list[bool]:
-        """In one transaction. `evidence` is of the last hand."""
+    ) -> list[bool | str]:
+        """For each hand, whether it is new, or else why it was set aside.
+
+        In one transaction, unless a hand is set aside. `evidence` is of the last hand. Raises
+        StoreError if the trouble is the database's.
+        """
+        if not (cause := next((new.trouble for new in incoming if new.trouble), None)):
+            try:
+                return list(self._add(incoming, evidence, more_to_come))
+            except Exception as error:
+                if not (cause := aside.fault_in_hand(error)) or not incoming:
+                    raise
+        if half := len(incoming) // 2:
+            first = self.add_derived(incoming[:half], more_to_come=more_to_come)
+            return first + self.add_derived(incoming[half:], evidence, more_to_come=more_to_come)
         with writing(self.engine) as connection:
-            are_new, names = self._place(connection, incoming, evidence)
-            if not more_to_come or totals.lag(connection) > _MOST_LAG:
-                totals.catch_up(connection)
-        if len(self._names) > _MOST_NAMES_KEPT:
-            self._names = {}
-        self._names.update(names)
-        return are_new
+            aside.put(connection, incoming[0].record, cause, evidence)
+        return [cause]
+
+    def count_set_aside(self) -> int:
+        with reading(self.engine) as connection:
+            return aside.count(connection)
+
+    def set_aside(self, limit: int | None = None, offset: int = 0) -> list[aside.SetAside]:
+        """The hands that could not be stored, the newest first."""
+        with reading(self.engine) as connection:
+            return aside.listed(connection, limit, offset)
+
+    def retry_set_aside(self) -> int:
+        """Returns how many could be stored this time."""
+        stored = 0
+        for waiting in reversed(self.set_aside()):
+            with reading(self.engine) as connection:
+                evidence = aside.evidence_of(connection, waiting.number)
+            (outcome,) = self.add_derived([derive_record(waiting.record)], evidence)
+            if not isinstance(outcome, str):
+                self.discard_set_aside(waiting.number)
+                stored += 1
+        return stored
+
+    def discard_set_aside(self, number: int) -> None:
+        with writing(self.engine) as connection:
+            if not aside.remove(connection, number):
+                raise RailbirdError(f"no hand is set aside under the number {number}")
 
     def catch_up(self) -> None:
         """Bring the totals up to date. They lag only during an import, or after a killed one."""
@@ -78,10 +111,18 @@ class HandStore:
             totals.catch_up(connection)
 
     def evidence(self, hand: Hand) -> bytes | None:
-        query = select(_evidence.data).join(schema.hands).where(_hands.id == hand.id)
         with reading(self.engine) as connection:
-            data = connection.scalar(query)
-        return None if data is None else bytes(data)
+            return frames.of(connection, hand.id)
+
+    def corrected(self, limit: int | None = None, offset: int = 0) -> list[Hand]:
+        """Verified hands that were corrected, or took a corrected record's place; newest first."""
+        keys = union(select(schema.corrected.c.hand), select(schema.evidence.c.hand))
+        query = (
+            select(_records.record).join(schema.hands).where(_hands.verified, _hands.key.in_(keys))
+        )
+        query = query.order_by(_hands.time_ms.desc().nulls_last(), _hands.key.desc())
+        with reading(self.engine) as connection:
+            return [*map(decode_hand, connection.scalars(queries.paged(query, limit, offset)))]
 
     def counts(self) -> dict[Status, int]:
         every = select(func.count()).select_from(schema.hands)
@@ -91,27 +132,28 @@ class HandStore:
         return {Status.VERIFIED: total - partial, Status.PARTIAL: partial}
 
     def supersede(self, old: Hand, new: Hand, evidence: bytes | None) -> Hand:
-        """Put a hand that was judged again in the place of its record.
+        """Put a hand that was judged again in the place of its record, whatever their statuses.
 
-        Returns it as stored, which is merged with any other record of it.
+        Returns it as stored, which is merged with any other record of it. That has the `evidence`.
         """
+        if (derived := derive(new)).trouble:
+            raise RailbirdError(f"the hand could not be stored like that: {derived.trouble}")
         with writing(self.engine) as connection:
-            stored = connection.scalars(select(_hands.key).where(_hands.id == old.id)).all()
-            if not stored:
+            query = select(schema.records).join(schema.hands).where(_hands.id == old.id)
+            found = connection.execute(query).first()
+            if not found or _basis(decode_hand(found.record)) != _basis(old):
                 raise RailbirdError("this hand has changed meanwhile: open it again")
-            writer.remove(connection, stored)
-            self._place(connection, [derive(new)], evidence)
+            writer.remove(connection, [found.hand])
+            key = place(connection, [derived], {})[0].last_key
+            if evidence:
+                frames.keep(connection, key, evidence, self._evidence_budget)
+            names = {seat.seat: seat.name for seat in new.seats}
+            for seat in old.seats:
+                if seat.name and (right := names.get(seat.seat)):
+                    people.hand_over(connection, old.site, seat.name, right)
             totals.catch_up(connection)
-            twins = queries.find(connection, new.id) or queries.find(connection, new.hand_id or "")
-        return next((twin for twin in twins if same_hand(twin, new)), new)
-
-    def corrected(self, limit: int, offset: int = 0) -> list[Hand]:
-        """The verified hands that keep their frames for a correction's sake, the newest first."""
-        query = select(_records.record).select_from(schema.evidence.join(schema.hands))
-        query = query.join(schema.records, _records.hand == _hands.key).where(_hands.verified)
-        query = queries.paged(query.order_by(_evidence.kept_us.desc()), limit, offset)
-        with reading(self.engine) as connection:
-            return [*map(decode_hand, connection.scalars(query))]
+            stored = connection.execute(select(_records.record).where(_records.hand == key))
+            return decode_hand(stored.scalar_one())
 
     def remove_tagged(self, tag: str) -> int:
         with writing(self.engine) as connection:
@@ -138,12 +180,7 @@ class HandStore:
                 key: derived.get(record) or derive(decode_hand(record))
                 for key, record in connection.execute(query).all()
             }
-            kept = connection.execute(
-                select(schema.evidence).where(_evidence.hand.between(first_hand, last_hand))
-            ).all()
-            writer.remove(connection, list(hands))
-            writer.insert(connection, hands, {})
-            insert_rows(connection, schema.evidence, [tuple(row) for row in kept])
+            writer.rewrite(connection, hands)
 
     def recount(self, first_name: int, last_name: int) -> None:
         with writing(self.engine) as connection:
@@ -158,21 +195,21 @@ class HandStore:
         with writing(self.engine) as connection:
             studies.start_over(connection)
 
-    def _place(
-        self, connection: Connection, incoming: Sequence[Derived], evidence: bytes | None
-    ) -> tuple[list[bool], writer.NameKeys]:
-        plan = Plan(connection, incoming)
-        writer.remove(connection, plan.removals)
-        names = writer.insert(connection, plan.insertions, self._names)
-        if evidence and plan.are_new[-1]:
-            self._keep(connection, max(plan.insertions), evidence)
-        return plan.are_new, names
+    def _add(
+        self, incoming: Sequence[Derived], evidence: bytes | None, more_to_come: bool
+    ) -> list[bool]:
+        with writing(self.engine) as connection:
+            plan, names = place(connection, incoming, self._names)
+            if evidence and plan.are_new[-1] and not frames.rows(connection, [plan.last_key]):
+                frames.keep(connection, plan.last_key, evidence, self._evidence_budget)
+            if not more_to_come or totals.lag(connection) > _MOST_LAG:
+                totals.catch_up(connection)
+        if len(self._names) > _MOST_NAMES_KEPT:
+            self._names = {}
+        self._names.update(names)
+        return plan.are_new
 
-    def _keep(self, connection: Connection, key: int, data: bytes) -> None:
-        row = {"hand": key, "kept_us": time.time_ns() // 1000, "size": len(data), "data": data}
-        connection.execute(insert(schema.evidence), row)
-        newest_first = (_evidence.hand == key).desc(), _evidence.kept_us.desc()
-        running = func.sum(_evidence.size).over(order_by=newest_first, rows=(None, 0))
-        sizes = select(_evidence.hand, running.label("total")).subquery()
-        over = select(sizes.c.hand).where(sizes.c.total > self._evidence_budget)
-        connection.execute(delete(schema.evidence).where(_evidence.hand.in_(over)))
+
+def _basis(hand: Hand) -> tuple[object, ...]:
+    """A record that outranks another takes over its id, but not these."""
+    return hand.source, hand.corrections

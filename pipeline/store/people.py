@@ -87,6 +87,27 @@ def split(connection: Connection, alias: Known) -> None:
     connection.execute(update(schema.names).where(_names.key == alias.key).values(person=alias.key))
 
 
+def hand_over(connection: Connection, site: str, misspelt: str, right: str) -> None:
+    """A misspelt name that is left with no hands passes on its notes and aliases."""
+    query = select(_names.key, _names.person, _names.name, _names.site).where(_names.site == site)
+    rows = connection.execute(query.where(_names.name.in_([misspelt, right])))
+    known = {row.name: Known(*row) for row in rows}
+    if len(known) < 2:
+        return
+    old, new = known[misspelt], known[right]
+    if connection.scalar(select(exists().where(_seats.name == old.key))):
+        return
+    connection.execute(update(schema.notes).where(_notes.name == old.key).values(name=new.key))
+    others = [one for one in names_of(connection, old.person) if one.key != old.key]
+    if others:
+        split(connection, old)
+        rest, person = others[0].key, _person_of(connection, new)
+        if rest != person and not _have_met(connection, rest, person):
+            main, alias = (person, rest) if old.key == old.person else (rest, person)
+            joined = update(schema.names).where(_names.person == alias).values(person=main)
+            connection.execute(joined)
+
+
 def aliases(connection: Connection) -> list[list[Name]]:
     people = select(_names.person).where(_names.person != _names.key).distinct()
     return [
@@ -138,6 +159,10 @@ def notes(connection: Connection, player: Known) -> list[Note]:
         Note(key, datetime.fromtimestamp(time_ms / 1000, UTC), text)
         for key, time_ms, text in connection.execute(query.order_by(_notes.key))
     ]
+
+
+def _person_of(connection: Connection, name: Known) -> int:
+    return int(connection.execute(select(_names.person).where(_names.key == name.key)).scalar_one())
 
 
 def _have_met(connection: Connection, one: int, other: int) -> bool:

@@ -1,22 +1,34 @@
 """What the store works out from a record, so that queries need not read it."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from pipeline.analytics.all_ins import all_ins
 from pipeline.analytics.stats import tally
 from pipeline.poker.betting import Betting
 from pipeline.poker.cards import RANKS
-from pipeline.poker.identity import number_key, play_key
-from pipeline.poker.money import known_units, units
-from pipeline.poker.records import Action, Hand, Source, Status, to_json
+from pipeline.poker.identity import (
+    NEAR_SECONDS,
+    key_of,
+    number_key,
+    play_key,
+    stacks_key,
+    was_seen,
+)
+from pipeline.poker.money import MOST, UNITS, known_units, units
+from pipeline.poker.records import Action, Hand, Respelling, Source, Status, to_json
 from pipeline.store.packing import words
 from pipeline.store.text import storable_json
 
 Row = tuple[Any, ...]
+
+_NEAR_MS = 1000 * NEAR_SECONDS
+_MOST_CHIPS = MOST // UNITS
 
 decode_hand = msgspec.json.Decoder(Hand).decode
 
@@ -29,9 +41,10 @@ class Derived(msgspec.Struct, frozen=True, array_like=True, gc=False):
     site: str
     hand_id: str | None
     verified: bool
-    watched: bool
+    source: Source
     match_key: int
     number_key: int
+    stacks_key: int
     time_ms: int | None
     game: Row
     facts: Row
@@ -39,6 +52,17 @@ class Derived(msgspec.Struct, frozen=True, array_like=True, gc=False):
     timings: list[tuple[int, int, str, float]]
     tags: tuple[str, ...]
     hero: str | None
+    clues: tuple[int, ...] = ()
+    corrected: bool = False
+    respellings: tuple[Respelling, ...] = ()
+    is_copy: bool = False
+    """It comes from an export of records, and so is no fresh reading of its source."""
+    trouble: str = ""
+    """Why it cannot be stored. Then nothing but `record` is set."""
+
+    @property
+    def watched(self) -> bool:
+        return self.source is Source.SCREEN
 
     @property
     def hand(self) -> Hand:
@@ -46,8 +70,55 @@ class Derived(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
 
 def derive(hand: Hand, decisions: Iterable[tuple[Betting, Action]] | None = None) -> Derived:
+    """Whatever is wrong with the hand is told in `trouble`, and not raised."""
+    try:
+        return _derive(hand, decisions)
+    except MemoryError:
+        raise
+    except Exception as error:
+        plain = msgspec.to_builtins(hand)  # msgspec itself encodes no half of a character
+        return _unstorable(json.dumps(plain), str(error) or type(error).__name__)
+
+
+def derive_record(record: str) -> Derived:
+    try:
+        derived = derive(decode_hand(record))
+    except (ValueError, RecursionError) as error:
+        return _unstorable(record, f"not a hand's record: {error}")
+    return replace(derived, record=record) if derived.trouble else derived
+
+
+def _unstorable(record: str, cause: str) -> Derived:
+    nothing: Any = ("", "", None, False, Source.SCREEN, 0, 0, 0, None, (), (), [], [], (), None)
+    return replace(Derived(record, *nothing), trouble=cause)
+
+
+def clues_of(hand: Hand) -> tuple[int, ...]:
+    """Keys that another record of a watched hand is likely to share, whatever else differs."""
+    clues = {number_key(hand), stacks_key(hand)}
+    if hand.hand_id is None and hand.time:
+        clues.add(epoch_ms(hand.time) // _NEAR_MS)
+    if seen := hand.recording:
+        clues.add(key_of(seen.id, int(seen.start // NEAR_SECONDS)))
+    return tuple(clues)
+
+
+def clues_near(new: Derived) -> Iterator[int]:
+    yield from (new.number_key, new.stacks_key)
+    seen = new.hand.recording if new.clues else None
+    for step in (-1, 0, 1):
+        if new.time_ms is not None:
+            yield new.time_ms // _NEAR_MS + step
+        if seen:
+            yield key_of(seen.id, int(seen.start // NEAR_SECONDS) + step)
+
+
+def _derive(hand: Hand, decisions: Iterable[tuple[Betting, Action]] | None) -> Derived:
+    if respellings := hand.respellings:
+        hand = replace(hand, respellings=())
     if "\\u0000" in (record := to_json(hand).decode()):
         hand = decode_hand(record := storable_json(record))
+    _check_amounts(hand)
     verified = hand.status is Status.VERIFIED
     small, big = known_units(hand.small_blind), known_units(hand.big_blind)
     stakes = (None, None) if hand.tournament else (small, big)
@@ -78,9 +149,10 @@ def derive(hand: Hand, decisions: Iterable[tuple[Betting, Action]] | None = None
         site=hand.site,
         hand_id=hand.hand_id,
         verified=verified,
-        watched=hand.source is Source.SCREEN,
+        source=hand.source,
         match_key=play_key(hand) if verified else number,
         number_key=number,
+        stacks_key=stacks_key(hand),
         time_ms=epoch_ms(hand.time) if hand.time else None,
         game=(hand.currency, str(hand.limit), bool(hand.tournament), *stakes, len(hand.seats)),
         facts=(
@@ -101,7 +173,18 @@ def derive(hand: Hand, decisions: Iterable[tuple[Betting, Action]] | None = None
         ],
         tags=hand.tags,
         hero=next((seat.name for seat in hand.seats if seat.seat == hand.hero), None),
+        clues=clues_of(hand) if was_seen(hand) else (),
+        corrected=bool(hand.corrections),
+        respellings=respellings,
     )
+
+
+def _check_amounts(hand: Hand) -> None:
+    """One that merely fitted in a column would overflow every sum that it became a part of."""
+    amounts = [hand.small_blind, hand.big_blind, *[seat.stack for seat in hand.seats]]
+    for amount in amounts + [seat.net for seat in hand.seats]:
+        if amount is not None and abs(amount) > _MOST_CHIPS:
+            raise ValueError(f"{amount:f} is more than the largest amount, {_MOST_CHIPS:,}")
 
 
 def holding(one: str, other: str) -> str:

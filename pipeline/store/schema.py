@@ -1,7 +1,8 @@
 """The tables. A change here needs a migration in `migrations/versions`.
 
-Records, evidence, aliases and notes are the user's; all else is rebuilt from the records. Amounts
-are in the units of `pipeline.poker.money`. On PostgreSQL, migrations collate all text as "C".
+Records, evidence, hands set aside, aliases and notes are the user's; all else is rebuilt from the
+records. Amounts are in the units of `pipeline.poker.money`. On PostgreSQL, migrations collate all
+text as "C".
 """
 
 from typing import Any
@@ -91,6 +92,8 @@ hands = Table(
     Column("reached", SmallInteger, nullable=False),
     Column("pot", BigInteger),
     Column("rake", BigInteger),
+    Column("stacks_key", BigInteger),
+    Index("hands_by_stacks", "stacks_key"),
     Index("hands_by_id", "id", unique=True),
     Index("hands_by_number", "hand_id"),
     Index("hands_by_match", "match_key"),
@@ -107,6 +110,28 @@ hands = Table(
 records = Table("records", metadata, _of_a_hand(), *_required(Text, "record"))
 
 tags = Table("tags", metadata, _of_a_hand(), Column("tag", Text, primary_key=True))
+
+# What a watched hand can be found by, though it was misread: see `rows.clues_of`.
+clues = Table(
+    "clues",
+    metadata,
+    _of_a_hand(),
+    Column("clue", BigInteger, primary_key=True, autoincrement=False),
+    Index("clues_by_value", "clue"),
+    sqlite_with_rowid=False,
+)
+
+corrected = Table("corrected_hands", metadata, _of_a_hand())
+
+set_aside = Table(
+    "set_aside",
+    metadata,
+    _key("key"),
+    *_required(BigInteger, "digest", "time_ms"),
+    *_required(Text, "cause", "record"),
+    Column("evidence", LargeBinary),
+    Index("set_aside_by_digest", "digest", unique=True),
+)
 
 seats = Table(
     "seat_facts",

@@ -21,7 +21,7 @@ from sqlalchemy import (
 
 from pipeline.analytics.stats import SHOWDOWN
 from pipeline.store import ledgers, schema
-from pipeline.store.database import next_key, upsert
+from pipeline.store.database import in_parts, next_key, upsert
 from pipeline.store.packing import ONE_OF_EACH, PLACES, WORDS
 
 _seats, _totals = schema.seats.c, schema.totals.c
@@ -76,10 +76,11 @@ def add(connection: Connection, which: ColumnElement[bool], sign: int = 1) -> No
     ledgers.add(connection, which, sign)
 
 
-def add_new(connection: Connection, first: int, last: int) -> None:
+def add_new(connection: Connection, hands: Sequence[int]) -> None:
     """For hands just inserted. Keys below the mark come again after a removal."""
-    if first <= _mark(connection):
-        add(connection, _seats.hand.between(first, last))
+    mark = _mark(connection)
+    for keys in in_parts([key for key in hands if key <= mark]):
+        add(connection, _seats.hand.in_(keys))
 
 
 def subtract(connection: Connection, hands: Sequence[int]) -> None:

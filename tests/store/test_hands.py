@@ -136,7 +136,7 @@ def test_the_migrations_build_the_schema(database):
 
 
 def test_a_change_in_what_the_models_count_comes_with_a_migration():
-    assert (MODEL_VERSION, REVISION) in [(1, "1")]
+    assert (MODEL_VERSION, REVISION) in [(1, "1"), (1, "2")]
 
 
 def test_a_newer_store_is_refused_and_left_alone(store, database):

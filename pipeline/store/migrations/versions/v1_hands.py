@@ -1,10 +1,11 @@
 """The first tables."""
 
 import secrets
-from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+
+from pipeline.store.migrations.tables import create
 
 revision = "1"
 down_revision = None
@@ -16,44 +17,21 @@ _FLAGS = """
     fold_to_cbet_flop fold_to_cbet_turn fold_to_cbet_river call_cbet_flop call_cbet_turn
     call_cbet_river raise_cbet_flop raise_cbet_turn raise_cbet_river donk_flop donk_turn donk_river
     check_raise_flop check_raise_turn check_raise_river probe_turn wwsf wtsd wsd"""
-_TYPES: dict[str, Any] = {
-    "text": sa.Text().with_variant(sa.Text(collation="C"), "postgresql"),
-    "bool": sa.Boolean,
-    "small": sa.SmallInteger,
-    "int": sa.Integer,
-    "big": sa.BigInteger,
-    "real": sa.Double,
-    "bytes": sa.LargeBinary,
-}
-
-
-def _create(table: str, key: str, columns: str, **options: Any) -> None:
-    """Columns are `name:type`, with a `?` where they may be null. `hand` refers to a hand."""
-    made = []
-    for column in f"{key} {columns}".split():
-        name, kind = column.rstrip("?").split(":")
-        refers = [sa.ForeignKey("stored_hands.key", ondelete="CASCADE")] if name == "hand" else []
-        rules: dict[str, Any] = {
-            "primary_key": column in key.split(),
-            "nullable": column.endswith("?"),
-        }
-        made.append(sa.Column(name, _TYPES[kind], *refers, autoincrement=False, **rules))
-    op.create_table(table, *made, **options)
 
 
 def upgrade() -> None:
-    _create("meta", "key:text", "value:text")
+    create("meta", "key:text", "value:text")
     op.execute("INSERT INTO meta VALUES ('totalled_up_to', '0')")
     op.execute(f"INSERT INTO meta VALUES ('store_id', '{secrets.token_hex(8)}')")
-    _create(
+    create(
         "games",
         "key:int",
         "currency:text betting:text tournament:bool small_blind:big? big_blind:big? players:small",
     )
-    _create("names", "key:int", "site:text name:text person:int watched:bool folded:text")
+    create("names", "key:int", "site:text name:text person:int watched:bool folded:text")
     op.create_index("names_by_name", "names", ["name", "site"], unique=True)
     op.create_index("names_by_person", "names", ["person"])
-    _create(
+    create(
         "stored_hands",
         "key:int",
         """id:text site:text hand_id:text? match_key:big verified:bool time_ms:big? game:int
@@ -76,9 +54,9 @@ def upgrade() -> None:
         sqlite_where=sa.text("verified = 0"),
         postgresql_where=sa.text("NOT verified"),
     )
-    _create("records", "hand:int", "record:text")
-    _create("tags", "hand:int tag:text", "")
-    _create(
+    create("records", "hand:int", "record:text")
+    create("tags", "hand:int tag:text", "")
+    create(
         "seat_facts",
         "hand:int seat:int",
         """name:int? game:int verified:bool time_ms:big? position:text flags_a:big flags_b:big
@@ -87,9 +65,9 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("seats_by_name", "seat_facts", ["name", "hand"])
-    _create("timings", "hand:int turn:int", "seat:int name:int kind:text seconds:real")
+    create("timings", "hand:int turn:int", "seat:int name:int kind:text seconds:real")
     op.create_index("timings_by_name", "timings", ["name", "kind", "seconds"])
-    _create(
+    create(
         "totals",
         "name:int game:int position:text",
         """hands:big settled:big net:big adjusted:big unadjusted:big showdown_net:big bets:big
@@ -97,13 +75,13 @@ def upgrade() -> None:
         + " ".join(f"{flag}:big" for flag in _FLAGS.split()),
         sqlite_with_rowid=False,
     )
-    _create("busy_names", "name:int", "")
+    create("busy_names", "name:int", "")
     results = "hands:big net:big adjusted:big showdown_net:big"
-    _create("ledger", "name:int game:int hour:int", results, sqlite_with_rowid=False)
-    _create("holdings", "name:int cards:text", "times:big", sqlite_with_rowid=False)
-    _create("unstudied", "hand:int", "")
+    create("ledger", "name:int game:int hour:int", results, sqlite_with_rowid=False)
+    create("holdings", "name:int cards:text", "times:big", sqlite_with_rowid=False)
+    create("unstudied", "hand:int", "")
     figures = "hs:real ppot:real npot:real ehs:real"
-    _create("street_strengths", "hand:int seat:int street:text", figures, sqlite_with_rowid=False)
-    _create("model_counts", "name:int fact:int", "times:big", sqlite_with_rowid=False)
-    _create("player_notes", "key:int", "name:int time_ms:big text:text")
-    _create("evidence", "hand:int", "kept_us:big size:int data:bytes")
+    create("street_strengths", "hand:int seat:int street:text", figures, sqlite_with_rowid=False)
+    create("model_counts", "name:int fact:int", "times:big", sqlite_with_rowid=False)
+    create("player_notes", "key:int", "name:int time_ms:big text:text")
+    create("evidence", "hand:int", "kept_us:big size:int data:bytes")
