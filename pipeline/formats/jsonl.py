@@ -58,6 +58,9 @@ def read_hand(text: str) -> Hand:
         recording=claimed.recording,
         tags=tuple(dict.fromkeys(map(read_name, claimed.tags))),
         repairs=tuple(text.replace("\0", "") for text in claimed.repairs),
+        corrections=tuple(text.replace("\0", "") for text in claimed.corrections),
+        disagreements=tuple(text.replace("\0", "") for text in claimed.disagreements),
+        unsure_names=tuple(seat.seat for seat in proved.seats if seat.seat in claimed.unsure_names),
         actions=tuple(
             replace(ours, inferred=theirs.inferred, seconds=_plausible(theirs.seconds))
             for ours, theirs in zip(proved.actions, claimed.actions, strict=False)
@@ -66,7 +69,7 @@ def read_hand(text: str) -> Hand:
     if claimed.status is Status.PARTIAL:
         problems = tuple(text.replace("\0", "") for text in claimed.problems)
         return named(replace(hand, problems=problems or ("The record is marked partial.",)))
-    return hand
+    return named(hand)
 
 
 def account_of(hand: Hand) -> Account:

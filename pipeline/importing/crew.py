@@ -15,6 +15,7 @@ from typing import IO
 
 import msgspec
 
+from pipeline.formats.export import Format
 from pipeline.formats.reader import Passage, read_passage
 from pipeline.formats.values import OtherGameError, UnreadableError
 from pipeline.importing.summary import Verdict
@@ -76,7 +77,9 @@ def read_all(passages: list[Passage]) -> list[Reading]:
     readings: list[Reading] = []
     for passage in passages:
         try:
-            readings.append(derive(*read_passage(passage)))
+            derived = derive(*read_passage(passage))
+            is_copy = passage.format is Format.JSONL
+            readings.append(msgspec.structs.replace(derived, is_copy=True) if is_copy else derived)
         except OtherGameError as game:
             readings.append({Verdict.SKIPPED: encodable(str(game))})
         except UnreadableError as error:

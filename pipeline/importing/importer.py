@@ -91,7 +91,9 @@ class Importer:
                 if isinstance(reading, dict):
                     verdict, cause = reading.popitem()
                     self.remark(verdict, file, line, cause)
-                elif not next(are_new):
+                elif isinstance(is_new := next(are_new), str):
+                    self.remark(Verdict.REFUSED, file, line, f"the hand was set aside: {is_new}")
+                elif not is_new:
                     self.summary.duplicate += 1
                 elif reading.verified:
                     self.summary.stored += 1

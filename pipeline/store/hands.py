@@ -8,7 +8,7 @@ from sqlalchemy import func, select, union
 
 from glyphs.errors import RailbirdError
 from pipeline.poker.records import Hand, Status
-from pipeline.store import aside, people, queries, schema, studies, totals, writer
+from pipeline.store import aside, former_ids, people, queries, schema, studies, totals, writer
 from pipeline.store import evidence as frames
 from pipeline.store.database import next_key, open_database, reading, where, writing
 from pipeline.store.placing import place
@@ -152,8 +152,15 @@ class HandStore:
                 if seat.name and (right := names.get(seat.seat)):
                     people.hand_over(connection, old.site, seat.name, right)
             totals.catch_up(connection)
-            stored = connection.execute(select(_records.record).where(_records.hand == key))
-            return decode_hand(stored.scalar_one())
+            record = connection.execute(select(_records.record).where(_records.hand == key))
+            stored = decode_hand(record.scalar_one())
+            former_ids.note(connection, [(old.id, stored.id)])
+        return stored
+
+    def statuses(self, ids: Iterable[str]) -> dict[str, Status]:
+        """What has become of the watched hands that were added under these ids, if known."""
+        with reading(self.engine) as connection:
+            return former_ids.statuses(connection, list(ids))
 
     def remove_tagged(self, tag: str) -> int:
         with writing(self.engine) as connection:

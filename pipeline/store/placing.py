@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from pipeline.store import evidence, respelling, writer
+from pipeline.store import evidence, former_ids, respelling, writer
 from pipeline.store.rows import Derived
 from pipeline.store.twins import Plan
 
@@ -17,6 +17,7 @@ def place(
     writer.remove(connection, plan.removals)
     names = writer.insert(connection, plan.insertions, known)
     evidence.put_back(connection, inherited, plan.successors)
+    former_ids.note(connection, [(reading.id, best.id) for reading, best in plan.outranked])
     respelling.follow(connection, plan.outranked)
     respelling.respell(connection, [each for new in incoming for each in new.respellings])
     return plan, names

@@ -164,6 +164,7 @@ def _derive(hand: Hand, decisions: Iterable[tuple[Betting, Action]] | None) -> D
             max([own.reached for own in tallies.values()], default=0),
             sum([units(pot.amount) for pot in hand.pots]) if verified else None,
             known_units(hand.rake),
+            hand.hero,
         ),
         seats=seats,
         timings=[

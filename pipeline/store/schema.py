@@ -28,7 +28,7 @@ from pipeline.store.packing import PLACES, WORDS
 metadata = MetaData()
 
 WHOLE_COUNTERS = (
-    *("hands", "settled", "net", "adjusted", "unadjusted", "showdown_net"),
+    *("hands", "settled", "net", "adjusted", "showdown_net"),
     *("bets", "calls", "folds"),
 )
 REAL_COUNTERS = ("net_bb", "net_bb_squared")
@@ -92,6 +92,7 @@ hands = Table(
     Column("reached", SmallInteger, nullable=False),
     Column("pot", BigInteger),
     Column("rake", BigInteger),
+    Column("hero", SmallInteger),
     Column("stacks_key", BigInteger),
     Index("hands_by_stacks", "stacks_key"),
     Index("hands_by_id", "id", unique=True),
@@ -122,6 +123,14 @@ clues = Table(
 )
 
 corrected = Table("corrected_hands", metadata, _of_a_hand())
+
+former_ids = Table(
+    "former_ids",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *_required(Text, "current_id"),
+    Index("former_ids_by_current", "current_id"),
+)
 
 set_aside = Table(
     "set_aside",

@@ -218,7 +218,7 @@ def _stats(name: str, site: str, group: str | None, sums: dict[str, _Sums]) -> P
 
 
 def _winnings(currency: str, sums: _Sums) -> Winnings:
-    _, hands, net, adjusted, _, showdown = map(int, sums[:6])
+    _, hands, net, adjusted, showdown = map(int, sums[:5])
     net_bb, squares = sums[_PLAIN - 2 : _PLAIN]
     spread = margin(hands, net_bb, squares)
     return Winnings(

@@ -30,7 +30,6 @@ _KEYS = (_seats.name, _seats.game, _seats.position)
 _WORKED_OUT: dict[str, ColumnElement[Any]] = {
     "hands": func.count(),
     "settled": func.count(_seats.net),
-    "unadjusted": func.count(_seats.net) - func.count(_seats.adjusted),
     "showdown_net": func.sum(case((_seats.reached == SHOWDOWN, _seats.net))),
     "net_bb_squared": func.sum(_seats.net_bb * _seats.net_bb),
 }

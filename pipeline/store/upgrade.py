@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from sqlalchemy import Connection, bindparam, select, update
 
+from pipeline.formats.mend import mended
 from pipeline.poker.identity import stacks_key, was_seen
 from pipeline.poker.records import Hand, Source
 from pipeline.store import evidence, schema, totals, writer
@@ -14,7 +15,7 @@ from pipeline.store.placing import place
 from pipeline.store.rows import clues_of, decode_hand, derive
 from pipeline.store.twins import twins_of
 
-_hands, _records = schema.hands.c, schema.records.c
+_hands, _records, _seats = schema.hands.c, schema.records.c, schema.seats.c
 _AT_ONCE = 2000
 _CORRECTED = "A person corrected "
 
@@ -25,7 +26,8 @@ def from_version_1(connection: Connection) -> None:
     for hands in _pages(connection):
         _index(connection, hands)
         right = {key: _mended(hand) for key, hand in hands.items()}
-        writer.rewrite(connection, {k: derive(h) for k, h in right.items() if h != hands[k]})
+        stale = _unadjusted(connection, hands) | {k for k, h in right.items() if h != hands[k]}
+        writer.rewrite(connection, {key: derive(right[key]) for key in sorted(stale)})
         watched += [key for key, hand in hands.items() if hand.source is Source.SCREEN]
         has_histories |= any(hand.source is not Source.SCREEN for hand in hands.values())
     corrected = list(connection.scalars(select(schema.corrected.c.hand)))
@@ -41,24 +43,30 @@ def _pages(connection: Connection) -> Iterator[dict[int, Hand]]:
 
 
 def _index(connection: Connection, hands: dict[int, Hand]) -> None:
-    keys = [{"hand": key, "stacks_key": stacks_key(hand)} for key, hand in hands.items()]
+    keys = [{"hand": k, "hero": h.hero, "stacks_key": stacks_key(h)} for k, h in hands.items()]
     connection.execute(update(schema.hands).where(_hands.key == bindparam("hand")), keys)
     clues = [(key, clue) for key, h in hands.items() if was_seen(h) for clue in clues_of(h)]
     insert_rows(connection, schema.clues, clues)
+
+
+def _unadjusted(connection: Connection, hands: dict[int, Hand]) -> set[int]:
+    """Version 1 left all-ins to the study."""
+    query = select(_seats.hand).where(_seats.net.is_not(None), _seats.adjusted.is_(None))
+    return set(connection.scalars(query.where(_seats.hand.between(min(hands), max(hands)))))
 
 
 def _mended(hand: Hand) -> Hand:
     if corrections := tuple(note for note in hand.repairs if note.startswith(_CORRECTED)):
         repairs = tuple(note for note in hand.repairs if note not in corrections)
         hand = replace(hand, repairs=repairs, corrections=corrections)
-    return hand
+    return mended(hand)
 
 
 def _merge_doubles(connection: Connection, keys: list[int]) -> None:
     """Version 1 stored a reading beside a better record of its hand if they differed at all."""
     for start in range(0, len(keys), _AT_ONCE):
         query = select(schema.records).where(_records.hand.in_(keys[start : start + _AT_ONCE]))
-        records = {key: record for key, record in connection.execute(query)}
+        records = {row.hand: row.record for row in connection.execute(query)}
         readings = {key: derive(decode_hand(record)) for key, record in records.items()}
         readings = {key: reading for key, reading in readings.items() if not reading.trouble}
         candidates, doubled = Candidates(connection, list(readings.values())), []

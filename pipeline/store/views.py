@@ -83,7 +83,7 @@ def _strengths(_: bool) -> str:
 def _players(sqlite: bool) -> str:
     sums = {
         "net": "sum(t.net)",
-        "adjusted": "CASE WHEN sum(t.unadjusted) = 0 THEN sum(t.adjusted) END",
+        "adjusted": "sum(t.adjusted)",
         "showdown_net": "sum(t.showdown_net)",
     }
     money = ", ".join(f"{_amount(units, sqlite)} AS {name}" for name, units in sums.items())

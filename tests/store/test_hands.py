@@ -98,8 +98,10 @@ def test_a_hand_both_watched_and_imported_counts_once_and_keeps_the_best_of_both
     watched = changed(FIRST, seats=(replace(FIRST.seats[0], name="P…"), *FIRST.seats[1:]))
     assert [store.add(hand) for hand in (watched, history)[::order]] == [True, False]
     (kept,) = Store(store).hands()
-    assert (kept.seats[0].name, kept.seats[0].cards) == ("P2", ("6h", "3h"))
-    assert kept.actions == FIRST.actions
+    assert kept.seats == history.seats
+    assert (kept.seats[-1].name, kept.seats[-1].cards) == ("P2", ("6h", "3h"))
+    assert kept.actions == tuple(replace(a, seat=moved[a.seat]) for a in FIRST.actions)
+    assert kept.disagreements == ()
     assert {player.name for player in Store(store).players()} == {"P2", "P3", "P4"}
 
 
