@@ -1,12 +1,13 @@
 """Writing hands, or players' statistics, to a file."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from datetime import tzinfo
 from typing import TextIO
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pipeline.analytics.results import Name, PlayerStats
+from pipeline.analytics.results import PlayerStats
 from pipeline.formats.anonymise import Pseudonyms
 from pipeline.formats.export import Format, can_write, write
 from pipeline.formats.spreadsheet import hand_rows, statistics_rows, write_csv
@@ -21,31 +22,39 @@ class ExportSummary(Struct):
 
 
 def write_hands(
-    file: TextIO, hands: Iterable[Hand], form: Format, pseudonyms: Pseudonyms | None
+    file: TextIO,
+    hands: Iterable[Hand],
+    form: Format,
+    pseudonyms: Pseudonyms | None,
+    zone: tzinfo | None,
 ) -> ExportSummary:
     done = ExportSummary()
     for hand in hands:
         if can_write(hand, form):
             done.written += 1
-            file.write(write(pseudonyms.hand(hand) if pseudonyms else hand, form, done.written))
+            file.write(
+                write(pseudonyms.hand(hand) if pseudonyms else hand, form, done.written, zone)
+            )
         else:
             done.left_out += 1
     return done
 
 
 def write_hand_rows(
-    file: TextIO, hands: Iterable[Hand], names: Sequence[Name], pseudonyms: Pseudonyms | None
+    file: TextIO,
+    hands: Iterable[tuple[Hand, int | None]],
+    pseudonyms: Pseudonyms | None,
+    zone: tzinfo | None,
 ) -> ExportSummary:
-    """From the seat of the player with these names, or else from the hero's."""
+    """From the seat that comes with each hand, or else from the hero's."""
     done = ExportSummary()
 
     def seated() -> Iterator[tuple[Hand, int | None]]:
-        for hand in hands:
+        for hand, seat in hands:
             done.written += 1
-            own = (seat.seat for seat in hand.seats if Name(seat.name or "", hand.site) in names)
-            yield pseudonyms.hand(hand) if pseudonyms else hand, next(own, hand.hero)
+            yield pseudonyms.hand(hand) if pseudonyms else hand, hand.hero if seat is None else seat
 
-    write_csv(file, hand_rows(seated()))
+    write_csv(file, hand_rows(seated(), zone))
     return done
 
 

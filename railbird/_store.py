@@ -3,11 +3,11 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TextIO
+from typing import TYPE_CHECKING, Any, Self, TextIO, TypeVar
 
 from msgspec import structs
 
@@ -37,6 +37,7 @@ _CHOICES_SHOWN = 8
 _STUDIED_AT_ONCE = 500
 _WATCH_SECONDS = 0.5
 
+_T = TypeVar("_T")
 _Path = str | os.PathLike[str]
 
 
@@ -119,19 +120,33 @@ class Store:
         which: Filter = EVERYTHING,
         *,
         anonymise: bool = False,
+        sort: str | None = None,
+        ascending: bool = False,
+        search: str = "",
+        min_hands: int = 1,
     ) -> ExportSummary:
-        """Write hands, oldest first; or, as `players-csv`, statistics by player and currency."""
+        """Write what `hands` lists; or, as `players-csv`, what `players` does, by currency.
+
+        The last four arguments are those of these methods.
+        """
         pseudonyms = Pseudonyms() if anonymise else None
         name = choice(format, (*Format, "csv", "players-csv"), "format")
+        if name == "players-csv":
+            sort = choice("hands" if sort is None else sort, statistics.SORTS, "order")
+            self._hands.catch_up()
+            with reading(self._engine) as connection:
+                players = statistics.players(
+                    connection, which, None, min_hands, 0, sort, ascending, search, by_currency=True
+                )
+                return write_statistics(file, _begun(players), pseudonyms)
+        if ascending or search or min_hands != 1:
+            raise RailbirdError(
+                "a search, a least number of hands and ascending order are for players-csv only"
+            )
+        seated = _begun(self.hands_with_seats(which, sort="oldest" if sort is None else sort))
         if name == "csv":
-            names = self.names(which.player, site=which.site) if which.player else []
-            return write_hand_rows(file, self.hands(which), names, pseudonyms)
-        if name != "players-csv":
-            return write_hands(file, self.hands(which), Format(name), pseudonyms)
-        with reading(self._engine) as connection:
-            currencies = [which.currency] if which.currency else queries.currencies(connection)
-        players = (self.players(replace(which, currency=currency)) for currency in currencies)
-        return write_statistics(file, chain.from_iterable(players), pseudonyms)
+            return write_hand_rows(file, seated, pseudonyms, which.zone)
+        return write_hands(file, (hand for hand, _ in seated), Format(name), pseudonyms, which.zone)
 
     def hands(
         self,
@@ -144,9 +159,21 @@ class Store:
         """In the order of play, unless sorted otherwise.
 
         Args:
-            sort: Or `newest`; or, biggest first, `pot`, or what the filter's player `won` or
+            sort: Or `newest`; or, biggest first, `pot`, or what the filter's seat `won` or
                 `lost`. If the selected hands' currencies mix, sizes are compared in big blinds.
         """
+        for hand, _ in self.hands_with_seats(which, sort=sort, limit=limit, offset=offset):
+            yield hand
+
+    def hands_with_seats(
+        self,
+        which: Filter = EVERYTHING,
+        *,
+        sort: str = "oldest",
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Iterator[tuple[Hand, int | None]]:
+        """As `hands`, each with the seat that passed the filter; None if none was asked about."""
         sort = choice(sort, queries.SORTS, "order")
         with reading(self._engine) as connection:
             yield from queries.hands(connection, which, sort, limit, offset)
@@ -194,6 +221,10 @@ class Store:
             )
 
     def player(self, name: str, which: Filter = EVERYTHING) -> PlayerStats:
+        if which.player is not None:
+            names = self.names(name, site=which.site)
+            if self.names(which.player, site=which.site) != names:
+                raise RailbirdError(f"two players are named: {name!r} and {which.player!r}")
         return self._breakdown(replace(which, player=name), None)[0]
 
     def population(self, which: Filter = EVERYTHING) -> PlayerStats:
@@ -279,10 +310,10 @@ class Store:
             known = people.names_of(connection, people.find(connection, name, site).person)
         return [Name(one.name, one.site) for one in known]
 
-    def aliases(self) -> list[list[Name]]:
-        """The names of each player who has several."""
+    def aliases(self, *, site: str | None = None) -> list[list[Name]]:
+        """The names of each player who has several: all, or those with a name on one site."""
         with reading(self._engine) as connection:
-            return people.aliases(connection)
+            return [names for names in people.aliases(connection) if _is_on(site, names)]
 
     def add_alias(
         self, name: str, alias: str, *, site: str | None = None, alias_site: str | None = None
@@ -302,7 +333,8 @@ class Store:
         """Pairs of names of which one may be a misreading of the other: all, or one player's."""
         with reading(self._engine) as connection:
             person = None if name is None else people.find(connection, name, site).person
-            return people.possible_misreadings(connection, person)
+            pairs = people.possible_misreadings(connection, person)
+        return [pair for pair in pairs if name is not None or _is_on(site, pair)]
 
     def notes(self, name: str, *, site: str | None = None) -> list[Note]:
         with reading(self._engine) as connection:
@@ -330,3 +362,12 @@ class Store:
             main = self.names(which.player, site=which.site)[0]
         with reading(self._engine) as connection:
             return statistics.breakdown(connection, which, main.name, main.site, by)
+
+
+def _begun(rows: Iterator[_T]) -> Iterator[_T]:
+    """So that a bad filter is refused before a heading is written."""
+    return chain(list(islice(rows, 1)), rows)
+
+
+def _is_on(site: str | None, names: Iterable[Name]) -> bool:
+    return site is None or any(one.site.casefold() == site.casefold() for one in names)

@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +7,8 @@ from hypothesis.internal.conjecture import providers
 
 from tests.postgres import find_postgres, running_postgres
 
+os.environ["TZ"] = "UTC"
+time.tzset()
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 for variable in [name for name in os.environ if name.startswith("RAILBIRD_")]:
     del os.environ[variable]

@@ -1,5 +1,6 @@
 """Hands in any of the formats that Railbird writes."""
 
+from datetime import tzinfo
 from enum import StrEnum
 
 from pipeline.poker.records import Hand, Status, to_json
@@ -22,7 +23,7 @@ def can_write(hand: Hand, form: Format) -> bool:
     return hand.status is Status.VERIFIED or form in (Format.JSONL, Format.TRANSCRIPT)
 
 
-def write(hand: Hand, form: Format, number: int) -> str:
+def write(hand: Hand, form: Format, number: int, zone: tzinfo | None = None) -> str:
     """The `number`th hand of a file, with what separates it from the next."""
     from pipeline.formats.ohh import write as ohh
     from pipeline.formats.phh import write as phh
@@ -39,4 +40,4 @@ def write(hand: Hand, form: Format, number: int) -> str:
         case Format.OHH:
             return ohh.write_hand(hand)
         case Format.TRANSCRIPT:
-            return transcript(hand) + "\n"
+            return transcript(hand, zone) + "\n"

@@ -2,12 +2,13 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC
+from datetime import UTC, tzinfo
 from typing import TextIO
 
 from pipeline.analytics.flags import Flag
 from pipeline.analytics.results import PlayerStats
 from pipeline.formats.text import player_names
+from pipeline.local_time import local
 from pipeline.poker.positions import order_of, positions
 from pipeline.poker.records import Hand, Status, winnings
 
@@ -21,24 +22,28 @@ def write_csv(file: TextIO, rows: Iterable[Sequence[object]]) -> None:
     csv.writer(file).writerows([_as_text(cell) for cell in row] for row in rows)
 
 
-def hand_rows(hands: Iterable[tuple[Hand, int | None]]) -> Iterator[Sequence[object]]:
-    """A heading, then a row for each hand. It ends with the seat that comes with the hand."""
+def hand_rows(
+    hands: Iterable[tuple[Hand, int | None]], zone: tzinfo | None
+) -> Iterator[Sequence[object]]:
+    """A heading, then a row for each hand, about the seat that comes with it."""
     yield [
         *("id", "site", "hand_id", "status", "time", "table_name", "tournament", "currency"),
         *("betting", "small_blind", "big_blind", "table_size", "board", "pot", "rake", "winners"),
         *_OF_A_SEAT,
+        "time_utc",
     ]
     for hand, number in hands:
         names, verified = player_names(hand), hand.status is Status.VERIFIED
         yield [
             *(hand.id, hand.site, hand.hand_id, hand.status),
-            hand.time and f"{hand.time.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
+            hand.time and f"{local(hand.time, zone):%Y-%m-%d %H:%M:%S}",
             *(hand.table, hand.tournament and hand.tournament.number, hand.currency, hand.limit),
             *(hand.small_blind, hand.big_blind, len(hand.seats), " ".join(hand.board)),
             sum(pot.amount for pot in hand.pots) if verified else None,
             hand.rake,
             ", ".join(names[seat] for seat in winnings(hand.pots)),
             *_seat_cells(hand, number),
+            hand.time and f"{hand.time.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
         ]
 
 

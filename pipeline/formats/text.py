@@ -3,8 +3,10 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import tzinfo
 from decimal import Decimal
 
+from pipeline.local_time import with_offset
 from pipeline.poker.betting import DEAD_POSTS, Kind, Street
 from pipeline.poker.records import Action, Hand
 
@@ -39,8 +41,8 @@ def stakes(hand: Hand) -> str:
     return f"{hand.small_blind or '-'}/{hand.big_blind}" if hand.big_blind else "unknown"
 
 
-def when(hand: Hand) -> str:
-    return f"{hand.time:%Y-%m-%d %H:%M:%S} UTC" if hand.time else "unknown"
+def when(hand: Hand, zone: tzinfo | None = None) -> str:
+    return with_offset(hand.time, zone) if hand.time else "unknown"
 
 
 def unnamed(seat: int) -> str:

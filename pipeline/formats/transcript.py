@@ -1,6 +1,7 @@
 """A hand as a plain transcript, with the seconds that each action took."""
 
 from collections.abc import Iterator
+from datetime import tzinfo
 
 from pipeline.formats.text import action_phrases, player_names, printable, stakes, when
 from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS
@@ -9,17 +10,17 @@ from pipeline.poker.records import Action, Hand, Source
 _RULE = "-" * 40
 
 
-def transcript(hand: Hand) -> str:
-    parts = [_heading(hand), _seats(hand), _play(hand), _result(hand)]
+def transcript(hand: Hand, zone: tzinfo | None = None) -> str:
+    parts = [_heading(hand, zone), _seats(hand), _play(hand), _result(hand)]
     body = f"\n{_RULE}\n".join(text for part in parts if (text := "\n".join(part)))
     return f"{'BEGIN HAND':-^40}\n{body}\n{_RULE}\n"
 
 
-def _heading(hand: Hand) -> Iterator[str]:
+def _heading(hand: Hand, zone: tzinfo | None) -> Iterator[str]:
     yield f"Hosting Application: {printable(hand.site)}"
     yield f"Table: {printable(hand.table)}"
     yield f"Game ID: {printable(hand.hand_id or 'unknown')}"
-    yield f"Starting time: {when(hand)}"
+    yield f"Starting time: {when(hand, zone)}"
     yield f"Players: {len(hand.seats)}"
     yield f"Game: {hand.limit} Hold'em" + (f", capped at {hand.cap}" if hand.cap else "")
     if hand.tournament:

@@ -1,10 +1,8 @@
 """A filter as SQL. This is also where its values are checked."""
 
 import re
-from calendar import monthrange
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -14,6 +12,7 @@ from glyphs.errors import RailbirdError
 from pipeline.analytics.choices import choice
 from pipeline.analytics.filter import Filter
 from pipeline.formats.values import UnreadableError, read_amount
+from pipeline.local_time import period
 from pipeline.poker.betting import STREETS
 from pipeline.poker.money import CURRENCIES, UNITS
 from pipeline.poker.positions import Position
@@ -21,7 +20,7 @@ from pipeline.poker.ranks import Category
 from pipeline.poker.rules import Limit
 from pipeline.store import schema
 from pipeline.store.packing import HALF, ONE_OF_EACH, PLACES
-from pipeline.store.rows import epoch_ms, holding
+from pipeline.store.rows import holding
 from pipeline.store.text import is_called, storable
 
 Conditions = Iterator[ColumnElement[bool]]
@@ -40,6 +39,8 @@ def of_games(which: Filter) -> Conditions:
     if which.currency is not None:
         code = CURRENCIES.get(which.currency, which.currency)
         yield is_called(_games.currency, code)
+    for sign in _currency_signs(which):
+        yield is_called(_games.currency, CURRENCIES.get(sign, sign))
     if which.betting is not None:
         yield _games.betting == choice(which.betting, Limit, "kind of betting")
     if which.table_size is not None:
@@ -63,10 +64,11 @@ def of_games(which: Filter) -> Conditions:
 
 
 def of_time(which: Filter, time_ms: ColumnElement[int]) -> Conditions:
+    zone = which.zone
     if which.since is not None:
-        yield time_ms >= _period(which.since)[0]
+        yield time_ms >= period(which.since, zone)[0]
     if which.until is not None:
-        yield time_ms <= _period(which.until)[1]
+        yield time_ms <= period(which.until, zone)[1]
 
 
 def of_status(status: str, verified: ColumnElement[bool]) -> Conditions:
@@ -90,6 +92,8 @@ def of_hands(which: Filter) -> Conditions:
             rank.upper().replace("10", "T") + suit.lower().translate(_SUIT_LETTERS)
             for rank, suit in _BOARD_CARD.findall(which.board)
         ]
+        if not cards:
+            raise RailbirdError("a board is cards or ranks, like `Ah K K`, and none is given")
         wanted = Counter([*(card[0] for card in cards), *(card for card in cards if card[1:])])
         for text, times in wanted.items():
             without = func.length(func.replace(_hands.board, text, ""))
@@ -108,7 +112,15 @@ def of_position(which: Filter, source: Table) -> Conditions:
         yield or_(*wanted)
 
 
+def whose_seat(which: Filter) -> str | None:
+    return None if which.seat is None else choice(which.seat, ("hero", "any"), "seat")
+
+
 def of_play(which: Filter) -> Conditions:
+    if whose_seat(which) == "hero":
+        hands = schema.hands.alias().c
+        hero = select(hands.hero).where(hands.key == _seats.hand).correlate(schema.seats)
+        yield _seats.seat == hero.scalar_subquery()
     if which.cards is not None:
         from pipeline.odds.ranges import holding_name, parse_range
 
@@ -129,7 +141,20 @@ def of_play(which: Filter) -> Conditions:
 
 def _several(given: str | Sequence[str]) -> list[str]:
     texts = [given] if isinstance(given, str) else given
-    return [part for text in texts for part in text.split(",") if part.strip()]
+    parts = [part for text in texts for part in text.split(",")]
+    return [part for part in parts if part.strip()] or parts  # a blank alone is then refused
+
+
+def _currency_signs(which: Filter) -> Iterator[str]:
+    """A pot of `$50` is not one of 50 chips."""
+    blinds = which.stakes.split("/") if which.stakes and "/" in which.stakes else []
+    for amount in (*blinds, which.min_pot, which.max_pot):
+        text = "" if amount is None else str(amount).strip()
+        sign = re.sub(r"(?i)\d[\d.,\s]*(bb)?|^\.", "", text).strip()
+        if sign in CURRENCIES or re.fullmatch("[A-Z]{3}", sign):
+            yield sign
+        elif sign:
+            raise RailbirdError(f"{text!r} is not an amount")
 
 
 def _amount(text: str) -> int:
@@ -144,24 +169,3 @@ def _pot(size: Decimal | int | str) -> ColumnElement[Any] | int:
     if text.lower().endswith("bb"):
         return _hands.big_blind * (_amount(text[:-2]) / UNITS)
     return _amount(text)
-
-
-def _period(given: date | str) -> tuple[int, int]:
-    """The first and last millisecond of a month, a day or a moment."""
-    if isinstance(given, str):
-        text = given.strip().replace("/", "-")
-        try:
-            if re.fullmatch(r"\d{4}-\d\d", text):
-                first = date.fromisoformat(f"{text}-01")
-                last = first.replace(day=monthrange(first.year, first.month)[1])
-                return _period(first)[0], _period(last)[1]
-            given = (date if len(text) <= len("2021-07-30") else datetime).fromisoformat(text)
-        except ValueError:
-            raise RailbirdError(
-                f"a date is like 2021-07, 2021-07-30 or 2021-07-30T18:00, not {given!r}"
-            ) from None
-    if isinstance(given, datetime):
-        moment = epoch_ms(given if given.tzinfo else given.replace(tzinfo=UTC))
-        return moment, moment
-    start = epoch_ms(datetime(given.year, given.month, given.day, tzinfo=UTC))
-    return start, start + timedelta(days=1) // timedelta(milliseconds=1) - 1

@@ -3,7 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Double, Select, Table, cast, exists, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Double,
+    Select,
+    Table,
+    cast,
+    exists,
+    func,
+    null,
+    select,
+)
 
 from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import Filter
@@ -22,20 +33,22 @@ _MOST_FOUND = 100
 
 def hands(
     connection: Connection, which: Filter, sort: str, limit: int | None, offset: int = 0
-) -> Iterator[Hand]:
-    """By `sort`, which is one of SORTS."""
+) -> Iterator[tuple[Hand, int | None]]:
+    """By `sort`, which is one of SORTS. Each comes with the seat that was asked about, if any."""
     wanted = list(_of_hands(connection, which))
     order: list[Any] = [_hands.time_ms.desc().nulls_last(), _hands.key.desc()]
     if sort == "oldest":
         order = [_hands.time_ms.nulls_first(), _hands.key]
     elif sort != "newest":
         order.insert(0, _size(connection, which, sort, wanted).desc().nulls_last())
+    records = _RECORDS.add_columns(_seat_asked_about(connection, which, sort))
     if limit is None:
-        query = paged(_RECORDS.where(*wanted).order_by(*order), limit, offset)
+        query = paged(records.where(*wanted).order_by(*order), limit, offset)
     else:  # sorting keys spares reading the records that are not on the page
         page = paged(select(_hands.key).where(*wanted).order_by(*order), limit, offset)
-        query = _RECORDS.where(_hands.key.in_(page.correlate(None))).order_by(*order)
-    return map(decode_hand, connection.scalars(query.execution_options(yield_per=500)))
+        query = records.where(_hands.key.in_(page.correlate(None))).order_by(*order)
+    rows = connection.execute(query.execution_options(yield_per=500))
+    return ((decode_hand(record), seat) for record, seat in rows)
 
 
 def paged(query: Select[Any], limit: int | None, offset: int) -> Select[Any]:
@@ -62,10 +75,6 @@ def find(connection: Connection, reference: str) -> list[Hand]:
         if found := connection.scalars(query).all():
             return [decode_hand(record) for record in found]
     return []
-
-
-def currencies(connection: Connection) -> list[str]:
-    return sorted(connection.scalars(select(schema.games.c.currency).distinct()))
 
 
 def fits_totals(which: Filter) -> bool:
@@ -116,12 +125,7 @@ def _size(
     """A hand's pot, win or loss: in big blinds if the wanted hands have several currencies."""
     size: ColumnElement[Any] = _hands.pot
     if sort != "pot":
-        if which.player is None:
-            raise RailbirdError(f"to sort by what was {sort}, name a player (--player)")
-        own = schema.seats.alias().c
-        net = select(func.sum(own.net if sort == "won" else -own.net))
-        net = net.where(own.hand == _hands.key, own.name.in_(name_keys(connection, which)))
-        size = net.correlate(schema.hands).scalar_subquery()
+        size = _of_own_seats(connection, which, func.max(_result(sort))).scalar_subquery()
     games = schema.games.alias().c
     played = games.key.in_(select(_hands.game).where(*wanted))
     if connection.scalar(select(func.count(games.currency.distinct())).where(played)) == 1:
@@ -138,13 +142,33 @@ def _of_hands(connection: Connection, which: Filter) -> conditions.Conditions:
     if of_games := list(conditions.of_games(which)):
         yield _hands.game.in_(select(schema.games.c.key).where(*of_games))
     of_seat = [*conditions.of_position(which, schema.seats), *conditions.of_play(which)]
-    is_rare = False
     if which.player is not None:
         keys = name_keys(connection, which)
-        of_seat.append(_seats.name.in_(keys))
         dealt = select(func.sum(schema.totals.c.hands)).where(schema.totals.c.name.in_(keys))
-        is_rare = (connection.scalar(dealt) or 0) < _QUICKER_TO_SCAN
-    if is_rare:
-        yield _hands.key.in_(select(_seats.hand).where(*of_seat))
-    elif of_seat:
-        yield exists().where(_seats.hand == _hands.key, *of_seat)
+        if (connection.scalar(dealt) or 0) < _QUICKER_TO_SCAN:
+            yield _hands.key.in_(select(_seats.hand).where(_seats.name.in_(keys), *of_seat))
+            return
+    if of_seat or which.player is not None:
+        yield _of_own_seats(connection, which, _seats.seat).exists()
+
+
+def _of_own_seats(connection: Connection, which: Filter, column: ColumnElement[Any]) -> Select[Any]:
+    """Over the seats of the outer query's hand that the filter is about, and that pass it."""
+    query = select(column).where(_seats.hand == _hands.key).correlate(schema.hands)
+    if which.player is not None:
+        query = query.where(_seats.name.in_(name_keys(connection, which)))
+    elif conditions.whose_seat(which) is None:
+        query = query.where(_seats.seat == func.coalesce(_hands.hero, _seats.seat))
+    return query.where(*conditions.of_position(which, schema.seats), *conditions.of_play(which))
+
+
+def _seat_asked_about(connection: Connection, which: Filter, sort: str) -> ColumnElement[Any]:
+    """Of several that pass, the one that won most or, in that order of hands, lost most."""
+    if not (which.is_about_a_seat or sort in ("won", "lost")):
+        return null()
+    seats = _of_own_seats(connection, which, _seats.seat)
+    return seats.order_by(_result(sort).desc().nulls_last(), _seats.seat).limit(1).scalar_subquery()
+
+
+def _result(sort: str) -> ColumnElement[Any]:
+    return -_seats.net if sort == "lost" else _seats.net

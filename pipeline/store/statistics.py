@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 from itertools import groupby
 from operator import add, itemgetter
 from typing import Any
@@ -15,6 +15,7 @@ from sqlalchemy import (
     Integer,
     Select,
     Table,
+    case,
     cast,
     func,
     literal_column,
@@ -23,6 +24,7 @@ from sqlalchemy import (
 
 from pipeline.analytics.filter import By, Filter
 from pipeline.analytics.results import Factor, PlayerStats, Statistic, Timing, Winnings, margin
+from pipeline.local_time import DAY_MS, offsets
 from pipeline.poker.betting import Kind
 from pipeline.poker.money import amount
 from pipeline.poker.positions import Position
@@ -37,7 +39,7 @@ _names, _games, _seats = schema.names.c, schema.games.c, schema.seats.c
 SORTS = ("hands", "name", "bb_per_100", "af", *PLACES)
 _NOT_MONEY = {UNKNOWN: 1, CHIPS: 2, PLAY_MONEY: 3}  # in the order in which they follow money
 _SAMPLED_NAMES = 1000
-_DAY_MS = 86_400_000
+_EPOCH_DAY = date(1970, 1, 1).toordinal()
 _PLAIN = len(schema.WHOLE_COUNTERS + schema.REAL_COUNTERS)
 
 _Sums = Sequence[Any]
@@ -53,6 +55,7 @@ def players(
     sort: str = "hands",
     ascending: bool = False,
     search: str = "",
+    by_currency: bool = False,
 ) -> Iterator[PlayerStats]:
     """By `sort`, which is one of SORTS; those for whom it is unknown come last."""
     source = schema.totals if queries.fits_totals(which) else schema.seats
@@ -67,16 +70,22 @@ def players(
             sums[row[0]][row[1]] = row[2:]
         main = select(_names.key, _names.name, _names.site).where(_names.key.in_(part))
         named = {key: (name, site) for key, name, site in connection.execute(main)}
-        yield from (_stats(*named[key], None, sums[key]) for key in part if key in sums)
+        for key in filter(sums.__contains__, part):
+            apart = [{currency: own} for currency, own in sorted(sums[key].items())]
+            yield from (
+                _stats(*named[key], None, s) for s in (apart if by_currency else [sums[key]])
+            )
 
 
-def field(connection: Connection, without: Sequence[int]) -> PlayerStats:
+def field(connection: Connection, which: Filter, without: Sequence[int]) -> PlayerStats:
     """The other players pooled: all of them, or an even sample where there are thousands."""
     every = max(1, next_key(connection, schema.names) // _SAMPLED_NAMES)
     sample = select(_names.key).where(_names.key % every == 0, _names.key.not_in(without))
-    keys = select(_games.currency).select_from(schema.totals)
-    keys = keys.join(schema.games, _games.key == schema.totals.c.game)
-    rows = connection.execute(_summed(keys.where(schema.totals.c.name.in_(sample)), schema.totals))
+    source = schema.totals if queries.fits_totals(which) else schema.seats
+    keys = queries.selected(connection, which, source, _games.currency)
+    rows = connection.execute(
+        _summed(keys.where(source.c.name.in_(sample.correlate(None))), source)
+    )
     return _stats("the field", "all sites", None, {row[0]: row[1:] for row in rows})
 
 
@@ -89,9 +98,10 @@ def breakdown(
     columns: list[ColumnElement[Any]] = []
     if by is By.STAKES:
         columns = [_games.tournament, _games.big_blind, _games.small_blind, _games.betting]
+    elif dated:
+        columns = [_day(connection, which).label("day")]
     elif by:
-        day = (_seats.time_ms // _DAY_MS).label("day")
-        columns = [{By.POSITION: source.c.position, By.TABLE_SIZE: _games.players}.get(by, day)]
+        columns = [source.c.position if by is By.POSITION else _games.players]
     keys = queries.selected(connection, which, source, _games.currency, *columns)
     rows = [
         (_group(by, row[0], *row[1 : len(columns) + 1]), row[0], row[len(columns) + 1 :])
@@ -112,7 +122,7 @@ def timing(connection: Connection, which: Filter) -> list[Timing]:
     query = select(timings.kind, *sums).group_by(timings.kind)
     if which.player is not None:
         query = query.where(timings.name.in_(queries.name_keys(connection, which)))
-    if replace(which, player=None, site=which.site if which.player is None else None) != Filter():
+    if not queries.fits_totals(which) or replace(which, player=None) != Filter():
         seats = queries.selected(connection, which, schema.seats, _seats.hand)
         query = query.where(
             seats.where(_seats.hand == timings.hand, _seats.seat == timings.seat).exists()
@@ -122,6 +132,16 @@ def timing(connection: Connection, which: Filter) -> list[Timing]:
         for kind, count, total, squares in connection.execute(query)
     }
     return [found[kind] for kind in Kind if kind in found]
+
+
+def _day(connection: Connection, which: Filter) -> ColumnElement[int]:
+    """The ordinal of a seat's date in the filter's zone, which SQLite cannot look up itself."""
+    since_year_one = _seats.time_ms + _EPOCH_DAY * DAY_MS  # SQL rounds a negative quotient up
+    played = queries.selected(connection, which, schema.seats, since_year_one // DAY_MS)
+    days = connection.scalars(played.where(_seats.time_ms.is_not(None)).distinct())
+    changes = list(offsets((int(day) - _EPOCH_DAY for day in days), which.zone))
+    ahead = [(_seats.time_ms >= start, offset) for start, offset in reversed(changes)]
+    return (since_year_one + (case(*ahead) if ahead else 0)) // DAY_MS
 
 
 def _ranking(
@@ -199,7 +219,7 @@ def _group(by: By | None, currency: str, *values: Any) -> tuple[object, str | No
         return (tournament, currency, betting, big or 0, small or 0), label
     if values[0] is None:
         return "", UNKNOWN
-    day = (date(1970, 1, 1) + timedelta(int(values[0]))).isoformat()
+    day = date.fromordinal(int(values[0])).isoformat()
     return (day, day) if by is By.DAY else (day[:7], day[:7])
 
 

@@ -25,7 +25,7 @@ from railbird.cli.options import HandReference
 Sort = Annotated[
     str,
     typer.Option(
-        metavar="S", help="newest or oldest; or, biggest first, pot, or what --player won or lost."
+        metavar="S", help="newest or oldest; or, biggest first, pot, or what was won or lost."
     ),
 ]
 
@@ -38,22 +38,21 @@ def hands(which: Filter, sort: Sort = "newest", limit: Limit = None, as_json: Js
     """
     limit = page_size(limit, as_json)
     with open_store() as store:
-        found = store.hands(which, sort=sort, limit=limit)
+        found = store.hands_with_seats(which, sort=sort, limit=limit)
         if as_json:
-            print_json_lines(found)
+            print_json_lines(hand for hand, _ in found)
         elif listed := list(found):
             from railbird.cli import reports
 
-            reports.print_hands(
-                listed, store.names(which.player, site=which.site) if which.player else []
-            )
+            reports.print_hands(listed, which)
             if sort.lower() not in ("newest", "oldest") and which.currency is None:
                 print(
                     "Where currencies mix, sizes are compared in big blinds; --currency picks one."
                 )
             total = store.count_hands(which) if len(listed) == limit else len(listed)
             rest = f"; these are the first {limit}" if total > len(listed) else ""
-            print(f"{plural(total, 'hand')}{rest}. To see one: railbird hand {listed[0].id[:8]}")
+            first = listed[0][0].id[:8]
+            print(f"{plural(total, 'hand')}{rest}. To see one: railbird hand {first}")
         else:
             nothing_found("hand", which != Filter())
 

@@ -123,6 +123,10 @@ def export(
     anonymise: Annotated[
         bool, typer.Option("--anonymise", "--anonymize", help="Call players Player1, Player2, ...")
     ] = False,
+    sort: Annotated[
+        str | None,
+        typer.Option(metavar="S", help="As in `hands`; for players-csv, name or a statistic."),
+    ] = None,
 ) -> None:
     """Write stored hands, oldest first, or statistics, in UTF-8.
 
@@ -132,7 +136,7 @@ def export(
     # Excel takes a file for UTF-8 only if it has the mark.
     encoding = "utf-8-sig" if output and form.endswith("csv") else "utf-8"
     with open_store() as store, _destination(output, encoding) as file:
-        done = store.export(file, form, which, anonymise=anonymise)
+        done = store.export(file, form, which, anonymise=anonymise, sort=sort)
     if done.left_out:
         note = "only jsonl, csv and transcript can say that a hand is partial"
         print(f"Left out {plural(done.left_out, 'hand')}: {note}.", file=sys.stderr)

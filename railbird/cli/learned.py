@@ -11,6 +11,7 @@ import typer
 
 from glyphs.errors import RailbirdError
 from pipeline.formats.text import printable
+from pipeline.local_time import period, with_offset
 from railbird.cli.common import Json, plural, print_json_lines
 
 if TYPE_CHECKING:
@@ -50,7 +51,8 @@ def show(context: typer.Context, profile: Only = None, as_json: Json = False) ->
 def forget(
     last: Annotated[bool, typer.Option("--last", help="The last batch that added any.")] = False,
     since: Annotated[
-        str | None, typer.Option(metavar="DATE", help="All since, in UTC: '2026-01-08 14:30'.")
+        str | None,
+        typer.Option(metavar="DATE", help="All since, in local time: '2026-01-08 14:30'."),
     ] = None,
     character: Annotated[
         str | None, typer.Option(metavar="C", help="One character, or a card such as Td.")
@@ -67,7 +69,10 @@ def forget(
     if [last, since is not None, bool(character), everything].count(True) != 1:
         raise RailbirdError("say what to forget: one of --last, --since, --character and --all")
     library = _library()
-    names, start = _chosen(library, profile), Origin(time=0 if since is None else _moment(since))
+    names, start = (
+        _chosen(library, profile),
+        Origin(time=0 if since is None else period(since)[0] // 1000),
+    )
     if everything:
         for name in names:
             library.remove(name)
@@ -126,14 +131,6 @@ def _chosen(library: "Library", profile: str | None) -> list[str]:
     return names if profile is None else [name]
 
 
-def _moment(text: str) -> int:
-    try:
-        moment = datetime.fromisoformat(text.strip())
-        return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
-    except (ValueError, OverflowError) as error:
-        raise RailbirdError(f"{text!r} is no time; write it as '2026-01-08 14:30'") from error
-
-
 def _rows(library: "Library", name: str) -> Iterator[dict[str, object]]:
     for sheet, text, evidence, origin in library.read(name).sheets().entries():
         yield {
@@ -155,7 +152,7 @@ def _describe(library: "Library", name: str) -> None:
         latest = datetime.fromtimestamp(max(entry.origin.time for entry in known), UTC)
         print(
             f"  {sheet}: {plural(len(known), 'picture')}, seen {min(counts)} to {max(counts)} "
-            f"times; the latest learned {latest:%Y-%m-%d %H:%M:%S} UTC"
+            f"times; the latest learned {with_offset(latest)}"
         )
         texts = sorted({entry.text for entry in known})
         print(f"    {printable((' ' if len(texts[0]) > 1 else '').join(texts))}")

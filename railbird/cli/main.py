@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections import Counter
 from typing import Any
 
 import typer
@@ -35,11 +36,15 @@ from workers.redaction import redacted
 
 
 class _Command(TyperCommand):
-    """Says what was probably meant by words that are left over."""
+    """Refuses a second value for an option, and says what words left over probably meant."""
 
     allow_extra_args = True
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                ctx.fail(f"{option.opts[0]} is given more than once, and takes one value.")
         if (extra := super().parse_args(ctx, args)) and not ctx.resilient_parsing:
             hint = 'Put quotes around a name or text with spaces: "Mad Max".'
             if ctx.params.get("player", "") is None:
@@ -94,9 +99,14 @@ for command in (
 ):
     app.command(command.__name__.rstrip("_"), cls=_Command)(command)
 app.callback()(shared_options)
-app.add_typer(profiles.app, name="profile")
-app.add_typer(learned.app, name="glyphs")
-app.add_typer(draw_poker.app, name="draw-poker")
+for name, group in (
+    ("profile", profiles.app),
+    ("glyphs", learned.app),
+    ("draw-poker", draw_poker.app),
+):
+    app.add_typer(group, name=name)
+    for member in group.registered_commands:
+        member.cls = _Command
 
 
 def main() -> None:

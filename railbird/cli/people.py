@@ -34,11 +34,13 @@ def alias(
     """
     if remove is not None and name is not None:
         raise RailbirdError("--remove takes one name")
+    if alias_site is not None and not others:
+        raise RailbirdError("--alias-site is the site of the other names, and none is given")
     with open_store() as store:
         if remove is not None:
             store.remove_alias(name := remove, site=site)
         if name is None:
-            groups, lookalikes = store.aliases(), store.lookalikes()
+            groups, lookalikes = store.aliases(site=site), store.lookalikes(site=site)
         else:
             for other in others or ():
                 store.add_alias(name, other, site=site, alias_site=alias_site)

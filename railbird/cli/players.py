@@ -66,8 +66,8 @@ def player(
     """
     own = replace(which, player=name)
     with open_store() as store:
-        groups = store.breakdown(by, own) if by else [store.player(name, which)]
-        if by:
+        groups = store.breakdown(by, own) if by is not None else [store.player(name, which)]
+        if by is not None:
             _print_groups(groups, by, as_json)
             return
         timing, names = store.timing(own), store.names(name, site=which.site)
@@ -80,7 +80,7 @@ def player(
     else:
         from railbird.cli import reports
 
-        reports.print_player(groups[0], timing, names[1:], notes, similar)
+        reports.print_player(groups[0], timing, names[1:], notes, similar, which.zone)
 
 
 @filtered()
@@ -92,7 +92,7 @@ def stats(which: Filter, by: Breakdown = None, as_json: Json = False) -> None:
     Example: railbird stats --json
     """
     with open_store() as store:
-        if by:
+        if by is not None:
             _print_groups(store.breakdown(by, which), by, as_json)
         elif as_json:
             print_json_lines(store.players(which))

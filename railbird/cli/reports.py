@@ -3,6 +3,7 @@
 import shlex
 from collections import Counter
 from collections.abc import Sequence
+from datetime import tzinfo
 from decimal import Decimal
 from math import isfinite
 
@@ -11,6 +12,7 @@ from rich.columns import Columns
 from rich.table import Column, Table
 from rich.text import Text
 
+from pipeline.analytics.filter import Filter
 from pipeline.analytics.results import (
     Factor,
     Name,
@@ -22,6 +24,7 @@ from pipeline.analytics.results import (
     Winnings,
 )
 from pipeline.formats.text import player_names, printable, stakes
+from pipeline.local_time import local
 from pipeline.poker.positions import order_of, positions
 from pipeline.poker.records import UNKNOWN, Hand, Status, winnings
 from railbird.cli.display import console
@@ -64,7 +67,8 @@ _BY_STREET = {
     "check_raise": "Check-raise",
 }
 _STREETS = ("flop", "turn", "river")
-_GIVE_WAY = ("Site", "Number")  # in this order, on a narrow terminal
+_PARTIAL = Text("partial", "yellow")
+_GIVE_WAY = ("Site", "Number", "Stakes")  # in this order, on a narrow terminal
 
 
 def print_players(players: Sequence[PlayerStats], by: str | None = None) -> None:
@@ -109,6 +113,7 @@ def print_player(
     aliases: Sequence[Name] = (),
     notes: Sequence[Note] = (),
     lookalikes: Sequence[Name] = (),
+    zone: tzinfo | None = None,
 ) -> None:
     terminal = console()
     about = f"  {printable(player.site)}, {player.hands:,} hands"
@@ -133,7 +138,7 @@ def print_player(
         for one in timing:
             table.add_row(one.kind, _give_or_take(one.seconds, one.margin, 1), f"{one.actions:,}")
         terminal.print(table)
-    print_notes(notes)
+    print_notes(notes, zone)
     for other in lookalikes:
         command = shlex.join(
             ["railbird", "alias", "--site", other.site, "--", player.name, other.name]
@@ -143,15 +148,22 @@ def print_player(
         )
 
 
-def print_notes(notes: Sequence[Note]) -> None:
+def print_notes(notes: Sequence[Note], zone: tzinfo | None = None) -> None:
     for note in notes:
         text = "\n    ".join(map(printable, note.text.splitlines()))
-        console().print(Text.assemble((f"Note {note.number}, {note.time:%Y-%m-%d}: ", "dim"), text))
+        console().print(
+            Text.assemble((f"Note {note.number}, {local(note.time, zone):%Y-%m-%d}: ", "dim"), text)
+        )
 
 
-def print_hands(hands: Sequence[Hand], names: Sequence[Name]) -> None:
-    """From the point of view of the player with these names, if there is one."""
-    rows = [_hand_cells(hand, names) for hand in hands]
+def print_hands(hands: Sequence[tuple[Hand, int | None]], which: Filter) -> None:
+    """From the seats that come with the hands, if any do."""
+    is_seated = any(seat is not None for _, seat in hands)
+    rows = [
+        _hand_cells(hand, which.zone)
+        | (_seat_cells(hand, seat, which.player is None) if is_seated else _pot_cells(hand))
+        for hand, seat in hands
+    ]
     for dropped in range(len(_GIVE_WAY) + 1):
         titles = [title for title in rows[0] if title not in _GIVE_WAY[:dropped]]
         table = _table()
@@ -159,7 +171,7 @@ def print_hands(hands: Sequence[Hand], names: Sequence[Name]) -> None:
             table.add_column(
                 title,
                 justify="right" if title in ("Net", "Pot") else "left",
-                no_wrap=title != "Winner",
+                no_wrap=title not in ("Winner", "Player"),
                 overflow="fold",
             )
         for row in rows:
@@ -169,26 +181,34 @@ def print_hands(hands: Sequence[Hand], names: Sequence[Name]) -> None:
     console().print(table)
 
 
-def _hand_cells(hand: Hand, names: Sequence[Name]) -> dict[str, str | Text]:
-    cells: dict[str, str | Text] = {
+def _hand_cells(hand: Hand, zone: tzinfo | None) -> dict[str, str | Text]:
+    return {
         "Id": hand.id[:8],
         "Number": _text(hand.hand_id or "-"),
         "Site": _text(hand.site),
-        "Time (UTC)": f"{hand.time:%Y-%m-%d %H:%M}" if hand.time else "-",
+        "Time": f"{local(hand.time, zone):%Y-%m-%d %H:%M}" if hand.time else "-",
         "Stakes": stakes(hand),
         "Board": " ".join(hand.board),
     }
-    partial = Text("partial", "yellow")
-    if seat := next((s for s in hand.seats if Name(s.name or "", hand.site) in names), None):
+
+
+def _seat_cells(hand: Hand, number: int | None, is_named: bool) -> dict[str, str | Text]:
+    cells: dict[str, str | Text] = {"Player": "", "Pos": "", "Cards": "", "Net": _PARTIAL}
+    if seat := next((seat for seat in hand.seats if seat.seat == number), None):
+        cells["Player"] = Text(player_names(hand)[seat.seat])
         cells["Pos"] = positions(hand, order_of(hand))[seat.seat]
         cells["Cards"] = " ".join(seat.cards or ())
-        cells["Net"] = partial if seat.net is None else _in(hand.currency, _signed(seat.net))
-    elif hand.status is Status.VERIFIED:
-        cells["Pot"] = _in(hand.currency, Text(f"{sum(pot.amount for pot in hand.pots):,}"))
-        cells["Winner"] = Text(", ".join(player_names(hand)[seat] for seat in winnings(hand.pots)))
-    else:
-        cells |= {"Pot": "", "Winner": partial}
-    return cells
+        cells["Net"] = _PARTIAL if seat.net is None else _in(hand.currency, _signed(seat.net))
+    return {title: cell for title, cell in cells.items() if is_named or title != "Player"}
+
+
+def _pot_cells(hand: Hand) -> dict[str, str | Text]:
+    if hand.status is not Status.VERIFIED:
+        return {"Pot": "", "Winner": _PARTIAL}
+    return {
+        "Pot": _in(hand.currency, Text(f"{sum(pot.amount for pot in hand.pots):,}")),
+        "Winner": Text(", ".join(player_names(hand)[seat] for seat in winnings(hand.pots))),
+    }
 
 
 def print_strengths(hand: Hand, strengths: Sequence[StreetStrength]) -> None:

@@ -1,11 +1,13 @@
 """The `sql` command."""
 
 import sys
+from collections import Counter
 from itertools import chain, islice
 from typing import Annotated
 
 import typer
 
+from glyphs.errors import RailbirdError
 from railbird.cli.common import (
     Json,
     open_store,
@@ -30,11 +32,15 @@ def sql(
     """
     from pipeline.formats.spreadsheet import write_csv
 
+    if as_csv and as_json:
+        raise RailbirdError("give --csv or --json, not both")
     with open_store() as store:
         found = store.sql(query)
         columns = next(found)
         rows = ([_plain(cell) for cell in row] for row in found)
         if as_json:
+            if repeated := [name for name, times in Counter(columns).items() if times > 1]:
+                raise RailbirdError(f"two columns are called {repeated[0]!r}: rename one with AS")
             print_json_lines(dict(zip(columns, row, strict=True)) for row in rows)
         elif as_csv:
             write_csv(sys.stdout, chain([columns], rows))

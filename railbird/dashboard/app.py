@@ -35,8 +35,10 @@ def dashboard(backend: Backend, token: str | None = None) -> FastAPI:
     app = make_app("Railbird", token)
     app.version, app.state.backend = version("railbird"), backend
     app.include_router(router)
-    app.add_api_route("/healthz", _healthz)
-    app.add_api_route("/metrics", _metrics, response_class=Response)
+    app.add_api_route("/healthz", _healthz, dependencies=router.dependencies)
+    app.add_api_route(
+        "/metrics", _metrics, response_class=Response, dependencies=router.dependencies
+    )
     for address in _ADDRESSES:
         app.add_api_route(
             address, lambda: FileResponse(_PAGE / "index.html"), include_in_schema=False

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import Annotated, Literal
@@ -28,6 +29,9 @@ _CHUNK = 2**16
 _SAMPLES = 20_000
 
 
+Sort = Annotated[str, Query(description="newest, oldest, pot, won or lost.")]
+
+
 class Option(Struct):
     name: str
     meaning: str
@@ -37,6 +41,12 @@ class StreetEquity(Struct):
     street: Street
     equity: dict[int, float]
     """By seat, among those who began the street with known cards; a lone one is against any two."""
+
+
+class SeatedHand(Struct):
+    hand: Hand
+    seat: int | None
+    """The one that passed the filters, or that the order goes by; null if none was asked about."""
 
 
 class HandDetail(Struct):
@@ -63,10 +73,19 @@ def hands(
     sources: Sources,
     which: Which,
     paging: Paging,
-    sort: Annotated[str, Query(description="newest, oldest, pot, won or lost.")] = "newest",
+    sort: Sort = "newest",
 ) -> list[Hand]:
     """The newest first, unless sorted otherwise."""
     return paging.page(partial(sources.store.hands, which, sort=sort))
+
+
+@answers("GET", "/seated-hands")
+def seated_hands(
+    sources: Sources, which: Which, paging: Paging, sort: Sort = "newest"
+) -> list[SeatedHand]:
+    """The same hands, each with the seat that the filters are about."""
+    found = partial(sources.store.hands_with_seats, which, sort=sort)
+    return paging.page(lambda **page: starmap(SeatedHand, found(**page)))
 
 
 @answers("GET", "/hands/{reference}")
@@ -92,11 +111,24 @@ def export(
         "jsonl", "pokerstars", "phh", "ohh", "transcript", "csv", "players-csv"
     ] = "jsonl",
     anonymise: bool = False,
+    sort: Annotated[str | None, Query(description="As for hands, or for players.")] = None,
+    ascending: bool = False,
+    search: Annotated[str, Query(max_length=200)] = "",
+    min_hands: Annotated[int, Query(ge=1)] = 1,
 ) -> StreamingResponse:
     """The selected hands as a file; or, as `players-csv`, their players' statistics."""
     file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 (the response closes it)
     text = io.TextIOWrapper(file, "utf-8", newline="")
-    sources.store.export(text, format, which, anonymise=anonymise)
+    sources.store.export(
+        text,
+        format,
+        which,
+        anonymise=anonymise,
+        sort=sort,
+        ascending=ascending,
+        search=search,
+        min_hands=min_hands,
+    )
     text.seek(0)
 
     def chunks() -> Iterator[bytes]:

@@ -1,6 +1,7 @@
 """Routes for players. A name travels in the query, since it may hold any character."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -15,7 +16,7 @@ from pipeline.store import people, queries, statistics
 from pipeline.store.database import reading
 from railbird._store import Store
 from railbird.dashboard.backend import Sources
-from railbird.dashboard.routing import Paging, Which, answers
+from railbird.dashboard.routing import Paging, Which, WhichOfAPlayer, answers
 
 Text = Annotated[str, Body(embed=True)]
 
@@ -51,11 +52,13 @@ def players(
 
 
 @answers("GET", "/player")
-def player(sources: Sources, name: str, site: str | None = None) -> Player:
-    store, which = sources.store, _on_every_site(sources.store, name, site)
+def player(sources: Sources, name: str, filters: WhichOfAPlayer, site: str | None = None) -> Player:
+    """`site` says whose name it is. The filters hold for the field too."""
+    store, who = sources.store, _on_every_site(sources.store, name, site)
+    which = replace(filters, player=who.player, site=who.site)
     overall = store.player(which.player or name, which)
     with reading(sources.hands.engine) as connection:
-        field = statistics.field(connection, queries.name_keys(connection, which))
+        field = statistics.field(connection, filters, queries.name_keys(connection, which))
     names, notes = store.names(name, site=site), store.notes(name, site=site)
     by_position = store.breakdown("position", which)
     return Player(overall, field, by_position, store.timing(which), names, notes)

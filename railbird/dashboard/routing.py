@@ -11,6 +11,7 @@ from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
 
 from pipeline.analytics.filter import OPTIONS, REPEATED, Filter
 from pipeline.store.queries import MOST_ROWS
+from railbird.dashboard.parameters import refuse_unused
 
 T = TypeVar("T")
 Route = Callable[..., Any]
@@ -19,7 +20,7 @@ MOST_A_PAGE = 500
 ENTRY_ID = r"^[0-9]{1,18}-[0-9]{1,18}$"
 """Of a Redis stream."""
 
-router = APIRouter(prefix="/api")
+router = APIRouter(prefix="/api", dependencies=[Depends(refuse_unused)])
 _answers: list[tuple[str, str, Any]] = []
 
 
@@ -45,24 +46,31 @@ class _Paging:
         return page
 
 
-def _filter(**given: Any) -> Filter:
-    return Filter(**{name: value for name, value in given.items() if value})
+def _filter_from(names: Iterable[str]) -> Callable[..., Filter]:
+    def read(**given: Any) -> Filter:
+        """A form sends a field that was left empty, which is then no filter."""
+        listed = {name: [*filter(None, given[name] or ())] for name in REPEATED}
+        return Filter(**{name: value for name, value in (given | listed).items() if value})
 
+    read.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [
+            inspect.Parameter(
+                name,
+                inspect.Parameter.KEYWORD_ONLY,
+                default=Query(None, description=OPTIONS[name][1]),
+                annotation=list[str] | None if name in REPEATED else str | None,
+            )
+            for name in names
+        ]
+    )
+    return read
 
-_filter.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-    [
-        inspect.Parameter(
-            name,
-            inspect.Parameter.KEYWORD_ONLY,
-            default=Query(None, description=meaning),
-            annotation=list[str] | None if name in REPEATED else str | None,
-        )
-        for name, (_, meaning) in OPTIONS.items()
-    ]
-)
 
 Paging = Annotated[_Paging, Depends()]
-Which = Annotated[Filter, Depends(_filter)]
+Which = Annotated[Filter, Depends(_filter_from(OPTIONS))]
+WhichOfAPlayer = Annotated[
+    Filter, Depends(_filter_from(name for name in OPTIONS if name not in ("player", "site")))
+]
 
 
 def answers(method: str, path: str) -> Callable[[Route], Route]:

@@ -13,6 +13,15 @@ export function address(path, parameters = {}) {
   return query ? `${path}?${query}` : path;
 }
 
+/** The query with some parameters changed. Those that are repeated stay so. */
+export const changed = (query, changes) => [...[...query].filter(([name]) => !(name in changes)), ...Object.entries(changes)];
+
+/** Pages show dates in the browser's zone, so the server must take them in it too. */
+export function inOwnZone(query) {
+  if (query.has("time_zone")) throw new Error("Pages use the browser's time zone, and take no time_zone.");
+  return new URLSearchParams([...query, ["time_zone", Intl.DateTimeFormat().resolvedOptions().timeZone]]);
+}
+
 export function go(path, parameters, { replace = false } = {}) {
   history[replace ? "replaceState" : "pushState"](null, "", address(path, parameters));
   return showPage();

@@ -1,7 +1,7 @@
 // Finding hands. The filters live in the address.
 
 import { h } from "/shared/dom.js";
-import { address, get, go } from "./api.js";
+import { address, changed, get, go, inOwnZone } from "./api.js";
 import { firstSteps, handList, heading, pager, panel } from "./parts.js";
 import { GROUPS, capital } from "./words.js";
 
@@ -10,8 +10,9 @@ const ALWAYS = ["player", "cards", "position", "did", "result", "min_pot"];
 const FORMATS = { csv: "Spreadsheet (CSV)", pokerstars: "PokerStars text", phh: "PHH", ohh: "Open Hand History", jsonl: "JSON Lines", transcript: "Transcript" };
 const { afq, ...FLAGS } = Object.assign({}, ...Object.values(GROUPS));
 const plain = (...values) => Object.fromEntries(values.map((value) => [value, capital(value)]));
-const SORTS = { "": "Newest first", oldest: "Oldest first", pot: "Biggest pots", won: "Player's biggest wins", lost: "Player's biggest losses" };
+const SORTS = { "": "Newest first", oldest: "Oldest first", pot: "Biggest pots", won: "Biggest wins", lost: "Biggest losses" };
 const CHOICES = {
+  seat: { "": "Hero, else anyone", hero: "Hero only", any: "Anyone" },
   did: FLAGS,
   declined: FLAGS,
   position: Object.fromEntries(["ep", "mp", "lj", "hj", "co", "btn", "sb", "bb"].map((name) => [name, name.toUpperCase()])),
@@ -22,27 +23,30 @@ const CHOICES = {
   category: plain("high card", "pair", "two pair", "three of a kind", "straight", "flush", "full house", "four of a kind", "straight flush", "royal flush"),
 };
 const TITLES = { min_pot: "Pot from", max_pot: "Pot up to", street: "Reached", category: "Showed", table_size: "Players" };
-const EXAMPLES = { cards: "QQ+,AKs", min_pot: "40bb", max_pot: "100bb", board: "Ah K K", stakes: "0.25/0.50", table_size: "7-10", currency: "USD" };
+const EXAMPLES = { player: "The hero", cards: "QQ+,AKs", min_pot: "40bb", max_pot: "100bb", board: "Ah K K", stakes: "0.25/0.50", table_size: "7-10", currency: "USD" };
 
 export async function render({ query, summary }) {
   if (!summary.hands.verified && !summary.hands.partial) return [heading("Hands"), firstSteps()];
-  const { offset, sort, ...filters } = Object.fromEntries(query);
-  const [options, hands] = await Promise.all([get("/filters"), get("/hands", { ...filters, sort, offset, limit: SIZE }).catch((error) => error)]);
-  const isSet = Object.keys(filters).length > 0;
+  const asked = inOwnZone(query);
+  const [options, rows] = await Promise.all([get("/filters"), get("/seated-hands", [...asked, ["limit", SIZE]]).catch((error) => error)]);
+  const isSet = [...query.keys()].some((name) => !["offset", "sort"].includes(name));
+  const exported = (format) => address("/api/export", changed(asked, { offset: null, sort: query.get("sort") || "newest", format }));
   const exports = h("details.menu", {}, h("summary.button", {}, "Export"),
-    h("div", {}, Object.entries(FORMATS).map(([format, title]) => h("a", { href: address("/api/export", { ...filters, format }) }, title))));
+    h("div", {}, Object.entries(FORMATS).map(([format, title]) => h("a", { href: exported(format) }, title))));
   return [
-    heading("Hands", h("div.row", {}, isSet && h("a.button", { href: "/hands" }, "Clear filters"), hands.length > 0 && exports)),
-    panel(null, form(options, filters, sort)),
-    hands instanceof Error ? h("p.trouble", { role: "alert" }, capital(hands.message))
-      : panel(null, hands.length ? handList(hands, filters.player) : h("p.muted", {}, "No hand matches."), pager(query, hands, SIZE)),
+    heading("Hands", h("div.row", {}, isSet && h("a.button", { href: "/hands" }, "Clear filters"), rows.length > 0 && exports)),
+    panel(null, form(options.filter(({ name }) => name !== "time_zone"), query)),
+    rows instanceof Error ? h("p.trouble", { role: "alert" }, capital(rows.message))
+      : panel(null, rows.length ? handList(rows.map(({ hand }) => hand), rows.map(({ seat }) => seat)) : h("p.muted", {}, "No hand matches."),
+        pager(query, rows, SIZE)),
   ];
 }
 
-function form(options, filters, sort) {
-  function control({ name, meaning }) {
-    const value = filters[name] ?? "";
-    const common = { name, id: `filter-${name}`, title: meaning };
+function form(options, query) {
+  const sort = query.get("sort") ?? "";
+  const controls = (option) => (query.has(option.name) ? query.getAll(option.name) : [""]).map((value, place) => control(option, value, place));
+  function control({ name, meaning }, value, place) {
+    const common = { name, id: `filter-${name}${place || ""}`, title: meaning };
     const choices = CHOICES[name] && { "": "Any", [value]: value || "Any", ...CHOICES[name] };
     const isDay = ["since", "until"].includes(name) && /^(\d{4}-\d\d-\d\d)?$/.test(value);
     return h("label", {}, h("span.muted", {}, TITLES[name] ?? capital(name)), choices
@@ -57,9 +61,9 @@ function form(options, filters, sort) {
     if (address("", parameters) !== location.search) go("/hands", parameters);
   }
   return h("form", { onchange: apply, onsubmit: apply },
-    h("div.filters", {}, usual.map(control), h("label", {}, h("span.muted", {}, "Order"),
+    h("div.filters", {}, usual.map(controls), h("label", {}, h("span.muted", {}, "Order"),
       h("select", { name: "sort", id: "sort", title: "Sizes are compared in big blinds if currencies mix." },
-        Object.entries(SORTS).map(([value, text]) => h("option", { value, selected: value === sort }, text))))),
-    h("details", { open: others.some(({ name }) => filters[name]) }, h("summary.muted", {}, "More filters"), h("div.filters", {}, others.map(control))),
+        Object.entries({ ...SORTS, [sort]: SORTS[sort] ?? sort }).map(([value, text]) => h("option", { value, selected: value === sort }, text))))),
+    h("details", { open: others.some(({ name }) => query.get(name)) }, h("summary.muted", {}, "More filters"), h("div.filters", {}, others.map(controls))),
     h("button", { hidden: true }));
 }

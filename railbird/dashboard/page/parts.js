@@ -1,7 +1,7 @@
 // Pieces that several pages use.
 
 import { h, plural } from "/shared/dom.js";
-import { address } from "./api.js";
+import { address, changed } from "./api.js";
 import { MAIN, count, margin, money, nameOf, percent, stakes, statistic, tone, unit, when } from "./words.js";
 
 const SUITS = { c: "♣", d: "♦", h: "♥", s: "♠" };
@@ -50,7 +50,7 @@ export const grid = (columns, rows) => h("div.scroll", {}, h("table", {},
 
 export function pager(query, list, size) {
   const offset = Number(query.get("offset") ?? 0);
-  const link = (text, to) => h("a.button", { href: address(location.pathname, { ...Object.fromEntries(query), offset: to || null }) }, text);
+  const link = (text, to) => h("a.button", { href: address(location.pathname, changed(query, { offset: to || null })) }, text);
   return (offset > 0 || list.hasMore) && h("div.row.pager", {},
     h("span.muted", {}, `${count(offset + 1)} to ${count(offset + list.length)}`),
     offset > 0 && link("Previous", Math.max(0, offset - size)), list.hasMore && link("Next", offset + size));
@@ -67,11 +67,10 @@ export const statColumns = (title = (key, text) => text) => [
     h("span.muted", {}, unit(won.currency)))), "number"],
 ];
 
-/** With a `player`, the rows are about that seat; else about the hero, or the winner. */
-export function handList(hands, player) {
+/** A row is about the seat that `seats` has for it; else about the hero, or the winner. */
+export function handList(hands, seats = []) {
   const winners = (hand) => [...new Set(hand.pots.flatMap((pot) => pot.winners.map(({ seat }) => seat)))];
-  const subject = (hand) => hand.seats.find((seat) => seat.name?.toLowerCase() === player?.toLowerCase())
-    ?? hand.seats.find((seat) => seat.seat === (hand.hero ?? winners(hand)[0]));
+  const subject = (hand) => hand.seats.find(({ seat }) => seat === (seats[hands.indexOf(hand)] ?? hand.hero ?? winners(hand)[0]));
   const pot = (hand) => hand.pots.reduce((sum, one) => sum + Number(one.amount), 0);
   return grid([
     ["Hand", (hand) => [h("a.opens", { href: address("/hand", { id: hand.id }) }, hand.hand_id ?? hand.id.slice(0, 8)),

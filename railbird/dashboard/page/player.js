@@ -7,11 +7,13 @@ import { CLASSES, grid, heading, panel, provisional, rangeChart, statColumns, ti
 import { GROUPS, MAIN, capital, count, deed, interval, margin, money, percent, share, statistic, tone, unit, when } from "./words.js";
 
 export async function render({ query }) {
+  const unused = [...query.keys()].find((key) => !["name", "site", "currency"].includes(key) || query.getAll(key).length > 1);
+  if (unused) throw new Error(`A player's page takes one name, site and currency, and no other filter: remove ${unused} from the address.`);
   const who = { name: query.get("name"), site: query.get("site") };
   const { overall, field, positions, timing, names, notes } = await get("/player", who);
   const won = overall.winnings.find(({ currency }) => currency === query.get("currency")) ?? overall.winnings[0];
   const [standings, ranges] = await Promise.all([won && get("/player/standings", { ...who, currency: won.currency }), get("/player/ranges", who)]);
-  const handsOf = (filters) => address("/hands", { player: who.name, site: names.length > 1 ? null : who.site, ...filters });
+  const handsOf = (filters) => address("/hands", { player: who.name, site: names.some(({ site }) => site !== overall.site) ? null : who.site, ...filters });
   return [
     heading(overall.name, h("span.muted", {}, `${overall.site} · ${plural(overall.hands, "hand")}`), h("a.button", { href: handsOf() }, "Hands")),
     h("div.tiles", {},

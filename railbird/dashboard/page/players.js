@@ -1,7 +1,7 @@
 // The list of players.
 
 import { fill, h } from "/shared/dom.js";
-import { address, get, go } from "./api.js";
+import { address, changed, get, go, inOwnZone } from "./api.js";
 import { firstSteps, grid, heading, pager, panel, playerLink, statColumns } from "./parts.js";
 
 const SIZE = 50;
@@ -9,19 +9,20 @@ const SIZE = 50;
 export async function render({ query, summary }) {
   if (!summary.hands.verified) return [heading("Players"), firstSteps()];
   const list = panel(null);
-  const asked = () => Object.fromEntries(query);
+  const csv = h("a.button", {}, "CSV");
   let latest;
 
   function sorter(key, text) {
     const isChosen = (query.get("sort") ?? "hands") === key;
     const isAscending = isChosen && query.has("ascending");
     const ascending = isChosen ? !isAscending : key === "name";
-    const onclick = () => go("/players", { ...asked(), sort: key, ascending: ascending || null, offset: null });
+    const onclick = () => go("/players", changed(query, { sort: key, ascending: ascending || null, offset: null }));
     return h(`button.sort.${isChosen ? "chosen" : ""}`, { type: "button", onclick }, text, isChosen && (isAscending ? " ↑" : " ↓"));
   }
 
   async function refresh() {
-    const request = (latest = get("/players", { ...asked(), limit: SIZE }));
+    csv.href = address("/api/export", changed(inOwnZone(query), { offset: null, format: "players-csv" }));
+    const request = (latest = get("/players", [...inOwnZone(query), ["limit", SIZE]]));
     const players = await request;
     if (request !== latest) return;
     const who = (row) => [playerLink(row.name, row.site, "opens"), h("span.muted.wide", {}, ` ${row.site}`)];
@@ -36,7 +37,7 @@ export async function render({ query, summary }) {
       if (!target.validity.valid) return;
       query.set(name, target.value);
       query.delete("offset");
-      history.replaceState(null, "", address("/players", asked()));
+      history.replaceState(null, "", address("/players", [...query]));
       refresh();
     },
   });
@@ -45,7 +46,7 @@ export async function render({ query, summary }) {
     heading("Players", h("div.row", {},
       input("search", { type: "search", placeholder: "Search names", ariaLabel: "Search names" }),
       input("min_hands", { type: "number", min: 1, placeholder: "Least hands", ariaLabel: "Least hands", className: "short" }),
-      h("a.button", { href: "/api/export?format=players-csv" }, "CSV"))),
+      csv)),
     list,
     h("p.muted", {}, "A faint figure rests on fewer than 20 chances."),
   ];
