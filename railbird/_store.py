@@ -17,6 +17,7 @@ from pipeline.analytics.filter import By, Filter
 from pipeline.analytics.results import Name, Note, PlayerStats, Standing, StreetStrength, Timing
 from pipeline.formats.anonymise import Pseudonyms
 from pipeline.formats.export import Format
+from pipeline.formats.terminal import guarded
 from pipeline.formats.text import when
 from pipeline.importing.summary import ImportSummary, Remark
 from pipeline.poker.records import Hand, Status
@@ -129,7 +130,7 @@ class Store:
 
         The last four arguments are those of these methods.
         """
-        pseudonyms = Pseudonyms() if anonymise else None
+        file, pseudonyms = guarded(file), Pseudonyms() if anonymise else None
         name = choice(format, (*Format, "csv", "players-csv"), "format")
         if name == "players-csv":
             sort = choice("hands" if sort is None else sort, statistics.SORTS, "order")

@@ -3,10 +3,13 @@
 import logging
 import os
 import sys
+import traceback
+from typing import TextIO
 
 import structlog
-from structlog.typing import EventDict, Processor
+from structlog.typing import EventDict, ExcInfo, Processor
 
+from pipeline.formats.terminal import escaped
 from pipeline.formats.text import printable
 from pipeline.streams.connection import Client
 from workers.presence import Shipper
@@ -45,7 +48,7 @@ def configure_logging(process: str, default_level: str = "info") -> None:
         stamp = structlog.processors.TimeStamper("%H:%M:%S", utc=False)
         renderer = structlog.dev.ConsoleRenderer(
             colors="NO_COLOR" not in os.environ,
-            exception_formatter=structlog.dev.plain_traceback,  # Rich's would show local variables
+            exception_formatter=_print_traceback,  # Rich's would show local variables
         )
         rendering = [stamp, _make_printable, renderer]
     else:
@@ -95,6 +98,10 @@ def finish_shipping() -> None:
 
 def _shipper() -> Shipper | None:
     return next((h for h in logging.getLogger().handlers if isinstance(h, Shipper)), None)
+
+
+def _print_traceback(file: TextIO, error: ExcInfo) -> None:
+    file.write("\n" + escaped("".join(traceback.format_exception(*error))).rstrip("\n"))
 
 
 def _make_printable(_: object, __: str, event: EventDict) -> EventDict:

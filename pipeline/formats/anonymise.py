@@ -5,6 +5,8 @@ from msgspec.structs import replace
 from pipeline.poker.identity import named
 from pipeline.poker.records import Hand
 
+_FREE_TEXT = ("problems", "corrections", "disagreements")
+
 
 class Pseudonyms:
     def __init__(self) -> None:
@@ -14,7 +16,8 @@ class Pseudonyms:
         return self._given.setdefault((site, name), f"Player{len(self._given) + 1}")
 
     def hand(self, hand: Hand) -> Hand:
-        """Problems and repairs are free text that may quote a name, so they go too."""
+        """Free text may quote a name, so it goes too."""
         seats = [replace(s, name=s.name and self.name(hand.site, s.name)) for s in hand.seats]
-        problems = ("The reason was removed with the names.",) if hand.problems else ()
-        return named(replace(hand, seats=tuple(seats), problems=problems, repairs=()))
+        removed = ("The reason was removed with the names.",)
+        texts = {name: removed * bool(getattr(hand, name)) for name in _FREE_TEXT}
+        return named(replace(hand, seats=tuple(seats), repairs=(), respellings=(), **texts))

@@ -7,7 +7,7 @@ from typing import TextIO
 
 from pipeline.analytics.flags import Flag
 from pipeline.analytics.results import PlayerStats
-from pipeline.formats.text import player_names
+from pipeline.formats.text import unnamed
 from pipeline.local_time import local
 from pipeline.poker.positions import order_of, positions
 from pipeline.poker.records import Hand, Status, winnings
@@ -30,10 +30,11 @@ def hand_rows(
         *("id", "site", "hand_id", "status", "time", "table_name", "tournament", "currency"),
         *("betting", "small_blind", "big_blind", "table_size", "board", "pot", "rake", "winners"),
         *_OF_A_SEAT,
-        "time_utc",
+        *("time_utc", "corrections", "disagreements", "unsure_names"),
     ]
     for hand, number in hands:
-        names, verified = player_names(hand), hand.status is Status.VERIFIED
+        names = {seat.seat: seat.name or unnamed(seat.seat) for seat in hand.seats}
+        verified = hand.status is Status.VERIFIED
         yield [
             *(hand.id, hand.site, hand.hand_id, hand.status),
             hand.time and f"{local(hand.time, zone):%Y-%m-%d %H:%M:%S}",
@@ -44,6 +45,8 @@ def hand_rows(
             ", ".join(names[seat] for seat in winnings(hand.pots)),
             *_seat_cells(hand, number),
             hand.time and f"{hand.time.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
+            *(" ".join(hand.corrections), " ".join(hand.disagreements)),
+            ", ".join(names[seat] for seat in names if seat in hand.unsure_names),
         ]
 
 

@@ -45,6 +45,25 @@ def when(hand: Hand, zone: tzinfo | None = None) -> str:
     return with_offset(hand.time, zone) if hand.time else "unknown"
 
 
+def marks(hand: Hand) -> list[str]:
+    """For a list of hands: what `caveats` would say more of."""
+    found = {
+        "corrected": hand.corrections,
+        "records differ": hand.disagreements,
+        "unsure name": hand.unsure_names,
+    }
+    return [mark for mark, some in found.items() if some]
+
+
+def caveats(hand: Hand) -> Iterator[str]:
+    """What the rules' proof does not cover, a printable line for each."""
+    yield from (f"Correction: {printable(text)}" for text in hand.corrections)
+    yield from (f"Disagreement: {printable(text)}" for text in hand.disagreements)
+    for seat, name in player_names(hand).items():
+        if seat in hand.unsure_names:
+            yield f"Unsure name: {name}, in seat {seat}, may be misspelt."
+
+
 def unnamed(seat: int) -> str:
     """Stands for a name that is not known."""
     return f"(seat {seat})"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import tzinfo
 
-from pipeline.formats.text import action_phrases, player_names, printable, stakes, when
+from pipeline.formats.text import action_phrases, caveats, player_names, printable, stakes, when
 from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS
 from pipeline.poker.records import Action, Hand, Source
 
@@ -29,6 +29,7 @@ def _heading(hand: Hand, zone: tzinfo | None) -> Iterator[str]:
     yield f"Currency: {printable(hand.currency)}"
     yield f"Status: {hand.status}"
     yield from (f"Problem: {printable(problem)}" for problem in hand.problems)
+    yield from caveats(hand)
 
 
 def _seats(hand: Hand) -> Iterator[str]:

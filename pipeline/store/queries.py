@@ -47,7 +47,7 @@ def hands(
     else:  # sorting keys spares reading the records that are not on the page
         page = paged(select(_hands.key).where(*wanted).order_by(*order), limit, offset)
         query = records.where(_hands.key.in_(page.correlate(None))).order_by(*order)
-    rows = connection.execute(query.execution_options(yield_per=500))
+    rows: Any = connection.execute(query.execution_options(yield_per=500))
     return ((decode_hand(record), seat) for record, seat in rows)
 
 

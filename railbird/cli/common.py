@@ -1,14 +1,17 @@
 """Options and habits that the commands share."""
 
+import io
 import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import msgspec
 import typer
+
+from pipeline.formats.terminal import escaped
 
 if TYPE_CHECKING:
     from railbird import Store
@@ -59,9 +62,18 @@ def print_json(value: object) -> None:
 
 
 def print_json_lines(values: Iterable[object]) -> None:
+    is_terminal = sys.stdout.isatty()
     for value in values:
-        sys.stdout.buffer.write(msgspec.json.encode(value, enc_hook=str) + b"\n")
+        line = msgspec.json.encode(value, enc_hook=str) + b"\n"
+        sys.stdout.buffer.write(escaped(line.decode()).encode() if is_terminal else line)
     sys.stdout.buffer.flush()
+
+
+def exact_output() -> TextIO:
+    """Standard output in UTF-8 and with line ends as written, whatever the system's habits."""
+    assert isinstance(sys.stdout, io.TextIOWrapper)
+    sys.stdout.reconfigure(encoding="utf-8", newline="")
+    return sys.stdout
 
 
 def nothing_found(noun: str, is_filtered: bool) -> None:

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
-from pipeline.formats.text import player_names, printable
+from pipeline.formats.text import marks, player_names, printable
 from pipeline.poker.records import Hand, Status, winnings
 
 _LOG_PROGRESS_SECONDS = 5
@@ -27,15 +27,17 @@ def print_hand(hand: Hand) -> None:
     line = Text.assemble(
         (f"{hand.status:<8}", "green" if verified else "yellow"),
         f" {printable(hand.table)} ",
-        (f"{hand.hand_id or '?':<5}", "bold"),
+        (f"{printable(hand.hand_id or '?'):<5}", "bold"),
         " ",
     )
     if verified:
         line.append(_outcome(hand))
         line.append(f"  {' '.join(hand.board)}".rstrip(), "cyan")
     else:
-        line.append(f"{hand.problems[0]} ")
+        line.append(f"{printable(hand.problems[0])} ")
         line.append(f"(railbird explain {hand.id[:8]})", "dim")
+    for mark in marks(hand):
+        line.append(f" [{mark}]", "yellow")
     console().print(line, soft_wrap=True)
 
 

@@ -8,6 +8,7 @@ import typer
 
 from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import Filter
+from pipeline.formats.text import printable
 from railbird.cli.common import (
     Json,
     Limit,
@@ -101,7 +102,8 @@ def explain(
     print(explanation(found, kept))
     if frames and kept and kept.frames:
         count, doubtful = save_frames(kept, frames)
-        print(f"Saved {count} frames in {frames}" + (f"; look at {doubtful}" if doubtful else ""))
+        hint = f"; look at {doubtful}" if doubtful else ""
+        print(printable(f"Saved {count} frames in {frames}{hint}"))
     elif frames:
         raise RailbirdError("this hand has no kept frames")
     elif kept and kept.frames:

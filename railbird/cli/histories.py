@@ -1,6 +1,5 @@
 """Commands that take hand histories in and hand them out: `import` and `export`."""
 
-import io
 import shlex
 import sys
 from collections import Counter
@@ -20,6 +19,7 @@ from railbird.cli.common import (
     INTERRUPTED,
     Json,
     begin,
+    exact_output,
     open_store,
     plural,
     print_json,
@@ -158,9 +158,7 @@ def _format_of(output: Path | None) -> str:
 def _destination(path: Path | None, encoding: str) -> Iterator[TextIO]:
     """A file that was not finished is not left behind."""
     if path is None:
-        assert isinstance(sys.stdout, io.TextIOWrapper)
-        sys.stdout.reconfigure(encoding=encoding, newline="")
-        yield sys.stdout
+        yield exact_output()
         sys.stdout.flush()
         return
     if path.is_file():

@@ -76,7 +76,11 @@ def forget(
     if everything:
         for name in names:
             library.remove(name)
-        print(f"Forgot everything of {', '.join(names)}." if names else "Nothing to forget.")
+        print(
+            f"Forgot everything of {printable(', '.join(names))}."
+            if names
+            else "Nothing to forget."
+        )
         return
     if last:
         latest = [(known.origin, n) for n in names for known in library.read(n).sheets().entries()]
@@ -88,7 +92,7 @@ def forget(
             before = notebook.sheets().known()
             notebook.forget(start, character and normalize("NFC", character))
             if gone := before - notebook.sheets().known():
-                print(f"Forgot of {name}: {printable(' '.join(sorted(gone)))}")
+                print(printable(f"Forgot of {name}: {' '.join(sorted(gone))}"))
                 told = True
     if not told:
         print("Nothing to forget.")
@@ -145,13 +149,13 @@ def _rows(library: "Library", name: str) -> Iterator[dict[str, object]]:
 
 def _describe(library: "Library", name: str) -> None:
     entries = list(library.read(name).sheets().entries())
-    print(f"{name}  ({library.picture_path(name)})" if entries else name)
+    print(printable(f"{name}  ({library.picture_path(name)})" if entries else name))
     for sheet, group in groupby(entries, lambda entry: entry.sheet):
         known = list(group)
         counts = [entry.evidence for entry in known]
         latest = datetime.fromtimestamp(max(entry.origin.time for entry in known), UTC)
         print(
-            f"  {sheet}: {plural(len(known), 'picture')}, seen {min(counts)} to {max(counts)} "
+            f"  {printable(sheet)}: {plural(len(known), 'picture')}, seen {min(counts)} to {max(counts)} "
             f"times; the latest learned {with_offset(latest)}"
         )
         texts = sorted({entry.text for entry in known})

@@ -23,7 +23,7 @@ from pipeline.analytics.results import (
     Timing,
     Winnings,
 )
-from pipeline.formats.text import player_names, printable, stakes
+from pipeline.formats.text import marks, player_names, printable, stakes
 from pipeline.local_time import local
 from pipeline.poker.positions import order_of, positions
 from pipeline.poker.records import UNKNOWN, Hand, Status, winnings
@@ -179,11 +179,13 @@ def print_hands(hands: Sequence[tuple[Hand, int | None]], which: Filter) -> None
         if _fits(table):
             break
     console().print(table)
+    if marked := dict.fromkeys(mark for hand, _ in hands for mark in marks(hand)):
+        console().print(f"* See the hand for: {', '.join(marked)}.", style="yellow")
 
 
 def _hand_cells(hand: Hand, zone: tzinfo | None) -> dict[str, str | Text]:
     return {
-        "Id": hand.id[:8],
+        "Id": Text.assemble(hand.id[:8], ("*" * bool(marks(hand)), "yellow")),
         "Number": _text(hand.hand_id or "-"),
         "Site": _text(hand.site),
         "Time": f"{local(hand.time, zone):%Y-%m-%d %H:%M}" if hand.time else "-",

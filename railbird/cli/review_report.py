@@ -7,7 +7,7 @@ from textwrap import shorten
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from pipeline.formats.text import action_phrases, printable, stakes
+from pipeline.formats.text import action_phrases, caveats, printable, stakes
 from pipeline.odds.cards import FULL_BOARD
 from pipeline.poker.betting import AGGRESSIVE, Kind
 from railbird.cli.common import plural
@@ -34,6 +34,8 @@ def print_review(review: Review) -> None:
     hand, players = review.hand, {player.seat: player for player in review.players}
     number = f" #{hand.hand_id}" if hand.hand_id else ""
     say((printable(f"{hand.site}{number}"), "bold"), f"  {hand.limit} {stakes(hand)}")
+    for caveat in caveats(hand):
+        say((caveat, "yellow"))
     say_if_provisional(review.unstudied)
     if review.seat is None:
         known = ", ".join(printable(player.name) for player in review.players if player.cards)

@@ -125,4 +125,4 @@ def _public_address(client: "Client", url: str, host: str | None) -> tuple[str, 
 
 
 def _remark(text: str) -> None:
-    print(f"railbird: {text}", file=sys.stderr)
+    print(f"railbird: {printable(text)}", file=sys.stderr)

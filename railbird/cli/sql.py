@@ -8,8 +8,10 @@ from typing import Annotated
 import typer
 
 from glyphs.errors import RailbirdError
+from pipeline.formats.terminal import guarded
 from railbird.cli.common import (
     Json,
+    exact_output,
     open_store,
     plural,
     print_json_lines,
@@ -43,7 +45,7 @@ def sql(
                 raise RailbirdError(f"two columns are called {repeated[0]!r}: rename one with AS")
             print_json_lines(dict(zip(columns, row, strict=True)) for row in rows)
         elif as_csv:
-            write_csv(sys.stdout, chain([columns], rows))
+            write_csv(guarded(exact_output()), chain([columns], rows))
         else:
             from railbird.cli import reports
 

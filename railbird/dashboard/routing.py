@@ -49,8 +49,8 @@ class _Paging:
 def _filter_from(names: Iterable[str]) -> Callable[..., Filter]:
     def read(**given: Any) -> Filter:
         """A form sends a field that was left empty, which is then no filter."""
-        listed = {name: [*filter(None, given[name] or ())] for name in REPEATED}
-        return Filter(**{name: value for name, value in (given | listed).items() if value})
+        given |= {name: [*filter(None, given[name] or ())] for name in REPEATED}
+        return Filter(**{name: value for name, value in given.items() if value})
 
     read.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
         [

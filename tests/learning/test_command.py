@@ -70,7 +70,7 @@ def test_learning_is_undone_and_stays_so_without_new_evidence(library, options, 
     [
         (["forget"], "say what to forget"),
         (["forget", "--all", "--last"], "say what to forget"),
-        (["forget", "--since", "teatime"], "'teatime' is no time"),
+        (["forget", "--since", "teatime"], "a date is like"),
         (["forget", "--all", "--profile", "clubs"], "of 'clubs', only of club"),
         (["--profile", "clubs", "forget", "--all"], "put --profile after"),
     ],

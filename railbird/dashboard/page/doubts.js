@@ -2,7 +2,7 @@
 
 import { button, fill, h } from "/shared/dom.js";
 import { address, get, go, send, toast } from "./api.js";
-import { badge, grid, heading, notice, pager, panel } from "./parts.js";
+import { badge, caveats, grid, heading, marks, notice, pager, panel } from "./parts.js";
 import { shot } from "./shot.js";
 import { capital, when } from "./words.js";
 
@@ -17,7 +17,7 @@ async function everyHand({ query }) {
   const [hands, corrected] = await Promise.all([get("/hands", { status: "partial", ...page }), get("/corrected", isCorrected ? page : { limit: 1 })]);
   const link = (hand) => address(hand.source === "screen" || isCorrected ? "/doubts" : "/hand", { id: hand.id });
   const list = (rows, title, cell) => panel(null, grid([
-    ["Hand", (hand) => [h("a.opens", { href: link(hand) }, hand.hand_id ?? hand.id.slice(0, 8)), h("div.muted", {}, when(hand.time))]],
+    ["Hand", (hand) => [h("a.opens", { href: link(hand) }, hand.hand_id ?? hand.id.slice(0, 8)), h("div.muted", {}, when(hand.time)), marks(hand)]],
     ["Table", (hand) => [h("div.clip", {}, hand.table), h("div.muted", {}, hand.site)], "wide"],
     [title, cell, "prose"]], rows), pager(query, rows, SIZE));
   if (isCorrected) {
@@ -43,7 +43,8 @@ async function oneHand({ query, signal }) {
   const top = [
     heading(`Hand ${hand.hand_id ?? hand.id.slice(0, 8)}`, badge(hand.status), h("span.muted", {}, `${hand.table} · ${when(hand.time)}`),
       h("a.button", { href: address("/hand", { id: hand.id }) }, "Replay")),
-    [...hand.problems, ...hand.disagreements].map((problem) => h("p.trouble", {}, problem)),
+    hand.problems.map((problem) => h("p.trouble", {}, problem)),
+    caveats({ ...hand, corrections: [] }), // the corrections have a panel of their own
   ];
   if (!hasFrames) {
     return [top, notice("No frames", "The frames of this hand were not kept, or have made room for newer ones."),

@@ -3,7 +3,7 @@
 import { byId, fill, h, tick } from "/shared/dom.js";
 import { address, get } from "./api.js";
 import { felt } from "./felt.js";
-import { badge, cards, grid, heading, panel, playerLink, provisional, rangeChart, signed } from "./parts.js";
+import { badge, cards, caveats, grid, heading, panel, playerLink, provisional, rangeChart, signed } from "./parts.js";
 import { amount, story } from "./story.js";
 import { capital, deed, money, nameOf, percent, stakes, when } from "./words.js";
 
@@ -129,14 +129,14 @@ export async function render({ query, signal }) {
   return [
     heading(`Hand ${hand.hand_id ?? hand.id.slice(0, 8)}`, badge(hand.status), h("span.muted", {}, `${hand.site} · ${stakes(hand)} · ${when(hand.time)}`)),
     hand.problems.map((problem) => h("p.trouble", {}, problem, " ", hasFrames && h("a", { href: address("/doubts", { id: hand.id }) }, "See the frames"))),
+    caveats(hand, () => h("a", { href: address("/doubts", { id: hand.id }) }, "Check or undo")),
     h("div.replayer", {}, panel(null, table, controls), panel(null, log)),
     insight,
     panel("Seats", hand.rake > 0 && h("span.muted.more", {}, `Rake ${money(hand.rake, hand.currency)}`), grid([
-      ["Player", ({ seat, name }) => (name ? playerLink(name, hand.site) : `Seat ${seat}`)], ["Position", ({ seat }) => positions[seat]?.toUpperCase(), "wide"],
+      ["Player", ({ seat, name }) => [name ? playerLink(name, hand.site) : `Seat ${seat}`, hand.unsure_names.includes(seat) && [" ", badge("unsure", "partial")]]], ["Position", ({ seat }) => positions[seat]?.toUpperCase(), "wide"],
       ["Cards", (seat) => cards(seat.cards ?? [])], ["Stack", ({ stack }) => money(stack, hand.currency), "number"],
       ["Net", ({ net }) => signed(net, hand.currency), "number"]], hand.seats),
     hand.other_boards.map((board, index) => h("p.row", {}, `Run ${index + 2}`, cards(board))),
-    hand.corrections.map((said) => h("p.muted", {}, said, " ", h("a", { href: address("/doubts", { id: hand.id }) }, "Check or undo"))),
     hand.repairs.map((repair) => h("p.muted", {}, repair))),
   ];
 }

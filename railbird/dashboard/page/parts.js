@@ -2,7 +2,7 @@
 
 import { h, plural } from "/shared/dom.js";
 import { address, changed } from "./api.js";
-import { MAIN, count, margin, money, nameOf, percent, stakes, statistic, tone, unit, when } from "./words.js";
+import { MAIN, capital, count, margin, money, nameOf, percent, stakes, statistic, tone, unit, when } from "./words.js";
 
 const SUITS = { c: "♣", d: "♦", h: "♥", s: "♠" };
 const RANKS = [..."AKQJT98765432"];
@@ -30,6 +30,17 @@ export const playerLink = (name, site, kind = "") => h(`a.name.${kind}`, { href:
 /** For a review or a model. */
 export const provisional = ({ unstudied }) => unstudied > 0 && h("p.muted", {}, badge("provisional", "partial"),
   ` The models have yet to learn from ${plural(unstudied, "hand")}. Run `, h("code", {}, "railbird study"), ".");
+
+/** What the rules' proof of a hand does not cover: in short, and in full. */
+const caveatsOf = (hand) => Object.entries({
+  corrected: hand.corrections,
+  "records differ": hand.disagreements,
+  "unsure name": hand.unsure_names.map((seat) => `${nameOf(hand, seat)}, in seat ${seat}, may be misspelt.`),
+}).filter(([, texts]) => texts.length);
+export const marks = (hand) => caveatsOf(hand).length > 0
+  && h("div.marks", {}, caveatsOf(hand).map(([mark, texts]) => h("span.badge.partial", { title: texts.join("\n") }, mark)));
+export const caveats = (hand, afterCorrection = () => null) => caveatsOf(hand).map(([mark, texts]) =>
+  texts.map((text) => h("p.trouble", {}, h("b", {}, `${capital(mark)}: `), text, " ", mark === "corrected" && afterCorrection())));
 
 export const firstSteps = () => h("section.panel.notice", {}, h("h2", {}, "No hands yet"),
   h("p", {}, "Get some in one of these ways, then come back."),
@@ -74,7 +85,7 @@ export function handList(hands, seats = []) {
   const pot = (hand) => hand.pots.reduce((sum, one) => sum + Number(one.amount), 0);
   return grid([
     ["Hand", (hand) => [h("a.opens", { href: address("/hand", { id: hand.id }) }, hand.hand_id ?? hand.id.slice(0, 8)),
-      h("div.muted", {}, when(hand.time))]],
+      h("div.muted", {}, when(hand.time)), marks(hand)]],
     ["Game", (hand) => [stakes(hand), h("div.muted", {}, `${hand.site}, ${hand.seats.length} players`)], "wide"],
     ["Cards", (hand) => [cards(subject(hand)?.cards ?? []), h("div.muted.clip", {}, subject(hand)?.name)]],
     ["Board", (hand) => cards(hand.board), "wide"],
