@@ -155,8 +155,8 @@ def _describe(library: "Library", name: str) -> None:
         counts = [entry.evidence for entry in known]
         latest = datetime.fromtimestamp(max(entry.origin.time for entry in known), UTC)
         print(
-            f"  {printable(sheet)}: {plural(len(known), 'picture')}, seen {min(counts)} to {max(counts)} "
-            f"times; the latest learned {with_offset(latest)}"
+            f"  {printable(sheet)}: {plural(len(known), 'picture')}, "
+            f"seen {min(counts)} to {max(counts)} times; the latest learned {with_offset(latest)}"
         )
         texts = sorted({entry.text for entry in known})
         print(f"    {printable((' ' if len(texts[0]) > 1 else '').join(texts))}")

@@ -63,7 +63,11 @@ def terminal():
             parts.extend(iter(lambda: os.read(screen, 2**16), b""))
 
     (reader := threading.Thread(target=read)).start()
-    with open(device, "w", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file):
+    with (
+        os.fdopen(device, "w", encoding="utf-8") as file,
+        redirect_stdout(file),
+        redirect_stderr(file),
+    ):
         yield shown
     reader.join()
     os.close(screen)
