@@ -41,7 +41,12 @@ class _Command(TyperCommand):
     allow_extra_args = True
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        *_, given = self.make_parser(ctx).parse_args(list(args))
+        try:
+            *_, given = self.make_parser(ctx).parse_args(list(args))
+        except Exception as error:  # Typer exports no class for its usage errors
+            if hasattr(error, "message"):  # it may quote a file's name, taken for an option
+                error.message = printable(error.message)
+            raise
         for option, times in Counter(given).items():
             if times > 1 and not (option.multiple or getattr(option, "is_flag", False)):
                 ctx.fail(f"{option.opts[0]} is given more than once, and takes one value.")
