@@ -41,7 +41,7 @@ def is_first_after_the_blinds(hand):
 QUESTIONS = [
     (Filter(player="zoë"), seat_of),
     (Filter(player="Zoë", result="won"), lambda h: seat_of(h) and seat_of(h).net > 0),
-    (Filter(position="BB", did="3-bet", result="lost"), three_bets_from_the_big_blind),
+    (Filter(seat="any", position="BB", did="3-bet", result="lost"), three_bets_from_the_big_blind),
     (
         Filter(since="2026-01-10", until=date(2026, 1, 12)),
         lambda h: 10 <= h.time.day <= 12 and h.time.month == 1,
@@ -58,13 +58,13 @@ QUESTIONS = [
     (Filter(board="K k"), lambda h: [card[0] for card in h.board].count("K") > 1),
     (Filter(board="10♥"), lambda h: "Th" in h.board),
     (Filter(min_pot="20bb", max_pot=60), lambda h: 10 <= sum(pot.amount for pot in h.pots) <= 60),
-    (Filter(street="turn"), lambda h: len(h.board) > 3),
+    (Filter(seat="any", street="turn"), lambda h: len(h.board) > 3),
     (
-        Filter(category="flush,full house"),
+        Filter(seat="any", category="flush,full house"),
         lambda h: any(s.category in ("flush", "full house") for s in h.shown),
     ),
     (
-        Filter(cards="22+"),
+        Filter(seat="any", cards="22+"),
         lambda h: any(s.cards and s.cards[0][0] == s.cards[1][0] for s in h.seats),
     ),
     (
@@ -117,8 +117,9 @@ def test_hands_are_sorted_by_size_and_in_big_blinds_once_currencies_mix(tracker)
     zoe, nets = Filter(player="Zoë"), sorted(seat_of(h).net for h in HANDS if seat_of(h))
     assert [seat_of(h).net for h in tracker.hands(zoe, sort="lost", limit=5, offset=1)] == nets[1:6]
     assert [seat_of(h).net for h in tracker.hands(zoe, sort="won")] == nets[::-1]
-    with pytest.raises(RailbirdError, match="name a player"):
-        list(tracker.hands(sort="won"))
+    ((hand, seat),) = tracker.hands_with_seats(Filter(seat="any"), sort="won", limit=1)
+    best = max(one.net for each in HANDS for one in each.seats)
+    assert [one.net for one in hand.seats if one.seat == seat] == [best]
 
     def pots(which=Filter()):  # noqa: B008
         found = tracker.hands(which, sort="pot")
