@@ -2,7 +2,6 @@
 
 import io
 import re
-import tomllib
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -29,6 +28,7 @@ from glyphs.geometry import Pixels
 from glyphs.layout import Anchor, Layout, layout_fault
 from glyphs.section import Section
 from glyphs.shelf import SHIPPED, name_of, own_profiles, plain_name, shipped_profiles
+from glyphs.toml import parse_toml
 
 FORMAT = 1
 MAX_SHEET_PIXELS = 16_000_000
@@ -163,7 +163,7 @@ def _read_toml(files: Files, file: str, where: str, kind: type[T]) -> T:
     try:
         utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")  # Notepad's "Unicode"
         text = data.decode("utf-16" if utf16 else "utf-8-sig")
-        table = tomllib.loads(re.sub("\r\n?", "\n", text))
+        table = parse_toml(re.sub("\r\n?", "\n", text))
         if isinstance(table.get("format"), int) and table["format"] != FORMAT:
             raise ProfileError(
                 f"{path} is in format {table['format']!r}; this Railbird reads format {FORMAT}"

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 
 from glyphs.errors import RailbirdError
 from glyphs.home import railbird_home
+from glyphs.toml import parse_toml
 
 FORMAT = 1
 """Of a file that states none."""
@@ -37,7 +37,7 @@ def read_settings_file(known: Sequence[str]) -> tuple[Path, dict[str, Any]]:
     try:
         utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")  # Notepad's "Unicode"
         text = data.decode("utf-16" if utf16 else "utf-8-sig")
-        written = _underscored(tomllib.loads(re.sub("\r\n?", "\n", text)))
+        written = _underscored(parse_toml(re.sub("\r\n?", "\n", text)))
     except UnicodeError as error:
         raise RailbirdError(f"{path} is not UTF-8 text") from error
     except (ValueError, RecursionError) as error:

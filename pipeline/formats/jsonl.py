@@ -9,6 +9,7 @@ from decimal import Decimal
 import msgspec
 from msgspec.structs import replace
 
+from pipeline.formats.keys import misspelt_keys
 from pipeline.formats.values import (
     OtherGameError,
     UnreadableError,
@@ -16,12 +17,13 @@ from pipeline.formats.values import (
     read_cards,
     read_name,
     read_seat,
+    read_tournament,
 )
 from pipeline.poker.account import Account, Step
 from pipeline.poker.audit import audit
 from pipeline.poker.betting import POSTS
 from pipeline.poker.identity import named
-from pipeline.poker.records import KINDS, SCHEMA, Hand, Status
+from pipeline.poker.records import KINDS, SCHEMA, Hand, Status, to_json
 
 # A record begins a line, or in an array with its first key, whether or not the keys were sorted.
 _START = re.compile(r'^\{|\{\s*"(?:kind"\s*:\s*"hand"|schema"|actions")', re.MULTILINE)
@@ -46,12 +48,17 @@ def read_hand(text: str) -> Hand:
         if label.kind != Hand.kind and label.kind in KINDS:
             raise OtherGameError(f"a `{label.kind}` record, not a finished hand")
         claimed = msgspec.json.decode(text, type=Hand)
+        # As Railbird wrote it, a record has no key to look into.
+        written = {} if to_json(claimed) == text.encode() else msgspec.json.decode(text)
     except (ValueError, RecursionError) as error:
         raise UnreadableError(f"not a hand record: {error}") from error
     if len({seat.seat for seat in claimed.seats}) < len(claimed.seats):
         raise UnreadableError("a seat is listed twice")
 
-    proved = audit(account_of(claimed))
+    account = account_of(claimed)
+    for problem in misspelt_keys(written, claimed, frozenset({"kind"})):
+        account.doubt(problem)
+    proved = audit(account)
     hand = replace(
         proved,
         ended=_in_utc(claimed.ended),
@@ -87,7 +94,7 @@ def account_of(hand: Hand) -> Account:
         currency=read_name(hand.currency),
         limit=hand.limit,
         cap=_known(hand.cap),
-        tournament=hand.tournament,
+        tournament=read_tournament(hand.tournament),
         max_seats=hand.max_seats and read_seat(hand.max_seats),
         hero=hand.hero,
         button=hand.button and read_seat(hand.button),

@@ -18,8 +18,11 @@ from pipeline.poker.records import Hand
 BLOCK = 2**16
 """Bytes to feed at once. The first block decides the format."""
 LONGEST_HAND = 2**18  # characters; a long real hand has 20,000
+LONGEST_GAP = 2**22
+"""Characters in which no hand begins. After more, the rest of the file is not read."""
+_LONGEST_START = 2**12
 
-_SUMMARY = re.compile(r"^\W*PokerStars Tournament #\d", re.MULTILINE)
+_SUMMARY = re.compile(r"^[^\w\n]*PokerStars Tournament #\d", re.MULTILINE)
 _TRANSLATED = re.compile(r"\A\W*.{0,20}PokerStars.{0,30}\d{6}.*\d ?\D? ?/ ?\D?\d")
 
 
@@ -30,11 +33,13 @@ class Passage(NamedTuple):
     line: int
     format: Format
     text: str
+    zone: str = ""
+    """For a time that names none."""
 
 
 class _Syntax(NamedTuple):
     starts: Callable[[str], Iterable[int]]
-    read: Callable[[str], Audited]
+    read: Callable[[Passage], Audited]
     sign: re.Pattern[str]
     """Found in a hand of this format, but not in a file's preamble or in another format."""
     ending: str = ""
@@ -44,21 +49,23 @@ class _Syntax(NamedTuple):
 _SYNTAX = {
     Format.JSONL: _Syntax(
         jsonl.starts,
-        lambda text: Audited(jsonl.read_hand(text)),
+        lambda passage: Audited(jsonl.read_hand(passage.text)),
         re.compile(r'\A(?=.*"hand_id")(?=.*"schema"\s*:\s*\d)', re.S),
     ),
     Format.OHH: _Syntax(
-        ohh.starts, lambda text: audit_fully(ohh.read_hand(text)), re.compile(r'"ohh"\s*:\s*\{\s*"')
+        ohh.starts,
+        lambda passage: audit_fully(ohh.read_hand(passage.text)),
+        re.compile(r'"ohh"\s*:\s*\{\s*"'),
     ),
     Format.PHH: _Syntax(
         phh.starts,
-        lambda text: audit_fully(phh.read_hand(text)),
+        lambda passage: audit_fully(phh.read_hand(passage.text, passage.zone)),
         re.compile(r"""^[ \t]*variant[ \t]*=[ \t]*['"]""", re.MULTILINE),
         "\n\n",
     ),
     Format.POKERSTARS: _Syntax(
         heading.starts,
-        lambda text: audit_fully(pokerstars.read_hand(text)),
+        lambda passage: audit_fully(pokerstars.read_hand(passage.text, passage.zone)),
         re.compile(r"^[ \t]*(?:Table (?:ID )?'|\*\*\* HOLE CARDS)", re.MULTILINE),
         "\n",
     ),
@@ -69,7 +76,7 @@ def read_passage(passage: Passage) -> Audited:
     """Raises UnreadableError or OtherGameError."""
     if len(passage.text) > LONGEST_HAND:
         raise UnreadableError(f"the hand is longer than {LONGEST_HAND:,} characters")
-    return _SYNTAX[passage.format].read(passage.text)
+    return _SYNTAX[passage.format].read(passage)
 
 
 def read_hands(data: bytes) -> Iterator[Hand]:
@@ -83,18 +90,23 @@ def read_hands(data: bytes) -> Iterator[Hand]:
 
 
 class HistoryReader:
-    def __init__(self, file: str, head: bytes) -> None:
+    def __init__(self, file: str, head: bytes, zone: str = "") -> None:
         """`head` is the file's first block, which must be fed too."""
         self.format = _recognise(decoder_for(head).decode(head))
         self._file = file
+        self._zone = zone
         self._decoder = decoder_for(head)
         self._text = ""
         self._line = 1
         self._at_a_start = False
-        self._overlong = False
+        self._dropped = 0
+        """Characters of an overlong passage, which has been given already."""
 
     def feed(self, data: bytes) -> Iterator[Passage]:
-        """The hands that are known to be whole, because the next has begun."""
+        """The hands that are known to be whole, because the next has begun.
+
+        Raises UnreadableError if the rest of the file is not worth reading.
+        """
         return self._split(self._decoder.decode(data))
 
     def finish(self) -> Iterator[Passage]:
@@ -116,21 +128,24 @@ class HistoryReader:
         for start in _SYNTAX[self.format].starts(text):
             if start > taken:
                 yield from self._take(text[taken:start])
-            taken, self._at_a_start, self._overlong = start, True, False
-        if len(text) - taken > LONGEST_HAND + BLOCK:
-            yield from self._take(text[taken:-BLOCK])
-            taken, self._overlong = len(text) - BLOCK, True
+            taken, self._at_a_start, self._dropped = start, True, 0
+        if self._dropped or len(text) - taken > LONGEST_HAND + _LONGEST_START:
+            end = max(taken, len(text) - _LONGEST_START)
+            yield from self._take(text[taken:end])
+            taken, self._dropped = end, self._dropped + end - taken
+            if self._dropped > LONGEST_GAP:
+                raise UnreadableError(f"no hand begins in {LONGEST_GAP:,} characters")
         self._text = text[taken:]
 
     def _take(self, text: str) -> Iterator[Passage]:
         assert self.format is not None
-        if not self._overlong and (self._at_a_start or _SYNTAX[self.format].sign.search(text)):
+        if not self._dropped and (self._at_a_start or _SYNTAX[self.format].sign.search(text)):
             yield self._passage(text)
         self._line += text.count("\n")
 
     def _passage(self, text: str) -> Passage:
         assert self.format is not None
-        return Passage(self._file, self._line, self.format, text.rstrip() + "\n")
+        return Passage(self._file, self._line, self.format, text.rstrip() + "\n", self._zone)
 
 
 def why_no_history(head: bytes) -> str:

@@ -64,6 +64,11 @@ def caveats(hand: Hand) -> Iterator[str]:
             yield f"Unsure name: {name}, in seat {seat}, may be misspelt."
 
 
+def long_number(hand: Hand) -> int:
+    """Fifteen digits that no other hand has, for programs that tell hands apart by number."""
+    return 10**14 + int(hand.id, 16) % (9 * 10**14)
+
+
 def unnamed(seat: int) -> str:
     """Stands for a name that is not known."""
     return f"(seat {seat})"

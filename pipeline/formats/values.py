@@ -6,8 +6,11 @@ from datetime import UTC, datetime
 from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 
+from msgspec.structs import astuple
+
 from pipeline.poker.cards import DECK
 from pipeline.poker.money import MOST, UNITS
+from pipeline.poker.records import Tournament
 
 LONGEST_NAME = 200
 HIGHEST_SEAT = 99
@@ -79,6 +82,10 @@ def read_name(text: str) -> str:
     if text.isascii() and "\0" not in text:
         return text
     return unicodedata.normalize("NFC", _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", text))
+
+
+def read_tournament(stated: Tournament | None) -> Tournament | None:
+    return stated and Tournament(*[part and read_name(part) for part in astuple(stated)])
 
 
 def read_seat(number: int) -> int:

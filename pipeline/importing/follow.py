@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import IO
 
 from pipeline.formats.reader import BLOCK, HistoryReader, Passage, why_no_history
-from pipeline.importing.crew import encodable, read_all
+from pipeline.formats.values import UnreadableError
+from pipeline.importing.crew import read_all
 from pipeline.importing.importer import Importer
 from pipeline.importing.sources import cause_of, files_under, is_archive
 from pipeline.importing.summary import Verdict
@@ -49,6 +50,9 @@ class Follower:
                     self._finish(path)
             except FileNotFoundError:
                 continue
+            except UnreadableError as error:
+                del self._tails[path]
+                self._importer.remark(Verdict.FAILED, str(path), None, cause_of(error))
             except OSError as error:
                 self._importer.remark(Verdict.FAILED, str(path), None, cause_of(error))
         for path in self._tails.keys() - self._seen.keys():
@@ -65,7 +69,7 @@ class Follower:
                 if is_finished or is_archive(block):
                     yield from (None for _ in self._importer.read_file(path))
                     return
-                if (reader := HistoryReader(encodable(str(path)), block)).format is None:
+                if (reader := self._importer.reader_for(str(path), file, block)).format is None:
                     if len(block) == BLOCK:  # a shorter one may yet become a history
                         self._importer.remark(
                             Verdict.IGNORED, str(path), None, why_no_history(block)

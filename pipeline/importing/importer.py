@@ -1,11 +1,16 @@
 """Stores the hands of histories in batches, each batch whole or not at all."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Self
+from typing import IO, Self
 
+from pipeline.formats.decoding import decoder_for
+from pipeline.formats.pokerstars.times import GGPOKER_FILE, zone_from_name
 from pipeline.formats.reader import BLOCK, HistoryReader, Passage, why_no_history
+from pipeline.formats.values import UnreadableError
+from pipeline.formats.zones import UNDATED
 from pipeline.importing.crew import Crew, Reading, encodable
 from pipeline.importing.sources import READ_ERRORS, Source, cause_of, files_under, sources
 from pipeline.importing.summary import KEPT_REMARKS, ImportSummary, Remark, Verdict
@@ -15,6 +20,7 @@ from pipeline.store.rows import Derived
 _FIRST_BATCH, _FULL_BATCH = 250, 1500
 """Hands. Small batches get the helpers going; large ones cost the store less."""
 _BATCH_CHARACTERS = 2_500_000
+_MOST_REFUSED_IN_A_ROW = 10_000
 
 
 class Importer:
@@ -23,13 +29,17 @@ class Importer:
         store: HandStore,
         on_remark: Callable[[Remark], None] | None = None,
         helpers: int | None = None,
+        zone: str = "",
     ) -> None:
         self.summary = ImportSummary()
         self._store = store
+        self._zone = zone
         self._on_remark = on_remark
         self._crew = Crew(helpers)
         self._batch: list[Passage] = []
         self._heroes: Counter[str] = Counter()
+        self._refused_in_a_row: Counter[str] = Counter()
+        """By file."""
         self._characters = 0
         self._batch_size = _FIRST_BATCH
 
@@ -55,6 +65,16 @@ class Importer:
                 self.remark(Verdict.FAILED, source.name, None, source.trouble)
             else:
                 yield from self._read(source)
+
+    def reader_for(self, name: str, file: IO[bytes], head: bytes) -> HistoryReader:
+        """`head` is what has been read of the file."""
+        zone = self._zone
+        if not zone and GGPOKER_FILE.search(name) and file.seekable():
+            # The earliest hand is at one end. Four bytes are a whole character of any encoding.
+            file.seek(max(len(head), (file.seek(0, os.SEEK_END) - BLOCK) // 4 * 4))
+            zone = zone_from_name(name, decoder_for(head).decode(head + file.read(BLOCK)))
+            file.seek(len(head))
+        return HistoryReader(encodable(name), head, zone)
 
     def take(self, passages: Iterable[Passage]) -> None:
         for passage in passages:
@@ -87,7 +107,11 @@ class Importer:
             self._heroes.update(hand.hero for hand in hands if hand.hero)
             self.summary.hero = max(self._heroes, key=self._heroes.__getitem__, default=None)
             are_new = iter(self._store.add_derived(hands, more_to_come=True) if hands else ())
-            for (file, line, _, _), reading in zip(passages, readings, strict=True):
+            for (file, line, _, _, _), reading in zip(passages, readings, strict=True):
+                if isinstance(reading, dict) and Verdict.REFUSED in reading:
+                    self._refused_in_a_row[file] += 1
+                elif self._refused_in_a_row:
+                    self._refused_in_a_row.pop(file, None)
                 if isinstance(reading, dict):
                     verdict, cause = reading.popitem()
                     self.remark(verdict, file, line, cause)
@@ -97,29 +121,30 @@ class Importer:
                     self.summary.duplicate += 1
                 elif reading.verified:
                     self.summary.stored += 1
+                    for note in () if reading.hand.time else reading.hand.repairs:
+                        if note.startswith(UNDATED):
+                            self.remark(Verdict.UNDATED, file, line, note)
                 else:
                     self.remark(Verdict.PARTIAL, file, line, " ".join(reading.hand.problems))
 
     def _read(self, source: Source) -> Iterator[int]:
-        reader = None
-        for block in self._blocks(source):
-            if reader is None:
-                reader = HistoryReader(encodable(source.name), block)
-                if reader.format is None:
-                    self.remark(Verdict.IGNORED, source.name, None, why_no_history(block))
-                    return
-                self.summary.files += 1
-            self.take(reader.feed(block) if block else reader.finish())
-            yield source.progress()
-
-    def _blocks(self, source: Source) -> Iterator[bytes]:
-        """The last is empty, unless the file cannot be read to its end."""
         assert source.file is not None
         try:
-            while block := source.file.read(BLOCK):
-                yield block
-            yield b""
-        except READ_ERRORS as error:
+            block = source.file.read(BLOCK)
+            reader = self.reader_for(source.name, source.file, block)
+            if reader.format is None:
+                self.remark(Verdict.IGNORED, source.name, None, why_no_history(block))
+                return
+            self.summary.files += 1
+            while block:
+                self.take(reader.feed(block))
+                if self._refused_in_a_row[encodable(source.name)] > _MOST_REFUSED_IN_A_ROW:
+                    raise UnreadableError(f"over {_MOST_REFUSED_IN_A_ROW:,} hands in a row are bad")
+                yield source.progress()
+                block = source.file.read(BLOCK)
+            self.take(reader.finish())
+            yield source.progress()
+        except (*READ_ERRORS, UnreadableError) as error:
             self.remark(Verdict.FAILED, source.name, None, cause_of(error))
 
 

@@ -14,6 +14,8 @@ class Verdict(StrEnum):
     """A hand of another game."""
     REFUSED = "refused"
     """Not readable as a hand."""
+    UNDATED = "undated"
+    """Stored and proved, but its time could not be placed."""
     IGNORED = "ignored"
     """A file that is no history."""
     FAILED = "failed"
@@ -43,3 +45,5 @@ class ImportSummary(Struct):
     """The first thousand."""
     hero: str | None = None
     """The name from whose seat most of the hands were played, if they say."""
+    undated: int = 0
+    """Of those stored."""

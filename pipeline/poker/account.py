@@ -10,6 +10,7 @@ from pipeline.poker.records import UNKNOWN, Source, Tournament
 from pipeline.poker.rules import Limit
 
 _MOST_POSTS = 50
+_MOST_PROBLEMS = 10
 
 
 class DoubtError(Exception):
@@ -76,6 +77,11 @@ class Account(Struct, kw_only=True):
 
     def who(self, seat: int) -> str:
         return self.names.get(seat) or f"seat {seat}"
+
+    def doubt(self, problem: str) -> None:
+        """For a problem that every line of a file might have."""
+        if len(self.problems) < _MOST_PROBLEMS:
+            self.problems.append(problem)
 
     def post(self, seat: int, kind: Kind, chips: int) -> None:
         """Histories call a blind by its size, whoever posts it; the order tells them apart."""

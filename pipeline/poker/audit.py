@@ -47,7 +47,8 @@ def _readings(account: Account) -> Iterator[Account]:
         by_blinds = acting_order(account.stacks, posted[Kind.POST_SB][0] - 1, ())
         if by_blinds != acting_order(account.stacks, account.button, ()):
             repair = f"The blinds put the button at seat {by_blinds[-1]}, not {account.button}."
-            placings.insert(0, replace(account, button=by_blinds[-1], repairs=[repair]))
+            repairs = [*account.repairs, repair]
+            placings.insert(0, replace(account, button=by_blinds[-1], repairs=repairs))
     yield from placings
     if posted.get(Kind.POST_BB, (0, 0))[1] < (account.big_blind or 0):
         yield replace(placings[0], short_blind_lowers_price=not account.short_blind_lowers_price)

@@ -70,7 +70,8 @@ class Replay:
         posts = [post for post in account.posts if post[2]]
         if strangers := {post[0] for post in posts} - account.stacks.keys():
             raise DoubtError(f"{account.who(min(strangers))} posts without being dealt in.")
-        if len({post[:2] for post in posts}) < len(posts):
+        made = {(seat, Kind.POST_BB if k is Kind.POST_EXTRA else k) for seat, k, _ in posts}
+        if len(made) < len(posts):
             raise DoubtError("A player makes the same post twice.")
         order = acting_order(account.stacks, account.button, [post[:2] for post in posts])
         posts.sort(key=lambda p: (_POST_ORDER[p[1]], _straddle(p), order.index(p[0])))
@@ -91,7 +92,21 @@ class Replay:
             self.moves.append(move)
         if empty := [seat for seat, stack in stacks if not stack]:
             raise DoubtError(f"{account.who(empty[0])} is dealt in with no chips.")
+        self._check_blinds({kind: seat for seat, kind, _ in posts}, all_in)
         return state
+
+    def _check_blinds(self, posters: dict[Kind, int], all_in: set[int]) -> None:
+        """The pot does not show a lost post, if its player later raised."""
+        account = self._account
+        if Kind.POST_BB not in posters:
+            if not all_in:
+                raise DoubtError("Nobody posts the big blind.")
+        elif Kind.POST_SB not in posters and account.button is not None:
+            due, *others = acting_order(account.stacks, account.button, ())
+            if due == posters[Kind.POST_BB] and len(others) == 1:
+                (due,) = others
+            if due not in all_in and due != posters[Kind.POST_BB]:
+                raise DoubtError(f"{account.who(due)} does not post the small blind.")
 
     def _take(self, state: Betting, step: Step) -> tuple[Betting, Move]:
         if step.kind is Kind.FOLD:

@@ -49,6 +49,14 @@ def import_(
     watch: Annotated[
         bool, typer.Option("--watch", help="Keep reading as a client appends, until Ctrl-C.")
     ] = False,
+    zone: Annotated[
+        str | None,
+        typer.Option(
+            "--time-zone",
+            metavar="ZONE",
+            help="The time zone of hands that name none, such as Europe/Berlin, UTC+8 or local.",
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Store the hands of history files.
@@ -88,7 +96,7 @@ def import_(
         nullcontext() if watch else display.progress("Importing") as meter,
     ):
         summary = store.import_histories(
-            *paths, watch=watch, stop=stop, on_remark=tell, on_progress=show
+            *paths, watch=watch, stop=stop, on_remark=tell, on_progress=show, zone=zone
         )
     for verdict, count in () if as_json or watch else shown.items():
         if count > _SHOWN_OF_A_VERDICT:

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import msgspec
 
+from pipeline.formats.keys import misspelt_keys
 from pipeline.formats.ohh import schema
 from pipeline.formats.text import unnamed
 from pipeline.formats.values import (
@@ -19,21 +20,26 @@ from pipeline.formats.values import (
     read_cards,
     read_name,
     read_seat,
+    read_tournament,
 )
 from pipeline.poker.account import Account, Step
 from pipeline.poker.betting import BOARD_SIZE, POSTS, Kind, Street
+from pipeline.poker.money import SYMBOLS, amount
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN, Source, Tournament
 from pipeline.poker.rules import Limit
 
-CHIPS_CODE, PLAY_CODE, NO_CODE = "T$", "PM", "XXX"
-LIMIT_FLAG = "Pot_Limit_Preflop"
-
 _START = re.compile(r'(?:\{\s*)?"ohh"\s*:\s*')  # other keys may come before it
-_START_OR_ROUNDS = re.compile(rf'{_START.pattern}|(?P<rounds>"rounds"\s*:)')
+_START_OR_ROUNDS = re.compile(r'"(ohh|rounds)"\s*:')
 _KINDS = {name.lower(): kind for kind, name in schema.ACTIONS.items()}
 _LIMITS = {code: limit for limit, code in schema.BET_TYPES.items()}
-_CURRENCIES = {CHIPS_CODE: CHIPS, PLAY_CODE: PLAY_MONEY, "PLAY": PLAY_MONEY, NO_CODE: UNKNOWN}
+_CURRENCIES = {"T$": CHIPS, schema.NO_CURRENCY: UNKNOWN} | dict.fromkeys(
+    (schema.PLAY_MONEY, "PPC", "PM", "PLAY"), PLAY_MONEY
+)
+_LIMIT_FLAG = "Pot_Limit_Preflop"  # in what Railbird 0.1.0 exported
 _STREETS = {street.value: street for street in Street} | {schema.SHOWDOWN.lower(): None}
+_CARD_ACTIONS = {name.lower() for name in (schema.DEALT, schema.SHOWS, schema.MUCKS)}
+# One of the specification's own examples repeats the winnings as a payout.
+_NOT_PLAY = {"added chips", "sits down", "stands up", "payout"}
 _OUTSIDE_MONEY = {"add to pot", "added to pot", "player adjustment"}
 _WHOLE = re.compile(r"(\d{1,18})\.0+")
 # Some programs write every number with a point, even a seat's.
@@ -44,12 +50,14 @@ _decoder = json.JSONDecoder(
 
 def starts(text: str) -> Iterator[int]:
     """A second list of rounds also marks a hand: one whose own beginning is damaged."""
-    has_rounds = False
+    has_rounds, end = False, 0
     for match in _START_OR_ROUNDS.finditer(text):
-        is_rounds = match.lastgroup == "rounds"
-        if has_rounds or not is_rounds:
+        if match[1] == "ohh":
+            before = text[end : match.start()].rstrip()
+            yield end + len(before) - 1 if before.endswith("{") else match.start()
+        elif has_rounds:
             yield match.start()
-        has_rounds = is_rounds
+        has_rounds, end = match[1] == "rounds", match.end()
 
 
 def read_hand(text: str) -> Account:
@@ -63,10 +71,14 @@ def read_hand(text: str) -> Account:
         hand = msgspec.convert(fields, schema.Hand, strict=False)
     except msgspec.ValidationError as error:
         raise UnreadableError(str(error)) from error
+    except ArithmeticError:
+        raise UnreadableError("a number is out of range") from None
     except (ValueError, RecursionError) as error:
         raise UnreadableError(f"not valid JSON: {error}") from error
 
     account = _heading(hand)
+    for problem in misspelt_keys(fields, hand, schema.UNUSED_KEYS):
+        account.doubt(problem)
     seats = {str(player.id): read_seat(player.seat) for player in hand.players}
     if len(set(seats.values())) < len(hand.players):
         raise UnreadableError("two players have the same id or seat")
@@ -81,17 +93,25 @@ def read_hand(text: str) -> Account:
         street = _street(part)
         if street and (cards := _cards(part.cards)) and street is not Street.PREFLOP:
             _deal(account.boards, street, cards)
+        elif not street and _cards(part.cards) and _spelling(part.street) not in _STREETS:
+            account.doubt(f"Cards are dealt in {excerpt(part.street)}, which is no street.")
         for action in part.actions or ():
-            name = action.action = action.action.strip().lower()
-            if name in _KINDS or name in ("dealt cards", "shows cards", "mucks cards"):
-                _act(account, street or Street.RIVER, seat_of(action.player_id), action)
-            elif name in _OUTSIDE_MONEY and action.amount:
-                account.problems.append(f"Money that no bet explains is moved, by `{name}`.")
+            name = _name(action)
+            if name in _KINDS or name in _CARD_ACTIONS:
+                _act(account, street or Street.RIVER, seat_of(action.player_id), name, action)
+            elif name in _OUTSIDE_MONEY:
+                if action.amount:
+                    account.doubt(f"Money that no bet explains is moved, by `{name}`.")
+            elif name not in _NOT_PLAY:
+                account.doubt(f"The action {excerpt(action.action)} is not understood.")
 
     # Files list players who wait for a seat in the game, often without saying so.
     active = {step.seat for step in account.steps} | {post[0] for post in account.posts}
+    active |= account.holes.keys()
+    may_have_acted = bool(account.problems) or _lacks_an_action(hand)
     for player in hand.players:
-        if player.seat in active or player.seat in account.holes:
+        is_out = not may_have_acted if player.is_sitting_out is None else player.is_sitting_out
+        if player.seat in active or not is_out:
             named = player.name not in ("", unnamed(player.seat))
             account.names[player.seat] = read_name(player.name) if named else None
             account.stacks[player.seat] = exact(player.starting_stack)
@@ -128,20 +148,51 @@ def _heading(hand: schema.Hand) -> Account:
         table=read_name(str(hand.table_name or "")),
         hand_id=None if hand.game_number in (None, "") else read_name(str(hand.game_number)),
         time=_time(hand.start_date_utc),
-        limit=Limit.POT_LIMIT_PREFLOP if LIMIT_FLAG in (hand.flags or ()) else limit,
+        limit=Limit.POT_LIMIT_PREFLOP if _LIMIT_FLAG in (hand.flags or ()) else limit,
         cap=exact(bets.bet_cap or 0) or None,
         max_seats=hand.table_size and read_seat(hand.table_size),
         button=hand.dealer_seat and read_seat(hand.dealer_seat),
         small_blind=exact(hand.small_blind_amount or 0) or None,
         big_blind=exact(hand.big_blind_amount),
     )
-    code = read_name(hand.currency or NO_CODE).upper()
+    code = read_name(hand.currency or schema.NO_CURRENCY).upper()
     account.currency = _CURRENCIES.get(code, code)
     if hand.tournament or (hand.tournament is None and hand.tournament_info):
-        number = (hand.tournament_info or schema.TournamentInfo()).tournament_number
-        account.tournament = Tournament(read_name(str(number)) if number else None)
-        account.currency = CHIPS
+        info = hand.tournament_info or schema.TournamentInfo()
+        number = read_name(str(info.tournament_number or "")) or None
+        account.tournament, account.currency = Tournament(number, _buy_in(info)), CHIPS
+    if extras := hand.railbird:
+        if extras.hand_id is not msgspec.UNSET:
+            account.hand_id = extras.hand_id and read_name(extras.hand_id)
+        account.currency = read_name(extras.currency or account.currency)
+        account.limit = extras.limit or account.limit
+        account.tournament = read_tournament(extras.tournament) or account.tournament
     return account
+
+
+def _buy_in(info: schema.TournamentInfo) -> str | None:
+    """As PokerStars would print it."""
+    parts = [info.buyin_amount, info.bounty_fee_amount, info.fee_amount]
+    code = read_name(info.currency or schema.NO_CURRENCY).upper()
+    prices = [f"{SYMBOLS.get(code, '')}{amount(exact(part))}" for part in parts if part]
+    if not prices or code == schema.NO_CURRENCY:
+        return None
+    return "+".join(prices) + ("" if code in _CURRENCIES else f" {code}")
+
+
+def _lacks_an_action(hand: schema.Hand) -> bool:
+    """A gap in the numbers before the flop, where the only action of a player may have been."""
+    actions = (hand.rounds[0].actions or []) if hand.rounds else []
+    numbers = {action.action_number for action in actions if action.action_number is not None}
+    return bool(numbers) and max(numbers) - min(numbers) >= len(actions)
+
+
+def _name(action: schema.Action) -> str:
+    return action.action.strip().lower()
+
+
+def _spelling(street: str) -> str:
+    return re.sub(r"[\W_]", "", street).lower()
 
 
 def _time(text: str | None) -> datetime | None:
@@ -157,9 +208,8 @@ def _time(text: str | None) -> datetime | None:
 
 def _street(part: schema.Round) -> Street | None:
     """None for the showdown, and for a converter's own round with no betting in it."""
-    name = re.sub(r"[\W_]", "", part.street).lower()
-    has_betting = any(action.action.strip().lower() in _KINDS for action in part.actions or ())
-    if name not in _STREETS and has_betting:
+    name = _spelling(part.street)
+    if name not in _STREETS and any(_name(action) in _KINDS for action in part.actions or ()):
         raise UnreadableError(f"{excerpt(part.street)} is not a street of Hold'em")
     return _STREETS.get(name)
 
@@ -176,10 +226,10 @@ def _deal(boards: list[tuple[str, ...]], street: Street, cards: tuple[str, ...])
     boards.append((boards[0][:earlier] if boards else ()) + cards)
 
 
-def _act(account: Account, street: Street, seat: int, action: schema.Action) -> None:
+def _act(account: Account, street: Street, seat: int, name: str, action: schema.Action) -> None:
     if cards := _cards(action.cards):
         account.reveal(seat, cards)
-    kind = _KINDS.get(action.action)
+    kind = _KINDS.get(name)
     if kind in POSTS:
         in_place = kind is Kind.POST_SB and all(post[1] is not kind for post in account.posts)
         if in_place:  # some files list the big blind first
@@ -190,7 +240,7 @@ def _act(account: Account, street: Street, seat: int, action: schema.Action) -> 
         chips = exact(action.amount or 0)
         all_in = bool(action.is_allin and chips and kind is not Kind.FOLD)
         account.steps.append(Step(street, seat, kind, chips, all_in=all_in))
-    elif action.action == schema.MUCKS.lower():
+    elif name == schema.MUCKS.lower():
         account.mucked.add(seat)
 
 

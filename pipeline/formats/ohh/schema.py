@@ -4,10 +4,12 @@ Real files leave out keys that it requires, and quote numbers, so nearly everyth
 """
 
 from decimal import Decimal
+from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from pipeline.poker.betting import Kind
+from pipeline.poker.records import Tournament
 from pipeline.poker.rules import Limit
 
 VERSION = "1.4.6"
@@ -28,6 +30,11 @@ ACTIONS = {
     Kind.BET: "Bet",
     Kind.RAISE: "Raise",
 }
+PLAY_MONEY, NO_CURRENCY = "XPM", "XXX"
+UNUSED_KEYS = frozenset(
+    {"table_handle", "table_skin", "tournament_bounties", "tournament_rebuys", "display"}
+    | {"player_bounty", "bonus_amount", "contributed_rake"}
+)
 
 Cards = list[str] | str | None
 
@@ -81,8 +88,28 @@ class Pot(_Part, kw_only=True):
 
 
 class TournamentInfo(_Part, kw_only=True):
+    """Only the number, the currency and the amounts are read, so the rest may be anything."""
+
     tournament_number: str | int | None = None
-    name: str | None = None
+    name: Any = None
+    start_date_utc: Any = None
+    currency: str | None = None
+    buyin_amount: Decimal | None = None
+    fee_amount: Decimal | None = None
+    bounty_fee_amount: Decimal | None = None
+    initial_stack: Any = None
+    type: Any = None
+    flags: Any = None
+    speed: Any = None
+
+
+class Extras(_Part, kw_only=True):
+    """What the specification has no place for. Other programs pass over it."""
+
+    hand_id: str | UnsetType | None = UNSET
+    currency: str | None = None
+    limit: Limit | None = None
+    tournament: Tournament | None = None
 
 
 class Hand(_Part, kw_only=True):
@@ -103,8 +130,9 @@ class Hand(_Part, kw_only=True):
     small_blind_amount: Decimal | None = None
     big_blind_amount: Decimal
     ante_amount: Decimal | None = None
-    hero_player_id: int | str | None = None
+    hero_player_id: int | str | UnsetType | None = UNSET
     flags: list[str] | None = None
     players: list[Player]
     rounds: list[Round]
     pots: list[Pot] | None = None
+    railbird: Extras | None = None

@@ -1,22 +1,25 @@
 """A verified hand as an Open Hand History object."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import count
 
 import msgspec
 
+from pipeline.formats.buy_ins import parts_of
 from pipeline.formats.ohh import schema
-from pipeline.formats.ohh.read import CHIPS_CODE, LIMIT_FLAG, NO_CODE, PLAY_CODE
-from pipeline.formats.text import unnamed
+from pipeline.formats.text import long_number, unnamed
 from pipeline.formats.values import NO_TIME
 from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Kind, Street
+from pipeline.poker.money import amount
 from pipeline.poker.positions import button_of
-from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN, Hand
+from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN, Hand, Source, Tournament
 from pipeline.poker.rules import Limit
 
 _ZERO = Decimal(0)
-_CODES = {CHIPS: CHIPS_CODE, PLAY_MONEY: PLAY_CODE, UNKNOWN: NO_CODE}
+_CODES = {CHIPS: schema.PLAY_MONEY, PLAY_MONEY: schema.PLAY_MONEY, "SC": "XSC", "FPP": "XSC"}
+_UNIQUE_NUMBER = re.compile(r"[0-9]{7}")
 _encoder = msgspec.json.Encoder(decimal_format="number")
 
 
@@ -26,8 +29,17 @@ def write_hand(hand: Hand) -> str:
         "Run_It_Twice": hand.other_boards,
         "Cap": hand.cap,
         "Observed": hand.hero is None,
-        LIMIT_FLAG: hand.limit is Limit.POT_LIMIT_PREFLOP,
     }
+    start = (hand.time or NO_TIME).isoformat().replace("+00:00", "Z")
+    tournament = _tournament(hand.tournament, start) if hand.tournament else None
+    number, code = _game_number(hand), tournament.currency if tournament else _code(hand.currency)
+    implied = CHIPS if tournament else {schema.PLAY_MONEY: PLAY_MONEY}.get(code or "", code)
+    extras = schema.Extras(
+        hand_id=msgspec.UNSET if number == hand.hand_id else hand.hand_id,
+        currency=None if hand.currency in (implied, UNKNOWN) else hand.currency,
+        limit=hand.limit if hand.limit is Limit.POT_LIMIT_PREFLOP else None,
+        tournament=hand.tournament,
+    )
     antes = [action.chips for action in hand.actions if action.kind is Kind.POST_ANTE]
     body = schema.Hand(
         spec_version=schema.VERSION,
@@ -35,18 +47,16 @@ def write_hand(hand: Hand) -> str:
         network_name=hand.site,
         internal_version=str(hand.schema),
         tournament=bool(hand.tournament),
-        tournament_info=schema.TournamentInfo(tournament_number=hand.tournament.number or "")
-        if hand.tournament
-        else None,
-        game_number=hand.hand_id or "",
-        start_date_utc=(hand.time or NO_TIME).isoformat().replace("+00:00", "Z"),
+        tournament_info=tournament,
+        game_number=number,
+        start_date_utc=start,
         table_name=hand.table,
         game_type=schema.HOLDEM,
         bet_limit=schema.BetLimit(
             bet_type=schema.BET_TYPES.get(hand.limit, "NL"), bet_cap=hand.cap or _ZERO
         ),
         table_size=hand.max_seats or max(2, hand.seats[-1].seat),
-        currency=_CODES.get(hand.currency, hand.currency),
+        currency=code,
         dealer_seat=button_of(hand),
         small_blind_amount=hand.small_blind or _ZERO,
         big_blind_amount=hand.big_blind,
@@ -59,18 +69,50 @@ def write_hand(hand: Hand) -> str:
                 seat=seat.seat,
                 name=seat.name or unnamed(seat.seat),
                 starting_stack=seat.stack or _ZERO,
+                is_sitting_out=False,
             )
             for seat in hand.seats
         ],
         rounds=list(_rounds(hand)),
         pots=list(_pots(hand)),
+        railbird=None if extras == schema.Extras() else extras,
     )
-    for number, part in enumerate(body.rounds):
-        part.id = number
+    for place, part in enumerate(body.rounds):
+        part.id = place
     actions = (action for part in body.rounds for action in part.actions or ())
-    for action, number in zip(actions, count(1)):
-        action.action_number = number
+    for action, place in zip(actions, count(1)):
+        action.action_number = place
     return _encoder.encode({"ohh": body}).decode() + "\n\n"
+
+
+def _game_number(hand: Hand) -> str:
+    """Unique on the site. A client's short numbers begin again with every game."""
+    if hand.hand_id and hand.source is not Source.ARENA and _UNIQUE_NUMBER.search(hand.hand_id):
+        return hand.hand_id
+    return str(long_number(hand))
+
+
+def _code(currency: str) -> str:
+    code = _CODES.get(currency, currency)
+    return code if re.fullmatch("[A-Z]{3}", code) else schema.NO_CURRENCY
+
+
+def _tournament(tournament: Tournament, time: str) -> schema.TournamentInfo:
+    """A hand does not tell its tournament's start, stack, size or speed, which are required."""
+    buy_in = parts_of(tournament.buy_in or "")
+    return schema.TournamentInfo(
+        tournament_number=tournament.number or "",
+        name=" ".join(filter(None, (tournament.buy_in, "Tournament", tournament.number))),
+        start_date_utc=time,
+        currency=_code(buy_in.currency if buy_in else UNKNOWN),
+        buyin_amount=amount(buy_in.prize if buy_in else 0),
+        fee_amount=amount(buy_in.fee if buy_in else 0),
+        bounty_fee_amount=amount(buy_in.bounty if buy_in else 0),
+        initial_stack=0,
+        type="MTT",
+        flags=["Bounty"] if buy_in and buy_in.bounty else [],
+        speed={"type": "Normal", "round_time": 0},
+    )
 
 
 def _rounds(hand: Hand) -> Iterator[schema.Round]:

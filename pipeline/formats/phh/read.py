@@ -1,15 +1,16 @@
 """One PHH hand to its account. Keys that begin with an underscore are Railbird's own."""
 
 import re
-import tomllib
 from collections.abc import Iterator
-from datetime import UTC, datetime, time
+from datetime import datetime, time
 from decimal import Decimal
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from glyphs.toml import parse_toml
+from pipeline.formats.keys import misspelt_keys
 from pipeline.formats.values import (
     OtherGameError,
     UnreadableError,
@@ -18,8 +19,9 @@ from pipeline.formats.values import (
     read_cards,
     read_name,
     read_seat,
+    read_tournament,
 )
-from pipeline.formats.zones import zone_named
+from pipeline.formats.zones import is_zone, to_utc, unknown_zone
 from pipeline.poker.account import Account, Step
 from pipeline.poker.betting import BOARD_SIZE, Kind, Street
 from pipeline.poker.money import CURRENCIES
@@ -32,6 +34,10 @@ _VARIANTS = {"NT": Limit.NO_LIMIT, "FT": Limit.FIXED_LIMIT, "PT": Limit.POT_LIMI
 _STREETS = {size: street for street, size in BOARD_SIZE.items()}
 _STATED = re.compile(r" (adds|raises to) ([\d.]+)")
 _PLAYER = re.compile(r"p([1-9][0-9]?)")
+_UNUSED_KEYS = frozenset(
+    {"variant", "big_bet", "bring_in", "author", "url", "address", "city", "region", "postal_code"}
+    | {"country", "level", "time_limit", "time_banks"}
+)
 
 
 class _Fields(Struct):
@@ -51,7 +57,7 @@ class _Fields(Struct):
     day: int | None = None
     clock: Any = msgspec.field(default=None, name="time")
     time_zone: str = ""
-    time_zone_abbreviation: str = "UTC"
+    time_zone_abbreviation: str = ""
     currency: str | None = None
     currency_symbol: str | None = None
     seats: list[int] | None = None
@@ -78,10 +84,10 @@ def starts(text: str) -> Iterator[int]:
     return (match.start() for match in _SECTION.finditer(text))
 
 
-def read_hand(text: str) -> Account:
+def read_hand(text: str, zone: str) -> Account:
     try:
-        table = tomllib.loads(_SECTION.sub("", text, 1), parse_float=Decimal)
-    except (ValueError, RecursionError) as error:
+        table = parse_toml(_SECTION.sub("", text, 1), parse_float=Decimal)
+    except ValueError as error:
         raise UnreadableError(f"not valid TOML: {error}") from error
     if not isinstance(variant := table.get("variant"), str):
         raise UnreadableError("`variant` is missing")
@@ -100,6 +106,9 @@ def read_hand(text: str) -> Account:
             raise UnreadableError(f"`{name}` has {len(listed)} entries for {count} players")
     seats = _seats(fields, count)
     account = _heading(fields, seats, fields._limit or _VARIANTS[variant])
+    for problem in misspelt_keys(table, fields, _UNUSED_KEYS):
+        account.doubt(problem)
+    _date(account, fields, zone)
     _post(account, fields, seats)
     _play(account, fields.actions, seats)
     account.boards += [read_cards(board) for board in fields._other_boards]
@@ -125,11 +134,10 @@ def _heading(fields: _Fields, seats: list[int], limit: Limit) -> Account:
         site=read_name(fields.venue or UNKNOWN),
         table=read_name(str(fields.table) or fields.event[:200]),
         hand_id=None if fields.hand is None else read_name(str(fields.hand)),
-        time=_time(fields),
         currency=read_name(currency or UNKNOWN),
         limit=limit,
         cap=None if fields._cap is None else exact(fields._cap),
-        tournament=fields._tournament,
+        tournament=read_tournament(fields._tournament),
         max_seats=fields.seat_count and read_seat(fields.seat_count),
         hero=fields._hero,
         button=seats[-1] if fields._button is None else read_seat(fields._button),
@@ -139,16 +147,19 @@ def _heading(fields: _Fields, seats: list[int], limit: Limit) -> Account:
     )
 
 
-def _time(fields: _Fields) -> datetime | None:
+def _date(account: Account, fields: _Fields, given: str) -> None:
     if not (fields.year and fields.month and fields.day):
-        return None
-    zone = zone_named(fields.time_zone or fields.time_zone_abbreviation)
+        return
     try:
         day = datetime(fields.year, fields.month, fields.day)
-        clock = time.fromisoformat(str(fields.clock or "00:00"))
-        return datetime.combine(day, clock, zone).astimezone(UTC)
+        clock = datetime.combine(day, time.fromisoformat(str(fields.clock or "00:00")))
     except (ValueError, OverflowError) as error:
         raise UnreadableError(f"the date or time is wrong: {error}") from error
+    names = filter(None, (f"{clock:%z}", fields.time_zone, fields.time_zone_abbreviation))
+    written = max(names, key=is_zone, default="")
+    account.time = to_utc(clock.replace(tzinfo=None), written, given if written else given or "UTC")
+    if account.time is None:
+        account.repairs.append(unknown_zone(written))
 
 
 def _post(account: Account, fields: _Fields, seats: list[int]) -> None:
@@ -209,7 +220,9 @@ def _play(account: Account, actions: list[str], seats: list[int]) -> None:
                 street = _STREETS.get(len(board), street)
             case [player, "sm"]:
                 account.mucked.add(seat_of(player))
-            case [_, "sm", "-"] | []:
+            case [player, "sm", "-"]:
+                seat_of(player)
+            case []:
                 pass
             case ["d", "dh", player, cards]:  # which may come one at a time
                 seat = seat_of(player)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl
 
+from pipeline.formats.buy_ins import read_buy_in
+from pipeline.formats.pokerstars.times import TIME, read_time
 from pipeline.formats.values import (
     NO_TIME,
     OtherGameError,
@@ -15,7 +16,7 @@ from pipeline.formats.values import (
     read_amount,
     read_name,
 )
-from pipeline.formats.zones import zone_named
+from pipeline.formats.zones import LOCAL, UNDATED, unknown_zone
 from pipeline.poker.account import Account
 from pipeline.poker.money import CURRENCIES
 from pipeline.poker.records import CHIPS, PLAY_MONEY, Source, Tournament
@@ -42,11 +43,8 @@ _TITLE = re.compile(
 )
 _LETTER = re.compile(r"[^\W_]")
 _ROOMS = {"pokerstars": SITE, "poker": "GGPoker"}
-_TOURNAMENT = re.compile(
-    r"Tournament #(\w+),? *(?:Table #\d+, )?"
-    r"((?:Rs\. |[^ ])*[\d+][^ ,]*(?: (?-i:[A-Z]{2,3})\b)?|Freeroll)?",
-    re.IGNORECASE,
-)
+_TOURNAMENT = re.compile(r"Tournament #(\w+),? *(?:Table #\d+, )?", re.IGNORECASE)
+_MIXED = re.compile(r"(?:Mixed|HORSE|HOSE|8-Game)\b.*\($", re.IGNORECASE)
 _HOLDEM = re.compile(
     r"(?:Hold['’ ]?em|NLH) \(?(?:Fixed )?(" + "|".join(LIMITS.values()) + ")", re.I | re.ASCII
 )
@@ -56,8 +54,8 @@ _MONEY = r"((?:[^\d\s(),/]{1,4} ?)?)(\d[\d.,]*)(?: ?([€$£]))?"
 _STAKES = re.compile(rf"[(,] ?{_MONEY} ?/ ?{_MONEY}([^)]*)\)")
 _CAP = re.compile(r"(\d[\d.,]*) Cap")
 _CODE = re.compile(r"\b[A-Z]{3}\b")
-_TIME = re.compile(r"(\d{4})[/-](\d\d?)[/-](\d\d?)[ -]+(\d\d?):(\d\d)(?::(\d\d))?(?: \(?([A-Z]+))?")
-_TABLE = re.compile(r"Table (?:ID )?'(.*)'(.*)")
+_CLOCK = re.compile(r"\d:\d")
+_TABLE = re.compile(r"Table (?:ID )?(?:'(.*)'|(.+?)(?= \d\d?-max| Seat #\d))(.*)")
 _MAX_SEATS = re.compile(r"(\d\d?)-[Mm]ax")
 _BUTTON = re.compile(r"Seat #(\d\d?) is the button")
 
@@ -85,25 +83,32 @@ def _title_in(line: str) -> int | None:
     """A client that crashed leaves the next heading in the middle of a line."""
     line = line.replace("\xa0", " ")
     if (glued := line.partition("{")[0].find(SITE)) > 0:
-        is_whole = _TITLE.match(line, glued) and _TIME.search(line, glued)
+        is_whole = _TITLE.match(line, glued) and TIME.search(line, glued)
         if is_whole and " said, " not in line[:glued] and "in chips" not in line[glued:]:
             return glued
     first = _LETTER.search(line)
     return first.start() if first and _TITLE.match(line, first.start()) else None
 
 
-def read_title(line: str) -> Account:
+def read_title(line: str, zone: str) -> Account:
+    """`zone` is for a time that names none, or none that is known."""
     if len(line) > _LONGEST_LINE or not (title := _TITLE.match(line.replace("\xa0", " "))):
         raise UnreadableError(MISSING)
     room, number, club, rest = title.groups()
-    dated = first.start() if (first := _TIME.search(rest)) else len(rest)
+    dated = first.start() if (first := TIME.search(rest)) else len(rest)
     account = Account(
         source=Source.POKERSTARS,
         site=_ROOMS.get(room.lower(), room),
         hand_id=number,
         **_game(rest[:dated]),
-        time=_time(rest[dated:]),
     )
+    if times := TIME.findall(rest, dated):
+        time = read_time(times, zone, LOCAL if account.site == _ROOMS["poker"] else "ET")
+        account.time = None if time == NO_TIME else time
+        if time is None:
+            account.repairs.append(unknown_zone(times[0][-1]))
+    elif _CLOCK.search(rest):
+        account.repairs.append(f"{UNDATED} the heading has no date as year/month/day.")
     if club and club.startswith(CLUB):
         _restore(account, dict(parse_qsl(club[len(CLUB) :], keep_blank_values=True)))
     return account
@@ -121,6 +126,7 @@ def _game(text: str) -> dict[str, Any]:
         raise UnreadableError(f"no stakes can be read in {excerpt(text.strip(' -'))}")
     if not game:
         name = _TOURNAMENT.sub("", text[: stakes.start()]).partition(" - Level")[0]
+        name = name.removeprefix(read_buy_in(name) or "")
         raise OtherGameError(name.strip(" -(") or "another game")
 
     limit = next(limit for limit, words in LIMITS.items() if words.casefold() == game[1].casefold())
@@ -138,7 +144,8 @@ def _game(text: str) -> dict[str, Any]:
     if not (tournament := _TOURNAMENT.search(text)):
         return fields
     level = _LEVEL.search(text)
-    number, buy_in = (part and read_name(part) for part in tournament.groups())
+    event = _MIXED.sub("", text[tournament.end() : game.start()]).strip(" -,")
+    number, buy_in = read_name(tournament[1]), read_name(read_buy_in(event) or "") or None
     return fields | {
         "currency": CHIPS,
         "tournament": Tournament(number, buy_in, level and level[1]),
@@ -148,12 +155,12 @@ def _game(text: str) -> dict[str, Any]:
 def read_table(account: Account, line: str) -> bool:
     if not (table := _TABLE.fullmatch(line)):
         return False
-    account.table = read_name(table[1])
-    if seats := _MAX_SEATS.search(table[2]):
+    account.table = read_name(table[1] or table[2] or "")
+    if seats := _MAX_SEATS.search(table[3]):
         account.max_seats = int(seats[1])
-    if button := _BUTTON.search(table[2]):
+    if button := _BUTTON.search(table[3]):
         account.button = int(button[1])
-    if "(Play Money)" in table[2] and not account.tournament and account.currency != CHIPS:
+    if "(Play Money)" in table[3] and not account.tournament and account.currency != CHIPS:
         account.currency = PLAY_MONEY
     return True
 
@@ -162,24 +169,3 @@ def _restore(account: Account, kept: dict[str, str]) -> None:
     account.site = read_name(kept.get("site", account.site))
     account.currency = read_name(kept.get("currency", account.currency))
     account.hand_id = read_name(kept.get("hand", account.hand_id or "")) or None
-
-
-def _time(text: str) -> datetime | None:
-    """The local time comes with Eastern time in brackets, which is the more dependable."""
-    found = sorted(_TIME.findall(text), key=lambda time: (time[6] != "UTC", time[6] != "ET"))
-    if not found:
-        return None
-    time = _in_utc(found[0])
-    # When the clocks go back an hour comes twice, and the local time says which is meant.
-    if len(found) > 1 and (again := _in_utc(found[0], fold=1)) != time:
-        time = again if again == _in_utc(found[1]) else time
-    return None if time == NO_TIME else time
-
-
-def _in_utc(written: tuple[str, ...], fold: int = 0) -> datetime:
-    year, month, day, hour, minute, second = [int(part or 0) for part in written[:6]]
-    zone = zone_named(written[6] or "ET")
-    try:
-        return datetime(year, month, day, hour, minute, second, 0, zone, fold=fold).astimezone(UTC)
-    except (ValueError, OverflowError):
-        raise UnreadableError(f"{year}/{month}/{day} {hour}:{minute:02} is not a time") from None

@@ -1,12 +1,13 @@
-"""One hand's text to its account. Lines that say nothing about cards or chips are passed over."""
+"""One hand's text to its account. A line of the play that is not understood is a problem."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.formats.pokerstars.heading import read_table, read_title
+from pipeline.formats.pokerstars.notices import is_notice
 from pipeline.formats.text import unnamed
-from pipeline.formats.values import UnreadableError, read_amount, read_cards, read_name
+from pipeline.formats.values import UnreadableError, excerpt, read_amount, read_cards, read_name
 from pipeline.poker.account import Account, Step
 from pipeline.poker.betting import Kind, Street
 from pipeline.poker.rules import Limit
@@ -17,15 +18,17 @@ _LONGEST_LINE = 1000
 _A = r"((?:Rs\.\s?|[A-Z]{0,2}[^\w\s.,()\[\]+-]\s?)?\d(?:[\d.,\xa0]*\d)?(?:\s?[€$£])?)"
 _SEAT = re.compile(rf"Seat (\d\d?): (.+) \({_A}(?: in chips)?(?:, [^()]*)?\)([^()]*(?:\(.*\))?)")
 _AWAY = re.compile("sitting out|out of hand")
-_STREET = re.compile(r"\*\*\* (?:(FIRST|SECOND|THIRD) )?(FLOP|TURN|RIVER) ([^\[]{0,4}\[.*)")
+_STREET = re.compile(r"\*\*\* (?:(FIRST|SECOND|THIRD) )?(FLOP|TURN|RIVER) ([^\[]{0,4}\[[^:]*)")
 _SHOWDOWN = re.compile(r"\*\*\* (?:(FIRST|SECOND|THIRD) )?SHOW ?DOWN \*\*\*")
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
 _SPEECH = re.compile(
-    rf"(folds|checks|calls|bets|raises|straddles?|shows|mucks|doesn't show|posts[a-z &]*?)"
+    rf"(folds|checks|calls|bets|raises|straddles?|shows|mucks|doesn't show"
+    r"|posts(?: (?:the|an?|small|big|&|and|blinds?|ante|dead|missed|straddle|button))*)"
     rf"(?: {_A})?(?: to {_A})?(?: \[([^\]]*)\])?"
     r"(?P<all_in> and is all.in| and has reached the .* cap)?(?: hand| cards| \(.*\))?"
 )
 _DEALT = re.compile(r"Dealt to (.+) \[([^\]]*)\]")
+_TWO_CARDS = re.compile(r"\[([2-9TJQKA][cdhs] [2-9TJQKA][cdhs])\]")
 _RETURNED = re.compile(rf"Uncalled bet \({_A}\) returned to (.+)")
 _COLLECTED = re.compile(rf"(.+) collected \(?{_A}\)? from (?:the )?(main |side )?pot(?:-(\d\d?))?")
 _CASHED_OUT = re.compile(rf"(.+) cashed out the hand for {_A}(?: \| Cash Out Fee {_A})?")
@@ -68,12 +71,13 @@ class _Speech(NamedTuple):
     all_in: bool
 
 
-def read_hand(text: str) -> Account:
+def read_hand(text: str, zone: str) -> Account:
     if "\xa0in\xa0chips" in text:  # copied from a web page
         text = text.replace("\xa0", " ")
     lines = [line for raw in text.split("\n") if (line := raw.strip(" \t\xa0"))]
-    reader = _Reader(read_title(lines[0]))
-    reader.read([line for line in lines[1:] if len(line) <= _LONGEST_LINE])
+    reader = _Reader(read_title(lines[0], zone))
+    # Cut short, a long line can still be chat, but nothing else.
+    reader.read([line if len(line) <= _LONGEST_LINE else line[:300] + "…" for line in lines[1:]])
     return reader.account
 
 
@@ -83,6 +87,8 @@ def _speech(text: str) -> _Speech | None:
         return None
     verb, chips, total, cards, all_in = match.groups()
     if not (chips or total) and verb.startswith(("calls", "bets", "raises", "posts", "straddle")):
+        return None
+    if (chips or total) and verb in ("folds", "checks", "shows", "mucks", "doesn't show"):
         return None
     return _Speech(
         verb,
@@ -108,6 +114,7 @@ class _Reader:
         self._risks: dict[int, int] = {}
         self._showed: set[int] = set()
         self._dealt_to: list[int] = []
+        self._dealt_unseen: set[int] = set()
         self._summary: dict[int, str] = {}
 
     def read(self, lines: list[str]) -> None:
@@ -133,7 +140,7 @@ class _Reader:
         if not seats:
             raise UnreadableError("no seats are listed")
         if account.total_pot is None:
-            account.problems.append("The text stops before the hand's summary.")
+            account.problems.insert(0, "The text stops before the hand's summary.")
         self._finish()
 
     def _sit(self, number: str, name: str, stack: str, remark: str) -> None:
@@ -171,9 +178,11 @@ class _Reader:
         account, seats = self.account, self._seats
         if line in _HEADINGS:
             return
-        if line.startswith("*** ") and not speaker and (street := _STREET.match(line)):
+        if line.startswith("*** ") and not speaker and (street := _STREET.fullmatch(line)):
             self._street = _STREETS[street[2]]
             self._deal(street[1], " ".join(_BRACKETS.findall(street[3])))
+        elif line.startswith("Dealt to ") and line[9:] in seats:
+            self._dealt_unseen.add(seats[line[9:]])
         elif (match := _DEALT.fullmatch(line)) and match[1] in seats:
             self._dealt_to.append(seats[match[1]])
             account.reveal(seats[match[1]], read_cards(match[2]))
@@ -197,12 +206,17 @@ class _Reader:
                 _add(self._risks, seats[speaker], read_amount(match[2]))
         elif speaker in seats and _SIDE_BET.search(rest):
             account.problems.append(f"{read_name(speaker)} has a side bet that cannot be read.")
-        elif ' said, "' in speaker:
+        elif is_notice(line, seats):
             return
-        elif speaker and (speech := _speech(rest)) and (speech.kind or speech.chips):
+        elif speaker and _speech(rest):
             account.problems.append(f"{read_name(speaker[:60])} acts, but has no seat.")
         elif line.rstrip(".").lower() == "hand cancelled":
             account.problems.append("The hand was cancelled.")
+        else:
+            self._not_understood(line)
+
+    def _not_understood(self, line: str) -> None:
+        self.account.doubt(f"The line {excerpt(line)} is not understood.")
 
     def _deal(self, run: str | None, text: str) -> None:
         number, cards = RUNS.index(run) if run else 0, read_cards(text)
@@ -224,6 +238,8 @@ class _Reader:
                 if "[" in rest and (cards := _SUMMARY_CARDS.search(rest)):
                     account.reveal(seat, read_cards(cards[2]))
                     (self._showed if cards[1] == "showed" else account.mucked).add(seat)
+                elif "[" in rest:
+                    self._check_for_lost_cards(line)
             elif account.total_pot is None and (match := _TOTAL.match(line)):
                 account.total_pot = read_amount(match[1])
                 account.pots_after_rake = list(map(read_amount, _NAMED_POT.findall(line)))
@@ -231,6 +247,14 @@ class _Reader:
                 account.rake = sum(map(read_amount, fees)) if fees else None
             elif match := _BOARD.fullmatch(line):
                 self._deal(match[1], match[2])
+            else:
+                self._check_for_lost_cards(line)
+
+    def _check_for_lost_cards(self, line: str) -> None:
+        """The summary repeats the play in many wordings, but only it gives mucked cards."""
+        known = {card for hole in self.account.holes.values() for card in hole}
+        if any(not known.issuperset(cards.split()) for cards in _TWO_CARDS.findall(line)):
+            self._not_understood(line)
 
     def _finish(self) -> None:
         account = self.account
@@ -243,6 +267,9 @@ class _Reader:
             if (won := self._collected.pop(seat, 0)) < risk:
                 account.problems.append(f"{account.who(seat)} pays back more than was won.")
             account.cash_out(seat, max(0, won - risk), 0)
+        for seat, text in self._summary.items():
+            if "cashed out)" in text and seat not in account.cash_outs:
+                account.doubt(f"{account.who(seat)} cashes out, but no amount is given.")
         account.collected = self._collected
         self._payments.sort(key=lambda payment: payment[0])
         account.payments = [payment[1:] for payment in self._payments]
@@ -256,9 +283,9 @@ class _Reader:
                 account.small_blind = chips  # the heading does not give it
         # A tournament deals in those who sit out; a cash game does not.
         active = {step.seat for step in account.steps} | {post[0] for post in account.posts}
-        for seat in account.stacks.keys() - active:
+        for seat in account.stacks.keys() - active - self._dealt_unseen - account.holes.keys():
             said = self._summary.get(seat, "")
-            if seat in self._away or (self._summary and "folded" not in said):
+            if (seat in self._away or self._summary) and "folded" not in said:
                 del account.stacks[seat]
 
 

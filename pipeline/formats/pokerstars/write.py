@@ -9,9 +9,9 @@ from urllib.parse import urlencode
 from pipeline.formats.pokerstars.describe import describe
 from pipeline.formats.pokerstars.heading import CLUB, LIMITS, SITE
 from pipeline.formats.pokerstars.read import RUNS
-from pipeline.formats.text import distinct_names, printable, street_totals
+from pipeline.formats.text import distinct_names, long_number, printable, street_totals
 from pipeline.formats.values import NO_TIME
-from pipeline.formats.zones import zone_named
+from pipeline.formats.zones import EASTERN
 from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Kind, Street
 from pipeline.poker.money import SYMBOLS
 from pipeline.poker.positions import button_of
@@ -49,7 +49,9 @@ class _Writer:
         yield self._title()
         size = hand.max_seats or max(2, *self._names)
         table = printable(hand.table) or "Table"
-        yield f"Table '{table}' {size}-max Seat #{self._button} is the button"
+        is_play = hand.currency in (PLAY_MONEY, CHIPS) and not hand.tournament
+        mark = " (Play Money)" if is_play else ""
+        yield f"Table '{table}' {size}-max{mark} Seat #{self._button} is the button"
         for seat in hand.seats:
             yield f"Seat {seat.seat}: {self._names[seat.seat]} ({self._money(seat.stack)} in chips)"
         yield from self._posts()
@@ -68,7 +70,7 @@ class _Writer:
         assert hand.big_blind is not None
         number = hand.hand_id or ""
         if not _UNIQUE_NUMBER.fullmatch(number):  # trackers tell hands apart by number alone
-            kept["hand"], number = number, str(10**14 + int(hand.id, 16) % (9 * 10**14))
+            kept["hand"], number = number, str(long_number(hand))
         if hand.site != SITE:
             kept["site"] = hand.site
         has_code = bool(re.fullmatch("[A-Z]{3}", hand.currency)) and not hand.tournament
@@ -86,7 +88,7 @@ class _Writer:
         if hand.tournament:
             game = _tournament(hand.tournament, game)
         time = hand.time or NO_TIME
-        eastern = time.astimezone(zone_named("ET")) if time.year > 1 else time
+        eastern = time.astimezone(EASTERN) if time.year > 1 else time
         return (
             f"{SITE} Hand #{number}: {club}{' ' * (not hand.tournament)}{game} ({stakes}) - "
             f"{time:%Y/%m/%d %H:%M:%S} UTC [{eastern:%Y/%m/%d %H:%M:%S} ET]"
@@ -223,7 +225,7 @@ class _Writer:
 
 def _tournament(tournament: Tournament, game: str) -> str:
     number = re.sub(r"\W", "", tournament.number or "") or "0"
-    buy_in = re.sub(r"[^\w$€£₹¥+. ]", "", tournament.buy_in or "")
+    buy_in = re.sub(r"[^\w$€£₹¥₩₽+., ]", "", tournament.buy_in or "")
     level = re.sub(r"\W", "", tournament.level or "")
     return f"Tournament #{number}, {f'{buy_in} ' * bool(buy_in)}{game} - Level {level or 'I'}"
 
