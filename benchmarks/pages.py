@@ -49,7 +49,7 @@ def measure_pages(home):
     settings, opener, slowest = Settings(home), build_opener(ProxyHandler({})), 0
     with (
         running_hub(settings, workers=0) as hub,
-        serving_dashboard(Backend(settings, hub.store, hub.client), port=0) as address,
+        serving_dashboard(Backend(settings, hub.store), port=0) as address,
     ):
 
         def get(path, **query):

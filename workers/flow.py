@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from pipeline.poker.records import BettingRecord
 from pipeline.streams import frames, keys, records
-from pipeline.streams.connection import Client, Entry, entry_order
+from pipeline.streams.connection import Client, Entry, entry_order, now_ms
 from pipeline.streams.tiles import CorruptFrameError
 from workers.stages import Stage
 from workers.status import PipelineStatus
@@ -34,8 +34,7 @@ class Flow(Struct):
 
 
 def flow(client: Client, status: PipelineStatus) -> Flow:
-    seconds, micros = client.time()
-    now_ms, done = seconds * 1000 + micros // 1000, client.hgetall(keys.METERS)
+    time_ms, done = now_ms(client), client.hgetall(keys.METERS)
     tables = frames.tables(client)
     waiting = {
         Stage.OCR: sum(table.frames_waiting for table in status.tables),
@@ -45,17 +44,17 @@ def flow(client: Client, status: PipelineStatus) -> Flow:
     stages = []
     for stage, count in waiting.items():
         sources = [keys.EVERY_TABLE] if stage is Stage.ANALYTICS else tables
-        lag_ms = max((_lag_ms(client, stage, t, now_ms) for t in sources if count), default=0)
+        lag_ms = max((_lag_ms(client, stage, t, time_ms) for t in sources if count), default=0)
         stages.append(StageFlow(stage, int(done.get(stage.encode(), 0)), count, lag_ms))
     sent = StageFlow("capture", stages[0].done + stages[0].waiting, 0, 0)
-    return Flow(now_ms, [sent, *stages], _latency_ms(client, now_ms))
+    return Flow(time_ms, [sent, *stages], _latency_ms(client, time_ms))
 
 
-def _lag_ms(client: Client, stage: Stage, table: str, now_ms: int) -> int:
+def _lag_ms(client: Client, stage: Stage, table: str, time_ms: int) -> int:
     cursor = stage.cursor(client, table)
     for oldest in client.xrange(stage.source(table), b"(" + cursor, count=1):
         if stage is not Stage.OCR:
-            return max(0, now_ms - entry_order(oldest[0])[0])
+            return max(0, time_ms - entry_order(oldest[0])[0])
         # A frame's id is its number, and its time is by the agent's clock.
         with suppress(CorruptFrameError):
             for newest in client.xrevrange(stage.source(table), count=1):
@@ -63,8 +62,8 @@ def _lag_ms(client: Client, stage: Stage, table: str, now_ms: int) -> int:
     return 0
 
 
-def _latency_ms(client: Client, now_ms: int) -> int | None:
-    recent = client.xrevrange(keys.HANDS, min=now_ms - _RECENT_MS, count=_RECENT_RECORDS)
+def _latency_ms(client: Client, time_ms: int) -> int | None:
+    recent = client.xrevrange(keys.HANDS, min=time_ms - _RECENT_MS, count=_RECENT_RECORDS)
     # A recording's frames were taken long ago, and say nothing of latency.
     delays = [delay for delay in map(_delay_ms, recent) if 0 <= delay < _RECENT_MS]
     return round(median(delays)) if delays else None

@@ -1,11 +1,9 @@
 """The supervisor of a one-machine set-up: Redis, the store, the dispatcher and some workers."""
 
-import os
-import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib.metadata import version
 
@@ -29,62 +27,46 @@ from workers.stages import Stage
 from workers.study import QUEUE as STUDY
 from workers.study import Tutor
 from workers.upkeep import Upkeep
+from workers.worker_pool import WorkerPool
 
 log = structlog.get_logger()
 
-_STOP_SECONDS = 6
-_QUICK_DEATH_SECONDS = 10
-_QUICK_DEATHS = 3
 _PAUSE_SECONDS = 0.05
 _STALLED_SECONDS = 120
 _LESSON_SECONDS = 10
 
 
 class Hub:
-    def __init__(self, settings: Settings, client: Client, store: HandStore) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        client: Client,
+        store: HandStore,
+        revive_redis: Callable[[], None] | None = None,
+    ) -> None:
         self.settings, self.client, self.store = settings, client, store
-        self._workers: dict[subprocess.Popen[bytes], tuple[float, str | None]] = {}
+        self.workers = WorkerPool(settings, client)
         self.has_company = notice.read_notice(client) is not None
         """Whether another hub of this store was running already."""
-        self._quick_deaths = 0
         self._tutor = Tutor(client, store)
-
-    def start_worker(self, only: str | None = None) -> None:
-        environment = os.environ | {
-            "RAILBIRD_HOME": str(self.settings.home),
-            "RAILBIRD_REDIS_URL": self.settings.url,
-        }
-        # A session of its own keeps Ctrl-C from it until the hands in flight are stored.
-        worker = subprocess.Popen(
-            [sys.executable, "-P", "-m", "workers.worker", *filter(None, [only])],
-            env=environment,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        self._workers[worker] = time.monotonic(), only
+        self._revive_redis = revive_redis
 
     def supervise(self, study: bool = True) -> None:
-        """Replace workers that have died, and hand out studies. Call it now and then."""
-        kinds = {only for _, only in self._workers.values()}
-        with suppress(redis.RedisError, StoreError):  # the dispatcher and jobs report these
-            if Stage.LEARN not in kinds and self.client.xlen(keys.LESSONS):
-                self.start_worker(Stage.LEARN)
+        """Replace what has died or frozen, and hand out studies. Call it now and then."""
+        kinds = self.workers.kinds
+        try:
+            if self.client.xlen(keys.LESSONS) and Stage.LEARN not in kinds:
+                self.workers.start(Stage.LEARN)
             if study:
                 self._tutor.poll()
+        except redis.RedisError:  # the dispatcher reports it
+            if self._revive_redis:
+                self._revive_redis()
+        except StoreError:  # the jobs report it
+            pass
         if study and self._tutor.has_had_work and None in kinds and STUDY not in kinds:
-            self.start_worker(STUDY)
-        for worker, (started, only) in list(self._workers.items()):
-            if worker.poll() is None:
-                continue
-            del self._workers[worker]
-            _release(worker)
-            quick = time.monotonic() - started < _QUICK_DEATH_SECONDS
-            self._quick_deaths = self._quick_deaths + 1 if quick else 0
-            if self._quick_deaths > _QUICK_DEATHS * (len(self._workers) + 1):
-                raise RailbirdError("workers keep dying as they start; the log above says why")
-            log.warning("worker died and is replaced", status=worker.returncode)
-            self.start_worker(only)
+            self.workers.start(STUDY)
+        self.workers.replace_failed()
 
     def finish_studies(self) -> Iterator[float]:
         """Yields the share that is done. Stops if no hand is finished for a long time."""
@@ -107,16 +89,6 @@ class Hub:
                 self.supervise(study=False)
                 time.sleep(_PAUSE_SECONDS)
 
-    def stop_workers(self) -> None:
-        for worker in self._workers:
-            _release(worker)
-        for worker in self._workers:
-            try:
-                worker.wait(_STOP_SECONDS)
-            except subprocess.TimeoutExpired:
-                worker.kill()
-                worker.wait()
-
 
 @contextmanager
 def running_hub(
@@ -127,12 +99,13 @@ def running_hub(
 ) -> Iterator[Hub]:
     with ExitStack() as stack:
         settings.make_home()
+        revive = None
         if settings.redis_url is None:
             if sys.platform == "win32":
                 raise RailbirdError("on Windows, set RAILBIRD_REDIS_URL to a running Redis")
             from workers.private_redis import private_redis
 
-            stack.enter_context(private_redis(settings, listen))
+            revive = stack.enter_context(private_redis(settings, listen))
         elif listen:
             raise RailbirdError("--listen is for Railbird's own Redis, and another is configured")
         client = stack.enter_context(closing(settings.connect()))
@@ -140,7 +113,7 @@ def running_hub(
         stack.callback(finish_shipping)
         store = stack.enter_context(settings.open_store())
         _check_server(client, settings, store)
-        hub, own = Hub(settings, client, store), usable_own_profiles()
+        hub, own = Hub(settings, client, store, revive), usable_own_profiles()
         with suppress(redis.exceptions.OutOfMemoryError):  # the chores try again
             profiles.offer(client, own)
 
@@ -159,9 +132,9 @@ def running_hub(
         stack.callback(thread.join)
         stack.callback(stop.set)
 
-        stack.callback(hub.stop_workers)
+        stack.callback(hub.workers.stop)
         for _ in range(workers):
-            hub.start_worker()
+            hub.workers.start()
         yield hub
         hub.finish_lessons()
 
@@ -188,9 +161,3 @@ def _withdraw(client: Client) -> None:
     """Another hub of the same store puts the key back at once."""
     with suppress(redis.RedisError):
         client.delete(keys.HUB)
-
-
-def _release(worker: subprocess.Popen[bytes]) -> None:
-    """Closing its standard input tells a worker to stop."""
-    assert worker.stdin is not None
-    worker.stdin.close()

@@ -12,6 +12,7 @@ from pipeline.streams.lease import LeaseLostError
 from workers.analytics_job import store_hands_aside
 from workers.learn_job import learn_lessons
 from workers.ocr_job import read_frames
+from workers.progress import progress
 from workers.reduce_job import reduce_fields
 from workers.stages import Stage
 
@@ -44,5 +45,7 @@ def _drain(client: Client, stage: Stage, table: str) -> None:
         store_hands_aside(client)
     elif stage is Stage.LEARN:
         learn_lessons(client)
-    elif stage is Stage.REDUCE or read_frames(client, table):
-        reduce_fields(client, table)  # a job of its own would cost more than the work
+    else:
+        with progress.step():
+            if stage is Stage.REDUCE or read_frames(client, table):
+                reduce_fields(client, table)  # a job of its own would cost more than the work

@@ -1,19 +1,26 @@
-"""Runs a server until nobody holds a lock on a file: `keeper.py LOCK COMMAND...`.
+"""Keeps Redis running until nobody holds a lock on a file.
 
-A server that is killed is started again. This is run as a script and imports nothing of
+    keeper.py LOCK SOCKET HUNG_SECONDS COMMAND...
+
+A server that ends or hangs is started again. This is run as a script and imports nothing of
 Railbird, so it stays small.
 """
 
 import ctypes
 import fcntl
 import signal
+import socket
 import subprocess
 import sys
 import threading
+import time
+from collections.abc import Sequence
 from pathlib import Path
 
 _PR_SET_PDEATHSIG = 1
 _LOOK_SECONDS = 0.25
+_PING_SECONDS = 1
+_RETRY_SECONDS = 2
 
 
 def _end_with_parent() -> None:
@@ -21,7 +28,24 @@ def _end_with_parent() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
-def main(lock_path: str, *command: str) -> int:
+def _start(command: Sequence[str]) -> subprocess.Popen[bytes]:
+    # It inherits the lock that tells others not to start a second server on the same files.
+    return subprocess.Popen(command, preexec_fn=_end_with_parent, close_fds=False)
+
+
+def _answers(socket_path: str) -> bool:
+    """Anything will do: a server that is loading, or wants a password, is not hung."""
+    with socket.socket(socket.AF_UNIX) as line:
+        line.settimeout(_PING_SECONDS)
+        try:
+            line.connect(socket_path)
+            line.sendall(b"PING\r\n")
+            return bool(line.recv(256))
+        except OSError:
+            return False
+
+
+def main(lock_path: str, socket_path: str, hung_seconds: str, *command: str) -> int:
     # The lock stays taken until this process ends, so a newcomer waits for the shutdown.
     lock = Path(lock_path).open("a")  # noqa: SIM115
     unused = threading.Event()
@@ -30,16 +54,29 @@ def main(lock_path: str, *command: str) -> int:
         fcntl.flock(lock, fcntl.LOCK_EX)
         unused.set()
 
-    server = subprocess.Popen(command, preexec_fn=_end_with_parent)
+    server, has_run, unanswered = _start(command), False, 0.0
     threading.Thread(target=await_last_user, daemon=True).start()
     while not unused.wait(_LOOK_SECONDS):
         if (status := server.poll()) is None:
-            continue
-        if status >= 0:  # it ended of its own accord, and would again
+            asked = time.monotonic()
+            if _answers(socket_path):
+                has_run, unanswered = True, 0
+                continue
+            # Capped, so that a machine that has slept does not count that time.
+            unanswered += _LOOK_SECONDS + min(_PING_SECONDS, time.monotonic() - asked)
+            if unanswered > float(hung_seconds):
+                server.kill()
+        elif status > 0 and not has_run:  # it cannot start, and its user is waiting to say why
             return status
-        server = subprocess.Popen(command, preexec_fn=_end_with_parent)
+        elif not (status > 0 and unused.wait(_RETRY_SECONDS)):
+            server, has_run, unanswered = _start(command), True, 0
     server.terminate()
-    return server.wait()
+    server.send_signal(signal.SIGCONT)
+    try:
+        return server.wait(float(hung_seconds))
+    except subprocess.TimeoutExpired:
+        server.kill()
+        return server.wait()
 
 
 if __name__ == "__main__":

@@ -4,7 +4,9 @@ import logging
 import os
 import sys
 import traceback
-from typing import TextIO
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
 
 import structlog
 from structlog.typing import EventDict, ExcInfo, Processor
@@ -12,9 +14,9 @@ from structlog.typing import EventDict, ExcInfo, Processor
 from pipeline.formats.terminal import escaped
 from pipeline.formats.text import printable
 from pipeline.streams.connection import Client
-from workers.presence import Shipper
 from workers.redaction import redacted
 from workers.settings import Settings, variable
+from workers.shipper import Shipper
 
 LEVEL_VARIABLE = variable("log_level")
 
@@ -86,9 +88,26 @@ def configure_logging(process: str, default_level: str = "info") -> None:
 
 
 def ship_logs(client: Client, name: str | None = None, agent: str | None = None) -> None:
-    """From now on, send this process's events and signs of life to Redis too."""
+    """From now on, send this process's events and heartbeats to Redis too."""
     if shipper := _shipper():
         shipper.start(client, name, agent)
+
+
+def describe_process(**facts: Any) -> None:
+    """Set fields of the `Process` that the heartbeats carry."""
+    if shipper := _shipper():
+        shipper.describe(**facts)
+
+
+@contextmanager
+def missed_if_it_fails() -> Iterator[None]:
+    """After an error in here, the end of this process counts as trouble."""
+    try:
+        yield
+    except Exception:
+        if shipper := _shipper():
+            shipper.has_failed = True
+        raise
 
 
 def finish_shipping() -> None:

@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -22,31 +22,42 @@ from pipeline.streams.connection import RedisUnreachableError, connect
 from workers.settings import Settings
 
 _START_SECONDS = 60  # loading a long append-only file takes a while
+_HUNG_SECONDS = 60
 _STOP_SECONDS = 10
 _USERS = "users.acl"
 
 
 @contextmanager
-def private_redis(settings: Settings, listen: tuple[str, int] | None = None) -> Iterator[None]:
-    """`listen` is an address and port for other machines, which then need credentials."""
+def private_redis(
+    settings: Settings, listen: tuple[str, int] | None = None
+) -> Iterator[Callable[[], None]]:
+    """`listen` is an address and port for other machines, which then need credentials.
+
+    Gives a function to call now and then, which replaces a keeper that has been killed.
+    """
     folder = settings.redis_folder
     for private in (folder, settings.socket_path.parent):
         _make_private(private)
     keeper = None
+
+    def revive() -> None:
+        nonlocal keeper
+        # A server that was open to the network is left to the command that opened it.
+        if (listen is not None) == settings.password_path.exists():
+            keeper = _start_keeper(settings, listen) or keeper
+
     with (folder / "users.lock").open("a") as users:
         try:
             fcntl.flock(users, fcntl.LOCK_SH)
             with (folder / "start.lock").open("a") as starting:
                 fcntl.flock(starting, fcntl.LOCK_EX)
-                if not _answers(settings.url):
-                    keeper = _start_keeper(settings, listen)
-                    _await_server(settings, keeper)
-                elif listen:
+                keeper = _await_server(settings, listen)
+                if listen and not keeper:
                     raise RailbirdError(
                         "--listen needs to start this home's Redis, which is running: "
                         "first stop the `up`, `replay` or `demo` that uses it"
                     )
-            yield
+            yield revive
         finally:
             _leave(users, settings, keeper)
 
@@ -93,7 +104,21 @@ def _set_own_password(settings: Settings, is_needed: bool) -> None:
     draft.replace(path)
 
 
-def _start_keeper(settings: Settings, listen: tuple[str, int] | None) -> subprocess.Popen[bytes]:
+def _start_keeper(
+    settings: Settings, listen: tuple[str, int] | None
+) -> subprocess.Popen[bytes] | None:
+    """None if there is a keeper or a server, even a hung one: two would write the same files."""
+    with (settings.redis_folder / "keeper.lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return None
+        return None if _answers(settings.url) else _run_keeper(settings, listen, lock)
+
+
+def _run_keeper(
+    settings: Settings, listen: tuple[str, int] | None, lock: IO[str]
+) -> subprocess.Popen[bytes]:
     _set_own_password(settings, is_needed=listen is not None)
     options = {
         **({"bind": listen[0], "port": str(listen[1])} if listen else {"port": "0"}),
@@ -106,9 +131,11 @@ def _start_keeper(settings: Settings, listen: tuple[str, int] | None) -> subproc
         "maxmemory-policy": "noeviction",
     }
     server = [find_server(), *(word for key in options for word in (f"--{key}", options[key]))]
+    watching = "users.lock", str(settings.socket_path), str(_HUNG_SECONDS)
     with (settings.redis_folder / "redis.log").open("w") as log:
         return subprocess.Popen(
-            [sys.executable, "-I", Path(__file__).with_name("keeper.py"), "users.lock", *server],
+            [sys.executable, "-I", Path(__file__).with_name("keeper.py"), *watching, *server],
+            pass_fds=[lock.fileno()],
             cwd=settings.redis_folder,
             stdin=subprocess.DEVNULL,
             stdout=log,
@@ -117,14 +144,19 @@ def _start_keeper(settings: Settings, listen: tuple[str, int] | None) -> subproc
         )
 
 
-def _await_server(settings: Settings, keeper: subprocess.Popen[bytes]) -> None:
-    deadline = time.monotonic() + _START_SECONDS
+def _await_server(
+    settings: Settings, listen: tuple[str, int] | None
+) -> subprocess.Popen[bytes] | None:
+    """Returns the keeper, if one had to be started."""
+    deadline, keeper = time.monotonic() + _HUNG_SECONDS + _START_SECONDS, None
     while not _answers(settings.url):
-        if keeper.poll() is not None or time.monotonic() > deadline:
+        keeper = keeper or _start_keeper(settings, listen)
+        if (keeper and keeper.poll() is not None) or time.monotonic() > deadline:
             log = settings.redis_folder / "redis.log"
             lines = log.read_text(errors="replace").strip().splitlines()
             raise RailbirdError(f"Redis did not start: {' '.join(lines[-2:])} (see {log})")
         time.sleep(0.02)
+    return keeper
 
 
 def _leave(users: IO[str], settings: Settings, keeper: subprocess.Popen[bytes] | None) -> None:

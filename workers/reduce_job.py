@@ -54,6 +54,8 @@ def reduce_fields(client: Client, table: str) -> None:
             for record, readings, _ in outputs:
                 if isinstance(record, Hand) and readings:
                     commands.append(_keep(client, table, state, record, readings))
+                if isinstance(record, Hand) and record.status is Status.PARTIAL:
+                    commands.append(("RPUSH", keys.partial_hands(table), record.id))
             commands += _tidy(table, state, entries[-1][0])
             lease.commit({"state": msgspec.msgpack.encode(state)}, commands)
             for record, *_ in outputs:
@@ -94,7 +96,8 @@ def _keep(client: Client, table: str, state: TableState, hand: Hand, readings: E
 def _tidy(table: str, state: TableState, cursor: bytes) -> list[Command]:
     if state.sight is Sight.CLOSED:
         progress = [keys.progress(stage, table) for stage in (Stage.OCR, Stage.REDUCE)]
-        return [("DEL", keys.frames(table), keys.fields(table), keys.sightings(table), *progress)]
+        own = [key(table) for key in (keys.frames, keys.fields, keys.sightings, keys.partial_hands)]
+        return [("DEL", *own, *progress)]
     needed = _key_before(state, state.reducer.oldest_needed_seq)
     state.key_seqs = state.key_seqs[needed:][-_KEPT_KEYFRAMES:]
     commands: list[Command] = [("XTRIM", keys.fields(table), "MINID", cursor)]

@@ -104,14 +104,19 @@ class Settings:
             self.make_home()
         return HandStore(self.database_url or self.store_path)
 
-    def connect(self) -> "Client":
+    def connect(self, answer_seconds: float | None = None) -> "Client":
         """Connect to a server that is already running."""
-        from pipeline.streams.connection import RedisUnreachableError, connect
+        from pipeline.streams.connection import (
+            ANSWER_SECONDS,
+            RedisUnreachableError,
+            connect,
+            is_hung,
+        )
 
         try:
-            return connect(self.url)
+            return connect(self.url, answer_seconds or ANSWER_SECONDS)
         except RedisUnreachableError as error:
-            if self.redis_url:
+            if self.redis_url or is_hung(error):
                 raise
             raise RedisUnreachableError(
                 f"Railbird is not running for {self.home}: run `railbird up` first, "

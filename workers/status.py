@@ -1,45 +1,30 @@
 """Health and lag, read from Redis and the store."""
 
-from datetime import UTC, datetime
+from collections.abc import Iterator
 
 from msgspec import Struct
-from rq import Worker
-from rq.serializers import JSONSerializer
 
 from pipeline.misfit import ADVICE
 from pipeline.poker.records import Status
 from pipeline.store.database import StoreError
 from pipeline.streams import frames, keys
-from pipeline.streams.connection import Client, without_password
+from pipeline.streams.connection import Client, entry_order, now_ms, without_password
 from pipeline.streams.losses import Losses, losses
 from pipeline.streams.messages import Sight
 from pipeline.streams.notice import read_notice
-from pipeline.streams.tiles import CorruptFrameError
-from workers import ocr_job, study
+from workers import troubles
 from workers.analytics_job import storing_error
 from workers.failures import failure_count
 from workers.hub_store import hub_store
-from workers.presence import SILENT_SECONDS, processes, silences
-from workers.reduce_job import load_state
+from workers.presence import State, processes
+from workers.relay import relay_agents
 from workers.stages import Stage
+from workers.table_status import COUNTED, TableStatus, table_statuses
 
 _LAGGING_FRAMES = 100
-_SILENT_WORKER_SECONDS = 45
-_RECENT_SECONDS = 60
-_COUNTED = 1000  # entries; a longer backlog shows as this many
-
-
-class TableStatus(Struct):
-    name: str
-    title: str | None
-    sight: str
-    frames: int
-    frames_waiting: int
-    events_waiting: int
-    fields: int
-    unreadable_fields: list[str]
-    verified: int
-    partial: int
+_UNSTORED_MS = 8000
+_RECENT_MS = 60_000
+_FULL_SHARE = 0.98
 
 
 class PipelineStatus(Struct):
@@ -53,89 +38,69 @@ class PipelineStatus(Struct):
     hands: dict[Status, int] | None
     """Stored hands, if the store is on this machine."""
     unstudied: int | None
+    hands_set_aside: int | None
     losses: Losses
     tables: list[TableStatus]
 
 
 def pipeline_status(client: Client, url: str) -> PipelineStatus:
-    now = datetime.now(UTC)
-    workers = [
-        worker
-        for worker in Worker.all(connection=client, serializer=JSONSerializer)
-        if worker.last_heartbeat
-        and worker.queue_names() != [study.QUEUE]
-        and (now - worker.last_heartbeat).total_seconds() < _SILENT_WORKER_SECONDS
-    ]
-    tables = [_table(client, table) for table in frames.tables(client)]
+    relay_agents(client)  # or they would seem silent whenever the hub is
+    notice, known, memory = read_notice(client), processes(client), client.info("memory")
+    alive = [process for process in known if process.state is State.ALIVE]
+    is_at_limit = 0 < _FULL_SHARE * memory["maxmemory"] < memory["used_memory"]
+    problems = [*troubles.of_hub(notice, is_at_limit), *troubles.of_workers(known)]
+    if not is_at_limit:  # then Redis refuses their heartbeats
+        problems += troubles.of_agents(known)
 
-    problems = []
-    if not (notice := read_notice(client)):
-        problems.append("No dispatcher is running: run `railbird up`.")
-    elif notice.is_full:
-        problems.append("Redis is nearly full, so agents are spooling their frames: add workers.")
-    if not workers:
-        problems.append("No worker is running: run `railbird worker`.")
-    elif not any(Stage.ANALYTICS in worker.queue_names() for worker in workers):
-        problems.append("No worker can reach the store: run `railbird worker` on the hub.")
-    hands = unstudied = None
+    hands = unstudied = set_aside = None
     error = storing_error(client)
     try:
         if store := hub_store(client):
-            hands, unstudied = store.counts(), store.backlog()
+            hands, unstudied, set_aside = store.counts(), store.backlog(), store.count_set_aside()
+            problems += troubles.of_hands(set_aside, store.set_aside(1) if set_aside else [])
     except StoreError as failure:
-        error = error or str(failure)
+        error, store = error or str(failure), None
     if error:
-        problems.append(f"Hands are not being stored: {error}")
-    problems += [
-        f"Table {table.name} is {table.frames_waiting} frames behind: add workers."
-        for table in tables
-        if table.frames_waiting > _LAGGING_FRAMES
-    ]
-    problems += [
-        f"Table {table.name} does not fit its profile: {ADVICE}."
-        for table in tables
-        if table.sight == Sight.MISFIT
-    ]
-    problems += silences(known := processes(client))
-    lost = losses(client)
-    if (last := lost.last_set_aside) and client.time()[0] - last.time_ms / 1000 < _RECENT_SECONDS:
-        problems.append(f"Frame {last.frame} of {last.stream} was set aside: {last.cause}.")
+        problems.append(f"Hands are not being stored, and wait in Redis until this ends: {error}")
+    elif notice and any(Stage.ANALYTICS in process.queues for process in alive):
+        problems += _waiting_hands(client)
+
+    tables, lost = table_statuses(client, store, frames.tables(client)), losses(client)
+    problems += (problem for table in tables for problem in _table_troubles(table))
+    if (last := lost.last_set_aside) and now_ms(client) - last.time_ms < _RECENT_MS:
+        problems.append(
+            f"Frame {last.frame} of {last.stream} was set aside: {last.cause}. "
+            "If this keeps happening, run `railbird doctor` on its agent's machine."
+        )
     return PipelineStatus(
         healthy=not problems,
         problems=problems,
         redis=without_password(url),
-        workers=len(workers),
-        agents=sum(p.role == "agent" and p.silent_seconds < SILENT_SECONDS for p in known),
+        workers=sum(Stage.OCR in process.queues for process in alive),
+        agents=sum(process.role == "agent" for process in alive),
         failed_jobs=failure_count(client),
-        records_waiting=Stage.ANALYTICS.unread(client, keys.EVERY_TABLE, _COUNTED),
+        records_waiting=Stage.ANALYTICS.unread(client, keys.EVERY_TABLE, COUNTED),
         hands=hands,
         unstudied=unstudied,
+        hands_set_aside=set_aside,
         losses=lost,
         tables=tables,
     )
 
 
-def _table(client: Client, table: str) -> TableStatus:
-    read = ocr_job.load_state(client.hget(keys.progress(Stage.OCR, table), "state"))
-    reduced = load_state(client.hget(keys.progress(Stage.REDUCE, table), "state"))
-    sent, sight, info = read.seq, read.sight, reduced.info
-    try:
-        for entry in client.xrevrange(keys.frames(table), count=1):
-            last = frames.decode(entry)
-            sent, sight = last.seq, last.sight
-        for entry in () if info else client.xrange(keys.frames(table), count=1):
-            info = key.table if (key := frames.decode(entry).key) else None
-    except CorruptFrameError:  # the OCR job reports it
-        pass
-    return TableStatus(
-        name=info.name if info else table,
-        title=info.title if info else None,
-        sight=Sight.MISFIT if sight is Sight.VISIBLE and read.fit.is_misfit else sight,
-        frames=sent,
-        frames_waiting=max(0, sent - read.seq),
-        events_waiting=Stage.REDUCE.unread(client, table, _COUNTED),
-        fields=len(read.values),
-        unreadable_fields=sorted(field for field, value in read.values.items() if value is None),
-        verified=reduced.verified,
-        partial=reduced.partial,
-    )
+def _waiting_hands(client: Client) -> Iterator[str]:
+    """A store that is locked gives no error for a minute."""
+    for oldest, _ in client.xrange(keys.HANDS, b"(" + Stage.ANALYTICS.cursor(client), count=1):
+        if (waited_ms := now_ms(client) - entry_order(oldest)[0]) > _UNSTORED_MS:
+            yield (
+                f"Hands have waited {waited_ms // 1000} s to be stored: close any other program "
+                "that writes to the store, or check its disk."
+            )
+
+
+def _table_troubles(table: TableStatus) -> Iterator[str]:
+    waiting = table.frames_waiting + table.events_waiting
+    if waiting > _LAGGING_FRAMES and not table.is_replayed:
+        yield f"Table {table.name} is {waiting} frames behind: add workers with `railbird worker`."
+    if table.sight == Sight.MISFIT:
+        yield f"Table {table.name} does not fit its profile: {ADVICE}."

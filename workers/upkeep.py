@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from glyphs.profile import Profile
 from pipeline.streams import frames, keys, notice, profiles, records
 from pipeline.streams.connection import Client, even_if_full
-from workers import ocr_job
+from workers import ocr_job, presence
 from workers.dispatcher import Chore
-from workers.presence import relay_agent_logs
+from workers.relay import relay_agents
 from workers.settings import Settings
 from workers.stages import Stage
 
@@ -88,8 +88,9 @@ class Upkeep:
             self._client, self._settings.kept_records, Stage.ANALYTICS.cursor(self._client)
         )
 
-    def _serve_agents(self, _: Sequence[str]) -> None:
+    def _serve_agents(self, tables: Sequence[str]) -> None:
         if time.monotonic() >= self._offer_at:  # again and again, in case Redis has forgotten
             profiles.offer(self._client, self._own)
+            presence.forget(self._client, tables)
             self._offer_at = time.monotonic() + _SELDOM_SECONDS
-        relay_agent_logs(self._client)
+        relay_agents(self._client)

@@ -24,7 +24,7 @@ from pipeline.streams.connection import Client, client_for, in_words
 from pipeline.streams.notice import read_notice
 from workers import jobs, rebuild, study
 from workers.hub_store import hub_store
-from workers.logs import configure_logging, ship_logs
+from workers.logs import configure_logging, describe_process, missed_if_it_fails, ship_logs
 from workers.settings import Settings
 from workers.stages import Stage
 
@@ -52,7 +52,13 @@ class Worker(SimpleWorker):
     def work(self, *arguments: Any, **options: Any) -> bool:
         if not structlog.is_configured():  # under plain `rq worker`
             configure_logging("worker")
+        describe_process(queues=tuple(self.queue_names()))
         ship_logs(self.connection)
+        log.info("worker ready", queues=" ".join(self.queue_names()))
+        with missed_if_it_fails():
+            return self._keep_working(*arguments, **options)
+
+    def _keep_working(self, *arguments: Any, **options: Any) -> bool:
         has_worked = False
         with suppress(StopRequested):
             while True:
@@ -177,7 +183,6 @@ def work(client: Client, only: str | None = None) -> None:
             )
             break
         time.sleep(_RETRY_SECONDS)
-    log.info("worker ready", queues=" ".join(names))
     worker.work(logging_level="WARNING")
 
 
@@ -210,11 +215,13 @@ def _stop_with_parent() -> None:
 
 
 def main() -> None:
-    """The supervisor's child."""
+    """The supervisor's child: `workers.worker HUB ID [QUEUE]`."""
+    hub, own_id, *only = sys.argv[1:]
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     configure_logging("worker")
+    describe_process(id=own_id, hub=hub)
     try:
-        work(client_for(Settings.load().url), *sys.argv[1:])
+        work(client_for(Settings.load().url), *only)
     except RailbirdError as error:
         log.error("worker cannot go on", cause=str(error))
         sys.exit(1)

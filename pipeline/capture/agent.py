@@ -12,6 +12,7 @@ from glyphs.geometry import Box
 from glyphs.profile import Profile
 from pipeline.capture.shot import Shot
 from pipeline.capture.tracker import Table, Tracker
+from pipeline.streams import keys
 from pipeline.streams.messages import SETTLED_MS, Frame, Keyframe, Origin, Sight, TableInfo
 from pipeline.streams.tiles import TileEncoder
 
@@ -45,7 +46,7 @@ class Agent:
         self._name = name
         self._tags, self._origin = tuple(tags), origin
         # A restarted agent must not resume an old stream.
-        self._prefix = f"{key_name(identity or name)}:{secrets.token_hex(4)}"
+        self._prefix = f"{key_name(identity or name)}:{keys.RUN}{secrets.token_hex(3)}"
         self.clock_ms = 0
         """What the hub's clock is ahead of the shots'."""
         self._last_ms = self._stepped_back_ms = 0

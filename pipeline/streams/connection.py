@@ -16,6 +16,7 @@ Entry = tuple[bytes, dict[bytes, bytes]]
 Argument = bytes | str | int
 Command = Sequence[Argument]
 
+ANSWER_SECONDS = 10
 START = b"0-0"
 """The id before a stream's first."""
 
@@ -45,7 +46,7 @@ class RedisUnreachableError(RailbirdError):
     pass
 
 
-def client_for(url: str) -> Client:
+def client_for(url: str, answer_seconds: float = ANSWER_SECONDS) -> Client:
     """A client that never retries by itself, since a repeated write could land twice."""
     try:
         parts = urlsplit(url)
@@ -53,7 +54,7 @@ def client_for(url: str) -> Client:
         if parts.scheme != "unix" and "@" in parts.path + parts.query + parts.fragment:
             raise ValueError
         client: Client = Redis.from_url(
-            url, protocol=2, socket_connect_timeout=3, socket_timeout=10
+            url, protocol=2, socket_connect_timeout=3, socket_timeout=answer_seconds
         )
         client.connection_pool.connection_class(**client.connection_pool.connection_kwargs)
     except (ValueError, TypeError):
@@ -61,8 +62,8 @@ def client_for(url: str) -> Client:
     return client
 
 
-def connect(url: str) -> Client:
-    client = client_for(url)
+def connect(url: str, answer_seconds: float = ANSWER_SECONDS) -> Client:
+    client = client_for(url, answer_seconds)
     try:
         client.ping()
     except redis.AuthenticationError as error:
@@ -72,6 +73,16 @@ def connect(url: str) -> Client:
             f"cannot reach Redis at {without_password(url)}: {error}"
         ) from error
     return client
+
+
+def is_hung(error: BaseException | None) -> bool:
+    """Whether Redis gave no answer at all, rather than a refusal."""
+    return error is not None and (isinstance(error, redis.TimeoutError) or is_hung(error.__cause__))
+
+
+def now_ms(client: Client) -> int:
+    seconds, micros = client.time()
+    return int(seconds * 1000 + micros // 1000)
 
 
 def in_words(error: Exception) -> str:

@@ -1,5 +1,10 @@
 """The names of Railbird's keys in Redis. rq keeps its own under `rq:`."""
 
+import secrets
+
+RUN = secrets.token_hex(4)
+"""Names this process in the keys of its heartbeat and of the tables that it sends."""
+
 HANDS = "hands"
 """The stream of records, from every table."""
 TRIMMED = "hands:trimmed"
@@ -19,7 +24,7 @@ EDITIONS = "glyphs:editions"
 LOGS = "logs"
 """The capped stream of every process's log events."""
 PROCESSES = "processes"
-"""A hash of each process's last sign of life."""
+"""A hash of each process's last heartbeat."""
 METERS = "meters"
 """A hash of how many entries each stage has done, and how many frames came to nothing."""
 EVERY_TABLE = "all"
@@ -49,13 +54,23 @@ def places(user: str) -> str:
 
 
 def agent_log(agent: str) -> str:
-    """An agent's log events and signs of life, until the hub moves them to its own keys."""
+    """An agent's log events and heartbeats, until the hub moves them to its own keys."""
     return f"logs:{agent}"
+
+
+def logged(sender: str) -> str:
+    """The number of a process's last event in the shared log."""
+    return f"logged:{sender}"
 
 
 def sightings(table: str) -> str:
     """Pictures of fields that wait for the verdict on their hand."""
     return f"sightings:{table}"
+
+
+def partial_hands(table: str) -> str:
+    """The ids of an open table's partial hands, which may since have been proved in the store."""
+    return f"partial:{table}"
 
 
 def evidence(hand: str) -> str:

@@ -8,7 +8,7 @@ from pipeline.streams import keys
 from pipeline.streams.connection import Client, even_if_full
 from pipeline.streams.messages import OLDEST_VERSION, VERSION
 
-LASTS_SECONDS = 3
+LASTS_SECONDS = 5
 
 
 class Notice(Struct, frozen=True):

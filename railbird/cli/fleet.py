@@ -58,8 +58,9 @@ def up(
     with (
         stop_request() as stop,
         running_hub(settings, workers, listen=_parse_listen(listen)) as hub,
-        serving_dashboard(Backend(settings, hub.store, hub.client), port, host) as address,
+        serving_dashboard(Backend(settings, hub.store, is_hub=True), port, host) as address,
     ):
+        hub.workers.await_ready()
         if hub.has_company:
             log.warning("Railbird is up already: this adds workers and a second dashboard")
         log.info(
@@ -200,14 +201,14 @@ def status(
     """
     from railbird.cli import monitor
     from workers.credentials import Role, require
-    from workers.status import pipeline_status
+    from workers.monitor import Monitor, Outage
 
     settings = begin("status", quiet=True)
     require(settings.url, Role.WORKER)
-    client = settings.connect()
     if watch:
         with stop_request() as stop:
-            monitor.watch(client, settings.url, stop, as_json)
+            monitor.watch(Monitor(settings), stop, as_json)
+    elif isinstance(report := Monitor(settings).status(), Outage):
+        raise RailbirdError(*report.problems)
     else:
-        report = pipeline_status(client, settings.url)
         print_json(report) if as_json else monitor.print_status(report)

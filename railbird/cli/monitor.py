@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 from redis import RedisError
 from rich import box
@@ -16,8 +17,9 @@ from pipeline.streams.connection import Client
 from railbird.cli.common import print_json
 from railbird.cli.display import console
 from workers.flow import Flow, flow
+from workers.monitor import Monitor, Outage
 from workers.presence import processes
-from workers.status import PipelineStatus, pipeline_status
+from workers.status import PipelineStatus
 
 _EVERY_SECONDS = 1
 
@@ -27,19 +29,16 @@ def print_status(report: PipelineStatus) -> None:
         console().print(part, soft_wrap=isinstance(part, Text))
 
 
-def watch(client: Client, url: str, stop: threading.Event, as_json: bool) -> None:
+def watch(monitor: Monitor, stop: threading.Event, as_json: bool) -> None:
     before = None
     with Live(console=console(), auto_refresh=False, redirect_stdout=False) as live:
         while not stop.is_set():
-            try:
-                report = pipeline_status(client, url)
-                now = flow(client, report)
-                parts = [*_status(report), _stages(now, before), _processes(client)]
-                before = now
-            except RedisError as error:
-                if as_json:
-                    raise
-                parts = [Text(f"Redis cannot be reached: {printable(str(error))}", "red")]
+            parts = list(_status(report := monitor.status()))
+            if isinstance(report, PipelineStatus):
+                with suppress(RedisError):  # the next look names it
+                    now = flow(monitor.client, report)
+                    parts += [_stages(now, before), _processes(monitor.client)]
+                    before = now
             if as_json:
                 print_json(report)
             elif live.console.is_terminal:
@@ -49,9 +48,11 @@ def watch(client: Client, url: str, stop: threading.Event, as_json: bool) -> Non
             time.sleep(_EVERY_SECONDS)
 
 
-def _status(report: PipelineStatus) -> Iterator[RenderableType]:
+def _status(report: PipelineStatus | Outage) -> Iterator[RenderableType]:
     yield Text("healthy", "green") if report.healthy else Text("not healthy", "red")
     yield from (Text(f"  {printable(problem)}") for problem in report.problems)
+    if isinstance(report, Outage):
+        return
     yield Text(
         f"Redis: {printable(report.redis)}\nWorkers: {report.workers}\nAgents: {report.agents}\n"
         f"Failed jobs: {report.failed_jobs}\nRecords waiting: {report.records_waiting}"
@@ -92,10 +93,10 @@ def _stages(now: Flow, before: Flow | None) -> Table:
 
 
 def _processes(client: Client) -> Table:
-    table = _table(("Process",), ("Id", "Last heard"))
+    table = _table(("Process", "State"), ("Id", "Last heard"))
     for process in processes(client):
         title = Text(printable(process.title))
-        table.add_row(title, str(process.pid), f"{process.silent_seconds} s ago")
+        table.add_row(title, process.state, str(process.pid), f"{process.silent_seconds} s ago")
     return table
 
 

@@ -64,7 +64,7 @@ def _study(hub: "Hub", workers: int, stop: threading.Event) -> None:
     from workers.study import QUEUE
 
     for _ in range(workers):
-        hub.start_worker(QUEUE)
+        hub.workers.start(QUEUE)
     _follow("Studying", hub.finish_studies(), stop)
 
 

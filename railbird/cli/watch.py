@@ -116,7 +116,8 @@ def capture(
     from workers.capture import capture as run_agent
     from workers.capture import greet_hub, open_uplink
     from workers.credentials import Role, agent_identity, require
-    from workers.logs import ship_logs
+    from workers.logs import missed_if_it_fails, ship_logs
+    from workers.progress import progress
 
     settings, area = begin("agent"), _parse_region(region)
     require(settings.url, Role.AGENT)
@@ -129,7 +130,8 @@ def capture(
             shots, now_ms = paced((shot.cropped(area) for shot in recording), speed), None
         else:
             screen = stack.enter_context(Screen(fps, area))
-            shots, now_ms = iter(screen), screen.clock.now_ms
+            shots, now_ms = progress.steps(screen, 1 / fps), screen.clock.now_ms
+            stack.enter_context(missed_if_it_fails())
         profiles = choose_profiles(profile, greet_hub(settings, may_be_away=wait))
         origin = recording.origin if recording else None
         is_dated = origin is None or origin.is_dated

@@ -16,6 +16,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from glyphs.errors import RailbirdError
 from pipeline.streams.connection import RedisUnreachableError
 from railbird.dashboard.backend import Backend, Sources
+from railbird.dashboard.health import summary
 from railbird.dashboard.metrics import exposition
 from railbird.dashboard.routing import describe_answers, router
 from railbird.web.serving import LOOPBACK, is_loopback, make_app, serving
@@ -66,11 +67,10 @@ def serving_dashboard(backend: Backend, port: int | None, host: str = LOOPBACK) 
 
 
 def _healthz(sources: Sources) -> JSONResponse:
-    """503 if the Redis that should be there is not."""
-    status = sources.status()
-    is_down = isinstance(status, str) and sources.expects_redis
-    healthy = not isinstance(status, str) and status.healthy
-    return JSONResponse({"healthy": healthy}, 503 if is_down else 200)
+    """503, with the problems, while there is trouble."""
+    if not (now := summary(sources)).healthy:
+        return JSONResponse({"healthy": False, "problems": now.problems}, 503)
+    return JSONResponse({"healthy": True})
 
 
 def _metrics(sources: Sources) -> Response:
@@ -78,5 +78,5 @@ def _metrics(sources: Sources) -> Response:
     return Response(exposition(sources), media_type=CONTENT_TYPE_LATEST)
 
 
-def _without_redis(_: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"error": f"Redis cannot be reached: {error}"}, 503)
+def _without_redis(request: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"error": request.app.state.backend.monitor.failed(error)}, 503)

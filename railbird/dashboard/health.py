@@ -6,13 +6,17 @@ from fastapi import Query
 from msgspec import Struct
 
 from pipeline.poker.records import Status
+from pipeline.store.database import StoreError
 from railbird.dashboard.backend import Sources
 from railbird.dashboard.routing import ENTRY_ID, MOST_A_PAGE, answers
 from workers.failures import Failure, failures
 from workers.failures import retry as retry_job
 from workers.flow import Flow, flow
-from workers.presence import SILENT_SECONDS, LogEvent, Process, log_events, processes
+from workers.log_stream import LogEvent, log_events
+from workers.monitor import Outage
+from workers.presence import SILENT_SECONDS, Process, processes
 from workers.status import PipelineStatus, pipeline_status
+from workers.table_status import NO_AGENT
 
 Level = Literal["info", "warning", "error"]
 _QUIETER = {"info": ("debug",), "warning": ("debug", "info"), "error": ("debug", "info", "warning")}
@@ -28,19 +32,33 @@ class Overview(Struct):
 
 
 class Summary(Struct):
-    hands: dict[Status, int]
+    hands: dict[Status, int] | None
+    """Null while the store does not answer."""
     problems: list[str]
     redis: bool
     """Whether it can be reached. Without it, only stored data shows."""
+    healthy: bool
+    """A dashboard that has never had a pipeline, and only shows the store, is healthy too."""
+    tables: int = 0
+    """Those that an agent is watching."""
 
 
 @answers("GET", "/summary")
 def summary(sources: Sources) -> Summary:
     """What every page needs to know. It answers with or without Redis."""
-    status = sources.status()
-    if isinstance(status, str):
-        return Summary(sources.hands.counts(), [status], redis=False)
-    return Summary(status.hands or sources.hands.counts(), status.problems, redis=True)
+    status = sources.monitor.status()
+    if isinstance(status, Outage):
+        now = Summary(None, status.problems, False, not sources.monitor.expects_redis)
+    else:
+        watched = sum(table.sight != NO_AGENT for table in status.tables)
+        now = Summary(status.hands, status.problems, True, status.healthy, watched)
+    try:
+        now.hands = now.hands or sources.hands.counts()
+    except StoreError as error:
+        if not any(str(error) in problem for problem in now.problems):
+            now.problems.append(f"The store does not answer: {error}")
+        now.healthy = False
+    return now
 
 
 @answers("GET", "/pipeline")
@@ -67,7 +85,7 @@ def logs(
     after: Annotated[str | None, Query(pattern=ENTRY_ID)] = None,
     limit: Annotated[int, Query(ge=1, le=MOST_A_PAGE)] = 100,
 ) -> list[LogEvent]:
-    """The newest first. `machine` and `table` match any part; `after` is an event's id."""
+    """The last to arrive first. `machine` and `table` match any part; `after` is an event's id."""
     events = (
         event
         for event in log_events(sources.redis, after)

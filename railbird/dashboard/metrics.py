@@ -1,15 +1,25 @@
 """The pipeline's figures, for Prometheus."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 
 from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
+from redis import RedisError
 
+from pipeline.store.database import StoreError
+from pipeline.streams.connection import RedisUnreachableError
+from pipeline.streams.messages import Sight
 from railbird.dashboard.backend import Backend
 from workers.flow import flow
-from workers.presence import SILENT_SECONDS, processes
+from workers.monitor import Outage
+from workers.presence import State, processes
+from workers.status import PipelineStatus
+from workers.table_status import NO_AGENT
+
+_ROLES = ("hub", "worker", "agent")
 
 
 def exposition(backend: Backend) -> bytes:
@@ -21,19 +31,29 @@ class _Figures(Collector):
         self._backend = backend
 
     def collect(self) -> Iterator[Metric]:
-        counts = {str(status): count for status, count in self._backend.hands.counts().items()}
-        yield _gauge("hands", "Stored hands.", "status", counts)
-        status = self._backend.status()
-        yield _single("redis_up", "Whether Redis answers.", not isinstance(status, str))
-        if isinstance(status, str):
-            return
+        with suppress(StoreError):
+            counts = {str(status): n for status, n in self._backend.hands.counts().items()}
+            yield _gauge("hands", "Stored hands.", "status", counts)
+        monitor, figures, healthy = self._backend.monitor, [], False
+        if not isinstance(status := monitor.status(), Outage):
+            try:
+                figures, healthy = list(self._of_pipeline(status)), status.healthy
+            except (RedisError, RedisUnreachableError) as error:
+                monitor.failed(error)
+        yield _single("redis_up", "Whether Redis answers.", bool(figures))
+        yield _single("healthy", "Whether `railbird status` names no problem.", healthy)
+        yield from figures
+
+    def _of_pipeline(self, status: PipelineStatus) -> Iterator[Metric]:
         client = self._backend.redis
-        yield _single("healthy", "Whether `railbird status` names no problem.", status.healthy)
         yield _single("failed_jobs", "rq jobs that failed.", status.failed_jobs)
         yield _single("unstudied_hands", "Verified hands that await study.", status.unstudied or 0)
-        yield _gauge("tables", "Watched tables.", "sight", Counter(t.sight for t in status.tables))
-        alive = Counter(p.role for p in processes(client) if p.silent_seconds < SILENT_SECONDS)
-        yield _gauge("processes", "Those with a recent sign of life.", "role", alive)
+        aside = status.hands_set_aside or 0
+        yield _single("hands_set_aside", "Hands that could not be stored.", aside)
+        sights = _counts([*Sight, NO_AGENT], (table.sight for table in status.tables))
+        yield _gauge("tables", "Watched tables.", "sight", sights)
+        alive = _counts(_ROLES, (p.role for p in processes(client) if p.state is State.ALIVE))
+        yield _gauge("processes", "Those that are alive.", "role", alive)
 
         spoiled = CounterMetricFamily(
             "railbird_frames_unread", "Frames that came to nothing.", labels=["cause"]
@@ -56,6 +76,11 @@ class _Figures(Collector):
             yield _single(
                 "latency_seconds", "From a frame to its record.", moving.latency_ms / 1000
             )
+
+
+def _counts(labels: Iterable[str], found: Iterable[str]) -> dict[str, int]:
+    """With zeros, since an alert cannot fire on a series that is missing."""
+    return dict.fromkeys(labels, 0) | dict(Counter(found))
 
 
 def _single(name: str, meaning: str, value: float) -> Metric:

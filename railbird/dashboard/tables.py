@@ -3,7 +3,7 @@
 import asyncio
 import base64
 import io
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 from typing import Annotated
 
@@ -21,13 +21,14 @@ from pipeline.reducer.timeline import Screen
 from pipeline.store import people
 from pipeline.store.database import reading
 from pipeline.streams import frames, keys, profiles, records
-from pipeline.streams.connection import Client
+from pipeline.streams.connection import Client, RedisUnreachableError
 from railbird.dashboard.backend import Backend, Sources
 from railbird.dashboard.pictures import Fields, canvas_at, fields_of
 from railbird.dashboard.routing import ENTRY_ID, Paging, answers, router
 from workers import ocr_job
 from workers.reduce_job import load_state
 from workers.stages import Stage
+from workers.table_status import TableStatus, table_statuses
 
 _POLL_SECONDS = 0.1
 _PING_SECONDS = 15
@@ -56,10 +57,13 @@ class LiveFrame(Struct):
 @answers("GET", "/tables")
 def tables(sources: Sources, paging: Paging) -> list[LiveTable]:
     client = sources.redis
-    streams = frames.tables(client)
-    return paging.page(
-        lambda limit, offset: (_table(client, s) for s in streams[offset : offset + limit])
-    )
+
+    def fetch(limit: int, offset: int) -> Iterator[LiveTable]:
+        streams = frames.tables(client)[offset : offset + limit]
+        statuses = table_statuses(client, sources.hands, streams)
+        return (_table(client, *pair) for pair in zip(streams, statuses, strict=True))
+
+    return paging.page(fetch)
 
 
 @answers("GET", "/tables/frame")
@@ -105,12 +109,13 @@ async def events(
 async def _follow(backend: Backend, cursor: bytes, kinds: list[str] | None) -> AsyncIterator[bytes]:
     yield b"retry: 1000\nid: %b\n\n" % cursor
     quiet = 0.0
-    with suppress(redis.RedisError):  # the browser comes back, and resumes
+    with suppress(redis.RedisError, RedisUnreachableError):  # the browser comes back, and resumes
+        client = await run_in_threadpool(lambda: backend.redis)
         while not backend.closing.is_set():
             try:
-                entries = await run_in_threadpool(records.read_after, backend.redis, cursor, False)
+                entries = await run_in_threadpool(records.read_after, client, cursor, False)
             except FellBehindError:
-                cursor = await run_in_threadpool(records.before_oldest, backend.redis)
+                cursor = await run_in_threadpool(records.before_oldest, client)
                 yield b"id: %b\nevent: gap\ndata: {}\n\n" % cursor
                 continue
             for cursor, entry in entries:
@@ -127,18 +132,18 @@ async def _follow(backend: Backend, cursor: bytes, kinds: list[str] | None) -> A
                     yield b":\n\n"
 
 
-def _table(client: Client, stream: str) -> LiveTable:
+def _table(client: Client, stream: str, status: TableStatus) -> LiveTable:
     state = load_state(client.hget(keys.progress(Stage.REDUCE, stream), "state"))
     info, site = state.info, None
     with suppress(ProfileError):
         site = profiles.fetch(client, info.profile).spec.site if info else None
     return LiveTable(
         stream=stream,
-        name=info.name if info else stream,
-        title=info.title if info else None,
+        name=status.name,
+        title=status.title,
         site=site,
-        sight=state.sight,
+        sight=status.sight,
         fields=state.reducer.screen,
-        verified=state.verified,
-        partial=state.partial,
+        verified=status.verified,
+        partial=status.partial,
     )

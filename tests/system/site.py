@@ -50,7 +50,7 @@ def stocked(shell):
     """Six watched hands, of which the second has an unreadable river card; and imported ones."""
     site = Site(shell.up(workers=1))
     with shell.settings.connect() as client:
-        frames.publish(client, [("smudged", frame) for frame in _smudged("board5", "3c")])
+        frames.publish(client, [("smudged", frame) for frame in smudged("board5", "3c")])
     renamed = (
         replace(
             h, seats=tuple(replace(s, name=s.name.replace("player0", HOSTILE)) for s in h.seats)
@@ -64,7 +64,7 @@ def stocked(shell):
     return SimpleNamespace(site=site, shell=shell)
 
 
-def _smudged(field, value):
+def smudged(field, value):
     rng, reader, encoder = np.random.default_rng(1), table_reader(samples.POKERTH), None
     for frame, canvas in pictures(samples.frames(samples.SHORT_STACKS)):
         if canvas is None:

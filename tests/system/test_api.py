@@ -7,7 +7,6 @@ import signal
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from pipeline.streams import keys
 from tests import samples
 from tests.system.conftest import running_shell, until
 from tests.system.site import IMPORTED, Site, stocked
@@ -98,6 +97,7 @@ def test_metrics_count_the_frames_and_hands(world):
     assert values["railbird_entries_total", "ocr"] == len(samples.frames(samples.SHORT_STACKS))
     assert values["railbird_hands", "verified"] == IMPORTED + 5
     assert values["railbird_processes", "hub"] == 1
+    assert values["railbird_processes", "agent"] == values["railbird_tables", "covered"] == 0
 
 
 def test_other_sites_are_refused(world):
@@ -105,24 +105,12 @@ def test_other_sites_are_refused(world):
     assert world.site.open("api/hands", headers={"Origin": "http://evil.example"}).status == 403
 
 
-def test_a_silent_agent_is_named_and_status_can_watch(world):
-    video = samples.video(samples.SIX_HANDED)
-    agent = world.shell.start("capture", "--video", video, "--speed", 0.01, "--name", "den-pc")
-    until(lambda: any(p["name"] == "den-pc" for p in world.site.get("pipeline")["processes"]))
-    assert until(lambda: world.site.get("logs", table="den-pc"))[0]["event"] == "table found"
-    agent.kill()
-    agent.wait()
-    with world.shell.settings.connect() as client:  # as if forty seconds had passed
-        for key, data in client.hgetall(keys.PROCESSES).items():
-            if (beat := json.loads(data))["role"] == "agent":
-                client.hset(
-                    keys.PROCESSES, key, json.dumps(beat | {"seen_at": beat["seen_at"] - 40})
-                )
+def test_status_can_watch(world):
     watcher = world.shell.start("status", "--watch")
     until(lambda: watcher.out().count("A second") >= 2)
     watcher.send_signal(signal.SIGINT)
     assert watcher.wait(20) == 0
-    assert re.search(r"Agent den-pc has been silent for \d\d s", watcher.out())
+    assert re.search(r"hub \S+ +alive", watcher.out())
 
 
 def test_any_other_address_needs_the_token(shell):

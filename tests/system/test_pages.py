@@ -17,6 +17,7 @@ from tests.pokerth.truth import grade
 from tests.system.browser import chromium, watched_page
 from tests.system.conftest import running_shell, until
 from tests.system.site import HOSTILE, Site, stocked
+from workers.private_redis import private_redis
 
 expect.set_options(timeout=30_000)
 
@@ -243,6 +244,14 @@ def test_without_redis_an_empty_store_says_what_to_do_and_a_full_one_shows(shell
     visit(page, site, "tables")
     expect(page.get_by_text("The pipeline is not running")).to_be_visible()
     expect(page.locator("#health")).to_have_text("Stored data only")
+    assert (answer := site.open("healthz")).status == 200 and b'"healthy":true' in answer.read()
+    with private_redis(shell.settings):
+        expect(page.get_by_text("No table is being watched")).to_be_visible()
+        expect(page.get_by_text("No dispatcher is running")).to_be_visible()
+    expect(page.locator(".trouble")).to_contain_text(["The pipeline is not running"])
+    assert site.open("healthz").status == 503
+    assert "railbird_healthy 0" in site.open("metrics").read().decode()
+    page.errors[:] = [error for error in page.errors if "503" not in error]
     (history := shell.folder / "hands.jsonl").write_bytes(to_json(casino.hands(1)[0]))
     shell.run("import", history)
     visit(page, site, "hands")

@@ -2,6 +2,9 @@
 
 import { byId } from "/shared/dom.js";
 
+const PATIENCE_MS = 7000;  // longer than the server waits for Redis
+const RETRY_MS = 1000;
+
 let showPage;
 let toastTimer;
 
@@ -30,14 +33,16 @@ export function go(path, parameters, { replace = false } = {}) {
 export const reload = () => showPage();
 
 /** A list has `hasMore` if there is another page. */
-export async function send(method, path, parameters, body) {
+export async function send(method, path, parameters, body, signal) {
   const response = await fetch(address(`/api${path}`, parameters), {
     method,
+    signal,
     headers: body && { "Content-Type": "application/json" },
     body: body && JSON.stringify(body),
-  });
+  }).catch(() => { throw outage("Railbird does not answer: start it again with `railbird up`, or check the network."); });
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) {
+    if (response.status > 500) throw outage(answer.error ?? response.statusText);
     const refusal = answer.detail?.[0];
     throw new Error(answer.error ?? (refusal ? `${refusal.loc.at(-1)}: ${refusal.msg}` : response.statusText));
   }
@@ -45,6 +50,15 @@ export async function send(method, path, parameters, body) {
 }
 
 export const get = (path, parameters) => send("GET", path, parameters);
+
+/** For what is quick and asked again and again: a server that hangs must not go unnoticed. */
+export const poll = (path, parameters) => send("GET", path, parameters, undefined, AbortSignal.timeout(PATIENCE_MS));
+
+const outage = (message) => Object.assign(new Error(message), { isOutage: true });
+
+const summaries = new EventTarget();
+export const announce = (summary) => summaries.dispatchEvent(new CustomEvent("summary", { detail: summary }));
+export const onSummary = (signal, handle) => summaries.addEventListener("summary", (event) => handle(event.detail), { signal });
 
 /** Repeat a step while the page is open and in view. Returns a function that asks for it at once. */
 export function every(ms, signal, step, onError = () => {}) {
@@ -67,6 +81,10 @@ export function every(ms, signal, step, onError = () => {}) {
 export function onRecords(kinds, signal, handle) {
   const source = new EventSource(address("/api/events", kinds.map((kind) => ["kind", kind])));
   for (const kind of kinds) source.addEventListener(kind, (event) => handle(JSON.parse(event.data)));
+  // The browser connects again after a broken connection, but not after a refusal.
+  source.onerror = () => {
+    if (source.readyState === EventSource.CLOSED) setTimeout(() => signal.aborted || onRecords(kinds, signal, handle), RETRY_MS);
+  };
   if (signal.aborted) source.close();
   signal.addEventListener("abort", () => source.close());
 }

@@ -1,28 +1,35 @@
 // Shows the page that the address names, and keeps the header up to date.
 
 import { byId, fill, h } from "/shared/dom.js";
-import { every, get, setRouter, toast } from "./api.js";
-import { notice } from "./parts.js";
+import { announce, every, poll, setRouter, toast } from "./api.js";
+import { notice, withCode } from "./parts.js";
 
 const PAGES = {
   "/": "home", "/tables": "tables", "/players": "players", "/player": "player",
   "/hands": "hands", "/hand": "hand", "/doubts": "doubts", "/pipeline": "pipeline",
 };
+const LIVE = ["/", "/tables", "/pipeline"];
+const SUMMARY_MS = 1500;
 let visit = new AbortController();
+let isOutdated = () => false;
 
+/** Its `error` is set if the server gave none. */
 async function refreshSummary() {
-  const summary = await get("/summary");
-  const trouble = summary.problems.length;
+  const summary = await poll("/summary").catch((error) => ({ error, problems: [error.message] }));
+  const { error, healthy, redis, hands, problems } = summary;
   Object.assign(byId("health"), {
-    textContent: !summary.redis ? "Stored data only" : trouble ? "Needs attention" : "Running",
-    title: summary.problems.join("\n"),
+    textContent: error ? "Disconnected" : !healthy ? "Needs attention" : redis ? "Running" : "Stored data only",
+    title: problems.join("\n").replaceAll("`", ""),
   });
-  byId("health").dataset.state = !summary.redis ? "off" : trouble ? "trouble" : "good";
-  Object.assign(byId("doubts"), { textContent: summary.hands.partial, hidden: !summary.hands.partial });
+  byId("health").dataset.state = !healthy ? "trouble" : redis ? "good" : "off";
+  if (hands) Object.assign(byId("doubts"), { textContent: hands.partial, hidden: !hands.partial });
   return summary;
 }
 
-async function show() {
+/** What a page can be drawn from. */
+const sources = ({ redis, hands, problems }) => JSON.stringify([Boolean(hands), redis || problems]);
+
+async function show(known) {
   visit.abort();
   const { signal } = (visit = new AbortController());
   const path = location.pathname;
@@ -30,14 +37,23 @@ async function show() {
     link.ariaCurrent = [link.pathname, link.dataset.also].includes(path) ? "page" : null;
   }
   byId("page").ariaBusy = "true";
+  isOutdated = () => false;
+  const summary = known ?? await refreshSummary();
   let content;
+  let failure;
   try {
-    const [{ render }, summary] = await Promise.all([import(`./${PAGES[path]}.js`), refreshSummary()]);
+    if (summary.error) throw summary.error;
+    if (!summary.hands && path !== "/pipeline") throw new Error(summary.problems.join(" "));
+    const { render } = await import(`./${PAGES[path]}.js`);
     content = await render({ query: new URLSearchParams(location.search), signal, summary });
   } catch (error) {
-    content = notice("This page cannot be shown", error.message, h("a", { href: path }, "Start again"));
+    failure = error;
+    content = notice("This page cannot be shown", withCode(error.message),
+      error.isOutage || !summary.hands ? "It comes back by itself." : h("a", { href: path }, "Start again"));
   }
   if (signal.aborted) return;
+  // A page of stored data that has loaded stays as it is, with whatever was typed into it.
+  if (failure || LIVE.includes(path)) isOutdated = (now) => sources(now) !== sources(summary) || (failure?.isOutage && !now.error);
   fill(byId("page"), content);
   byId("page").ariaBusy = "false";
   document.title = [document.querySelector("main h1")?.textContent, "Railbird"].filter(Boolean).join(" · ");
@@ -51,15 +67,16 @@ document.addEventListener("click", (event) => {
   history.pushState(null, "", link.href);
   show().then(() => scrollTo(0, 0));
 });
-addEventListener("popstate", show);
+addEventListener("popstate", () => show());
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   toast(event.reason.message);
 });
 
 setRouter(show);
-await show();
-every(5000, new AbortController().signal, refreshSummary, () => {
-  byId("health").textContent = "Disconnected";
-  byId("health").dataset.state = "trouble";
+show();
+every(SUMMARY_MS, new AbortController().signal, async () => {
+  const summary = await refreshSummary();
+  if (isOutdated(summary)) show(summary);
+  else announce(summary);
 });

@@ -1,7 +1,7 @@
 // Pieces that several pages use.
 
-import { h, plural } from "/shared/dom.js";
-import { address, changed } from "./api.js";
+import { fill, h, plural } from "/shared/dom.js";
+import { address, changed, onSummary } from "./api.js";
 import { MAIN, capital, count, margin, money, nameOf, percent, stakes, statistic, tone, unit, when } from "./words.js";
 
 const SUITS = { c: "♣", d: "♦", h: "♥", s: "♠" };
@@ -51,8 +51,24 @@ export const firstSteps = () => h("section.panel.notice", {}, h("h2", {}, "No ha
     ["railbird capture", "watches this screen, while railbird up runs"],
   ].map(([command, effect]) => [h("dt", {}, h("code", {}, command)), h("dd", {}, effect)])));
 
-export const withoutRedis = (summary, what) =>
-  notice(`${what} cannot be shown`, summary.problems[0], "Players and hands come from the store, and still show.");
+/** What stands between backticks is a command. */
+export const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
+export const troubles = (problems) => problems.map((problem) => h("p.trouble", {}, withCode(problem)));
+
+/** The troubles of the moment, for as long as the page is open. */
+export function troubleList(summary, signal) {
+  const list = h("div.stack.troubles");
+  let shown;
+  const update = ({ healthy, problems }) => {
+    if (shown !== (shown = problems.join())) fill(list, !healthy && troubles(problems));
+  };
+  update(summary);
+  onSummary(signal, update);
+  return list;
+}
+
+export const withoutRedis = ({ healthy, problems }, what) => [!healthy && troubles(problems),
+  notice(`${what} cannot be shown`, healthy ? withCode(problems[0]) : "This page comes back by itself.", "Players and hands come from the store, and still show.")];
 
 /** Columns are [title, cell of a row, classes]. */
 export const grid = (columns, rows) => h("div.scroll", {}, h("table", {},

@@ -1,8 +1,8 @@
 // The pipeline: its stages, tables, processes, failed jobs and log.
 
 import { fill, h, plural } from "/shared/dom.js";
-import { address, every, get, send } from "./api.js";
-import { badge, grid, heading, panel, withoutRedis } from "./parts.js";
+import { address, every, poll, send } from "./api.js";
+import { badge, grid, heading, panel, troubles, withoutRedis } from "./parts.js";
 import { capital, count, percent, when } from "./words.js";
 
 const STAGES = {
@@ -19,18 +19,18 @@ export async function render({ query, summary, signal }) {
   let failedIds;
 
   async function refresh() {
-    const overview = await get("/pipeline");
+    const overview = await poll("/pipeline");
     const { status, flow: now } = overview;
     readings.push(now);
     if (readings.length > RATE_OVER) readings.shift();
     latency.textContent = now.latency_ms == null ? "" : `From a frame to its record: ${count(now.latency_ms)} ms`;
     fill(trouble, status.healthy ? h("p.fine", {}, `All is well: ${plural(status.workers, "worker")}, ${plural(status.tables.length, "table")}.`)
-      : status.problems.map((problem) => h("p.trouble", {}, problem.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part)))));
+      : troubles(status.problems));
     fill(flow, h("ol.flow", {}, now.stages.map((stage, place) => stageBox(stage, now.time_ms, readings[0], place))));
     fill(tables, panel("Tables", status.tables.length ? tableList(status.tables) : h("p.muted", {}, "None is being watched.")));
     fill(processes, panel("Agents and workers", grid([
       ["Process", (one) => [capital(one.role), one.name && ` ${one.name}`]], ["Machine", (one) => [one.machine, h("span.muted", {}, ` ${one.pid}`)]],
-      ["Last heard", ({ silent_seconds: seconds }) => (seconds < overview.silent_after_seconds ? `${seconds} s ago` : badge(`silent for ${seconds} s`, "partial")), "number"],
+      ["Last heard", ({ state, silent_seconds: seconds }) => (state === "alive" ? `${seconds} s ago` : badge(state === "silent" ? `silent for ${seconds} s` : state, "partial")), "number"],
     ], overview.processes)));
     if (failedIds !== (failedIds = overview.failures.map((job) => job.id + job.time).join())) {
       fill(failed, overview.failures.length > 0 && panel("Failed jobs", overview.failures.map((job) => failure(job, refresh))));
@@ -38,7 +38,7 @@ export async function render({ query, summary, signal }) {
   }
 
   const [log] = await Promise.all([logPanel(query, signal), refresh()]);
-  every(1000, signal, refresh, (error) => fill(trouble, h("p.trouble", {}, error.message)));
+  every(1000, signal, refresh, (error) => fill(trouble, troubles([error.message])));
   return [heading("Pipeline", latency), trouble, flow, failed, h("div.columns", {}, tables, processes), log];
 }
 
@@ -69,10 +69,10 @@ async function logPanel(query, signal) {
   async function follow() {
     const asked = JSON.stringify(filters);
     const after = events[0]?.id;
-    const news = await get("/logs", { ...filters, after, limit: LOG_LINES });
+    const news = await poll("/logs", { ...filters, after, limit: LOG_LINES });
     if (asked !== JSON.stringify(filters) || after !== events[0]?.id || (after && !news.length)) return;
     events = [...news, ...events].slice(0, LOG_LINES);
-    fill(lines, events.length ? events.map(logLine) : h("li.muted", {}, "No event matches."));
+    fill(lines, events.length ? events.toSorted((a, b) => b.time_ms - a.time_ms).map(logLine) : h("li.muted", {}, "No event matches."));
   }
 
   function oninput({ target }) {

@@ -1,9 +1,9 @@
 // Every watched table as it stands.
 
 import { fill, h, plural } from "/shared/dom.js";
-import { every, get, onRecords } from "./api.js";
+import { every, get, onRecords, poll } from "./api.js";
 import { felt } from "./felt.js";
-import { badge, heading, notice, pager, withoutRedis } from "./parts.js";
+import { badge, heading, notice, pager, troubleList, withoutRedis } from "./parts.js";
 import { shot } from "./shot.js";
 import { deed, money, share, statistic } from "./words.js";
 
@@ -17,7 +17,7 @@ export async function render({ query, summary, signal }) {
   const views = new Map();
 
   async function refresh() {
-    const tables = await get("/tables", { limit: SIZE, offset: query.get("offset") });
+    const tables = await poll("/tables", { limit: SIZE, offset: query.get("offset") });
     for (const stream of views.keys()) if (!tables.some((table) => table.stream === stream)) views.delete(stream);
     for (const table of tables) if (!views.has(table.stream)) views.set(table.stream, tableView(table));
     await Promise.all(tables.map((table) => views.get(table.stream).update(table)));
@@ -28,16 +28,17 @@ export async function render({ query, summary, signal }) {
     } else if (wanted.length !== list.children.length || wanted.some((element, index) => element !== list.children[index])) {
       fill(list, wanted);
     }
+    list.classList.remove("stale");
     fill(footer, pager(query, tables, SIZE));
   }
 
   await refresh();
-  const hurry = every(1000, signal, refresh, (error) => fill(footer, h("p.trouble", {}, error.message)));
+  const hurry = every(1000, signal, refresh, () => list.classList.add("stale"));
   onRecords(["prebetting", "betting", "showdown", "hand"], signal, (record) => {
     if (record.kind === "hand") setTimeout(() => views.forEach((view) => view.forgetStatistics(record.table)), STORED_AFTER_MS);
     hurry();
   });
-  return [heading("Tables", h("span.muted", {}, "Under each seat: VPIP / PFR / 3-bet, and the number of hands")), list, footer];
+  return [heading("Tables", h("span.muted", {}, "Under each seat: VPIP / PFR / 3-bet, and the number of hands")), troubleList(summary, signal), list, footer];
 }
 
 function tableView({ stream, name: title }) {
@@ -74,15 +75,17 @@ function tableView({ stream, name: title }) {
     const numbers = [...new Set(Object.keys(fields).map((field) => parseInt(field, 10)).filter(Boolean))].sort((a, b) => a - b);
     for (const number of numbers) names.set(number, fields[`${number}.name`] ?? names.get(number));
     const seated = [...names.values()].filter(Boolean);
-    if (site && seated.length && asked !== seated.join("\n")) {
+    const question = JSON.stringify([seated, table.verified]);
+    if (site && seated.length && asked !== question) {
       statistics = await get("/tables/players", [["site", site], ...seated.map((name) => ["name", name])]);
-      asked = seated.join("\n");
+      asked = question;
     }
     const board = [1, 2, 3, 4, 5].map((place) => fields[`board${place}`]).filter((value) => value !== "" && value !== undefined);
     const middle = fields.total ?? (fields.pot && String(Number(fields.pot) + Number(fields.bets || 0) || ""));
     const scene = { seats: numbers.map((number) => seat(number, fields)).filter(Boolean), board, pot: middle && shown(middle), site };
     fill(top, h("h2.clip", {}, table.title ?? table.name), table.sight !== "visible" && badge(table.sight, "partial"),
       h("span.muted.more", {}, [site, fields.hand && `hand ${fields.hand}`, `${table.verified} verified`, table.partial && `${table.partial} partial`].filter(Boolean).join(" · ")));
+    drawing.classList.toggle("stale", table.sight !== "visible");
     if (drawn !== (drawn = JSON.stringify(scene))) fill(drawing, felt(scene));
     await showFrame();
   }
