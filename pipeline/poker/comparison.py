@@ -21,6 +21,8 @@ class Comparison:
     """Players whom a verified record lacks."""
     names: Pairs
     """That differ, though both records are sure of them."""
+    swapped: int
+    """Names that the other record has too, but in another place. No misreading does that."""
     stacks: Pairs
     cards_alike: int
     cards_unlike: int
@@ -29,7 +31,8 @@ class Comparison:
     @property
     def errors(self) -> int:
         """How many misreadings it would take, names aside."""
-        return self.missing + len(self.stacks) + self.cards_unlike + self.play_differs
+        seats = self.missing + self.swapped + len(self.stacks)
+        return seats + self.cards_unlike + self.play_differs
 
     @property
     def spellings(self) -> list[tuple[str, str]]:
@@ -105,6 +108,7 @@ def _compared(one: Hand, other: Hand, pairs: Pairs) -> Comparison:
         for a, b in pairs
         if a.seat not in one.unsure_names and b.seat not in other.unsure_names
     ]
+    own_names = {seat.name for seat in one.seats if seat.name}
     return Comparison(
         pairs=pairs,
         missing=max(
@@ -112,6 +116,7 @@ def _compared(one: Hand, other: Hand, pairs: Pairs) -> Comparison:
             for hand, rival in ((one, other), (other, one))
         ),
         names=[(a, b) for a, b in sure if _differ(a, b)],
+        swapped=sum(_differ(a, b) and b.name in own_names for a, b in pairs),
         stacks=[(a, b) for a, b in pairs if None not in (a.stack, b.stack) and a.stack != b.stack],
         cards_alike=sum(cards),
         cards_unlike=len(cards) - sum(cards),

@@ -43,11 +43,12 @@ class Likeness(NamedTuple):
 
 def named(hand: Hand) -> Hand:
     """With an `id` that is the same whenever the hand is read from the same source."""
+    moment: tuple[object, ...] = ()
     if hand.hand_id is None and hand.recording:
-        return replace(hand, id=_content_id(hand, hand.recording.id, hand.recording.start))
-    if hand.hand_id is None and hand.time:
-        return replace(hand, id=_content_id(hand, hand.time.timestamp()))
-    return replace(hand, id=_content_id(hand))
+        moment = _table_number(hand), hand.recording.id, hand.recording.start
+    elif hand.hand_id is None and hand.time:
+        moment = _table_number(hand), hand.time.timestamp()
+    return replace(hand, id=_content_id(hand, *moment))
 
 
 def play_key(hand: Hand) -> int:
@@ -113,7 +114,7 @@ def is_read_again(one: Hand, other: Hand) -> bool:
     if not one.source is other.source is Source.SCREEN:
         return False
     if one.recording and other.recording:
-        same_table = one.table.rpartition("/")[2] == other.table.rpartition("/")[2]
+        same_table = _table_number(one) == _table_number(other)
         return same_table and _in_one_video(one, other) and _at_once(one, other)
     # Version 1 kept nothing of a video but its name, in the table's.
     one_has_it = bool(one.recording or other.recording)
@@ -138,7 +139,7 @@ def _are_one_history(one: Hand, other: Hand, found: Comparison) -> bool:
 
 
 def _fit_their_number(one: Hand, other: Hand, found: Comparison) -> bool:
-    if not found.errors and all(look_alike(a.name or "", b.name or "") for a, b in found.names):
+    if not found.errors and _names_look_alike(found):
         return True
     is_again = is_read_again(one, other)
     if one.source is other.source and not (is_again or one.corrections or other.corrections):
@@ -218,12 +219,7 @@ def _is_rare(hand: Hand, found: Comparison) -> bool:
 
 
 def _names_look_alike(found: Comparison) -> bool:
-    """An unsure name may be anything, but not that of another player at the table."""
-    own = {a.name for a, _ in found.pairs}
-    sure = {(a.name, b.name) for a, b in found.names}
-    return all(
-        b not in own and ((a, b) not in sure or look_alike(a, b)) for a, b in found.spellings
-    )
+    return all(look_alike(a.name or "", b.name or "") for a, b in found.names)
 
 
 def _names_mostly_agree(found: Comparison) -> bool:
@@ -258,6 +254,11 @@ def _is_in_a_copy(one: Hand, other: Hand) -> bool:
 
 def _in_one_video(one: Hand, other: Hand) -> bool:
     return bool(one.recording and other.recording and one.recording.id == other.recording.id)
+
+
+def _table_number(hand: Hand) -> str:
+    """Without the agent's name, which for a video is that of its file."""
+    return hand.table.rpartition("/")[2]
 
 
 def _at_two_tables_of_one_agent(one: Hand, other: Hand) -> bool:

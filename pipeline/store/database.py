@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
@@ -42,7 +42,7 @@ _POSTGRES_OPTIONS = {
 }
 _IDLE_WRITER = "30s"  # after which the server takes the lock from one that is frozen or cut off
 _CACHE_KIB = 32_000
-_CHECKPOINT_PAGES = 30_000  # so that a page that many batches change is copied back only once
+_WAL_BYTES = 120_000_000  # so that a page that many batches change is copied back only once
 _WRITER_LOCK = int.from_bytes(b"railbird")
 
 
@@ -97,6 +97,8 @@ def writing(engine: Engine) -> Iterator[Connection]:
             connection.execute(select(limit, func.pg_advisory_xact_lock(_WRITER_LOCK)))
         yield connection
         connection.commit()
+        if is_sqlite(engine):
+            _checkpoint(connection)
 
 
 def in_parts(values: Sequence[_T]) -> Iterator[Sequence[_T]]:
@@ -163,9 +165,32 @@ def _engine(url: URL) -> Engine:
     def configure(connection: sqlite3.Connection, _: object) -> None:
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-        connection.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
+        connection.execute("PRAGMA wal_autocheckpoint = 0")  # see `_checkpoint`
+        # The log is cut back to this when it starts over, so a longer one is due a checkpoint.
+        connection.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
 
     return engine
+
+
+def _checkpoint(connection: Connection) -> None:
+    """Copy a long write-ahead log back into the file, while nobody can commit.
+
+    Before 3.51.3, SQLite can lose pages if one connection starts the log over just as another
+    begins a checkpoint (https://sqlite.org/wal.html#walresetbug). Its automatic checkpoints run
+    after the write lock is released, and FULL ones go on without it when it is busy. So one
+    connection holds the lock while a second copies, which readers neither wait for nor hold up.
+    The only other checkpoint is that of the last connection to close, which locks the whole file.
+    """
+    holder: Any = connection.connection.driver_connection
+    with suppress(OSError, sqlite3.Error):  # the commit stands, and the next one tries again
+        *_, path = holder.execute("PRAGMA database_list").fetchall()[0]
+        if Path(f"{path}-wal").stat().st_size > _WAL_BYTES:
+            holder.execute("BEGIN IMMEDIATE")
+            try:
+                with closing(sqlite3.connect(path)) as copier:
+                    copier.execute("PRAGMA wal_checkpoint(PASSIVE)")
+            finally:
+                holder.rollback()
 
 
 def _revision(connection: Connection) -> str | None:

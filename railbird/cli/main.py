@@ -96,13 +96,14 @@ for command in (
     people.note,
     upkeep.study,
     upkeep.rebuild,
+    upkeep.set_aside,
     odds.rank,
     odds.equity,
     odds.strength,
     odds.income,
     arena.arena,
 ):
-    app.command(command.__name__.rstrip("_"), cls=_Command)(command)
+    app.command(command.__name__.rstrip("_").replace("_", "-"), cls=_Command)(command)
 app.callback()(shared_options)
 for name, group in (
     ("profile", profiles.app),

@@ -1,4 +1,4 @@
-"""Commands that work through the whole store as rq jobs: `study` and `rebuild`."""
+"""Commands that look after the store: `study`, `rebuild` and `set-aside`."""
 
 import os
 import threading
@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pipeline.formats.text import printable
 from railbird.cli.common import (
     INTERRUPTED,
+    Json,
     begin,
     plural,
+    print_json_lines,
     stop_request,
 )
 
@@ -54,6 +57,36 @@ def study(workers: Workers = None) -> None:
         hands = hub.store.backlog()
         _study(hub, _count(workers) if hands else 0, stop)
     print(f"Studied {plural(hands, 'hand')}.")
+
+
+def set_aside(
+    retry: Annotated[bool, typer.Option("--retry", help="Try to store them again.")] = False,
+    discard: Annotated[
+        list[int] | None, typer.Option(metavar="N", min=1, max=2**31 - 1, help="Delete number N.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List the hands that could not be stored, and why. --json gives their whole records.
+
+    Example: railbird set-aside --retry
+    """
+    with begin("set-aside", quiet=True).open_store() as store:
+        for number in discard or ():
+            store.discard_set_aside(number)
+        stored = store.retry_set_aside() if retry else 0
+        waiting = store.set_aside()
+    if as_json:
+        print_json_lines(waiting)
+        return
+    if retry:
+        print(f"Stored {plural(stored, 'hand')}.")
+    for hand in waiting:
+        which = f"hand {hand.hand_id}" if hand.hand_id else "a hand"
+        where = f" of {hand.table}" if hand.table else ""
+        when = f"{hand.time.astimezone():%Y-%m-%d %H:%M}"
+        print(printable(f"{hand.number}  {when}  {which}{where}: {hand.cause}"))
+    if not waiting:
+        print("No hands are set aside.")
 
 
 def _count(workers: int | None) -> int:

@@ -1,6 +1,27 @@
 import pytest
 
+from pipeline.store import schema
+from pipeline.store.database import writing
+from pipeline.store.hands import HandStore
 from railbird import open_store
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def shared_database(request, tmp_path_factory):
+    if request.param == "sqlite":
+        return tmp_path_factory.mktemp("store") / "store.sqlite3"
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def hands(shared_database):
+    """An empty store. Emptying one is far quicker than making one."""
+    with HandStore(shared_database) as store:
+        with writing(store.engine) as connection:
+            for table in reversed(schema.metadata.sorted_tables):
+                if table is not schema.meta:
+                    connection.execute(table.delete())
+        yield store
 
 
 @pytest.fixture

@@ -132,11 +132,14 @@ def test_players_are_sorted_and_joined_by_an_alias(world, page):
     assert shares == sorted(shares, reverse=True) != sorted(shares)
     hands = {player["name"]: player["hands"] for player in world.site.get("players")}
     visit(page, world.site, "player", name="player1", site="PokerStars")
+    page.get_by_label("A new note").fill("Not sent yet")
     page.get_by_label("Another name of this player").fill("McFly")
     press(page, "Add alias")
     expect(page.locator(".heading")).to_contain_text(f"{hands['player1'] + hands['McFly']} hands")
     press(page, "Count this name apart")
     expect(page.locator(".heading")).to_contain_text(f"{hands['player1']} hands")
+    expect(page.get_by_label("A new note")).to_have_value("Not sent yet")
+    expect(page.get_by_label("Another name of this player")).to_have_value("")
 
 
 def test_filters_live_in_the_address_and_select_the_export(world, page):

@@ -94,24 +94,35 @@ function timings(timing) {
 const change = (...request) => send(...request).then(reload);
 const remover = (label, onclick) => h("button.quiet", { type: "button", ariaLabel: label, title: label, onclick }, "×");
 
-function adder(placeholder, action, submit) {
-  const input = h("input", { placeholder, ariaLabel: placeholder, required: true });
-  return h("form.row.adder", { onsubmit(event) { event.preventDefault(); submit(input.value); } }, input, h("button", {}, action));
+// Every change draws the page again, which must not wipe what is typed in the other box.
+const unsent = new Map();
+
+function adder(who, placeholder, action, submit) {
+  const box = JSON.stringify([who, placeholder]);
+  const oninput = () => unsent.set(box, input.value);
+  const input = h("input", { placeholder, ariaLabel: placeholder, required: true, value: unsent.get(box) ?? "", oninput });
+  async function onsubmit(event) {
+    event.preventDefault();
+    await submit(input.value);
+    unsent.delete(box);
+    await reload();
+  }
+  return h("form.row.adder", { onsubmit }, input, h("button", {}, action));
 }
 
 const notebook = (notes, who) => panel("Notes",
   notes.map((note) => h("div.entry", {}, h("div", {}, h("p.prose", { dir: "auto" }, note.text), h("span.muted", {}, when(note.time))),
     remover("Remove this note", () => change("DELETE", `/player/notes/${note.number}`, who)))),
-  adder("A new note", "Add note", (text) => change("POST", "/player/notes", who, { text })));
+  adder(who, "A new note", "Add note", (text) => send("POST", "/player/notes", who, { text })));
 
 function aliases(names, who) {
-  const join = (alias, site) => change("POST", "/player/aliases", who, { alias, alias_site: site });
+  const join = (alias, site) => send("POST", "/player/aliases", who, { alias, alias_site: site });
   const suggestions = h("div");
   get("/player/lookalikes", who).then((pairs) => fill(suggestions,
     pairs.flat().filter((one) => !names.some(({ name, site }) => name === one.name && site === one.site)).map(({ name, site }) =>
-      h("div.entry", {}, h("span", {}, h("b", {}, name), " may be a misreading"), h("button", { type: "button", onclick: () => join(name, site) }, "Merge")))));
+      h("div.entry", {}, h("span", {}, h("b", {}, name), " may be a misreading"), h("button", { type: "button", onclick: () => join(name, site).then(reload) }, "Merge")))));
   return panel("Aliases",
     names.slice(1).map((alias) => h("div.entry", {}, h("span", {}, alias.name, h("span.muted", {}, ` ${alias.site}`)),
       remover("Count this name apart", () => change("DELETE", "/player/aliases", alias)))),
-    suggestions, adder("Another name of this player", "Add alias", (alias) => join(alias)));
+    suggestions, adder(who, "Another name of this player", "Add alias", (alias) => join(alias)));
 }
