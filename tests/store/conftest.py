@@ -13,15 +13,21 @@ def shared_database(request, tmp_path_factory):
     return request.getfixturevalue("postgres").new_database()
 
 
-@pytest.fixture
-def hands(shared_database):
-    """An empty store. Emptying one is far quicker than making one."""
+@pytest.fixture(scope="session")
+def shared_store(shared_database):
     with HandStore(shared_database) as store:
-        with writing(store.engine) as connection:
-            for table in reversed(schema.metadata.sorted_tables):
-                if table is not schema.meta:
-                    connection.execute(table.delete())
         yield store
+
+
+@pytest.fixture
+def hands(shared_store):
+    """An empty store. Emptying one is far quicker than making one."""
+    with writing(shared_store.engine) as connection:
+        for table in reversed(schema.metadata.sorted_tables):
+            if table is not schema.meta:
+                connection.execute(table.delete())
+    shared_store._names.clear()
+    return shared_store
 
 
 @pytest.fixture

@@ -88,6 +88,7 @@ def test_the_job_passes_a_bad_hand_but_waits_out_an_outage(hands, client, monkey
         rename("elsewhere", "unstudied")
     assert ("unstudied" in storing_error(client), hands.count_set_aside()) == (True, 0)
 
+    client.delete(keys.lease("analytics", keys.EVERY_TABLE))  # instead of waiting for it to end
     store_hands(client)
     assert (storing_error(client), len(stored(hands))) == ("", 2)
     damaged, huge = hands.set_aside()
