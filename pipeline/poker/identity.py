@@ -92,6 +92,8 @@ def likeness(one: Hand, other: Hand) -> Likeness | None:
         numbered and one.hand_id != other.hand_id and not is_read_again(one, other)
     ):
         return None
+    if not numbered and _on_one_clock(one, other) and not _at_once(one, other):
+        return None
     if not (found := compare(one, other)).pairs:
         return None
     is_guess = False
@@ -123,9 +125,9 @@ def is_read_again(one: Hand, other: Hand) -> bool:
 
 
 def _are_one_history(one: Hand, other: Hand, found: Comparison) -> bool:
-    if found.names or found.stacks:
+    if found.names or found.stacks or one.hand_id != other.hand_id:
         return False
-    if not (one.hand_id and other.hand_id):
+    if one.hand_id is None:
         apart = _seconds_apart(one, other)
         in_another_zone = (
             found.cards_alike >= _TELLING_CARDS and not (apart or 0) % _ZONE_STEP_SECONDS
@@ -159,11 +161,7 @@ def _were_seen_as_one(one: Hand, other: Hand, found: Comparison) -> bool:
     at_once, both_screens = _at_once(one, other), one.source is other.source
     is_equal = not found.errors and _names_look_alike(found)
     may_be_misread = not both_screens or bool(one.corrections or other.corrections)
-    if _in_one_video(one, other) or not (
-        one.recording or other.recording or (both_screens and one.table != other.table)
-    ):  # one clock timed both
-        if not at_once:
-            return False
+    if _on_one_clock(one, other):
         if is_read_again(one, other) or (may_be_misread and one.table == other.table):
             return found.errors <= _allowed(one, other)
         if not both_screens:
@@ -250,6 +248,14 @@ def _is_in_a_copy(one: Hand, other: Hand) -> bool:
     return bool(
         here and there and max(abs(here.start - there.start), abs(here.end - there.end)) <= 1
     )
+
+
+def _on_one_clock(one: Hand, other: Hand) -> bool:
+    """Whether both were seen, and so that their moments alone can tell them apart."""
+    if one.recording or other.recording:
+        return _in_one_video(one, other)
+    are_two_tables = one.source is other.source and one.table != other.table
+    return bool(one.ended and other.ended) and not are_two_tables
 
 
 def _in_one_video(one: Hand, other: Hand) -> bool:

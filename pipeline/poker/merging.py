@@ -24,6 +24,7 @@ def merged(stored: Hand, new: Hand, *, is_copy: bool = False) -> Hand:
     found = compare(best, other)
     is_reread = best.source is other.source is not Source.SCREEN
     is_doubted = other.status is Status.PARTIAL and other.source is Source.SCREEN
+    is_both_read = best.source is other.source is Source.SCREEN and not is_doubted
     said = [] if is_reread or is_doubted else _disagreements(best, other, found)
     if was_seen(other) and not (is_doubted and was_seen(best)):
         best = replace(
@@ -35,7 +36,8 @@ def merged(stored: Hand, new: Hand, *, is_copy: bool = False) -> Hand:
     return replace(
         _with_seats_filled(best, other, found),
         id=stored.id if stored.status is Status.VERIFIED else best.id,
-        hand_id=best.hand_id or (None if is_doubted else other.hand_id),
+        hand_id=best.hand_id or (other.hand_id if is_both_read else None),
+        tags=best.tags or (other.tags if is_reread else ()),
         table=best.table or other.table,
         time=best.time or other.time,
         currency=other.currency if best.currency == UNKNOWN else best.currency,

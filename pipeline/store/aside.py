@@ -1,13 +1,12 @@
 """Hands that cannot be stored. Each is kept here whole, so that it holds up no other."""
 
-import sqlite3
 import time
 from contextlib import suppress
 from datetime import UTC, datetime
 
 import msgspec
 from sqlalchemy import Connection, delete, exists, func, insert, select
-from sqlalchemy.exc import StatementError
+from sqlalchemy.exc import SQLAlchemyError, StatementError
 
 from pipeline.poker.identity import key_of
 from pipeline.store import schema
@@ -16,7 +15,8 @@ from pipeline.store.text import storable
 
 _aside = schema.set_aside.c
 _LONGEST_CAUSE = 300
-_BAD_VALUE, _BROKEN_CONSTRAINT, _PAST_A_LIMIT = "22", "23", "54"  # PostgreSQL's classes of error
+_OF_THE_DATA = ("DataError", "IntegrityError")  # every driver has these classes
+_PAST_A_LIMIT = "54"  # PostgreSQL's class of error for a value that is too long to index
 
 
 class SetAside(msgspec.Struct, frozen=True):
@@ -35,18 +35,16 @@ class _Heading(msgspec.Struct):
 
 def fault_in_hand(error: Exception) -> str | None:
     """The cause, if it lies in what was being written. None for trouble with the database."""
-    cause: BaseException = error
+    cause: BaseException = (error.__cause__ or error) if isinstance(error, StoreError) else error
+    cause = (cause.orig or cause) if isinstance(cause, StatementError) else cause
     if isinstance(error, StoreError):
-        wrapped = error.__cause__ or error
-        cause = (wrapped.orig if isinstance(wrapped, StatementError) else None) or wrapped
         if not (
-            isinstance(cause, sqlite3.IntegrityError | sqlite3.DataError)
+            any(kind.__name__ in _OF_THE_DATA for kind in type(cause).__mro__)
+            or str(getattr(cause, "sqlstate", "")).startswith(_PAST_A_LIMIT)
             or str(cause) == "integer overflow"
-            or str(getattr(cause, "sqlstate", ""))[:2]
-            in (_BAD_VALUE, _BROKEN_CONSTRAINT, _PAST_A_LIMIT)
         ):
             return None
-    elif isinstance(error, MemoryError | OSError):
+    elif isinstance(cause, MemoryError | OSError | SQLAlchemyError):
         return None
     return str(cause).partition("\n")[0] or type(cause).__name__
 

@@ -1,4 +1,4 @@
-"""Follows a watched hand whose id gave way to that of a corrected or better record."""
+"""Follows a partial hand whose id gave way to that of a corrected or better record."""
 
 from collections.abc import Iterable, Sequence
 

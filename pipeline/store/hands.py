@@ -158,7 +158,7 @@ class HandStore:
         return stored
 
     def statuses(self, ids: Iterable[str]) -> dict[str, Status]:
-        """What has become of the watched hands that were added under these ids, if known."""
+        """What has become of the partial hands that were added under these ids, if known."""
         with reading(self.engine) as connection:
             return former_ids.statuses(connection, list(ids))
 
@@ -209,7 +209,9 @@ class HandStore:
             plan, names = place(connection, incoming, self._names)
             if evidence and plan.are_new[-1] and not frames.rows(connection, [plan.last_key]):
                 frames.keep(connection, plan.last_key, evidence, self._evidence_budget)
-            if not more_to_come or totals.lag(connection) > _MOST_LAG:
+            # A total that overflows must do so now, while the hand can still be set aside.
+            may_lag = more_to_come and not any(new.is_large for new in incoming)
+            if not may_lag or totals.lag(connection) > _MOST_LAG:
                 totals.catch_up(connection)
         if len(self._names) > _MOST_NAMES_KEPT:
             self._names = {}

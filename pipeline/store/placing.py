@@ -17,7 +17,8 @@ def place(
     writer.remove(connection, plan.removals)
     names = writer.insert(connection, plan.insertions, known)
     evidence.put_back(connection, inherited, plan.successors)
-    former_ids.note(connection, [(reading.id, best.id) for reading, best in plan.outranked])
+    doubted = [(old, new) for old, new in plan.outranked if old.problems or old.corrections]
+    former_ids.note(connection, [(old.id, new.id) for old, new in doubted])
     respelling.follow(connection, plan.outranked)
     respelling.respell(connection, [each for new in incoming for each in new.respellings])
     return plan, names

@@ -29,6 +29,7 @@ Row = tuple[Any, ...]
 
 _NEAR_MS = 1000 * NEAR_SECONDS
 _MOST_CHIPS = MOST // UNITS
+_LARGE_POT = 10**9
 
 decode_hand = msgspec.json.Decoder(Hand).decode
 
@@ -52,6 +53,8 @@ class Derived(msgspec.Struct, frozen=True, array_like=True, gc=False):
     timings: list[tuple[int, int, str, float]]
     tags: tuple[str, ...]
     hero: str | None
+    is_large: bool = False
+    """Enough of these could overflow a total."""
     clues: tuple[int, ...] = ()
     corrected: bool = False
     respellings: tuple[Respelling, ...] = ()
@@ -95,16 +98,20 @@ def _unstorable(record: str, cause: str) -> Derived:
 
 def clues_of(hand: Hand) -> tuple[int, ...]:
     """Keys that another record of a watched hand is likely to share, whatever else differs."""
-    clues = {number_key(hand), stacks_key(hand)}
-    if hand.hand_id is None and hand.time:
-        clues.add(epoch_ms(hand.time) // _NEAR_MS)
+    if hand.hand_id is not None:  # the second is for a history that has no number
+        clues = {number_key(hand), play_key(replace(hand, hand_id=None))}
+    else:
+        clues = {stacks_key(hand), *([epoch_ms(hand.time) // _NEAR_MS] if hand.time else [])}
     if seen := hand.recording:
         clues.add(key_of(seen.id, int(seen.start // NEAR_SECONDS)))
     return tuple(clues)
 
 
 def clues_near(new: Derived) -> Iterator[int]:
-    yield from (new.number_key, new.stacks_key)
+    if new.hand_id is not None:
+        yield from (new.number_key, new.stacks_key)
+    elif not new.watched:  # one that is watched looks among all hands for its stacks
+        yield from (new.match_key, new.stacks_key)
     seen = new.hand.recording if new.clues else None
     for step in (-1, 0, 1):
         if new.time_ms is not None:
@@ -174,6 +181,7 @@ def _derive(hand: Hand, decisions: Iterable[tuple[Betting, Action]] | None) -> D
         ],
         tags=hand.tags,
         hero=next((seat.name for seat in hand.seats if seat.seat == hand.hero), None),
+        is_large=any(pot.amount > _LARGE_POT for pot in hand.pots),
         clues=clues_of(hand) if was_seen(hand) else (),
         corrected=bool(hand.corrections),
         respellings=respellings,

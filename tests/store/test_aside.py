@@ -7,6 +7,7 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
+from pipeline.poker.identity import named
 from pipeline.poker.records import from_json, to_json
 from pipeline.store import rows
 from pipeline.store.database import StoreError, writing
@@ -63,6 +64,18 @@ def test_an_import_says_which_hand_it_set_aside_and_goes_on(hands, tmp_path, mon
     summary = Store(hands).import_histories(path)
     assert (summary.stored, summary.refused, hands.count_set_aside()) == (1, 1, 1)
     assert "set aside: 600 is more than the largest amount" in summary.remarks[0].cause
+
+
+def test_winnings_that_overflow_a_total_do_not_stop_later_hands(hands):
+    rich = misread(
+        replace(STOLEN, pots=(replace(STOLEN.pots[0], amount=Decimal(10**12)),)), 3, net=10**12
+    )
+    hands.add(rich)
+    with writing(hands.engine) as connection:  # as after 922 such hands
+        connection.exec_driver_sql(f"UPDATE totals SET net = {922 * 10**16} WHERE net > 0")
+    hands.add_derived([rows.derive(named(replace(rich, hand_id="900000003")))], more_to_come=True)
+    assert hands.add(WALKS[0])
+    assert hands.count_set_aside() + len(stored(hands)) == 3
 
 
 def test_the_job_passes_a_bad_hand_but_waits_out_an_outage(hands, client, monkeypatch):  # noqa: F811
