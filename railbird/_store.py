@@ -81,7 +81,7 @@ class Store:
         stop: threading.Event | None = None,
         on_remark: Callable[[Remark], None] | None = None,
         on_progress: Callable[[float, ImportSummary], None] | None = None,
-        zone: str | None = None,
+        time_zone: str | None = None,
     ) -> ImportSummary:
         """Read files, folders and zip archives. A bad hand or file is a remark, not an error.
 
@@ -90,7 +90,7 @@ class Store:
             stop: Ends the import early; the hands read so far are stored.
             on_remark: Called for each hand or file that was not stored as verified.
             on_progress: Called often, with the share done and the summary so far.
-            zone: Of times that name no known zone: `Europe/Berlin`, `UTC+8` or `local`.
+            time_zone: Of times that name no known zone: `Europe/Berlin`, `UTC+8` or `local`.
         """
         from pipeline.formats.zones import is_zone
         from pipeline.importing.follow import Follower
@@ -99,11 +99,11 @@ class Store:
         found = [Path(path).expanduser() for path in paths]
         if missing := [path for path in found if not os.path.exists(path)]:  # noqa: PTH110
             raise RailbirdError(f"there is no file or folder {missing[0]}")
-        if zone and not is_zone(zone):
+        if time_zone and not is_zone(time_zone):
             raise RailbirdError(
-                f"there is no time zone {zone[:60]!r}: write it like Europe/Berlin, UTC+8 or local"
+                f"there is no time zone {time_zone[:60]!r}: write it like Europe/Berlin or UTC+8"
             )
-        importer = Importer(self._hands, on_remark, zone=zone or "")
+        importer = Importer(self._hands, on_remark, zone=time_zone or "")
 
         def follow() -> Iterator[float]:
             follower = Follower(importer, found)

@@ -2,6 +2,9 @@
 
 import codecs
 import io
+import re
+from encodings import utf_8_sig
+from typing import Any
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -9,7 +12,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_FALLBACK = "railbird-cp1252"
+_NOT_UTF8 = re.compile("[\udc80-\udcff]+")
+_CP1252 = {0xDC00 + n: bytes([n]).decode("cp1252", "ignore") or chr(n) for n in range(128, 256)}
 _SAMPLE = 200
 
 
@@ -19,15 +23,14 @@ def decoder_for(head: bytes) -> io.IncrementalNewlineDecoder:
     even, odd = (head[start:_SAMPLE:2].count(0) for start in (0, 1))
     if encoding is None and abs(even - odd) > len(head[:_SAMPLE]) / 4:
         encoding = "utf-16-le" if odd > even else "utf-16-be"
-    errors = "replace" if encoding else _FALLBACK
-    decoder = codecs.getincrementaldecoder(encoding or "utf-8-sig")(errors)
+    decoder = codecs.getincrementaldecoder(encoding)("replace") if encoding else _Utf8OrCp1252()
     return io.IncrementalNewlineDecoder(decoder, translate=True)
 
 
-def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    byte = error.object[error.start : error.start + 1]
-    return byte.decode("cp1252", "ignore") or byte.decode("latin-1"), error.start + 1
+class _Utf8OrCp1252(utf_8_sig.IncrementalDecoder):
+    def __init__(self) -> None:
+        super().__init__("surrogateescape")
 
-
-codecs.register_error(_FALLBACK, _as_cp1252)
+    def decode(self, input: Any, final: bool = False) -> str:
+        text = super().decode(input, final)
+        return text if text.isascii() else _NOT_UTF8.sub(lambda m: m[0].translate(_CP1252), text)

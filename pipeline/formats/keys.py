@@ -7,14 +7,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from pipeline.formats.values import excerpt
+from pipeline.formats.values import UnreadableError, excerpt
 
-_LONGEST_KEY = 30
+_LONGEST_KEY, _MOST_KEYS = 30, 200
 
 
 def misspelt_keys(written: dict[str, Any], read: Struct, unused: frozenset[str]) -> Iterator[str]:
     """A problem for each key, at any depth, that resembles one which is missing."""
     keys = _keys(type(read))
+    if len(written) > _MOST_KEYS:
+        raise UnreadableError(f"there are more than {_MOST_KEYS} keys in one place")
     for key, value in written.items():
         if key not in keys:
             meant = key not in unused and len(key) < _LONGEST_KEY and _closest(key, type(read))

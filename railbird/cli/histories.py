@@ -96,7 +96,7 @@ def import_(
         nullcontext() if watch else display.progress("Importing") as meter,
     ):
         summary = store.import_histories(
-            *paths, watch=watch, stop=stop, on_remark=tell, on_progress=show, zone=zone
+            *paths, watch=watch, stop=stop, on_remark=tell, on_progress=show, time_zone=zone
         )
     for verdict, count in () if as_json or watch else shown.items():
         if count > _SHOWN_OF_A_VERDICT:

@@ -78,6 +78,20 @@ def test_a_hand_without_end_is_not_read_to_the_end_of_its_file(form):
     assert len(passages) == 1
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"rounds":[', '"rounds":[' + '{"street":"Flop","cards":"2c7dJh"},' * 99, "boards"),
+        ('"rounds":', "".join(f'"key{n}":0,' for n in range(999)) + '"rounds":', "keys"),
+        ('"rounds":', '"x":' + "[" * 50_000 + '"rounds":', "JSON"),
+    ],
+    ids=["boards", "keys", "nesting"],
+)
+def test_too_many_of_anything_are_refused(old, new, cause):
+    with pytest.raises(UnreadableError, match=cause):
+        one(OHH.replace(old, new))
+
+
 def test_the_hands_before_an_endless_one_are_kept(tmp_path):
     summary = imported(tmp_path, (OHH + OHH[:-20] + "x" * 2 * LONGEST_GAP).encode())
     assert (summary.stored, summary.refused, summary.failed) == (1, 1, 1)

@@ -63,7 +63,7 @@ def test_an_unknown_zone_is_reported_and_can_be_given(text, tmp_path):
     assert (summary.stored, summary.undated, times) == (1, 1, [None])
     assert "--time-zone" in summary.remarks[0].cause
     (other := tmp_path / "other").mkdir()
-    assert imported(path.rename(other / "hands"), zone="UTC+3")[1] == [NOON]
+    assert imported(path.rename(other / "hands"), time_zone="UTC+3")[1] == [NOON]
 
 
 def test_a_date_that_may_be_two_days_is_not_guessed():
@@ -73,9 +73,9 @@ def test_a_date_that_may_be_two_days_is_not_guessed():
 
 def test_a_given_zone_yields_to_a_written_one_and_must_exist(tmp_path):
     (path := tmp_path / "hands").write_text(at("2026/07/01 8:00:00 ET"))
-    assert imported(path, zone="asia/tokyo")[1] == [NOON]
+    assert imported(path, time_zone="asia/tokyo")[1] == [NOON]
     with pytest.raises(RailbirdError, match="no time zone 'Tokio'"):
-        imported(path, zone="Tokio")
+        imported(path, time_zone="Tokio")
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_given_zone_yields_to_a_written_one_and_must_exist(tmp_path):
 def test_ggpokers_zone_is_in_the_files_name_or_else_the_users(name, text, zone, tmp_path):
     (path := tmp_path / name).write_text(text)
     with computer_in("CET-1CEST,M3.5.0,M10.5.0/3"):
-        assert imported(path, zone=zone)[1] == [NOON]
+        assert imported(path, time_zone=zone)[1] == [NOON]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

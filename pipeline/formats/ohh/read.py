@@ -41,6 +41,7 @@ _CARD_ACTIONS = {name.lower() for name in (schema.DEALT, schema.SHOWS, schema.MU
 # One of the specification's own examples repeats the winnings as a payout.
 _NOT_PLAY = {"added chips", "sits down", "stands up", "payout"}
 _OUTSIDE_MONEY = {"add to pot", "added to pot", "player adjustment"}
+_MOST_BOARDS = 48  # a river for each card that is left
 _WHOLE = re.compile(r"(\d{1,18})\.0+")
 # Some programs write every number with a point, even a seat's.
 _decoder = json.JSONDecoder(
@@ -223,6 +224,8 @@ def _deal(boards: list[tuple[str, ...]], street: Street, cards: tuple[str, ...])
         if len(board) == earlier:
             boards[index] += cards
             return
+    if len(boards) == _MOST_BOARDS:
+        raise UnreadableError(f"there are more than {_MOST_BOARDS} boards")
     boards.append((boards[0][:earlier] if boards else ()) + cards)
 
 

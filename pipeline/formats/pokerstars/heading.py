@@ -52,7 +52,7 @@ _OTHER_RULES = re.compile(r"(?:6\+|Six Plus|Short Deck|Split|Swap|Unfold) Hold['
 _LEVEL = re.compile(r"Level ?([IVXLCDM]+|\d+)", re.IGNORECASE)
 _MONEY = r"((?:[^\d\s(),/]{1,4} ?)?)(\d[\d.,]*)(?: ?([€$£]))?"
 _STAKES = re.compile(rf"[(,] ?{_MONEY} ?/ ?{_MONEY}([^)]*)\)")
-_CAP = re.compile(r"(\d[\d.,]*) Cap")
+_CAP = re.compile(r"(?<![\d.,])(\d[\d.,]*+) Cap")
 _CODE = re.compile(r"\b[A-Z]{3}\b")
 _CLOCK = re.compile(r"\d:\d")
 _TABLE = re.compile(r"Table (?:ID )?(?:'(.*)'|(.+?)(?= \d\d?-max| Seat #\d))(.*)")

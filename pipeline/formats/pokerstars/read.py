@@ -27,14 +27,14 @@ _SPEECH = re.compile(
     rf"(?: {_A})?(?: to {_A})?(?: \[([^\]]*)\])?"
     r"(?P<all_in> and is all.in| and has reached the .* cap)?(?: hand| cards| \(.*\))?"
 )
-_DEALT = re.compile(r"Dealt to (.+) \[([^\]]*)\]")
+_DEALT = re.compile(r"Dealt to (.+) \[([^\[\]]*)\]")
 _TWO_CARDS = re.compile(r"\[([2-9TJQKA][cdhs] [2-9TJQKA][cdhs])\]")
 _RETURNED = re.compile(rf"Uncalled bet \({_A}\) returned to (.+)")
 _COLLECTED = re.compile(rf"(.+) collected \(?{_A}\)? from (?:the )?(main |side )?pot(?:-(\d\d?))?")
 _CASHED_OUT = re.compile(rf"(.+) cashed out the hand for {_A}(?: \| Cash Out Fee {_A})?")
 _INSURED = re.compile(rf"(Receives Cashout|Pays Cashout Risk) \({_A}\)")
 _SIDE_BET = re.compile(r"(?:insurance|cash ?out)\D*\d", re.IGNORECASE)
-_SHOWS = re.compile(r"(.+) shows \[([^\]]*)\](?: for .*)?")
+_SHOWS = re.compile(r"(.+) shows \[([^\[\]]*)\](?: for .*)?")
 _TOTAL = re.compile(rf"Total pot {_A}")
 _NAMED_POT = re.compile(rf"(?:Main pot|Side pot(?:-\d+)?) {_A}")
 _FEES = re.compile(rf"\| *(?:Rake|Jackpot|Bingo|Fortune|Tax|JP Fee) {_A}")
