@@ -158,10 +158,10 @@ def print_notes(notes: Sequence[Note], zone: tzinfo | None = None) -> None:
 
 def print_hands(hands: Sequence[tuple[Hand, int | None]], which: Filter) -> None:
     """From the seats that come with the hands, if any do."""
-    is_seated = any(seat is not None for _, seat in hands)
+    whose = {player_names(hand)[seat] for hand, seat in hands if seat is not None}
     rows = [
         _hand_cells(hand, which.zone)
-        | (_seat_cells(hand, seat, which.player is None) if is_seated else _pot_cells(hand))
+        | (_seat_cells(hand, seat, len(whose) > 1) if whose else _pot_cells(hand))
         for hand, seat in hands
     ]
     for dropped in range(len(_GIVE_WAY) + 1):
@@ -179,6 +179,8 @@ def print_hands(hands: Sequence[tuple[Hand, int | None]], which: Filter) -> None
         if _fits(table):
             break
     console().print(table)
+    if len(whose) == 1 and which.player is None:
+        console().print(f"The positions, cards and nets are those of {whose.pop()}.", style="dim")
     if marked := dict.fromkeys(mark for hand, _ in hands for mark in marks(hand)):
         console().print(f"* See the hand for: {', '.join(marked)}.", style="yellow")
 

@@ -193,7 +193,8 @@ def test_a_row_is_about_the_seat_that_passed_the_filter(stocked, railbird):
 
     worst = min(hands[1::2], key=lambda hand: hero_of(hand).net)
     listed = railbird("hands", "--seat", "hero", "--sort", "lost", "--limit", 1)
-    assert {hero_of(worst).name, str(hero_of(worst).net)} <= set(listed.split())
+    assert f"{hero_of(worst).net} USD" in listed
+    assert f"those of {hero_of(worst).name}." in listed
 
 
 def test_exports_keep_the_order_and_the_search(stocked, site, railbird):
