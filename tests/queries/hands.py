@@ -45,7 +45,8 @@ def hero_of(hand):
 
 def at(*times):
     """A hand for each of these times in UTC, numbered from 1. Its hero is B."""
+    hand = one(PLAIN)
     return [
-        replace(one(PLAIN), hand_id=str(n), hero=2, time=datetime.fromisoformat(f"{time}Z"))
+        replace(hand, hand_id=str(n), hero=2, time=datetime.fromisoformat(f"{time}Z"))
         for n, time in enumerate(times, 1)
     ]

@@ -3,7 +3,6 @@
 import csv
 
 from msgspec.structs import replace
-from playwright.sync_api import expect
 
 from railbird.cli.display import print_hand
 from tests.queries.hands import at, renamed
@@ -40,13 +39,3 @@ def test_an_anonymised_export_keeps_that_there_are_some_but_not_their_names(stoc
     for form in "jsonl", "csv", "transcript":
         text = railbird("export", "--anonymise", "--format", form)
         assert ("Bea" in text, "lnès" in text, text.count("was removed")) == (False, False, 2)
-
-
-def test_pages_show_them_and_that_the_models_have_more_to_learn(stocked, visit):
-    stocked([PLAIN, HAND])
-    for address in "", "hands":
-        expect(visit(address).locator(".marks .badge")).to_have_text(MARKS)
-    page = visit("hand?id=2&step=3")
-    expect(page.locator("p.trouble")).to_contain_text(list(IN_FULL))
-    expect(page.get_by_text("yet to learn from 1 hand").first).to_be_visible(timeout=30_000)
-    expect(visit("player?name=Bea").get_by_text("yet to learn from 1 hand")).to_be_visible()

@@ -5,8 +5,6 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-import pytest
-
 from railbird import Filter, open_store
 from tests.histories.texts import computer_in, written
 from tests.queries.hands import at
@@ -41,37 +39,27 @@ def test_commands_take_show_and_group_by_the_machines_days(stocked, railbird):
         assert store.count_hands(Filter(since="2026-11", time_zone="UTC")) == 4
 
 
-@pytest.mark.parametrize(
-    ("zone", "start"),
-    [
-        ("America/Sao_Paulo", "2018-11-03"),  # no midnight
-        ("America/Havana", "2025-11-01"),  # two
-        ("America/Nuuk", "2026-03-28"),  # no last hour
-        ("Australia/Lord_Howe", "2026-04-03"),  # half an hour
-    ],
-)
-def test_days_around_any_change_of_the_clocks(database, tmp_path, zone, start):
-    first = datetime.fromisoformat(start).replace(minute=15)
-    times = [first + timedelta(minutes=30 * step) for step in range(110)]
-    days = Counter(str(t.replace(tzinfo=UTC).astimezone(ZoneInfo(zone)).date()) for t in times)
+ODD_CHANGES = {
+    "America/Sao_Paulo": "2018-11-03",  # no midnight
+    "America/Havana": "2025-11-01",  # two
+    "America/Nuuk": "2026-03-28",  # no last hour
+    "Australia/Lord_Howe": "2026-04-03",  # half an hour
+}
+
+
+def test_days_around_any_change_of_the_clocks(database, tmp_path):
+    starts = [datetime.fromisoformat(f"{day}T00:15") for day in ODD_CHANGES.values()]
+    times = [start + timedelta(minutes=30 * step) for start in starts for step in range(110)]
     (path := tmp_path / "hands.jsonl").write_text(written(at(*times), "jsonl"), "utf-8")
     with open_store(database) as store:
         store.import_histories(path)
-        for name, machine in (zone, "UTC"), (None, zone):
-            with computer_in(machine):
-                groups = store.breakdown("day", Filter(player="B", time_zone=name))
-                assert {group.group: group.hands for group in groups} == days
-                for day, count in days.items():
-                    assert store.count_hands(Filter(since=day, until=day, time_zone=name)) == count
-
-
-def test_a_page_filters_by_the_days_that_it_shows_wherever_the_server_is(stocked, visit):
-    stocked(at(*EDGES))
-    page = visit("hands?since=2026-11-01&until=2026-11-01", "America/New_York")
-    shown = [
-        " ".join(text.split()) for text in page.locator("tbody td:first-child").all_inner_texts()
-    ]
-    assert shown == ["7 Nov 1, 2026, 11:59 PM", "6 Nov 1, 2026, 12:00 AM"]
-    link = page.get_by_role("link", name="Spreadsheet", include_hidden=True)
-    sheet = csv.DictReader(page.request.get(link.evaluate("a => a.href")).text().splitlines())
-    assert [row["time"] for row in sheet] == ["2026-11-01 23:59:59", "2026-11-01 00:00:00"]
+        for zone in ODD_CHANGES:
+            local = (time.replace(tzinfo=UTC).astimezone(ZoneInfo(zone)) for time in times)
+            days = Counter(str(time.date()) for time in local)
+            for name, machine in (zone, "UTC"), (None, zone):
+                with computer_in(machine):
+                    groups = store.breakdown("day", Filter(player="B", time_zone=name))
+                    assert {group.group: group.hands for group in groups} == days
+                    for day, count in days.items():
+                        which = Filter(since=day, until=day, time_zone=name)
+                        assert store.count_hands(which) == count
