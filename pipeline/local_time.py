@@ -4,9 +4,9 @@ import re
 from calendar import monthrange
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo
 
 from glyphs.errors import RailbirdError
+from pipeline.formats.zones import LOCAL, zone_named
 
 DAY_MS = 86_400_000
 
@@ -16,10 +16,11 @@ _OUT_OF_RANGE = (OverflowError, OSError, ValueError)
 
 
 def zone_called(name: str | None) -> tzinfo | None:
-    try:
-        return None if name is None else ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise RailbirdError(f"a time zone is like Europe/Paris or UTC, not {name!r}") from None
+    if name is None or name == LOCAL:
+        return None
+    if (zone := zone_named(name)) is None:
+        raise RailbirdError(f"a time zone is like Europe/Paris, UTC or UTC+8, not {name!r}")
+    return zone
 
 
 def local(moment: datetime, zone: tzinfo | None = None) -> datetime:

@@ -37,6 +37,7 @@ def test_commands_take_show_and_group_by_the_machines_days(stocked, railbird):
         assert store.count_hands(Filter(since="2026-11", until="9999-12-31")) == 3
         assert store.count_hands(Filter(since="0001-01-01", until="2026-03-08T00:00")) == 2
         assert store.count_hands(Filter(since="2026-11", time_zone="UTC")) == 4
+        assert store.count_hands(Filter(since="2026-11", time_zone="UTC-5")) == 2
 
 
 ODD_CHANGES = {
