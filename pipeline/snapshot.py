@@ -1,7 +1,7 @@
 """What one picture of a table shows. Nothing in it is proved: that takes a whole hand."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from glyphs.fields import role
 from glyphs.locate import Sighting
 from glyphs.reader import table_reader
 from glyphs.reading import BLANK, Reading
+from pipeline.unseen import unseen_fields
 
 _BACK = "back"
 _CLEARLY = 0.8
@@ -24,7 +25,7 @@ class SeatSnapshot(Struct, frozen=True):
     cards: list[str] | None
     """Those that are face up."""
     in_hand: bool
-    """Whether it has cards, face up or down."""
+    """Whether cards were seen, face up or down. It is a guess if `cards` is unsure."""
     label: str | None
     """What is written in place of the name or the stack."""
     action: str | None
@@ -46,7 +47,7 @@ class Snapshot(Struct, frozen=True):
     button: int | None
     seats: list[SeatSnapshot]
     unsure: list[str]
-    """What is there but could not be read, such as `pot` or `seats.3.stack`."""
+    """What could not be read or could not be seen, such as `pot` or `seats.3.stack`."""
 
 
 def take_snapshot(file: str, sighting: Sighting) -> Snapshot:
@@ -54,13 +55,22 @@ def take_snapshot(file: str, sighting: Sighting) -> Snapshot:
     reader = table_reader(placement.profile)
     boxes = reader.boxes(placement.anchors)
     readings = {name: reader.read(picture, name, box) for name, box in boxes.items()}
-    return describe(file, placement.profile.name, len(placement.anchors) - 1, readings)
+    seats, unseen = len(placement.anchors) - 1, unseen_fields(sighting, readings)
+    return describe(file, placement.profile.name, seats, readings, unseen)
 
 
-def describe(file: str, profile: str, seats: int, readings: Mapping[str, Reading]) -> Snapshot:
-    fields, numbers = _Fields(readings), range(1, seats + 1)
+def describe(
+    file: str,
+    profile: str,
+    seats: int,
+    readings: Mapping[str, Reading],
+    unseen: Collection[str] = (),
+) -> Snapshot:
+    """The `unseen` fields read as blank, or have no reading, but may well hold something."""
+    fields, numbers = _Fields(readings, unseen), range(1, seats + 1)
     buttons = [seat for seat in numbers if fields[f"{seat}.marker"].value == "button"]
-    if len(buttons) > 1:
+    is_unread = any(fields[f"{seat}.marker"].value is None for seat in numbers)
+    if len(buttons) > 1 or (is_unread and not buttons):
         fields.doubt("button")
     return Snapshot(
         file=file,
@@ -77,9 +87,10 @@ def describe(file: str, profile: str, seats: int, readings: Mapping[str, Reading
 
 
 class _Fields:
-    def __init__(self, readings: Mapping[str, Reading]) -> None:
+    def __init__(self, readings: Mapping[str, Reading], unseen: Collection[str]) -> None:
         self.unsure: list[str] = []
-        self._readings = dict(readings)
+        self._readings = {**readings, **dict.fromkeys(unseen, Reading(None, 0))}
+        self._holders = {n[:-6] for n, r in readings.items() if role(n) == "card" and r.value != ""}
         cards = {n: r for n, r in readings.items() if role(n) in ("card", "board") and r.value}
         copies = Counter(reading.value for reading in cards.values())
         for name, reading in cards.items():
@@ -132,6 +143,8 @@ class _Fields:
             self.doubt(f"{key}.name")
         cards = [self[f"{seat}.card{place}"].value for place in (1, 2)]
         faces = [card for card in cards if card and card != _BACK]
+        if label.value is None and not faces:  # which may lie where the label does
+            self.doubt(f"{key}.action")
         if None in cards or (faces and "" in cards):
             self.doubt(f"{key}.cards")
             faces = []
@@ -141,7 +154,7 @@ class _Fields:
             stack=None if for_stack else self._sum(f"{key}.stack", f"{seat}.stack"),
             bet=self._sum(f"{key}.bet", f"{seat}.bet") or None,
             cards=faces or None,
-            in_hand=cards != ["", ""],
+            in_hand=str(seat) in self._holders,
             label=name.text if for_name else stack.text if for_stack else None,
             action=(label.text or label.value) if label.value and not for_name else None,
         )

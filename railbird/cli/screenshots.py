@@ -62,11 +62,14 @@ def _show(snapshot: "Snapshot") -> None:
             f"{seat.seat}{' D' * (seat.seat == snapshot.button)}",
             *(shown(f"{key}.{part}", getattr(seat, part)) for part in ("name", "stack", "bet")),
             shown(f"{key}.cards", seat.cards) or ("face down" if seat.in_hand else ""),
-            printable(", ".join(filter(None, (seat.label, seat.action)))),
+            ", ".join(
+                filter(None, (printable(seat.label or ""), shown(f"{key}.action", seat.action)))
+            ),
         ]
 
     facts = {"Hand": "hand_id", "Pot": "pot", "Board": "board"}
     said = {title: shown(key, getattr(snapshot, key)) for title, key in facts.items()}
+    said["Button"] = shown("button", None)
     amounts = (Column(title, justify="right") for title in ("Stack", "Bet"))
     table = Table("Seat", "Player", *amounts, "Cards", "Label", box=box.SIMPLE_HEAD)
     for cells in map(row, snapshot.seats):

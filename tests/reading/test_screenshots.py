@@ -121,7 +121,7 @@ def test_the_recogniser_stands_behind_pokerths_names_but_not_its_amounts(monkeyp
 
 def test_without_the_extra_a_profile_that_needs_it_says_so(monkeypatch):
     monkeypatch.setattr(recogniser, "is_installed", lambda: False)
-    with pytest.raises(RailbirdError, match=r"PokerStars needs .*railbird\[ocr\]"):
+    with pytest.raises(RailbirdError, match=r"PokerStars needs .*\.\[ocr\]"):
         TableReader(load_profile("pokerstars"))
 
 

@@ -11,7 +11,7 @@ from railbird.dashboard.backend import Backend
 from tests.learning.lessons import SANS, lettered, read, sample
 from tests.pokerth.truth import grade
 from tests.system.browser import chromium, watched_page
-from tests.teaching.doubtful import TRUTH, Desk, covered, first_showing, misread
+from tests.teaching.doubtful import TRUTH, Desk, clean, covered, first_showing, misread
 from workers.settings import Settings
 
 
@@ -148,3 +148,25 @@ def test_a_slip_is_questioned_and_undone_on_the_page(desk):
         press("Undo")
         expect(page.get_by_role("status")).to_contain_text("The correction is undone")
     assert desk.hand() == hand
+
+
+def test_a_clean_reading_takes_the_place_of_a_mistyped_correction(desk, river):
+    desk.store(*misread("board5", "3c", None))
+    desk.correct("board5", river, "3h", confirmed=True)
+    assert desk.store(*misread("board5", "3c", None))["board"][-1] == "3h"
+    hand = desk.store(*clean())
+    assert (grade([TRUTH], [hand]), hand["corrections"]) == ({"1-2": "exact"}, [])
+    assert "without corrections" in desk.correct("board5", river, "3h", confirmed=True).error
+    assert [face.text for face in desk.learned().cards.faces] == ["3h"]
+    desk.undo()
+    assert (desk.hand(), desk.learned().cards.faces) == (hand, [])
+
+
+def test_a_hand_whose_frames_have_gone_can_still_be_marked_partial(desk, river):
+    desk.store(*misread("board5", "3c", None))
+    desk.correct("board5", river, "3h", confirmed=True)
+    (corrected,) = desk.hands.corrected(limit=1)
+    desk.hands.supersede(corrected, corrected, None)
+    assert not desk.get("hands/1-2")["has_frames"]
+    assert desk.undo().status == desk.hand()["status"] == "partial"
+    assert grade([TRUTH], [desk.store(*clean())]) == {"1-2": "exact"}
