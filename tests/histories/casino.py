@@ -37,12 +37,15 @@ _BY_HAND |= {pokerkit.Automation.CARD_BURNING}
 _AUTOMATIONS = tuple(set(pokerkit.Automation) - _BY_HAND)
 
 
-def deal(rng, number, names=NAMES, plain=False):
-    """An account and pokerkit's net for each seat, in units. `plain`: no-limit with two blinds."""
-    count = rng.randint(2, 9)
-    seats = sorted(rng.sample(range(1, 10), count))
+def deal(rng, number, names=NAMES, plain=False, seated=None):
+    """An account and pokerkit's net for each seat, in units. `plain`: no-limit with two blinds.
+
+    `seated` gives the cents of each seat, from the button's left.
+    """
+    count = len(seated) if seated else rng.randint(2, 9)
+    seats = sorted(seated or rng.sample(range(1, 10), count))
     first = rng.randrange(count)
-    order = seats[first:] + seats[:first]
+    order = list(seated or seats[first:] + seats[:first])
     limit = Limit.NO_LIMIT if plain else rng.choice([*_GAMES, Limit.NO_LIMIT])
     ante = 0 if plain else rng.choice([0, 0, 10])
     blinds = [25, 50] + [0] * (count - 2)
@@ -51,6 +54,7 @@ def deal(rng, number, names=NAMES, plain=False):
     # At fixed-limit, houses differ on short all-ins, so those stacks are deep.
     depths = [5000] if limit is Limit.FIXED_LIMIT else [300, 5000, 5000]
     stacks = [rng.randint(depth // 2, depth) for depth in rng.choices(depths, k=count)]
+    stacks = list(seated.values()) if seated else stacks
     state = _GAMES[limit](_AUTOMATIONS, True, ante, blinds)(stacks, count)
 
     posters = order[::-1] if count == 2 else order

@@ -24,11 +24,14 @@ class Look(NamedTuple):
     heading: bool = True
     """The hand's number and the stakes."""
     spell: object = lambda chips, stakes: str(chips)
+    rake: bool = True
+    """Whether the pot is shown less the rake."""
 
 
 FULL = Look()
 TOTAL_ONLY = Look(pot=False, heading=False)
 STACKS_ONLY = Look(bets=False, total=False, heading=False)
+GROSS_POT = Look(rake=False)
 LOOKS = {"full": FULL, "total only": TOTAL_ONLY, "stacks only": STACKS_ONLY}
 
 
@@ -65,9 +68,11 @@ def screen_of(scene, look):
 def film(hands, look, seed=0):
     """One screen for each frame."""
     frames, screen = [], None
-    for scene in scenes(hands, seed):
+    unshown = {hand.id: hand.rake for hand in hands if not look.rake}
+    for scene in scenes([replace(h, rake=0) if h.id in unshown else h for h in hands], seed):
         frames += [screen] * (-(-scene.time_ms // FRAME_MS) - len(frames))
-        screen = screen_of(scene, look)
+        is_paid_out = scene.board and scene.pot == unshown.get(scene.record)
+        screen = screen_of(replace(scene, pot=0, total=0) if is_paid_out else scene, look)
     return frames
 
 

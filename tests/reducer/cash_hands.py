@@ -31,6 +31,35 @@ def dealt(seed, count, regulars=False):
     return hands
 
 
+@cache
+def session(seed, count, players, fast_fold=False):
+    """Hands at one table, which keeps 5% of a pot that saw a flop, and a dollar at most.
+
+    Stacks carry on. At a `fast_fold` table, every hand has other players.
+    """
+    rng, hands = random.Random(seed), []
+    seated = {seat: rng.randrange(2000, 6000) for seat in sorted(rng.sample(range(1, 10), players))}
+    for number in range(count):
+        with warnings.catch_warnings(action="ignore"):
+            account, _ = casino.deal(rng, number, casino.PLAIN_NAMES, plain=True, seated=seated)
+        account.names = {s: f"player{s}" + f"-{number}" * fast_fold for s in account.names}
+        unraked = audit(account)
+        pot = int(100 * sum(pot.amount for pot in unraked.pots))
+        rake = min(100, pot // 20) * bool(unraked.board)
+        winners = unraked.pots[0].winners
+        for place, winner in enumerate(winners):
+            share = rake // len(winners) + (place < rake % len(winners))
+            account.final_stacks[winner.seat] -= share * CENT
+        hands.append(audit(account))
+        first, *others = seated
+        left = {seat: account.final_stacks[seat] // CENT for seat in (*others, first)}
+        seated = {
+            seat: rng.randrange(2000, 6000) if fast_fold or cents < 200 else cents
+            for seat, cents in left.items()
+        }
+    return hands
+
+
 def written(stacks, posts, play, won, blinds=(1, 2), button=4):
     """A hand that ends before the flop. Amounts are in cents; `play` is `3 raise 6, 4 fold`."""
     steps = [

@@ -155,7 +155,7 @@ def spoil(frames, noise, rng):
             busy = [field for field, value in screen.items() if value]
             field = rng.choice(busy if rng.random() < 0.8 else list(screen))
             if protected.isdisjoint((at, field) for at in range(index - 1, index + 3)):
-                wrong, end = _misreading(field, screen, rng), index + rng.randint(1, 2)
+                wrong, end = misreading(field, screen, rng), index + rng.randint(1, 2)
                 frames[index:end] = [frame | {field: wrong} for frame in frames[index:end]]
                 protected.update((at, field) for at in range(index, end + 1))
 
@@ -184,7 +184,7 @@ def batches(frames, missing=(), reported=(), survives=lambda index, event: True)
     return [*sent, FieldBatch(seq + 1, len(frames) * FRAME_MS, sight=Sight.CLOSED)]
 
 
-def _misreading(field, screen, rng):
+def misreading(field, screen, rng):
     """Mostly plausible, since nonsense is easy to see through."""
     name, value = field.rpartition(".")[2], screen[field]
     if rng.random() < 0.15:

@@ -1,9 +1,9 @@
-"""What can befall a table's field events between the screen and the reducer."""
+"""A table's field events, played again into the reducer with something going wrong on the way."""
 
-import json
 import random
-from collections import Counter
+from bisect import bisect_left
 from itertools import accumulate
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -11,40 +11,48 @@ from msgspec.structs import replace
 from pipeline.client import scribe_for
 from pipeline.ocr import FrameReader
 from pipeline.poker.identity import same_hand
-from pipeline.poker.records import Hand, Status, to_json
+from pipeline.poker.records import Hand, Status
 from pipeline.reducer.scribe import Scribe
 from pipeline.reducer.table import Reducer, ReducerState
 from pipeline.reducer.timeline import after
 from pipeline.reducer.view import number_of
 from pipeline.streams.messages import FieldBatch, FieldEvent, Sight
-from tests.pokerth import truth as log
-from tests.practice.readback import differences
-from tests.reducer import cash
+from tests.reducer import cash, screens
+from tests.reducer.falsehoods import falsehoods
 
 _FITFUL = ("shed", "starved")
 FAULTS = ("lost", "covered", "frozen", "restarted", "slept", "edited", "looped", *_FITFUL)
 _HOUR_MS = 3_600_000
 
 
+class Overlay(NamedTuple):
+    """For a time, some fields read otherwise, while frames keep coming as usual."""
+
+    start_ms: int
+    stop_ms: int
+    fields: dict
+
+
 class Tape:
-    """A recording's batches, and the reducer's state before each, to play faults from.
+    """A recording's batches, and the reducer's state before each.
 
     A fault sets in before the batch at `cut`, and is over by the one at `resume`.
     """
 
     def __init__(self, batches, scribe, truths):
         self.batches = [batch for batch in batches if batch.sight is not Sight.CLOSED]
-        self._scribe, self._truths = scribe, truths
-        self._screens = list(accumulate(self.batches, after, initial={}))[1:]
+        self.screens = list(accumulate(self.batches, after, initial={}))[1:]
+        self.times = [batch.time_ms for batch in self.batches]
+        self.truths, self._scribe = truths, scribe
         self._states, self._hands, reducer = [], [], Reducer(scribe)
-        for index, batch in enumerate(self.batches):
+        for index, batch in enumerate([*self.batches, _closing(self.batches[-1])]):
             self._states.append(msgspec.msgpack.encode(reducer.state))
             self._hands += [(index, hand) for hand in _hands(reducer, [batch])]
 
     @property
     def verified(self):
         """How many hands are verified with no fault, and how many there are."""
-        return sum(hand.status is Status.VERIFIED for _, hand in self._hands), len(self._truths)
+        return sum(hand.status is Status.VERIFIED for _, hand in self._hands), len(self.truths)
 
     def any_place(self, rng):
         """Gaps of a frame, of a street and of several hands are about equally likely."""
@@ -54,12 +62,9 @@ class Tape:
 
     def play(self, fault, cut, resume):
         """The hands from the start until the second after the fault."""
-        reducer = Reducer(
-            self._scribe, msgspec.msgpack.decode(self._states[cut], type=ReducerState)
-        )
-        hands = [hand for index, hand in self._hands if index < cut]
+        reducer, hands = self._before(cut)
         last, first = self.batches[cut - 1], self.batches[resume]
-        known, seq, time_ms = self._screens[cut - 1], last.seq + 1, first.time_ms
+        known, seq, time_ms = self.screens[cut - 1], last.seq + 1, first.time_ms
         match fault:
             case "lost":
                 known, seq = {}, first.seq
@@ -77,7 +82,7 @@ class Tape:
                         hands += _hands(reducer, [_missed(self.batches[start])])
                     seen = self._retold(start, stop, known, seq, self.batches[start].time_ms)
                     hands += _hands(reducer, seen)
-                    known, seq = self._screens[stop - 1], seen[-1].seq + 1
+                    known, seq = self.screens[stop - 1], seen[-1].seq + 1
                 if fault == "shed":
                     known, seq = {}, first.seq
                     hands += _hands(reducer, [_missed(first)])
@@ -86,7 +91,7 @@ class Tape:
                 known, reducer = {}, Reducer(self._scribe)
             case "slept":  # and the game did too
                 resume, time_ms = cut, self.batches[cut].time_ms + _HOUR_MS
-            case "edited":  # a piece is cut out of a video
+            case "edited":  # a video goes on from another place, later or earlier
                 time_ms = self.batches[cut].time_ms
             case "looped":
                 hands, resume, time_ms = [], 0, self.batches[cut].time_ms
@@ -97,27 +102,48 @@ class Tape:
 
     def errors(self, fault, cut, resume):
         """What is false in the verified hands, and which hands came out twice."""
-        hands, once = self.play(fault, cut, resume), fault != "looped"
-        numbers = Counter(hand.hand_id for hand in hands if hand.hand_id and once)
-        repeats = [f"{number}: twice" for number, count in numbers.items() if count > 1]
-        verified = [hand for hand in hands if hand.status is Status.VERIFIED]
-        if self._scribe.rules.cash:
-            return repeats + _practice_errors(self._truths, verified, once)
-        return repeats + _logged_errors(self._truths, verified)
+        once = fault != "looped" and resume >= cut
+        return falsehoods(self.truths, self.play(fault, cut, resume), once)
+
+    def play_with(self, overlay):
+        """The hands from the start until the second after the overlay."""
+        cut, resume = (bisect_left(self.times, ms) for ms in overlay[:2])
+        reducer, hands = self._before(cut)
+        known, sent = self.screens[cut - 1] if cut else {}, []
+        last = self.batches[cut - 1] if cut else replace(self.batches[0], seq=0)
+        ends = [ms for ms in overlay[:2] if self.times[0] < ms < self.times[-1]]
+        for time_ms in sorted({*ends, *self.times[cut:resume]}):
+            at = bisect_left(self.times, time_ms + 1) - 1
+            screen = self.screens[at]
+            if screen and time_ms < overlay.stop_ms:
+                screen = screen | overlay.fields
+            # Frames that changed no field are numbered too.
+            frames = self.batches[at].seq - self.batches[at - 1].seq if at else 1
+            seq = last.seq + (frames if self.times[at] == time_ms else 1)
+            last = FieldBatch(seq, time_ms, _news(known, screen), self.batches[at].sight)
+            known = screen
+            sent.append(last)
+        resume = bisect_left(self.times, last.time_ms + 1)
+        if resume == len(self.batches):
+            return hands + _hands(reducer, [*sent, _closing(last)])
+        return hands + _hands(
+            reducer, sent + self._tail(resume, known, last.seq + 1, self.times[resume])
+        )
+
+    def _before(self, cut):
+        state = msgspec.msgpack.decode(self._states[cut], type=ReducerState)
+        return Reducer(self._scribe, state), [hand for index, hand in self._hands if index < cut]
 
     def _tail(self, resume, known, seq, time_ms):
-        ends = [index + 1 for index, _ in self._hands if index >= resume]
+        ends = sorted({index + 1 for index, _ in self._hands if index >= resume})
         tail = self._retold(resume, ends[1] if len(ends) > 1 else None, known, seq, time_ms)
         return [*tail, _closing(tail[-1])]
 
     def _retold(self, start, stop, known, seq, time_ms):
-        """The first frame is told as the OCR stage would, given what it last told."""
-        first, screen = self.batches[start], self._screens[start]
-        known = known if number_of(known) == number_of(screen) else {}
-        news = (FieldEvent(f, v) for f, v in screen.items() if f not in known or known[f] != v)
+        first = replace(self.batches[start], events=_news(known, self.screens[start]))
         return [
             replace(b, seq=b.seq - first.seq + seq, time_ms=b.time_ms - first.time_ms + time_ms)
-            for b in (replace(first, events=tuple(news)), *self.batches[start + 1 : stop])
+            for b in (first, *self.batches[start + 1 : stop])
         ]
 
 
@@ -128,39 +154,21 @@ def filmed(frames, truths):
     return Tape(batches, scribe_for(batches[0].table), truths)
 
 
+def logged(truths):
+    """Hands in the form of PokerTH's log, shown as PokerTH shows them."""
+    batches = cash.numbered(screens.batches(screens.Film(truths).frames))
+    return Tape(batches, Scribe("Site", "table", (), screens.RULES), truths)
+
+
 def practised(hands, look):
     batches = cash.numbered(cash.batches(cash.film(hands, look)))
     return Tape(batches, Scribe("Site", "table", (), cash.RULES, None, cash.DISPLAY), hands)
 
 
-def _logged_errors(truths, hands):
-    """What is false in hands that PokerTH logged. A name that is unknown is not false."""
-    played, errors = {log.hand_id(truth): truth for truth in truths}, []
-    for hand in hands:
-        unknown = [f"name {seat.seat}" for seat in hand.seats if seat.name is None]
-        truth = played.get(hand.hand_id)
-        found = log.differences(truth, json.loads(to_json(hand))) if truth else ["number"]
-        errors += [f"{hand.hand_id}: {error}" for error in found if error not in unknown]
-    return errors
-
-
-def _practice_errors(truths, hands, once):
-    """The table may show no number, so a hand is held against the truth that is most like it."""
-    errors, left = [], list(truths)
-    for hand in hands:
-        truth = min(left, key=lambda truth: len(_untrue(truth, hand)))
-        errors += [f"{truth.hand_id}: {error}" for error in _untrue(truth, hand)]
-        if once:
-            left.remove(truth)
-    return errors
-
-
-def _untrue(truth, hand):
-    unnamed = {seat.seat for seat in hand.seats if seat.name is None}
-    seats = tuple(replace(s, name=None) if s.seat in unnamed else s for s in truth.seats)
-    misnumbered = hand.hand_id not in (None, truth.hand_id)
-    truth = replace(truth, seats=seats, button=hand.button and truth.button)  # unknown is not false
-    return differences(truth, hand) + [hand.hand_id] * misnumbered
+def _news(known, screen):
+    """What the OCR stage would tell of a screen, given what it last told."""
+    known = known if number_of(known) == number_of(screen) else {}
+    return tuple(FieldEvent(f, v) for f, v in screen.items() if f not in known or known[f] != v)
 
 
 def _hands(reducer, batches):

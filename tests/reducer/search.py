@@ -1,0 +1,89 @@
+"""A seeded search for hands that are verified and wrong."""
+
+import random
+from functools import partial
+from typing import NamedTuple
+
+from pipeline.poker.records import Hand
+from tests import samples
+from tests.reducer import overlays
+from tests.reducer.cash import GROSS_POT, LOOKS
+from tests.reducer.cash_hands import dealt, session, steals
+from tests.reducer.dealer import deal_hands
+from tests.reducer.falsehoods import falsehoods
+from tests.reducer.tape import FAULTS, filmed, logged, practised
+
+OVERLAYS = {
+    "misread": overlays.misread,
+    "paid late": overlays.paid_late,
+    "frozen picture": overlays.frozen_picture,
+    "covered seat": overlays.covered_seat,
+}
+KINDS = [*["misread"] * 8, *list(OVERLAYS)[1:] * 2, "covered seat", "edited", "spliced", *FAULTS]
+"""In the proportions in which they are tried."""
+
+
+def tapes(seed):
+    """By name, functions that make a tape."""
+    found = {
+        "tournament": lambda: logged(deal_hands(random.Random(seed), 6)),
+        "gross pot": lambda: practised(session(seed, 10, 3), GROSS_POT),
+        "gross pot, fast fold": lambda: practised(session(seed, 10, 3, True), GROSS_POT),
+    }
+    for name, look in LOOKS.items():
+        for title, hands in {
+            "any posts": partial(dealt, seed, 4, regulars=bool(seed % 2)),
+            "raked": partial(session, seed, 5, 4),
+            "heads-up steals": partial(steals, seed, 10, 2),
+            "steals": partial(steals, seed, 8, 3 + seed % 3),
+        }.items():
+            found[f"{name}, {title}"] = lambda hands=hands, look=look: practised(hands(), look)
+    return found
+
+
+def recorded(name):
+    return filmed(samples.frames(name), samples.truth(name))
+
+
+class Trial(NamedTuple):
+    what: object
+    """Enough to play it again."""
+    errors: list
+    copied: list
+    """Misreadings of a fact that nothing else on the screen shows, which no rule could catch."""
+
+
+def trial(tape, kind, rng):
+    if kind not in OVERLAYS:
+        cut, resume = tape.any_place(rng)
+        if kind == "spliced":
+            kind, resume = "edited", rng.randrange(len(tape.batches))
+        return Trial((kind, cut, resume), tape.errors(kind, cut, resume), [])
+    overlay = OVERLAYS[kind](tape, rng)
+    found = falsehoods(tape.truths, tape.play_with(overlay))
+    copied = [error for error in found if kind == "misread" and _is_copied(tape, overlay, error)]
+    return Trial((kind, overlay), [error for error in found if error not in copied], copied)
+
+
+def _is_copied(tape, overlay, error):
+    """Whether the misread field was the only one ever to show the fact that is wrong."""
+    ((field, value),) = overlay.fields.items()
+    seat, _, role = field.rpartition(".")
+    match error.fact:
+        case "name":
+            return role == "name"
+        case "card":
+            return role.startswith(("card", "board")) and value not in (None, "", "back")
+        case "number":
+            return role in ("hand", "game")
+        case "limit":
+            return role == "stakes"
+        case "stack":
+            return role == "stack" and not _paid_in(error.truth, int(seat))
+    return False
+
+
+def _paid_in(truth, seat):
+    if isinstance(truth, Hand):
+        return any(action.chips for action in truth.actions if action.seat == seat)
+    return any(action["chips"] for action in truth["actions"] if action["seat"] == seat)
