@@ -35,6 +35,7 @@ chaos: test-tools
 
 accuracy: test-tools
 	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.gaps
 	$(BIN)/python -m benchmarks.quality
 	$(BIN)/python -m benchmarks.screens
 	$(BIN)/python -m benchmarks.practice

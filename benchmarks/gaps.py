@@ -1,53 +1,63 @@
-"""Plays faults at random places into the reducer, and counts the hands that come out wrong.
+"""Disturbs hands in every way that the tests know, and counts those that are verified and wrong.
 
-    python -m benchmarks.gaps [TRIALS [FOLDER...]]
+    python -m benchmarks.gaps [--trials N] [--seed S] [FOLDER...]
 
-Each FOLDER holds a PokerTH recording as `benchmarks.accuracy` makes them.
+A trial disturbs one hand or more. Each FOLDER holds a PokerTH recording, as `benchmarks.accuracy`
+makes them, to disturb beside the bundled ones.
 """
 
-import random
+import argparse
 import sys
-from itertools import cycle, islice
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from itertools import count, islice
 from pathlib import Path
 
 from pipeline.capture.files import open_recording
 from tests import samples
 from tests.pokerth.truth import read_lines
-from tests.reducer import test_noise
-from tests.reducer.cash import LOOKS
-from tests.reducer.cash_hands import dealt, steals
-from tests.reducer.faults import FAULTS, filmed, practised
+from tests.reducer import search
+from tests.reducer.tape import filmed
+
+TRIALS_OF_A_TAPE = 8 * len(search.KINDS)
 
 
-def tapes(folders):
-    for name in (samples.SIX_HANDED, samples.SHORT_STACKS):
-        yield name, filmed(samples.frames(name), samples.truth(name))
-    for folder in folders:
-        frames = (frame for _, frame in samples.capture(open_recording(folder / "frames.mkv")))
-        yield folder.name, filmed(frames, read_lines(folder / "truth.jsonl"))
-    for name, look in LOOKS.items():
-        yield f"{name}, raked", practised(dealt(1, 12, regulars=True), look)
-        for players in (2, 3):
-            yield f"{name}, {players} players", practised(steals(players, 14, players), look)
+def tape_of(source, seed):
+    if isinstance(source, Path):
+        frames = (frame for _, frame in samples.capture(open_recording(source / "frames.mkv")))
+        return filmed(frames, read_lines(source / "truth.jsonl"))
+    return search.tapes(seed)[source]()
 
 
-def main(trials, folders):
-    failures = 0
-    for name, tape in tapes(folders):
-        rng, wrong = random.Random(name), 0
-        for fault in islice(cycle(FAULTS), trials):
-            place = tape.any_place(rng)
-            if errors := tape.errors(fault, *place):
-                wrong += 1
-                print(f"    {fault} {place}: {errors[0]}")
-        whole = "{} of {} verified".format(*tape.verified)
-        print(f"{name:<24} {whole}; {trials} faults, {wrong} with a wrong or doubled hand")
-        failures += wrong
-    for seed, noise in zip(range(trials), cycle(test_noise.NOISES)):
-        test_noise.test_no_wrong_hand_is_verified_and_pokerkit_agrees(seed, noise)
-    print(f"{'misread fields':<24} {trials} games, none with a wrong hand")
-    return failures
+def run(job):
+    source, seed = job
+    counts = Counter()
+    for kind, trial in search.trials(tape_of(source, seed), f"{source} {seed}", TRIALS_OF_A_TAPE):
+        counts[kind, "trials"] += 1
+        counts[kind, "wrong"] += bool(trial.errors)
+        counts.update(("unprovable", fact) for fact in {error.fact for error in trial.unprovable})
+        if trial.errors:
+            print(f"    {source}, seed {seed}: {trial.what}: {trial.errors[0].detail}", flush=True)
+    return counts
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folders", nargs="*", type=Path)
+    parser.add_argument("--trials", type=int, default=20_000)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    jobs = ((name, seed) for seed in count(options.seed) for name in search.tapes(seed))
+    jobs = [*islice(jobs, -(-options.trials // TRIALS_OF_A_TAPE))]
+    with ProcessPoolExecutor() as pool:
+        total = sum(pool.map(run, [(f, options.seed) for f in options.folders] + jobs), Counter())
+    kinds = list(dict.fromkeys(search.KINDS))
+    for kind in kinds:
+        print(f"{kind:<16}{total[kind, 'trials']:>7} trials, {total[kind, 'wrong']} wrong")
+    unprovable = {fact: n for (group, fact), n in total.items() if group == "unprovable"}
+    print(f"Wrong where nothing else on the screen showed the fact: {unprovable}")
+    return any(total[kind, "wrong"] for kind in kinds)
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 200, map(Path, sys.argv[2:])) > 0)
+    sys.exit(main())

@@ -37,8 +37,8 @@ def _section(profile: Profile, key: str, kind: type[T]) -> T:
 def scribe_for(table: TableInfo) -> Scribe:
     profile = load_profile(table.profile)
     spec, (rules, display) = profile.spec, customs(profile)
-    timing = table.clock_ms, table.origin
-    return Scribe(spec.site, table.name, table.tags, rules, spec.own_seat, display, *timing)
+    seen = table.clock_ms, table.origin, table.title
+    return Scribe(spec.site, table.name, table.tags, rules, spec.own_seat, display, *seen)
 
 
 def checked(profile: Profile) -> Profile:

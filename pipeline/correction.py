@@ -4,7 +4,7 @@ The readings are kept as they were made, and the corrections are laid over them 
 one of them can be undone.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -20,11 +20,12 @@ from pipeline.evidence import Correction, Kept
 from pipeline.field_history import FieldHistory
 from pipeline.formats.values import UnreadableError, read_cards, read_name
 from pipeline.poker.identity import named
-from pipeline.poker.records import Hand, Status
-from pipeline.reducer.boundary import Boundary
-from pipeline.reducer.table import Episode, Evidence, Output, Reducer, ReducerState
+from pipeline.poker.records import Hand
+from pipeline.reducer.judge import unproved
+from pipeline.reducer.readings import Evidence
+from pipeline.reducer.table import Output, judge_again
 from pipeline.reducer.timeline import after
-from pipeline.reducer.view import BACK, number_of
+from pipeline.reducer.view import BACK
 from pipeline.reducer.wording import describe_field
 from pipeline.streams.messages import FieldBatch, FieldEvent, Sight
 
@@ -104,7 +105,7 @@ def judged(kept: Kept) -> Judged:
     assert kept.uncorrected
     if not kept.corrections:
         return Judged(kept.uncorrected, kept.readings.doubt_seq, [])
-    output = _judged(kept, readings_with(kept, kept.corrections))
+    output = _judged(kept, kept.corrections)
     hand, evidence = output.record, output.evidence
     assert isinstance(hand, Hand)
     notes = (*kept.uncorrected.corrections, *map(describe, kept.corrections))
@@ -121,10 +122,7 @@ def judged(kept: Kept) -> Judged:
 
 def withdrawn(hand: Hand) -> Hand:
     """A corrected hand that cannot be judged again, as no longer proved."""
-    problem = "A correction was withdrawn after the hand's frames had gone."
-    seats = tuple(replace(seat, net=None) for seat in hand.seats)
-    hand = replace(hand, seats=seats, shown=(), mucked=(), pots=(), returned=(), rake=None)
-    return named(replace(hand, status=Status.PARTIAL, problems=(problem,)))
+    return unproved(hand, "A correction was withdrawn after the hand's frames had gone.")
 
 
 def describe(correction: Correction) -> str:
@@ -142,9 +140,9 @@ def readings_with(kept: Kept, corrections: Iterable[Correction]) -> Evidence:
     return readings
 
 
-def _verifies(kept: Kept, corrections: Iterable[Correction]) -> bool:
+def _verifies(kept: Kept, corrections: Sequence[Correction]) -> bool:
     try:
-        return _judged(kept, readings_with(kept, corrections)).evidence is None
+        return _judged(kept, corrections).evidence is None
     except RailbirdError:
         return False
 
@@ -179,14 +177,10 @@ def _batches_with(readings: Evidence, correction: Correction) -> list[FieldBatch
     return batches
 
 
-def _judged(kept: Kept, readings: Evidence) -> Output:
+def _judged(kept: Kept, corrections: Sequence[Correction]) -> Output:
     assert kept.key
-    boundary = Boundary(previous_number=number_of(readings.before))
-    state = ReducerState(readings.before, Episode(before=readings.before, boundary=boundary))
-    reducer = Reducer(scribe_for(kept.key.table), state)
-    closing = FieldBatch(*readings.end, sight=Sight.CLOSED)
-    outputs = [output for batch in (*readings.batches, closing) for output in reducer.feed(batch)]
-    verdicts = [output for output in outputs if isinstance(output.record, Hand)]
+    checked = {correction.field for correction in corrections}
+    verdicts = judge_again(readings_with(kept, corrections), scribe_for(kept.key.table), checked)
     if len(verdicts) != 1:
         raise RailbirdError(f"with that reading, these frames show {len(verdicts)} hands, not one")
     return verdicts[0]

@@ -8,7 +8,7 @@ from msgspec import Struct
 from glyphs.errors import RailbirdError
 from pipeline.ocr import Canvas
 from pipeline.poker.records import Hand
-from pipeline.reducer.table import Evidence
+from pipeline.reducer.readings import Evidence
 from pipeline.reducer.timeline import Moment
 from pipeline.streams.messages import Frame, Keyframe, Sight
 from pipeline.streams.tiles import CorruptFrameError, TileEncoder

@@ -17,7 +17,7 @@ from glyphs.profile import load_profile
 from glyphs.reader import table_reader
 from pipeline.evidence import Kept, pictures
 from pipeline.ocr import Canvas
-from pipeline.reducer.table import Evidence
+from pipeline.reducer.readings import Evidence
 from pipeline.reducer.timeline import Moment, Screen, Timeline, has_lasted
 from pipeline.reducer.view import is_face
 from pipeline.reducer.wording import describe_field

@@ -12,7 +12,8 @@ from pipeline.client import scribe_for
 from pipeline.learning.exchange import Witnesses
 from pipeline.learning.lessons import testimony_of
 from pipeline.poker.records import Hand, Status
-from pipeline.reducer.table import Evidence, Output, Reducer, ReducerState
+from pipeline.reducer.readings import Evidence
+from pipeline.reducer.table import Output, Reducer, ReducerState
 from pipeline.streams import frames, keys, profiles, records
 from pipeline.streams.connection import Client, Command
 from pipeline.streams.messages import FieldBatch, Sight, TableInfo
@@ -71,15 +72,15 @@ def _reduce(client: Client, state: TableState, batch: FieldBatch) -> list[Output
         state.key_seqs.append(batch.seq)
     if state.info is None:
         return []
+    reducer = None
     try:
         profiles.fetch(client, state.info.profile)
-        outputs = Reducer(scribe_for(state.info), state.reducer).feed(batch)
+        outputs = (reducer := Reducer(scribe_for(state.info), state.reducer)).feed(batch)
     except RedisError:
         raise
     except Exception:  # a retry would fail again, and stop the table for good
         log.exception("hand abandoned", table=state.info.name, frame=batch.seq)
-        state.reducer.abandon_hand()
-        return []
+        outputs = reducer.abandon_hand(batch) if reducer else []
     for record, *_ in outputs:
         if isinstance(record, Hand):
             state.verified += record.status is Status.VERIFIED

@@ -10,7 +10,7 @@ from pipeline.evidence import Kept, pictures
 from pipeline.formats.text import printable
 from pipeline.formats.transcript import transcript
 from pipeline.poker.records import Hand, Source, Status
-from pipeline.reducer.table import Evidence
+from pipeline.reducer.readings import Evidence
 from pipeline.reducer.timeline import Screen, after
 from pipeline.streams.messages import Sight
 

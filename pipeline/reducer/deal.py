@@ -17,6 +17,8 @@ class Doubt(NamedTuple):
 
     problem: str
     snapshot: int
+    seat: int | None = None
+    """The one whose stack may have been misread."""
 
 
 UNSEEN = Doubt("The start of the hand was not seen.", 0)
@@ -55,6 +57,8 @@ class Opening(NamedTuple):
 class Start(NamedTuple):
     deal: Deal
     openings: list[Opening]
+    dealt: range
+    """The snapshots in which the cards came."""
     snapshot: int = 0
     """The first that belongs to the play."""
 

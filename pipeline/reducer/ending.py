@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from pipeline.poker.betting import Kind, Street
 from pipeline.poker.money import to_decimal
-from pipeline.poker.pots import Settlement
 from pipeline.reducer.cards import Cards
-from pipeline.reducer.cash.payout import raked_payout
+from pipeline.reducer.cash.payout import Payout, raked_payout
 from pipeline.reducer.deal import Doubt
 from pipeline.reducer.position import Position
 from pipeline.reducer.scale import Scale
+from pipeline.reducer.search import Course
 from pipeline.reducer.timeline import Timeline
 from pipeline.reducer.view import BACK, WINNER, View, is_face
 from pipeline.streams.messages import Sight
@@ -37,22 +37,24 @@ def showdown_doubts(timeline: Timeline, cards: Cards, end: Position) -> Iterator
             yield Doubt(f"The cards of seat {seat} could not be read at the showdown.", last)
 
 
-def payout(timeline: Timeline, end: Position, view: View, scale: Scale) -> Settlement | Doubt:
+def payout(timeline: Timeline, course: Course, view: View, scale: Scale) -> Payout | Doubt:
     """How the pots went, if the last view bears it out."""
-    last = len(timeline.snapshots) - 1
+    end, last = course.end, len(timeline.snapshots) - 1
     if end.settlement is None:
         return Doubt("No payout that the rules allow was seen.", last)
-    paid = raked_payout(timeline, end, scale) if end.is_settling else end.settlement
+    paid = raked_payout(timeline, course, scale) if end.is_settling else Payout(end.settlement)
     if isinstance(paid, Doubt):
         return paid
     rounded = dict(view.rounded)
     for player, shown in zip(end.betting.players, view.stacks, strict=True):
-        expected = paid.stacks[player.seat]
+        expected = paid.settlement.stacks[player.seat]
         if (about := rounded.get(f"{player.seat}.stack")) and about.least <= expected <= about.most:
             continue
         if shown != expected and (shown is not None or about or expected != player.stack):
             amount = to_decimal(expected, scale.decimals)
-            return Doubt(f"Seat {player.seat} was not seen to end with {amount}.", last)
+            return Doubt(
+                f"Seat {player.seat} was not seen to end with {amount}.", last, player.seat
+            )
     return paid
 
 

@@ -6,21 +6,27 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from pipeline.poker.betting import POSTS
 from pipeline.poker.identity import named
-from pipeline.poker.pots import Settlement
+from pipeline.poker.pots import totals
 from pipeline.poker.records import Hand, Seat, Shown, Status
+from pipeline.reducer import rake
 from pipeline.reducer.actions import timed_actions
+from pipeline.reducer.boundary import Boundary
+from pipeline.reducer.bystanders import bystander_doubts, idle_seats
 from pipeline.reducer.cards import Cards, find_cards
+from pipeline.reducer.cash.payout import Payout
 from pipeline.reducer.cash.window import windows
 from pipeline.reducer.deal import Doubt, Start
 from pipeline.reducer.names import name_at
-from pipeline.reducer.number import Number
+from pipeline.reducer.number import Number, opens_game
 from pipeline.reducer.past import Past
 from pipeline.reducer.position import Position
 from pipeline.reducer.proof import Proof
 from pipeline.reducer.scale import Scale
 from pipeline.reducer.scribe import Scribe
 from pipeline.reducer.search import explain
+from pipeline.reducer.stacks import stack_doubts
 from pipeline.reducer.stakes import Terms, terms_of
 from pipeline.reducer.start import find_start
 from pipeline.reducer.testimony import Testimony, testimony
@@ -43,8 +49,14 @@ class Verdict(NamedTuple):
     doubt_seq: int | None = None
     """The frame at which a partial hand stopped making sense."""
     past: Past | None = None
-    """What a verified hand leaves to the next."""
+    """What the hand leaves to the next."""
     testimony: tuple[Testimony, ...] = ()
+    dealt_ms: tuple[int, int] = (-1, -1)
+    """When the cards began to come, and when all had."""
+    idle: tuple[int, ...] = ()
+    """Seats with chips and no cards."""
+    raked: rake.Raked | None = None
+    """A rake that only the winners' stacks show."""
 
 
 def judge(
@@ -59,32 +71,59 @@ def judge(
     terms = terms_of(timeline, scribe)
     start = find_start(timeline, number.text, past, terms)
     if isinstance(start, Doubt):
-        seats = timeline.seats()
-        hand = _sketch(timeline, number.text, seats, find_cards(timeline, seats), terms.scribe)
-        occupied = tuple(seat for seat in hand.seats if seat.name)
-        return _partial(replace(hand, seats=occupied, hero=None), [start], timeline)
-    if not scribe.rules.cash:
-        return _weigh(timeline, start, number, past, terms, next_opening)
-    first = None
-    for window in windows(timeline, start, scribe.display.lag_ms):
-        verdict = _weigh(window, start, number, past, terms)
-        if verdict.doubt_seq is None:
-            return verdict
-        first = first or verdict
-        if verdict.doubt_seq != window.snapshots[-1].moment.seq:  # a later end mends nothing
+        return _unstarted(timeline, number, start, terms)
+    verdict = None
+    cuts = windows(timeline, start, scribe.display.lag_ms) if scribe.rules.cash else [timeline]
+    for window in cuts:
+        latest = _weigh(timeline, window, start, number, past, terms, next_opening)
+        verdict = latest if latest.doubt_seq is None else verdict or latest
+        if latest.doubt_seq != window.snapshots[-1].moment.seq:  # a later end mends nothing
             break
-    assert first is not None
-    return first
+    assert verdict is not None
+    is_first = not past.names or opens_game(number.text)
+    expected = timeline.seats() if is_first else past.usual_seats(verdict.hand)
+    if doubt := next(bystander_doubts(timeline, start, expected), None):
+        return _unstarted(timeline, number, doubt, terms)
+    first, last = (timeline.snapshots[start.dealt[at]].moment.time_ms for at in (0, -1))
+    return verdict._replace(dealt_ms=(first, last), idle=idle_seats(timeline, start))
+
+
+def abandoned(timeline: Timeline, boundary: Boundary, scribe: Scribe) -> Verdict:
+    """For a hand that judging has failed on. It takes as little from the readings as it can."""
+    hand = _sketch(timeline, boundary.number, (), Cards((), {}, {}, []), scribe)
+    problem = "Railbird failed on this hand, which is a fault of its own; the log has the error."
+    return _partial(hand, [Doubt(problem, len(timeline.snapshots))], timeline)
+
+
+def unproved(hand: Hand, problem: str, keeps_play: bool = True) -> Hand:
+    """A hand that has been judged, with one more doubt."""
+    hand = replace(
+        hand,
+        status=Status.PARTIAL,
+        problems=(*hand.problems, problem),
+        seats=tuple(replace(seat, net=None) for seat in hand.seats),
+        actions=tuple(action for action in hand.actions if keeps_play or action.kind in POSTS),
+    )
+    return named(replace(hand, shown=(), mucked=(), pots=(), returned=(), rake=None))
+
+
+def _unstarted(timeline: Timeline, number: Number, doubt: Doubt, terms: Terms) -> Verdict:
+    seats = timeline.seats()
+    hand = _sketch(timeline, number.text, seats, find_cards(timeline, seats), terms.scribe)
+    occupied = tuple(seat for seat in hand.seats if seat.name)
+    return _partial(replace(hand, seats=occupied, hero=None), [doubt], timeline)
 
 
 def _weigh(
+    whole: Timeline,
     timeline: Timeline,
     start: Start,
     number: Number,
     past: Past,
     terms: Terms,
-    next_opening: Screen | None = None,
+    next_opening: Screen | None,
 ) -> Verdict:
+    """`timeline` is the part of the `whole` that runs from the deal to the payout."""
     deal, (scribe, scale, _) = start.deal, terms
     seats, stacks = deal.seats, dict(deal.stacks)
     cards = find_cards(timeline, seats)
@@ -108,17 +147,34 @@ def _weigh(
     doubts, end = proof.doubts(), len(timeline.snapshots)
     if deal.rounded:
         doubts.insert(0, Doubt(f"The stack of seat {deal.rounded[0][0]} is shown rounded.", end))
-    if not number.sure:
-        doubts.append(Doubt("The hand's number was not seen for long enough.", end))
-    if not doubts:
-        hand = named(_verified(hand, proof, scribe))
-        return Verdict(hand, None, past.after(number.text, proof.best.end), testimony(proof))
+    if number.problem:
+        doubts.append(Doubt(number.problem, end))
+    if not (doubts := doubts or [*stack_doubts(whole, start, proof, hand, past)]):
+        return _proved(named(_verified(hand, proof, scribe)), proof, past)
 
     # Keep the play up to the first doubt.
     sound = proof.best.positions[: min(doubt.snapshot for doubt in doubts)]
     if sound:
         hand = _with_play(hand, sound[-1], proof, scribe)
-    return _partial(hand, doubts, timeline)
+    doubted = {
+        seat: scribe.amount(chips)
+        for _, at, seat in doubts
+        if seat and (chips := scale.exact(timeline.run_at(f"{seat}.stack", min(at, end - 1)).value))
+    }
+    return _partial(hand, doubts, timeline)._replace(past=past.doubting(doubted))
+
+
+def _proved(hand: Hand, proof: Proof, past: Past) -> Verdict:
+    end, paid = proof.best.end, proof.payout
+    assert isinstance(paid, Payout)
+    awards, rules = paid.settlement.awards, end.betting.game.rules
+    pot = sum(award.amount for award in awards)
+    kept = pot - totals(awards).total()
+    raked = rake.Raked(end.opening.big_blind, bool(hand.board), pot, kept, 10**rules.decimals)
+    # A payout that adds up exactly needs no other witness, unless this house would take a rake.
+    is_sure = paid.is_rake_shown if kept else past.shows_rake or not rake.is_due(raked, past.rakes)
+    past = past.after(hand, end, paid.settlement.stacks).with_rake(raked, paid.is_rake_shown)
+    return Verdict(hand, None, past, testimony(proof), raked=None if is_sure else raked)
 
 
 def _sketch(
@@ -169,8 +225,8 @@ def _with_play(hand: Hand, position: Position, proof: Proof, scribe: Scribe) -> 
 
 
 def _verified(hand: Hand, proof: Proof, scribe: Scribe) -> Hand:
-    end, cards, paid = proof.best.end, proof.cards, proof.payout
-    assert isinstance(paid, Settlement)
+    assert isinstance(proof.payout, Payout)
+    end, cards, paid = proof.best.end, proof.cards, proof.payout.settlement
     contenders = sorted(player.seat for player in end.betting.contenders)
     showdown = contenders if len(contenders) > 1 else []
     nets = {p.seat: paid.stacks[p.seat] - p.stack - p.spent - p.dead for p in end.betting.players}

@@ -120,11 +120,11 @@ def announce(
 
 
 def untold(commentary: Commentary | None, hand: Hand, scribe: Scribe) -> list[Record]:
-    """The rest of a verified hand's records. After a false step, only how it ended."""
-    story: list[Record] = [*scribe.story(hand)]
+    """The betting of a verified hand that is yet to be told; after a false step, none."""
+    story: list[Record] = [*scribe.story(hand)[:-1]]
     if commentary is None:
         return story
     told = [(action.seat, action.kind, action.chips) for action in commentary.actions]
     true = [(action.seat, action.kind, action.chips) for action in hand.actions]
     on_course = told == true[: len(told)] and len(commentary.board) <= len(hand.board)
-    return story[commentary.records :] if on_course else story[-1:]
+    return story[commentary.records :] if on_course else []

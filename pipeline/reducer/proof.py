@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import takewhile
 
 from pipeline.poker.betting import Move
-from pipeline.poker.pots import Settlement
 from pipeline.reducer.cards import Cards
+from pipeline.reducer.cash.payout import Payout
 from pipeline.reducer.deal import Doubt
 from pipeline.reducer.ending import payout, showdown_doubts
 from pipeline.reducer.expectation import Mismatch, Phase
@@ -56,8 +56,8 @@ class Proof:
         return [*unwitnessed(self.timeline, self.views, self.best)]
 
     @cached_property
-    def payout(self) -> Settlement | Doubt:
-        return payout(self.timeline, self.best.end, self.views[-1], self.scale)
+    def payout(self) -> Payout | Doubt:
+        return payout(self.timeline, self.best, self.views[-1], self.scale)
 
     def repairs(self) -> list[str]:
         """The amounts and labels that were overruled."""
@@ -75,7 +75,8 @@ class Proof:
                 lasting[index] += self.timeline.run_at(field, index).steady
             if lasting[index] == _STALE_AT_ONCE or self._contradicts(index, field):
                 mismatch = next(m for m in best.mismatches[index] if m[0] == field)
-                yield Doubt(f"No legal play fits: {self._describe(index, mismatch)}.", index)
+                seat = int(field.partition(".")[0]) if field.endswith(".stack") else None
+                yield Doubt(f"No legal play fits: {self._describe(index, mismatch)}.", index, seat)
 
     def _contradicts(self, index: int, field: str) -> bool:
         """Whether a fault of the best course is a reading that arrived wrong and stayed wrong.

@@ -40,6 +40,8 @@ class Scribe:
     clock_ms: int = 0
     """What to add to a frame's time to get a record's."""
     origin: Origin | None = None
+    title: str | None = None
+    """The window's."""
 
     def at(self, time_ms: int) -> datetime:
         return datetime.fromtimestamp((time_ms + self.clock_ms) / 1000, UTC)

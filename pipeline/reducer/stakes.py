@@ -19,6 +19,14 @@ _LIMITS = {
     Limit.POT_LIMIT: r"pot.?limit|\bplh?e?\b",
     Limit.FIXED_LIMIT: r"limit|\bflh?e?\b",
 }
+_OTHER_GAMES = {
+    "short-deck hold'em": r"short.?deck|six.?plus|\b6\+",
+    "Omaha": r"omaha|омаха|\b[np]lo(?![a-z])|\bbig.?o\b|courchevel|\bfusion\b",
+    "stud": r"\bstud\b|\brazz\b",
+    "draw poker": r"\bdraw\b|badugi",
+    "Pineapple": r"pineapple",
+    "mixed games": r"\bh\.?o\.?r\.?s\.?e\b|\b(?:8|eight).game",
+}
 
 
 class Blinds(NamedTuple):
@@ -50,6 +58,15 @@ def terms_of(timeline: Timeline, scribe: Scribe) -> Terms:
     big = levels[0].big if len(levels) == 1 else None
     scale = Scale(rules.decimals, big, scribe.display.blind_decimals)
     return Terms(scribe.playing(limit=limit, currency=currency), scale, levels)
+
+
+def other_game(timeline: Timeline, title: str | None) -> str | None:
+    """The game that the stakes or the window's title name, if it is not Texas hold'em."""
+    text = f"{timeline.latest('stakes') or ''} {title or ''}"
+    games = [game for game, words in _OTHER_GAMES.items() if re.search(words, text, re.IGNORECASE)]
+    if re.search(r"hold.?em|\b[npf]lhe?\b", text, re.IGNORECASE):  # the rest is the table's name
+        games = [game for game in games if "hold'em" in game]
+    return next(iter(games), None)
 
 
 def _currency(sign: str | None, stakes: str, usual: str) -> str:

@@ -4,12 +4,15 @@ from pipeline.reducer import blinds
 from pipeline.reducer.cash.deal import find_cash_start
 from pipeline.reducer.deal import Doubt, Start, find_deal, two_blinds
 from pipeline.reducer.past import Past
-from pipeline.reducer.stakes import Terms
+from pipeline.reducer.stakes import Terms, other_game
 from pipeline.reducer.timeline import Timeline
+from pipeline.reducer.view import is_opening
 
 
 def find_start(timeline: Timeline, number: str | None, past: Past, terms: Terms) -> Start | Doubt:
     rules = terms.scribe.rules
+    if game := other_game(timeline, terms.scribe.title):
+        return Doubt(f"The table plays {game}, and only Texas hold'em is read.", 0)
     stacks = (timeline.latest(f"{seat}.stack") or "" for seat in timeline.seats())
     if terms.scale.big_blind is None and any(stack.endswith("BB") for stack in stacks):
         return Doubt("The stacks are shown in big blinds, and the stakes were not read.", 0)
@@ -19,4 +22,6 @@ def find_start(timeline: Timeline, number: str | None, past: Past, terms: Terms)
     if isinstance(deal, Doubt):
         return deal
     smalls = blinds.candidates(deal, number, past.levels, rules)
-    return Start(deal, [two_blinds(deal, small, small * rules.big_blind_ratio) for small in smalls])
+    openings = [two_blinds(deal, small, small * rules.big_blind_ratio) for small in smalls]
+    first = next((i for i, at in enumerate(timeline.snapshots) if is_opening(at.screen)), 0)
+    return Start(deal, openings, range(first, first + 1))

@@ -4,11 +4,13 @@ It keeps the field events of the current hand, and for each frame
 
 1. asks whether another hand has begun (`boundary`), and if so judges the old one (`judge`);
 2. tells subscribers what is already certain of the hand in play (`live`);
-3. judges that hand early if the stacks look paid out, and lets it go if it is proved.
+3. judges that hand early if the stacks look paid out;
+4. lets go of the finished hands that need no later witness (`pending`).
 
 The state is plain data, so one job can put it down and another pick it up.
 """
 
+from collections.abc import Container
 from typing import NamedTuple
 
 import msgspec
@@ -16,11 +18,15 @@ from msgspec import Struct
 
 from pipeline.poker.records import Hand, Record, Status
 from pipeline.reducer.boundary import Boundary
+from pipeline.reducer.bystanders import maybe_dealt_in
 from pipeline.reducer.cash.pause import Pause
-from pipeline.reducer.judge import Verdict, judge
+from pipeline.reducer.judge import Verdict, abandoned, judge, unproved
 from pipeline.reducer.live import Commentary, announce, untold
-from pipeline.reducer.number import find_number, is_next
+from pipeline.reducer.number import Neighbours, Number, find_number, is_next
+from pipeline.reducer.occupancy import Occupancy
 from pipeline.reducer.past import Past
+from pipeline.reducer.pending import Finished, Pending
+from pipeline.reducer.readings import Evidence
 from pipeline.reducer.scribe import Scribe
 from pipeline.reducer.testimony import Testimony
 from pipeline.reducer.timeline import Moment, Screen, Timeline, after
@@ -34,20 +40,17 @@ _EARLY_TRIES = 4
 _ANNOUNCING_TRIES = 100
 
 
-class Evidence(Struct, frozen=True):
-    """What was read of a partial hand."""
-
-    before: Screen
-    batches: list[FieldBatch]
-    end: Moment
-    doubt_seq: int
-
-
 class Output(NamedTuple):
     record: Record
     evidence: Evidence | None = None
     testimony: tuple[Testimony, ...] = ()
     """Of a verified hand."""
+
+
+class _Told(NamedTuple):
+    record: Record
+    is_late: bool
+    """Whether it is of a hand that is over."""
 
 
 class Episode(Struct):
@@ -82,28 +85,50 @@ class ReducerState(Struct):
     screen: Screen = msgspec.field(default_factory=dict)
     current: Episode = msgspec.field(default_factory=Episode)
     waiting: Episode | None = None
-    """A hand that only the next one's stacks can still prove."""
+    """A hand that only the next one's stacks or number can still prove."""
+    pending: Pending = msgspec.field(default_factory=Pending)
+    occupancy: Occupancy = msgspec.field(default_factory=Occupancy)
     past: Past = Past()
 
     @property
     def oldest_needed_seq(self) -> int:
         """Frames from here on may be wanted as evidence."""
+        if self.pending.hands:
+            return self.pending.hands[0].evidence.batches[0].seq
         episode = self.waiting or self.current
         return episode.batches[0].seq if episode.batches and not episode.done else episode.end.seq
 
-    def abandon_hand(self) -> None:
-        """Drop the hand in play, and take up the next."""
-        boundary = Boundary(previous_number=number_of(self.screen))
-        self.current, self.waiting = Episode(before=self.screen, boundary=boundary), None
-
 
 class Reducer:
-    def __init__(self, scribe: Scribe, state: ReducerState | None = None) -> None:
+    def __init__(
+        self, scribe: Scribe, state: ReducerState | None = None, checked: Container[str] = ()
+    ) -> None:
+        """The `checked` fields were read by a person, and need no second witness."""
         self.state = state or ReducerState()
-        self._scribe = scribe
+        self._scribe, self._checked = scribe, checked
         self._is_cash = scribe.rules.cash
 
     def feed(self, batch: FieldBatch) -> list[Output]:
+        output = self._step(batch)
+        self.state.occupancy.follow(self.state.screen, batch)
+        finished = self._finished(batch)
+        # Whatever is told of a later hand comes after the end of an earlier one, if it can.
+        ending = max((n for n, (_, is_late) in enumerate(output, 1) if is_late), default=0)
+        records = [Output(record) for record, _ in output]
+        return [*records[:ending], *finished, *records[ending:]]
+
+    def abandon_hand(self, batch: FieldBatch) -> list[Output]:
+        """After `feed` has raised on this batch: write the hand down as partial, and go on."""
+        state, episode = self.state, self.state.waiting or self.state.current
+        if not episode.done and _shows_play(episode):
+            self._finish(episode, abandoned(episode.timeline(), episode.boundary, self._scribe))
+        if state.waiting is None:
+            pause = Pause(was_dealt=True)
+            state.current = Episode(state.screen, end=episode.end, pause=pause, done=True)
+        state.waiting = None
+        return self._finished(batch)
+
+    def _step(self, batch: FieldBatch) -> list[_Told]:
         state, episode = self.state, self.state.current
         before, state.screen = state.screen, after(state.screen, batch)
         episode.add(batch)
@@ -112,8 +137,7 @@ class Reducer:
             return self._turn_page(began or episode.end, batch)
         if batch.sight is Sight.CLOSED:
             episode.batches.pop()
-            earlier, last = self._release_waiting(), self._conclude(episode)
-            return earlier if _was_a_glimpse(episode, last) else earlier + last
+            return [*self._release_waiting(), *self._conclude(episode, is_last=True)]
         if episode.done and not episode.boundary.is_in_doubt:
             # Nothing so far can belong to the next hand, however long the table now stands.
             episode.before, episode.batches, episode.events = state.screen, [], 0
@@ -132,7 +156,7 @@ class Reducer:
         is_over = episode.pause.is_over(before, screen, now.time_ms, self._scribe.display.lag_ms)
         return began or (now if is_over else None)
 
-    def _turn_page(self, began: Moment, latest: FieldBatch) -> list[Output]:
+    def _turn_page(self, began: Moment, latest: FieldBatch) -> list[_Told]:
         state, old = self.state, self.state.current
         output = self._release_waiting()
         moved = [batch for batch in old.batches if batch.seq >= began.seq]
@@ -147,21 +171,21 @@ class Reducer:
         boundary = Boundary(previous_number=lingering)
         state.current = Episode(before=screen, boundary=boundary)
         for batch in moved if latest in moved else [*moved, latest]:
-            output += self.feed(batch)
+            output += self._step(batch)
         return output
 
-    def _release_waiting(self) -> list[Output]:
-        old, self.state.waiting = self.state.waiting, None
+    def _release_waiting(self) -> list[_Told]:
+        old, new = self.state.waiting, self.state.current
         if old is None:
             return []
-        new = self.state.current
-        opening = None
-        if not self._is_cash and is_next(old.boundary.number, new.boundary.number):
+        opening, following = None, new.boundary.number
+        if not self._is_cash and is_next(old.boundary.number, following):
             screens = (snapshot.screen for snapshot in new.timeline().snapshots)
             opening = next(filter(is_opening, screens), None)
-        return self._conclude(old, opening)
+        told, self.state.waiting = self._conclude(old, following, opening), None
+        return told
 
-    def _comment(self, before: Screen, number: str | None) -> list[Output]:
+    def _comment(self, before: Screen, number: str | None) -> list[_Told]:
         state, episode = self.state, self.state.current
         records: list[Record] = []
         if episode.commentary is None and self._may_announce():
@@ -174,7 +198,7 @@ class Reducer:
         if episode.commentary:
             now_ms = episode.end.time_ms
             records += episode.commentary.follow(before, state.screen, now_ms, self._scribe)
-        return [Output(record) for record in records]
+        return [_Told(record, is_late=False) for record in records]
 
     def _may_announce(self) -> bool:
         """In the first round of betting, unless the table has stalled there."""
@@ -185,7 +209,7 @@ class Reducer:
             return len(with_cards(screen)) > 1 and not screen.get(BOARD[0])
         return is_opening(screen)
 
-    def _try_early(self) -> list[Output]:
+    def _try_early(self) -> list[_Told]:
         episode = self.state.current
         if self._is_cash:
             idle = episode.pause.has_lasted(episode.end.time_ms)
@@ -195,36 +219,86 @@ class Reducer:
             return []
         episode.early_tries += 1
         verdict = self._judge(episode)
-        return self._publish(episode, verdict) if verdict.hand.status is Status.VERIFIED else []
+        return self._finish(episode, verdict) if verdict.hand.status is Status.VERIFIED else []
 
-    def _conclude(self, episode: Episode, next_opening: Screen | None = None) -> list[Output]:
+    def _conclude(
+        self,
+        episode: Episode,
+        following: str | None = None,
+        next_opening: Screen | None = None,
+        is_last: bool = False,
+    ) -> list[_Told]:
         if episode.done or not _shows_play(episode):
             return []
-        verdict = self._judge(episode)
+        verdict = self._judge(episode, following)
         if verdict.hand.status is Status.PARTIAL and next_opening is not None:
-            second = self._judge(episode, next_opening)
+            second = self._judge(episode, following, next_opening)
             verdict = second if second.hand.status is Status.VERIFIED else verdict
-        return self._publish(episode, verdict)
+        if is_last and _was_a_glimpse(episode, verdict.hand):
+            return []
+        return self._finish(episode, verdict)
 
-    def _judge(self, episode: Episode, next_opening: Screen | None = None) -> Verdict:
+    def _judge(
+        self, episode: Episode, following: str | None = None, next_opening: Screen | None = None
+    ) -> Verdict:
         timeline = episode.timeline()
-        number = find_number(timeline, episode.boundary)
+        number = self._number(episode, timeline, following)
         return judge(timeline, number, self.state.past, self._scribe, next_opening)
 
-    def _publish(self, episode: Episode, verdict: Verdict) -> list[Output]:
-        hand, episode.done = verdict.hand, True
-        if verdict.doubt_seq is not None:
-            evidence = Evidence(episode.before, episode.batches, episode.end, verdict.doubt_seq)
-            return [Output(hand, evidence)]
-        self.state.past = verdict.past or self.state.past
-        records = untold(episode.commentary, hand, self._scribe)
-        return [*map(Output, records), Output(hand, testimony=verdict.testimony)]
+    def _number(self, episode: Episode, timeline: Timeline, following: str | None) -> Number:
+        past, boundary = self.state.past, episode.boundary
+        is_counted = past.counts_hands or "game" in timeline.fields()
+        is_checked = "hand" in self._checked or "game" in self._checked
+        neighbours = Neighbours(boundary.previous_number, following, past.number)
+        return find_number(
+            timeline, boundary, neighbours if is_counted and not is_checked else None
+        )
+
+    def _finish(self, episode: Episode, verdict: Verdict) -> list[_Told]:
+        state, episode.done = self.state, True
+        seq = episode.batches[-1].seq if verdict.doubt_seq is None else verdict.doubt_seq
+        evidence = Evidence(episode.before, [*episode.batches], episode.end, seq, state.past)
+        state.pending.add(verdict, evidence, state.occupancy, self._checked)
+        state.past = verdict.past or state.past
+        if verdict.hand.status is Status.PARTIAL:
+            return []
+        records = untold(episode.commentary, verdict.hand, self._scribe)
+        return [_Told(record, is_late=True) for record in records]
+
+    def _finished(self, batch: FieldBatch) -> list[Output]:
+        state, output = self.state, []
+        is_last = batch.sight is Sight.CLOSED
+        for done in state.pending.release(state.past, state.occupancy, batch.time_ms, is_last):
+            state.past = state.past.doubting(done.winners) if done.winners else state.past
+            output += self._records(done)
+        return output
+
+    def _records(self, done: Finished) -> list[Output]:
+        hand = done.hand
+        if not done.is_verified:
+            return [Output(hand, done.evidence)]
+        return [Output(self._scribe.story(hand)[-1]), Output(hand, testimony=done.testimony)]
 
 
-def _was_a_glimpse(episode: Episode, outputs: list[Output]) -> bool:
+def judge_again(evidence: Evidence, scribe: Scribe, checked: Container[str]) -> list[Output]:
+    """The hands in some kept readings, of which a person has corrected the `checked` fields."""
+    episode = Episode(evidence.before, boundary=Boundary(number_of(evidence.before)))
+    reducer = Reducer(scribe, ReducerState(evidence.before, episode, past=evidence.past), checked)
+    closing = FieldBatch(*evidence.end, sight=Sight.CLOSED)
+    found = []
+    for output in (out for batch in (*evidence.batches, closing) for out in reducer.feed(batch)):
+        if isinstance(hand := output.record, Hand):
+            hidden = set(evidence.hidden) - {seat.seat for seat in hand.seats}
+            if hidden and hand.status is Status.VERIFIED:
+                hand = unproved(hand, maybe_dealt_in(min(hidden)), keeps_play=False)
+                output = Output(hand, evidence)
+            found.append(output)
+    return found
+
+
+def _was_a_glimpse(episode: Episode, hand: Hand) -> bool:
     """Too short to tell who played, so the store could not match it to the next agent's record."""
-    is_nameless = any(isinstance(record, Hand) and not record.seats for record, *_ in outputs)
-    return is_nameless and episode.end.time_ms - episode.batches[0].time_ms < _GLIMPSE_MS
+    return not hand.seats and episode.end.time_ms - episode.batches[0].time_ms < _GLIMPSE_MS
 
 
 def _shows_play(episode: Episode) -> bool:

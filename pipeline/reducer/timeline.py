@@ -16,6 +16,7 @@ Screen = dict[str, str | None]
 STEADY_FRAMES = 3
 STEADY_MS = 250
 _SILENCE_MS = 1100
+_SHARP = 0.95  # a reading's confidence
 
 
 class Moment(NamedTuple):
@@ -75,7 +76,7 @@ class Timeline:
             for field in before:
                 reported[field].add(0)
         self.before, self.end = before, end
-        self._reported = reported
+        self._batches, self._reported = batches, reported
         self._runs: dict[str, list[Run]] = {}
 
     def retold(
@@ -106,14 +107,6 @@ class Timeline:
                     if field in screens[index]:
                         screens[index][field] = value if is_sound else None
         return self.retold(screens)
-
-    def is_unbroken(self, snapshots: range) -> bool:
-        """Whether frames kept coming throughout; even a still table sends one now and then."""
-        seen = self.snapshots[max(0, snapshots.start) : snapshots.stop]
-        return all(snapshot.sight is Sight.VISIBLE for snapshot in seen) and all(
-            later.time_ms - one.time_ms <= (later.seq - one.seq) * _SILENCE_MS
-            for one, later in pairwise(snapshot.moment for snapshot in seen)
-        )
 
     def unseen_ms(self, snapshots: range) -> int:
         """For how long the table was not looked at from one snapshot to the last."""
@@ -158,6 +151,11 @@ class Timeline:
 
     def is_reported_in(self, field: str, snapshots: Iterable[int]) -> bool:
         return not self._reported.get(field, set()).isdisjoint(snapshots)
+
+    def is_sharp_in(self, field: str, snapshots: Iterable[int]) -> bool:
+        """Whether a reading matched its glyphs all but exactly, as none in blurred video does."""
+        events = (event for at in snapshots for event in self._batches[at].events)
+        return any(event.field == field and event.confidence >= _SHARP for event in events)
 
     def run_at(self, field: str, index: int) -> Run:
         return next(run for run in self.runs(field) if index in run.snapshots)

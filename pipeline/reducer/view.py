@@ -12,9 +12,10 @@ SOLID, FADED = "solid", "faded"
 WINNER = "winner"
 CASH_OUT = "cash_out"
 ALL_IN = "all_in"
+SITTING_OUT = "sitting_out"
 BOARD = tuple(f"board{place}" for place in range(1, 6))
 MIDDLE = ("pot", "bets", "total")
-_NO_ACTION = {"post", "sitting_out", "other", CASH_OUT}
+_NO_ACTION = {"post", SITTING_OUT, "other", CASH_OUT}
 
 
 class View(NamedTuple):

@@ -15,7 +15,7 @@ from pipeline.reducer.wording import describe_move
 def unwitnessed(timeline: Timeline, views: Sequence[View], course: Course) -> Iterator[Doubt]:
     end, rules = course.end, course.end.betting.game.rules
     # Where no bet is drawn, a stack is the only witness that there can be.
-    needed = 1 + timeline.shows("bet")
+    needed = 1 + any(map(timeline.shows, ("bet", "bets", "total")))
     most = max(p.spent for p in end.betting.players) if unmatched(end.betting) else None
     spent: Counter[int] = Counter()
     bets: Counter[tuple[Street, int]] = Counter()
@@ -94,7 +94,10 @@ def _witnesses(views: Sequence[View], course: Course, spent: int, out: int) -> i
     One of them must be exact.
     """
     exact, about = set(), set()
+    unbet = set()  # (pot, what the total showed of it, which may be less the rake)
     for position, view in zip(course.positions, views, strict=True):
+        unbet |= {(position.pot, position.pot if position.all_bets else view.total)}
+        collected = None if view.total is None else view.total - position.all_bets
         for index, player in enumerate(position.betting.players):
             if player.spent != spent:
                 continue
@@ -103,7 +106,9 @@ def _witnesses(views: Sequence[View], course: Course, spent: int, out: int) -> i
                 stack: view.stacks[index] == position.stacks[index] == player.stack,
                 bet: (player.bet or position.is_settling) and view.bets[index] == out,
                 "bets": player.bet and view.all_bets == position.all_bets,
-                "total": player.bet and view.total == position.pot + position.all_bets,
+                "total": player.bet
+                and collected is not None
+                and (position.pot, collected) in unbet,
                 "pot": not player.bet and view.pot == position.pot,
             }
             exact |= {field for field, holds in claims.items() if holds}

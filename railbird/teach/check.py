@@ -16,7 +16,7 @@ from pipeline.capture.shot import Shot
 from pipeline.learning.library import Library
 from pipeline.learning.session import Session
 from pipeline.poker.records import Hand, Status
-from pipeline.reducer.table import Evidence
+from pipeline.reducer.readings import Evidence
 from pipeline.reducer.timeline import Screen, after
 from pipeline.reducer.wording import describe_field
 from pipeline.streams.messages import Frame

@@ -36,7 +36,7 @@ def _closest(truths, hand, compare):
     best = None
     for truth in truths:
         errors = compare(truth, hand)
-        cost = len(errors) + 20 * (errors == ["seats"])
+        cost = len(errors) + 20 * ("seats" in errors)
         if not best or cost < best[0]:
             best = cost, errors, truth
         if not cost:

@@ -65,11 +65,11 @@ def _any_moment(tape, rng):
     deals = [
         at
         for at, (was, now) in enumerate(pairwise(tape.screens))
-        if any(v == "back" and not was.get(f) for f, v in now.items() if f.endswith(".card1"))
+        if any(v == "back" != was.get(f) for f, v in now.items() if f.endswith(".card1"))
     ]
     if rng.random() < 0.5:
         return rng.randrange(len(tape.batches))
-    return max(0, rng.choice(deals) - rng.randrange(12))
+    return max(0, rng.choice(deals or [0]) - rng.randrange(12))
 
 
 def _duration_ms(rng, longest_ms):

@@ -1,7 +1,8 @@
 """A seeded search for hands that are verified and wrong."""
 
 import random
-from functools import partial
+from functools import cache, partial
+from itertools import cycle, islice
 from typing import NamedTuple
 
 from pipeline.poker.records import Hand
@@ -26,6 +27,7 @@ KINDS = [*["misread"] * 8, *list(OVERLAYS)[1:] * 2, "covered seat", "edited", "s
 def tapes(seed):
     """By name, functions that make a tape."""
     found = {
+        "PokerTH": lambda: recorded((samples.SIX_HANDED, samples.SHORT_STACKS)[seed % 2]),
         "tournament": lambda: logged(deal_hands(random.Random(seed), 6)),
         "gross pot": lambda: practised(session(seed, 10, 3), GROSS_POT),
         "gross pot, fast fold": lambda: practised(session(seed, 10, 3, True), GROSS_POT),
@@ -41,6 +43,7 @@ def tapes(seed):
     return found
 
 
+@cache
 def recorded(name):
     return filmed(samples.frames(name), samples.truth(name))
 
@@ -49,8 +52,13 @@ class Trial(NamedTuple):
     what: object
     """Enough to play it again."""
     errors: list
-    copied: list
+    unprovable: list
     """Misreadings of a fact that nothing else on the screen shows, which no rule could catch."""
+
+
+def trials(tape, seed, count):
+    for number, kind in enumerate(islice(cycle(KINDS), count)):
+        yield kind, trial(tape, kind, random.Random(f"{seed} {number}"))
 
 
 def trial(tape, kind, rng):
@@ -79,11 +87,13 @@ def _is_copied(tape, overlay, error):
         case "limit":
             return role == "stakes"
         case "stack":
-            return role == "stack" and not _paid_in(error.truth, int(seat))
+            return role == "stack" and not _was_seen_to_move(tape, error.truth, int(seat))
     return False
 
 
-def _paid_in(truth, seat):
+def _was_seen_to_move(tape, truth, seat):
     if isinstance(truth, Hand):
         return any(action.chips for action in truth.actions if action.seat == seat)
-    return any(action["chips"] for action in truth["actions"] if action["seat"] == seat)
+    # A tournament's stacks carry on, but its first hand begins with the blinds already out.
+    paid = (action["chips"] for action in truth["actions"][2:] if action["seat"] == seat)
+    return truth is not tape.truths[0] or any(paid)

@@ -18,8 +18,8 @@ from tests.histories.cases import PLAIN
 from tests.histories.texts import one
 from tests.reducer.cash import FULL, STACKS_ONLY, TOTAL_ONLY, film, read_back
 from tests.reducer.cash_hands import steals, written
-from tests.reducer.tape import FAULTS, filmed, practised
 from tests.reducer.screens import RULES, batches
+from tests.reducer.tape import FAULTS, filmed, practised
 from tests.reducer.test_scenes import FILM, frames_where
 
 TAPES = {

@@ -206,9 +206,9 @@ def test_a_missed_payout_is_confirmed_by_the_next_hands_stacks():
 
 
 def test_a_later_hands_stacks_confirm_nothing():
-    later = Film([FIRST, SECOND | {"hand": 4}])
+    later = Film([FIRST, SECOND | {"hand": 4}, THIRD | {"hand": 5}])
     hands = watch(later.frames, missing=frames_where(s3_stack="1170"))
-    assert [hand["status"] for hand in hands] == ["partial", "verified"]
+    assert [hand["status"] for hand in hands] == ["partial", "verified", "verified"]
 
 
 def test_a_payout_to_the_wrong_player_is_not_verified():

@@ -1,8 +1,8 @@
 """How a cash hand began. Whatever a seat pays before it has cards is a post."""
 
-from pipeline.poker.betting import BLINDS, Kind
+from pipeline.poker.betting import Kind
 from pipeline.poker.positions import acting_order
-from pipeline.reducer.cash.dealing import Dealing, before_play, find_dealing, overlooked
+from pipeline.reducer.cash.dealing import Dealing, before_play, find_dealing
 from pipeline.reducer.cash.payments import Payments, descent, payments_by
 from pipeline.reducer.cash.posts import is_at, openings
 from pipeline.reducer.deal import BUTTON, UNSEEN, Deal, Doubt, Opening, Start, margins
@@ -31,7 +31,9 @@ def find_cash_start(timeline: Timeline, terms: Terms, usual: Blinds | None) -> S
             if Kind.POST_SB not in kinds and not any(payments.paid[seat] for seat in early):
                 continue  # the big blind may be yet to come
             deal = deal._replace(rounded=margins({s: own[-1].chips for s, own in steps.items()}))
-            start = Start(deal, options, max(at, dealing.last))
+            start = Start(
+                deal, options, range(dealing.first, dealing.last + 1), max(at, dealing.last)
+            )
             known = [*terms.levels, *([usual] if usual else [])]
             return _unsure(timeline, dealing, options, early, known) or start
     return Doubt(problem, dealing.first) if dealing.was_watched else UNSEEN
@@ -82,7 +84,4 @@ def _unsure(
             is_plain = seat in early or screen.get(f"{seat}.label") == "post"
             if kind in doubted and not is_plain:
                 return Doubt(f"It was not seen whether seat {seat} posted or bet.", dealing.first)
-        posts = sorted(opening.posts, key=lambda post: post[1] in BLINDS)
-        if unseen := overlooked(timeline, dealing, [seat for seat, _, _ in posts]):
-            return Doubt(f"It is unclear whether seat {unseen} was dealt in.", dealing.first)
     return None

@@ -1,6 +1,6 @@
 """When the cards of a cash hand were dealt, and to whom."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from pipeline.poker.betting import POSTS, Kind
@@ -9,8 +9,6 @@ from pipeline.reducer.view import BOARD, MIDDLE, is_face, with_cards
 
 _DECISIONS = frozenset(Kind) - POSTS
 _LONGEST_DEAL_MS = 4000
-_SHORTEST_HOLD_MS = 600
-"""Cards lie at a seat for this long at least, even if its player has chosen to fold in advance."""
 
 
 class Dealing(NamedTuple):
@@ -54,33 +52,6 @@ def before_play(timeline: Timeline, dealing: Dealing, lag_ms: int) -> Iterator[i
             return
         if not _is_sliding(timeline, at, lag_ms):
             yield at
-
-
-def overlooked(timeline: Timeline, dealing: Dealing, posters: Sequence[int]) -> int | None:
-    """A seat with chips that may have had cards unseen. `posters` ends with the last blind."""
-    snapshots, ring = timeline.snapshots, timeline.seats()
-    early, late = snapshots[dealing.first].screen, snapshots[dealing.last].screen
-    idle = [s for s in ring if s not in dealing.players and late.get(f"{s}.stack")]
-    for seat in idle:
-        cards = timeline.run_at(f"{seat}.card1", dealing.last)
-        if cards.value is None and cards.ms >= _SHORTEST_HOLD_MS:
-            return seat
-    seen = range(dealing.first - 1, dealing.last + 1)
-    if (
-        dealing.was_watched
-        and timeline.frame_ms <= _SHORTEST_HOLD_MS
-        and timeline.is_unbroken(seen)
-    ):
-        return None
-    # Anybody may have folded, up to the first player who has plainly yet to act.
-    after = ring.index(posters[-1]) + 1
-    for seat in ring[after:] + ring[:after]:
-        if seat in idle:
-            return seat
-        has_paid = seat in posters or early.get(f"{seat}.stack") != late.get(f"{seat}.stack")
-        if seat in with_cards(late) and not has_paid:
-            break
-    return None
 
 
 def _is_sliding(timeline: Timeline, at: int, lag_ms: int) -> bool:
