@@ -64,10 +64,10 @@ class Past(Struct, frozen=True):
         return {s.seat for s in hand.seats if s.name and is_same_player(names.get(s.seat), s.name)}
 
     def usual_seats(self, hand: Hand) -> set[int]:
-        """Those that a fast-fold table fills for every hand, with other players each time."""
-        is_fast_fold = not self.keeps_players and len(self.stayers(hand)) < 2
-        seats = {seat for seat, _ in self.names}
-        return seats if is_fast_fold and seats >= {seat.seat for seat in hand.seats} else set()
+        """Those that a fast-fold table fills for every hand. It keeps one player only."""
+        names = dict(self.names)
+        stayers = [s for s in hand.seats if s.name and s.name in names.values()]
+        return set(names) if len(stayers) == 1 and not self.keeps_players else set()
 
     def stacks_for(self, number: str | None) -> dict[int, int] | None:
         return dict(self.stacks) if is_next(self.number, number) else None

@@ -35,14 +35,15 @@ def dealt(seed, count, regulars=False):
 def session(seed, count, players, fast_fold=False):
     """Hands at one table, which keeps 5% of a pot that saw a flop, and a dollar at most.
 
-    Stacks carry on. At a `fast_fold` table, every hand has other players.
+    Stacks carry on. At a `fast_fold` table, all but one player change for every hand.
     """
     rng, hands = random.Random(seed), []
     seated = {seat: rng.randrange(2000, 6000) for seat in sorted(rng.sample(range(1, 10), players))}
+    strangers = list(seated)[1:] * fast_fold
     for number in range(count):
         with warnings.catch_warnings(action="ignore"):
             account, _ = casino.deal(rng, number, casino.PLAIN_NAMES, plain=True, seated=seated)
-        account.names = {s: f"player{s}" + f"-{number}" * fast_fold for s in account.names}
+        account.names = {s: f"player{s}" + f"-{number}" * (s in strangers) for s in seated}
         unraked = audit(account)
         pot = int(100 * sum(pot.amount for pot in unraked.pots))
         rake = min(100, pot // 20) * bool(unraked.board)
@@ -54,7 +55,7 @@ def session(seed, count, players, fast_fold=False):
         first, *others = seated
         left = {seat: account.final_stacks[seat] // CENT for seat in (*others, first)}
         seated = {
-            seat: rng.randrange(2000, 6000) if fast_fold or cents < 200 else cents
+            seat: rng.randrange(2000, 6000) if seat in strangers or cents < 200 else cents
             for seat, cents in left.items()
         }
     return hands

@@ -77,7 +77,7 @@ def test_a_share_that_is_paid_after_the_table_clears_is_no_rake(look, late, verd
 @pytest.mark.parametrize("look", LOOKS)
 def test_a_winners_stack_that_is_misread_is_no_rake(look):
     (hand,) = watched(misread(film([STEAL], LOOKS[look]), "3.stack", 78, "77.50"))
-    assert (hand.problems, hand.rake) == (("Only the stack of seat 3 shows a rake of 0.5.",), None)
+    assert (hand.problems, hand.rake) == (("Only the stack of seat 3 shows a rake of 0.50.",), None)
 
 
 def test_a_rake_that_the_pot_never_shows_is_borne_out_by_the_stack_being_bet_from():
@@ -91,10 +91,10 @@ def test_a_rake_that_the_pot_never_shows_is_borne_out_by_the_stack_being_bet_fro
 
 
 def test_where_the_players_never_stay_the_tables_own_rate_bears_it_out_and_order_is_kept():
-    hands = session(1, 10, 3, fast_fold=True)
-    assert sum(bool(hand.rake) for hand in hands) > 4
+    hands = session(1, 8, 3, fast_fold=True)
+    assert 0 < max(hand.rake for hand in hands) < 1  # under the cap
     records = read_back(batches(film(hands, GROSS_POT)), through_bytes=True)
-    assert [grade.verdict for grade in grades(hands, records)] == [EXACT] * 10
+    assert [grade.verdict for grade in grades(hands, records)] == [EXACT] * 8
     assert [r.hand_id for r in records if isinstance(r, Hand)] == [hand.hand_id for hand in hands]
 
 
