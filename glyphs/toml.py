@@ -20,14 +20,24 @@ _LONG_WORD = re.compile(rf"\b\w{{{LONGEST_NUMBER + 1}}}")
 
 def parse_toml(text: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:
     """Raises ValueError, whatever is wrong."""
-    bare = _STRING_OR_COMMENT.sub("s", text)
-    if _LONG_KEY.search(bare):
-        raise ValueError(f"a key has more than {MOST_KEY_PARTS} parts")
-    if len(bare) > LONGEST_NUMBER and _LONG_WORD.search(bare):
-        raise ValueError(f"a key or number is longer than {LONGEST_NUMBER} characters")
+    if _might_cost_much(text):
+        bare = _STRING_OR_COMMENT.sub("s", text)
+        if _LONG_KEY.search(bare):
+            raise ValueError(f"a key has more than {MOST_KEY_PARTS} parts")
+        if _LONG_WORD.search(bare):
+            raise ValueError(f"a key or number is longer than {LONGEST_NUMBER} characters")
     try:
         return tomllib.loads(text, parse_float=parse_float)
     except RecursionError:
         raise ValueError("its lists or tables nest too deeply") from None
     except ArithmeticError:
         raise ValueError("a number is out of range") from None
+
+
+def _might_cost_much(text: str) -> bool:
+    """A quick look, which spares nearly every hand of a history the search."""
+    return any(
+        line.count(".") >= MOST_KEY_PARTS
+        or (len(line) > LONGEST_NUMBER and max(map(len, line.split(" "))) > LONGEST_NUMBER)
+        for line in text.split("\n")
+    )

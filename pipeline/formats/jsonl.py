@@ -49,14 +49,14 @@ def read_hand(text: str) -> Hand:
             raise OtherGameError(f"a `{label.kind}` record, not a finished hand")
         claimed = msgspec.json.decode(text, type=Hand)
         # As Railbird wrote it, a record has no key to look into.
-        written = {} if to_json(claimed) == text.encode() else msgspec.json.decode(text)
+        written = [] if to_json(claimed) == text.encode() else [msgspec.json.decode(text)]
     except (ValueError, RecursionError) as error:
         raise UnreadableError(f"not a hand record: {error}") from error
     if len({seat.seat for seat in claimed.seats}) < len(claimed.seats):
         raise UnreadableError("a seat is listed twice")
 
     account = account_of(claimed)
-    for problem in misspelt_keys(written, claimed, frozenset({"kind"})):
+    for problem in misspelt_keys(written, Hand, frozenset({"kind"})):
         account.doubt(problem)
     proved = audit(account)
     hand = replace(

@@ -3,40 +3,53 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cache, lru_cache
-from typing import Any
+from itertools import chain
+from typing import Any, get_args
 
 from msgspec import Struct
+from msgspec.structs import fields
 
 from pipeline.formats.values import UnreadableError, excerpt
 
 _LONGEST_KEY, _MOST_KEYS = 30, 200
 
 
-def misspelt_keys(written: dict[str, Any], read: Struct, unused: frozenset[str]) -> Iterator[str]:
-    """A problem for each key, at any depth, that resembles one which is missing."""
-    keys = _keys(type(read))
-    if len(written) > _MOST_KEYS:
-        raise UnreadableError(f"there are more than {_MOST_KEYS} keys in one place")
-    for key, value in written.items():
-        if key not in keys:
-            meant = key not in unused and len(key) < _LONGEST_KEY and _closest(key, type(read))
-            if meant and meant not in written:
-                yield f"The key {excerpt(key)} is not understood; it may stand for `{meant}`."
-        elif type(value) is dict:
-            if isinstance(part := getattr(read, keys[key]), Struct):
-                yield from misspelt_keys(value, part, unused)
-        elif type(value) is list and value and type(value[0]) is dict:
-            parts = getattr(read, keys[key])
-            for item, part in zip(value, parts, strict=True):
-                if isinstance(part, Struct):
-                    yield from misspelt_keys(item, part, unused)
+def misspelt_keys(
+    written: list[dict[str, Any]], kind: type[Struct], unused: frozenset[str]
+) -> Iterator[str]:
+    """A problem for each key, at any depth, that resembles one which is missing.
+
+    The objects have been converted to `kind` already, so they have its shape.
+    """
+    known, parts = _shape(kind)
+    if len(strange := set().union(*written) - known - unused) > _MOST_KEYS:
+        raise UnreadableError(f"there are more than {_MOST_KEYS} unknown keys")
+    for key in sorted(strange):
+        meant = len(key) < _LONGEST_KEY and _closest(key, known)
+        if meant and any(key in one and meant not in one for one in written):
+            yield f"The key {excerpt(key)} is not understood; it may stand for `{meant}`."
+    for key, part in parts.items():
+        values = [value for one in written if (value := one.get(key))]
+        if values and type(values[0]) is list:
+            values = list(chain.from_iterable(values))
+        if values:
+            yield from misspelt_keys(values, part, unused)
 
 
 @cache
-def _keys(kind: type[Struct]) -> dict[str, str]:
-    return dict(zip(kind.__struct_encode_fields__, kind.__struct_fields__, strict=True))
+def _shape(kind: type[Struct]) -> tuple[frozenset[str], dict[str, type[Struct]]]:
+    """Its keys, and the kind of each that holds objects."""
+    parts = {f.encode_name: part for f in fields(kind) for part in _structs_in(f.type)}
+    return frozenset(kind.__struct_encode_fields__), parts
+
+
+def _structs_in(annotation: Any) -> Iterator[type[Struct]]:
+    if isinstance(annotation, type) and issubclass(annotation, Struct):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _structs_in(argument)
 
 
 @lru_cache(maxsize=256)
-def _closest(key: str, kind: type[Struct]) -> str | None:
-    return next(iter(get_close_matches(key.lower(), _keys(kind), 1, cutoff=0.74)), None)
+def _closest(key: str, known: frozenset[str]) -> str | None:
+    return next(iter(get_close_matches(key.lower(), known, 1, cutoff=0.74)), None)

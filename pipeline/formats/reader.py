@@ -50,7 +50,7 @@ _SYNTAX = {
     Format.JSONL: _Syntax(
         jsonl.starts,
         lambda passage: Audited(jsonl.read_hand(passage.text)),
-        re.compile(r'\A(?=.*"hand_id")(?=.*"schema"\s*:\s*\d)', re.S),
+        re.compile(r'\A(?=.*"hand_id")(?=.*"schema"\s*:)', re.S),
     ),
     Format.OHH: _Syntax(
         ohh.starts,

@@ -78,7 +78,7 @@ def read_hand(text: str) -> Account:
         raise UnreadableError(f"not valid JSON: {error}") from error
 
     account = _heading(hand)
-    for problem in misspelt_keys(fields, hand, schema.UNUSED_KEYS):
+    for problem in misspelt_keys([fields], schema.Hand, schema.UNUSED_KEYS):
         account.doubt(problem)
     seats = {str(player.id): read_seat(player.seat) for player in hand.players}
     if len(set(seats.values())) < len(hand.players):

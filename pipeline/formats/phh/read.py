@@ -106,7 +106,7 @@ def read_hand(text: str, zone: str) -> Account:
             raise UnreadableError(f"`{name}` has {len(listed)} entries for {count} players")
     seats = _seats(fields, count)
     account = _heading(fields, seats, fields._limit or _VARIANTS[variant])
-    for problem in misspelt_keys(table, fields, _UNUSED_KEYS):
+    for problem in misspelt_keys([table], _Fields, _UNUSED_KEYS):
         account.doubt(problem)
     _date(account, fields, zone)
     _post(account, fields, seats)

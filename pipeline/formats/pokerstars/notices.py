@@ -1,6 +1,7 @@
 """The lines among a hand's play that move no card and no chip. Any other must be understood."""
 
 import re
+from functools import lru_cache
 
 _OF_A_PLAYER = (
     r'said, ".*',
@@ -29,7 +30,12 @@ _PLAY = re.compile(r": (?:fold|check|call|bet|raise|post|show|muck)s| collected 
 
 def is_notice(line: str, names: dict[str, int]) -> bool:
     """A line of play that has lost its end may run on into a notice."""
-    if notice := _NOTICE.fullmatch(line):
-        return notice[1] in names or not _PLAY.search(notice[1])
+    if (subject := _subject(line)) is not None:
+        return subject in names or not _PLAY.search(subject)
     # Some vendors' files leave a name and its colon, with nothing after them.
     return line.removesuffix(":") in names or bool(_OF_THE_TABLE.fullmatch(line))
+
+
+@lru_cache(maxsize=2**10)
+def _subject(line: str) -> str | None:
+    return notice[1] if (notice := _NOTICE.fullmatch(line)) else None
