@@ -48,6 +48,7 @@ def sample(histories, count, seed):
 def read(hands, look, options):
     """The records, from kept field batches if there are any."""
     parts = [look.theme, look.notation, look.scale, options.fps, len(hands), options.seed]
+    parts += [f"crf{options.crf}"] if options.crf else []
     name = "-".join(map(str, [*parts, look.font.stem] if look.font else parts))
     kept = options.keep and options.keep / f"{name}.msgpack"
     if kept and kept.exists():
@@ -55,7 +56,7 @@ def read(hands, look, options):
         reducer = Reducer(scribe_for(batches[0].table))
         return [output.record for batch in batches for output in reducer.feed(batch)]
     session, records, batches = Session(load_profile(f"practice-{look.theme}")), [], []
-    for frame in captured(hands, look, options.seed, options.fps):
+    for frame in captured(hands, look, options.seed, options.fps, options.crf):
         records += [output.record for output in session.feed(frame)]
         batches += session.batches
     if kept and batches:
@@ -103,6 +104,7 @@ def main():
     parser.add_argument("--amounts", type=Notation, default=Notation.PLAIN)
     parser.add_argument("--scale", type=float, default=1)
     parser.add_argument("--fps", type=float, default=10)
+    parser.add_argument("--crf", type=int, help="read a video of this H.264 quality")
     parser.add_argument("--keep", type=Path, help="save field batches here, or reuse saved ones")
     options = parser.parse_args()
     configure_logging("benchmark", "warning")

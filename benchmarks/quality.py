@@ -21,7 +21,7 @@ from tests.reducer.screens import hands_of
 
 SERIES = [
     ("Frames a second", thinned, "g", (10, 5, 2, 1, 0.5)),
-    ("H.264 4:2:0, by CRF", compressed, "d", (23, 28, 33, 38)),
+    ("H.264 4:2:0, by CRF", compressed, "d", (23, 28, 31, 34, 37, 40)),
     ("Scale", scaled, ".0%", (2, 1.5, 0.75, 0.65, 0.5)),
 ]
 

@@ -13,6 +13,7 @@ from pipeline.poker.records import Hand, Status
 from railbird.practice.playback import Playback
 from railbird.practice.script import obstacle, scenes
 from railbird.practice.video import frames
+from tests.degrade import compressed
 
 EXACT, PARTIAL, MISSING, WRONG = "exact", "partial", "missing", "wrong"
 
@@ -22,14 +23,19 @@ class Grade(NamedTuple):
     why: str = ""
 
 
-def captured(hands, look, seed=0, fps=10):
-    """The frames that an agent sends of a table that plays these hands."""
+def captured(hands, look, seed=0, fps=10, crf=None):
+    """The frames that an agent sends of a table that plays these hands, or of a video of it."""
     agent = Agent("practice", [load_profile(f"practice-{look.theme}")])
-    for time_ms, picture in frames([Playback(scenes(hands, seed), look)], fps):
-        data = np.frombuffer(picture.tobytes("raw", "BGRX"), np.uint8)
-        shot = Shot(data.reshape(picture.height, picture.width, 4), time_ms)
+    shots = _shots(hands, look, seed, fps)
+    for shot in compressed(shots, crf, "veryfast") if crf else shots:
         yield from (frame for _, frame in agent.watch(shot))
     yield from (frame for _, frame in agent.close())
+
+
+def _shots(hands, look, seed, fps):
+    for time_ms, picture in frames([Playback(scenes(hands, seed), look)], fps):
+        data = np.frombuffer(picture.tobytes("raw", "BGRX"), np.uint8)
+        yield Shot(data.reshape(picture.height, picture.width, 4), time_ms)
 
 
 def grades(hands, records, seed=0):

@@ -4,14 +4,12 @@ import random
 from decimal import Decimal
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from glyphs.amounts import parse_amount
 from pipeline.poker.betting import Kind
 from pipeline.poker.records import BettingRecord, Hand, PrebettingRecord
-from tests.practice.readback import EXACT, PARTIAL, WRONG, grades
+from tests.practice.readback import EXACT, PARTIAL, grades
 from tests.reducer.cash import FULL, LOOKS, STACKS_ONLY, TOTAL_ONLY, Look, film, read_back, thinned
 from tests.reducer.cash_hands import dealt, written
 from tests.reducer.screens import Noise, batches, spoil
@@ -187,18 +185,3 @@ def test_passing_misreads_and_two_frames_a_second_cost_few_hands(noise):
     frames = film(hands, FULL)
     sent = spoil(frames, noise, random.Random(1)) if noise else thinned(frames, 5)
     assert verdicts(hands, sent).count(EXACT) >= 10
-
-
-@settings(max_examples=8)
-@given(
-    seed=st.integers(0, 2**32),
-    look=st.sampled_from(list(LOOKS)),
-    noise=st.sampled_from([Noise(misread=0.15), Noise(misread=0.02, gaps=0.004), 10, 20]),
-)
-def test_no_wrong_hand_is_verified(seed, look, noise):
-    hands = dealt(seed, 2, regulars=bool(seed % 2))
-    frames = film(hands, LOOKS[look], seed)
-    is_slow = isinstance(noise, int)
-    sent = thinned(frames, noise) if is_slow else spoil(frames, noise, random.Random(seed))
-    for verdict, why in grades(hands, read_back(sent), seed):
-        assert verdict != WRONG or "None" in why.partition(", not")[0] or "''" in why

@@ -1,9 +1,8 @@
-"""Lost frames, restarts, loops and stalls make hands partial, never wrong.
+"""Misreadings, lost frames, restarts and stalls make hands partial, never wrong.
 
-`python -m benchmarks.gaps` tries many more places.
+`python -m benchmarks.gaps` is the same search, made long.
 """
 
-import random
 from functools import cache
 
 import msgspec
@@ -13,34 +12,36 @@ from pipeline.poker.records import BettingRecord
 from pipeline.reducer.scribe import Scribe
 from pipeline.reducer.table import Reducer
 from pipeline.streams.messages import FieldBatch, FieldEvent
-from tests import samples
 from tests.histories.cases import PLAIN
 from tests.histories.texts import one
+from tests.reducer import search
 from tests.reducer.cash import FULL, STACKS_ONLY, TOTAL_ONLY, film, read_back
 from tests.reducer.cash_hands import steals, written
 from tests.reducer.screens import RULES, batches
-from tests.reducer.tape import FAULTS, filmed, practised
+from tests.reducer.tape import practised
 from tests.reducer.test_scenes import FILM, frames_where
 
-TAPES = {
-    "pokerth": lambda: filmed(
-        samples.frames(samples.SHORT_STACKS), samples.truth(samples.SHORT_STACKS)
-    ),
-    "no numbers": lambda: practised(steals(1, 6, players=2), TOTAL_ONLY),
-    "stacks only": lambda: practised(steals(2, 6, players=2), STACKS_ONLY),
-}
 HEADS_UP = {1: 300, 2: 400}
 BLINDS = [(1, "sb", 1), (2, "bb", 2)]
 RAISE = written(HEADS_UP, BLINDS, "1 raise 5, 2 fold", {1: 4}, button=1)
 WALK = written(HEADS_UP, BLINDS, "1 fold", {2: 2}, button=1)
 
 
-@pytest.mark.parametrize("name", TAPES)
-def test_no_fault_at_any_place_gives_a_wrong_hand_or_one_twice(name):
-    tape, rng = TAPES[name](), random.Random(1)
-    for fault in FAULTS * 3:
-        place = tape.any_place(rng)
-        assert tape.errors(fault, *place) == [], (fault, place)
+@pytest.mark.parametrize(
+    "name",
+    [
+        "PokerTH",
+        "full, any posts",
+        "total only, heads-up steals",
+        "stacks only, steals",
+        "gross pot, fast fold",
+    ],
+)
+def test_no_disturbance_gives_a_wrong_verified_hand_or_one_twice(name):
+    tape = search.tapes(seed=1)[name]()
+    assert tape.verified[0] > 0
+    for _, trial in search.trials(tape, name, len(search.KINDS)):
+        assert trial.errors == [], trial.what
 
 
 @cache

@@ -2,11 +2,13 @@
 
 import time
 from dataclasses import replace as with_settings
+from itertools import count
 
 import msgspec
 import pytest
 from msgspec.structs import replace
 
+from pipeline.reducer import table as reducer
 from pipeline.store.hands import HandStore
 from pipeline.streams import frames as stream
 from pipeline.streams import keys, records
@@ -106,6 +108,19 @@ def test_lost_frames_are_counted_and_spoil_only_the_hands_before_the_next_keyfra
     drain(client)
     assert losses(client).frames_lost == 7
     assert (statuses(client)[0], statuses(client)[-1]) == ("partial", "verified")
+
+
+@pytest.mark.parametrize("failing", ["judge", "announce"])
+def test_a_hand_that_the_reducer_fails_on_is_written_down_and_costs_no_other(
+    client, monkeypatch, failing
+):
+    calls, works = count(), getattr(reducer, failing)
+    monkeypatch.setattr(reducer, failing, lambda *given: works(*given) if next(calls) else 1 / 0)
+    send(client, samples.frames(SIX_HANDED))
+    drain(client)
+    first, *others = (record for record in published(client) if record.kind == "hand")
+    assert first.problems[0].startswith("Railbird failed on this hand")
+    assert [hand.status for hand in others] == ["verified"] * (len(samples.truth(SIX_HANDED)) - 1)
 
 
 def test_the_reducer_hears_of_a_gap_even_if_the_frame_after_it_is_corrupt(client):
