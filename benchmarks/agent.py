@@ -21,7 +21,7 @@ from contextlib import suppress
 from benchmarks.usage import cpu_seconds, megabytes
 from tests.pokerth.client import Client, Desktop, Game
 from tests.pokerth.truth import grade, logged_hands
-from workers.settings import Settings
+from workers.config.settings import Settings
 
 RAILBIRD = [sys.executable, "-m", "railbird"]
 DEFAULT_SPEED = 4

@@ -10,7 +10,7 @@ import time
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from railbird import arena
-from railbird.cli.arena_report import print_results
+from railbird.cli.output.arena_report import print_results
 
 DEALS = 1_000
 SEED = 1

@@ -14,14 +14,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pipeline.capture.files import open_recording
-from pipeline.client import scribe_for
-from pipeline.ocr import FrameReader
+from pipeline.capture.sources.files import open_recording
+from pipeline.client import table_config
+from pipeline.messages import Frame, Sight
+from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.table import Reducer
 from pipeline.streams import keys
 from pipeline.streams.connection import START, client_for
-from pipeline.streams.courier import Courier
-from pipeline.streams.messages import Frame, Sight
+from pipeline.streams.frame_sender import FrameSender
 from pipeline.streams.spool import Spool
 from pipeline.streams.uplink import Uplink
 from tests import samples
@@ -57,7 +57,7 @@ class Reel:
         reader, reducer, found = FrameReader(), None, []
         for frame in self.frames_from(start):
             for batch in reader.feed(frame):
-                reducer = reducer or Reducer(scribe_for(batch.table))
+                reducer = reducer or Reducer(table_config(batch.table))
                 found += [(frame.seq, output.record) for output in reducer.feed(batch)]
         return found
 
@@ -146,7 +146,9 @@ class Feeder:
         return [d for d in self._reel.decisions(sitting.start) if d[0] <= len(sitting.due)]
 
     def _uplink(self, index):
-        return Uplink(Courier(client_for(self._url)), Spool(self._folder, f"load{index}", 10**9))
+        return Uplink(
+            FrameSender(client_for(self._url)), Spool(self._folder, f"load{index}", 10**9)
+        )
 
     def _table(self, index, deadline):
         """Opens somewhere in the recording, and at its end closes and opens again."""

@@ -26,11 +26,11 @@ import structlog
 import tesserocr
 from PIL import Image, ImageOps
 
-from glyphs.ink import ink_coverage
-from glyphs.memory import Memory
+from glyphs.image.crop_cache import CropCache
+from glyphs.image.ink import ink_coverage
 from glyphs.reader import TableReader
-from pipeline.capture.files import open_recording
-from pipeline.evidence import pictures
+from pipeline.capture.sources.files import open_recording
+from pipeline.corrections.evidence import pictures
 from tests import samples
 from tests.pokerth.truth import read_lines
 
@@ -85,7 +85,7 @@ def collect(video, hands):
 
 
 def by_railbird(reader, sample):
-    reader._matches = Memory()
+    reader._matches = CropCache()
     reader._general.vocabulary.value.cache_clear()
     start = time.process_time()
     value = reader.read(sample.picture, sample.field, sample.box).value

@@ -13,7 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import count, islice
 from pathlib import Path
 
-from pipeline.capture.files import open_recording
+from pipeline.capture.sources.files import open_recording
 from tests import samples
 from tests.pokerth.truth import read_lines
 from tests.reducer import search

@@ -16,12 +16,12 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from glyphs.fields import FieldSpec, field_kind
-from glyphs.geometry import bounds
-from glyphs.learning.notebook import Notebook
+from glyphs.image.geometry import bounds
 from glyphs.learning.samples import Sample, Verdict
-from glyphs.reading import Way
-from glyphs.sheetless import FieldReader
+from glyphs.learning.state import LearningState
+from glyphs.ocr.field_reader import FieldReader
+from glyphs.profile.fields import FieldSpec, field_kind
+from glyphs.values.readings import Way
 from tests.learning.writing import Pen
 from tests.samples import SHARED
 
@@ -59,7 +59,7 @@ def fields_of(seats):
 
 
 def measure(title, pen, hands):
-    rng, notebook = np.random.default_rng(1), Notebook()
+    rng, notebook = np.random.default_rng(1), LearningState()
     learner, plain = FieldReader(learned=notebook.sheets()), FieldReader()
     stage, total, faults = Counter(), Counter(), []
     print(f"{title}\n     hands  recogniser  ms to read  ms to learn  (for each field)")

@@ -10,13 +10,13 @@ import numpy as np
 from msgspec.structs import replace
 from PIL import Image
 
-from glyphs.learning.notebook import Notebook
 from glyphs.learning.samples import Verdict
-from glyphs.locate import find_tables
-from glyphs.profile import load_profile
+from glyphs.learning.state import LearningState
+from glyphs.locate.tables import find_tables
+from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
-from glyphs.reading import Way
-from pipeline.learning.lookout import View
+from glyphs.values.readings import Way
+from pipeline.learning.sample_collector import View
 from tests.reading.labelled import CLIENTS, SCREENS
 
 
@@ -42,7 +42,7 @@ def measure(client):
     images = [
         (name, view, {f: view.read(f).value for f in view.boxes}) for name, view in views(client)
     ]
-    notebook = Notebook()
+    notebook = LearningState()
     for title in ("while learning", "afterwards"):
         counts = Counter()
         for name, view, plain in images:

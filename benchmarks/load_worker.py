@@ -5,10 +5,10 @@ Many copies of one recording would otherwise be cheaper to read than as many rea
 
 from structlog.contextvars import get_contextvars
 
-from glyphs.memory import Memory
+from glyphs.image.crop_cache import CropCache
 from railbird.cli.main import main
 
-_get = Memory.get
+_get = CropCache.get
 
 
 def _get_for_this_table(memory, style, crop, read):
@@ -16,5 +16,5 @@ def _get_for_this_table(memory, style, crop, read):
 
 
 if __name__ == "__main__":
-    Memory.get = _get_for_this_table
+    CropCache.get = _get_for_this_table
     main()

@@ -14,8 +14,8 @@ from urllib.request import ProxyHandler, build_opener
 
 from railbird.dashboard.app import serving_dashboard
 from railbird.dashboard.backend import Backend
-from workers.hub import running_hub
-from workers.settings import Settings
+from workers.config.settings import Settings
+from workers.hub.supervisor import running_hub
 
 TARGET_SECONDS = 1
 

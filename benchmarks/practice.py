@@ -16,18 +16,18 @@ from random import Random
 import msgspec
 from PIL import ImageFont
 
-from glyphs.profile import load_profile
-from pipeline.client import scribe_for
+from glyphs.profile.spec import load_profile
+from pipeline.client import table_config
 from pipeline.learning.session import Session
+from pipeline.messages import FieldBatch
 from pipeline.poker.records import Status
 from pipeline.reducer.table import Reducer
-from pipeline.streams.messages import FieldBatch
 from railbird.practice.notation import Notation
 from railbird.practice.playback import THEMES, Look
 from railbird.practice.sources import history_hands
 from tests.practice.readback import EXACT, MISSING, PARTIAL, WRONG, captured, grades
 from tests.samples import SHARED
-from workers.logs import configure_logging
+from workers.monitor.logs import configure_logging
 
 OWN, UNSEEN = "own", "unseen"
 LESSONS = 20
@@ -53,7 +53,7 @@ def read(hands, look, options):
     kept = options.keep and options.keep / f"{name}.msgpack"
     if kept and kept.exists():
         batches = msgspec.msgpack.decode(kept.read_bytes(), type=list[FieldBatch])
-        reducer = Reducer(scribe_for(batches[0].table))
+        reducer = Reducer(table_config(batches[0].table))
         return [output.record for batch in batches for output in reducer.feed(batch)]
     session, records, batches = Session(load_profile(f"practice-{look.theme}")), [], []
     for frame in captured(hands, look, options.seed, options.fps, options.crf):

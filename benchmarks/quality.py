@@ -13,7 +13,7 @@ from pathlib import Path
 import structlog
 
 from benchmarks.quality_chart import Panel, Point, chart
-from pipeline.capture.files import open_recording
+from pipeline.capture.sources.files import open_recording
 from tests import samples
 from tests.degrade import compressed, scaled, thinned
 from tests.pokerth.truth import differences, grade, hand_id, read_lines

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from glyphs.profile import load_profile
+from glyphs.profile.spec import load_profile
 from railbird import RailbirdError, read_screenshot
 from tests.reading.labelled import CLIENTS, KINDS, SCREENS, compare, labelled
 

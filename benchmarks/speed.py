@@ -16,17 +16,17 @@ import av
 import structlog
 
 from benchmarks.accuracy import replay
-from glyphs.profile import load_profile
+from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
 from pipeline.capture.agent import Agent
-from pipeline.capture.files import open_recording
+from pipeline.capture.sources.files import open_recording
 from pipeline.capture.tracker import Tracker
-from pipeline.client import scribe_for
-from pipeline.ocr import FrameReader
+from pipeline.client import table_config
 from pipeline.poker.records import Hand
+from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.table import Reducer
 from pipeline.store.hands import HandStore
-from pipeline.streams.tiles import TileDecoder, TileEncoder
+from pipeline.tiles import TileDecoder, TileEncoder
 
 PROFILE = load_profile("pokerth")
 DEFAULT_VIDEO = Path(__file__).parents[1] / "railbird/demo/six-handed.mkv"
@@ -79,7 +79,7 @@ def stages(video, store):
         for _, frame in agent.watch(shot):
             frames.append(frame)
             for batch in reader.feed(frame):
-                reducer = reducer or Reducer(scribe_for(batch.table))
+                reducer = reducer or Reducer(table_config(batch.table))
                 for record, *_ in reducer.feed(batch):
                     if isinstance(record, Hand):
                         store.add(record)

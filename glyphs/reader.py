@@ -7,23 +7,23 @@ last the general recogniser.
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
-from glyphs import recogniser
-from glyphs.blurred import read_writing
-from glyphs.cards import read_index
 from glyphs.errors import ProfileError
-from glyphs.examples import Examples
-from glyphs.fields import FieldSpec, Kind, role
-from glyphs.font import Font
-from glyphs.geometry import Box, Pixels, Point, bounds
-from glyphs.ink import strongest_ink
-from glyphs.layout import FixedLayout
-from glyphs.lines import Line
-from glyphs.memory import Memory
-from glyphs.profile import Profile
-from glyphs.reading import BLANK, Learned, Reading
-from glyphs.sheetless import OUT_OF_VIEW, FieldReader
-from glyphs.sprites import SpriteSet
-from glyphs.text import EXACT
+from glyphs.image.crop_cache import CropCache
+from glyphs.image.geometry import Box, Pixels, Point, bounds
+from glyphs.image.ink import strongest_ink
+from glyphs.image.lines import Line
+from glyphs.match.blurred import read_writing
+from glyphs.match.examples import Examples
+from glyphs.match.font import Font
+from glyphs.match.sprites import SpriteSet
+from glyphs.match.text import EXACT
+from glyphs.ocr import recogniser
+from glyphs.ocr.cards import read_index
+from glyphs.ocr.field_reader import OUT_OF_VIEW, FieldReader
+from glyphs.profile.fields import FieldSpec, Kind, role
+from glyphs.profile.layout import FixedLayout
+from glyphs.profile.spec import Profile
+from glyphs.values.readings import BLANK, Learned, Reading
 
 
 class TableReader:
@@ -55,7 +55,7 @@ class TableReader:
         self._reaches = {name: field.reach for name, (_, field) in self._fields.items()}
         self._partners = _sharing_a_box(self._fields)
         # A field mostly returns to pixels that it has shown before: blank, "$0", a blinking name.
-        self._matches = Memory[Reading]()
+        self._matches = CropCache[Reading]()
 
     @property
     def learned(self) -> Learned | None:

@@ -8,16 +8,16 @@ from typing import TypeVar
 import msgspec
 import structlog
 
-from glyphs.bundle import MAIN
 from glyphs.errors import ProfileError, RailbirdError
-from glyphs.locate import locator
-from glyphs.profile import Profile, load_profile
+from glyphs.locate.tables import locator
+from glyphs.profile.archive import MAIN
+from glyphs.profile.registry import own_profiles, shipped_profiles
+from glyphs.profile.spec import Profile, load_profile
 from glyphs.reader import table_reader
-from glyphs.shelf import own_profiles, shipped_profiles
+from pipeline.messages import TableInfo
 from pipeline.poker.rules import HouseRules
-from pipeline.reducer.display import Display
-from pipeline.reducer.scribe import Scribe
-from pipeline.streams.messages import TableInfo
+from pipeline.reducer.config import TableConfig
+from pipeline.reducer.observe.display import Display
 
 T = TypeVar("T")
 
@@ -34,11 +34,11 @@ def _section(profile: Profile, key: str, kind: type[T]) -> T:
         raise ProfileError(f"{Path(profile.where, MAIN)}: in `{key}`: {error}") from error
 
 
-def scribe_for(table: TableInfo) -> Scribe:
+def table_config(table: TableInfo) -> TableConfig:
     profile = load_profile(table.profile)
     spec, (rules, display) = profile.spec, customs(profile)
     seen = table.clock_ms, table.origin, table.title
-    return Scribe(spec.site, table.name, table.tags, rules, spec.own_seat, display, *seen)
+    return TableConfig(spec.site, table.name, table.tags, rules, spec.own_seat, display, *seen)
 
 
 def checked(profile: Profile) -> Profile:

@@ -47,7 +47,7 @@ from pipeline.poker.rules import Limit
 from railbird._subscription import Subscription, subscribe
 
 if TYPE_CHECKING:
-    from pipeline.snapshot import SeatSnapshot, Snapshot
+    from pipeline.reading.snapshot import SeatSnapshot, Snapshot
     from railbird._export import ExportSummary
     from railbird._screenshot import read_screenshot
     from railbird._store import Store, open_store
@@ -97,8 +97,8 @@ __all__ = [
 
 _LATE = {
     "ExportSummary": "railbird._export",
-    "SeatSnapshot": "pipeline.snapshot",
-    "Snapshot": "pipeline.snapshot",
+    "SeatSnapshot": "pipeline.reading.snapshot",
+    "Snapshot": "pipeline.reading.snapshot",
     "Store": "railbird._store",
     "open_store": "railbird._store",
     "read_screenshot": "railbird._screenshot",

@@ -10,15 +10,15 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from glyphs.errors import RailbirdError
-from glyphs.geometry import Pixels
-from glyphs.layout import FixedLayout
-from glyphs.locate import find_tables, whole_table
-from glyphs.profile import Profile
+from glyphs.image.geometry import Pixels
+from glyphs.locate.tables import find_tables, whole_table
+from glyphs.ocr.recogniser import is_installed
+from glyphs.profile.layout import FixedLayout
+from glyphs.profile.spec import Profile
 from glyphs.reader import needs_recogniser
-from glyphs.recogniser import is_installed
 from pipeline.client import choose_profiles, no_table_error
-from pipeline.snapshot import Snapshot, take_snapshot
-from pipeline.streams.tiles import MAX_SIDE
+from pipeline.reading.snapshot import Snapshot, take_snapshot
+from pipeline.tiles import MAX_SIDE
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "PPM")
 _PLAYERS_TO_TELL_BY = 3

@@ -21,12 +21,13 @@ from pipeline.formats.terminal import guarded
 from pipeline.formats.text import when
 from pipeline.importing.summary import ImportSummary, Remark
 from pipeline.poker.records import Hand, Status
-from pipeline.store import ledgers, people, queries, statistics, studies
 from pipeline.store.database import reading, writing
 from pipeline.store.hands import HandStore
-from pipeline.store.sql import run_query
+from pipeline.store.read import ledgers, people, queries, statistics
+from pipeline.store.read.sql import run_query
+from pipeline.store.write import studies
 from railbird._export import ExportSummary, write_hand_rows, write_hands, write_statistics
-from workers.settings import Settings
+from workers.config.settings import Settings
 
 if TYPE_CHECKING:  # these need NumPy, which most queries do without
     from pipeline.models.review import Review

@@ -74,7 +74,7 @@ def subscribe(
         )
     # Imported late, so that the command line starts quickly.
     from pipeline.streams.subscriber import Subscriber
-    from workers.settings import Settings
+    from workers.config.settings import Settings
 
     settings = Settings.load()
     client = replace(settings, redis_url=redis_url or settings.redis_url).connect()

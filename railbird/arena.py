@@ -20,7 +20,7 @@ from glyphs.errors import RailbirdError
 from pipeline.arena.entrants import ENTRANTS
 from pipeline.arena.matches import Arena, Result
 from pipeline.poker.records import Hand
-from workers.settings import Settings
+from workers.config.settings import Settings
 
 __all__ = ["LINEUP", "STRATEGIES", "Result", "hands", "play"]
 

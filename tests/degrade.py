@@ -7,8 +7,8 @@ from pathlib import Path
 import av
 import numpy as np
 
-from pipeline.capture.files import open_recording
 from pipeline.capture.shot import Shot
+from pipeline.capture.sources.files import open_recording
 
 _MILLISECONDS = Fraction(1, 1000)
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from glyphs.profile import load_profile
+from glyphs.profile.spec import load_profile
 from pipeline.capture.agent import Agent
-from pipeline.capture.files import open_recording
 from pipeline.capture.shot import Shot
-from pipeline.client import scribe_for
-from pipeline.ocr import FrameReader
+from pipeline.capture.sources.files import open_recording
+from pipeline.client import table_config
+from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.table import Reducer
 from tests.pokerth.client import missing_tools
 from tests.pokerth.truth import read_lines
@@ -72,6 +72,6 @@ def outputs(table_frames):
     reader, reducer, found = FrameReader(), None, []
     for frame in table_frames:
         for batch in reader.feed(frame):
-            reducer = reducer or (batch.table and Reducer(scribe_for(batch.table)))
+            reducer = reducer or (batch.table and Reducer(table_config(batch.table)))
             found += reducer.feed(batch) if reducer else []
     return found

@@ -21,12 +21,12 @@ from glyphs.errors import RailbirdError
 from pipeline.store.database import StoreError
 from pipeline.streams import frames, keys
 from pipeline.streams.connection import Client, client_for, in_words
-from pipeline.streams.notice import read_notice
-from workers import jobs, rebuild, study
-from workers.hub_store import hub_store
-from workers.logs import configure_logging, describe_process, missed_if_it_fails, ship_logs
-from workers.settings import Settings
-from workers.stages import Stage
+from pipeline.streams.hub_info import read_hub_info
+from workers.config.settings import Settings
+from workers.jobs import rebuild, study, wake
+from workers.jobs.hub_store import hub_store
+from workers.jobs.stages import Stage
+from workers.monitor.logs import configure_logging, describe_process, missed_if_it_fails, ship_logs
 
 log = structlog.get_logger()
 
@@ -150,12 +150,12 @@ class Worker(SimpleWorker):
         """A full Redis takes no rq jobs, and only draining it makes room."""
         for stage in (stage for stage in Stage if stage in self.queue_names()):
             tables = frames.tables(self.connection) if stage.is_by_table else [keys.EVERY_TABLE]
-            jobs.drain(self.connection, stage, tables)
+            wake.drain(self.connection, stage, tables)
 
 
 def check_version(client: Client) -> bool:
     """Returns whether there is a hub."""
-    if (notice := read_notice(client)) and (objection := notice.objection("worker")):
+    if (notice := read_hub_info(client)) and (objection := notice.objection("worker")):
         raise RailbirdError(objection)
     return notice is not None
 

@@ -8,11 +8,11 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from glyphs.geometry import Floats
-from glyphs.learning.penmanship import SecondOpinion
+from glyphs.image.geometry import Floats
+from glyphs.learning.fonts.typeface import Origin
 from glyphs.learning.samples import Sample, Verdict
-from glyphs.learning.typeface import Origin
-from glyphs.reading import Reading, Way
+from glyphs.learning.script_learner import SecondOpinion
+from glyphs.values.readings import Reading, Way
 
 MOST_FACES = 312  # six decks: the board and the seats may differ in size and surroundings
 

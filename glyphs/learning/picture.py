@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from glyphs.learning.fonts.typeface import Glyph
 from glyphs.learning.sheets import Sheets
-from glyphs.learning.typeface import Glyph
 
 _ZOOM = 3
 _WIDTH = 1200

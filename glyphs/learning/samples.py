@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 from msgspec import Struct
 
-from glyphs.fields import field_kind, role
-from glyphs.geometry import Floats, Pixels
-from glyphs.lines import Line
-from glyphs.reading import Way
+from glyphs.image.geometry import Floats, Pixels
+from glyphs.image.lines import Line
+from glyphs.profile.fields import field_kind, role
+from glyphs.values.readings import Way
 
 
 class Script(StrEnum):

@@ -8,16 +8,16 @@ from typing import NamedTuple, Self
 import msgspec
 from msgspec import Struct
 
-from glyphs.fields import field_kind, role
-from glyphs.geometry import Pixels
-from glyphs.learning import spelling
-from glyphs.learning.alignment import align
+from glyphs.image.geometry import Pixels
+from glyphs.image.lines import Line
 from glyphs.learning.deck import Face, Faces
+from glyphs.learning.fonts import spelling
+from glyphs.learning.fonts.alignment import align
+from glyphs.learning.fonts.typeface import Glyph, Origin, Typeface
 from glyphs.learning.packing import pack
 from glyphs.learning.samples import Script, colours
-from glyphs.learning.typeface import Glyph, Origin, Typeface
-from glyphs.lines import Line
-from glyphs.reading import Reading
+from glyphs.profile.fields import field_kind, role
+from glyphs.values.readings import Reading
 
 
 class Entry(NamedTuple):

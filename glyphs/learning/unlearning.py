@@ -4,13 +4,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from glyphs.learning.deck import Faces
-from glyphs.learning.draft import Draft, Example
-from glyphs.learning.notebook import Notebook
+from glyphs.learning.fonts.draft import Draft, Example
+from glyphs.learning.fonts.typeface import Origin
 from glyphs.learning.samples import Sample
-from glyphs.learning.typeface import Origin
+from glyphs.learning.state import LearningState
 
 
-def unlearn(notebook: Notebook, taught: Sample, time: int) -> None:
+def unlearn(notebook: LearningState, taught: Sample, time: int) -> None:
     def is_it(example: Example) -> bool:
         picture = example.coverage
         is_alike = (example.text, picture.shape) == (taught.text, taught.picture.shape)

@@ -12,14 +12,14 @@ from pipeline.models.outlook import Outlook
 from pipeline.models.spots import CALL, FOLD, RAISE, Decision, Past
 from pipeline.models.worth import QUICK_RUNOUTS
 from pipeline.odds.cards import FULL_BOARD, MOST_PLAYERS, NAMES, names_of
-from pipeline.poker.account import Account, Step
-from pipeline.poker.audit import audit
 from pipeline.poker.betting import BOARD_SIZE, Betting
 from pipeline.poker.money import UNITS
+from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.pots import settle
 from pipeline.poker.ranks import rank_hand
 from pipeline.poker.records import CHIPS, Hand, Source, Status
 from pipeline.poker.rules import HouseRules, Limit
+from pipeline.poker.verify import audit
 
 SITE, TAG = "Arena", "arena"
 SMALL_BLIND, BIG_BLIND = 5 * UNITS, 10 * UNITS
@@ -77,7 +77,7 @@ class Table(NamedTuple):
             past = spot.then(response)
             decisions.append(Decision(spot, response))
             steps.append(Step(move.street, move.seat, move.kind, move.chips))
-        account = Account(
+        account = ParsedHand(
             source=Source.ARENA,
             site=SITE,
             table=self.name,
@@ -98,7 +98,7 @@ class Table(NamedTuple):
         return _proved(account, state), decisions
 
 
-def _proved(account: Account, end: Betting) -> Hand:
+def _proved(account: ParsedHand, end: Betting) -> Hand:
     showdown = end.contenders if len(end.contenders) > 1 else []
     ranks = {p.seat: rank_hand(account.holes[p.seat] + account.boards[0]).rank for p in showdown}
     settlement = settle(end, ranks, chip=UNITS)

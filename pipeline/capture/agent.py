@@ -7,14 +7,14 @@ from collections.abc import Collection, Sequence
 import structlog
 from msgspec.structs import replace
 
-from glyphs.finding.placement import Placement
-from glyphs.geometry import Box
-from glyphs.profile import Profile
+from glyphs.image.geometry import Box
+from glyphs.locate.placement import Placement
+from glyphs.profile.spec import Profile
 from pipeline.capture.shot import Shot
 from pipeline.capture.tracker import Table, Tracker
+from pipeline.messages import SETTLED_MS, Frame, Keyframe, Origin, Sight, TableInfo
 from pipeline.streams import keys
-from pipeline.streams.messages import SETTLED_MS, Frame, Keyframe, Origin, Sight, TableInfo
-from pipeline.streams.tiles import TileEncoder
+from pipeline.tiles import TileEncoder
 
 log = structlog.get_logger()
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphs.geometry import Box
+from glyphs.image.geometry import Box
 from pipeline.capture.shot import Shot, Window
 
 _GRID = 16

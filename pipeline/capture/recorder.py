@@ -11,7 +11,7 @@ import av
 import numpy as np
 
 from glyphs.errors import RailbirdError
-from glyphs.geometry import Box, Pixels
+from glyphs.image.geometry import Box, Pixels
 from pipeline.capture.shot import Shot, packed
 
 FORMAT = 1

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from glyphs.geometry import Box, Pixels, bounds
+from glyphs.image.geometry import Box, Pixels, bounds
 
 
 class Window(NamedTuple):

@@ -8,8 +8,8 @@ source without it is passed on exactly.
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphs.finding.pose import Pose, as_image, crop
-from glyphs.geometry import Box, Pixels, bounds
+from glyphs.image.geometry import Box, Pixels, bounds
+from glyphs.locate.pose import Pose, as_image, crop
 
 _NOISE = (16, 6, 16, 255)  # levels of blue, green, red and padding; colour is coded more coarsely
 _GRID = 12

@@ -6,14 +6,14 @@ from itertools import count
 
 import numpy as np
 
-from glyphs.finding.placement import Placement
-from glyphs.geometry import Box
-from glyphs.locate import search
-from glyphs.profile import Profile
+from glyphs.image.geometry import Box
+from glyphs.locate.placement import Placement
+from glyphs.locate.tables import search
+from glyphs.profile.spec import Profile
 from pipeline.capture.pacing import SearchPacer
 from pipeline.capture.shot import Shot, Window
 from pipeline.capture.view import View
-from pipeline.streams.messages import Sight
+from pipeline.messages import Sight
 
 _NAMES_EVERY_MS = 2000
 _FORGET_AFTER_MS = 30_000  # for a table that vanished, where no window list tells why

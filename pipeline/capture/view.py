@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from glyphs.finding.placement import Placement
-from glyphs.geometry import Pixels
-from glyphs.locate import locator
+from glyphs.image.geometry import Pixels
+from glyphs.locate.placement import Placement
+from glyphs.locate.tables import locator
 from pipeline.capture.shot import Shot, as_rgb, packed
 from pipeline.capture.steady import SteadyPicture
 

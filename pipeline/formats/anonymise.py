@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pipeline.poker.identity import named
+from pipeline.poker.dedupe.identity import named
 from pipeline.poker.records import Hand
 
 _FREE_TEXT = ("problems", "corrections", "disagreements")

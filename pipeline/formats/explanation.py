@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PIL import Image
 
-from pipeline.evidence import Kept, pictures
+from pipeline.corrections.evidence import Kept, pictures
 from pipeline.formats.text import printable
 from pipeline.formats.transcript import transcript
+from pipeline.messages import Sight
 from pipeline.poker.records import Hand, Source, Status
-from pipeline.reducer.readings import Evidence
-from pipeline.reducer.timeline import Screen, after
-from pipeline.streams.messages import Sight
+from pipeline.reducer.emit.evidence import Evidence
+from pipeline.reducer.observe.timeline import Screen, after
 
 _WIDTH = 100
 _INDENT = " " * 16

@@ -19,11 +19,11 @@ from pipeline.formats.values import (
     read_seat,
     read_tournament,
 )
-from pipeline.poker.account import Account, Step
-from pipeline.poker.audit import audit
 from pipeline.poker.betting import POSTS
-from pipeline.poker.identity import named
+from pipeline.poker.dedupe.identity import named
+from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.records import KINDS, SCHEMA, Hand, Status, to_json
+from pipeline.poker.verify import audit
 
 # A record begins a line, or in an array with its first key, whether or not the keys were sorted.
 _START = re.compile(r'^\{|\{\s*"(?:kind"\s*:\s*"hand"|schema"|actions")', re.MULTILINE)
@@ -79,13 +79,13 @@ def read_hand(text: str) -> Hand:
     return named(hand)
 
 
-def account_of(hand: Hand) -> Account:
+def account_of(hand: Hand) -> ParsedHand:
     collected: Counter[int] = Counter()
     for share in (share for pot in hand.pots for share in pot.winners):
         collected[share.seat] += exact(share.amount)
     for cash_out in hand.cash_outs:
         collected[cash_out.seat] -= exact(cash_out.forfeited)
-    account = Account(
+    account = ParsedHand(
         source=hand.source,
         site=read_name(hand.site),
         table=read_name(hand.table),

@@ -9,9 +9,9 @@ from pipeline.formats.buy_ins import buy_in_from_name
 from pipeline.formats.jsonl import account_of
 from pipeline.formats.values import UnreadableError
 from pipeline.formats.zones import EASTERN
-from pipeline.poker.audit import audit
 from pipeline.poker.betting import Kind
 from pipeline.poker.records import PLAY_MONEY, Hand, Source, Status
+from pipeline.poker.verify import audit
 
 
 def mended(hand: Hand) -> Hand:

@@ -12,8 +12,8 @@ from pipeline.formats.phh import read as phh
 from pipeline.formats.pokerstars import heading
 from pipeline.formats.pokerstars import read as pokerstars
 from pipeline.formats.values import UnreadableError
-from pipeline.poker.audit import Audited, audit_fully
 from pipeline.poker.records import Hand
+from pipeline.poker.verify import Audited, audit_fully
 
 BLOCK = 2**16
 """Bytes to feed at once. The first block decides the format."""
@@ -26,7 +26,7 @@ _SUMMARY = re.compile(r"^[^\w\n]*PokerStars Tournament #\d", re.MULTILINE)
 _TRANSLATED = re.compile(r"\A\W*.{0,20}PokerStars.{0,30}\d{6}.*\d ?\D? ?/ ?\D?\d")
 
 
-class Passage(NamedTuple):
+class HandText(NamedTuple):
     """The text of one hand."""
 
     file: str
@@ -39,7 +39,7 @@ class Passage(NamedTuple):
 
 class _Syntax(NamedTuple):
     starts: Callable[[str], Iterable[int]]
-    read: Callable[[Passage], Audited]
+    read: Callable[[HandText], Audited]
     sign: re.Pattern[str]
     """Found in a hand of this format, but not in a file's preamble or in another format."""
     ending: str = ""
@@ -72,7 +72,7 @@ _SYNTAX = {
 }
 
 
-def read_passage(passage: Passage) -> Audited:
+def read_passage(passage: HandText) -> Audited:
     """Raises UnreadableError or OtherGameError."""
     if len(passage.text) > LONGEST_HAND:
         raise UnreadableError(f"the hand is longer than {LONGEST_HAND:,} characters")
@@ -102,25 +102,25 @@ class HistoryReader:
         self._dropped = 0
         """Characters of an overlong passage, which has been given already."""
 
-    def feed(self, data: bytes) -> Iterator[Passage]:
+    def feed(self, data: bytes) -> Iterator[HandText]:
         """The hands that are known to be whole, because the next has begun.
 
         Raises UnreadableError if the rest of the file is not worth reading.
         """
         return self._split(self._decoder.decode(data))
 
-    def finish(self) -> Iterator[Passage]:
+    def finish(self) -> Iterator[HandText]:
         yield from self._split(self._decoder.decode(b"", final=True) + "\n")
         yield from self._take(self._text)
 
-    def peek(self) -> Passage | None:
+    def peek(self) -> HandText | None:
         """The last hand, if it could be whole."""
         assert self.format is not None
         if self._at_a_start and self._text.rstrip(" ").endswith(_SYNTAX[self.format].ending):
             return self._passage(self._text)
         return None
 
-    def _split(self, more: str) -> Iterator[Passage]:
+    def _split(self, more: str) -> Iterator[HandText]:
         if self.format is None:
             raise UnreadableError("this is no hand history")
         # Files that were joined end to end leave their byte-order marks inside.
@@ -137,15 +137,15 @@ class HistoryReader:
                 raise UnreadableError(f"no hand begins in {LONGEST_GAP:,} characters")
         self._text = text[taken:]
 
-    def _take(self, text: str) -> Iterator[Passage]:
+    def _take(self, text: str) -> Iterator[HandText]:
         assert self.format is not None
         if not self._dropped and (self._at_a_start or _SYNTAX[self.format].sign.search(text)):
             yield self._passage(text)
         self._line += text.count("\n")
 
-    def _passage(self, text: str) -> Passage:
+    def _passage(self, text: str) -> HandText:
         assert self.format is not None
-        return Passage(self._file, self._line, self.format, text.rstrip() + "\n", self._zone)
+        return HandText(self._file, self._line, self.format, text.rstrip() + "\n", self._zone)
 
 
 def why_no_history(head: bytes) -> str:

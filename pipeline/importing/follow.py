@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from pipeline.formats.reader import BLOCK, HistoryReader, Passage, why_no_history
+from pipeline.formats.reader import BLOCK, HandText, HistoryReader, why_no_history
 from pipeline.formats.values import UnreadableError
-from pipeline.importing.crew import read_all
 from pipeline.importing.importer import Importer
+from pipeline.importing.parser_pool import read_all
 from pipeline.importing.sources import cause_of, files_under, is_archive
 from pipeline.importing.summary import Verdict
 from pipeline.store.rows import Derived
@@ -25,7 +25,7 @@ class _Tail:
     offset: int = 0
     seam: bytes = b""
     """The last bytes read. If they have changed, the file was rewritten."""
-    early: Passage | None = None
+    early: HandText | None = None
     """The last hand, if it was stored before the next one began."""
 
 
@@ -94,7 +94,7 @@ class Follower:
         self._take(path, self._tails[path].reader.finish())
         del self._tails[path]
 
-    def _take(self, path: Path, passages: Iterable[Passage]) -> None:
+    def _take(self, path: Path, passages: Iterable[HandText]) -> None:
         self._importer.take(passage for passage in passages if passage != self._tails[path].early)
 
 

@@ -8,10 +8,10 @@ from typing import IO, Self
 
 from pipeline.formats.decoding import decoder_for
 from pipeline.formats.pokerstars.times import GGPOKER_FILE, zone_from_name
-from pipeline.formats.reader import BLOCK, HistoryReader, Passage, why_no_history
+from pipeline.formats.reader import BLOCK, HandText, HistoryReader, why_no_history
 from pipeline.formats.values import UnreadableError
 from pipeline.formats.zones import UNDATED
-from pipeline.importing.crew import Crew, Reading, encodable
+from pipeline.importing.parser_pool import ParserPool, Reading, encodable
 from pipeline.importing.sources import READ_ERRORS, Source, cause_of, files_under, sources
 from pipeline.importing.summary import KEPT_REMARKS, ImportSummary, Remark, Verdict
 from pipeline.store.hands import HandStore
@@ -35,8 +35,8 @@ class Importer:
         self._store = store
         self._zone = zone
         self._on_remark = on_remark
-        self._crew = Crew(helpers)
-        self._batch: list[Passage] = []
+        self._crew = ParserPool(helpers)
+        self._batch: list[HandText] = []
         self._heroes: Counter[str] = Counter()
         self._refused_in_a_row: Counter[str] = Counter()
         """By file."""
@@ -76,7 +76,7 @@ class Importer:
             file.seek(len(head))
         return HistoryReader(encodable(name), head, zone)
 
-    def take(self, passages: Iterable[Passage]) -> None:
+    def take(self, passages: Iterable[HandText]) -> None:
         for passage in passages:
             self._batch.append(passage)
             self._characters += len(passage.text)
@@ -97,11 +97,11 @@ class Importer:
         if self._on_remark:
             self._on_remark(remark)
 
-    def _next_batch(self) -> list[Passage]:
+    def _next_batch(self) -> list[HandText]:
         batch, self._batch, self._characters = self._batch, [], 0
         return batch
 
-    def _keep(self, batches: Iterable[tuple[list[Passage], list[Reading]]]) -> None:
+    def _keep(self, batches: Iterable[tuple[list[HandText], list[Reading]]]) -> None:
         for passages, readings in batches:
             hands = [reading for reading in readings if isinstance(reading, Derived)]
             self._heroes.update(hand.hero for hand in hands if hand.hero)

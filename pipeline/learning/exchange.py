@@ -9,15 +9,15 @@ import structlog
 from glyphs.errors import RailbirdError
 from glyphs.learning.packing import UnpackingError, pack, unpack
 from glyphs.learning.sheets import Sheets
-from glyphs.profile import Profile, load_profile
+from glyphs.profile.spec import Profile, load_profile
 from glyphs.reader import table_reader
-from pipeline.learning.lessons import MOST_SIGHTINGS, Lesson, judged
-from pipeline.learning.library import Library, Stamp
-from pipeline.learning.lookout import Sighting
-from pipeline.reducer.testimony import Testimony
+from pipeline.learning.glyph_store import GlyphStore, Stamp
+from pipeline.learning.sample_collector import Sighting
+from pipeline.learning.training_batches import MOST_SIGHTINGS, Lesson, judged
+from pipeline.messages import TableInfo
+from pipeline.reducer.prove.confirmed_readings import ConfirmedReading
 from pipeline.streams import keys
 from pipeline.streams.connection import Client, Command
-from pipeline.streams.messages import TableInfo
 
 log = structlog.get_logger()
 
@@ -31,7 +31,7 @@ _adopted: dict[Profile, bytes | None] = {}
 class Publisher:
     """Keeps the sheets in Redis the same as those on the hub's disk, whoever changes these."""
 
-    def __init__(self, client: Client, library: Library) -> None:
+    def __init__(self, client: Client, library: GlyphStore) -> None:
         self._client, self._library = client, library
         self._packed: dict[str, tuple[Stamp | None, bytes, bytes]] = {}
 
@@ -90,7 +90,9 @@ class Witnesses:
         self._client, self._key = client, keys.sightings(table)
         self._start = b"-"
 
-    def lesson(self, table: TableInfo, seq: int, testimony: Sequence[Testimony]) -> list[Command]:
+    def lesson(
+        self, table: TableInfo, seq: int, testimony: Sequence[ConfirmedReading]
+    ) -> list[Command]:
         """Hands on what was seen up to the frame at which a hand ended."""
         entries = self._client.xrange(self._key, self._start)
         if not (due := [entry for entry in entries if int(entry[1][b"seq"]) <= seq]):

@@ -3,25 +3,25 @@
 import time
 from collections import Counter, deque
 
-from glyphs.learning.notebook import Notebook
-from glyphs.profile import Profile
+from glyphs.learning.state import LearningState
+from glyphs.profile.spec import Profile
 from glyphs.reader import table_reader
-from glyphs.reading import Way
-from pipeline.client import scribe_for
-from pipeline.learning.lessons import MOST_SIGHTINGS, judged, testimony_of
-from pipeline.learning.lookout import Lookout, Sighting
-from pipeline.ocr import FrameReader
+from glyphs.values.readings import Way
+from pipeline.client import table_config
+from pipeline.learning.sample_collector import Lookout, Sighting
+from pipeline.learning.training_batches import MOST_SIGHTINGS, judged, testimony_of
+from pipeline.messages import FieldBatch, Frame
+from pipeline.reading.frame_reader import FrameReader
+from pipeline.reducer.prove.confirmed_readings import ConfirmedReading
 from pipeline.reducer.table import Output, Reducer
-from pipeline.reducer.testimony import Testimony
-from pipeline.streams.messages import FieldBatch, Frame
 
 
 class Session:
     def __init__(
-        self, profile: Profile, learn: bool = True, notebook: Notebook | None = None
+        self, profile: Profile, learn: bool = True, notebook: LearningState | None = None
     ) -> None:
         """Tables of one client may share a notebook."""
-        self.notebook = notebook or Notebook()
+        self.notebook = notebook or LearningState()
         self.ways: Counter[Way] = Counter()
         """How the steady readings were made that no shipped sheet could make."""
         self.batches: list[FieldBatch] = []
@@ -46,13 +46,13 @@ class Session:
         outputs = []
         for batch in self.batches:
             if batch.table and not self._reducer:
-                self._reducer = Reducer(scribe_for(batch.table))
+                self._reducer = Reducer(table_config(batch.table))
             outputs += self._reducer.feed(batch) if self._reducer else []
         if self._learns and (testimony := testimony_of(outputs)) is not None:
             self._learn(testimony)
         return outputs
 
-    def _learn(self, testimony: list[Testimony]) -> None:
+    def _learn(self, testimony: list[ConfirmedReading]) -> None:
         self.notebook.learn(judged(self._sightings, testimony), round(time.time()))
         self._sightings.clear()
         if not (sheets := self.notebook.sheets()).is_like(self._sheets):

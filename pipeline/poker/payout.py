@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pipeline.poker.account import Account, DoubtError
 from pipeline.poker.betting import Betting
 from pipeline.poker.money import CENT, UNITS, amount
+from pipeline.poker.parsed_hand import DoubtError, ParsedHand
 from pipeline.poker.pots import Award, Settlement, settle, spread, totals, unmatched
 from pipeline.poker.rake import after_rake
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN
@@ -31,7 +31,7 @@ class Payout(NamedTuple):
     repairs: list[str]
 
 
-def pay_out(account: Account, end: Betting, ranks: Ranks) -> Payout:
+def pay_out(account: ParsedHand, end: Betting, ranks: Ranks) -> Payout:
     repairs: list[str] = []
     if account.collected is None and account.final_stacks is None:
         account = _with_results_by_the_rules(account, end, ranks, _smallest_chip(account, end))
@@ -60,7 +60,12 @@ def pay_out(account: Account, end: Betting, ranks: Ranks) -> Payout:
 
 
 def _divide(
-    account: Account, end: Betting, ranks: Ranks, mucked: set[int], paid: dict[int, int], rake: int
+    account: ParsedHand,
+    end: Betting,
+    ranks: Ranks,
+    mucked: set[int],
+    paid: dict[int, int],
+    rake: int,
 ) -> tuple[list[Award], dict[int, int]]:
     """The pots as they were paid, and what cashing out forfeited."""
     contenders = tuple([player.seat for player in end.contenders])
@@ -74,7 +79,7 @@ def _divide(
     raise DoubtError(_dispute(account, end, ranks, mucked, paid))
 
 
-def _smallest_chip(account: Account, end: Betting) -> int:
+def _smallest_chip(account: ParsedHand, end: Betting) -> int:
     whole = account.currency in (CHIPS, PLAY_MONEY, UNKNOWN)
     common = gcd(
         *[player.spent for player in end.players],
@@ -87,7 +92,9 @@ def _smallest_chip(account: Account, end: Betting) -> int:
     return UNITS if whole and common % UNITS == 0 else CENT if common % CENT == 0 else 1
 
 
-def _with_results_by_the_rules(account: Account, end: Betting, ranks: Ranks, chip: int) -> Account:
+def _with_results_by_the_rules(
+    account: ParsedHand, end: Betting, ranks: Ranks, chip: int
+) -> ParsedHand:
     hidden = {p.seat for p in end.contenders} - account.holes.keys() - account.mucked
     shown = [{s: r for s, r in run.items() if s not in account.mucked} for run in ranks]
     if hidden and len(hidden) + len(shown[0]) == 1:  # all the others have mucked
@@ -98,7 +105,7 @@ def _with_results_by_the_rules(account: Account, end: Betting, ranks: Ranks, chi
 
 
 def _paid(
-    account: Account, end: Betting, returned: dict[int, int], pot: int, repairs: list[str]
+    account: ParsedHand, end: Betting, returned: dict[int, int], pot: int, repairs: list[str]
 ) -> dict[int, int]:
     """What each player took from the pots. Rooms differ on whether that includes a returned bet."""
     total = account.total_pot
@@ -133,7 +140,7 @@ def _paid(
     return {seat: chips for seat, chips in received.items() if chips}
 
 
-def _rake(account: Account, pot: int, paid: int) -> int:
+def _rake(account: ParsedHand, pot: int, paid: int) -> int:
     left = pot - paid
     if account.rake is None:
         if 0 <= left <= pot * _HIGHEST_UNSTATED_RAKE:
@@ -154,7 +161,7 @@ def _rankings(ranks: Ranks, mucked: set[int], claimants: set[int]) -> Iterator[R
 
 
 def _fit(
-    account: Account, settlement: Settlement, paid: dict[int, int], rake: int, chip: int
+    account: ParsedHand, settlement: Settlement, paid: dict[int, int], rake: int, chip: int
 ) -> tuple[list[Award], dict[int, int]] | None:
     """The pots and what was forfeited, if rake and odd chips explain every difference."""
     awards, due = settlement.awards, totals(settlement.awards)
@@ -189,7 +196,7 @@ def _fit(
     return pots, forfeited
 
 
-def _raked(account: Account, awards: list[Award], rake: int, chip: int) -> list[Award]:
+def _raked(account: ParsedHand, awards: list[Award], rake: int, chip: int) -> list[Award]:
     """The awards with the shares that are left after the rake."""
     if not rake:
         return awards
@@ -202,21 +209,21 @@ def _raked(account: Account, awards: list[Award], rake: int, chip: int) -> list[
     ]
 
 
-def _states_each_pot(account: Account, pots: list[Award], rake: int) -> bool:
+def _states_each_pot(account: ParsedHand, pots: list[Award], rake: int) -> bool:
     if len(account.pots_after_rake) != len(pots):
         return False
     taken = [pot.amount - left for pot, left in zip(pots, account.pots_after_rake, strict=True)]
     return sum(taken) == rake and min(taken) >= 0
 
 
-def _stated(account: Account, seat: int, count: int, whole: int) -> list[int] | None:
+def _stated(account: ParsedHand, seat: int, count: int, whole: int) -> list[int] | None:
     """A winner's share of each pot, unless the history lumps them or cuts the pots otherwise."""
     shares = [chips for payee, chips in account.payments if payee == seat]
     return shares if len(shares) == count and sum(shares) == whole else None
 
 
 def _in_order(
-    account: Account, seat: int, stated: list[int], due: list[int], shortfalls: range
+    account: ParsedHand, seat: int, stated: list[int], due: list[int], shortfalls: range
 ) -> list[int]:
     """Some rooms do not name the pots, and may pay the last side pot first."""
     for shares in stated, stated[::-1]:
@@ -227,7 +234,7 @@ def _in_order(
 
 
 def _rake_is_placed(
-    account: Account, pots: list[Award], rake: int, forfeited: dict[int, int]
+    account: ParsedHand, pots: list[Award], rake: int, forfeited: dict[int, int]
 ) -> bool:
     """Whether the history settles every share. Each board bears an equal part of the rake."""
     if len(pots) == pots[-1].run or _states_each_pot(account, pots, rake):
@@ -240,7 +247,7 @@ def _rake_is_placed(
 
 
 def _dispute(
-    account: Account, end: Betting, ranks: Ranks, mucked: set[int], paid: dict[int, int]
+    account: ParsedHand, end: Betting, ranks: Ranks, mucked: set[int], paid: dict[int, int]
 ) -> str:
     def listed(shares: Mapping[int, int]) -> str:
         named = [f"{amount(chips)} to {account.who(seat)}" for seat, chips in shares.items()]

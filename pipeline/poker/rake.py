@@ -2,8 +2,8 @@
 
 from itertools import accumulate, pairwise
 
-from pipeline.poker.account import Account
 from pipeline.poker.money import CENT
+from pipeline.poker.parsed_hand import ParsedHand
 from pipeline.poker.pots import Award, spread
 from pipeline.poker.rules import Limit
 
@@ -12,7 +12,7 @@ _POKERSTARS_RATES = {2: 350, 5: 415, 25: 450, 600: 500}
 _CAP_STEP = 5 * CENT
 
 
-def after_rake(account: Account, awards: list[Award], rake: int, chip: int) -> list[int]:
+def after_rake(account: ParsedHand, awards: list[Award], rake: int, chip: int) -> list[int]:
     """PokerStars rakes the main pot first, until the cap is reached. Else it goes by size."""
     pots = [award.amount for award in awards]
     if awards[-1].run == 1 and (rate := _rate(account)):
@@ -23,7 +23,7 @@ def after_rake(account: Account, awards: list[Award], rake: int, chip: int) -> l
     return list(spread(sum(pots) - rake, dict(enumerate(pots)), chip).values())
 
 
-def _rate(account: Account) -> int | None:
+def _rate(account: ParsedHand) -> int | None:
     if (account.site, account.limit) != ("PokerStars", Limit.NO_LIMIT):
         return None
     if account.currency not in ("USD", "EUR", "GBP"):

@@ -1,8 +1,8 @@
 """Plays a history's posts and decisions under the rules, up to the first that breaks them."""
 
-from pipeline.poker.account import Account, DoubtError, Step
 from pipeline.poker.betting import AGGRESSIVE, Betting, Game, Kind, Move, Street
 from pipeline.poker.money import MOST, amount
+from pipeline.poker.parsed_hand import DoubtError, ParsedHand, Step
 from pipeline.poker.positions import acting_order
 from pipeline.poker.rules import HouseRules
 
@@ -14,7 +14,7 @@ _KNOWN_NOT_TO_REOPEN = {"PokerStars"}
 
 
 class Replay:
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: ParsedHand) -> None:
         self._account = account
         self._rules = HouseRules(
             short_all_in_reopens=account.site not in _KNOWN_NOT_TO_REOPEN,

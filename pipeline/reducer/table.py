@@ -16,22 +16,22 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
+from pipeline.messages import FieldBatch, Sight
 from pipeline.poker.records import Hand, Record, Status
-from pipeline.reducer.boundary import Boundary
-from pipeline.reducer.bystanders import maybe_dealt_in
-from pipeline.reducer.cash.pause import Pause
-from pipeline.reducer.judge import Verdict, abandoned, judge, unproved
-from pipeline.reducer.live import Commentary, announce, untold
-from pipeline.reducer.number import Neighbours, Number, find_number, is_next
-from pipeline.reducer.occupancy import Occupancy
-from pipeline.reducer.past import Past
-from pipeline.reducer.pending import Finished, Pending
-from pipeline.reducer.readings import Evidence
-from pipeline.reducer.scribe import Scribe
-from pipeline.reducer.testimony import Testimony
-from pipeline.reducer.timeline import Moment, Screen, Timeline, after
-from pipeline.reducer.view import BOARD, is_idle, is_opening, number_of, with_cards
-from pipeline.streams.messages import FieldBatch, Sight
+from pipeline.reducer.config import TableConfig
+from pipeline.reducer.emit.evidence import Evidence
+from pipeline.reducer.emit.live import Commentary, announce, untold
+from pipeline.reducer.observe.timeline import Moment, Screen, Timeline, after
+from pipeline.reducer.observe.view import BOARD, is_idle, is_opening, number_of, with_cards
+from pipeline.reducer.previous_hands import Past
+from pipeline.reducer.prove.bystanders import maybe_dealt_in
+from pipeline.reducer.prove.confirmed_readings import ConfirmedReading
+from pipeline.reducer.prove.judge import Verdict, abandoned, judge, unproved
+from pipeline.reducer.prove.occupancy import Occupancy
+from pipeline.reducer.prove.pending import Finished, Pending
+from pipeline.reducer.segment.boundary import Boundary
+from pipeline.reducer.segment.number import Neighbours, Number, find_number, is_next
+from pipeline.reducer.segment.pause import Pause
 
 MAX_BATCHES = 3000  # a ten-handed hand at 30 frames a second has a few hundred
 MAX_EVENTS = 10_000  # and about a thousand of these
@@ -43,7 +43,7 @@ _ANNOUNCING_TRIES = 100
 class Output(NamedTuple):
     record: Record
     evidence: Evidence | None = None
-    testimony: tuple[Testimony, ...] = ()
+    testimony: tuple[ConfirmedReading, ...] = ()
     """Of a verified hand."""
 
 
@@ -101,7 +101,7 @@ class ReducerState(Struct):
 
 class Reducer:
     def __init__(
-        self, scribe: Scribe, state: ReducerState | None = None, checked: Container[str] = ()
+        self, scribe: TableConfig, state: ReducerState | None = None, checked: Container[str] = ()
     ) -> None:
         """The `checked` fields were read by a person, and need no second witness."""
         self.state = state or ReducerState()
@@ -280,7 +280,7 @@ class Reducer:
         return [Output(self._scribe.story(hand)[-1]), Output(hand, testimony=done.testimony)]
 
 
-def judge_again(evidence: Evidence, scribe: Scribe, checked: Container[str]) -> list[Output]:
+def judge_again(evidence: Evidence, scribe: TableConfig, checked: Container[str]) -> list[Output]:
     """The hands in some kept readings, of which a person has corrected the `checked` fields."""
     episode = Episode(evidence.before, boundary=Boundary(number_of(evidence.before)))
     reducer = Reducer(scribe, ReducerState(evidence.before, episode, past=evidence.past), checked)

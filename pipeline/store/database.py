@@ -204,7 +204,8 @@ def _migrate(engine: Engine, revision: str | None) -> None:
     from alembic.config import Config
     from alembic.script import ScriptDirectory
 
-    from pipeline.store import upgrade, views
+    from pipeline.store import views
+    from pipeline.store.write import upgrade
 
     config = Config()
     folder = str(Path(__file__).with_name("migrations"))

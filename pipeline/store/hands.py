@@ -8,11 +8,13 @@ from sqlalchemy import func, select, union
 
 from glyphs.errors import RailbirdError
 from pipeline.poker.records import Hand, Status
-from pipeline.store import aside, former_ids, people, queries, schema, studies, totals, writer
-from pipeline.store import evidence as frames
+from pipeline.store import schema
 from pipeline.store.database import next_key, open_database, reading, where, writing
-from pipeline.store.placing import place
+from pipeline.store.read import people, queries
 from pipeline.store.rows import Derived, decode_hand, derive, derive_record
+from pipeline.store.write import aside, former_ids, studies, totals, writer
+from pipeline.store.write import evidence as frames
+from pipeline.store.write.placing import place
 
 EVIDENCE_BUDGET = 500_000_000
 """Bytes of kept frames; beyond it the oldest are dropped, though never their hands."""

@@ -12,7 +12,7 @@ from pipeline.analytics.all_ins import all_ins
 from pipeline.analytics.stats import tally
 from pipeline.poker.betting import Betting
 from pipeline.poker.cards import RANKS
-from pipeline.poker.identity import (
+from pipeline.poker.dedupe.identity import (
     NEAR_SECONDS,
     key_of,
     number_key,

@@ -9,10 +9,10 @@ import msgspec
 import redis
 
 from glyphs.errors import ProfileError
+from pipeline.messages import OLDEST_VERSION, VERSION, Frame, Sight
 from pipeline.streams import keys, profiles
 from pipeline.streams.connection import Client, Command, Entry, entry_order, streams_under
-from pipeline.streams.messages import OLDEST_VERSION, VERSION, Frame, Sight
-from pipeline.streams.tiles import CorruptFrameError
+from pipeline.tiles import CorruptFrameError
 
 MAX_BYTES = 32_000_000
 """Of one frame. A keyframe of noise that fills a 4K screen has 25 MB."""
@@ -29,7 +29,7 @@ class _Versioned(msgspec.Struct):
     version: int = VERSION
 
 
-class Parcel(NamedTuple):
+class EncodedFrame(NamedTuple):
     """A frame that is ready to be sent."""
 
     table: str
@@ -67,7 +67,7 @@ def publish(client: Client, frames: Iterable[tuple[str, Frame]]) -> None:
     """For a sender on the hub, which can simply fail. An agent has its `Uplink`."""
     pipe = client.pipeline(transaction=False)
     for table, frame in frames:
-        pipe.execute_command(*Parcel.of(table, frame).command())
+        pipe.execute_command(*EncodedFrame.of(table, frame).command())
     for reply in pipe.execute(raise_on_error=False):
         if isinstance(reply, redis.RedisError) and not is_repeat(reply):
             raise reply

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from glyphs.bundle import pack, unpack
 from glyphs.errors import ProfileError
-from glyphs.profile import Profile, is_loaded, is_shipped, load_profile, make_profile, remember
+from glyphs.profile.archive import pack, unpack
+from glyphs.profile.spec import Profile, is_loaded, is_shipped, load_profile, make_profile, remember
 from pipeline.streams import keys
 from pipeline.streams.connection import Client, Command
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import structlog
 
-from pipeline.streams.frames import Parcel
-from pipeline.streams.messages import Sight
+from pipeline.messages import Sight
+from pipeline.streams.frames import EncodedFrame
 
 log = structlog.get_logger()
 
@@ -57,7 +57,7 @@ class Spool:
         with suppress(sqlite3.Error), self._database:
             self._database.execute(add if is_open else drop, [table])
 
-    def add(self, parcels: Sequence[Parcel]) -> bool:
+    def add(self, parcels: Sequence[EncodedFrame]) -> bool:
         """False if the disk would not take them."""
         try:
             with self._database:
@@ -67,14 +67,14 @@ class Spool:
         self._count(parcels, +1)
         return True
 
-    def oldest(self) -> Iterable[Parcel]:
+    def oldest(self) -> Iterable[EncodedFrame]:
         rows = self._database.execute(
             "SELECT * FROM parcels WHERE place > ? ORDER BY place", [self._sent]
         )
         for _, table, seq, sight, is_key, payload, archive in rows:
-            yield Parcel(table, seq, Sight(sight), bool(is_key), payload, archive)
+            yield EncodedFrame(table, seq, Sight(sight), bool(is_key), payload, archive)
 
-    def drop(self, oldest: Sequence[Parcel]) -> None:
+    def drop(self, oldest: Sequence[EncodedFrame]) -> None:
         (self._sent,) = self._database.execute(
             "SELECT place FROM parcels WHERE place > ? ORDER BY place LIMIT 1 OFFSET ?",
             [self._sent, len(oldest) - 1],
@@ -89,7 +89,7 @@ class Spool:
         if self.path and is_empty:
             self.path.unlink(missing_ok=True)
 
-    def _count(self, parcels: Sequence[Parcel], sign: int) -> None:
+    def _count(self, parcels: Sequence[EncodedFrame], sign: int) -> None:
         self.count += sign * len(parcels)
         self.size += sign * sum(parcel.size for parcel in parcels)
 

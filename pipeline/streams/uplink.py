@@ -11,10 +11,10 @@ import redis
 import structlog
 
 from glyphs.errors import RailbirdError
+from pipeline.messages import Frame, Sight
 from pipeline.streams.connection import in_words
-from pipeline.streams.courier import Courier
-from pipeline.streams.frames import Parcel
-from pipeline.streams.messages import Frame, Sight
+from pipeline.streams.frame_sender import FrameSender
+from pipeline.streams.frames import EncodedFrame
 from pipeline.streams.spool import Spool
 
 log = structlog.get_logger()
@@ -32,7 +32,7 @@ class Uplink:
     """Only `send`, `keyframes_wanted` and the public attributes are for the capturing thread."""
 
     def __init__(
-        self, courier: Courier, spool: Spool, now_ms: Callable[[], int] | None = None
+        self, courier: FrameSender, spool: Spool, now_ms: Callable[[], int] | None = None
     ) -> None:
         """`now_ms` is the clock that times the frames, if they are live."""
         self._courier, self._spool, self._now_ms = courier, spool, now_ms
@@ -41,7 +41,7 @@ class Uplink:
         self.given_up = 0
         self.trouble: str | None = None
         """Why frames are not going out."""
-        self._fresh: deque[Parcel] = deque()
+        self._fresh: deque[EncodedFrame] = deque()
         self._wanted: deque[str] = deque()
         self._asked_at: dict[str, float] = {}
         self._broken: set[str] = set()
@@ -77,7 +77,7 @@ class Uplink:
     def send(self, outgoing: Iterable[tuple[str, Frame]]) -> None:
         if self._failure:
             raise self._failure
-        if parcels := [Parcel.of(table, frame) for table, frame in outgoing]:
+        if parcels := [EncodedFrame.of(table, frame) for table, frame in outgoing]:
             self._fresh.extend(parcels)
             self._wake.set()
 
@@ -124,7 +124,7 @@ class Uplink:
         elif self._deliver(batch := _batch(self._spool.oldest())):
             self._spool.drop(batch)
 
-    def _deliver(self, parcels: list[Parcel]) -> bool:
+    def _deliver(self, parcels: list[EncodedFrame]) -> bool:
         if not self._try(lambda: self._courier.deliver(parcels)):
             return False
         if self._complaints:
@@ -140,7 +140,7 @@ class Uplink:
             self._courier.close_table(self._left_open[-1])
             self._spool.mark(self._left_open.pop(), is_open=False)
 
-    def _keep(self, parcels: list[Parcel]) -> None:
+    def _keep(self, parcels: list[EncodedFrame]) -> None:
         """A full spool gives up new frames: one long gap spoils fewer hands than many short."""
         room = self._spool.limit * (_RESUME_SHARE if self._is_overflowing else 1) - self._spool.size
         kept = []
@@ -160,7 +160,7 @@ class Uplink:
         if room > 0:
             self._ask_for_keyframes(self._broken)
 
-    def _give_up(self, parcel: Parcel, is_full: bool) -> None:
+    def _give_up(self, parcel: EncodedFrame, is_full: bool) -> None:
         if is_full and not self._is_overflowing:
             log.error("the spool is full, so frames are given up", file=str(self._spool.path))
             self._is_overflowing = True
@@ -209,9 +209,9 @@ class Uplink:
         return True
 
 
-def _batch(parcels: Iterable[Parcel]) -> list[Parcel]:
+def _batch(parcels: Iterable[EncodedFrame]) -> list[EncodedFrame]:
     """The first few: enough to be worth a round trip, and quick on a slow line."""
-    batch: list[Parcel] = []
+    batch: list[EncodedFrame] = []
     size = 0
     for parcel in parcels:
         if parcel.sight is Sight.CLOSED:

@@ -15,7 +15,7 @@ from pipeline.formats.terminal import escaped
 
 if TYPE_CHECKING:
     from railbird import Store
-    from workers.settings import Settings
+    from workers.config.settings import Settings
 
 INTERRUPTED = 130
 
@@ -36,8 +36,8 @@ Profile = Annotated[
 
 def begin(process: str, quiet: bool = False) -> "Settings":
     """Set up logging. `quiet` keeps a terminal for the command's own output."""
-    from workers.logs import configure_logging
-    from workers.settings import Settings
+    from workers.config.settings import Settings
+    from workers.monitor.logs import configure_logging
 
     configure_logging(process, "warning" if quiet and sys.stderr.isatty() else "info")
     return Settings.load()
@@ -77,7 +77,7 @@ def exact_output() -> TextIO:
 
 
 def nothing_found(noun: str, is_filtered: bool) -> None:
-    from workers.settings import Settings
+    from workers.config.settings import Settings
 
     if is_filtered:
         print(f"No {noun} matches.")

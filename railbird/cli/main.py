@@ -11,13 +11,14 @@ from typer.core import TyperCommand
 
 from glyphs.errors import RailbirdError
 from pipeline.formats.text import printable
-from railbird.cli import (
+from railbird.cli.commands import (
     arena,
     draw_poker,
     fleet,
     hands,
     histories,
     learned,
+    maintenance,
     odds,
     people,
     players,
@@ -28,11 +29,10 @@ from railbird.cli import (
     sql,
     table,
     teach,
-    upkeep,
     watch,
 )
 from railbird.cli.settings import shared_first, shared_options
-from workers.redaction import redacted
+from workers.config.redaction import redacted
 
 
 class _Command(TyperCommand):
@@ -94,9 +94,9 @@ for command in (
     sql.sql,
     people.alias,
     people.note,
-    upkeep.study,
-    upkeep.rebuild,
-    upkeep.set_aside,
+    maintenance.study,
+    maintenance.rebuild,
+    maintenance.set_aside,
     odds.rank,
     odds.equity,
     odds.strength,

@@ -43,7 +43,7 @@ def shared_options(
         bool, typer.Option("--version", help="Show the version.", callback=_show_version)
     ] = False,
 ) -> None:
-    from workers.settings import Settings
+    from workers.config.settings import Settings
 
     if context.invoked_subcommand != "doctor":  # which says what is wrong with the settings
         context.default_map = command_defaults(context.command, Settings.load().commands)
@@ -51,7 +51,7 @@ def shared_options(
 
 def command_defaults(group: Any, tables: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
     """The file names options by their flags, and the command line by their parameters."""
-    from workers.settings_file import unknown_setting
+    from workers.config.settings_file import unknown_setting
 
     commands = {name: command for name, command in group.commands.items() if name in _CONFIGURABLE}
     defaults: dict[str, Any] = {}

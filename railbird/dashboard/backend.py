@@ -8,8 +8,8 @@ from fastapi import Depends, Request
 from pipeline.store.hands import HandStore
 from pipeline.streams.connection import Client
 from railbird._store import Store
-from workers.monitor import Monitor
-from workers.settings import Settings
+from workers.config.settings import Settings
+from workers.monitor.observer import Monitor
 
 
 class Backend:

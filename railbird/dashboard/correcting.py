@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from glyphs.errors import RailbirdError
 from glyphs.learning.packing import unpack
 from glyphs.learning.samples import Sample
-from glyphs.profile import load_profile
-from pipeline import evidence
-from pipeline.correction import judged, propose, withdrawn
-from pipeline.evidence import Correction, Kept
-from pipeline.learning.library import Library
+from glyphs.profile.spec import load_profile
+from pipeline.corrections import evidence
+from pipeline.corrections.evidence import Correction, Kept
+from pipeline.corrections.proposals import judged, propose, withdrawn
+from pipeline.learning.glyph_store import GlyphStore
 from pipeline.poker.records import Hand, Status
 from railbird.dashboard.backend import Backend
 
@@ -74,7 +74,7 @@ def _is_outranked(hand: Hand) -> bool:
 def _change(backend: Backend, old: Hand, kept: Kept, wanted: tuple[Correction, ...]) -> Outcome:
     """In an order that never leaves a lesson in the glyphs that the store does not know of."""
     assert kept.key
-    library = Library(backend.settings.home)
+    library = GlyphStore(backend.settings.home)
     new, doubt_seq, sound = judged(replace(kept, corrections=wanted))
     _unteach(backend, [c for c in kept.corrections if c not in sound])
     # One hand is one witness, however many of its frames were corrected.
@@ -98,4 +98,4 @@ def _unteach(backend: Backend, corrections: list[Correction]) -> None:
     for correction in corrections:
         if correction.taught_to:
             sample = unpack(correction.sample, Sample)
-            Library(backend.settings.home).unlearn(correction.taught_to, sample)
+            GlyphStore(backend.settings.home).unlearn(correction.taught_to, sample)

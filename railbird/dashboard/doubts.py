@@ -5,12 +5,12 @@ from typing import Annotated
 from fastapi import Body, Response
 from msgspec import Struct
 
-from pipeline import evidence
-from pipeline.correction import CHOICES, describe, propose, readings_with
+from pipeline.corrections import evidence
+from pipeline.corrections.proposals import CHOICES, describe, propose, readings_with
+from pipeline.messages import FieldBatch
 from pipeline.poker.records import Hand
-from pipeline.reducer.timeline import Screen
-from pipeline.reducer.wording import describe_field
-from pipeline.streams.messages import FieldBatch
+from pipeline.reducer.observe.timeline import Screen
+from pipeline.reducer.prove.wording import describe_field
 from railbird.dashboard import correcting
 from railbird.dashboard.backend import Sources
 from railbird.dashboard.correcting import kept_of

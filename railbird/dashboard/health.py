@@ -9,14 +9,14 @@ from pipeline.poker.records import Status
 from pipeline.store.database import StoreError
 from railbird.dashboard.backend import Sources
 from railbird.dashboard.routing import ENTRY_ID, MOST_A_PAGE, answers
-from workers.failures import Failure, failures
-from workers.failures import retry as retry_job
-from workers.flow import Flow, flow
-from workers.log_stream import LogEvent, log_events
-from workers.monitor import Outage
-from workers.presence import SILENT_SECONDS, Process, processes
-from workers.status import PipelineStatus, pipeline_status
-from workers.table_status import NO_AGENT
+from workers.monitor.failures import Failure, failures
+from workers.monitor.failures import retry as retry_job
+from workers.monitor.flow import Flow, flow
+from workers.monitor.heartbeats import SILENT_SECONDS, Process, processes
+from workers.monitor.log_stream import LogEvent, log_events
+from workers.monitor.observer import Outage
+from workers.monitor.status import PipelineStatus, pipeline_status
+from workers.monitor.table_status import NO_AGENT
 
 Level = Literal["info", "warning", "error"]
 _QUIETER = {"info": ("debug",), "warning": ("debug", "info"), "error": ("debug", "info", "warning")}

@@ -9,15 +9,15 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from redis import RedisError
 
+from pipeline.messages import Sight
 from pipeline.store.database import StoreError
 from pipeline.streams.connection import RedisUnreachableError
-from pipeline.streams.messages import Sight
 from railbird.dashboard.backend import Backend
-from workers.flow import flow
-from workers.monitor import Outage
-from workers.presence import State, processes
-from workers.status import PipelineStatus
-from workers.table_status import NO_AGENT
+from workers.monitor.flow import flow
+from workers.monitor.heartbeats import State, processes
+from workers.monitor.observer import Outage
+from workers.monitor.status import PipelineStatus
+from workers.monitor.table_status import NO_AGENT
 
 _ROLES = ("hub", "worker", "agent")
 

@@ -6,12 +6,12 @@ from fastapi import Response
 from msgspec import Struct
 
 from glyphs.errors import ProfileError, RailbirdError
-from glyphs.geometry import Box
-from glyphs.png import to_png
-from pipeline.evidence import pictures
-from pipeline.ocr import Canvas
-from pipeline.streams.messages import Frame, Keyframe
-from pipeline.streams.tiles import CorruptFrameError
+from glyphs.image.geometry import Box
+from glyphs.image.png import to_png
+from pipeline.corrections.evidence import pictures
+from pipeline.messages import Frame, Keyframe
+from pipeline.reading.frame_reader import Canvas
+from pipeline.tiles import CorruptFrameError
 
 
 class Fields(Struct):

@@ -12,8 +12,8 @@ from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.results import Name, Note, PlayerStats, Standing, Timing
 from pipeline.models.summary import Summary
-from pipeline.store import people, queries, statistics
 from pipeline.store.database import reading
+from pipeline.store.read import people, queries, statistics
 from railbird._store import Store
 from railbird.dashboard.backend import Sources
 from railbird.dashboard.routing import Paging, Which, WhichOfAPlayer, answers

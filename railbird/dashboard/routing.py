@@ -10,7 +10,7 @@ import msgspec
 from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
 
 from pipeline.analytics.filter import OPTIONS, REPEATED, Filter
-from pipeline.store.queries import MOST_ROWS
+from pipeline.store.read.queries import MOST_ROWS
 from railbird.dashboard.parameters import refuse_unused
 
 T = TypeVar("T")

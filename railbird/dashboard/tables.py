@@ -17,18 +17,18 @@ from PIL import Image
 from glyphs.errors import FellBehindError, ProfileError
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.results import PlayerStats
-from pipeline.reducer.timeline import Screen
-from pipeline.store import people
+from pipeline.reducer.observe.timeline import Screen
 from pipeline.store.database import reading
+from pipeline.store.read import people
 from pipeline.streams import frames, keys, profiles, records
 from pipeline.streams.connection import Client, RedisUnreachableError
 from railbird.dashboard.backend import Backend, Sources
 from railbird.dashboard.pictures import Fields, canvas_at, fields_of
 from railbird.dashboard.routing import ENTRY_ID, Paging, answers, router
-from workers import ocr_job
-from workers.reduce_job import load_state
-from workers.stages import Stage
-from workers.table_status import TableStatus, table_statuses
+from workers.jobs import ocr_job
+from workers.jobs.reduce_job import load_state
+from workers.jobs.stages import Stage
+from workers.monitor.table_status import TableStatus, table_statuses
 
 _POLL_SECONDS = 0.1
 _PING_SECONDS = 15

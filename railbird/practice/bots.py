@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pipeline.arena.entrants import ENTRANTS
 from pipeline.arena.table import STACK, Deal, Table
 from pipeline.models.experience import Experience
-from pipeline.poker.identity import named
+from pipeline.poker.dedupe.identity import named
 from pipeline.poker.money import amount
 from pipeline.poker.records import Hand
 

@@ -5,13 +5,13 @@ from math import ceil, sqrt
 from pathlib import Path
 from typing import NamedTuple
 
-from railbird.practice.classic import CLASSIC
-from railbird.practice.figures import Placed
-from railbird.practice.lettering import Lettering
-from railbird.practice.modern import MODERN
+from railbird.practice.drawing.classic import CLASSIC
+from railbird.practice.drawing.figures import Placed
+from railbird.practice.drawing.lettering import Lettering
+from railbird.practice.drawing.modern import MODERN
+from railbird.practice.drawing.painter import Area, Painter
+from railbird.practice.drawing.props import sliding
 from railbird.practice.notation import Notation
-from railbird.practice.painter import Area, Painter
-from railbird.practice.props import sliding
 from railbird.practice.scene import Scene
 
 THEMES = {"modern": MODERN, "classic": CLASSIC}

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from math import ceil
 from pathlib import Path
 
-from pipeline.formats.reader import BLOCK, HistoryReader, Passage, read_passage
+from pipeline.formats.reader import BLOCK, HandText, HistoryReader, read_passage
 from pipeline.formats.values import OtherGameError, UnreadableError
 from pipeline.importing.sources import READ_ERRORS, Source, cause_of, files_under, sources
 from pipeline.poker.records import Hand
@@ -47,7 +47,7 @@ def shared_out(hands: Iterator[Hand], tables: int) -> list[Iterator[Hand]]:
     return [chain(first, chain.from_iterable(shared)) for first in list(islice(shared, tables))]
 
 
-def _passages(source: Source, skip: Skip) -> Iterator[Passage]:
+def _passages(source: Source, skip: Skip) -> Iterator[HandText]:
     if source.file is None:
         skip(source.name, source.trouble)
         return

@@ -8,7 +8,7 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from glyphs.errors import RailbirdError
-from railbird.practice.painter import Area
+from railbird.practice.drawing.painter import Area
 from railbird.practice.playback import Playback, tiled
 
 if TYPE_CHECKING:

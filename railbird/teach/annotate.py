@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw, ImageFont
 
-from glyphs.fields import role
-from glyphs.geometry import Box
+from glyphs.image.geometry import Box
+from glyphs.profile.fields import role
 from railbird.teach.check import FieldResult, Scene
 
 _ZOOM = 2

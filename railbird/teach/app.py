@@ -16,10 +16,10 @@ from fastapi.staticfiles import StaticFiles
 from msgspec import Struct
 
 from glyphs.errors import RailbirdError
-from glyphs.geometry import bounds
-from glyphs.png import to_png
-from glyphs.reading import Way
-from glyphs.shelf import own_profiles
+from glyphs.image.geometry import bounds
+from glyphs.image.png import to_png
+from glyphs.profile.registry import own_profiles
+from glyphs.values.readings import Way
 from railbird.teach.copying import copy_to_others
 from railbird.teach.draft import Draft, SeatPart, load_draft
 from railbird.teach.drafts import version_of

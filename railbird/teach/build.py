@@ -9,13 +9,13 @@ import numpy as np
 import tomli_w
 from msgspec.structs import replace
 
-from glyphs.bundle import MAIN
-from glyphs.fields import FieldSpec, SpriteSpec, field_kind, role
-from glyphs.geometry import Box, Pixels
-from glyphs.layout import FixedAnchor, FixedLayout
-from glyphs.png import from_png, to_png
-from glyphs.profile import FORMAT, Profile, ProfileSpec, make_profile
-from glyphs.scenery import make_scenery
+from glyphs.image.geometry import Box, Pixels
+from glyphs.image.png import from_png, to_png
+from glyphs.profile.archive import MAIN
+from glyphs.profile.fields import FieldSpec, SpriteSpec, field_kind, role
+from glyphs.profile.layout import FixedAnchor, FixedLayout
+from glyphs.profile.scenery import make_scenery
+from glyphs.profile.spec import FORMAT, Profile, ProfileSpec, make_profile
 from railbird.teach.copying import plate_of
 from railbird.teach.draft import BOARD, Draft, Spot
 from railbird.teach.footage import of_the_table, spread

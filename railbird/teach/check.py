@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from glyphs.fields import role
-from glyphs.geometry import Box, Pixels
 from glyphs.home import railbird_home
-from glyphs.profile import Profile
+from glyphs.image.geometry import Box, Pixels
+from glyphs.profile.fields import role
+from glyphs.profile.spec import Profile
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
-from pipeline.learning.library import Library
+from pipeline.learning.glyph_store import GlyphStore
 from pipeline.learning.session import Session
+from pipeline.messages import Frame
 from pipeline.poker.records import Hand, Status
-from pipeline.reducer.readings import Evidence
-from pipeline.reducer.timeline import Screen, after
-from pipeline.reducer.wording import describe_field
-from pipeline.streams.messages import Frame
+from pipeline.reducer.emit.evidence import Evidence
+from pipeline.reducer.observe.timeline import Screen, after
+from pipeline.reducer.prove.wording import describe_field
 
 _TOLERATED = 0.05  # of the time; every field is unreadable while something slides over it
 _OFTEN_HIDDEN = dict.fromkeys(("label", "card", "own_cards"), 0.6)  # by each other, or dimmed
@@ -66,7 +66,9 @@ class Scene(NamedTuple):
 def check(profile: Profile, shots: Iterable[Shot]) -> tuple[Report, Scene | None]:
     """Also gives the frame that shows the most, if a table was found."""
     agent, tally = Agent("check", [profile]), _Tally()
-    notebook = Library(railbird_home()).read(profile.name)  # what is added to it here is not kept
+    notebook = GlyphStore(railbird_home()).read(
+        profile.name
+    )  # what is added to it here is not kept
     tables: dict[str, _Table]
     tables = defaultdict(lambda: _Table(Session(profile, notebook=notebook), tally))
     frames = in_view = 0

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from statistics import mean
 
-from glyphs.geometry import Box
+from glyphs.image.geometry import Box
 from railbird.teach.draft import Draft, Seat, SeatPart, Spot, centred, middle, place_of
 
 _CARD_HEIGHT = 1.85  # in heights of its corner's box

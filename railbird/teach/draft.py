@@ -9,9 +9,9 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from glyphs.errors import RailbirdError
-from glyphs.fields import MAX_SIDE, FieldSpec, Kind, SeatFieldName, TableFieldName, Words
-from glyphs.geometry import Box
-from glyphs.shelf import plain_name
+from glyphs.image.geometry import Box
+from glyphs.profile.fields import MAX_SIDE, FieldSpec, Kind, SeatFieldName, TableFieldName, Words
+from glyphs.profile.registry import plain_name
 
 FORMAT = 1
 MAX_SEATS = 10

@@ -5,8 +5,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from glyphs.home import railbird_home
-from glyphs.profile import Profile
-from pipeline.capture.files import IMAGE_SUFFIXES
+from glyphs.profile.spec import Profile
+from pipeline.capture.sources.files import IMAGE_SUFFIXES
 
 _TELLING_BYTES = 16_000_000  # of a file; a recording may be huge, or still growing
 _LIST = ".footage"

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from glyphs.fields import TableFieldName
+from glyphs.profile.fields import TableFieldName
 from railbird.teach.draft import BOARD, Draft, SeatPart
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from glyphs.geometry import Pixels
-from pipeline.capture.files import open_recording
+from glyphs.image.geometry import Pixels
 from pipeline.capture.shot import Shot
+from pipeline.capture.sources.files import open_recording
 
 _MOST_STILLS = 96
 _MOST_BYTES = 400_000_000

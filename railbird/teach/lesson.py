@@ -5,17 +5,17 @@ from itertools import takewhile
 from pathlib import Path
 
 from glyphs.errors import RailbirdError
-from glyphs.fields import role
-from glyphs.geometry import Pixels, bounds
 from glyphs.home import railbird_home
-from glyphs.lines import Line, find_line
-from glyphs.profile import Profile, remember
+from glyphs.image.geometry import Pixels, bounds
+from glyphs.image.lines import Line, find_line
+from glyphs.ocr.field_reader import OUT_OF_VIEW
+from glyphs.profile.fields import role
+from glyphs.profile.registry import shelve
+from glyphs.profile.spec import Profile, remember
 from glyphs.reader import TableReader, table_reader
-from glyphs.reading import BLANK, Reading
-from glyphs.sheetless import OUT_OF_VIEW
-from glyphs.shelf import shelve
+from glyphs.values.readings import BLANK, Reading
 from pipeline.client import checked
-from pipeline.learning.library import Library
+from pipeline.learning.glyph_store import GlyphStore
 from railbird.teach.build import build
 from railbird.teach.check import Report, check
 from railbird.teach.draft import Draft, centred, middle, save_draft
@@ -121,7 +121,7 @@ class Lesson:
         # A corrected name also teaches its letters, for the names that are yet to come.
         for (field, name), line in self._spelt.items():
             if any(example.value == name for example in self.draft.examples):
-                Library(railbird_home()).teach(profile.name, field, line, name)
+                GlyphStore(railbird_home()).teach(profile.name, field, line, name)
         self._spelt.clear()
         return folder
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glyphs.examples import ALIKE, EXACT, worst_spot
-from glyphs.fields import role
-from glyphs.geometry import Box, Pixels
-from glyphs.reading import Reading, Way
+from glyphs.image.geometry import Box, Pixels
+from glyphs.match.examples import ALIKE, EXACT, worst_spot
+from glyphs.profile.fields import role
+from glyphs.values.readings import Reading, Way
 from railbird.teach.naming import contrast, whole
 
 _SURE = 0.9

@@ -5,15 +5,15 @@ from typing import cast
 
 import numpy as np
 
-from glyphs.amounts import parse_amount
-from glyphs.blobs import Mask, find_blobs
 from glyphs.errors import RailbirdError
-from glyphs.examples import ALIKE, EXACT, TRIM, Example, extent, is_value
-from glyphs.fields import Kind, Label, MarkSpec
-from glyphs.geometry import Pixels
-from glyphs.marks import read_marks
-from glyphs.meaning import Vocabulary
-from glyphs.png import from_png, to_png
+from glyphs.image.blobs import Mask, find_blobs
+from glyphs.image.geometry import Pixels
+from glyphs.image.png import from_png, to_png
+from glyphs.match.examples import ALIKE, EXACT, TRIM, Example, extent, is_value
+from glyphs.match.marks import read_marks
+from glyphs.profile.fields import Kind, Label, MarkSpec
+from glyphs.values.amounts import parse_amount
+from glyphs.values.field_values import Vocabulary
 from railbird.teach.draft import MAX_EXAMPLES, Draft, Named
 
 _STANDS_OUT = 60  # levels; an edge that is half background stays below

@@ -6,12 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from glyphs.errors import RailbirdError
-from glyphs.examples import cells
-from glyphs.geometry import Box, Pixels, Point, bounds
-from glyphs.layout import FixedLayout
-from glyphs.locate import find_tables
-from glyphs.png import to_png
-from glyphs.profile import Profile, is_shipped
+from glyphs.image.geometry import Box, Pixels, Point, bounds
+from glyphs.image.png import to_png
+from glyphs.locate.tables import find_tables
+from glyphs.match.examples import cells
+from glyphs.profile.layout import FixedLayout
+from glyphs.profile.spec import Profile, is_shipped
 from railbird.teach.draft import Draft, Named, Spot
 from railbird.teach.footage import spread
 from railbird.teach.naming import back_colours

@@ -12,9 +12,9 @@ from pipeline.formats.phh.write import write_hand
 from pipeline.poker.records import Source, Status
 from pipeline.store.hands import HandStore
 from railbird import RailbirdError, arena
-from railbird.cli.arena import arena as command
+from railbird.cli.commands.arena import arena as command
 from tests.models.hands import played
-from workers.settings import Settings
+from workers.config.settings import Settings
 
 
 def run(*arguments):

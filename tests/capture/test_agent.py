@@ -3,10 +3,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from glyphs.geometry import Box
+from glyphs.image.geometry import Box
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Window
-from pipeline.evidence import pictures
+from pipeline.corrections.evidence import pictures
 from tests import samples
 from tests.pokerth.truth import grade
 from tests.reducer.screens import hands_of

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from pipeline.capture.files import open_recording
+from pipeline.capture.sources.files import open_recording
 from tests.commands import invoke, json_lines
 
 EVENING = datetime(2026, 3, 1, 20, 15, 3)

@@ -6,9 +6,9 @@ import pytest
 from PIL import Image
 
 from glyphs.errors import RailbirdError
-from glyphs.geometry import Box
-from pipeline.capture.files import open_recording
+from glyphs.image.geometry import Box
 from pipeline.capture.recorder import Recorder
+from pipeline.capture.sources.files import open_recording
 from tests.samples import SHORT_STACKS, SIX_HANDED, shots, video
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glyphs.geometry import Box
+from glyphs.image.geometry import Box
 from pipeline.capture.pacing import SearchPacer
 from pipeline.capture.shot import Shot, Window
 

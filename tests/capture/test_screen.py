@@ -9,10 +9,10 @@ import pytest
 from Xlib.display import Display
 
 from glyphs.errors import RailbirdError
-from glyphs.geometry import Box
+from glyphs.image.geometry import Box
 from pipeline.capture.agent import Agent
-from pipeline.capture.screen import Screen
-from pipeline.capture.x11 import X11Desktop
+from pipeline.capture.sources.screen import Screen
+from pipeline.capture.sources.x11 import X11Desktop
 from tests.pokerth.client import Client, Desktop, Game
 from tests.samples import POKERTH, needs_pokerth
 

@@ -4,7 +4,7 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.streams.tiles import CorruptFrameError, TileDecoder, TileEncoder
+from pipeline.tiles import CorruptFrameError, TileDecoder, TileEncoder
 
 
 @given(st.integers(1, 100), st.integers(1, 100), st.integers(0, 2**32))

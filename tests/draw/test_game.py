@@ -4,8 +4,8 @@ from random import Random
 import pytest
 from pytest import approx
 
-from pipeline.draw.game import DrawHand, Ending
 from pipeline.odds.cards import parse_cards
+from pipeline.three_card_draw.game import DrawHand, Ending
 from railbird import RailbirdError
 from tests.commands import words
 

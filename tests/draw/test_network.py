@@ -6,8 +6,8 @@ import pyagrum
 import pytest
 from pytest import approx
 
-from pipeline.draw.network import network
-from pipeline.draw.rules import classify, discards
+from pipeline.three_card_draw.network import network
+from pipeline.three_card_draw.rules import classify, discards
 from railbird import RailbirdError, draw_poker
 from railbird.draw_poker import HandClass, Tables
 from tests.commands import records, run, words

@@ -3,8 +3,8 @@ from itertools import combinations
 
 import pytest
 
-from pipeline.draw.rules import Prospect, appraise, discards, parse_class
 from pipeline.odds.cards import names_of, parse_cards
+from pipeline.three_card_draw.rules import Prospect, appraise, discards, parse_class
 from railbird import RailbirdError
 
 

@@ -16,17 +16,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from glyphs.profile import make_profile, remember
+from glyphs.profile.spec import make_profile, remember
 from pipeline.capture.agent import Agent
-from pipeline.capture.files import paced
+from pipeline.capture.sources.files import paced
+from pipeline.messages import Sight
 from pipeline.streams.connection import client_for
 from pipeline.streams.frames import MAX_BYTES
-from pipeline.streams.messages import Sight
 from tests import samples
-from workers import capture
-from workers.credentials import agent_identity
-from workers.logs import configure_logging, ship_logs
-from workers.settings import Settings
+from workers import agent
+from workers.config.settings import Settings
+from workers.monitor.logs import configure_logging, ship_logs
+from workers.redis.credentials import agent_identity
 
 RECORDINGS = samples.SIX_HANDED, samples.SHORT_STACKS
 HOUR_MS = 3_600_000
@@ -64,7 +64,7 @@ class Player:
 
     def play(self, first_round, start_ms):
         ship_logs(client_for(self._settings.url), self._name, self._name)
-        uplink = capture.open_uplink(self._settings, self._name, self._now_ms)
+        uplink = agent.open_uplink(self._settings, self._name, self._now_ms)
         give_up = uplink._give_up
 
         def note_loss(parcel, is_full):
@@ -77,7 +77,7 @@ class Player:
                 self._play_round(uplink, number, start_ms if number == first_round else 0)
                 if self.is_ending:
                     break
-            capture._await_delivery(uplink, threading.Event())
+            agent._await_delivery(uplink, threading.Event())
 
     def _play_round(self, uplink, number, start_ms):
         site = f'site = "{site_of(self._name, number)}"'.encode()

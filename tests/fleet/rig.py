@@ -13,7 +13,7 @@ from tests.fleet.servers import Line, RedisServer
 from tests.postgres import find_postgres, running_postgres
 from tests.samples import ROOT
 from tests.system.conftest import running_shell, until
-from workers.stages import Stage
+from workers.jobs.stages import Stage
 
 SPEED = 3
 _SPOOLS_MB = {"roomy": 1000, "cramped": 1}

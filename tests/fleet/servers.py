@@ -12,7 +12,7 @@ import redis
 from pipeline.streams.connection import client_for
 from tests.samples import ROOT
 from tests.system.conftest import until
-from workers.private_redis import find_server
+from workers.redis.private import find_server
 
 
 def free_port():

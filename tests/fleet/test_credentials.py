@@ -9,16 +9,16 @@ import pytest
 import redis
 
 import railbird
-from pipeline.streams import keys, notice, records
+from pipeline.streams import hub_info, keys, records
 from pipeline.streams.connection import client_for
 from tests import samples
 from tests.fleet.servers import RedisServer, free_port
 from tests.histories import casino
 from tests.pokerth.truth import grade
 from tests.system.conftest import until
-from workers import credentials
-from workers.credentials import Role
-from workers.redaction import redacted
+from workers.config.redaction import redacted
+from workers.redis import credentials
+from workers.redis.credentials import Role
 
 VIDEO = samples.video(samples.SHORT_STACKS)
 
@@ -185,13 +185,13 @@ def test_a_worker_waits_for_redis_only_if_told_to(shell, server):
     assert "cannot reach Redis" in shell.error("worker")
     until(lambda: "waits for Redis" in worker.err())
     server.start()
-    notice.post(server.client, notice.Notice())
+    hub_info.post(server.client, hub_info.HubInfo())
     until(lambda: "worker ready" in worker.err())
 
 
 @pytest.mark.parametrize(("version", "advice"), [(2, "too old"), (0, "too new")])
 def test_an_agent_or_worker_of_another_version_is_told_so(shell, server, version, advice):
-    notice.post(server.client, notice.Notice(oldest_version=version, version=version))
+    hub_info.post(server.client, hub_info.HubInfo(oldest_version=version, version=version))
     server.client.persist(keys.HUB)
     for command in (["capture", "--video", VIDEO], ["worker"]):
         assert f"{advice} for the hub" in shell.error(*command, "--redis-url", server.url)

@@ -14,8 +14,8 @@ from hatchling.builders.wheel import WheelBuilder
 from tests.fleet.servers import free_port, start_deployed_redis
 from tests.release.command_lines import parse
 from tests.samples import ROOT
-from workers import credentials
-from workers.redis_checks import hazards
+from workers.redis import credentials
+from workers.redis.checks import hazards
 
 DEPLOY = ROOT / "deploy"
 SECRETS = dict.fromkeys(("REDIS_PASSWORD", "POSTGRES_PASSWORD", "RAILBIRD_TOKEN"), "0123abcd" * 3)

@@ -10,14 +10,17 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline.streams import keys, notice
+from pipeline.streams import hub_info, keys
 from pipeline.streams.connection import now_ms
 from tests.system.conftest import until
-from workers import presence, private_redis, progress, worker_pool
-from workers.log_stream import log_events
-from workers.presence import Process, State, heartbeat, processes
-from workers.relay import relay_agents
-from workers.status import pipeline_status
+from workers.hub import worker_pool
+from workers.jobs import progress
+from workers.monitor import heartbeats
+from workers.monitor.heartbeats import Process, State, heartbeat, processes
+from workers.monitor.log_stream import log_events
+from workers.monitor.relay import relay_agents
+from workers.monitor.status import pipeline_status
+from workers.redis import private
 
 
 def ran(client, own_id, began, ended, name="den", **facts):
@@ -49,10 +52,10 @@ def test_a_dead_agent_is_missed_until_that_one_is_started_again(server, others, 
 def test_an_agent_is_forgotten_but_its_table_never_looks_live_again(server):
     for own_id in ("den:0123abcd", "den:ffffffff"):
         ran(server.client, own_id, 900, 700)
-    presence.forget(server.client, [table := "den:0123abcd000000-1"])
+    heartbeats.forget(server.client, [table := "den:0123abcd000000-1"])
     assert missed(server.client) == []
-    assert list(presence.every_process(server.client)) == ["den:0123abcd"]
-    assert presence.senders(server.client, [table])[table].state is State.SILENT
+    assert list(heartbeats.every_process(server.client)) == ["den:0123abcd"]
+    assert heartbeats.senders(server.client, [table])[table].state is State.SILENT
 
 
 def test_lines_that_an_agent_sent_twice_land_once_and_old_agents_are_still_heard(server):
@@ -77,7 +80,7 @@ def test_lines_that_an_agent_sent_twice_land_once_and_old_agents_are_still_heard
 def test_an_agent_that_ends_in_an_error_does_not_pass_for_one_that_was_stopped(shell, server):
     code = f"""
 from pipeline.streams.connection import client_for
-from workers.logs import configure_logging, missed_if_it_fails, ship_logs
+from workers.monitor.logs import configure_logging, missed_if_it_fails, ship_logs
 configure_logging("agent")
 ship_logs(client_for("{server.url}"), "den", "den")
 with missed_if_it_fails():
@@ -86,7 +89,7 @@ with missed_if_it_fails():
     for typed in ("1", "no number"):
         subprocess.run([sys.executable, "-c", code], input=typed, text=True, env=shell.env)
     relay_agents(server.client)
-    states = [process.state for process in presence.every_process(server.client).values()]
+    states = [process.state for process in heartbeats.every_process(server.client).values()]
     assert sorted(states) == [State.ALIVE, State.ENDED]  # and the first falls silent
 
 
@@ -98,7 +101,7 @@ def test_a_full_redis_is_named_and_not_the_agents_that_it_cannot_hear(server):
 
 
 def test_hands_that_wait_for_a_locked_store_are_named(server):
-    notice.post(server.client, notice.Notice())
+    hub_info.post(server.client, hub_info.HubInfo())
     worker = Process("worker", "pc", 1, id="w", queues=("analytics", "ocr"))
     server.client.execute_command(*heartbeat(worker, now := now_ms(server.client)))
     waiting = server.client.xadd(keys.HANDS, {"kind": "hand"}, id=now - 9000)
@@ -130,9 +133,9 @@ def test_a_step_has_stopped_only_if_it_is_overdue_and_uses_no_processor(monkeypa
 
 
 def test_a_hub_replaces_its_frozen_worker(shell, server, monkeypatch):
-    monkeypatch.setattr(presence, "SILENT_SECONDS", 1)
+    monkeypatch.setattr(heartbeats, "SILENT_SECONDS", 1)
     monkeypatch.setattr(worker_pool, "_LOOK_SECONDS", 0)
-    notice.post(server.client, notice.Notice())
+    hub_info.post(server.client, hub_info.HubInfo())
     server.client.persist(keys.HUB)
     pool = worker_pool.WorkerPool(replace(shell.settings, redis_url=server.url), server.client)
     pool.start()
@@ -146,10 +149,10 @@ def test_a_hub_replaces_its_frozen_worker(shell, server, monkeypatch):
 
 
 def test_a_hung_private_redis_is_replaced_and_never_joined_by_a_second(shell, monkeypatch):
-    monkeypatch.setattr(private_redis, "_HUNG_SECONDS", 1)
-    with private_redis.private_redis(shell.settings), shell.settings.connect() as client:
+    monkeypatch.setattr(private, "_HUNG_SECONDS", 1)
+    with private.private_redis(shell.settings), shell.settings.connect() as client:
         client.set("kept", 1)
         os.kill(hung := client.info("server")["process_id"], signal.SIGSTOP)
-        with private_redis.private_redis(shell.settings), shell.settings.connect() as again:
+        with private.private_redis(shell.settings), shell.settings.connect() as again:
             assert again.get("kept") == b"1"
             assert hung not in shell.processes() and len(shell.processes()) == 2

@@ -4,11 +4,11 @@ from copy import deepcopy
 
 import pytest
 
-from pipeline.client import scribe_for
-from pipeline.ocr import FrameReader
-from pipeline.poker.identity import same_hand
+from pipeline.client import table_config
+from pipeline.messages import FieldBatch, Sight
+from pipeline.poker.dedupe.identity import same_hand
+from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.table import Reducer
-from pipeline.streams.messages import FieldBatch, Sight
 from tests import samples
 
 
@@ -16,7 +16,7 @@ from tests import samples
 def test_wherever_a_table_closes_the_store_knows_its_last_hand_for_part_of_the_whole(name):
     frames, reader = samples.frames(name), FrameReader()
     wholes = {r.hand_id: r for r, *_ in samples.outputs(frames) if r.kind == "hand"}
-    scribe = scribe_for(frames[0].key.table)
+    scribe = table_config(frames[0].key.table)
     reducer, stumps = Reducer(scribe), []
     for batch in (batch for frame in frames[:200] for batch in reader.feed(frame)):
         reducer.feed(batch)

@@ -3,9 +3,9 @@
 import pytest
 
 from glyphs.errors import RailbirdError
-from pipeline.streams import keys, notice
+from pipeline.streams import hub_info, keys
 from tests.fleet.servers import free_port
-from workers.settings import Settings
+from workers.config.settings import Settings
 
 TEXT = 'format = 1\nredis-url = "redis://file"  # Zoë\'s\nspool_mb = 5\n\n[capture]\nname = "Zoë"\n'
 
@@ -92,7 +92,7 @@ def test_the_doctor_says_how_to_mend_each_fault(shell, file):
 
 def test_the_doctor_finds_a_redis_that_would_lose_hands_and_a_hub_of_another_version(shell, server):
     server.client.config_set("maxmemory", "1gb", "maxmemory-policy", "allkeys-lru")
-    notice.post(server.client, notice.Notice(oldest_version=2, version=2))
+    hub_info.post(server.client, hub_info.HubInfo(oldest_version=2, version=2))
     server.client.persist(keys.HUB)
     found = findings(shell, "--redis-url", server.url, status=1)
     assert "noeviction" in found["redis warning"]

@@ -6,20 +6,20 @@ import pytest
 from msgspec.structs import replace
 from structlog.testing import capture_logs
 
-from glyphs.bundle import unpack
-from glyphs.profile import make_profile, remember
-from pipeline.streams import frames, keys, notice
+from glyphs.profile.archive import unpack
+from glyphs.profile.spec import make_profile, remember
+from pipeline.messages import Sight
+from pipeline.streams import frames, hub_info, keys
 from pipeline.streams.connection import client_for
-from pipeline.streams.courier import Courier
-from pipeline.streams.messages import Sight
+from pipeline.streams.frame_sender import FrameSender
 from pipeline.streams.spool import Spool
 from pipeline.streams.uplink import Uplink
 from tests import samples
 from tests.fleet.servers import Line
 from tests.system.conftest import until
-from workers import credentials
-from workers.credentials import Role
-from workers.ocr_job import read_frames
+from workers.jobs.ocr_job import read_frames
+from workers.redis import credentials
+from workers.redis.credentials import Role
 
 TABLE = "desk:1"
 
@@ -39,7 +39,7 @@ def line(server):
 @pytest.fixture
 def open_uplink(line, tmp_path):
     def open_uplink(limit=10**8, **options):
-        courier = Courier(client_for(f"redis://127.0.0.1:{line.port}"))
+        courier = FrameSender(client_for(f"redis://127.0.0.1:{line.port}"))
         return Uplink(courier, Spool(tmp_path / "spool", "desk", limit), **options)
 
     return open_uplink
@@ -88,7 +88,7 @@ def test_the_next_run_sends_what_the_last_spooled_and_closes_its_tables(
 def test_a_full_spool_keeps_its_oldest_frames_and_counts_the_rest(
     server, line, open_uplink, played
 ):
-    limit = sum(frames.Parcel.of(TABLE, frame).size for frame in played[:30])
+    limit = sum(frames.EncodedFrame.of(TABLE, frame).size for frame in played[:30])
     line.state = "cut"
     with open_uplink(limit) as uplink:
         send(uplink, played, await_delivery=False)
@@ -150,27 +150,27 @@ def test_closing_a_table_that_the_workers_have_deleted_leaves_nothing(server, op
 @pytest.mark.parametrize(
     ("posted", "trouble"),
     [
-        (notice.Notice(is_full=True), "workers are behind"),
-        (notice.Notice(oldest_version=2, version=2), "agent is too old"),
-        (notice.Notice(oldest_version=0, version=0), "agent is too new"),
+        (hub_info.HubInfo(is_full=True), "workers are behind"),
+        (hub_info.HubInfo(oldest_version=2, version=2), "agent is too old"),
+        (hub_info.HubInfo(oldest_version=0, version=0), "agent is too new"),
     ],
 )
 def test_frames_are_kept_while_the_hub_objects(server, open_uplink, played, posted, trouble):
-    notice.post(server.client, posted)
+    hub_info.post(server.client, posted)
     server.client.persist(keys.HUB)
     with open_uplink() as uplink:
         assert trouble in uplink.trouble
         send(uplink, played, await_delivery=False)
         time.sleep(0.6)
         assert landed(server) == ()
-        notice.post(server.client, notice.Notice())
+        hub_info.post(server.client, hub_info.HubInfo())
         until(lambda: not uplink.waiting)
     assert landed(server) == played
 
 
 def test_an_agent_says_that_its_credentials_were_revoked(server, tmp_path, played):
     password = credentials.grant(server.client, Role.AGENT, "desk")
-    courier = Courier(client_for(f"redis://agent-desk:{password}@127.0.0.1:{server.port}"))
+    courier = FrameSender(client_for(f"redis://agent-desk:{password}@127.0.0.1:{server.port}"))
     with capture_logs() as logged, Uplink(courier, Spool(tmp_path, "desk", 10**8)) as uplink:
         send(uplink, played[:5])
         credentials.revoke(server.client, Role.AGENT, "desk")

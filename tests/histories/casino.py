@@ -7,11 +7,11 @@ from functools import cache
 
 import pokerkit
 
-from pipeline.poker.account import Account, Step
-from pipeline.poker.audit import audit
 from pipeline.poker.betting import STREETS, Kind
+from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.records import Source
 from pipeline.poker.rules import Limit
+from pipeline.poker.verify import audit
 
 CENT = 100
 NAMES = [
@@ -59,7 +59,7 @@ def deal(rng, number, names=NAMES, plain=False, seated=None):
 
     posters = order[::-1] if count == 2 else order
     kinds = [Kind.POST_SB, Kind.POST_BB, Kind.POST_STRADDLE, Kind.POST_EXTRA]
-    account = Account(
+    account = ParsedHand(
         source=Source.POKERSTARS,
         site="PokerStars",
         table="Test's table",

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pipeline.formats.export import Format, can_write, write
 from pipeline.formats.reader import BLOCK, LONGEST_HAND, HistoryReader
-from pipeline.importing.crew import read_all
+from pipeline.importing.parser_pool import read_all
 from pipeline.store.rows import Derived
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.test_round_trips import FORMATS

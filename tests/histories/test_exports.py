@@ -6,7 +6,7 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from pipeline.poker.identity import named
+from pipeline.poker.dedupe.identity import named
 from pipeline.poker.records import Tournament
 from pipeline.poker.rules import Limit
 from tests.histories.cases import CASES, PLAIN

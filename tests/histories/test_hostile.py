@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from glyphs.errors import RailbirdError
-from glyphs.profile import make_profile
+from glyphs.profile.spec import make_profile
 from glyphs.toml import parse_toml
 from pipeline.formats.reader import BLOCK, LONGEST_GAP, HistoryReader
 from pipeline.formats.values import UnreadableError
@@ -15,7 +15,7 @@ from railbird import open_store
 from tests.histories.cases import PLAIN
 from tests.histories.test_round_trips import PHH
 from tests.histories.texts import one, written
-from workers.settings_file import read_settings_file
+from workers.config.settings_file import read_settings_file
 
 OHH = written([one(PLAIN)], "ohh")
 BAD_TOML = {

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from pipeline.formats.reader import BLOCK, HistoryReader
-from pipeline.importing.crew import read_all
+from pipeline.importing.parser_pool import read_all
 from pipeline.store.rows import Derived
 from tests.histories.cases import BLINDS, TOURNAMENT
 from tests.histories.test_corpus import CORPUS

@@ -6,7 +6,7 @@ import pytest
 
 from pipeline.formats.anonymise import Pseudonyms
 from pipeline.formats.values import OtherGameError, UnreadableError
-from pipeline.poker.identity import same_hand
+from pipeline.poker.dedupe.identity import same_hand
 from pipeline.poker.money import amount
 from pipeline.poker.records import Hand
 from tests import samples

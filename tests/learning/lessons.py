@@ -7,11 +7,11 @@ import numpy as np
 from font_source_sans_pro import font_files_ttf as sans
 from font_source_serif_pro import font_files_ttf as serif
 
-from glyphs.learning.notebook import Notebook
+from glyphs.image.lines import find_line
 from glyphs.learning.packing import pack, unpack
 from glyphs.learning.samples import Sample, Verdict
-from glyphs.lines import find_line
-from glyphs.reading import Way
+from glyphs.learning.state import LearningState
+from glyphs.values.readings import Way
 from tests.learning.writing import Pen
 
 SANS = Pen(sans["SourceSansPro"], 15)
@@ -47,7 +47,7 @@ def stacks(pen, texts, verdict=Verdict.CONFIRMED, way=Way.RECOGNISER):
 
 def notebook_of(*batches):
     """Batch N is learned at N * 1000 seconds."""
-    notebook = Notebook()
+    notebook = LearningState()
     for number, batch in enumerate(batches, 1):
         notebook.learn(batch, number * 1000)
     return notebook
@@ -55,7 +55,7 @@ def notebook_of(*batches):
 
 def lettered(pen):
     """A notebook that knows `LETTERS`, as it comes back from disk."""
-    return unpack(_lettered(pen), Notebook)
+    return unpack(_lettered(pen), LearningState)
 
 
 @cache

@@ -3,9 +3,9 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from glyphs.learning.deck import Deck
+from glyphs.learning.fonts.typeface import Origin
 from glyphs.learning.samples import Sample, Verdict, colours
-from glyphs.learning.typeface import Origin
-from glyphs.reading import Way
+from glyphs.values.readings import Way
 
 SHAPES = {
     "c": [(11, 20), (14, 25), (17, 27), (12, 29), (13, 33), (9, 33), (10, 29), (5, 27), (8, 25)],

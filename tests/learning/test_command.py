@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 
 from glyphs.errors import RailbirdError
 from glyphs.home import railbird_home
-from pipeline.learning.library import Library
-from railbird.cli.learned import app
+from pipeline.learning.glyph_store import GlyphStore
+from railbird.cli.commands.learned import app
 from tests.learning.lessons import SANS, amounts, line, read, stacks
 
 
@@ -23,7 +23,7 @@ def known():
 @pytest.fixture(scope="module")
 def taught(tmp_path_factory):
     """It learned 0 to 6 at 00:16:40, 7 at 00:33:20 and 8 at 00:50:00, on the first day of 1970."""
-    library = Library(home := tmp_path_factory.mktemp("taught"))
+    library = GlyphStore(home := tmp_path_factory.mktemp("taught"))
     batches = [amounts(20, "0123456"), ["$70.11", "$27.35"], ["$80.11", "$28.35"], ["$1.23"]]
     for number, texts in enumerate(batches, 1):
         with library.editing("club") as notebook:
@@ -33,11 +33,11 @@ def taught(tmp_path_factory):
 
 @pytest.fixture
 def library(taught):
-    return Library(shutil.copytree(taught, railbird_home()))
+    return GlyphStore(shutil.copytree(taught, railbird_home()))
 
 
 def test_what_was_learned_survives_a_restart_and_is_listed(library):
-    assert read(Library(railbird_home()).read("club"), SANS, "$87.65", "pot") == "$87.65"
+    assert read(GlyphStore(railbird_home()).read("club"), SANS, "$87.65", "pot") == "$87.65"
     assert "$.012345678" in glyphs()
     assert "1970-01-01 00:50:00 UTC" in glyphs()
     last = json.loads(glyphs("--json", "--profile", "Club").splitlines()[-1])
@@ -94,12 +94,12 @@ def test_a_bad_notebook_is_named_and_left_alone_until_it_is_forgotten(library, s
     path = library.folder / "club/notebook.bin"
     path.write_bytes(spoiled := spoil(path.read_bytes()))
     with pytest.raises(RailbirdError, match=f"notebook.bin {cause}"):
-        Library(railbird_home()).teach("club", "pot", line(SANS, "$9"), "$9")
+        GlyphStore(railbird_home()).teach("club", "pot", line(SANS, "$9"), "$9")
     assert path.read_bytes() == spoiled
     glyphs("forget", "--all", "--profile", "club")
     assert "Nothing has been learned" in glyphs()
 
 
 def test_a_correction_is_saved_at_once(library):
-    Library(railbird_home()).teach("club", "pot", line(SANS, "$19.20"), "$19.20")
+    GlyphStore(railbird_home()).teach("club", "pot", line(SANS, "$19.20"), "$19.20")
     assert read(library.read("club"), SANS, "$9.99", "pot") == "$9.99"

@@ -7,15 +7,15 @@ import pytest
 from msgspec.structs import replace
 from PIL import ImageFont
 
-from glyphs import recogniser
-from glyphs.profile import load_profile
+from glyphs.ocr import recogniser
+from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
-from glyphs.reading import Reading
+from glyphs.values.readings import Reading
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
-from pipeline.learning.lookout import Lookout
-from pipeline.ocr import FrameReader
+from pipeline.learning.sample_collector import Lookout
 from pipeline.poker.betting import Kind
+from pipeline.reading.frame_reader import FrameReader
 from railbird.practice.playback import Look, Playback
 from railbird.practice.scene import Player, Scene, Stakes
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from glyphs import recogniser
-from glyphs.learning import draft
+from glyphs.learning.fonts import draft
 from glyphs.learning.samples import Sample, Verdict
-from glyphs.reading import Reading, Way
+from glyphs.ocr import recogniser
+from glyphs.values.readings import Reading, Way
 from tests.learning.lessons import (
     FINE,
     SANS,

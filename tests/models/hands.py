@@ -6,12 +6,12 @@ from pipeline.models.experience import Experience
 from pipeline.models.spots import decisions_of
 from pipeline.odds.cards import parse_cards
 from pipeline.odds.ranges import holding_index
-from pipeline.poker.account import Account, Step
-from pipeline.poker.audit import audit
 from pipeline.poker.betting import Betting
 from pipeline.poker.money import UNITS
+from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.records import Source, Status
 from pipeline.poker.rules import HouseRules, Limit
+from pipeline.poker.verify import audit
 from railbird import odds
 
 NAMES = ("Sam", "Bea", "Uma", "Hal", "Cy", "Dee")
@@ -31,7 +31,7 @@ def played(script, holes=None, board="", players=3, stacks=None, limit=Limit.NO_
             state, move = state.fold() if word == "f" else state.check_or_call()
         steps.append(Step(*move[:4]))
     hand = audit(
-        Account(
+        ParsedHand(
             source=Source.PHH,
             site="Home",
             hand_id="7",

@@ -16,8 +16,8 @@ from pipeline.odds.ranges import CLASS_OF, without
 from pipeline.poker.records import Status
 from pipeline.poker.rules import Limit
 from railbird import RailbirdError, models, odds
-from railbird.cli.model_report import print_model
-from railbird.cli.review_report import print_review
+from railbird.cli.output.model_report import print_model
+from railbird.cli.output.review_report import print_review
 from tests.models.hands import played, renamed
 
 BOARD = "Kd 9h 4c 2s Jd"

@@ -69,5 +69,5 @@ def test_contradictions_are_refused(line, message):
 
 
 def test_the_commands_load_numpy_only_when_run():
-    check = "import sys, railbird.cli.odds, railbird.cli.draw_poker; print('numpy' in sys.modules)"
+    check = "import sys, railbird.cli.main; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "False"

@@ -6,9 +6,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
-from glyphs.geometry import bounds
+from glyphs.image.geometry import bounds
 from pipeline.capture.recorder import Recorder
-from pipeline.capture.screen import Screen
+from pipeline.capture.sources.screen import Screen
 from tests.pokerth.client import Client, Desktop
 from tests.pokerth.truth import logged_hands
 

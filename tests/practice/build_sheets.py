@@ -13,7 +13,7 @@ import font_source_sans_pro
 import font_source_serif_pro
 from PIL import Image, ImageDraw, ImageFont
 
-from glyphs.shelf import SHIPPED
+from glyphs.profile.registry import SHIPPED
 
 PEN = 4
 CODES = (*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x180))

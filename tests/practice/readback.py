@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphs.profile import load_profile
+from glyphs.profile.spec import load_profile
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.poker.records import Hand, Status

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from PIL import ImageChops
 
 from glyphs.errors import RailbirdError
-from pipeline.capture.files import open_recording
-from railbird.practice.lettering import Lettering
+from pipeline.capture.sources.files import open_recording
+from railbird.practice.drawing.lettering import Lettering
 from railbird.practice.notation import Notation
 from railbird.practice.playback import THEMES, Look, Playback
 from railbird.practice.scene import Stakes

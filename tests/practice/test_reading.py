@@ -7,9 +7,9 @@ import pytest
 from msgspec.structs import replace
 from PIL import ImageFont
 
-from glyphs import recogniser
-from glyphs.locate import find_tables
-from glyphs.profile import load_profile
+from glyphs.locate.tables import find_tables
+from glyphs.ocr import recogniser
+from glyphs.profile.spec import load_profile
 from glyphs.reader import TableReader
 from pipeline.client import choose_profiles
 from pipeline.poker.betting import Kind

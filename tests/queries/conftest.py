@@ -10,12 +10,12 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from typer.main import get_command
 
-from pipeline.poker.identity import named
+from pipeline.poker.dedupe.identity import named
 from railbird.cli.main import app
 from railbird.dashboard.app import dashboard
 from railbird.dashboard.backend import Backend
 from railbird.web.serving import serving
-from workers.settings import Settings
+from workers.config.settings import Settings
 
 _OPENER = build_opener(ProxyHandler({}))
 

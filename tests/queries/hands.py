@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from pipeline.poker.identity import named
+from pipeline.poker.dedupe.identity import named
 from tests.histories import casino
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import one

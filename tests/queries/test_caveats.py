@@ -4,7 +4,7 @@ import csv
 
 from msgspec.structs import replace
 
-from railbird.cli.display import print_hand
+from railbird.cli.output.display import print_hand
 from tests.queries.hands import at, renamed
 
 CORRECTION, DISAGREEMENT = "A person corrected Bea's bet.", "The screen gave Bea 78."

@@ -16,10 +16,10 @@ import structlog
 from msgspec.structs import replace
 
 from pipeline.poker.records import Status
-from railbird.cli.display import print_hand
 from railbird.cli.main import main
+from railbird.cli.output.display import print_hand
 from tests.queries.hands import at, renamed
-from workers.logs import configure_logging
+from workers.monitor.logs import configure_logging
 
 # A window's title, an 8-bit "clear the screen", right-to-left text, a tag letter, and more.
 HOSTILE = "\x1b]0;x\x07\x9b2J\u202e\u2066\U000e0041\x7f\x08\r!"

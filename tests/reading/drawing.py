@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from glyphs import recogniser
-from glyphs.fields import FieldSpec, field_kind
-from glyphs.geometry import Box
-from glyphs.sheetless import FieldReader
+from glyphs.image.geometry import Box
+from glyphs.ocr import recogniser
+from glyphs.ocr.field_reader import FieldReader
+from glyphs.profile.fields import FieldSpec, field_kind
 
 SANS = Path(font_source_sans_pro.__file__).parent / "files/SourceSansPro-Semibold.ttf"
 SERIF = Path(font_source_serif_pro.__file__).parent / "files/SourceSerifPro-Semibold.ttf"

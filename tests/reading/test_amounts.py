@@ -1,6 +1,6 @@
 import pytest
 
-from glyphs.amounts import Amount, currency_sign, parse_amount
+from glyphs.values.amounts import Amount, currency_sign, parse_amount
 
 
 @pytest.mark.parametrize(

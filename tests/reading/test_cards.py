@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from glyphs.fields import MarkSpec
+from glyphs.profile.fields import MarkSpec
 from tests.pokerth.client import DATA, DECKS
 from tests.reading.drawing import (
     FELT,

@@ -3,9 +3,9 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from glyphs.errors import ProfileError
-from glyphs.examples import Examples
-from glyphs.fields import SpriteSpec
-from glyphs.reading import BLANK, Reading
+from glyphs.match.examples import Examples
+from glyphs.profile.fields import SpriteSpec
+from glyphs.values.readings import BLANK, Reading
 
 LEFT_TO_THE_KIND = Reading("other way", 1)
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from glyphs.geometry import Box
-from glyphs.locate import find_tables
+from glyphs.image.geometry import Box
+from glyphs.locate.tables import find_tables
 from glyphs.reader import table_reader
 from tests.pokerth.client import DATA, DECKS
 from tests.samples import POKERTH, SHORT_STACKS, SIX_HANDED, needs_pokerth, still, truth

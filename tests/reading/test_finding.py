@@ -6,15 +6,15 @@ import tomli_w
 from PIL import Image, ImageDraw
 
 from glyphs.errors import ProfileError
-from glyphs.geometry import Box
-from glyphs.locate import find_tables, locator, search
-from glyphs.profile import load_profile, make_profile, remember
-from glyphs.scenery import make_scenery
-from glyphs.shelf import shipped_profiles
+from glyphs.image.geometry import Box
+from glyphs.locate.tables import find_tables, locator, search
+from glyphs.profile.registry import shipped_profiles
+from glyphs.profile.scenery import make_scenery
+from glyphs.profile.spec import load_profile, make_profile, remember
 from pipeline.capture.agent import Agent
-from pipeline.capture.files import open_recording
 from pipeline.capture.shot import Shot
-from pipeline.evidence import pictures
+from pipeline.capture.sources.files import open_recording
+from pipeline.corrections.evidence import pictures
 from tests.commands import invoke
 from tests.samples import POKERTH, SHARED, SHORT_STACKS, SIX_HANDED, still
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 
-from glyphs.blurred import read_writing
-from glyphs.font import Font
-from pipeline.evidence import pictures
-from pipeline.ocr import FrameReader
+from glyphs.match.blurred import read_writing
+from glyphs.match.font import Font
+from pipeline.corrections.evidence import pictures
+from pipeline.reading.frame_reader import FrameReader
 from tests import samples
 from tests.degrade import compressed, scaled
 from tests.pokerth.truth import grade

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from glyphs.errors import ProfileError
-from glyphs.shelf import SHIPPED
+from glyphs.profile.registry import SHIPPED
 from pipeline.client import choose_profiles
 from tests.samples import POKERTH
 

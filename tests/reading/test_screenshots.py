@@ -9,12 +9,12 @@ import pytest
 from PIL import Image, ImageDraw
 from typer.testing import CliRunner
 
-from glyphs import recogniser, writing
-from glyphs.locate import find_tables
-from glyphs.profile import load_profile
+from glyphs.locate.tables import find_tables
+from glyphs.ocr import recogniser, writing
+from glyphs.profile.spec import load_profile
 from glyphs.reader import TableReader
-from glyphs.reading import Reading
-from pipeline.snapshot import describe
+from glyphs.values.readings import Reading
+from pipeline.reading.snapshot import describe
 from railbird import RailbirdError, read_screenshot
 from railbird.cli.main import app
 from tests.reading.drawing import card, needs_recogniser, system_font, write

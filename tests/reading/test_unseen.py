@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from glyphs.bundle import MAIN
-from glyphs.locate import Sighting, find_tables
-from glyphs.profile import load_profile
+from glyphs.locate.tables import Sighting, find_tables
+from glyphs.profile.archive import MAIN
+from glyphs.profile.registry import shelve
+from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
-from glyphs.shelf import shelve
-from pipeline.capture.files import open_recording
-from pipeline.snapshot import take_snapshot
+from pipeline.capture.sources.files import open_recording
+from pipeline.reading.snapshot import take_snapshot
 from railbird import read_screenshot
 from tests.samples import POKERTH, ROOT, SHORT_STACKS, SIX_HANDED, still
 

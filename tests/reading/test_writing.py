@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
 
-from glyphs import writing
-from glyphs.blobs import find_blobs
-from glyphs.geometry import Box
-from glyphs.meaning import Vocabulary
-from glyphs.reading import Reading, Way
-from glyphs.recogniser import Character, detect_text
-from glyphs.sheetless import FieldReader
+from glyphs.image.blobs import find_blobs
+from glyphs.image.geometry import Box
+from glyphs.ocr import writing
+from glyphs.ocr.field_reader import FieldReader
+from glyphs.ocr.recogniser import Character, detect_text
+from glyphs.values.field_values import Vocabulary
+from glyphs.values.readings import Reading, Way
 from tests.reading.drawing import (
     FELT,
     SANS,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pipeline.poker.rules import HouseRules
-from pipeline.reducer.display import Display
+from pipeline.reducer.observe.display import Display
 from railbird.practice.scene import CHAIRS
 from railbird.practice.script import scenes
 from tests.reducer.screens import BOARD, FRAME_MS, batches, reduce

@@ -6,10 +6,10 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from pipeline.poker.account import Account, Step
-from pipeline.poker.audit import audit
 from pipeline.poker.betting import Kind, Street
+from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.records import Source
+from pipeline.poker.verify import audit
 from tests.histories import casino
 from tests.histories.casino import CENT
 
@@ -68,7 +68,7 @@ def written(stacks, posts, play, won, blinds=(1, 2), button=4):
         for seat, kind, *chips in map(str.split, play.split(","))
     ]
     hand = audit(
-        Account(
+        ParsedHand(
             source=Source.POKERSTARS,
             currency="USD",
             button=button,

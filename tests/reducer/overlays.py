@@ -3,7 +3,7 @@
 from decimal import Decimal
 from itertools import pairwise
 
-from pipeline.reducer.timeline import seats_of
+from pipeline.reducer.observe.timeline import seats_of
 from tests.reducer.screens import AMOUNTS, misreading
 from tests.reducer.tape import Overlay
 

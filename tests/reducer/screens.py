@@ -6,12 +6,12 @@ from decimal import Decimal
 
 import msgspec
 
+from pipeline.messages import FieldBatch, FieldEvent, Sight
 from pipeline.poker.records import Hand, to_json
 from pipeline.poker.rules import HouseRules
-from pipeline.reducer.display import Display
-from pipeline.reducer.scribe import Scribe
+from pipeline.reducer.config import TableConfig
+from pipeline.reducer.observe.display import Display
 from pipeline.reducer.table import Reducer, ReducerState
-from pipeline.streams.messages import FieldBatch, FieldEvent, Sight
 from tests.pokerth.truth import STREETS
 from tests.reducer.dealer import CHIP, DECK
 
@@ -209,7 +209,11 @@ def misreading(field, screen, rng):
 
 def reduce(sent, rules=RULES, display=STILL, *, through_bytes=False):
     """Every output of a reducer. `through_bytes` puts its state down after every batch."""
-    scribe, state, outputs = Scribe("Site", "table", (), rules, None, display), ReducerState(), []
+    scribe, state, outputs = (
+        TableConfig("Site", "table", (), rules, None, display),
+        ReducerState(),
+        [],
+    )
     for batch in sent:
         outputs += Reducer(scribe, state).feed(batch)
         if through_bytes:

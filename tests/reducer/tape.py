@@ -8,15 +8,15 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from pipeline.client import scribe_for
-from pipeline.ocr import FrameReader
-from pipeline.poker.identity import same_hand
+from pipeline.client import table_config
+from pipeline.messages import FieldBatch, FieldEvent, Sight
+from pipeline.poker.dedupe.identity import same_hand
 from pipeline.poker.records import Hand, Status
-from pipeline.reducer.scribe import Scribe
+from pipeline.reading.frame_reader import FrameReader
+from pipeline.reducer.config import TableConfig
+from pipeline.reducer.observe.timeline import after
+from pipeline.reducer.observe.view import number_of
 from pipeline.reducer.table import Reducer, ReducerState
-from pipeline.reducer.timeline import after
-from pipeline.reducer.view import number_of
-from pipeline.streams.messages import FieldBatch, FieldEvent, Sight
 from tests.reducer import cash, screens
 from tests.reducer.falsehoods import falsehoods
 
@@ -151,18 +151,18 @@ def filmed(frames, truths):
     """From the frames that an agent sent."""
     reader = FrameReader()
     batches = [batch for frame in frames for batch in reader.feed(frame)]
-    return Tape(batches, scribe_for(batches[0].table), truths)
+    return Tape(batches, table_config(batches[0].table), truths)
 
 
 def logged(truths):
     """Hands in the form of PokerTH's log, shown as PokerTH shows them."""
     batches = cash.numbered(screens.batches(screens.Film(truths).frames))
-    return Tape(batches, Scribe("Site", "table", (), screens.RULES), truths)
+    return Tape(batches, TableConfig("Site", "table", (), screens.RULES), truths)
 
 
 def practised(hands, look):
     batches = cash.numbered(cash.batches(cash.film(hands, look)))
-    return Tape(batches, Scribe("Site", "table", (), cash.RULES, None, cash.DISPLAY), hands)
+    return Tape(batches, TableConfig("Site", "table", (), cash.RULES, None, cash.DISPLAY), hands)
 
 
 def _news(known, screen):

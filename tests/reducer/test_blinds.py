@@ -1,8 +1,8 @@
 import pytest
 
 from pipeline.poker.rules import HouseRules
-from pipeline.reducer.blinds import Level, candidates, remember
-from pipeline.reducer.deal import Deal
+from pipeline.reducer.deal.blinds import Level, candidates, remember
+from pipeline.reducer.deal.first_bets import Deal
 
 BOTH_SHORT = Deal(((1, 5), (2, 7), (3, 988)), 3, ((1, 5), (2, 7)))
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from glyphs.amounts import parse_amount
+from glyphs.values.amounts import parse_amount
 from pipeline.poker.betting import Kind
 from pipeline.poker.records import BettingRecord, Hand, PrebettingRecord
 from tests.practice.readback import EXACT, PARTIAL, grades

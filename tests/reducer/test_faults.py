@@ -8,10 +8,10 @@ from functools import cache
 import msgspec
 import pytest
 
+from pipeline.messages import FieldBatch, FieldEvent
 from pipeline.poker.records import BettingRecord
-from pipeline.reducer.scribe import Scribe
+from pipeline.reducer.config import TableConfig
 from pipeline.reducer.table import Reducer
-from pipeline.streams.messages import FieldBatch, FieldEvent
 from tests.histories.cases import PLAIN
 from tests.histories.texts import one
 from tests.reducer import search
@@ -112,7 +112,7 @@ def test_a_street_and_a_check_with_a_brief_label_are_told_in_their_own_frame():
 
 def largest_state(frames, flicker, count):
     """In bytes, of a table that stalls after these frames while some fields come and go."""
-    reducer, sent = Reducer(Scribe("Site", "table", (), RULES)), batches(frames)[:-1]
+    reducer, sent = Reducer(TableConfig("Site", "table", (), RULES)), batches(frames)[:-1]
     for batch in sent:
         reducer.feed(batch)
     sizes, last = [], sent[-1]

@@ -5,10 +5,10 @@ import json
 import numpy as np
 import pytest
 
-from glyphs.profile import load_profile
+from glyphs.profile.spec import load_profile
 from pipeline.capture.agent import Agent
-from pipeline.capture.files import open_recording
 from pipeline.capture.shot import Shot
+from pipeline.capture.sources.files import open_recording
 from pipeline.poker.records import Hand, Status
 from railbird.practice import playback, video
 from railbird.practice.script import scenes

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.capture.files import open_recording
+from pipeline.capture.sources.files import open_recording
 from tests import samples
 from tests.pokerth.truth import grade, read_lines
 from tests.reducer.screens import hands_of

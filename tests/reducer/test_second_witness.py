@@ -5,11 +5,11 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
+from pipeline.messages import FieldEvent
 from pipeline.poker.records import Hand
-from pipeline.reducer.rake import Raked, is_usual
-from pipeline.reducer.scribe import Scribe
+from pipeline.reducer.config import TableConfig
+from pipeline.reducer.prove.rake import Raked, is_usual
 from pipeline.reducer.table import Reducer
-from pipeline.streams.messages import FieldEvent
 from tests.histories.texts import one
 from tests.practice.readback import EXACT, PARTIAL, grades
 from tests.reducer import cash, screens
@@ -176,7 +176,7 @@ def test_a_cash_table_that_has_counted_its_hands_is_held_to_it():
     ],
 )
 def test_a_table_that_names_another_game_is_not_verified_as_holdem(stakes, title, game):
-    scribe = Scribe("Site", "table", (), cash.RULES, None, cash.DISPLAY, title=title)
+    scribe = TableConfig("Site", "table", (), cash.RULES, None, cash.DISPLAY, title=title)
     reducer, frames = Reducer(scribe), [f | {"stakes": stakes} for f in film([STEAL], FULL)]
     *told, (hand, *_) = (out for batch in screens.batches(frames) for out in reducer.feed(batch))
     expected = (f"The table plays {game}, and only Texas hold'em is read.",) if game else ()

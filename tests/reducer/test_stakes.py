@@ -1,11 +1,11 @@
 import pytest
 
+from pipeline.messages import FieldBatch, FieldEvent
 from pipeline.poker.rules import HouseRules
-from pipeline.reducer.scale import Scale
-from pipeline.reducer.scribe import Scribe
-from pipeline.reducer.stakes import terms_of
-from pipeline.reducer.timeline import Moment, Timeline
-from pipeline.streams.messages import FieldBatch, FieldEvent
+from pipeline.reducer.config import TableConfig
+from pipeline.reducer.observe.amounts import Scale
+from pipeline.reducer.observe.stakes import terms_of
+from pipeline.reducer.observe.timeline import Moment, Timeline
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,7 @@ from pipeline.streams.messages import FieldBatch, FieldEvent
 )
 def test_what_a_table_says_of_its_game(fields, levels, limit, currency):
     batch = FieldBatch(1, 0, tuple(FieldEvent(*pair) for pair in fields.items()))
-    scribe = Scribe("Site", "table", (), HouseRules(decimals=2, currency="GBP"))
+    scribe = TableConfig("Site", "table", (), HouseRules(decimals=2, currency="GBP"))
     terms = terms_of(Timeline({}, [batch], Moment(9, 900)), scribe)
     rules = terms.scribe.rules
     assert (list(terms.levels), rules.limit, rules.currency) == (levels, limit, currency)

@@ -19,17 +19,17 @@ from pathlib import Path
 
 import msgspec
 
-from glyphs import bundle
-from glyphs.geometry import bounds
+from glyphs.image.geometry import bounds
 from glyphs.learning.packing import pack
-from glyphs.profile import load_profile
-from pipeline import evidence
+from glyphs.profile import archive
+from glyphs.profile.spec import load_profile
 from pipeline.capture.agent import Agent
-from pipeline.capture.files import open_recording
 from pipeline.capture.recorder import Recorder
+from pipeline.capture.sources.files import open_recording
+from pipeline.corrections import evidence
 from pipeline.store.hands import HandStore
 from pipeline.store.views import NAMES as VIEWS
-from pipeline.streams.frames import Parcel
+from pipeline.streams.frames import EncodedFrame
 from pipeline.streams.spool import Spool
 from railbird import Hand, Store
 from railbird.teach.footage import Footage, pick_stills
@@ -73,7 +73,7 @@ def make_profile(folder):
     lesson = Lesson(footage, stills, base, folder / "draft.json")
     lesson.draft.site = lesson.draft.name = "My Club"
     lesson.name(0, "2.name", "Named by its picture")
-    (folder / "my-club.zip").write_bytes(bundle.pack(bundle.read_files(lesson.save())))
+    (folder / "my-club.zip").write_bytes(archive.pack(archive.read_files(lesson.save())))
 
 
 def make_notebook(folder):
@@ -90,7 +90,7 @@ def make_spool(folder, scratch):
     frames, _ = watched(folder / "recording.mkv")
     spool = Spool(scratch, "agent", limit=10**6)
     spool.mark(SPOOLED, is_open=True)
-    spool.add([Parcel.of(SPOOLED, frame) for frame in frames[:-1]])
+    spool.add([EncodedFrame.of(SPOOLED, frame) for frame in frames[:-1]])
     spool.close()
     (folder / "spool.sqlite3.gz").write_bytes(gzip.compress(spool.path.read_bytes(), mtime=0))
 

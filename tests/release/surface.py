@@ -19,16 +19,16 @@ import msgspec
 from typer import Context
 from typer.main import get_command
 
-from glyphs.profile import ProfileSpec
+from glyphs.profile.spec import ProfileSpec
 from pipeline.analytics.flags import Flag
 from pipeline.poker.rules import HouseRules
-from pipeline.reducer.display import Display
+from pipeline.reducer.observe.display import Display
 from pipeline.store.views import NAMES as VIEWS
 from railbird import open_store
 from railbird.cli.main import app
 from railbird.dashboard.app import dashboard
 from tests.release.record_schema import PATH as RECORD_SCHEMA
-from workers.settings import NUMBERS, TEXTS
+from workers.config.settings import NUMBERS, TEXTS
 
 SNAPSHOT = Path(__file__).with_name("surface.txt")
 MODULES = ("railbird", "railbird.arena", "railbird.draw_poker", "railbird.models", "railbird.odds")

@@ -10,8 +10,8 @@ import pytest
 from tests.release.conftest import RELEASES
 from tests.samples import ROOT
 from tests.test_layout import LAYERS, imports_in
-from workers.private_redis import private_redis
-from workers.settings import Settings
+from workers.config.settings import Settings
+from workers.redis.private import private_redis
 
 OF_THE_HUB = {"rq", "sqlalchemy", "alembic", "fastapi", "uvicorn"}
 UNIX_MODULES = {"fcntl", "grp", "pty", "pwd", "resource", "syslog", "termios", "tty"}
@@ -42,7 +42,7 @@ def test_capture_imports_nothing_of_the_hub_and_nothing_that_only_unix_has():
     with private_redis(Settings.load()):
         done = subprocess.run(line, capture_output=True, text=True, check=True, timeout=120)
     imported = set(re.findall(r"^import time:.*\| +([\w.]+)$", done.stderr, re.MULTILINE))
-    assert "workers.capture" in imported
+    assert "workers.agent" in imported
     assert imported & OF_THE_HUB == set()
     ours = [ROOT / name.replace(".", "/") for name in imported if name.split(".")[0] in LAYERS]
     found = {}

@@ -35,8 +35,8 @@ from tests.histories.texts import one, written
 from tests.release.command_lines import find, parse, words_of
 from tests.release.conftest import RELEASES, unpack_store
 from tests.release.surface import current
-from workers.private_redis import private_redis
-from workers.settings import Settings
+from workers.config.settings import Settings
+from workers.redis.private import private_redis
 
 PAGES = [samples.ROOT / "README.md", *sorted((samples.ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^( *)```(\w*)( no-run)?\n(.*?)^\1```", re.MULTILINE | re.DOTALL)

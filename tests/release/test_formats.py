@@ -17,13 +17,13 @@ from alembic.config import Config
 from sqlalchemy import MetaData, create_engine, inspect, make_url
 from structlog.testing import capture_logs
 
-from glyphs import bundle
 from glyphs.home import railbird_home
-from glyphs.profile import load_profile
-from pipeline import evidence
+from glyphs.profile import archive
+from glyphs.profile.spec import load_profile
 from pipeline.capture import recorder
-from pipeline.capture.files import open_recording
-from pipeline.learning.library import Library
+from pipeline.capture.sources.files import open_recording
+from pipeline.corrections import evidence
+from pipeline.learning.glyph_store import GlyphStore
 from pipeline.store import migrations, views
 from pipeline.store.database import VERSION_TABLE, writing
 from pipeline.store.hands import HandStore
@@ -159,7 +159,7 @@ def test_a_draft_is_taken_up_whole(release):
 
 
 def shelved_notebook(data):
-    library = Library(railbird_home())
+    library = GlyphStore(railbird_home())
     (folder := library.folder / "club").mkdir(parents=True)
     (folder / "notebook.bin").write_bytes(data)
     return library
@@ -183,7 +183,7 @@ def later_store(folder, _):
 
 
 def later_profile(folder, _):
-    (path := folder / "club.zip").write_bytes(bundle.pack({"profile.toml": b"format = 99"}))
+    (path := folder / "club.zip").write_bytes(archive.pack({"profile.toml": b"format = 99"}))
     load_profile(str(path))
 
 

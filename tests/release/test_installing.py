@@ -42,6 +42,6 @@ def test_no_message_or_doc_names_an_install_from_a_package_index():
         for file in files
         if file.suffix not in (".pyc", ".mkv", ".png")
     }
-    assert {"README.md", "glyphs/recogniser.py"} <= {name.replace("\\", "/") for name in texts}
+    assert {"README.md", "glyphs/ocr/recogniser.py"} <= {name.replace("\\", "/") for name in texts}
     found = {name: _FROM_AN_INDEX.findall(text) for name, text in texts.items()}
     assert {name: advice for name, advice in found.items() if advice} == {}

@@ -7,18 +7,18 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from pipeline.poker.identity import named
+from pipeline.poker.dedupe.identity import named
 from pipeline.poker.records import from_json, to_json
 from pipeline.store import rows
 from pipeline.store.database import StoreError, writing
-from pipeline.streams import keys, notice
+from pipeline.streams import hub_info, keys
 from railbird import Store
 from tests.commands import invoke, json_lines, refusal, run
 from tests.store.test_twins import SHOWN, STOLEN, WALKS, stored, totals
 from tests.store.watched import SHOWDOWN, STEAL, doubted, misread, seen
 from tests.system.conftest import client, shell  # noqa: F401 (fixtures)
-from workers import hub_store
-from workers.analytics_job import store_hands, storing_error
+from workers.jobs import hub_store
+from workers.jobs.store_job import store_hands, storing_error
 
 HUGE = misread(seen(STOLEN), 2, stack=1234567890123456)
 
@@ -84,7 +84,7 @@ def test_the_job_passes_a_bad_hand_but_waits_out_an_outage(hands, client, monkey
             connection.exec_driver_sql(f"ALTER TABLE {old} RENAME TO {new}")
 
     monkeypatch.setitem(hub_store._stores, hands.id, hands)
-    notice.post(client, notice.Notice(hands.id, hands.where))
+    hub_info.post(client, hub_info.HubInfo(hands.id, hands.where))
     for record in (
         to_json(seen(SHOWN)),
         to_json(HUGE),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pipeline.poker.identity import named
+from pipeline.poker.dedupe.identity import named
 from pipeline.store import database
 from pipeline.store.database import reading
 from pipeline.store.hands import HandStore

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from pipeline.poker.identity import named
+from pipeline.poker.dedupe.identity import named
 from pipeline.poker.records import Respelling, Status
 from pipeline.store.hands import HandStore
 from railbird import RailbirdError, Store

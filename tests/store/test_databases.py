@@ -9,11 +9,12 @@ import pytest
 from msgspec.structs import replace
 from sqlalchemy import event
 
-from pipeline.store import requirements, writer
+from pipeline.store import requirements
 from pipeline.store.database import StoreError, writing
 from pipeline.store.hands import HandStore
 from pipeline.store.rows import derive
 from pipeline.store.text import storable_json
+from pipeline.store.write import writer
 from railbird import Filter, RailbirdError, Store, open_store
 from tests.store.test_hands import FIRST, changed
 

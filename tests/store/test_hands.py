@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pipeline.formats.transcript import transcript
 from pipeline.models.observations import MODEL_VERSION
-from pipeline.poker.identity import named
+from pipeline.poker.dedupe.identity import named
 from pipeline.poker.records import Hand, Status
 from pipeline.store import schema
 from pipeline.store.database import REVISION, VERSION_TABLE, StoreError, open_database, writing

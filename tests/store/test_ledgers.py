@@ -6,7 +6,7 @@ from itertools import accumulate
 import pytest
 
 from pipeline.formats.export import Format, write
-from pipeline.store import ledgers
+from pipeline.store.read import ledgers
 from railbird import Filter
 from tests.histories import casino
 

@@ -7,12 +7,12 @@ from pipeline.analytics.flags import BIT
 from pipeline.analytics.results import Factor, Statistic, margin
 from pipeline.analytics.stats import tally
 from pipeline.formats.reader import HistoryReader, read_passage
-from pipeline.poker.account import Account, Step
-from pipeline.poker.audit import audit
 from pipeline.poker.betting import STREETS, Kind
 from pipeline.poker.money import UNITS
+from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.records import Source
 from pipeline.poker.rules import Limit
+from pipeline.poker.verify import audit
 from tests.histories import casino
 from tests.histories.cases import CASES
 from tests.histories.texts import one, written
@@ -34,7 +34,7 @@ def tallies(play, limit=Limit.NO_LIMIT, **stacks):
         for name, move in map(str.split, moves.split(", "))
     ]
     hand = audit(
-        Account(
+        ParsedHand(
             source=Source.PHH,
             limit=limit,
             small_blind=UNITS,

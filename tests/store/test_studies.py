@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from pytest import approx
 
 from pipeline.models.observations import observations
-from pipeline.store import studies
 from pipeline.store.database import reading
+from pipeline.store.write import studies
 from railbird import RailbirdError, models
 from tests.commands import invoke
 from tests.histories import casino

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from pipeline.poker.identity import named, same_hand
+from pipeline.poker.dedupe.identity import named, same_hand
 from pipeline.poker.records import Recorded, Source, Status
 from railbird import Store
 from tests.histories import casino

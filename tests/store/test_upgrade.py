@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from pipeline.poker.records import Status
-from pipeline.store import upgrade
 from pipeline.store.hands import HandStore
+from pipeline.store.write import upgrade
 from railbird import Filter, Store
 from tests.histories.texts import computer_in, one
 from tests.release.conftest import unpack_store

@@ -6,7 +6,7 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from pipeline.poker.betting import POSTS
-from pipeline.poker.identity import named
+from pipeline.poker.dedupe.identity import named
 from pipeline.poker.records import Source, Status
 from tests.histories.texts import one, stars
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from workers.logs import LEVEL_VARIABLE
-from workers.private_redis import private_redis
-from workers.settings import Settings
+from workers.config.settings import Settings
+from workers.monitor.logs import LEVEL_VARIABLE
+from workers.redis.private import private_redis
 
 BIN = Path(sys.executable).parent
 

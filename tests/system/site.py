@@ -11,10 +11,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from glyphs.reader import table_reader
-from pipeline.evidence import pictures
+from pipeline.corrections.evidence import pictures
 from pipeline.formats.export import Format, write
 from pipeline.streams import frames
-from pipeline.streams.tiles import TileEncoder
+from pipeline.tiles import TileEncoder
 from tests import samples
 from tests.histories import casino
 from tests.system.conftest import until

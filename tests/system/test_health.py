@@ -34,8 +34,8 @@ DRAWN_SECONDS = 5
 
 LOGGER = """
 import sys, structlog
-from workers.logs import configure_logging, ship_logs
-from workers.settings import Settings
+from workers.monitor.logs import configure_logging, ship_logs
+from workers.config.settings import Settings
 configure_logging(sys.argv[1])
 ship_logs(Settings.load().connect(), "log", "log" if sys.argv[1] == "agent" else None)
 for line in sys.stdin:

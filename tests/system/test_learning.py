@@ -1,18 +1,18 @@
 import pytest
 from PIL import ImageFont
 
-from glyphs import recogniser
-from glyphs.profile import load_profile
+from glyphs.ocr import recogniser
+from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
 from pipeline.learning.exchange import Publisher, adopt_sheets
-from pipeline.learning.library import Library
+from pipeline.learning.glyph_store import GlyphStore
 from pipeline.streams import keys
 from tests.commands import invoke, json_lines
 from tests.learning.lessons import SANS, amounts, line, stacks
 
 
 def test_glyphs_their_undoing_and_the_switch_reach_workers_through_redis(shell, client):
-    library, profile = Library(shell.settings.home), load_profile("practice-modern")
+    library, profile = GlyphStore(shell.settings.home), load_profile("practice-modern")
     publisher = Publisher(client, library)
 
     def worker():

@@ -3,13 +3,13 @@
 import numpy as np
 from structlog.testing import capture_logs
 
-from glyphs.locate import find_tables
+from glyphs.locate.tables import find_tables
 from tests import samples
 from tests.pokerth.truth import grade
 from tests.reducer.screens import hands_of
 from tests.samples import POKERTH, SIX_HANDED
 from tests.system.test_stages import drain, published, send
-from workers.status import pipeline_status
+from workers.monitor.status import pipeline_status
 
 
 def updated(shots, until_ms):

@@ -17,7 +17,7 @@ from tests.pokerth.truth import grade
 from tests.system.browser import chromium, watched_page
 from tests.system.conftest import running_shell, until
 from tests.system.site import HOSTILE, Site, stocked
-from workers.private_redis import private_redis
+from workers.redis.private import private_redis
 
 expect.set_options(timeout=30_000)
 

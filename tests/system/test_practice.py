@@ -4,7 +4,7 @@ from importlib.util import find_spec
 import msgspec
 import pytest
 
-from pipeline.capture.files import open_recording
+from pipeline.capture.sources.files import open_recording
 from pipeline.poker.records import Hand
 from tests.commands import invoke, json_lines, refusal
 from tests.histories.cases import BLINDS, CASES, PLAIN, THREE

@@ -7,10 +7,10 @@ import zipfile
 import pytest
 from PIL import Image
 
-from glyphs import bundle
 from glyphs.errors import ProfileError
-from glyphs.profile import load_profile
-from glyphs.shelf import SHIPPED, own_profiles, shelve
+from glyphs.profile import archive
+from glyphs.profile.registry import SHIPPED, own_profiles, shelve
+from glyphs.profile.spec import load_profile
 from pipeline.client import choose_profiles
 from pipeline.streams import keys, profiles
 from tests import samples
@@ -44,7 +44,7 @@ def test_a_folder_zipped_by_a_file_manager_gives_its_data_and_no_code(tmp_path):
         (lambda: zipped(CLUB | {"../labels.png": b""}), "outside itself"),
         (lambda: zipped(CLUB | {"/labels.png": b""}), "outside itself"),
         (lambda: zipped({"labels.png": b""}), "one profile.toml; it holds 0"),
-        (lambda: zipped(CLUB | {"big.png": bytes(bundle.MAX_BYTES)}), "too large"),
+        (lambda: zipped(CLUB | {"big.png": bytes(archive.MAX_BYTES)}), "too large"),
         (lambda: zipped(CLUB | {f"{n}.txt": b"" for n in range(200)}), "too large"),
         (lambda: zipped(CLUB, zipfile.ZIP_BZIP2), "Deflate"),
         (lambda: zipped(CLUB)[:-30], "as a zip archive"),
@@ -93,7 +93,7 @@ def test_a_profile_is_packed_added_listed_and_removed(shell):
 
 
 def test_a_damaged_archive_in_redis_is_not_taken_for_the_profile(client):
-    client.set(keys.profile("club@0123"), bundle.pack(CLUB))
+    client.set(keys.profile("club@0123"), archive.pack(CLUB))
     with pytest.raises(ProfileError, match="does not match"):
         profiles.fetch(client, "club@0123")
 
@@ -103,7 +103,7 @@ def test_a_worker_reads_a_table_whose_profile_only_another_machine_has(shell, ow
     def machine(name):
         return {"RAILBIRD_HOME": str(shell.folder / name), "RAILBIRD_REDIS_URL": shell.settings.url}
 
-    (shell.folder / "shared.zip").write_bytes(bundle.pack(CLUB))
+    (shell.folder / "shared.zip").write_bytes(archive.pack(CLUB))
     home = machine("agent") if owner == "agent" else {}
     shell.run("profile", "add", "shared.zip", "--name", "club", **home)
     shell.up(workers=0)
@@ -117,7 +117,7 @@ def test_a_worker_reads_a_table_whose_profile_only_another_machine_has(shell, ow
 
 def test_check_counts_the_verified_hands_and_blames_a_misplaced_field(shell):
     text = CLUB["profile.toml"].replace(b"[-243, -39, 21, 50]", b"[-233, -25, 21, 50]")
-    (shell.folder / "club.zip").write_bytes(bundle.pack(CLUB | {"profile.toml": text}))
+    (shell.folder / "club.zip").write_bytes(archive.pack(CLUB | {"profile.toml": text}))
     (report,) = shell.json("profile", "check", "club.zip", samples.video(SIX_HANDED), "--json")
     truths = samples.truth(SIX_HANDED)
     with_a_flop = sum(bool(hand["board"]) for hand in truths)

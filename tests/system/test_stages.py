@@ -12,18 +12,18 @@ from pipeline.reducer import table as reducer
 from pipeline.store.hands import HandStore
 from pipeline.streams import frames as stream
 from pipeline.streams import keys, records
+from pipeline.streams.hub_info import HubInfo, read_hub_info
 from pipeline.streams.lease import Lease, LeaseLostError
 from pipeline.streams.losses import losses
-from pipeline.streams.notice import Notice, read_notice
 from railbird import Store
 from tests import samples
 from tests.samples import SIX_HANDED
-from workers import jobs, ocr_job
-from workers.analytics_job import store_hands
-from workers.canvases import Canvases
-from workers.stages import Stage
-from workers.status import pipeline_status
-from workers.upkeep import Upkeep
+from workers.hub.maintenance import Maintenance
+from workers.jobs import ocr_job, wake
+from workers.jobs.picture_cache import PictureCache
+from workers.jobs.stages import Stage
+from workers.jobs.store_job import store_hands
+from workers.monitor.status import pipeline_status
 
 TABLE = "agent:1"
 
@@ -34,9 +34,9 @@ def send(client, frames):
 
 def drain(client, times=30):
     for _ in range(times):
-        ocr_job._canvases = Canvases()  # as if another worker had each job
+        ocr_job._canvases = PictureCache()  # as if another worker had each job
         for stage in (Stage.OCR, Stage.REDUCE):
-            jobs.drain(client, stage, [TABLE])
+            wake.drain(client, stage, [TABLE])
 
 
 def published(client):
@@ -136,7 +136,7 @@ def test_a_dead_agents_table_is_closed_and_its_last_hand_kept(client, shell, tmp
     send(client, samples.frames(SIX_HANDED)[:30])
     with HandStore(tmp_path / "store") as store:
         settings = with_settings(shell.settings, silence_seconds=0.1)
-        upkeep = Upkeep(client, settings, Notice(store.id, store.where))
+        upkeep = Maintenance(client, settings, HubInfo(store.id, store.where))
         for has_workers in (False, False, True, True, True):
             for chore in upkeep.chores:
                 chore(stream.tables(client))
@@ -153,13 +153,13 @@ def test_a_dead_agents_table_is_closed_and_its_last_hand_kept(client, shell, tmp
 
 def test_agents_are_held_back_only_while_that_can_make_room(client, shell):
     frames = samples.frames(SIX_HANDED)[:-1]
-    upkeep = Upkeep(client, with_settings(shell.settings, redis_mb=1), Notice())
+    upkeep = Maintenance(client, with_settings(shell.settings, redis_mb=1), HubInfo())
     send(client, frames)
     upkeep.announce([TABLE])
-    assert read_notice(client).is_full
+    assert read_hub_info(client).is_full
     drain(client)
     client.hset(keys.progress("analytics", "all"), "cursor", records.latest(client))
     upkeep.announce([TABLE])
-    assert not read_notice(client).is_full
+    assert not read_hub_info(client).is_full
     last_key = max(frame.seq for frame in frames if frame.key)
     assert client.xlen(keys.frames(TABLE)) == len(frames) - last_key + 1

@@ -11,7 +11,7 @@ from pipeline.formats.transcript import transcript
 from pipeline.streams import records as stream
 from tests import samples
 from tests.samples import SIX_HANDED
-from workers.private_redis import private_redis
+from workers.redis.private import private_redis
 
 
 def append(client, records):

@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from glyphs.profile import load_profile
-from glyphs.shelf import shelve
+from glyphs.profile.registry import shelve
+from glyphs.profile.spec import load_profile
 from tests import samples
 from tests.pokerth.truth import grade
 from tests.samples import POKERTH, SIX_HANDED

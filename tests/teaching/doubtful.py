@@ -6,15 +6,15 @@ from types import SimpleNamespace
 
 from msgspec.structs import replace
 
-from glyphs.geometry import Box
-from pipeline import evidence
-from pipeline.client import scribe_for
-from pipeline.learning.library import Library
-from pipeline.ocr import FrameReader
+from glyphs.image.geometry import Box
+from pipeline.client import table_config
+from pipeline.corrections import evidence
+from pipeline.learning.glyph_store import GlyphStore
+from pipeline.messages import FieldEvent
 from pipeline.poker.records import Hand
+from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.table import Reducer
-from pipeline.streams.messages import FieldEvent
-from pipeline.streams.tiles import TileEncoder
+from pipeline.tiles import TileEncoder
 from tests import samples
 from tests.system.site import Site
 
@@ -58,7 +58,7 @@ def first_showing(field, value, after=0):
 
 
 def reduced(batches, number="1-2"):
-    reducer = Reducer(scribe_for(batches[0].table))
+    reducer = Reducer(table_config(batches[0].table))
     outputs = (output for batch in batches for output in reducer.feed(batch))
     return next(o for o in outputs if isinstance(o.record, Hand) and o.record.hand_id == number)
 
@@ -94,7 +94,7 @@ class Desk(Site):
         return self._answer(which, method="DELETE")
 
     def learned(self):
-        return Library(self.home).read("pokerth")
+        return GlyphStore(self.home).read("pokerth")
 
     def _answer(self, *query, **request):
         with self.open("api/hands/1-2/corrections", *query, **request) as answer:

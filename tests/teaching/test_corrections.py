@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from glyphs.learning.samples import Sample, Verdict
-from pipeline.learning.library import Library
+from pipeline.learning.glyph_store import GlyphStore
 from pipeline.store.hands import HandStore
 from railbird.dashboard.app import serving_dashboard
 from railbird.dashboard.backend import Backend
@@ -12,7 +12,7 @@ from tests.learning.lessons import SANS, lettered, read, sample
 from tests.pokerth.truth import grade
 from tests.system.browser import chromium, watched_page
 from tests.teaching.doubtful import TRUTH, Desk, clean, covered, first_showing, misread
-from workers.settings import Settings
+from workers.config.settings import Settings
 
 
 @pytest.fixture
@@ -108,7 +108,7 @@ def test_an_amount_is_replaced_and_learned_only_if_the_rules_confirm_it(desk, ri
 
 
 def test_undoing_keeps_what_was_learned_before_and_since(tmp_path):
-    library = Library(tmp_path)
+    library = GlyphStore(tmp_path)
     with library.editing("club") as notebook:
         notebook.words = lettered(SANS).words
     slip, later = (sample(SANS, name, verdict=Verdict.TAUGHT) for name in ("Ben Жa", "Ben Ю"))

@@ -3,7 +3,7 @@
 import pytest
 
 from glyphs.errors import RailbirdError
-from glyphs.geometry import Box
+from glyphs.image.geometry import Box
 from railbird.teach.copying import copy_to_others, fill_gaps
 from railbird.teach.draft import Draft, Spot, load_draft, save_draft
 from railbird.teach.fields import still_missing

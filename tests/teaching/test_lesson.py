@@ -8,11 +8,11 @@ import pytest
 from PIL import Image
 
 from glyphs.errors import RailbirdError
-from glyphs.locate import find_tables
-from glyphs.profile import load_profile
+from glyphs.locate.tables import find_tables
+from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
-from pipeline.capture.files import open_recording
-from pipeline.learning.library import Library
+from pipeline.capture.sources.files import open_recording
+from pipeline.learning.glyph_store import GlyphStore
 from railbird.teach.fields import still_missing
 from railbird.teach.footage import Footage, pick_stills
 from railbird.teach.lesson import Lesson
@@ -90,7 +90,7 @@ def test_a_corrected_name_holds_at_another_size_and_teaches_its_letters(lesson, 
         enlarged = np.asarray(image.resize((1560, 960), Image.Resampling.LANCZOS))
     values = read_all(enlarged, load_profile("club"))
     assert (values["5.name"], values["6.card1"]) == ("O0o_Wim", "back")
-    assert {"O", "0"} <= set(Library(tmp_path / "home").read("club").sheets().known())
+    assert {"O", "0"} <= set(GlyphStore(tmp_path / "home").read("club").sheets().known())
 
 
 def test_a_profile_that_is_opened_and_saved_is_unchanged(lesson, pictures, tmp_path):

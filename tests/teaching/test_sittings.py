@@ -15,8 +15,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from glyphs.errors import RailbirdError
-from pipeline.capture.files import open_recording
-from railbird.cli import teach as command
+from pipeline.capture.sources.files import open_recording
+from railbird.cli.commands import teach as command
 from tests.release.make_samples import PRACTICE
 from tests.samples import ROOT
 from tests.system.browser import chromium
@@ -28,7 +28,7 @@ WORK = {"area": [0, 0, 320, 200], "site": "Club", "is_proposed": True}
 @pytest.fixture
 def teach(monkeypatch, capsys):
     """Runs the command, and calls `visit` with its port while it serves the page."""
-    monkeypatch.setattr("workers.logs.configure_logging", lambda *_, **__: None)
+    monkeypatch.setattr("workers.monitor.logs.configure_logging", lambda *_, **__: None)
 
     def run(*footage, visit=lambda port: None, **options):
         seen = SimpleNamespace()

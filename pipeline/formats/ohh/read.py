@@ -22,9 +22,9 @@ from pipeline.formats.values import (
     read_seat,
     read_tournament,
 )
-from pipeline.poker.account import Account, Step
 from pipeline.poker.betting import BOARD_SIZE, POSTS, Kind, Street
 from pipeline.poker.money import SYMBOLS, amount
+from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN, Source, Tournament
 from pipeline.poker.rules import Limit
 
@@ -61,7 +61,7 @@ def starts(text: str) -> Iterator[int]:
         has_rounds, end = match[1] == "rounds", match.end()
 
 
-def read_hand(text: str) -> Account:
+def read_hand(text: str) -> ParsedHand:
     if not (start := _START.match(text)):
         raise UnreadableError('the "ohh" that begins the hand is missing or damaged')
     try:
@@ -139,11 +139,11 @@ def read_hand(text: str) -> Account:
     return account
 
 
-def _heading(hand: schema.Hand) -> Account:
+def _heading(hand: schema.Hand) -> ParsedHand:
     bets = hand.bet_limit or schema.BetLimit(bet_type="NL")
     if (limit := _LIMITS.get(bets.bet_type.upper())) is None:
         raise UnreadableError(f"the bet type {excerpt(bets.bet_type)} is not NL, PL or FL")
-    account = Account(
+    account = ParsedHand(
         source=Source.OHH,
         site=read_name(hand.site_name or hand.network_name or UNKNOWN),
         table=read_name(str(hand.table_name or "")),
@@ -229,7 +229,7 @@ def _deal(boards: list[tuple[str, ...]], street: Street, cards: tuple[str, ...])
     boards.append((boards[0][:earlier] if boards else ()) + cards)
 
 
-def _act(account: Account, street: Street, seat: int, name: str, action: schema.Action) -> None:
+def _act(account: ParsedHand, street: Street, seat: int, name: str, action: schema.Action) -> None:
     if cards := _cards(action.cards):
         account.reveal(seat, cards)
     kind = _KINDS.get(name)

@@ -22,9 +22,9 @@ from pipeline.formats.values import (
     read_tournament,
 )
 from pipeline.formats.zones import is_zone, to_utc, unknown_zone
-from pipeline.poker.account import Account, Step
 from pipeline.poker.betting import BOARD_SIZE, Kind, Street
 from pipeline.poker.money import CURRENCIES
+from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.records import UNKNOWN, Source, Tournament
 from pipeline.poker.replay import table_stakes
 from pipeline.poker.rules import Limit
@@ -84,7 +84,7 @@ def starts(text: str) -> Iterator[int]:
     return (match.start() for match in _SECTION.finditer(text))
 
 
-def read_hand(text: str, zone: str) -> Account:
+def read_hand(text: str, zone: str) -> ParsedHand:
     try:
         table = parse_toml(_SECTION.sub("", text, 1), parse_float=Decimal)
     except ValueError as error:
@@ -125,11 +125,11 @@ def _seats(fields: _Fields, count: int) -> list[int]:
     return [read_seat(seat) for seat in (seats if wraps == 1 else range(1, count + 1))]
 
 
-def _heading(fields: _Fields, seats: list[int], limit: Limit) -> Account:
+def _heading(fields: _Fields, seats: list[int], limit: Limit) -> ParsedHand:
     names = [read_name(name) or None for name in fields.players or ()]
     stacks = [None if s == Decimal("inf") else exact(s) for s in fields.starting_stacks]
     currency = fields._currency or fields.currency or CURRENCIES.get(fields.currency_symbol or "")
-    return Account(
+    return ParsedHand(
         source=Source.PHH,
         site=read_name(fields.venue or UNKNOWN),
         table=read_name(str(fields.table) or fields.event[:200]),
@@ -147,7 +147,7 @@ def _heading(fields: _Fields, seats: list[int], limit: Limit) -> Account:
     )
 
 
-def _date(account: Account, fields: _Fields, given: str) -> None:
+def _date(account: ParsedHand, fields: _Fields, given: str) -> None:
     if not (fields.year and fields.month and fields.day):
         return
     try:
@@ -162,7 +162,7 @@ def _date(account: Account, fields: _Fields, given: str) -> None:
         account.repairs.append(unknown_zone(written))
 
 
-def _post(account: Account, fields: _Fields, seats: list[int]) -> None:
+def _post(account: ParsedHand, fields: _Fields, seats: list[int]) -> None:
     """The lists give nominal amounts; heads-up they are the wrong way round."""
     posters = seats[::-1] if len(seats) == 2 else seats
     is_late = [
@@ -196,7 +196,7 @@ def _post(account: Account, fields: _Fields, seats: list[int]) -> None:
             left -= min(chips, left)
 
 
-def _play(account: Account, actions: list[str], seats: list[int]) -> None:
+def _play(account: ParsedHand, actions: list[str], seats: list[int]) -> None:
     def seat_of(player: str) -> int:
         if not (match := _PLAYER.fullmatch(player)) or int(match[1]) > len(seats):
             raise UnreadableError(f"there is no player {excerpt(player)}")
@@ -244,7 +244,7 @@ def _call(street: Street, seat: int, comment: str) -> Step:
     return Step(street, seat, Kind.RAISE, total=exact(stated[2]))
 
 
-def _pay(account: Account, fields: _Fields, seats: list[int]) -> None:
+def _pay(account: ParsedHand, fields: _Fields, seats: list[int]) -> None:
     if fields.finishing_stacks and Decimal("inf") not in fields.finishing_stacks:
         account.final_stacks = dict(zip(seats, map(exact, fields.finishing_stacks), strict=True))
     elif fields.winnings:
@@ -259,6 +259,6 @@ def _pay(account: Account, fields: _Fields, seats: list[int]) -> None:
     account.state_pots([[(seat, exact(won)) for seat, won in pot] for pot in fields._pots])
 
 
-def _has_short_ante(account: Account) -> bool:
+def _has_short_ante(account: ParsedHand) -> bool:
     antes = {seat: chips for seat, kind, chips in account.posts if kind is Kind.POST_ANTE}
     return any(account.stacks[seat] == ante < max(antes.values()) for seat, ante in antes.items())

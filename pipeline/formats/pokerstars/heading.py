@@ -17,8 +17,8 @@ from pipeline.formats.values import (
     read_name,
 )
 from pipeline.formats.zones import LOCAL, UNDATED, unknown_zone
-from pipeline.poker.account import Account
 from pipeline.poker.money import CURRENCIES
+from pipeline.poker.parsed_hand import ParsedHand
 from pipeline.poker.records import CHIPS, PLAY_MONEY, Source, Tournament
 from pipeline.poker.rules import Limit
 
@@ -90,13 +90,13 @@ def _title_in(line: str) -> int | None:
     return first.start() if first and _TITLE.match(line, first.start()) else None
 
 
-def read_title(line: str, zone: str) -> Account:
+def read_title(line: str, zone: str) -> ParsedHand:
     """`zone` is for a time that names none, or none that is known."""
     if len(line) > _LONGEST_LINE or not (title := _TITLE.match(line.replace("\xa0", " "))):
         raise UnreadableError(MISSING)
     room, number, club, rest = title.groups()
     dated = first.start() if (first := TIME.search(rest)) else len(rest)
-    account = Account(
+    account = ParsedHand(
         source=Source.POKERSTARS,
         site=_ROOMS.get(room.lower(), room),
         hand_id=number,
@@ -152,7 +152,7 @@ def _game(text: str) -> dict[str, Any]:
     }
 
 
-def read_table(account: Account, line: str) -> bool:
+def read_table(account: ParsedHand, line: str) -> bool:
     if not (table := _TABLE.fullmatch(line)):
         return False
     account.table = read_name(table[1] or table[2] or "")
@@ -165,7 +165,7 @@ def read_table(account: Account, line: str) -> bool:
     return True
 
 
-def _restore(account: Account, kept: dict[str, str]) -> None:
+def _restore(account: ParsedHand, kept: dict[str, str]) -> None:
     account.site = read_name(kept.get("site", account.site))
     account.currency = read_name(kept.get("currency", account.currency))
     account.hand_id = read_name(kept.get("hand", account.hand_id or "")) or None

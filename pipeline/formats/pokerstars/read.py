@@ -8,8 +8,8 @@ from pipeline.formats.pokerstars.heading import read_table, read_title
 from pipeline.formats.pokerstars.notices import is_notice
 from pipeline.formats.text import unnamed
 from pipeline.formats.values import UnreadableError, excerpt, read_amount, read_cards, read_name
-from pipeline.poker.account import Account, Step
 from pipeline.poker.betting import Kind, Street
+from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.rules import Limit
 
 RUNS = ("FIRST", "SECOND", "THIRD")
@@ -71,7 +71,7 @@ class _Speech(NamedTuple):
     all_in: bool
 
 
-def read_hand(text: str, zone: str) -> Account:
+def read_hand(text: str, zone: str) -> ParsedHand:
     if "\xa0in\xa0chips" in text:  # copied from a web page
         text = text.replace("\xa0", " ")
     lines = [line for raw in text.split("\n") if (line := raw.strip(" \t\xa0"))]
@@ -101,7 +101,7 @@ def _speech(text: str) -> _Speech | None:
 
 
 class _Reader:
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: ParsedHand) -> None:
         self.account = account
         self._seats: dict[str, int] = {}
         self._away: set[int] = set()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from glyphs.geometry import Box, Pixels, bounds
+from glyphs.image.geometry import Box, Pixels, bounds
 from railbird.teach.copying import fill_gaps
 from railbird.teach.draft import Draft, SeatPart
 from railbird.teach.footage import of_the_table, spread

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from glyphs.blobs import find_blobs
-from glyphs.geometry import Box, Pixels
+from glyphs.image.blobs import find_blobs
+from glyphs.image.geometry import Box, Pixels
 from railbird.teach.draft import Draft, Spot, middle
 from railbird.teach.footage import spread
 from railbird.teach.proposal.seats import nearest_seat

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from glyphs.blobs import find_blobs
-from glyphs.cards import read_face
-from glyphs.geometry import Box, Pixels
+from glyphs.image.blobs import find_blobs
+from glyphs.image.geometry import Box, Pixels
+from glyphs.ocr.cards import read_face
 from railbird.teach.draft import BOARD, Draft, SeatPart, Spot, middle, place_of
 from railbird.teach.proposal.seats import nearest_seat
 from railbird.teach.proposal.writing import usual

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from glyphs.amounts import parse_amount
-from glyphs.fields import TableFieldName
-from glyphs.meaning import without_caption
+from glyphs.profile.fields import TableFieldName
+from glyphs.values.amounts import parse_amount
+from glyphs.values.field_values import without_caption
 from railbird.teach.draft import Draft, Seat, Spot, middle, place_of
 from railbird.teach.proposal.seats import POT, nearest_seat
 from railbird.teach.proposal.writing import Writing, by_place, line_box

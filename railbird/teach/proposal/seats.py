@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from statistics import median, median_low
 from typing import NamedTuple
 
-from glyphs.geometry import Box, Pixels
-from glyphs.meaning import Vocabulary
-from glyphs.recogniser import recognise, spell
+from glyphs.image.geometry import Box, Pixels
+from glyphs.ocr.recogniser import recognise, spell
+from glyphs.values.field_values import Vocabulary
 from railbird.teach.draft import MAX_SEATS, Draft, Seat, SeatPart, Spot, centred, middle, place_of
 from railbird.teach.proposal.writing import Writing, by_place, line_box, usual
 

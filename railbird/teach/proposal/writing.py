@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from statistics import median_low
 from typing import NamedTuple, TypeVar
 
-from glyphs.amounts import Amount, currency_sign, parse_amount
-from glyphs.geometry import Box, Pixels
-from glyphs.lines import find_line
-from glyphs.recogniser import detect_text, recognise, spell
+from glyphs.image.geometry import Box, Pixels
+from glyphs.image.lines import find_line
+from glyphs.ocr.recogniser import detect_text, recognise, spell
+from glyphs.values.amounts import Amount, currency_sign, parse_amount
 from railbird.teach.draft import middle
 from railbird.teach.naming import contrast
 

@@ -1,6 +1,6 @@
 """Ways to find a hand that has no number, corrected hands, and hands that were set aside.
 
-`pipeline.store.upgrade` then fills the new tables and mends the records.
+`pipeline.store.write.upgrade` then fills the new tables and mends the records.
 """
 
 import sqlalchemy as sa

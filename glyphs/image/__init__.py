@@ -1,0 +1,1 @@
+"""Pictures, and the ink and lines of writing in them."""

@@ -1,0 +1,1 @@
+"""Learns one typeface from lines whose text is known."""

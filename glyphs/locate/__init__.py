@@ -1,0 +1,1 @@
+"""Where tables lie on a screen, and how large. `glyphs.locate.tables` is the way in."""

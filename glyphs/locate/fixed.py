@@ -1,0 +1,131 @@
+"""Finds and follows tables whose picture scales as a whole, by their scenery."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from glyphs.errors import ProfileError
+from glyphs.image.geometry import Box, Pixels, joined
+from glyphs.locate.outline import Outline
+from glyphs.locate.placement import Placement
+from glyphs.locate.pose import Pose
+from glyphs.locate.pyramid import Pyramid
+from glyphs.locate.sweep import Sweep
+from glyphs.profile.layout import FixedLayout
+from glyphs.profile.scenery import load_scenery
+from glyphs.profile.spec import Profile
+
+_GUESSES = 40
+_FEWEST_EDGES = 30  # points that face each way
+_EDGES_AGREE = 0.65
+_COLOURS_AGREE = 0.8
+_SAME_COLOUR = 40  # levels, in any channel
+_SNAP = 1.5  # pixels by which a corner may be moved to give a likelier pose
+_SAME_SHAPE = 0.02  # of the ratio of width to height
+_GRID = 8
+_COVERED = 0.1  # of the scenery among the fields; chips and cards in flight hide less
+_MOSTLY_GONE = 0.6
+_MOVED = 0.25  # of an edge's contrast; a shift by one pixel changes half of it or more
+
+
+class FixedLocator:
+    def __init__(self, profile: Profile, layout: FixedLayout) -> None:
+        self._profile, self._layout = profile, layout
+        scenery = load_scenery(profile, layout)
+        self._sweep = Sweep(scenery)
+        self._outline = Outline(scenery, self._sweep.cell)
+        edges = self._outline.edges[1]
+        sideways = np.abs(edges.slopes[0]) > np.abs(edges.slopes[1])
+        if min(sideways.sum(), (~sideways).sum()) < _FEWEST_EDGES:
+            raise ProfileError(
+                f"`layout.scenery` ({layout.scenery}) has too few edges to find a table by: "
+                "outside the fields it needs lighter and darker parts that meet, in both directions"
+            )
+        # Three pixels across each edge, for edges that face sideways and those that face up.
+        ys, xs = edges.ys.astype(int), edges.xs.astype(int)
+        steps = np.array([[-1], [0], [1]])
+        self._crossings = (
+            (ys[sideways] + 0 * steps, xs[sideways] + steps),
+            (ys[~sideways] + steps, xs[~sideways] + 0 * steps),
+        )
+        ys, xs = (_GRID * n + 1 for n in np.nonzero(scenery[1::_GRID, 1::_GRID, 3] == 255))
+        self._points, self._colours = (ys, xs), scenery[ys, xs, :3].astype(np.int16)
+        whole = Box(0, 0, *layout.size)
+        fields = [spec.box.moved(*layout.anchors[at]) for at, spec in profile.fields().values()]
+        self._stage = stage = Box.around(fields or [whole]).clipped(whole)
+        on_stage = (stage.x <= xs) & (xs < stage.right) & (stage.y <= ys) & (ys < stage.bottom)
+        self._on_stage = on_stage if on_stage.sum() >= _FEWEST_EDGES else np.ones(len(xs), bool)
+        self.watched = joined(*self._crossings, (ys[self._on_stage], xs[self._on_stage]))
+
+    def find(self, screen: Pyramid, taken: Sequence[Box]) -> list[Placement]:
+        width, height = self._layout.size
+        whole = Pose(0, 0, screen.box.width / width, screen.box.height / height)
+        guesses = [guess.pose for guess in self._sweep.guesses(screen)[:_GUESSES]]
+        if abs(whole.across / whole.down - 1) < _SAME_SHAPE:
+            guesses.insert(0, whole)
+        found: list[Placement] = []
+        for guess in guesses:
+            boxes = [*taken, *(placement.box for placement in found)]
+            if any(guess.cover((width, height)).is_mostly_in(box) for box in boxes):
+                continue
+            pose = self._outline.align(screen, guess)
+            if pose and (placement := self._place(screen, self._snapped(pose, whole))):
+                found.append(placement)
+        return found
+
+    def lookout(self, placement: Placement, picture: Pixels) -> "_Lookout":
+        return _Lookout(self, picture)
+
+    def crossings(self, picture: Pixels) -> list[np.ndarray]:
+        return [picture[points].sum(axis=2, dtype=np.int16) for points in self._crossings]
+
+    def hidden_share(self, picture: Pixels) -> float:
+        return float(self._foreign(picture[self._points])[self._on_stage].mean())
+
+    def _snapped(self, pose: Pose, whole: Pose) -> Pose:
+        """A table is mostly the whole image or at its own size, and then needs no blurring."""
+        width, height = self._layout.size
+        for likely in (whole, pose.unscaled(width / 2, height / 2)):
+            ends = np.subtract(likely.at(width, height)[:2], pose.at(width, height)[:2])
+            if np.abs([likely.x - pose.x, likely.y - pose.y, *ends]).max() <= _SNAP * pose.scale:
+                return likely
+        return pose
+
+    def _place(self, screen: Pyramid, pose: Pose) -> Placement | None:
+        stage = pose.at(*self._stage[:2]).cover(self._stage[2:])
+        if not screen.box.grown(1).contains(stage):
+            return None
+        ys, xs = self._points
+        rows = np.clip(pose.y + (ys + 0.5) * pose.down, 0, screen.box.height - 1).astype(int)
+        columns = np.clip(pose.x + (xs + 0.5) * pose.across, 0, screen.box.width - 1).astype(int)
+        colours = 1 - float(self._foreign(screen.rgb[rows, columns]).mean())
+        edges = self._outline.agreement(screen, pose, cell=2)
+        if edges < _EDGES_AGREE or colours < _COLOURS_AGREE:
+            return None
+        layout = self._layout
+        return Placement(self._profile, pose, layout.size, layout.anchors, edges * colours)
+
+    def _foreign(self, samples: Pixels) -> np.ndarray:
+        return np.asarray(np.abs(samples - self._colours).max(axis=1) > _SAME_COLOUR)
+
+
+class _Lookout:
+    """Compares edges with the table's own first picture, which is truer than any drawing."""
+
+    def __init__(self, locator: FixedLocator, picture: Pixels) -> None:
+        self._locator, self.watched = locator, locator.watched
+        self._first = locator.crossings(picture)
+        self._contrasts = [np.maximum(1, np.ptp(levels, axis=0)) for levels in self._first]
+
+    def is_in_place(self, picture: Pixels) -> bool:
+        seen = zip(self._locator.crossings(picture), self._first, self._contrasts, strict=True)
+        return all(
+            np.median(np.abs(now - first).max(axis=0) / contrast) < _MOVED
+            for now, first, contrast in seen
+        )
+
+    def is_uncovered(self, picture: Pixels) -> bool:
+        return self._locator.hidden_share(picture) < _COVERED
+
+    def is_partly_there(self, picture: Pixels) -> bool:
+        return self._locator.hidden_share(picture) < _MOSTLY_GONE

@@ -1,0 +1,59 @@
+"""A found table, and what every kind of layout offers for finding and following one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+from glyphs.image.geometry import Box, Pixels, Point, Points
+from glyphs.locate.pose import Pose
+from glyphs.locate.pyramid import Pyramid
+from glyphs.profile.spec import Profile
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where one table lies on a screen."""
+
+    profile: Profile
+    pose: Pose
+    size: tuple[int, int]
+    """Of the table's picture, which is drawn at the profile's own scale."""
+    anchors: tuple[Point, ...]
+    """The centre and then each seat, in the picture."""
+    fit: float = field(default=1.0, compare=False)
+    """From 0 to 1: how much of what the profile expects is there."""
+
+    @cached_property
+    def box(self) -> Box:
+        """On the screen."""
+        return self.pose.cover(self.size)
+
+    @property
+    def scale(self) -> float:
+        return self.pose.scale
+
+    def picture(self, screen: Pixels) -> Pixels:
+        """The table, in the screen's channels."""
+        return self.pose.resample(screen, self.size)
+
+
+class Lookout(Protocol):
+    """Checks a placed table's picture cheaply, frame after frame."""
+
+    watched: Points
+    """The only pixels that its answers depend on."""
+
+    def is_in_place(self, picture: Pixels) -> bool:
+        """False once the table has moved, changed size or gone."""
+
+    def is_uncovered(self, picture: Pixels) -> bool: ...
+
+    def is_partly_there(self, picture: Pixels) -> bool: ...
+
+
+class Locator(Protocol):
+    def find(self, screen: Pyramid, taken: Sequence[Box]) -> list[Placement]:
+        """Tables that are wholly in view, other than those in the boxes already taken."""
+
+    def lookout(self, placement: Placement, picture: Pixels) -> Lookout: ...

@@ -1,0 +1,44 @@
+"""Which of several profiles that claim one table should read it."""
+
+from collections.abc import Sequence
+
+from glyphs.image.geometry import Box
+from glyphs.locate.placement import Placement
+from glyphs.profile.completeness import blind_spots
+from glyphs.profile.fields import role
+from glyphs.profile.spec import is_shipped
+
+_NEARLY_AS_WELL = 0.1
+
+
+def best_first(claims: Sequence[Placement]) -> list[Placement]:
+    """A half-made profile fits the footage that it was made from best, so fit comes last."""
+
+    def rank(claim: Placement) -> tuple[int, bool, float]:
+        lacks_seats = any(_lacks_seats_of(claim, rival) for rival in claims)
+        return len(blind_spots(claim.profile)), lacks_seats, -claim.fit
+
+    return sorted(claims, key=rank)
+
+
+def _lacks_seats_of(claim: Placement, rival: Placement) -> bool:
+    """As a profile does that was taught from a table with empty seats."""
+    if (
+        len(claim.anchors) >= len(rival.anchors)
+        or is_shipped(rival.profile.reference)
+        or claim.profile.spec.site.casefold() != rival.profile.spec.site.casefold()
+        or rival.fit < claim.fit - _NEARLY_AS_WELL
+    ):
+        return False
+    theirs = _stacks(rival)
+    return all(
+        any(box.is_mostly_in(other) or other.is_mostly_in(box) for other in theirs)
+        for box in _stacks(claim)
+    )
+
+
+def _stacks(claim: Placement) -> list[Box]:
+    """On the screen."""
+    fields = claim.profile.fields().items()
+    boxes = (spec.box.moved(*claim.anchors[at]) for f, (at, spec) in fields if role(f) == "stack")
+    return [claim.pose.at(box.x, box.y).cover(box[2:]) for box in boxes]

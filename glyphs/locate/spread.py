@@ -1,0 +1,138 @@
+"""Finds tables whose seats spread with the window, at any position, window size and scale.
+
+The landmarks give a table's centre and scale. The layout says where the seats would be at each
+window size, so the size is the one that puts a darker panel under every seat. Each panel is then
+fitted to the pixel, since toolkits round as they please.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from glyphs.image.geometry import Box, Floats, Pixels, Point, bounds, brightness
+from glyphs.locate.outline import Outline
+from glyphs.locate.panels import BAND, SLACK, Ints, PanelRims, PanelSearch
+from glyphs.locate.placement import Placement
+from glyphs.locate.pose import Pose
+from glyphs.locate.pyramid import Pyramid
+from glyphs.locate.spread_check import SpreadCheck, is_felt
+from glyphs.locate.sweep import Sweep
+from glyphs.profile.layout import SpreadLayout
+from glyphs.profile.spec import Profile
+
+_GUESSES = 60
+_ON_FELT = 0.3  # of a landmark's pixels
+_LANDMARK_AGREES = 0.75
+_HEIGHTS_TRIED = 6
+_UNSCALED = 0.001  # how near to 1 a measured scale must be for 1 to be tried first
+
+
+class SpreadLocator:
+    def __init__(self, profile: Profile, layout: SpreadLayout) -> None:
+        self._profile, self._layout = profile, layout
+        marks = [(mark.at, profile.image(mark.image, "RGBA")) for mark in layout.landmarks]
+        boxes = [bounds(image).moved(*at) for at, image in marks]
+        self._first, self._landmark, self._all = boxes[0], marks[0][1], Box.around(boxes)
+        together = np.zeros((self._all.height, self._all.width, 4), np.uint8)
+        for box, (_, image) in zip(boxes, marks, strict=True):
+            together[box.moved(-self._all.x, -self._all.y).slices] = image
+        self._sweep = Sweep(self._landmark)
+        self._near = Outline(self._landmark, self._sweep.cell)
+        self._wide = Outline(together, self._sweep.cell)
+        centre = layout.centre
+        # Each seat's distance from the centre, at every width and at every height.
+        self._dx = _spread(layout.widths, [np.subtract(s.x, centre.x) for s in layout.seats])
+        self._dy = _spread(layout.heights, [np.subtract(s.y, centre.y) for s in layout.seats])
+
+    def find(self, screen: Pyramid, taken: Sequence[Box]) -> list[Placement]:
+        found: list[Placement] = []
+        for _, guess in self._sweep.guesses(screen)[:_GUESSES]:
+            box = guess.cover(self._first[2:])
+            if any(box.is_mostly_in(other) for other in (*taken, *(p.box for p in found))):
+                continue
+            if is_felt(np.asarray(screen.image.crop(box.corners)), self._layout).mean() < _ON_FELT:
+                continue
+            if (centre := self._centre(screen, guess)) and (table := self._table(screen, centre)):
+                found.append(table)
+        return found
+
+    def lookout(self, placement: Placement, picture: Pixels) -> SpreadCheck:
+        return SpreadCheck(self._layout, placement, self._landmark)
+
+    def _centre(self, screen: Pyramid, guess: Pose) -> Pose | None:
+        """The pose of the centre anchor. The farther the landmarks, the finer its scale."""
+        pose = self._near.align(screen, guess)
+        if not pose or self._near.agreement(screen, pose) < _LANDMARK_AGREES:
+            return None
+        pose = self._wide.align(screen, pose.at(*np.subtract(self._all[:2], self._first[:2])))
+        return pose and pose.at(-self._all.x, -self._all.y)
+
+    def _table(self, screen: Pyramid, centre: Pose) -> Placement | None:
+        if abs(centre.scale - 1) < _UNSCALED:
+            exact = self._place(screen.rgb, centre.unscaled(*self._first[:2]))
+            if exact and self._holds(screen.rgb, exact):
+                return exact
+        rough = self._place(screen.rgb, centre)
+        if not rough:
+            return None
+        # A video is often stretched a little to an even size. The panels' height tells how much.
+        squeeze = float(np.median(self._insets(screen.rgb, rough).sum(axis=1)))
+        middle = self._first.y + self._first.height / 2
+        down = centre.down * (1 - squeeze / self._layout.panel[1])
+        centre = centre.at(0, middle)._replace(down=down).at(0, -middle)
+        placement = self._trued(screen.rgb, self._place(screen.rgb, centre) or rough)
+        return placement if self._holds(screen.rgb, placement) else None
+
+    def _holds(self, screen: Pixels, placement: Placement) -> bool:
+        picture = placement.picture(screen)
+        in_view = bounds(screen).contains(placement.box)
+        return in_view and self.lookout(placement, picture).is_in_place(picture)
+
+    def _place(self, screen: Pixels, centre: Pose) -> Placement | None:
+        width, height = self._layout.panel
+        left, top = int(self._dx.min()), int(self._dy.min())
+        reach = Box(left, top, int(np.ptp(self._dx)) + width, int(np.ptp(self._dy)) + height)
+        reach = reach.grown(SLACK + BAND).clipped(centre.within(bounds(screen)))
+        if min(reach[2:]) < 1:
+            return None
+        shown = brightness(centre.at(reach.x, reach.y).resample(screen, reach[2:]))
+        low, high = brightness(np.array(self._layout.felt, np.uint8))
+        panels = PanelSearch(np.rint(shown.clip(low, high)).astype(np.uint8), width, height)
+        xs, ys = self._dx - reach.x, self._dy - reach.y
+
+        # Seats that keep their distance sideways tell the height, whatever the width is.
+        sway = np.ptp(xs, axis=0)
+        steady = sway <= sway.min() + SLACK
+        by_height = panels.agreement(xs[len(xs) // 2, steady], ys[:, steady])
+        for row in np.argsort(-by_height, kind="stable")[:_HEIGHTS_TRIED]:
+            column = panels.agreement(xs, ys[row]).argmax()
+            if seats := panels.fit(xs[column], ys[row]):
+                return self._placement(centre, [(x + reach.x, y + reach.y) for x, y in seats])
+        return None
+
+    def _placement(self, centre: Pose, seats: list[Point]) -> Placement:
+        """The picture holds the seats and the centre, and nothing else of the window."""
+        panels = [Box(*seat, *self._layout.panel) for seat in seats]
+        box = Box.around([*self._layout.centre_areas, self._all, *panels]).grown(BAND)
+        anchors = tuple((x - box.x, y - box.y) for x, y in ((0, 0), *seats))
+        return Placement(self._profile, centre.at(box.x, box.y), box[2:], anchors)
+
+    def _trued(self, screen: Pixels, placement: Placement) -> Placement:
+        """Shift and stretch it so that the panels' tops and bottoms fall between pixels."""
+        edges = np.add.outer([y for _, y in placement.anchors[1:]], (0, self._layout.panel[1]))
+        errors = self._insets(screen, placement) * (1, -1)
+        stretch, shift = np.polyfit(edges.ravel(), errors.ravel(), 1).tolist()
+        pose = placement.pose.at(0, shift)
+        return replace(placement, pose=pose._replace(down=pose.down * (1 + stretch)))
+
+    def _insets(self, screen: Pixels, placement: Placement) -> Floats:
+        """For each panel, how far inside their places its top and bottom are."""
+        rims = PanelRims(placement.anchors[1:], self._layout.panel)
+        return rims.insets(placement.picture(screen))[:, 2:]
+
+
+def _spread(sizes: list[int], offsets: list[Ints]) -> Ints:
+    """One row for each size from the least to the greatest, one column for each seat."""
+    every = np.arange(sizes[0], sizes[-1] + 1)
+    return np.rint([np.interp(every, sizes, seat) for seat in offsets]).T.astype(np.int64)

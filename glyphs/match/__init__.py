@@ -1,0 +1,1 @@
+"""Reads known fonts and sprites."""

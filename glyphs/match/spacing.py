@@ -1,0 +1,74 @@
+"""Tells glyphs that look alike, such as `I` and `l`, by how far they push their neighbours.
+
+The two differ by a seventh of a pixel in thickness, which video noise can hide, but by a third of
+a pixel in advance, and that moves every later glyph of the line.
+"""
+
+from itertools import islice, pairwise, product
+from typing import NamedTuple
+
+import numpy as np
+
+from glyphs.image.geometry import Floats
+from glyphs.match.font import Font
+from glyphs.match.text import Placed
+
+_FINE = 32  # positions of the pen to a pixel
+_KERNING_COST = 25.0  # in variances of the noise: for a gap that the advance does not explain
+_MOST_SPELLINGS = 64
+
+
+class Options(NamedTuple):
+    """What may stand at one place of a line."""
+
+    best: tuple[int, int]
+    """The glyph that its own pixels favour, and its column."""
+    starts: np.ndarray
+    glyphs: np.ndarray
+    costs: Floats
+    """The squared error of every glyph of the font, at each of the starting columns."""
+
+
+def settle_twins(places: list[Options], font: Font, noise: float) -> Placed:
+    texts = [_texts(place, font) for place in places]
+    if all(len(options) == 1 for options in texts):
+        return [place.best for place in places]
+    choices = [
+        [_Choice(p, text, font) for text in each] for p, each in zip(places, texts, strict=True)
+    ]
+    spellings = islice(product(*choices), _MOST_SPELLINGS)
+    line = min(spellings, key=lambda line: _typeset(line, font, _KERNING_COST * noise**2))
+    return [choice.best for choice in line]
+
+
+def _texts(place: Options, font: Font) -> list[str]:
+    """The likeliest first."""
+    order = place.costs[:, place.glyphs].min(axis=0).argsort(kind="stable")
+    return list(dict.fromkeys(font.texts[place.glyphs[order]].tolist()))
+
+
+class _Choice:
+    """One character at one place, and what it costs at each position of the pen near there."""
+
+    def __init__(self, place: Options, text: str, font: Font) -> None:
+        glyphs = place.glyphs[font.texts[place.glyphs] == text]
+        costs = place.costs[:, glyphs]
+        row, column = divmod(int(costs.argmin()), len(glyphs))
+        self.best = int(glyphs[column]), int(place.starts[row])
+        self.pen = place.best[1] + float(font.pens[place.best[0]])
+        self.advance = float(font.advances[glyphs[0]])
+        self.grid = round(self.pen * _FINE) + np.arange(-_FINE, _FINE)
+        pens = np.add.outer(place.starts, font.pens[glyphs]).ravel()
+        nearest = np.abs(np.subtract.outer((self.grid + 0.5) / _FINE, pens)).argmin(axis=1)
+        self.costs = costs.ravel()[nearest]
+
+
+def _typeset(line: tuple[_Choice, ...], font: Font, kerning_cost: float) -> float:
+    """The least error with which these characters can be set, each one advance after the last."""
+    totals = line[0].costs
+    for before, choice in pairwise(line):
+        spaces = max(0, round((choice.pen - before.pen - before.advance) / font.space))
+        arrivals = before.grid + round((before.advance + spaces * font.space) * _FINE)
+        in_step = np.interp(choice.grid, arrivals, totals, np.inf, np.inf)
+        totals = choice.costs + np.minimum(in_step, totals.min() + kerning_cost)
+    return float(totals.min())

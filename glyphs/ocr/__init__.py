@@ -1,0 +1,1 @@
+"""Reads unknown text and cards."""

@@ -1,0 +1,131 @@
+"""Reads fields that have no sheet: by learned glyphs if there are any, else by the recogniser."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import partial
+
+from glyphs.image.crop_cache import Answers, CropCache
+from glyphs.image.geometry import Box, Pixels, Point, bounds
+from glyphs.image.lines import Line, find_line
+from glyphs.match.marks import read_marks
+from glyphs.ocr.cards import read_face, shows_paper
+from glyphs.ocr.writing import read_figures, read_words
+from glyphs.profile.fields import FieldSpec, Kind, Words, role
+from glyphs.values.amounts import Amount
+from glyphs.values.field_values import Vocabulary
+from glyphs.values.readings import BLANK, Learned, Reading, Way
+
+OUT_OF_VIEW = Reading(None, 0.0, Way.SHAPE)
+
+_REMEMBERED_LINES = 500
+_READ_AS: dict[Kind, Kind] = {"currency": "amount", "word": "text"}
+
+
+class FieldReader:
+    def __init__(
+        self,
+        words: Words | None = None,
+        learned: Learned | None = None,
+        signs: Sequence[str] = (),
+        decimals: int | None = None,
+    ) -> None:
+        self.vocabulary = Vocabulary(words or {}, signs, decimals)
+        self.learned = learned
+        self._readings = CropCache[Reading]()
+        self._lines = CropCache[Line | None](_REMEMBERED_LINES)
+        self._answers = Answers()
+        """The recogniser's own, which no learning changes."""
+
+    def forget(self) -> None:
+        self._readings = CropCache[Reading]()
+
+    def share_answers(self, other: "FieldReader") -> None:
+        self._answers = other._answers
+
+    def read(self, picture: Pixels, name: str, spec: FieldSpec, anchor: Point = (0, 0)) -> Reading:
+        if not bounds(picture).contains(spec.reach.moved(*anchor)):
+            return OUT_OF_VIEW
+
+        def crop(box: Box) -> Pixels:
+            return picture[box.moved(*anchor).slices]
+
+        boxes = (spec.box, *spec.also)
+        if spec.is_written:
+            return combine(spec.kind, [self.written(name, spec, crop(box)) for box in boxes])
+        faces = [self._face(name, crop(box)) for box in boxes if spec.kind == "card"]
+        face = combine(spec.kind, faces)
+        return face if face.value else self.marks(picture, spec, anchor, face)
+
+    def marks(self, picture: Pixels, spec: FieldSpec, anchor: Point, face: Reading) -> Reading:
+        """The mark in a field whose `face` is blank or unreadable."""
+        marks = (
+            (mark, picture[box.moved(*anchor).slices])
+            for mark in spec.marks
+            for box in ((mark.box,) if mark.box else (spec.box, *spec.also))
+        )
+        return combine(spec.kind, [read_marks(marks), face])
+
+    def written(self, name: str, spec: FieldSpec, crop: Pixels) -> Reading:
+        style = _READ_AS.get(spec.kind, spec.kind)
+        read = partial(self._read_line, name, crop, style, spec)
+        return self.interpret(
+            self._readings.get((style, spec.ink, spec.grid), crop, read), name, spec.kind
+        )
+
+    def line(self, spec: FieldSpec, crop: Pixels) -> Line | None:
+        style = spec.ink, spec.grid
+        return self._lines.get(style, crop, partial(find_line, crop, *style))
+
+    def interpret(self, writing: Reading, name: str, kind: Kind) -> Reading:
+        """From a line's text to the field's value."""
+        if not writing.value:
+            return writing._replace(value=None) if kind == "currency" else writing
+        value = self.vocabulary.value(writing.value, kind, role(name))
+        if kind == "word" and value is None and sum(map(str.isalpha, writing.value)) >= 2:
+            value = "other"
+        return writing._replace(value=value, text=writing.text or writing.value)
+
+    def _read_line(self, name: str, crop: Pixels, style: Kind, spec: FieldSpec) -> Reading:
+        if not (line := self.line(spec, crop)):
+            return BLANK
+        learned = self.learned if style == "text" or not line.is_cut else None
+        if learned and (known := learned.read_line(name, line)):
+            return known._replace(way=Way.LEARNED)
+        meaning = partial(self.vocabulary.sense, kind=style)
+        is_signed = style == "amount" and "$" in self.vocabulary.signs
+        ask = (
+            partial(read_words, line)
+            if style == "text"
+            else partial(read_figures, line, meaning, is_signed)
+        )
+        reading = self._answers.ask(name, (style, spec.ink, spec.grid), crop, ask)
+        if learned and (amended := learned.amend(name, line, reading)):
+            return amended._replace(way=Way.RECOGNISER, text=reading.text)
+        return reading
+
+    def _face(self, name: str, crop: Pixels) -> Reading:
+        def read() -> Reading:
+            if not shows_paper(crop):
+                return BLANK
+            if self.learned and (known := self.learned.read_card(name, crop)):
+                return known._replace(way=Way.LEARNED)
+            return self._answers.ask(name, "card", crop, partial(read_face, crop))
+
+        return self._readings.get("card", crop, read)
+
+
+def combine(kind: Kind, readings: list[Reading]) -> Reading:
+    """One reading for the several boxes of a field."""
+    shown = [reading for reading in readings if reading.value != ""]
+    if len(shown) < 2:
+        return next(iter(shown or readings), BLANK)
+    if kind != "amount":
+        return max(shown, key=lambda reading: (bool(reading.value), reading.value != "other"))
+    weakest = min(shown, key=lambda reading: (bool(reading.value), reading.confidence))
+    amounts = [Amount.of(reading.value) for reading in shown if reading.value]
+    if not weakest.value or len({amount.in_blinds for amount in amounts}) > 1:
+        return weakest._replace(value=None)
+    total = sum((amount.value for amount in amounts), Decimal())
+    step = sum(amount.step or 0 for amount in amounts) or None
+    text = " + ".join(reading.text for reading in shown)
+    return weakest._replace(value=str(Amount(total, step, amounts[0].in_blinds)), text=text)

@@ -1,0 +1,1 @@
+"""The format that describes one poker client."""

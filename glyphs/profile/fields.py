@@ -1,0 +1,154 @@
+"""The part of a profile that says what each field shows, and how it is drawn."""
+
+from collections.abc import Container
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
+
+from glyphs.image.geometry import Box
+from glyphs.profile.section import Colour, Positive, Section
+
+SeatFieldName = Literal["name", "stack", "bet", "label", "marker", "card1", "card2", "own_cards"]
+TableFieldName = Literal[
+    "game", "hand", "stakes", "currency", "pot", "bets", "total",
+    "board1", "board2", "board3", "board4", "board5",
+]  # fmt: skip
+Kind = Literal["text", "amount", "number", "currency", "word", "card", "mark", "picture", "opacity"]
+Label = Literal[
+    "fold", "check", "call", "bet", "raise", "all_in",
+    "winner", "post", "sitting_out", "cash_out", "other",
+]  # fmt: skip
+Words = dict[Literal[Label, "empty"], list[str]]
+"""A profile's `[words]`: what its client writes for each label, and on an empty seat."""
+Grid = tuple[float, float]
+
+MAX_SIDE = 1000
+MAX_PARTS = 40
+MAX_DISC = 100
+
+_USUAL_KINDS: dict[str, Kind] = {
+    "name": "text", "stakes": "text", "game": "number", "hand": "number", "currency": "currency",
+    "stack": "amount", "bet": "amount", "pot": "amount", "bets": "amount", "total": "amount",
+    "label": "word", "marker": "mark", "card": "card", "board": "card", "own_cards": "mark",
+}  # fmt: skip
+_OTHER_KINDS = {
+    "label": ("mark", "picture"),
+    "marker": ("picture",),
+    "card": ("mark", "picture"),
+    "board": ("picture",),
+    "own_cards": ("opacity",),
+}
+_MARK_VALUES = {
+    "label": get_args(Label),
+    "marker": ("button", "small_blind", "big_blind"),
+    "card": ("back",),
+    "board": ("back",),
+    "own_cards": ("solid", "faded"),
+}
+
+
+class FontSpec(Section, frozen=True):
+    """A sheet of equal cells: a column per character, a row per sub-pixel position."""
+
+    image: str
+    characters: Annotated[list[str], Meta(min_length=1)]
+    advances: list[float]
+    space: Annotated[float, Meta(gt=0)]
+    cell: tuple[Positive, Positive]
+    pen: int
+
+
+class SpriteSpec(Section, frozen=True):
+    """A strip of equal cells, one per value; transparent pixels are not compared."""
+
+    image: str
+    values: Annotated[list[str], Meta(min_length=1)]
+    offsets: Annotated[tuple[tuple[int, int], ...], Meta(min_length=1)] = ((0, 0),)
+    fades: bool = False
+
+
+class MarkSpec(Section, frozen=True):
+    """Something that is known by its colour: the button, an action's icon, the back of a card."""
+
+    value: str
+    colour: Colour
+    share: Annotated[float, Meta(gt=0, le=1)] = 0.25
+    """How much of the box the colour must fill."""
+    box: Box | None = None
+    """Where it is drawn, if not in the field's own box."""
+    disc: tuple[Positive, Positive] | None = None
+    """The size of a round mark that may lie anywhere in the box. `share` is then of its middle."""
+    rim: Colour | None = None
+    """The colour of a disc's edge, if that is another."""
+
+
+class FieldSpec(Section, frozen=True):
+    box: Box
+    kind: Kind
+    sheet: str | None = None
+    ink: Colour | None = None
+    grid: Grid | None = None
+    """For a bet that moves with its piles of chips: the column of the box at which it starts
+    beside one pile, and the step for each more. With a step to the left, where it ends."""
+    marks: tuple[MarkSpec, ...] = ()
+    also: tuple[Box, ...] = ()
+    """Further boxes. Amounts are summed; otherwise the first box that shows something counts."""
+    examples: str | None = None
+    """An entry of `sprites` whose pictures are looked for first."""
+
+    @property
+    def is_written(self) -> bool:
+        return self.kind in ("text", "amount", "number", "currency", "word")
+
+    @property
+    def parts(self) -> list[Box]:
+        return [self.box, *self.also, *(mark.box for mark in self.marks if mark.box)]
+
+    @property
+    def reach(self) -> Box:
+        """All that is looked at."""
+        return Box.around(self.parts)
+
+
+def field_kind(name: str) -> Kind:
+    """How a field such as `pot` or `3.card1` is usually read when it has no sheet."""
+    return _USUAL_KINDS[role(name)]
+
+
+def role(name: str) -> str:
+    """A field's name without its numbers: `card` for `3.card1`."""
+    return name.strip("0123456789.")
+
+
+def field_fault(
+    name: str, field: FieldSpec, fonts: Container[object], sprites: Container[object]
+) -> str | None:
+    """What types cannot check."""
+    if not all(4 <= side <= MAX_SIDE for box in field.parts for side in box[2:]):
+        return f"must be 4 to {MAX_SIDE} pixels each way"
+    if len(field.parts) + len(field.marks) > MAX_PARTS:
+        return f"has more than {MAX_PARTS} boxes and marks"
+    if field.kind not in (kinds := (field_kind(name), *_OTHER_KINDS.get(role(name), ()))):
+        return f"must be of the kind {' or '.join(kinds)}"
+    if field.sheet is None and field.kind in ("picture", "opacity"):
+        return f"is of the kind {field.kind}, which needs a `sheet`"
+    if field.sheet in fonts:
+        if not field.is_written:
+            return f"is of the kind {field.kind}, which cannot be read with a font"
+    elif field.sheet is not None and field.sheet not in sprites:
+        return f"names the unknown sheet {field.sheet!r}"
+    if field.examples is not None and field.examples not in sprites:
+        return f"names the unknown `examples` {field.examples!r}"
+    if field.kind == "mark" and not (field.marks or field.sheet or field.examples):
+        return "needs `marks`"
+    if field.marks and field.kind not in ("card", "mark"):
+        return f"is of the kind {field.kind}, which takes no `marks`"
+    if field.grid and not 8 <= abs(field.grid[1]) <= MAX_SIDE:
+        return f"needs a `grid` with a step of 8 to {MAX_SIDE} pixels"
+    for mark in field.marks:
+        room = min(min(box[2:]) for box in ([mark.box] if mark.box else [field.box, *field.also]))
+        if mark.disc and not 6 <= min(mark.disc) <= max(mark.disc) <= min(room, MAX_DISC):
+            return f"needs a `disc` of 6 to {MAX_DISC} pixels each way that fits its box"
+        if mark.value not in (values := _MARK_VALUES[role(name)]):
+            return f"has the mark {mark.value!r}, which is not one of {', '.join(values)}"
+    return None

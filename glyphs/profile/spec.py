@@ -1,0 +1,193 @@
+"""A profile describes one poker client as data. docs/profiles.md explains each key."""
+
+import io
+import re
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+from PIL import Image
+
+from glyphs.errors import ProfileError
+from glyphs.image.geometry import Pixels
+from glyphs.profile.archive import MAIN, Files, digest, read_files
+from glyphs.profile.fields import (
+    FieldSpec,
+    FontSpec,
+    SeatFieldName,
+    SpriteSpec,
+    TableFieldName,
+    Words,
+    field_fault,
+)
+from glyphs.profile.layout import Anchor, Layout, layout_fault
+from glyphs.profile.registry import SHIPPED, name_of, own_profiles, plain_name, shipped_profiles
+from glyphs.profile.section import Section
+from glyphs.toml import parse_toml
+
+FORMAT = 1
+MAX_SHEET_PIXELS = 16_000_000
+MAX_TOML_BYTES = 1_000_000
+
+T = TypeVar("T")
+
+
+class ProfileSpec(Section, frozen=True):
+    format: int
+    site: Annotated[str, Meta(min_length=1)]
+    layout: Layout
+    table_fields: dict[str, dict[TableFieldName, FieldSpec]]
+    seat_fields: dict[str, dict[SeatFieldName, FieldSpec]]
+    fonts: dict[str, str] = msgspec.field(default_factory=dict)
+    sprites: dict[str, list[SpriteSpec]] = msgspec.field(default_factory=dict)
+    other_fonts: bool = False
+    """Whether the client may be set to other fonts than those of the sheets."""
+    signs: tuple[str, ...] = ()
+    """If there are any, every amount is written with one of them."""
+    words: Words = msgspec.field(default_factory=dict)
+    own_seat: int | None = None
+    """Where the client always seats its own player, if it does."""
+    rules: dict[str, Any] = msgspec.field(default_factory=dict)
+    display: dict[str, Any] = msgspec.field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    name: str
+    reference: str
+    """Names it in messages between processes: `NAME@DIGEST`, or a shipped profile's name."""
+    where: str
+    """Where it came from, for people."""
+    files: Files
+    spec: ProfileSpec
+
+    def fields(self) -> dict[str, tuple[int, FieldSpec]]:
+        """Each field's anchor (0 for the centre, else the seat) and spec, by the field's name."""
+        layout = self.spec.layout
+        fields: dict[str, tuple[int, FieldSpec]] = {}
+        for group in layout.centre.fields:
+            fields |= {name: (0, spec) for name, spec in self.spec.table_fields[group].items()}
+        seats: Sequence[Anchor] = layout.seats
+        for seat, anchor in enumerate(seats, start=1):
+            for group in anchor.fields:
+                named = self.spec.seat_fields[group].items()
+                fields |= {f"{seat}.{name}": (seat, spec) for name, spec in named}
+        return fields
+
+    def font(self, name: str) -> FontSpec:
+        return self.toml(self.spec.fonts[name], FontSpec)
+
+    def toml(self, file: str, kind: type[T]) -> T:
+        return _read_toml(self.files, file, self.where, kind)
+
+    def image(self, file: str, mode: str) -> Pixels:
+        path = Path(self.where, file)
+        data = io.BytesIO(_content(self.files, file, self.where))
+        try:
+            with Image.open(data, formats=["PNG"]) as image:
+                if image.width * image.height > MAX_SHEET_PIXELS:
+                    raise ProfileError(f"{path} has more than {MAX_SHEET_PIXELS:,} pixels")
+                return np.asarray(image.convert(mode))
+        except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+            raise ProfileError(f"{path} is not a sound PNG image") from error
+
+
+_MOST_LOADED = 64
+_loaded = OrderedDict[str, Profile]()
+"""The one that was used last comes last."""
+
+
+def load_profile(reference: str) -> Profile:
+    """By its name, its folder, its archive, or the reference of one that this process knows."""
+    if is_loaded(reference):
+        return remember(_loaded[reference])
+    if reference in shipped_profiles():
+        return remember(replace(_open(SHIPPED / reference), reference=reference))
+    own, path = own_profiles(), Path(reference)
+    if reference not in own and ((path / MAIN).is_file() or path.is_file()):
+        return remember(_open(path.resolve().parent if path.name == MAIN else path.resolve()))
+    name, _, version = reference.partition("@")
+    if path.name == reference and plain_name(name) in own:
+        profile = remember(_open(own[plain_name(name)]))
+        if not version or profile.reference == reference:
+            return profile
+    raise ProfileError(
+        f"unknown profile {reference!r}: name one of {', '.join([*shipped_profiles(), *own])}, "
+        f"or a folder or zip archive that holds a {MAIN}"
+    )
+
+
+def make_profile(name: str, files: Files, where: str) -> Profile:
+    spec = _read_toml(files, MAIN, where, ProfileSpec)
+    if fault := _first_fault(spec):
+        raise ProfileError(f"{Path(where, MAIN)}: {fault}")
+    return Profile(name, f"{name}@{digest(files)}", where, files, spec)
+
+
+def remember(profile: Profile) -> Profile:
+    """Let `load_profile` find it by its reference."""
+    kept = _loaded.setdefault(profile.reference, profile)
+    _loaded.move_to_end(profile.reference)
+    if len(_loaded) > _MOST_LOADED:
+        _loaded.popitem(last=False)
+    return kept
+
+
+def is_loaded(reference: str) -> bool:
+    return reference in _loaded
+
+
+def is_shipped(reference: str) -> bool:
+    return "@" not in reference
+
+
+def _open(path: Path) -> Profile:
+    return make_profile(name_of(path), read_files(path), str(path))
+
+
+def _content(files: Files, file: str, where: str) -> bytes:
+    if file not in files:
+        raise ProfileError(f"{where} has no file {file!r}; each must lie beside {MAIN}")
+    return files[file]
+
+
+def _read_toml(files: Files, file: str, where: str, kind: type[T]) -> T:
+    data, path = _content(files, file, where), Path(where, file)
+    if len(data) > MAX_TOML_BYTES:
+        raise ProfileError(f"{path} is larger than {MAX_TOML_BYTES:,} bytes")
+    try:
+        utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")  # Notepad's "Unicode"
+        text = data.decode("utf-16" if utf16 else "utf-8-sig")
+        table = parse_toml(re.sub("\r\n?", "\n", text))
+        if isinstance(table.get("format"), int) and table["format"] != FORMAT:
+            raise ProfileError(
+                f"{path} is in format {table['format']!r}; this Railbird reads format {FORMAT}"
+                + ": upgrade Railbird" * (table["format"] > FORMAT)
+            )
+        return msgspec.convert(table, kind)
+    except (ValueError, RecursionError) as error:
+        raise ProfileError(f"{path}: {error}") from error
+
+
+def _first_fault(spec: ProfileSpec) -> str | None:
+    """What types cannot check: that the parts refer to each other properly."""
+    layout = spec.layout
+    if fault := layout_fault(layout):
+        return fault
+    anchors: list[tuple[str, Anchor, dict[str, Any]]]
+    anchors = [("layout.centre", layout.centre, spec.table_fields)]
+    seats: Sequence[Anchor] = layout.seats
+    anchors += [(f"layout.seats[{i}]", seat, spec.seat_fields) for i, seat in enumerate(seats)]
+    for key, anchor, groups in anchors:
+        for group in anchor.fields:
+            if group not in groups:
+                return f"`{key}.fields` names the unknown group {group!r}"
+            for name, field in groups[group].items():
+                if fault := field_fault(name, field, spec.fonts, spec.sprites):
+                    return f"field `{group}.{name}` {fault}"
+    return None

@@ -1,0 +1,1 @@
+"""What a field can show, as plain values."""

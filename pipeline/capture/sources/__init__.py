@@ -1,0 +1,1 @@
+"""Where pictures come from: screens, videos and folders."""

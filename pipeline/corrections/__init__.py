@@ -1,0 +1,1 @@
+"""A person's corrections of a hand's readings."""

@@ -1,0 +1,1 @@
+"""Tells when two records are one hand, and merges them."""

@@ -1,0 +1,136 @@
+"""The best record that can be made of two records of one hand.
+
+A verified record outranks a partial one. Among verified ones a history outranks a reading of the
+screen, which outranks a reading that a person corrected. The winner stands whole; the other adds
+only what the winner does not know, and where it says otherwise, that is noted.
+"""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from pipeline.poker.betting import POSTS
+from pipeline.poker.dedupe.comparison import Comparison, compare, decisions, fuller
+from pipeline.poker.dedupe.identity import is_read_again, was_seen
+from pipeline.poker.records import UNKNOWN, Action, Hand, Seat, Source, Status
+
+
+def merged(stored: Hand, new: Hand, *, is_copy: bool = False) -> Hand:
+    """A copy is a record that was exported, and so no fresh reading of its source."""
+    renews = not is_copy and _renews(stored, new)
+    best, other = (new, stored) if renews or _rank(new) > _rank(stored) else (stored, new)
+    if best.status is Status.PARTIAL:
+        return best
+    found = compare(best, other)
+    is_reread = best.source is other.source is not Source.SCREEN
+    is_doubted = other.status is Status.PARTIAL and other.source is Source.SCREEN
+    is_both_read = best.source is other.source is Source.SCREEN and not is_doubted
+    said = [] if is_reread or is_doubted else _disagreements(best, other, found)
+    if was_seen(other) and not (is_doubted and was_seen(best)):
+        best = replace(
+            best,
+            actions=best.actions if found.play_differs or found.missing else _timed(best, other),
+            ended=best.ended or other.ended,
+            recording=best.recording or other.recording,
+        )
+    return replace(
+        _with_seats_filled(best, other, found),
+        id=stored.id if stored.status is Status.VERIFIED else best.id,
+        hand_id=best.hand_id or (other.hand_id if is_both_read else None),
+        tags=best.tags or (other.tags if is_reread else ()),
+        table=best.table or other.table,
+        time=best.time or other.time,
+        currency=other.currency if best.currency == UNKNOWN else best.currency,
+        disagreements=tuple(dict.fromkeys((*best.disagreements, *other.disagreements, *said))),
+    )
+
+
+def _renews(stored: Hand, new: Hand) -> bool:
+    """Whether the same source was read again, perhaps by a Railbird that reads it better."""
+    if stored.source is not new.source:
+        return False
+    if new.source is Source.SCREEN:
+        if _rank(new) != _rank(stored) or not is_read_again(stored, new):
+            return False
+        return any(_differences(stored, new, compare(stored, new)))
+    if len(new.seats) != len(stored.seats):
+        return len(new.seats) > len(stored.seats)
+    return _rank(new) == _rank(stored) and new.hero == stored.hero
+
+
+def _rank(hand: Hand) -> tuple[int, ...]:
+    is_history = hand.source is not Source.SCREEN
+    if hand.status is Status.VERIFIED:
+        knows_money = hand.currency != UNKNOWN
+        return True, is_history, not hand.corrections, len(hand.seats), knows_money
+    facts = sum(fact is not None for s in hand.seats for fact in (s.name, s.stack, s.cards))
+    # The same doubt, read again, must not undo what a person has done about it so far.
+    return False, bool(hand.corrections), len(hand.actions), facts - len(hand.unsure_names)
+
+
+def _timed(best: Hand, other: Hand) -> tuple[Action, ...]:
+    waits = (action.seconds for action in decisions(other))
+    timed = []
+    for action in best.actions:
+        seconds = None if action.kind in POSTS else next(waits, None)
+        timed.append(replace(action, seconds=seconds) if action.seconds is None else action)
+    return tuple(timed)
+
+
+def _with_seats_filled(best: Hand, other: Hand, found: Comparison) -> Hand:
+    seats, unsure, hero = {seat.seat: seat for seat in best.seats}, {*best.unsure_names}, best.hero
+    dealt = {card for board in (best.board, *best.other_boards) for card in board}
+    dealt.update(card for seat in best.seats for card in seat.cards or ())
+    is_proved = other.status is Status.VERIFIED and not (other.corrections or found.cards_unlike)
+    for own, theirs in found.pairs:
+        name, is_sure = own.name, theirs.seat not in other.unsure_names
+        if theirs.name and theirs.name not in {s.name for s in best.seats if s is not own}:
+            if own.seat in unsure and is_sure:
+                name = theirs.name
+                unsure.remove(own.seat)
+            elif is_sure:
+                name = fuller(name, theirs.name)
+        adds_cards = is_proved and dealt.isdisjoint(theirs.cards or ())
+        cards = own.cards or (theirs.cards if adds_cards else None)
+        seats[own.seat] = replace(own, name=name, cards=cards)
+        if hero is None and theirs.seat == other.hero:
+            hero = own.seat
+    return replace(best, seats=tuple(seats.values()), unsure_names=tuple(sorted(unsure)), hero=hero)
+
+
+def _disagreements(best: Hand, other: Hand, found: Comparison) -> list[str]:
+    if other.source is not Source.SCREEN:
+        witness = "Another history" if best.source is not Source.SCREEN else "An unproved history"
+    elif other.corrections:
+        witness = "The corrected reading"
+    else:
+        witness = "Another reading" if best.source is Source.SCREEN else "The screen"
+    return [f"{witness} {difference}." for difference in _differences(best, other, found)]
+
+
+def _differences(best: Hand, other: Hand, found: Comparison) -> Iterator[str]:
+    """What the other record says, each as the rest of a sentence."""
+    if other.status is Status.VERIFIED:
+        paired = {own.seat for own, _ in found.pairs}
+        yield from (f"left out {_who(seat)}" for seat in best.seats if seat.seat not in paired)
+    paired = {theirs.seat for _, theirs in found.pairs}
+    yield from (f"also dealt in {_who(seat)}" for seat in other.seats if seat.seat not in paired)
+    for own, theirs in found.names:
+        yield f"gave the name {theirs.name}, not {own.name}"
+    for own, theirs in found.stacks:
+        yield f"gave {_who(own)} a stack of {theirs.stack}, not {own.stack}"
+    for own, theirs in found.pairs:
+        if own.cards and theirs.cards and set(own.cards) != set(theirs.cards):
+            yield f"gave {_who(own)} {' '.join(theirs.cards)}, not {' '.join(own.cards)}"
+        if None not in (own.net, theirs.net) and own.net != theirs.net:
+            yield f"gave {_who(own)} a net of {theirs.net}, not {own.net}"
+    if any(a != b for a, b in zip(best.board, other.board, strict=False)):
+        yield f"gave the board {' '.join(other.board)}, not {' '.join(best.board)}"
+    if found.play_differs:
+        yield "gave other actions"
+    if None not in (best.rake, other.rake) and best.rake != other.rake:
+        yield f"gave a rake of {other.rake}, not {best.rake}"
+
+
+def _who(seat: Seat) -> str:
+    return seat.name or f"seat {seat.seat}"

@@ -1,0 +1,118 @@
+"""What a hand history says happened, before the rules have been asked. Amounts are in units."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec import Struct
+
+from pipeline.poker.betting import BLINDS, Kind, Street
+from pipeline.poker.records import UNKNOWN, Source, Tournament
+from pipeline.poker.rules import Limit
+
+_MOST_POSTS = 50
+_MOST_PROBLEMS = 10
+
+
+class DoubtError(Exception):
+    """The account contradicts itself or the rules. The message is a sentence for people."""
+
+
+class Step(Struct, frozen=True, gc=False):
+    """One decision. Any bet may be called a raise, and the other way round."""
+
+    street: Street
+    seat: int
+    kind: Kind
+    chips: int | None = None
+    """What it adds. A call with none stated is a check or a call, whichever is due."""
+    total: int | None = None
+    """For the street; stated instead of `chips`."""
+    all_in: bool = False
+    """Histories often leave this out, so only True is a claim."""
+
+
+class ParsedHand(Struct, kw_only=True):
+    source: Source
+    site: str = UNKNOWN
+    table: str = ""
+    hand_id: str | None = None
+    time: datetime | None = None
+    currency: str = UNKNOWN
+    limit: Limit = Limit.NO_LIMIT
+    cap: int | None = None
+    tournament: Tournament | None = None
+    max_seats: int | None = None
+    hero: int | None = None
+    button: int | None = None
+    small_blind: int | None = None
+    big_blind: int | None = None
+    short_blind_lowers_price: bool = False
+    """The house rule to try first."""
+
+    names: dict[int, str | None] = {}
+    stacks: dict[int, int | None] = {}
+    """Of those who were dealt in, by seat."""
+    holes: dict[int, tuple[str, ...]] = {}
+    mucked: set[int] = set()
+    posts: list[tuple[int, Kind, int]] = []
+    steps: list[Step] = []
+    boards: list[tuple[str, ...]] = []
+
+    collected: dict[int, int] | None = None
+    final_stacks: dict[int, int] | None = None
+    """With neither these nor `collected`, the rules alone say who won."""
+    payments: list[tuple[int, int]] = []
+    """Seats and their shares, pot by pot: the main pot first, and the first board's pots first."""
+    pots_after_rake: list[int] = []
+    """In the same order, where they are stated."""
+    nets: dict[int, int] = {}
+    returned: dict[int, int] = {}
+    total_pot: int | None = None
+    rake: int | None = None
+    cash_outs: dict[int, tuple[int, int]] = {}
+    """What was paid, and the fee."""
+
+    problems: list[str] = []
+    repairs: list[str] = []
+
+    def who(self, seat: int) -> str:
+        return self.names.get(seat) or f"seat {seat}"
+
+    def doubt(self, problem: str) -> None:
+        """For a problem that every line of a file might have."""
+        if len(self.problems) < _MOST_PROBLEMS:
+            self.problems.append(problem)
+
+    def post(self, seat: int, kind: Kind, chips: int) -> None:
+        """Histories call a blind by its size, whoever posts it; the order tells them apart."""
+        if len(self.posts) >= _MOST_POSTS:
+            self.problems.append(f"There are more than {_MOST_POSTS} posts.")
+            return
+        if kind in BLINDS:
+            earlier = {post[1] for post in self.posts}
+            if kind is Kind.POST_SB and earlier & BLINDS:
+                kind = Kind.POST_DEAD
+            elif kind is Kind.POST_BB and kind in earlier:
+                kind = Kind.POST_STRADDLE if chips > (self.big_blind or 0) else Kind.POST_EXTRA
+        self.posts.append((seat, kind, chips))
+
+    def state_pots(self, pots: Sequence[Sequence[tuple[int, int]]]) -> None:
+        """From all the shares of each pot, those lost by cashing out among them."""
+        self.payments = [share for pot in pots for share in pot]
+        self.pots_after_rake = [sum(chips for _, chips in pot) for pot in pots]
+
+    def cash_out(self, seat: int, paid: int, fee: int) -> None:
+        """A history may list one for each pot."""
+        earlier = self.cash_outs.get(seat, (0, 0))
+        self.cash_outs[seat] = earlier[0] + paid, earlier[1] + fee
+
+    def reveal(self, seat: int, cards: Sequence[str]) -> None:
+        """Note a player's cards. One card alone says too little to keep."""
+        if len(cards) > 2:
+            self.problems.append(f"{self.who(seat)} holds {len(cards)} cards.")
+            return
+        known = self.holes.setdefault(seat, tuple(cards)) if len(cards) == 2 else None
+        if known and not set(known).issuperset(cards):
+            self.problems.append(
+                f"{self.who(seat)} holds both {' '.join(known)} and {' '.join(cards)}."
+            )

@@ -1,0 +1,1 @@
+"""Who was dealt in, with what, and what they posted."""

@@ -1,0 +1,1 @@
+"""What a hand's field events show."""

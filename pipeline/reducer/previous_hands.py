@@ -1,0 +1,74 @@
+"""What a table's earlier hands tell about its next one."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pipeline.poker.records import Hand
+from pipeline.reducer.deal import blinds
+from pipeline.reducer.deal.blinds import Level, level_of
+from pipeline.reducer.observe.names import is_same_player
+from pipeline.reducer.observe.stakes import Blinds
+from pipeline.reducer.prove import rake
+from pipeline.reducer.search.node import Position
+from pipeline.reducer.segment.number import is_next
+
+
+class Past(Struct, frozen=True):
+    levels: tuple[Level, ...] = ()
+    number: str | None = None
+    stacks: tuple[tuple[int, int], ...] = ()
+    """(seat, chips) at the end of the last verified hand, which had that number."""
+    names: tuple[tuple[int, str | None], ...] = ()
+    blinds: Blinds | None = None
+    keeps_players: bool = False
+    counts_hands: bool = False
+    """Whether the client numbers this table's hands one by one."""
+    rakes: tuple[rake.Raked, ...] = ()
+    shows_rake: bool = False
+    """Whether the pot has been seen with the rake taken out."""
+    doubted_stacks: tuple[tuple[int, Decimal], ...] = ()
+    """Readings that a partial hand could not explain."""
+
+    def after(self, hand: Hand, end: Position, stacks: Mapping[int, int]) -> "Past":
+        """A verified hand, which ended with these stacks."""
+        opening, rules = end.opening, end.betting.game.rules
+        level = None if rules.cash else level_of(hand.hand_id, opening.small_blind or 0)
+        began = {(p.seat, p.stack + p.spent + p.dead) for p in end.betting.players}
+        follows = is_next(self.number, hand.hand_id) and began == set(self.stacks)
+        return replace(
+            self,
+            levels=tuple(blinds.remember(self.levels, level)) if level else (),
+            number=hand.hand_id,
+            stacks=tuple(pair for pair in stacks.items() if pair[1]),
+            names=tuple((seat.seat, seat.name) for seat in hand.seats),
+            blinds=Blinds(opening.small_blind, opening.big_blind),
+            keeps_players=len(self.stayers(hand)) > 1,
+            counts_hands=follows or (self.counts_hands and len(self.stayers(hand)) > 1),
+            doubted_stacks=(),
+        )
+
+    def with_rake(self, raked: rake.Raked, was_shown: bool) -> "Past":
+        if not raked.rake:
+            return self
+        rakes = rake.remember(self.rakes, raked)
+        return replace(self, rakes=rakes, shows_rake=self.shows_rake or was_shown)
+
+    def doubting(self, stacks: Mapping[int, Decimal]) -> "Past":
+        return replace(self, doubted_stacks=tuple({**dict(self.doubted_stacks), **stacks}.items()))
+
+    def stayers(self, hand: Hand) -> set[int]:
+        """The seats of a hand whose players were in the last verified one."""
+        names = dict(self.names)
+        return {s.seat for s in hand.seats if s.name and is_same_player(names.get(s.seat), s.name)}
+
+    def usual_seats(self, hand: Hand) -> set[int]:
+        """Those that a fast-fold table fills for every hand. It keeps one player only."""
+        names = dict(self.names)
+        stayers = [s for s in hand.seats if s.name and s.name in names.values()]
+        return set(names) if len(stayers) == 1 and not self.keeps_players else set()
+
+    def stacks_for(self, number: str | None) -> dict[int, int] | None:
+        return dict(self.stacks) if is_next(self.number, number) else None

@@ -1,0 +1,1 @@
+"""Decides whether a hand is verified."""

@@ -1,0 +1,1 @@
+"""Finds the legal sequences of actions that fit the screen."""

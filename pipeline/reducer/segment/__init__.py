@@ -1,0 +1,1 @@
+"""Where one hand ends and the next begins."""

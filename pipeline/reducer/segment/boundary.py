@@ -1,0 +1,117 @@
+"""Tells when the screen has moved on to another hand.
+
+No single sign is trusted, since any one field can be misread or late. The signs are measured
+against what the current hand has shown steadily.
+"""
+
+import msgspec
+from msgspec import Struct
+
+from pipeline.reducer.observe.timeline import Moment, Screen, has_lasted
+from pipeline.reducer.observe.view import (
+    BACK,
+    BOARD,
+    WINNER,
+    is_face,
+    is_holding,
+    is_zero,
+    number_of,
+)
+
+_SIGNS_IF_STEADY = 2
+_SIGNS_AT_ONCE = 4
+
+
+class Boundary(Struct):
+    previous_number: str | None = None
+    """The number that the hand before left on the screen. It can linger into this one."""
+    begun: bool = False
+    number: str | None = None
+    markers: dict[str, str] = msgspec.field(default_factory=dict)
+    had_flop: bool = False
+    had_pot: bool = False
+    dealt: set[int] = msgspec.field(default_factory=set)
+    gone: set[int] = msgspec.field(default_factory=set)
+    unsteady: dict[str, Moment] = msgspec.field(default_factory=dict)
+    """The fields that changed lately, and when."""
+    number_changed: Moment | None = None
+    signs_began: Moment | None = None
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the latest frames may yet turn out to be the next hand's."""
+        return bool(self.number_changed or self.signs_began)
+
+    def next_hand(self, before: Screen, screen: Screen, now: Moment) -> Moment | None:
+        """Take one frame into account. If another hand has begun, return when."""
+        renumbered = self.number_changed and has_lasted(self.number_changed, now)
+        if renumbered or (self.signs_began and has_lasted(self.signs_began, now)):
+            return self._earliest()
+        if self.begun and _has_jumped(before, screen):
+            return now
+        self.begun = True
+        self._learn(before, now)
+        self.unsteady |= {f: now for f, value in screen.items() if before.get(f) != value}
+        self.unsteady = {field: since for field, since in self.unsteady.items() if field in screen}
+
+        number = number_of(screen)
+        is_other = self.number is not None and number not in (None, self.number)
+        signs = is_other + self._signs(screen)
+        self.number_changed = (self.number_changed or now) if is_other else None
+        self.signs_began = (self.signs_began or now) if signs >= _SIGNS_IF_STEADY else None
+        return self._earliest() if signs >= _SIGNS_AT_ONCE else None
+
+    def await_deal(self, screen: Screen) -> None:
+        """Nothing that happens before the deal is a sign of a later hand."""
+        self.markers = {v: field for field, v in screen.items() if v and field.endswith(".marker")}
+        self.dealt, self.gone = set(), set()
+        self.had_flop = self.had_pot = False
+
+    def _earliest(self) -> Moment:
+        return min(moment for moment in (self.number_changed, self.signs_began) if moment)
+
+    def _learn(self, screen: Screen, now: Moment) -> None:
+        ripe = [field for field, since in self.unsteady.items() if has_lasted(since, now)]
+        for field in ripe:
+            del self.unsteady[field]
+        for field in ripe:
+            seat, _, name = field.rpartition(".")
+            value = screen.get(field)
+            if name == "marker" and value:
+                self.markers.setdefault(value, field)
+            elif name == "card1" and value == BACK:
+                self.dealt.add(int(seat))
+            elif name == "card1" and value == "" and int(seat) in self.dealt:
+                self.gone.add(int(seat))
+            self.had_flop |= field == BOARD[0] and is_face(value)
+            self.had_pot |= (
+                value == WINNER
+                if name == "label"
+                else (field == "pot" and bool(value) and not is_zero(value))
+            )
+        settled = "game" not in self.unsteady and "hand" not in self.unsteady
+        if self.number is None and settled and number_of(screen) != self.previous_number:
+            self.number = number_of(screen)
+
+    def _signs(self, screen: Screen) -> int:
+        moved = sum(
+            self.markers.get(value, field) != field
+            for field, value in screen.items()
+            if value and field.endswith(".marker")
+        )
+        betting = bool(screen.get("bets")) and not is_zero(screen.get("bets"))
+        return (
+            min(moved, 2)
+            + (self.had_flop and all(screen.get(field) == "" for field in BOARD[:3]))
+            + (self.had_pot and betting and is_zero(screen.get("pot")))
+            + any(is_holding(screen, seat) for seat in self.gone)
+        )
+
+
+def _has_jumped(before: Screen, screen: Screen) -> bool:
+    """Whether number and markers all changed in one frame, as when hands pass very fast."""
+    old, new = number_of(before), number_of(screen)
+    if old is None or new in (None, old):
+        return False
+    markers = [{before.get(field), screen[field]} for field in screen if field.endswith(".marker")]
+    return sum(len(values - {None}) == 2 for values in markers) >= 2

@@ -1,0 +1,57 @@
+"""Tells hands apart by the bare table between them, which needs no number and no moving button."""
+
+from msgspec import Struct
+
+from glyphs.values.amounts import Amount
+from pipeline.reducer.observe.names import is_same_player
+from pipeline.reducer.observe.timeline import STEADY_MS, Screen, seats_of
+from pipeline.reducer.observe.view import WINNER, with_cards
+from pipeline.reducer.segment.window import is_bare
+
+
+class Pause(Struct):
+    was_dealt: bool = False
+    since_ms: int | None = None
+    """When the table became bare, after the deal."""
+
+    def has_lasted(self, now_ms: int, lag_ms: int = 0) -> bool:
+        return self.since_ms is not None and now_ms - self.since_ms >= STEADY_MS + lag_ms
+
+    def is_over(self, before: Screen, screen: Screen, now_ms: int, lag_ms: int) -> bool:
+        """Take one frame into account, and tell whether the next hand begins with it."""
+        if not screen:
+            return False
+        if not self.was_dealt:
+            holders = len(with_cards(screen))
+            # After a gap, the winner may be the only one left with cards.
+            is_won = holders > 0 and _names_winner(screen) and not _names_winner(before)
+            self.was_dealt = is_won or holders > 1 >= len(with_cards(before))
+            return False
+        bare = is_bare(screen)
+        if (bare or self.since_ms is not None) and _stirs(before, screen):
+            return True
+        if not bare and self.has_lasted(now_ms, lag_ms):
+            return True
+        self.since_ms = (self.since_ms or now_ms) if bare else None
+        return False
+
+
+def _names_winner(screen: Screen) -> bool:
+    return any(value == WINNER and field.endswith(".label") for field, value in screen.items())
+
+
+def _stirs(before: Screen, screen: Screen) -> bool:
+    """Whether the button moves, somebody pays, or other players take the seats."""
+    strangers = 0
+    for seat in seats_of(screen):
+        marker, stack, name = (
+            (before.get(f"{seat}.{field}"), screen.get(f"{seat}.{field}"))
+            for field in ("marker", "stack", "name")
+        )
+        if marker[0] == "" and marker[1]:
+            return True
+        if stack[0] and stack[1] and stack[0] != stack[1]:
+            if Amount.of(stack[1]).value < Amount.of(stack[0]).value:
+                return True
+            strangers += all(name) and not is_same_player(*name)
+    return strangers > 1

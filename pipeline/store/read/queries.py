@@ -1,0 +1,175 @@
+"""Finding hands, and the seats and totals that a filter selects."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Double,
+    Select,
+    Table,
+    cast,
+    exists,
+    func,
+    null,
+    select,
+)
+
+from glyphs.errors import RailbirdError
+from pipeline.analytics.filter import Filter
+from pipeline.poker.records import Hand
+from pipeline.store import schema
+from pipeline.store.read import conditions, people
+from pipeline.store.rows import decode_hand
+from pipeline.store.text import is_called
+
+_hands, _seats, _names = schema.hands.c, schema.seats.c, schema.names.c
+_RECORDS = select(schema.records.c.record).select_from(schema.hands).join(schema.records)
+SORTS = ("newest", "oldest", "pot", "won", "lost")
+MOST_ROWS = 2**31 - 1
+_QUICKER_TO_SCAN = 50_000  # hands of one player: a page of them is then soon found among all
+_MOST_FOUND = 100
+
+
+def hands(
+    connection: Connection, which: Filter, sort: str, limit: int | None, offset: int = 0
+) -> Iterator[tuple[Hand, int | None]]:
+    """By `sort`, which is one of SORTS. Each comes with the seat that was asked about, if any."""
+    wanted = list(_of_hands(connection, which))
+    order: list[Any] = [_hands.time_ms.desc().nulls_last(), _hands.key.desc()]
+    if sort == "oldest":
+        order = [_hands.time_ms.nulls_first(), _hands.key]
+    elif sort != "newest":
+        order.insert(0, _size(connection, which, sort, wanted).desc().nulls_last())
+    records = _RECORDS.add_columns(_seat_asked_about(connection, which, sort))
+    if limit is None:
+        query = paged(records.where(*wanted).order_by(*order), limit, offset)
+    else:  # sorting keys spares reading the records that are not on the page
+        page = paged(select(_hands.key).where(*wanted).order_by(*order), limit, offset)
+        query = records.where(_hands.key.in_(page.correlate(None))).order_by(*order)
+    rows: Any = connection.execute(query.execution_options(yield_per=500))
+    return ((decode_hand(record), seat) for record, seat in rows)
+
+
+def paged(query: Select[Any], limit: int | None, offset: int) -> Select[Any]:
+    if min(limit or 0, offset) < 0:
+        raise RailbirdError("a limit or an offset cannot be negative")
+    return query.limit(limit and min(limit, MOST_ROWS)).offset(min(offset, MOST_ROWS) or None)
+
+
+def count_hands(connection: Connection, which: Filter) -> int:
+    query = select(func.count()).select_from(schema.hands).where(*_of_hands(connection, which))
+    return int(connection.execute(query).scalar_one())
+
+
+def find(connection: Connection, reference: str) -> list[Hand]:
+    """By the client's number, or else by the first characters of Railbird's id."""
+    reference = reference.strip().removeprefix("#")
+    if not reference or not reference.isprintable():
+        return []
+    by_id = _hands.id.between(reference, reference.ljust(16, "f")) & _hands.id.startswith(
+        reference, autoescape=True
+    )
+    for match in (_hands.hand_id == reference, by_id):
+        query = _RECORDS.where(match).order_by(_hands.key).limit(_MOST_FOUND)
+        if found := connection.scalars(query).all():
+            return [decode_hand(record) for record in found]
+    return []
+
+
+def fits_totals(which: Filter) -> bool:
+    """Whether the running totals can tell the selected seats from the others."""
+    finer = [
+        *conditions.of_time(which, _seats.time_ms),
+        *conditions.of_hands(which),
+        *conditions.of_play(which),
+    ]
+    return not finer and which.status in (None, "verified")
+
+
+def selected(
+    connection: Connection, which: Filter, source: Table, *columns: ColumnElement[Any]
+) -> Select[Any]:
+    """From the seats or the totals, joined to their names and games."""
+    query = (
+        select(*columns)
+        .select_from(source)
+        .join(schema.names, _names.key == source.c.name)
+        .join(schema.games, schema.games.c.key == source.c.game)
+        .where(*conditions.of_games(which), *conditions.of_position(which, source))
+    )
+    if which.player is not None:
+        query = query.where(source.c.name.in_(name_keys(connection, which)))
+    if which.site is not None:
+        query = query.where(is_called(_names.site, which.site))
+    if source is schema.totals:
+        return query
+    if of_hands := list(conditions.of_hands(which)):
+        query = query.where(exists().where(_hands.key == _seats.hand, *of_hands))
+    return query.where(
+        *conditions.of_status(which.status or "verified", _seats.verified),
+        *conditions.of_time(which, _seats.time_ms),
+        *conditions.of_play(which),
+    )
+
+
+def name_keys(connection: Connection, which: Filter) -> list[int]:
+    assert which.player is not None
+    player = people.find(connection, which.player, which.site)
+    return [known.key for known in people.names_of(connection, player.person)]
+
+
+def _size(
+    connection: Connection, which: Filter, sort: str, wanted: list[ColumnElement[bool]]
+) -> ColumnElement[Any]:
+    """A hand's pot, win or loss: in big blinds if the wanted hands have several currencies."""
+    size: ColumnElement[Any] = _hands.pot
+    if sort != "pot":
+        size = _of_own_seats(connection, which, func.max(_result(sort))).scalar_subquery()
+    games = schema.games.alias().c
+    played = games.key.in_(select(_hands.game).where(*wanted))
+    if connection.scalar(select(func.count(games.currency.distinct())).where(played)) == 1:
+        return size
+    return cast(size, Double) / func.nullif(_hands.big_blind, 0)
+
+
+def _of_hands(connection: Connection, which: Filter) -> conditions.Conditions:
+    yield from conditions.of_status(which.status or "any", _hands.verified)
+    yield from conditions.of_time(which, _hands.time_ms)
+    yield from conditions.of_hands(which)
+    if which.site is not None:
+        yield is_called(_hands.site, which.site)
+    if of_games := list(conditions.of_games(which)):
+        yield _hands.game.in_(select(schema.games.c.key).where(*of_games))
+    of_seat = [*conditions.of_position(which, schema.seats), *conditions.of_play(which)]
+    if which.player is not None:
+        keys = name_keys(connection, which)
+        dealt = select(func.sum(schema.totals.c.hands)).where(schema.totals.c.name.in_(keys))
+        if (connection.scalar(dealt) or 0) < _QUICKER_TO_SCAN:
+            yield _hands.key.in_(select(_seats.hand).where(_seats.name.in_(keys), *of_seat))
+            return
+    if of_seat or which.player is not None:
+        yield _of_own_seats(connection, which, _seats.seat).exists()
+
+
+def _of_own_seats(connection: Connection, which: Filter, column: ColumnElement[Any]) -> Select[Any]:
+    """Over the seats of the outer query's hand that the filter is about, and that pass it."""
+    query = select(column).where(_seats.hand == _hands.key).correlate(schema.hands)
+    if which.player is not None:
+        query = query.where(_seats.name.in_(name_keys(connection, which)))
+    elif conditions.whose_seat(which) is None:
+        query = query.where(_seats.seat == func.coalesce(_hands.hero, _seats.seat))
+    return query.where(*conditions.of_position(which, schema.seats), *conditions.of_play(which))
+
+
+def _seat_asked_about(connection: Connection, which: Filter, sort: str) -> ColumnElement[Any]:
+    """Of several that pass, the one that won most or, in that order of hands, lost most."""
+    if not (which.is_about_a_seat or sort in ("won", "lost")):
+        return null()
+    seats = _of_own_seats(connection, which, _seats.seat)
+    return seats.order_by(_result(sort).desc().nulls_last(), _seats.seat).limit(1).scalar_subquery()
+
+
+def _result(sort: str) -> ColumnElement[Any]:
+    return -_seats.net if sort == "lost" else _seats.net

@@ -1,0 +1,255 @@
+"""Players' statistics, from the running totals where they serve and from the seats otherwise."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import groupby
+from operator import add, itemgetter
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Double,
+    Integer,
+    Select,
+    Table,
+    case,
+    cast,
+    func,
+    literal_column,
+    select,
+)
+
+from pipeline.analytics.filter import By, Filter
+from pipeline.analytics.results import Factor, PlayerStats, Statistic, Timing, Winnings, margin
+from pipeline.local_time import DAY_MS, offsets
+from pipeline.poker.betting import Kind
+from pipeline.poker.money import amount
+from pipeline.poker.positions import Position
+from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN
+from pipeline.poker.rules import Limit
+from pipeline.store import schema
+from pipeline.store.database import in_parts, next_key
+from pipeline.store.packing import HALF, LOW_HALF, PLACES
+from pipeline.store.read import queries
+from pipeline.store.text import folded, storable
+from pipeline.store.write import totals
+
+_names, _games, _seats = schema.names.c, schema.games.c, schema.seats.c
+SORTS = ("hands", "name", "bb_per_100", "af", *PLACES)
+_NOT_MONEY = {UNKNOWN: 1, CHIPS: 2, PLAY_MONEY: 3}  # in the order in which they follow money
+_SAMPLED_NAMES = 1000
+_EPOCH_DAY = date(1970, 1, 1).toordinal()
+_PLAIN = len(schema.WHOLE_COUNTERS + schema.REAL_COUNTERS)
+
+_Sums = Sequence[Any]
+"""In the order of `schema.COUNTERS`."""
+
+
+def players(
+    connection: Connection,
+    which: Filter,
+    limit: int | None,
+    min_hands: int = 1,
+    offset: int = 0,
+    sort: str = "hands",
+    ascending: bool = False,
+    search: str = "",
+    by_currency: bool = False,
+) -> Iterator[PlayerStats]:
+    """By `sort`, which is one of SORTS; those for whom it is unknown come last."""
+    source = schema.totals if queries.fits_totals(which) else schema.seats
+    query = _ranking(connection, which, source, sort, ascending, min_hands, search)
+    ranked = connection.scalars(queries.paged(query, limit, offset)).all()
+    for part in in_parts(ranked):
+        chosen = source.c.name.in_(select(_names.key).where(_names.person.in_(part)))
+        keys = queries.selected(connection, which, source, _names.person, _games.currency)
+        sums: dict[int, dict[str, _Sums]] = defaultdict(dict)
+        row: Any
+        for row in connection.execute(_summed(keys.where(chosen), source)):
+            sums[row[0]][row[1]] = row[2:]
+        main = select(_names.key, _names.name, _names.site).where(_names.key.in_(part))
+        named = {key: (name, site) for key, name, site in connection.execute(main)}
+        for key in filter(sums.__contains__, part):
+            apart = [{currency: own} for currency, own in sorted(sums[key].items())]
+            yield from (
+                _stats(*named[key], None, s) for s in (apart if by_currency else [sums[key]])
+            )
+
+
+def field(connection: Connection, which: Filter, without: Sequence[int]) -> PlayerStats:
+    """The other players pooled: all of them, or an even sample where there are thousands."""
+    every = max(1, next_key(connection, schema.names) // _SAMPLED_NAMES)
+    sample = select(_names.key).where(_names.key % every == 0, _names.key.not_in(without))
+    source = schema.totals if queries.fits_totals(which) else schema.seats
+    keys = queries.selected(connection, which, source, _games.currency)
+    rows = connection.execute(
+        _summed(keys.where(source.c.name.in_(sample.correlate(None))), source)
+    )
+    return _stats("the field", "all sites", None, {row[0]: row[1:] for row in rows})
+
+
+def breakdown(
+    connection: Connection, which: Filter, name: str, site: str, by: By | None
+) -> list[PlayerStats]:
+    """All that the filter selects, pooled under one name: whole, or in groups."""
+    dated = by in (By.DAY, By.MONTH)
+    source = schema.totals if queries.fits_totals(which) and not dated else schema.seats
+    columns: list[ColumnElement[Any]] = []
+    if by is By.STAKES:
+        columns = [_games.tournament, _games.big_blind, _games.small_blind, _games.betting]
+    elif dated:
+        columns = [_day(connection, which).label("day")]
+    elif by:
+        columns = [source.c.position if by is By.POSITION else _games.players]
+    keys = queries.selected(connection, which, source, _games.currency, *columns)
+    rows = [
+        (_group(by, row[0], *row[1 : len(columns) + 1]), row[0], row[len(columns) + 1 :])
+        for row in connection.execute(_summed(keys, source))
+    ]
+    found = []
+    for (_, label), members in groupby(sorted(rows, key=itemgetter(0)), itemgetter(0)):
+        sums: dict[str, _Sums] = {}
+        for _, currency, counts in members:
+            sums[currency] = list(map(add, sums[currency], counts)) if currency in sums else counts
+        found.append(_stats(name, site, label, sums))
+    return found or ([] if by else [_stats(name, site, None, {})])
+
+
+def timing(connection: Connection, which: Filter) -> list[Timing]:
+    timings = schema.timings.c
+    sums = func.count(), func.sum(timings.seconds), func.sum(timings.seconds * timings.seconds)
+    query = select(timings.kind, *sums).group_by(timings.kind)
+    if which.player is not None:
+        query = query.where(timings.name.in_(queries.name_keys(connection, which)))
+    if not queries.fits_totals(which) or replace(which, player=None) != Filter():
+        seats = queries.selected(connection, which, schema.seats, _seats.hand)
+        query = query.where(
+            seats.where(_seats.hand == timings.hand, _seats.seat == timings.seat).exists()
+        )
+    found = {
+        kind: Timing(Kind(kind), count, total / count, margin(count, total, squares))
+        for kind, count, total, squares in connection.execute(query)
+    }
+    return [found[kind] for kind in Kind if kind in found]
+
+
+def _day(connection: Connection, which: Filter) -> ColumnElement[int]:
+    """The ordinal of a seat's date in the filter's zone, which SQLite cannot look up itself."""
+    since_year_one = _seats.time_ms + _EPOCH_DAY * DAY_MS  # SQL rounds a negative quotient up
+    played = queries.selected(connection, which, schema.seats, since_year_one // DAY_MS)
+    days = connection.scalars(played.where(_seats.time_ms.is_not(None)).distinct())
+    changes = list(offsets((int(day) - _EPOCH_DAY for day in days), which.zone))
+    ahead = [(_seats.time_ms >= start, offset) for start, offset in reversed(changes)]
+    return (since_year_one + (case(*ahead) if ahead else 0)) // DAY_MS
+
+
+def _ranking(
+    connection: Connection,
+    which: Filter,
+    source: Table,
+    sort: str,
+    ascending: bool,
+    min_hands: int,
+    search: str,
+) -> Select[Any]:
+    """Players' keys in order. Summing by name first reads the totals as they lie, with no join."""
+    dealt = source.c.hands if source is schema.totals else literal_column("1", Integer)
+    top, bottom = _ratio(sort, source, dealt)
+    sums = [func.sum(part).label(f"sum{n}") for n, part in enumerate((dealt, top, bottom))]
+    by_name = select(source.c.name, *sums)
+    if which != Filter():
+        by_name = queries.selected(connection, which, source, source.c.name, *sums)
+    if search:
+        called, wanted = schema.names.alias().c, folded(storable(search))
+        found = select(called.person).where(called.folded.contains(wanted, autoescape=True))
+        by_name = by_name.where(
+            source.c.name.in_(select(_names.key).where(_names.person.in_(found)).correlate(None))
+        )
+    each = by_name.group_by(source.c.name).subquery()
+    hands, count, chances = (func.sum(column) for column in list(each.c)[1:])
+    measure: ColumnElement[Any] = cast(count, Double) / func.nullif(chances, 0)
+    if sort in ("hands", "name"):
+        measure = hands if sort == "hands" else func.min(_names.folded)
+    return (
+        select(_names.person)
+        .join(each, each.c.name == _names.key)
+        .group_by(_names.person)
+        .having(hands >= min(min_hands, queries.MOST_ROWS))
+        .order_by((measure.asc() if ascending else measure.desc()).nulls_last(), hands.desc())
+        .order_by(_names.person)
+    )
+
+
+def _ratio(
+    sort: str, source: Table, dealt: ColumnElement[int]
+) -> tuple[ColumnElement[Any], ColumnElement[Any]]:
+    """What is summed above and below the line."""
+    if sort == "bb_per_100":
+        return source.c.net_bb, dealt
+    if sort == "af":
+        return source.c.bets, source.c.calls
+    if sort not in PLACES:
+        return dealt, dealt
+    word, place = PLACES[sort]
+    pair, mask = (sort, LOW_HALF) if source is schema.totals else (f"({word} >> {place})", 1)
+    return literal_column(f"{pair} & {mask}"), literal_column(f"({pair} >> {HALF}) & {mask}")
+
+
+def _summed(keys: Select[Any], source: Table) -> Select[Any]:
+    if source is schema.seats:
+        return totals.summed(keys)
+    sums = [func.sum(source.c[name]) for name in schema.COUNTERS]
+    return keys.add_columns(*sums).group_by(*keys.selected_columns)
+
+
+def _group(by: By | None, currency: str, *values: Any) -> tuple[object, str | None]:
+    """What the group sorts by, and its label."""
+    if by is None:
+        return 0, None
+    if by is By.POSITION:
+        return list(Position).index(values[0]), values[0]
+    if by is By.TABLE_SIZE:
+        return values[0], str(values[0])
+    if by is By.STAKES:
+        tournament, big, small, betting = values
+        blinds = f"{amount(small) if small else '-'}/{amount(big)}" if big else UNKNOWN
+        stakes = "tournament" if tournament else f"{blinds} {currency}"
+        label = stakes if betting == Limit.NO_LIMIT else f"{stakes} {betting}"
+        return (tournament, currency, betting, big or 0, small or 0), label
+    if values[0] is None:
+        return "", UNKNOWN
+    day = date.fromordinal(int(values[0])).isoformat()
+    return (day, day) if by is By.DAY else (day[:7], day[:7])
+
+
+def _stats(name: str, site: str, group: str | None, sums: dict[str, _Sums]) -> PlayerStats:
+    rows = list(sums.values()) or [[0] * len(schema.COUNTERS)]
+    counts = list(map(int, rows[0] if len(rows) == 1 else map(sum, zip(*rows, strict=True))))
+    hands, *_, bets, calls, folds = counts[: len(schema.WHOLE_COUNTERS)]
+    stats = {
+        flag: Statistic(pair & LOW_HALF, pair >> HALF)
+        for flag, pair in zip(schema.FLAG_COUNTERS, counts[_PLAIN:], strict=True)
+    }
+    stats["af"], stats["afq"] = Factor(bets, calls), Statistic(bets, bets + calls + folds)
+    winnings = [_winnings(currency, row) for currency, row in sums.items() if row[1]]
+    winnings.sort(key=lambda won: (_NOT_MONEY.get(won.currency, 0), -won.hands, won.currency))
+    return PlayerStats(name, site, group, hands, stats, tuple(winnings))
+
+
+def _winnings(currency: str, sums: _Sums) -> Winnings:
+    _, hands, net, adjusted, showdown = map(int, sums[:5])
+    net_bb, squares = sums[_PLAIN - 2 : _PLAIN]
+    spread = margin(hands, net_bb, squares)
+    return Winnings(
+        currency,
+        hands,
+        amount(net),
+        amount(adjusted),
+        amount(showdown),
+        amount(net - showdown),
+        round(100 * net_bb / hands, 6),
+        spread and round(100 * spread, 6),
+    )

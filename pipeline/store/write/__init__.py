@@ -1,0 +1,1 @@
+"""Puts hands into the store."""

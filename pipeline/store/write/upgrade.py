@@ -1,0 +1,88 @@
+"""Brings the hands of an older store up to date, once its tables are. All in one transaction."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+from sqlalchemy import Connection, bindparam, select, update
+
+from pipeline.formats.mend import mended
+from pipeline.poker.dedupe.identity import stacks_key, was_seen
+from pipeline.poker.records import Hand, Source
+from pipeline.store import schema
+from pipeline.store.database import insert_rows
+from pipeline.store.rows import clues_of, decode_hand, derive
+from pipeline.store.write import evidence, totals, writer
+from pipeline.store.write.candidates import Candidates
+from pipeline.store.write.dedupe import twins_of
+from pipeline.store.write.placing import place
+
+_hands, _records, _seats = schema.hands.c, schema.records.c, schema.seats.c
+_AT_ONCE = 2000
+_CORRECTED = "A person corrected "
+
+
+def from_version_1(connection: Connection) -> None:
+    totals.catch_up(connection)
+    watched, has_histories = [], False
+    for hands in _pages(connection):
+        _index(connection, hands)
+        right = {key: _mended(hand) for key, hand in hands.items()}
+        stale = _unadjusted(connection, hands) | {k for k, h in right.items() if h != hands[k]}
+        writer.rewrite(connection, {key: derive(right[key]) for key in sorted(stale)})
+        watched += [key for key, hand in hands.items() if hand.source is Source.SCREEN]
+        has_histories |= any(hand.source is not Source.SCREEN for hand in hands.values())
+    corrected = list(connection.scalars(select(schema.corrected.c.hand)))
+    _merge_doubles(connection, watched if has_histories else corrected)
+    totals.catch_up(connection)
+
+
+def _pages(connection: Connection) -> Iterator[dict[int, Hand]]:
+    query, last = select(schema.records).order_by(_records.hand).limit(_AT_ONCE), 0
+    while rows := connection.execute(query.where(_records.hand > last)).all():
+        yield {key: decode_hand(record) for key, record in rows}
+        last = rows[-1].hand
+
+
+def _index(connection: Connection, hands: dict[int, Hand]) -> None:
+    keys = [{"hand": k, "hero": h.hero, "stacks_key": stacks_key(h)} for k, h in hands.items()]
+    connection.execute(update(schema.hands).where(_hands.key == bindparam("hand")), keys)
+    clues = [(key, clue) for key, h in hands.items() if was_seen(h) for clue in clues_of(h)]
+    insert_rows(connection, schema.clues, clues)
+
+
+def _unadjusted(connection: Connection, hands: dict[int, Hand]) -> set[int]:
+    """Version 1 left all-ins to the study."""
+    query = select(_seats.hand).where(_seats.net.is_not(None), _seats.adjusted.is_(None))
+    return set(connection.scalars(query.where(_seats.hand.between(min(hands), max(hands)))))
+
+
+def _mended(hand: Hand) -> Hand:
+    if corrections := tuple(note for note in hand.repairs if note.startswith(_CORRECTED)):
+        repairs = tuple(note for note in hand.repairs if note not in corrections)
+        hand = replace(hand, repairs=repairs, corrections=corrections)
+    return mended(hand)
+
+
+def _merge_doubles(connection: Connection, keys: list[int]) -> None:
+    """Version 1 stored a reading beside a better record of its hand if they differed at all."""
+    for start in range(0, len(keys), _AT_ONCE):
+        query = select(schema.records).where(_records.hand.in_(keys[start : start + _AT_ONCE]))
+        records = {row.hand: row.record for row in connection.execute(query)}
+        readings = {key: derive(decode_hand(record)) for key, record in records.items()}
+        readings = {key: reading for key, reading in readings.items() if not reading.trouble}
+        candidates, doubled = Candidates(connection, list(readings.values())), []
+        for key, reading in sorted(readings.items()):
+            others = {k: decode_hand(r) for k, r in candidates.of(reading).items() if k != key}
+            if twins_of(reading.hand, others):
+                doubled.append(key)
+        for key in doubled:
+            is_there = (_records.hand == key) & (_records.record == records[key])
+            if connection.scalar(select(_records.hand).where(is_there)) is None:
+                continue
+            kept = evidence.rows(connection, [key])
+            corrected = evidence.rows(connection, [key], only_corrected=True)
+            writer.remove(connection, [key])
+            plan, _ = place(connection, [readings[key]], {})
+            if not evidence.rows(connection, [plan.last_key]):
+                moved = {key: plan.last_key} if key != plan.last_key else {}
+                evidence.put_back(connection, kept if plan.are_new[0] else corrected, moved)

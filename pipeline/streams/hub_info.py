@@ -1,0 +1,54 @@
+"""What a hub tells everyone who shares its Redis."""
+
+import msgspec
+from msgspec import Struct
+
+from glyphs.errors import RailbirdError
+from pipeline.messages import OLDEST_VERSION, VERSION
+from pipeline.streams import keys
+from pipeline.streams.connection import Client, even_if_full
+
+LASTS_SECONDS = 5
+
+
+class HubInfo(Struct, frozen=True):
+    """Every release must be able to read it: add only fields that have a default."""
+
+    store_id: str = ""
+    store: str = ""
+    """Where the store is, without a password."""
+    release: str = ""
+    oldest_version: int = OLDEST_VERSION
+    version: int = VERSION
+    profiles: tuple[str, ...] = ()
+    """The references of the hub's own profiles."""
+    is_full: bool = False
+    """Asks agents to keep their frames until the workers have caught up."""
+
+    def objection(self, role: str) -> str | None:
+        """Why this process cannot serve this hub. Workers share state, so they must match it."""
+        oldest = self.oldest_version if role == "agent" else self.version
+        if oldest <= VERSION <= self.version:
+            return None
+        age, where = ("old", "here") if oldest > VERSION else ("new", "on the hub")
+        return (
+            f"this {role} is too {age} for the hub: its messages are version {VERSION}, and the "
+            f"hub (Railbird {self.release}) has version {self.version}. Upgrade Railbird {where}"
+        )
+
+
+def post(client: Client, notice: HubInfo) -> None:
+    even_if_full(client, ("SET", keys.HUB, msgspec.json.encode(notice), "EX", LASTS_SECONDS))
+
+
+def read_hub_info(client: Client) -> HubInfo | None:
+    return decode(client.get(keys.HUB))
+
+
+def decode(data: bytes | None) -> HubInfo | None:
+    try:
+        return msgspec.json.decode(data, type=HubInfo) if data else None
+    except msgspec.DecodeError as error:
+        raise RailbirdError(
+            f"the key `{keys.HUB}` in Redis is not Railbird's: give Railbird a database of its own"
+        ) from error

@@ -1,0 +1,110 @@
+"""Commands about hands: `hands`, `hand` and `explain`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from glyphs.errors import RailbirdError
+from pipeline.analytics.filter import Filter
+from pipeline.formats.text import printable
+from railbird.cli.common import (
+    Json,
+    Limit,
+    begin,
+    nothing_found,
+    open_store,
+    page_size,
+    plural,
+    print_json,
+    print_json_lines,
+)
+from railbird.cli.filters import filtered
+from railbird.cli.options import HandReference
+
+Sort = Annotated[
+    str,
+    typer.Option(
+        metavar="S", help="newest or oldest; or, biggest first, pot, or what was won or lost."
+    ),
+]
+
+
+@filtered()
+def hands(which: Filter, sort: Sort = "newest", limit: Limit = None, as_json: Json = False) -> None:
+    """List hands, newest or biggest first.
+
+    Example: railbird hands --player McFly --did 3bet --sort lost
+    """
+    limit = page_size(limit, as_json)
+    with open_store() as store:
+        found = store.hands_with_seats(which, sort=sort, limit=limit)
+        if as_json:
+            print_json_lines(hand for hand, _ in found)
+        elif listed := list(found):
+            from railbird.cli.output import reports
+
+            reports.print_hands(listed, which)
+            if sort.lower() not in ("newest", "oldest") and which.currency is None:
+                print(
+                    "Where currencies mix, sizes are compared in big blinds; --currency picks one."
+                )
+            total = store.count_hands(which) if len(listed) == limit else len(listed)
+            rest = f"; these are the first {limit}" if total > len(listed) else ""
+            first = listed[0][0].id[:8]
+            print(f"{plural(total, 'hand')}{rest}. To see one: railbird hand {first}")
+        else:
+            nothing_found("hand", which != Filter())
+
+
+def hand(reference: HandReference, as_json: Json = False) -> None:
+    """Show one hand, action by action.
+
+    Example: railbird hand 5f03bf81
+    """
+    from pipeline.formats.transcript import transcript
+    from pipeline.poker.records import Source
+
+    with open_store() as store:
+        found = store.hand(reference)
+        strengths = store.strengths(found)
+    if as_json:
+        print_json(found)
+        return
+    print(transcript(found), end="", flush=True)
+    if found.source is Source.SCREEN:
+        print("Each action begins with the seconds that it took, or ? if unknown.", file=sys.stderr)
+    if strengths:
+        from railbird.cli.output import reports
+
+        reports.print_strengths(found, strengths)
+
+
+def explain(
+    reference: HandReference,
+    frames: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Save the kept frames there, as PNG.")
+    ] = None,
+) -> None:
+    """Show what was seen of a hand, and where the doubt begins.
+
+    Example: railbird explain 5f03bf81
+    """
+    from pipeline.corrections import evidence
+    from pipeline.formats.explanation import explanation, save_frames
+    from railbird import Store
+
+    with begin("explain", quiet=True).open_store() as store:
+        found = Store(store).hand(reference)
+        data = store.evidence(found)
+    kept = evidence.unpack(data) if data else None
+    print(explanation(found, kept))
+    if frames and kept and kept.frames:
+        count, doubtful = save_frames(kept, frames)
+        hint = f"; look at {doubtful}" if doubtful else ""
+        print(printable(f"Saved {count} frames in {frames}{hint}"))
+    elif frames:
+        raise RailbirdError("this hand has no kept frames")
+    elif kept and kept.frames:
+        print(f"To see the frames: railbird explain {found.id[:8]} --frames FOLDER")

@@ -1,0 +1,211 @@
+"""Commands that take hand histories in and hand them out: `import` and `export`."""
+
+import shlex
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import msgspec
+import typer
+
+from glyphs.errors import RailbirdError
+from pipeline.analytics.filter import Filter
+from pipeline.formats.text import printable
+from pipeline.importing.summary import ImportSummary, Remark, Verdict
+from railbird.cli.common import (
+    INTERRUPTED,
+    Json,
+    begin,
+    exact_output,
+    open_store,
+    plural,
+    print_json,
+    stop_request,
+)
+from railbird.cli.filters import filtered
+from railbird.cli.options import Output
+
+_COUNTED = ("stored", "duplicate", "partial", "skipped", "refused")
+_SHOWN_OF_A_VERDICT = 20
+_FORMATS = {
+    ".csv": "csv",
+    ".jsonl": "jsonl",
+    ".ohh": "ohh",
+    ".phh": "phh",
+    ".phhs": "phh",
+    ".txt": "pokerstars",
+}
+_VIDEOS = (".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm")
+_IMAGES = (".bmp", ".jpeg", ".jpg", ".png", ".webp")
+
+
+def import_(
+    paths: Annotated[
+        list[Path], typer.Argument(help="Files, folders or zip archives.", readable=False)
+    ],
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Keep reading as a client appends, until Ctrl-C.")
+    ] = False,
+    zone: Annotated[
+        str | None,
+        typer.Option(
+            "--time-zone",
+            metavar="ZONE",
+            help="The time zone of hands that name none, such as Europe/Berlin, UTC+8 or local.",
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Store the hands of history files.
+
+    They may be PokerStars text, PHH, Open Hand History or JSON Lines.
+
+    Example: railbird import ~/HandHistory --watch
+    """
+    from railbird.cli.output import display
+
+    begin("import", quiet=True)
+    shown: Counter[Verdict] = Counter()
+    told = _counts(ImportSummary())
+
+    def tell(remark: Remark) -> None:
+        shown[remark.verdict] += 1
+        with meter.set_aside() if meter else nullcontext():
+            if as_json:
+                print_json({"kind": "remark", **msgspec.structs.asdict(remark)})
+            elif watch or shown[remark.verdict] <= _SHOWN_OF_A_VERDICT:
+                place = f"{remark.file}:{remark.line}" if remark.line else remark.file
+                print(printable(f"{remark.verdict:<8} {place}: {_cause(remark)}"), flush=True)
+
+    def show(share: float, so_far: ImportSummary) -> None:
+        nonlocal told
+        if meter:
+            meter.show(share)
+        elif share == 1 and told != _counts(so_far):
+            told = _counts(so_far)
+            _print_summary(so_far, as_json)
+
+    if watch:
+        print("Watching for hands. Ctrl-C stops.", file=sys.stderr)
+    with (
+        stop_request() as stop,
+        open_store() as store,
+        nullcontext() if watch else display.progress("Importing") as meter,
+    ):
+        summary = store.import_histories(
+            *paths, watch=watch, stop=stop, on_remark=tell, on_progress=show, time_zone=zone
+        )
+    for verdict, count in () if as_json or watch else shown.items():
+        if count > _SHOWN_OF_A_VERDICT:
+            print(f"{verdict:<8} and {count - _SHOWN_OF_A_VERDICT:,} more; --json lists them all")
+    _print_summary(summary, as_json)
+    if watch:
+        return
+    if stop.is_set():
+        raise typer.Exit(INTERRUPTED)
+    if summary.failed:
+        raise RailbirdError(f"{plural(summary.failed, 'file')} could not be read")
+    if not (summary.stored or summary.duplicate or summary.partial or summary.skipped):
+        cause = f": {_cause(summary.remarks[0])}" if len(summary.remarks) == 1 else ""
+        raise RailbirdError(f"no hand could be read from {', '.join(map(str, paths[:3]))}{cause}")
+    if not as_json:
+        print(printable(_next_step(summary.hero)))
+
+
+@filtered()
+def export(
+    which: Filter,
+    form: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="F",
+            help="jsonl, pokerstars, phh, ohh, transcript or csv; or players-csv, for statistics. "
+            "By default the file's extension chooses, or else jsonl.",
+        ),
+    ] = None,
+    output: Output = None,
+    anonymise: Annotated[
+        bool, typer.Option("--anonymise", "--anonymize", help="Call players Player1, Player2, ...")
+    ] = False,
+    sort: Annotated[
+        str | None,
+        typer.Option(metavar="S", help="As in `hands`; for players-csv, name or a statistic."),
+    ] = None,
+) -> None:
+    """Write stored hands, oldest first, or statistics, in UTF-8.
+
+    Example: railbird export --format pokerstars --output hands.txt
+    """
+    form = (form or _format_of(output)).lower()
+    # Excel takes a file for UTF-8 only if it has the mark.
+    encoding = "utf-8-sig" if output and form.endswith("csv") else "utf-8"
+    with open_store() as store, _destination(output, encoding) as file:
+        done = store.export(file, form, which, anonymise=anonymise, sort=sort)
+    if done.left_out:
+        note = "only jsonl, csv and transcript can say that a hand is partial"
+        print(f"Left out {plural(done.left_out, 'hand')}: {note}.", file=sys.stderr)
+    if output:
+        noun = "row" if form.startswith("players") else "hand"
+        print(printable(f"Wrote {plural(done.written, noun)} to {output}"), file=sys.stderr)
+
+
+def _format_of(output: Path | None) -> str:
+    suffix = output.suffix.lower() if output else ""
+    if suffix and suffix not in _FORMATS:
+        raise RailbirdError(
+            f"no format goes by {suffix}: give --format, or end the name in {', '.join(_FORMATS)}"
+        )
+    return _FORMATS.get(suffix, "jsonl")
+
+
+@contextmanager
+def _destination(path: Path | None, encoding: str) -> Iterator[TextIO]:
+    """A file that was not finished is not left behind."""
+    if path is None:
+        yield exact_output()
+        sys.stdout.flush()
+        return
+    if path.is_file():
+        raise RailbirdError(f"{path} exists already; export to a new file")
+    with path.open("w", encoding=encoding, newline="") as file:
+        try:
+            yield file
+            file.flush()
+        except BaseException:
+            if path.is_file():
+                path.unlink()
+            raise
+
+
+def _cause(remark: Remark) -> str:
+    if remark.verdict is Verdict.IGNORED and remark.file.lower().endswith(_VIDEOS):
+        return f"{remark.cause}; `railbird replay` reads a recording"
+    if remark.verdict is Verdict.IGNORED and remark.file.lower().endswith(_IMAGES):
+        return f"{remark.cause}; `railbird read` reads a screenshot"
+    return remark.cause
+
+
+def _next_step(hero: str | None) -> str:
+    if hero is None:
+        return "Next: railbird players"
+    command = shlex.join(["railbird", "player", *["--"] * hero.startswith("-"), hero])
+    return f"The hero seen most is {hero}. Next: {command}"
+
+
+def _counts(summary: ImportSummary) -> dict[str, int]:
+    return {name: getattr(summary, name) for name in _COUNTED}
+
+
+def _print_summary(summary: ImportSummary, as_json: bool) -> None:
+    counts = _counts(summary)
+    if as_json:
+        files = {name: getattr(summary, name) for name in ("files", "ignored", "failed")}
+        print_json({"kind": "summary", **counts, **files})
+    else:
+        listed = ", ".join(f"{count:,} {name}" for name, count in counts.items())
+        total = plural(sum(counts.values()), "hand")
+        print(f"{total} in {plural(summary.files, 'file')}: {listed}.", flush=True)

@@ -1,0 +1,202 @@
+"""Commands that read tables: `demo`, `replay` and `capture`."""
+
+import os
+import socket
+import sys
+from collections import Counter
+from contextlib import ExitStack, closing
+from itertools import takewhile
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from glyphs.errors import RailbirdError
+from pipeline.analytics.filter import Filter
+from railbird.cli.commands.fleet import keep_dashboard_open
+from railbird.cli.common import (
+    INTERRUPTED,
+    Json,
+    Profile,
+    begin,
+    open_store,
+    print_json,
+    stop_request,
+)
+
+if TYPE_CHECKING:
+    from glyphs.image.geometry import Box
+    from workers.config.settings import Settings
+
+DEMO_TAG = "demo"
+DEMO_RECORDINGS = Path(__file__).parents[2] / "demo"
+
+_STUDIED_BEFORE_ENDING = 1000  # hands; a longer backlog is left to `railbird study`
+
+Fps = Annotated[
+    float,
+    typer.Option(metavar="N", min=0.1, max=60, help="Frames a second, of a screen or of images."),
+]
+
+
+def demo(
+    clear: Annotated[bool, typer.Option("--clear", help="Remove the demo's hands.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Watch two bundled PokerTH recordings at once.
+
+    On a terminal it then serves the dashboard.
+
+    Example: railbird demo
+    """
+    from railbird.cli.output import reports
+
+    settings = begin("demo", quiet=True)
+    if clear:
+        with settings.open_store() as store:
+            removed = store.remove_tagged(DEMO_TAG)
+        print_json({"removed": removed}) if as_json else print(f"Removed {removed} demo hands.")
+        return
+    _play(settings, sorted(DEMO_RECORDINGS.glob("*.mkv")), None, as_json, [DEMO_TAG], workers=2)
+    if not as_json:
+        with open_store() as tracker:
+            reports.print_players(list(tracker.players(Filter(tag=DEMO_TAG))))
+        print("Next: `railbird player McFly`, `railbird hands`, or `railbird demo --clear`.")
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            keep_dashboard_open(settings)
+
+
+def replay(
+    video: Annotated[Path, typer.Argument(help="A video, or a folder of images.", readable=False)],
+    profile: Profile = None,
+    fps: Fps = 10,
+    as_json: Json = False,
+) -> None:
+    """Read a recording, then store and print its hands.
+
+    Example: railbird replay session.mkv --json
+    """
+    workers = max(1, min(3, (os.cpu_count() or 2) - 1))
+    _play(begin("replay", quiet=True), [video], profile, as_json, [], workers, fps)
+
+
+def capture(
+    region: Annotated[
+        str | None, typer.Option(metavar="X,Y,W,H", help="Watch only this part of the screen.")
+    ] = None,
+    video: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Watch a video or a folder of images.", readable=False),
+    ] = None,
+    speed: Annotated[
+        float, typer.Option(metavar="N", min=0.01, help="Play the video at N times real time.")
+    ] = 1,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also save the tables, for `replay`.")
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Tables are called TEXT/1, TEXT/2, ...")
+    ] = None,
+    fps: Fps = 10,
+    profile: Profile = None,
+    wait: Annotated[
+        bool, typer.Option("--wait", help="If Redis is away, start anyway and spool the frames.")
+    ] = False,
+) -> None:
+    """Watch the screen and send its tables to a running Railbird.
+
+    Example: railbird capture --record tonight.mkv
+    """
+    from pipeline.capture.agent import Agent, key_name
+    from pipeline.capture.recorder import Recorder
+    from pipeline.capture.sources.files import open_recording, paced
+    from pipeline.capture.sources.screen import Screen
+    from pipeline.client import choose_profiles, no_table_error
+    from pipeline.streams.connection import client_for
+    from workers.agent import capture as run_agent
+    from workers.agent import greet_hub, open_uplink
+    from workers.jobs.progress import progress
+    from workers.monitor.logs import missed_if_it_fails, ship_logs
+    from workers.redis.credentials import Role, agent_identity, require
+
+    settings, area = begin("agent"), _parse_region(region)
+    require(settings.url, Role.AGENT)
+    recording = open_recording(video, fps) if video else None
+    identity = agent_identity(settings.url)
+    name = name or (recording.name if recording else identity or socket.gethostname())
+    identity = identity or key_name(name)
+    with stop_request() as stop, ExitStack() as stack:
+        if recording:
+            shots, now_ms = paced((shot.cropped(area) for shot in recording), speed), None
+        else:
+            screen = stack.enter_context(Screen(fps, area))
+            shots, now_ms = progress.steps(screen, 1 / fps), screen.clock.now_ms
+            stack.enter_context(missed_if_it_fails())
+        profiles = choose_profiles(profile, greet_hub(settings, may_be_away=wait))
+        origin = recording.origin if recording else None
+        is_dated = origin is None or origin.is_dated
+        recorder = stack.enter_context(Recorder(record, is_dated)) if record else None
+        ship_logs(client_for(settings.url), name, identity)
+        agent = Agent(name, profiles, identity=identity, origin=origin)
+        run_agent(open_uplink(settings, identity, now_ms), agent, shots, stop, recorder)
+    if recording and stop.is_set():
+        raise typer.Exit(INTERRUPTED)
+    if recording and not agent.streams:
+        raise no_table_error(recording.path, profiles)
+
+
+def _play(
+    settings: "Settings",
+    paths: list[Path],
+    profile: str | None,
+    as_json: bool,
+    tags: list[str],
+    workers: int,
+    fps: float = 10,
+) -> None:
+    from pipeline.capture.sources.files import IMAGE_SUFFIXES, open_recording
+    from pipeline.client import choose_profiles
+    from railbird.cli.output import display
+    from workers.hub.dispatcher import BULK_POLL_SECONDS
+    from workers.hub.replay import replay as play
+    from workers.hub.supervisor import running_hub
+
+    for path in paths:
+        if path.suffix.lower() in IMAGE_SUFFIXES and path.is_file():
+            raise RailbirdError(f"{path} is one picture, not a recording: use `railbird read`")
+    profiles = choose_profiles(profile)
+    recordings = [open_recording(path, fps) for path in paths]
+    counts: Counter[str] = Counter()
+    with (
+        stop_request() as stop,
+        running_hub(settings, workers, BULK_POLL_SECONDS) as hub,
+        display.progress("Reading " + " and ".join(path.name for path in paths)) as meter,
+        closing(play(hub, recordings, profiles, stop, tags, meter.show)) as hands,
+    ):
+        stored_before = hub.store.counts()
+        for hand in hands:
+            counts[hand.status] += 1
+            with meter.set_aside():
+                print_json(hand) if as_json else display.print_hand(hand)
+        is_news = hub.store.counts() != stored_before
+        if hub.store.backlog() <= _STUDIED_BEFORE_ENDING:
+            for _ in takewhile(lambda _: not stop.is_set(), hub.finish_studies()):
+                pass
+    if not as_json:
+        display.print_totals(counts["verified"], counts["partial"], hub.store.where, is_news)
+    if stop.is_set():
+        raise typer.Exit(INTERRUPTED)
+
+
+def _parse_region(text: str | None) -> "Box | None":
+    from glyphs.image.geometry import Box
+
+    if text is None:
+        return None
+    try:
+        box = Box(*(int(part) for part in text.split(",")))
+    except (TypeError, ValueError):
+        box = Box(0, 0, 0, 0)
+    if box.width < 1 or box.height < 1:
+        raise RailbirdError(f"--region takes X,Y,W,H in pixels, such as 0,0,1280,720, not {text!r}")
+    return box

@@ -1,0 +1,96 @@
+"""One player's model on a terminal."""
+
+from itertools import groupby
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from pipeline.formats.text import printable
+from pipeline.poker.cards import RANKS
+from railbird.cli.common import plural
+from railbird.cli.output.display import console
+from railbird.cli.output.odds_display import numbers, say
+from railbird.models import CLASSES, Summary
+
+_NOTABLE = 0.05  # a difference from the population
+_OFTEN, _SOMETIMES = 0.5, 0.15
+_ESTIMATES = """\
+Did: the player's real folds/checks or calls/bets or raises. The percentages are
+estimates: they start from all players' (in brackets), and the player's own play
+takes over as dozens of decisions of a kind are seen."""
+_BETS = """\
+The bets and raises that the player matched. Top: four or more, or the player
+made the last bet or raise, and so might have gone further."""
+
+
+def print_model(name: str, summary: Summary) -> None:
+    game = "fixed-limit" if summary.fixed_limit else "no-limit or pot-limit"
+    say((printable(name), "bold"), f"  {plural(summary.hands, 'hand')} of {game}")
+    say_if_provisional(summary.unstudied)
+    say()
+    if summary.hands:
+        say(("What to expect", "bold"))
+        say((_ESTIMATES, "dim"))
+        console().print(_triples(summary))
+        say(("How far the player goes in a round", "bold"))
+        say((_BETS, "dim"))
+        console().print(_histograms(summary))
+    else:
+        say("Nothing is known yet, so the models expect what the population does.\n")
+    say(
+        ("Starting hands", "bold"),
+        ("  estimated chance in 100 of playing each; suited above", "dim"),
+    )
+    say()
+    say(("     " + "".join(f"{rank:>4}" for rank in reversed(RANKS)), "bold"))
+    for row, rank in enumerate(reversed(RANKS)):
+        classes = CLASSES[row * len(RANKS) : (row + 1) * len(RANKS)]
+        say((f"{rank:>5}", "bold"), *(_cell(summary, hand) for hand in classes))
+    say()
+    say("       ", ("mostly raised", "bold red"), ", ", ("mostly played", "bold green"))
+    if called := summary.called_river_bets:
+        say()
+        say(f"River bluffs: about {summary.bluff_rate:.0%}, from {plural(called, 'called bet')}.")
+
+
+def say_if_provisional(unstudied: int) -> None:
+    if unstudied:
+        hands = plural(unstudied, "hand")
+        say((f"Provisional: the models have yet to learn from {hands}.", "yellow"))
+        say(("These figures will change once you run `railbird study`.", "yellow"))
+
+
+def _triples(summary: Summary) -> Table:
+    columns = numbers("Did", "Fold", "Check, call", "Bet, raise")
+    table = Table("Round", "Facing", *columns, box=box.SIMPLE_HEAD)
+    for street, rows in groupby(summary.tendencies, lambda tendency: tendency.street):
+        for at, row in enumerate(rows):
+            cells = map(_beside_usual, row.player, row.population)
+            taken = "/".join(map(str, row.taken))
+            table.add_row("" if at else street.capitalize(), row.facing, taken, *cells)
+    return table
+
+
+def _beside_usual(own: float, usual: float) -> Text:
+    style = "bold yellow" if abs(own - usual) >= _NOTABLE else ""
+    return Text.assemble((f"{own:.0%}", style), (f"{f'({usual:.0%})':>6}", "dim"))
+
+
+def _histograms(summary: Summary) -> Table:
+    bets = ("No bet", "1 bet", "2 bets", "3 bets", "Top")
+    table = Table("Round", *numbers("Seen", *bets), box=box.SIMPLE_HEAD)
+    for histogram in summary.histograms:
+        if seen := sum(histogram.rounds):
+            shares = (f"{count / seen:.0%}" for count in histogram.rounds)
+            table.add_row(histogram.street.capitalize(), f"{seen:,}", *shares)
+    return table
+
+
+def _cell(summary: Summary, hand: str) -> Text:
+    plays = summary.plays[hand]
+    if summary.raises[hand] >= _OFTEN:
+        style = "bold red"
+    else:
+        style = "bold green" if plays >= _OFTEN else "" if plays >= _SOMETIMES else "dim"
+    return Text(f"{100 * plays:4.0f}", style)

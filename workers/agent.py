@@ -1,0 +1,106 @@
+"""A capture agent's loop: shots in, frames out to the hub."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+from hashlib import blake2b
+
+import structlog
+
+from glyphs.errors import RailbirdError
+from glyphs.profile.spec import Profile
+from pipeline.capture.agent import Agent, key_name
+from pipeline.capture.recorder import Recorder
+from pipeline.capture.shot import Shot
+from pipeline.streams import profiles
+from pipeline.streams.connection import RedisUnreachableError, client_for, without_password
+from pipeline.streams.frame_sender import FrameSender
+from pipeline.streams.hub_info import read_hub_info
+from pipeline.streams.spool import Spool
+from pipeline.streams.uplink import Uplink
+from workers.config.settings import Settings
+
+log = structlog.get_logger()
+
+_HINT_AFTER_MS = 5000
+_PARTING_SECONDS = 5
+
+
+def greet_hub(settings: Settings, may_be_away: bool) -> list[Profile]:
+    """Returns the profiles that the hub offers. Raises if it would not take this agent's frames."""
+    try:
+        with settings.connect() as client:
+            if not (notice := read_hub_info(client)):
+                log.warning("frames will wait in Redis until `railbird up` runs")
+                return []
+            if objection := notice.objection("agent"):
+                raise RailbirdError(objection)
+            return [profiles.fetch(client, reference) for reference in notice.profiles]
+    except RedisUnreachableError:
+        if not may_be_away:
+            raise
+        log.warning("the hub is away, so only this machine's profiles are looked for")
+        return []
+
+
+def open_uplink(settings: Settings, name: str, now_ms: Callable[[], int] | None = None) -> Uplink:
+    """Frames that were spooled for one hub never go to another."""
+    hub = blake2b(without_password(settings.url).encode(), digest_size=4).hexdigest()
+    spool = Spool(settings.spool_folder, f"{key_name(name)}@{hub}", settings.spool_mb * 10**6)
+    return Uplink(FrameSender(client_for(settings.url)), spool, now_ms)
+
+
+def capture(
+    uplink: Uplink,
+    agent: Agent,
+    shots: Iterable[Shot],
+    stop: threading.Event,
+    recorder: Recorder | None = None,
+) -> None:
+    """Run until the shots end and are delivered, or `stop` is set."""
+    with uplink:
+        log.info("watching")
+        try:
+            _watch(uplink, agent, shots, stop, recorder)
+        finally:
+            uplink.send(agent.close())
+        _await_delivery(uplink, stop)
+    if uplink.waiting:
+        raise RailbirdError(
+            f"{uplink.waiting:,} frames have not reached the hub ({uplink.trouble or 'stopped'}); "
+            "they are spooled, and the same command sends them when it next runs"
+        )
+    if uplink.given_up:
+        raise RailbirdError(f"{uplink.given_up:,} frames were given up while the spool was full")
+
+
+def _watch(
+    uplink: Uplink,
+    agent: Agent,
+    shots: Iterable[Shot],
+    stop: threading.Event,
+    recorder: Recorder | None,
+) -> None:
+    hint_ms = None
+    for shot in shots:
+        if stop.is_set():
+            break
+        agent.clock_ms = uplink.clock_ms
+        agent.start_afresh(uplink.keyframes_wanted())
+        uplink.send(agent.watch(shot))
+        if recorder:
+            recorder.add(shot, agent.in_view)
+        hint_ms = hint_ms or shot.time_ms + _HINT_AFTER_MS
+        if not agent.streams and shot.time_ms >= hint_ms:
+            log.info("no table yet: one is found once a hand is dealt and every seat is in view")
+            hint_ms += 60 * _HINT_AFTER_MS
+
+
+def _await_delivery(uplink: Uplink, stop: threading.Event) -> None:
+    """For as long as it takes; but after a request to stop, only briefly."""
+    deadline = None
+    while uplink.waiting and not (deadline and time.monotonic() > deadline):
+        if stop.is_set():
+            deadline = deadline or time.monotonic() + (0 if uplink.trouble else _PARTING_SECONDS)
+        uplink.send([])  # raises if the uplink has failed
+        time.sleep(0.02)

@@ -1,0 +1,118 @@
+"""Plays recordings through a running hub, as fast as its workers can read them."""
+
+import heapq
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+
+from glyphs.errors import RailbirdError
+from glyphs.profile.spec import Profile
+from pipeline.capture.agent import Agent, Outgoing
+from pipeline.capture.shot import Shot
+from pipeline.capture.sources.files import Recording, read_ahead
+from pipeline.client import no_table_error
+from pipeline.poker.records import Hand
+from pipeline.streams import frames, keys, records
+from pipeline.streams.connection import entry_order
+from workers.hub.supervisor import Hub
+from workers.jobs.stages import Stage
+from workers.jobs.store_job import storing_error
+
+_LEAD = 500  # frames by which capture may run ahead of OCR
+_SHOTS_AT_ONCE = 10
+_PAUSE_SECONDS = 0.02
+_STORE_PATIENCE_SECONDS = 5
+
+
+def replay(
+    hub: Hub,
+    recordings: Sequence[Recording],
+    profiles: Sequence[Profile],
+    stop: threading.Event,
+    tags: Sequence[str] = (),
+    on_progress: Callable[[float], None] = lambda share: None,
+) -> Generator[Hand, None, None]:
+    """Yield the hands as they finish, and end once they are stored.
+
+    A recording that turns out bad raises RailbirdError, after the hands before the trouble.
+    """
+    agents = [Agent(each.name, profiles, tags, origin=each.origin) for each in recordings]
+    follower = _Follower(hub, agents)
+    outgoing: Outgoing = []
+    trouble = None
+    try:
+        for count, (_, index, shot) in enumerate(heapq.merge(*map(_timed, enumerate(recordings)))):
+            if stop.is_set():
+                break
+            outgoing += agents[index].watch(shot)
+            if count % _SHOTS_AT_ONCE == 0:
+                frames.publish(hub.client, outgoing)
+                hub.supervise()
+                on_progress(min(recording.progress for recording in recordings))
+                yield from follower.new_hands()
+                for table, frame in dict(outgoing).items():
+                    follower.let_ocr_reach(table, frame.seq - _LEAD)
+                outgoing = []
+    except RailbirdError as error:
+        trouble = error
+    finally:
+        frames.publish(hub.client, outgoing + [last for agent in agents for last in agent.close()])
+    yield from follower.remaining_hands()
+    if trouble:
+        raise trouble
+    for recording, agent in zip(recordings, agents, strict=True):
+        if not agent.streams and not stop.is_set():
+            raise no_table_error(recording.path, profiles)
+
+
+def _timed(numbered: tuple[int, Recording]) -> Iterator[tuple[tuple[int, int], int, Shot]]:
+    """Shots keyed by their time into the recording, so that several play side by side."""
+    index, recording = numbered
+    start = None
+    for count, shot in enumerate(read_ahead(recording)):
+        start = start or shot.time_ms
+        yield (shot.time_ms - start, count), index, shot
+
+
+class _Follower:
+    """Follows some agents' tables through the stages. Others may share the hub."""
+
+    def __init__(self, hub: Hub, agents: Sequence[Agent]) -> None:
+        self._hub, self._client, self._agents = hub, hub.client, agents
+        self._cursor = records.latest(hub.client)
+
+    def new_hands(self) -> Iterator[Hand]:
+        ours = {table.encode() for table in self._tables()}
+        while entries := records.read_after(self._client, self._cursor, wait=False):
+            self._cursor = entries[-1][0]
+            for entry in entries:
+                if entry[1].get(b"stream") in ours:
+                    record = records.decode(entry)
+                    if isinstance(record, Hand):
+                        yield record
+
+    def let_ocr_reach(self, table: str, seq: int) -> None:
+        while seq > 0 and self._reached(Stage.OCR, table) < (seq, 0):
+            self._pause()
+
+    def remaining_hands(self) -> Iterator[Hand]:
+        while any(self._client.exists(keys.frames(table)) for table in self._tables()):
+            yield from self.new_hands()
+            self._pause()
+        yield from self.new_hands()
+        deadline = time.monotonic() + _STORE_PATIENCE_SECONDS
+        while self._reached(Stage.ANALYTICS, keys.EVERY_TABLE) < entry_order(self._cursor):
+            error = storing_error(self._client)
+            if error and time.monotonic() > deadline:
+                raise RailbirdError(f"{error}; the hands wait in Redis for the next run")
+            self._pause()
+
+    def _tables(self) -> list[str]:
+        return [table for agent in self._agents for table in agent.streams]
+
+    def _reached(self, stage: Stage, table: str) -> tuple[int, int]:
+        return entry_order(stage.cursor(self._client, table))
+
+    def _pause(self) -> None:
+        self._hub.supervise()
+        time.sleep(_PAUSE_SECONDS)

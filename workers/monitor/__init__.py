@@ -1,0 +1,1 @@
+"""Logs, heartbeats and health."""

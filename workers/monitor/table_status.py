@@ -1,0 +1,89 @@
+"""Each open table's state, lag and count of hands."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+
+from pipeline.messages import Sight
+from pipeline.poker.records import Status
+from pipeline.store.database import StoreError
+from pipeline.store.hands import HandStore
+from pipeline.streams import frames, keys
+from pipeline.streams.connection import Client
+from pipeline.tiles import CorruptFrameError
+from workers.jobs import ocr_job
+from workers.jobs.reduce_job import load_state
+from workers.jobs.stages import Stage
+from workers.monitor.heartbeats import Process, State, senders
+
+COUNTED = 1000
+"""Entries; a longer backlog shows as this many."""
+NO_AGENT = "agent silent"
+"""In the place of a `Sight`, which only an agent can report."""
+
+
+class TableStatus(Struct):
+    name: str
+    title: str | None
+    sight: str
+    frames: int
+    frames_waiting: int
+    events_waiting: int
+    fields: int
+    unreadable_fields: list[str]
+    verified: int
+    partial: int
+    is_replayed: bool
+    """A replay runs ahead of the workers on purpose."""
+
+
+def table_statuses(
+    client: Client, store: HandStore | None, tables: Sequence[str]
+) -> list[TableStatus]:
+    sent_by = senders(client, tables)
+    return [_status(client, store, table, sent_by.get(table)) for table in tables]
+
+
+def _status(
+    client: Client, store: HandStore | None, table: str, sender: Process | None
+) -> TableStatus:
+    read = ocr_job.load_state(client.hget(keys.progress(Stage.OCR, table), "state"))
+    proved = _proved_since(client, store, table)
+    reduced = load_state(client.hget(keys.progress(Stage.REDUCE, table), "state"))
+    sent, info = read.seq, reduced.info
+    sight: str = read.sight
+    with suppress(CorruptFrameError):  # the OCR job reports it
+        for entry in client.xrevrange(keys.frames(table), count=1):
+            last = frames.decode(entry)
+            sent, sight = last.seq, last.sight
+        for entry in () if info else client.xrange(keys.frames(table), count=1):
+            info = key.table if (key := frames.decode(entry).key) else None
+    if sender and sender.state is not State.ALIVE and sight is not Sight.CLOSED:
+        sight = NO_AGENT
+    elif sight is Sight.VISIBLE:  # only the workers know of these two
+        sight = Sight.MISFIT if read.fit.is_misfit else Sight.VISIBLE
+        sight = Sight.MISSED if read.sight is Sight.MISSED else sight
+    return TableStatus(
+        name=info.name if info else table,
+        title=info.title if info else None,
+        sight=sight,
+        frames=sent,
+        frames_waiting=max(0, sent - read.seq),
+        events_waiting=Stage.REDUCE.unread(client, table, COUNTED),
+        fields=len(read.values),
+        unreadable_fields=sorted(field for field, value in read.values.items() if value is None),
+        verified=reduced.verified + proved,
+        partial=max(0, reduced.partial - proved),
+        is_replayed=sender is not None and sender.role != "agent",
+    )
+
+
+def _proved_since(client: Client, store: HandStore | None, table: str) -> int:
+    """How many of its partial hands are verified now, by a correction or a better record."""
+    ids = [hand.decode() for hand in client.lrange(keys.partial_hands(table), 0, -1)]
+    if store and ids:
+        with suppress(StoreError):  # it is named as trouble
+            statuses = store.statuses(ids)
+            return sum(statuses.get(hand) is Status.VERIFIED for hand in ids)
+    return 0
