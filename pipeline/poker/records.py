@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from pipeline.poker.betting import Kind, Street
+from pipeline.poker.problems import Problem
 from pipeline.poker.ranks import Category
 from pipeline.poker.rules import Limit
 
@@ -168,6 +169,8 @@ class Hand(_Record, frozen=True, kw_only=True, tag="hand"):
     """Railbird's own name for the hand, made from its content."""
     status: Status
     problems: tuple[str, ...] = ()
+    problem_codes: tuple[Problem, ...] = ()
+    """The kind of each of `problems`, in the same order. Empty in records older than the codes."""
     repairs: tuple[str, ...] = ()
     """Readings that the rules overruled, and facts that they supplied."""
     corrections: tuple[str, ...] = ()
