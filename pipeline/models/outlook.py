@@ -76,6 +76,17 @@ class Outlook:
         """The same against all who have not folded: JuariBot's odds of winning."""
         return self._contest.equity(self.ranges(self.opponents))
 
+    @property
+    def side_odds(self) -> tuple[float, ...]:
+        """The same for each side pot: without those who are all in for less."""
+        players = [self.spot.state.actor, *self.opponents]
+        odds = []
+        for level in sorted({p.spent for p in self.opponents if not p.stack}):
+            deeper = [p for p in players if p.spent + p.stack > level]
+            if len(deeper) > 1 and deeper[0].seat == self.spot.seat:
+                odds.append(self._contest.equity(self.ranges(deeper[1:])))
+        return tuple(odds)
+
     @cached_property
     def strength(self) -> Strength | None:
         """Against all who have not folded, one card ahead. None before the flop."""

@@ -73,6 +73,8 @@ class Advice(Struct, frozen=True):
     strategies: dict[str, Triple]
     strength: Potential | None = None
     """From the flop on, Poki's strategy goes by this and not by `equity`."""
+    side_odds: tuple[float, ...] = ()
+    """As `odds`, for each side pot: without those who are all in for less."""
 
 
 class Step(Struct, frozen=True):
@@ -237,4 +239,5 @@ class _Walk:
             None if raise_ is None else amount(spot.state.actor.bet + juari.raise_chips),
             choices,
             None if now is None else Potential(now.hs, now.ppot, now.npot),
+            juari.side_odds,
         )

@@ -125,8 +125,11 @@ def is_read_again(one: Hand, other: Hand) -> bool:
 
 
 def _are_one_history(one: Hand, other: Hand, found: Comparison) -> bool:
-    if found.names or found.stacks or one.hand_id != other.hand_id:
+    if found.stacks or one.hand_id != other.hand_id:
         return False
+    if found.names:
+        # A converter may garble names. A copy that hides them all is about other players.
+        return is_long(one.hand_id) and not found.errors and len(found.names) < len(found.pairs)
     if one.hand_id is None:
         apart = _seconds_apart(one, other)
         in_another_zone = (

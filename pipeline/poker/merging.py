@@ -22,7 +22,7 @@ def merged(stored: Hand, new: Hand, *, is_copy: bool = False) -> Hand:
     if best.status is Status.PARTIAL:
         return best
     found = compare(best, other)
-    is_reread = best.source is other.source is not Source.SCREEN
+    is_reread = best.source is other.source is not Source.SCREEN and not found.names
     is_doubted = other.status is Status.PARTIAL and other.source is Source.SCREEN
     is_both_read = best.source is other.source is Source.SCREEN and not is_doubted
     said = [] if is_reread or is_doubted else _disagreements(best, other, found)
@@ -55,7 +55,8 @@ def _renews(stored: Hand, new: Hand) -> bool:
         return any(_differences(stored, new, compare(stored, new)))
     if len(new.seats) != len(stored.seats):
         return len(new.seats) > len(stored.seats)
-    return _rank(new) == _rank(stored) and new.hero == stored.hero
+    is_equal = _rank(new) == _rank(stored) and new.hero == stored.hero
+    return is_equal and not compare(stored, new).names
 
 
 def _rank(hand: Hand) -> tuple[int, ...]:

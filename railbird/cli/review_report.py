@@ -109,6 +109,9 @@ def _advice(step: Step, advice: Advice) -> Iterator[Text]:
     yield choices.pop("poki")
 
     yield _equity("JuariBot", advice.odds)
+    if advice.side_odds:
+        shares = ", ".join(f"{share:.0%}" for share in advice.side_odds)
+        yield Text(f"  {'in side pots':<15}{shares}", "dim")
     payoffs = f"{moves[1]} {advice.call_payoff:+.1f} bb"
     if advice.raise_payoff is not None:
         to = " to" * (moves[2] == "raise")

@@ -133,6 +133,19 @@ def test_a_payoff_stands_under_the_equity_that_it_was_reckoned_with(capsys):
     assert abs(review.steps[-1].advice.equity - shown) > 0.02  # the models do differ here
 
 
+def test_a_payoff_with_a_side_pot_stands_under_the_equity_in_each_pot(capsys):
+    # Sam is all in for 20, so the last call is 60 for shares of 60 and of 120.
+    holes = {1: "7c7d", 2: "KsQs", 3: "AcAh"}
+    hand = played("20 c c / c c / c c / c 60 c", holes, BOARD, stacks=[20, 200, 200], hero=2)
+    print_review(review := reviewed(hand))
+    main, side, payoff = re.findall(
+        r"equity (\d+)% .*\s+in side pots +(\d+)%\s+payoffs +call (\S+) bb", capsys.readouterr().out
+    )[-1]
+    assert float(payoff) == approx((int(main) * 0.6 + int(side) * 1.2 - 60) / 2, abs=0.6)
+    assert int(side) > int(main)
+    assert reviewed().steps[-1].advice.side_odds == () != review.steps[-1].advice.side_odds
+
+
 def test_the_strength_that_is_shown_is_against_pokis_range_at_that_turn():
     steps = reviewed().steps
     last = steps[-1].advice  # on the river, to be ahead is to win

@@ -132,6 +132,15 @@ def test_a_reading_finds_its_history_with_little_to_go_by(hands, history, readin
     assert kept.actions[2].seconds == 1.5
 
 
+@pytest.mark.parametrize("form", ["pokerstars", "phh", "ohh"])
+def test_a_history_in_which_a_converter_garbled_a_name_is_the_same_hand(hands, form):
+    garbled = one(written([misread(SHOWN, 2, name="BÃ©a")], form))
+    assert [hands.add(hand) for hand in (SHOWN, garbled) * 2] == [True, False, False, False]
+    (kept,) = stored(hands)
+    assert kept.disagreements == ("Another history gave the name BÃ©a, not Bea.",)
+    assert totals(hands) == {"Ilya": (1, 2), "Bea": (1, -2), "Cy": (1, 0)}
+
+
 def dealt_again(hand):
     return named(replace(hand, board=("3c", "8d", "Th", "4s", "5d")))
 

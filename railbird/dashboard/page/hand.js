@@ -97,7 +97,9 @@ export async function render({ query, signal }) {
         advice.strength && [fact("Ahead now", percent(advice.strength.hs, 1)),
           step.street !== "river" && fact("Potential", `+${percent(advice.strength.ppot)} −${percent(advice.strength.npot)}`)],
         would("poki"),
-        h("h3", {}, "Against JuariBot's ranges"), fact("Equity", percent(advice.odds, 1)), would("juari-rules"), would("juari-softmax"),
+        h("h3", {}, "Against JuariBot's ranges"), fact("Equity", percent(advice.odds, 1)),
+        advice.side_odds.map((share, place) => fact(`Equity in side pot ${place + 1}`, percent(share, 1))),
+        would("juari-rules"), would("juari-softmax"),
         provisional(state.review)],
       known.length ? [h("h3", {}, `Equity, ${step.street}, ${known.length === 1 ? "against any two cards" : "in hindsight: with these players' real cards"}`),
         h("div.stats.brief", {}, known.map(([seat, share]) => bar(nameOf(hand, Number(seat)), share)))]
