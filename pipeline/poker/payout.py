@@ -83,6 +83,8 @@ def _smallest_chip(account: Account, end: Betting) -> int:
         *(account.final_stacks or {}).values(),
         *[stack or 0 for stack in account.stacks.values()],
         account.rake or 0,
+        account.small_blind or 0,
+        account.big_blind or 0,
     )
     return UNITS if whole and common % UNITS == 0 else CENT if common % CENT == 0 else 1
 

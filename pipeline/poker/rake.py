@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 from pipeline.poker.account import Account
 from pipeline.poker.money import CENT
 from pipeline.poker.pots import Award, spread
+from pipeline.poker.records import UNKNOWN
 from pipeline.poker.rules import Limit
 
 _POKERSTARS_RATES = {2: 350, 5: 415, 25: 450, 600: 500}
@@ -26,7 +27,9 @@ def after_rake(account: Account, awards: list[Award], rake: int, chip: int) -> l
 def _rate(account: Account) -> int | None:
     if (account.site, account.limit) != ("PokerStars", Limit.NO_LIMIT):
         return None
-    if account.currency not in ("USD", "EUR", "GBP"):
-        return None
     cents = (account.big_blind or 0) / CENT
+    # PHH may name no currency, but only real money has blinds in cents.
+    is_unnamed_money = account.currency == UNKNOWN and cents % 100 != 0
+    if account.currency not in ("USD", "EUR", "GBP") and not is_unnamed_money:
+        return None
     return next((rate for most, rate in _POKERSTARS_RATES.items() if cents <= most), None)

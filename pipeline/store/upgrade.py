@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from pipeline.formats.mend import mended
-from pipeline.poker.identity import stacks_key, was_seen
+from pipeline.poker.identity import is_long, stacks_key, was_seen
 from pipeline.poker.records import Hand, Source
 from pipeline.store import evidence, schema, totals, writer
 from pipeline.store.candidates import Candidates
@@ -32,6 +32,7 @@ def from_version_1(connection: Connection) -> None:
         has_histories |= any(hand.source is not Source.SCREEN for hand in hands.values())
     corrected = list(connection.scalars(select(schema.corrected.c.hand)))
     _merge_doubles(connection, watched if has_histories else corrected)
+    _merge_doubles(connection, _repeated_numbers(connection))
     totals.catch_up(connection)
 
 
@@ -62,8 +63,15 @@ def _mended(hand: Hand) -> Hand:
     return mended(hand)
 
 
+def _repeated_numbers(connection: Connection) -> list[int]:
+    """The last hand under each site's number that several have."""
+    query = select(func.max(_hands.key), _hands.hand_id).group_by(_hands.site, _hands.hand_id)
+    repeated = connection.execute(query.having(func.count() > 1))
+    return sorted(key for key, number in repeated if is_long(number))
+
+
 def _merge_doubles(connection: Connection, keys: list[int]) -> None:
-    """Version 1 stored a reading beside a better record of its hand if they differed at all."""
+    """Version 1 stored two records of one hand if they differed at all."""
     for start in range(0, len(keys), _AT_ONCE):
         query = select(schema.records).where(_records.hand.in_(keys[start : start + _AT_ONCE]))
         records = {row.hand: row.record for row in connection.execute(query)}

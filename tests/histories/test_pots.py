@@ -68,6 +68,17 @@ def test_a_split_that_the_history_does_not_give_is_called_an_estimate():
     assert "estimated" in hand.repairs[0]
 
 
+def test_pokerstars_rakes_the_main_pot_first_in_a_history_that_names_no_currency():
+    # At 4.5%, the main pot of 30 pays 1.35 of the cap of 2, and the side pot of 40 the rest.
+    hand = one(
+        "variant = 'NT'\nvenue = 'PokerStars'\nantes = [0, 0, 0]\nmin_bet = 0.25\n"
+        "blinds_or_straddles = [0.10, 0.25, 0]\nstarting_stacks = [10, 30, 30]\n"
+        "actions = ['d dh p1 5s5d', 'd dh p2 AsAd', 'd dh p3 QsQd', 'p3 cbr 30', 'p1 cc', 'p2 cc',"
+        " 'd db 2c7dJh', 'd db 9s', 'd db Kd']\nfinishing_stacks = [0, 68, 0]\n"
+    )
+    assert shares(hand) == [["28.65"], ["39.35"]]
+
+
 @pytest.mark.skipif(not CORPUS.is_dir(), reason="needs the histories in ../shared")
 def test_every_pot_of_the_corpus_pays_what_its_collected_lines_say():
     checked = {}

@@ -32,6 +32,7 @@ def test_what_the_records_allow_is_put_right(upgraded):
     store = Store(upgraded)
     paid = [share.amount for pot in store.hand("1234567").pots for share in pot.winners]
     assert paid == [Decimal("57.50"), 40]
+    assert store.hand("1234567").disagreements == ("Another history gave the name Ã„, not A.",)
     assert store.hand("RC700100200344").time == datetime(2026, 7, 11, 12, 15, 7, tzinfo=UTC)
     assert store.hand("TM700100200503").tournament.buy_in is None  # it was `M-17:`
     assert list(store.sql("SELECT count(net) - count(adjusted) FROM seats"))[1] == (0,)

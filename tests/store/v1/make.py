@@ -19,6 +19,7 @@ with tempfile.TemporaryDirectory() as folder:
         store = Store(hands)
         for history in sorted([*HERE.glob("*.txt"), *HERE.glob("*.ohh")]):
             store.import_histories(history)
+        hands.add(misread(store.hand("1234567"), 1, name="Ã„"))
         hands.add_all([misread(seen(one(SHOWDOWN)), 1, name="llya"), one(SHOWDOWN)])
         store.add_note("llya", "Limps aces")
         hands.add_all(
