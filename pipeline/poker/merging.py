@@ -50,9 +50,13 @@ def _renews(stored: Hand, new: Hand) -> bool:
     if stored.source is not new.source:
         return False
     if new.source is Source.SCREEN:
-        if _rank(new) != _rank(stored) or not is_read_again(stored, new):
+        if not is_read_again(stored, new):
             return False
-        return any(_differences(stored, new, compare(stored, new)))
+        # Version 1, whose records have no `recording`, verified some hands wrongly.
+        if (stored.status, new.status) == (Status.VERIFIED, Status.PARTIAL):
+            return not (stored.recording or stored.corrections)
+        is_equal = _rank(new) == _rank(stored)
+        return is_equal and any(_differences(stored, new, compare(stored, new)))
     if len(new.seats) != len(stored.seats):
         return len(new.seats) > len(stored.seats)
     is_equal = _rank(new) == _rank(stored) and new.hero == stored.hero

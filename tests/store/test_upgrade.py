@@ -14,7 +14,7 @@ from tests.histories.texts import computer_in, one
 from tests.release.conftest import unpack_store
 from tests.release.test_formats import copied_to_postgres
 from tests.store.test_twins import WALKS, filmed
-from tests.store.watched import STEAL
+from tests.store.watched import STEAL, doubted
 
 OLD = Path(__file__).with_name("v1")
 
@@ -74,6 +74,15 @@ def test_importing_and_replaying_again_replace_what_was_wrong(upgraded, tmp_path
     replayed = [filmed(hand, site="Club", table="renamed/1") for hand in WALKS]
     assert upgraded.add_all(replayed * 2) == [False] * 2 + [True] * 4 + [False] * 6
     assert store.player("Bea", Filter(site="Club")).hands == 6
+
+
+def test_a_replay_takes_back_what_only_the_first_release_could_verify(upgraded):
+    old, new = (filmed(hand, site="Club") for hand in WALKS[:2])
+    upgraded.add(new)
+    upgraded.add_all([doubted(old, 2), doubted(new, 2)])
+    played = Store(upgraded).hands(Filter(site="Club", table_size="2"))
+    assert {hand.recording.start: hand.status for hand in played} == {0: "partial", 10: "verified"}
+    assert Store(upgraded).player("Bea", Filter(site="Club")).hands == 1
 
 
 def test_an_upgrade_that_is_cut_short_changes_nothing(tmp_path, monkeypatch):
