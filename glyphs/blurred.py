@@ -12,6 +12,7 @@ from glyphs.explanation import Explanation
 from glyphs.font import Font, blur
 from glyphs.geometry import Floats, Pixels
 from glyphs.ink import brightness_coverage, ink_coverage
+from glyphs.lookalikes import has_pieces, may_be_blurred_cyrillic
 from glyphs.reading import BLANK, Reading
 from glyphs.text import EXACT, FAINTEST_INK, Placed, Strip
 
@@ -20,6 +21,7 @@ _FIRST_LEAK = 0.05
 _SAME_LEAK = 0.06
 _SMEARED = 0.035  # coverage
 _READABLE = 0.68
+_SURE = 0.72
 _HOPELESS = 0.55
 _SHRUNK = 0.1  # leak
 _FEWEST_TO_MIX = 3  # glyphs
@@ -68,8 +70,12 @@ def _read_blurred(coverage: Floats, font: Font) -> Reading:
         line = Explanation(Strip(fit.coverage, soft.with_rows_mixed(mixture)), line.placed)
         line.improve()
         proven = line.proven() if line.confidence() >= _READABLE else None
-    text = Strip(coverage, font).spell([(g, at + 1) for g, at in proven]) if proven else None
-    return Reading(text, line.confidence())
+    if not proven:
+        return Reading(None, line.confidence())
+    text = Strip(coverage, font).spell([(glyph, at + 1) for glyph, at in proven.placed])
+    is_foreign = has_pieces(text) or may_be_blurred_cyrillic(text)
+    is_sure = proven.is_sure and line.confidence() >= _SURE and not is_foreign
+    return Reading(text, line.confidence(), is_sure=is_sure)
 
 
 def _row_mixture(strip: Strip, placed: Placed) -> Floats:

@@ -80,7 +80,7 @@ class Examples:
             # "Bet" is also found in "Bet all"; between equals the closer one counts.
             largest = max(area for _, area, _ in found)
             misfit, value = min((m, v) for v, area, m in found if area > 0.9 * largest)
-            return Reading(value, 1 - misfit / 10)
+            return Reading(value, 1 - misfit / 10, is_sure=True)
         reading = otherwise()
         is_near = any(value and misfit <= _NEARLY for value, _, misfit in misfits)
         # Labels need pictures where the ground is busy, and there any pattern passes for a word.

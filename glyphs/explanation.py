@@ -1,5 +1,7 @@
 """Weighs a chain of glyphs against every chain that differs from it in one glyph."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -10,9 +12,16 @@ from glyphs.text import KERNING, Placed, Strip, judge
 _REACH = 3  # columns to either side at which a rival may start
 _LEAD = 0.3  # 0: halfway between a glyph and its rival; 1: on the glyph
 _SURE = 2.0  # the least lead, in deviations of the line's noise
+_BEYOND_DOUBT = 4.0  # likewise, for a name, which no rule will check
 _RARE_COST = 8.0  # in variances of the noise
 _LEAST_NOISE = 0.02
 _MOST_OVERLOOKED = 3
+
+
+class Proven(NamedTuple):
+    placed: Placed
+    is_sure: bool
+    """Whether every rival is far behind, a rare one too."""
 
 
 class Explanation:
@@ -43,12 +52,12 @@ class Explanation:
             if (best := (glyph, int(starts[row]))) != self.placed[place]:
                 self._replace([*self.placed[:place], best, *self.placed[place + 1 :]])
 
-    def proven(self) -> Placed | None:
+    def proven(self) -> Proven | None:
         """The glyphs, unless one more, one fewer or another one might do as well."""
         font, noise = self._font, self._noise()
         if _is_close(*self._additions(), noise).any():
             return None
-        options = []
+        options, is_sure = [], True
         for place, (glyph, start) in enumerate(self.placed):
             starts, costs = self._replacements(place)
             cost, energy = costs[start - starts[0], glyph], self._energies[start, glyph]
@@ -58,9 +67,13 @@ class Explanation:
             has_rival = _is_close(costs - cost + rarity, distances, noise)[:, ~is_kin].any()
             if has_rival or _is_close(-cost, energy, noise):
                 return None
-            twins = np.flatnonzero(is_kin & (rarity <= 0))
-            options.append(Options((glyph, start), starts, twins, costs))
-        return settle_twins(options, font, noise)
+            is_twin = is_kin & (rarity <= 0)
+            is_sure &= not _is_close(costs - cost, distances, noise, _BEYOND_DOUBT)[
+                :, ~is_twin
+            ].any()
+            options.append(Options((glyph, start), starts, np.flatnonzero(is_twin), costs))
+        placed, is_clear = settle_twins(options, font, noise)
+        return Proven(placed, is_sure and is_clear)
 
     def _replace(self, placed: Placed) -> None:
         self.placed, self._left = placed, self._strip.ink - self._strip.draw(placed)
@@ -107,7 +120,7 @@ class Explanation:
         return np.asarray(self._energies[starts][:, glyphs] - 2 * windows @ self._images[glyphs].T)
 
 
-def _is_close(leads: Floats, distances: Floats, noise: float) -> np.ndarray:
+def _is_close(leads: Floats, distances: Floats, noise: float, least: float = _SURE) -> np.ndarray:
     """Whether rivals that differ by so much, and explain the ink so much worse, could be right."""
-    by_chance = 2 * _SURE * noise * np.sqrt(np.maximum(distances, 0))
+    by_chance = 2 * least * noise * np.sqrt(np.maximum(distances, 0))
     return np.asarray(leads < np.maximum(_LEAD * distances, by_chance))

@@ -46,16 +46,27 @@ class Font:
         self._blurred: dict[float, Self] = {}
         self._prepare(_cut(spec, sheet))
         self._sharp = np.pad(self.columns, ((0, 0), (1, 1), (0, 0)))
-        self._twins: dict[int, np.ndarray] = {}
+        self._distances: dict[int, Floats] = {}
 
     def twins(self, glyph: int) -> np.ndarray:
         """For every glyph, whether its character is this one's, or is drawn nearly alike."""
-        if glyph not in self._twins:
+        return self._distances_from(glyph) < _TWINS
+
+    def has_double(self, character: str) -> bool:
+        """Whether another character, and no rarer one, is drawn exactly like this one."""
+        if not len(own := np.flatnonzero(self.texts == character)):
+            return False
+        is_rival = (self.texts != character) & (self.is_rare <= self.is_rare[own[0]])
+        return bool((self._distances_from(int(own[0]))[is_rival] < RARE_GLYPH_COST).any())
+
+    def _distances_from(self, glyph: int) -> Floats:
+        """For every glyph, the least squared difference between its character and this glyph."""
+        if glyph not in self._distances:
             shifted = [np.roll(self._sharp[glyph], shift, axis=0) for shift in (-1, 0, 1)]
             distances = [np.square(self._sharp - image).sum(axis=(1, 2)) for image in shifted]
             nearest = np.reshape(distances, (len(shifted), -1, self.phases)).min(axis=(0, 2))
-            self._twins[glyph] = (nearest < _TWINS).repeat(self.phases)
-        return self._twins[glyph]
+            self._distances[glyph] = nearest.repeat(self.phases)
+        return self._distances[glyph]
 
     def blurred(self, leak: float) -> Self:
         """The font as `blur` leaves it. Glyphs keep their indices and gain a column each side."""

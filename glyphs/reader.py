@@ -10,6 +10,7 @@ from functools import lru_cache, partial
 from glyphs import recogniser
 from glyphs.blurred import read_writing
 from glyphs.cards import read_index
+from glyphs.cover import may_hide_letters
 from glyphs.errors import ProfileError
 from glyphs.examples import Examples
 from glyphs.fields import FieldSpec, Kind, role
@@ -18,12 +19,15 @@ from glyphs.geometry import Box, Pixels, Point, bounds
 from glyphs.ink import strongest_ink
 from glyphs.layout import FixedLayout
 from glyphs.lines import Line
+from glyphs.lookalikes import is_unprovable
 from glyphs.memory import Memory
 from glyphs.profile import Profile
-from glyphs.reading import BLANK, Learned, Reading
+from glyphs.reading import BLANK, Learned, Reading, Way
 from glyphs.sheetless import OUT_OF_VIEW, FieldReader
 from glyphs.sprites import SpriteSet
 from glyphs.text import EXACT
+
+_REMEMBERED_NAMES = 2000
 
 
 class TableReader:
@@ -56,6 +60,7 @@ class TableReader:
         self._partners = _sharing_a_box(self._fields)
         # A field mostly returns to pixels that it has shown before: blank, "$0", a blinking name.
         self._matches = Memory[Reading]()
+        self._sure_names = Memory[bool](_REMEMBERED_NAMES)
 
     @property
     def learned(self) -> Learned | None:
@@ -73,6 +78,9 @@ class TableReader:
     def read(self, picture: Pixels, name: str, box: Box) -> Reading:
         anchor = self._anchor(name, box)
         reading = self._read_alone(picture, name, anchor)
+        if reading.is_sure and reading.value and role(name) == "name":
+            is_sure = self._is_all_there(reading, name, self.crop(picture, name, box))
+            reading = reading._replace(is_sure=is_sure)
         if not (partner := self._partners.get(name)):
             return reading
         if self._fields[name][1].kind == "word":
@@ -108,6 +116,16 @@ class TableReader:
     def _anchor(self, name: str, box: Box) -> Point:
         reach = self._reaches[name]
         return box.x - reach.x, box.y - reach.y
+
+    def _is_all_there(self, reading: Reading, name: str, crop: Pixels) -> bool:
+        """Whether a name that its glyphs bear out can be no other that looks the same."""
+        text, font = reading.value or "", self._fonts.get(self._fields[name][1].sheet)
+
+        def has_no_other() -> bool:
+            has_double = reading.way is Way.SHEET and font and any(map(font.has_double, text))
+            return not (is_unprovable(text) or has_double or may_hide_letters(crop))
+
+        return self._sure_names.get(text, crop, has_no_other)
 
     def _unless_a_name(self, label: Reading, name: str) -> Reading:
         """Where labels and names take turns in one ink, only a known word is a label."""

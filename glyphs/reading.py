@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
-    from glyphs.geometry import Pixels
+    from glyphs.geometry import Floats, Pixels
     from glyphs.lines import Line
 
 
@@ -24,6 +24,8 @@ class Reading(NamedTuple):
     way: Way = Way.SHEET
     text: str = ""
     """The writing as it stands; where the recogniser ran, its own words, accepted or not."""
+    is_sure: bool = False
+    """Of text: whether glyphs bear out every letter. The recogniser's word is never enough."""
 
 
 BLANK = Reading("", 1.0, Way.SHAPE)
@@ -31,6 +33,12 @@ BLANK = Reading("", 1.0, Way.SHAPE)
 
 class Learned(Protocol):
     """Glyphs that are asked before the recogniser, and may correct it."""
+
+    @property
+    def alphabet(self) -> str:
+        """Changes when they may be sure of more than before."""
+
+    def read_surely(self, field: str, coverage: "Floats") -> str | None: ...
 
     def read_line(self, field: str, line: "Line") -> Reading | None:
         """The text as it is written, or None to leave it to the recogniser."""

@@ -5,16 +5,20 @@ a pixel in advance, and that moves every later glyph of the line.
 """
 
 from itertools import islice, pairwise, product
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
 from glyphs.font import Font
 from glyphs.geometry import Floats
+from glyphs.lookalikes import oddities
 from glyphs.text import Placed
 
 _FINE = 32  # positions of the pen to a pixel
 _KERNING_COST = 25.0  # in variances of the noise: for a gap that the advance does not explain
+_ODDITY_COST = 12.0  # likewise: for an `l` where names mostly have an `I`
+_CLEAR_LEAD = 25.0  # likewise: from which a spelling is sure
 _MOST_SPELLINGS = 64
 
 
@@ -29,16 +33,20 @@ class Options(NamedTuple):
     """The squared error of every glyph of the font, at each of the starting columns."""
 
 
-def settle_twins(places: list[Options], font: Font, noise: float) -> Placed:
+def settle_twins(places: list[Options], font: Font, noise: float) -> tuple[Placed, bool]:
+    """The likeliest spelling, and whether its pixels alone set it clearly above the others."""
     texts = [_texts(place, font) for place in places]
     if all(len(options) == 1 for options in texts):
-        return [place.best for place in places]
+        return [place.best for place in places], True
     choices = [
         [_Choice(p, text, font) for text in each] for p, each in zip(places, texts, strict=True)
     ]
-    spellings = islice(product(*choices), _MOST_SPELLINGS)
-    line = min(spellings, key=lambda line: _typeset(line, font, _KERNING_COST * noise**2))
-    return [choice.best for choice in line]
+    lines = list(islice(product(*choices), _MOST_SPELLINGS))
+    costs = np.array([_typeset(line, font, _KERNING_COST * noise**2) for line in lines]) / noise**2
+    odd = np.array([oddities("".join(choice.text for choice in line)) for line in lines])
+    best = int((costs + _ODDITY_COST * odd).argmin())
+    is_clear = (costs < costs[best] + _CLEAR_LEAD).sum() == 1
+    return [c.best for c in lines[best]], bool(is_clear) and len(lines) == prod(map(len, choices))
 
 
 def _texts(place: Options, font: Font) -> list[str]:
@@ -51,6 +59,7 @@ class _Choice:
     """One character at one place, and what it costs at each position of the pen near there."""
 
     def __init__(self, place: Options, text: str, font: Font) -> None:
+        self.text = text
         glyphs = place.glyphs[font.texts[place.glyphs] == text]
         costs = place.costs[:, glyphs]
         row, column = divmod(int(costs.argmin()), len(glyphs))

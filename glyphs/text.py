@@ -16,12 +16,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from glyphs.font import RARE_GLYPH_COST, SOLID, Font
 from glyphs.geometry import Floats
+from glyphs.lookalikes import CUT_SHORT
 from glyphs.reading import Reading
 
 EXACT = 0.95
 """Confidence at which a looked-up line needs no second opinion."""
 READABLE = 0.75
-CUT_SHORT = "…"
 
 FAINTEST_INK = 0.3
 _OVERHANG = 2  # columns of a first glyph that the edge of its field may hide
@@ -63,15 +63,14 @@ class Strip:
         """None unless the line is drawn just as the sheet has it."""
         placed = self._look_up()
         if placed and (confidence := self.confidence(placed)) >= EXACT:
-            return Reading(self.spell(placed), confidence)
+            return Reading(self.spell(placed), confidence, is_sure=True)
         return None
 
     def read_tolerantly(self) -> Reading:
         placed = self.best_chain()
         confidence = self.confidence(placed)
-        return Reading(
-            self.spell(placed) if placed and confidence >= READABLE else None, confidence
-        )
+        text = self.spell(placed) if placed and confidence >= READABLE else None
+        return Reading(text, confidence, is_sure=confidence >= EXACT)
 
     def best_chain(self, polish: bool = True) -> Placed:
         """Minimise the squared error; a glyph interacts only with its neighbours in the chain."""

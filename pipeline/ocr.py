@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from glyphs.geometry import Box, Pixels
 from glyphs.profile import Profile, load_profile
 from glyphs.reader import table_reader
+from glyphs.reading import Reading
 from pipeline.misfit import ADVICE, Fit
 from pipeline.streams.messages import (
     SETTLED_MS,
@@ -40,9 +41,20 @@ class OcrState(Struct):
     """The keyframe that the picture builds on; 0 while waiting for one."""
     sight: Sight = Sight.VISIBLE
     values: dict[str, str | None] = msgspec.field(default_factory=dict)
+    unsure: set[str] = msgspec.field(default_factory=set)
+    """The fields among them that are names in doubt."""
     news_ms: int = 0
     """When a field last changed, until the reducer has been told that it has stood."""
     fit: Fit = msgspec.field(default_factory=Fit)
+
+    def is_news(self, event: FieldEvent) -> bool:
+        known = self.values.get(event.field), event.field in self.unsure
+        return event.field not in self.values or known != (event.value, event.is_sure is False)
+
+    def note(self, events: list[FieldEvent]) -> None:
+        for event in events:
+            self.values[event.field] = event.value
+            (self.unsure.add if event.is_sure is False else self.unsure.discard)(event.field)
 
 
 class Canvas:
@@ -88,9 +100,13 @@ class Canvas:
         if changed is not None:
             touched &= self._reach[:, changed].any(axis=1)
         for name, box in compress(self.boxes.items(), touched.tolist()):
-            value, confidence, *_ = reader.read(self.picture, name, box)
-            events.append(FieldEvent(name, value, round(confidence, 2)))
+            events.append(event_of(name, reader.read(self.picture, name, box)))
         return events
+
+
+def event_of(field: str, reading: Reading) -> FieldEvent:
+    is_sure = reading.is_sure if reading.value and field.endswith(".name") else None
+    return FieldEvent(field, reading.value, round(reading.confidence, 2), is_sure)
 
 
 class FrameReader:
@@ -128,10 +144,10 @@ class FrameReader:
     def _read(self, frame: Frame, canvas: Canvas) -> list[FieldBatch]:
         values = self.state.values
         events = canvas.read(canvas.apply(frame))
-        events = [e for e in events if e.field not in values or values[e.field] != e.value]
+        events = list(filter(self.state.is_news, events))
         if not values or any(event.field in _RESTATING for event in events):
             events = canvas.read()
-        values.update((event.field, event.value) for event in events)
+        self.state.note(events)
         table = frame.key.table if frame.key else None
         fit, was_trusted = self.state.fit, self.state.fit.is_trusted
         if events or fit.doubted_ms is not None:

@@ -14,6 +14,7 @@ from glyphs.learning.draft import Draft, Example
 from glyphs.learning.matching import match, spell
 from glyphs.learning.samples import Sample, Verdict
 from glyphs.learning.typeface import Origin
+from glyphs.lookalikes import may_be_recognised_cyrillic
 from glyphs.reading import Way
 
 SecondOpinion = Callable[[Floats], str | None]
@@ -80,6 +81,10 @@ class Penmanship(Struct):
         (height, width), length = sample.picture.shape, len("".join(sample.text.split()))
         is_line = height in _LINE_HEIGHTS and 0 < length <= min(_LONGEST_TEXT, width / 2)
         is_line = is_line and bool(sample.picture.mean() < _DENSEST)
+        # Its letters would be learned as the Latin ones that the recogniser took them for.
+        is_foreign = role(sample.field) == "name" and may_be_recognised_cyrillic(sample.text)
+        if is_foreign and sample.verdict is not Verdict.TAUGHT:
+            return False
         return is_line and (is_proved or not self.needs_proof)
 
     def _take(self, field: str, example: Example) -> None:

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from glyphs.fields import field_kind, role
-from glyphs.geometry import Pixels
+from glyphs.geometry import Floats, Pixels
 from glyphs.learning import spelling
 from glyphs.learning.alignment import align
 from glyphs.learning.deck import Face, Faces
@@ -31,13 +31,16 @@ class Sheets(Struct, frozen=True, eq=False, dict=True):
     typefaces: dict[Script, list[Typeface]] = msgspec.field(default_factory=dict)
     cards: Faces = Faces()
 
+    @property
+    def alphabet(self) -> str:
+        return " ".join(sorted(face.alphabet for face in self.typefaces.get(Script.WORDS, ())))
+
+    def read_surely(self, field: str, coverage: Floats) -> str | None:
+        reading = self._read(field, coverage)
+        return reading.value if reading and reading.is_sure else None
+
     def read_line(self, field: str, line: Line) -> Reading | None:
-        faces = self._likeliest(field)
-        for face in faces:
-            if reading := spelling.read_alone(face, line.coverage):
-                faces.sort(key=lambda other: other is not face)
-                return reading
-        return None
+        return self._read(field, line.coverage)
 
     def read_card(self, field: str, crop: Pixels) -> Reading | None:
         return self.cards.read(colours(crop))
@@ -71,6 +74,14 @@ class Sheets(Struct, frozen=True, eq=False, dict=True):
 
     def is_like(self, other: Self) -> bool:
         return pack(self) == pack(other)
+
+    def _read(self, field: str, coverage: Floats) -> Reading | None:
+        faces = self._likeliest(field)
+        for face in faces:
+            if reading := spelling.read_alone(face, coverage):
+                faces.sort(key=lambda other: other is not face)
+                return reading
+        return None
 
     @cached_property
     def _by_role(self) -> dict[str, list[Typeface]]:

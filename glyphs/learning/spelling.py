@@ -33,7 +33,7 @@ def read_alone(face: Typeface, coverage: Floats) -> Reading | None:
         return None
     if "I" not in face.by_text and MAYBE_AN_I.search(text):
         return None
-    return Reading(text, 1 - float(wrong.max()))
+    return Reading(text, 1 - float(wrong.max()), is_sure=set(text) <= {" ", *face.alphabet})
 
 
 def amend(face: Typeface, aligned: Alignment, is_sure: bool) -> Reading | None:

@@ -82,6 +82,12 @@ class Typeface(Struct, frozen=True, eq=False, dict=True):
         return {glyph.text: glyph for glyph in self.glyphs}
 
     @cached_property
+    def alphabet(self) -> str:
+        """The characters that it is sure of. Until `I` is known, any `l` may be one."""
+        known = {glyph.text for glyph in self.glyphs if not glyph.twin}
+        return "".join(sorted(known if {"I", "l"} <= known else known - {"I", "l"}))
+
+    @cached_property
     def widths(self) -> np.ndarray:
         return np.array([glyph.width for glyph in self.glyphs], int)
 

@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from glyphs.cover import may_hide_letters
 from glyphs.fields import role
 from glyphs.geometry import Box, Floats, Pixels
 from glyphs.learning.samples import Sample, Script
@@ -19,7 +21,8 @@ from glyphs.lines import Line
 from glyphs.profile import Profile, load_profile
 from glyphs.reader import TableReader, needs_recogniser, table_reader
 from glyphs.reading import Reading, Way
-from pipeline.ocr import FrameReader
+from pipeline.learning.unsure_names import UnsureNames
+from pipeline.ocr import FrameReader, event_of
 from pipeline.reducer.timeline import Moment, has_lasted
 from pipeline.streams.messages import FieldBatch, FieldEvent, Frame
 
@@ -32,6 +35,7 @@ class Sighting(Struct, frozen=True):
 class _Held(NamedTuple):
     name: str
     coverage: Floats
+    is_sure: bool | None = False
 
 
 class View(NamedTuple):
@@ -46,6 +50,9 @@ class View(NamedTuple):
 
     def line(self, field: str) -> Line | None:
         return self.reader.line(self.picture, field, self.boxes[field])
+
+    def may_hide_letters(self, field: str) -> bool:
+        return may_hide_letters(self.reader.crop(self.picture, field, self.boxes[field]))
 
     def is_sheetless(self, field: str) -> bool:
         return self.read(field).way in (Way.RECOGNISER, Way.LEARNED)
@@ -67,6 +74,7 @@ class Lookout(Struct):
     held: dict[str, _Held] = msgspec.field(default_factory=dict)
     hand: str = ""
     """Its number, or on a table without numbers the button's seat."""
+    unsure: UnsureNames = msgspec.field(default_factory=UnsureNames)
 
     def review(
         self, frame: Frame, batches: list[FieldBatch], ocr: FrameReader
@@ -84,8 +92,10 @@ class Lookout(Struct):
                 self.since.pop(event.field, None)
                 if event.value != "" and view.is_sheetless(event.field):
                     self.since[event.field] = now
+            hand = self.hand
             steadied = tuple(self._steadied(events, view))
-            batches = [*batches[:-1], msgspec.structs.replace(batches[-1], events=steadied)]
+            reread = self.unsure.reread(view.reader.learned) if self.hand != hand else ()
+            batches = [*batches[:-1], replace(batches[-1], events=steadied, rereadings=reread)]
         return batches, list(self._sightings(now, view, ocr.state.values))
 
     def _steadied(self, events: tuple[FieldEvent, ...], view: View) -> Iterator[FieldEvent]:
@@ -93,10 +103,11 @@ class Lookout(Struct):
         if (hand := _hand_in(events, "hand" in view.boxes)) and hand != self.hand:
             released, self.held, self.hand = self.held, {}, hand
             for field in [field for field in released if field not in stated]:
-                if (reading := view.read(field)).value == released[field].name:
-                    self.held[field] = released[field]
-                elif reading.value:
-                    stated[field] = FieldEvent(field, reading.value, round(reading.confidence, 2))
+                event, held = event_of(field, view.read(field)), released[field]
+                if (event.value, event.is_sure) == (held.name, held.is_sure):
+                    self.held[field] = held
+                elif event.value:
+                    stated[field] = event
         for field, event in stated.items():
             is_name = role(field) == "name" and view.is_sheetless(field)
             yield self._hold(event, view) if is_name else event
@@ -106,9 +117,9 @@ class Lookout(Struct):
         if (held and held.name == event.value) or not (line := view.line(event.field)):
             return event
         if held and is_same_writing(held.coverage, line.coverage):
-            return msgspec.structs.replace(event, value=held.name)
+            return replace(event, value=held.name, is_sure=held.is_sure)
         if event.value:
-            self.held[event.field] = _Held(event.value, line.coverage)
+            self.held[event.field] = _Held(event.value, line.coverage, event.is_sure)
         return event
 
     def _sightings(
@@ -120,6 +131,9 @@ class Lookout(Struct):
             is_name = role(field) == "name" and not values.get(field.replace("name", "label"))
             if (values.get(field) or is_name) and (sample := view.sample(field)):
                 yield Sighting(values.get(field), sample)
+            held = self.held.get(field)
+            if held and not held.is_sure and values.get(field) and not view.may_hide_letters(field):
+                self.unsure.keep(field, held.name, held.coverage)
 
 
 @cache

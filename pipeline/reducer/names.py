@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
-from pipeline.reducer.timeline import Timeline
+from glyphs.lookalikes import skeleton
+from pipeline.reducer.timeline import Timeline, is_steady, unsure_field
+
+_FEWEST_TO_SPARE = 5  # letters
 
 
 class Name(NamedTuple):
@@ -11,9 +14,16 @@ class Name(NamedTuple):
 
 
 def name_at(timeline: Timeline, seat: int) -> Name:
-    """For the record of a finished hand."""
-    text = timeline.sole(f"{seat}.name")
-    return Name(text, sure=text is not None)
+    """For the record of a finished hand. None if the seat showed names that are not alike."""
+    field = f"{seat}.name"
+    if not (texts := timeline.agreed(field)):
+        return Name(None, sure=False)
+    times = {text: _times(timeline, field, text) for text in texts}
+    best = max(texts, key=lambda text: (times[text].is_sure, len(skeleton(text)), times[text].ms))
+    if not all(is_same_player(text, best) or is_part_of(text, best) for text in texts):
+        return Name(None, sure=False)
+    rivals = (text for text in texts if text != best and times[text].is_sure)
+    return Name(best, times[best].is_sure and not any(rivals))
 
 
 def latest_name(timeline: Timeline, seat: int) -> str | None:
@@ -23,4 +33,32 @@ def latest_name(timeline: Timeline, seat: int) -> str | None:
 
 def is_same_player(reading: str | None, other: str | None) -> bool:
     """Whether two readings of one seat's name may be of the same name."""
-    return reading == other
+    return reading == other or bool(reading and other and skeleton(reading) == skeleton(other))
+
+
+def is_part_of(part: str, name: str) -> bool:
+    """Whether it is what would be left of the name with one end hidden."""
+    short, whole = skeleton(part).rstrip("."), skeleton(name)
+    spare = len(short) > _FEWEST_TO_SPARE  # the letter at the cut may be half of another
+    is_an_end = whole.startswith(short[: len(short) - spare]) or whole.endswith(short[spare:])
+    is_numbered = name.startswith(part) and name[len(part) :].isdigit()  # `Bot 1` and `Bot 10`
+    return 2 < len(short) < len(whole) and is_an_end and not is_numbered
+
+
+class _Times(NamedTuple):
+    ms: int
+    is_sure: bool
+
+
+def _times(timeline: Timeline, field: str, text: str) -> _Times:
+    """On grainy video some frame will pass for sure by chance, so most of them must."""
+    frames = ms = unsure_ms = 0
+    for run in timeline.runs(field):
+        for at in run.snapshots if run.value == text else ():
+            more_frames, more_ms = timeline.span(range(at, at + 1))
+            if timeline.snapshots[at].screen.get(unsure_field(field), "") in (text, None):
+                unsure_ms += more_ms
+            else:
+                frames, ms = frames + more_frames, ms + more_ms
+    is_sure = not unsure_ms or (is_steady(frames, ms) and ms >= unsure_ms)
+    return _Times(ms + unsure_ms, is_sure and bool(frames or ms))

@@ -27,6 +27,7 @@ from pipeline.reducer.occupancy import Occupancy
 from pipeline.reducer.past import Past
 from pipeline.reducer.pending import Finished, Pending
 from pipeline.reducer.readings import Evidence
+from pipeline.reducer.roster import Roster
 from pipeline.reducer.scribe import Scribe
 from pipeline.reducer.testimony import Testimony
 from pipeline.reducer.timeline import Moment, Screen, Timeline, after
@@ -89,6 +90,7 @@ class ReducerState(Struct):
     pending: Pending = msgspec.field(default_factory=Pending)
     occupancy: Occupancy = msgspec.field(default_factory=Occupancy)
     past: Past = Past()
+    roster: Roster = msgspec.field(default_factory=Roster)
 
     @property
     def oldest_needed_seq(self) -> int:
@@ -109,6 +111,7 @@ class Reducer:
         self._is_cash = scribe.rules.cash
 
     def feed(self, batch: FieldBatch) -> list[Output]:
+        self.state.roster.hear(batch.rereadings)
         output = self._step(batch)
         self.state.occupancy.follow(self.state.screen, batch)
         finished = self._finished(batch)
@@ -274,7 +277,7 @@ class Reducer:
         return output
 
     def _records(self, done: Finished) -> list[Output]:
-        hand = done.hand
+        hand = self.state.roster.settle(done.hand)
         if not done.is_verified:
             return [Output(hand, done.evidence)]
         return [Output(self._scribe.story(hand)[-1]), Output(hand, testimony=done.testimony)]

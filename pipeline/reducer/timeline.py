@@ -36,7 +36,16 @@ def has_lasted(start: Moment, end: Moment) -> bool:
 def after(screen: Screen, batch: FieldBatch) -> Screen:
     if batch.sight is not Sight.VISIBLE:
         return {}
-    return screen | {event.field: event.value for event in batch.events}
+    screen = screen | {event.field: event.value for event in batch.events}
+    for event in batch.events:
+        if event.is_sure is False or (event.is_sure and unsure_field(event.field) in screen):
+            screen[unsure_field(event.field)] = "" if event.is_sure else event.value
+    return screen
+
+
+def unsure_field(field: str) -> str:
+    """Where a screen repeats a name for as long as its spelling is in doubt."""
+    return f"{field} in doubt"
 
 
 class Snapshot(NamedTuple):

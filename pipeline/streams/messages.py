@@ -71,6 +71,16 @@ class FieldEvent(Struct, frozen=True, array_like=True):
     value: str | None
     """Empty for a blank field; None for an unreadable one."""
     confidence: float = 1.0
+    is_sure: bool | None = None
+    """Of a name that was read: whether its spelling is beyond doubt."""
+
+
+class Rereading(Struct, frozen=True, array_like=True):
+    """A name that was not sure when it was on the screen, as glyphs learned since read it."""
+
+    field: str
+    was: str
+    name: str
 
 
 class FieldBatch(Struct, frozen=True, omit_defaults=True):
@@ -82,3 +92,4 @@ class FieldBatch(Struct, frozen=True, omit_defaults=True):
     sight: Sight = Sight.VISIBLE
     table: TableInfo | None = None
     """Repeated with every keyframe."""
+    rereadings: tuple[Rereading, ...] = ()

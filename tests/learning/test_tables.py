@@ -25,6 +25,8 @@ pytestmark = pytest.mark.skipif(not recogniser.is_installed(), reason="needs the
 class Shouting:
     """Glyphs that read every name differently from the recogniser."""
 
+    alphabet = ""
+
     def read_line(self, field, line):
         return None
 

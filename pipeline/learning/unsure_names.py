@@ -1,0 +1,49 @@
+"""Keeps the pictures of names that were not sure, to read them again as their font is learned."""
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from glyphs.geometry import Floats
+from glyphs.learning.packing import pack, unpack
+from glyphs.lookalikes import is_unprovable
+from glyphs.reading import Learned
+from pipeline.reducer.roster import MOST_DEPARTED
+from pipeline.streams.messages import Rereading
+
+_PATIENCE = 30  # hands without a new glyph, after which the pictures are let go
+
+
+class _Kept(Struct, array_like=True):
+    field: str
+    name: str
+    picture: bytes
+    """Packed once, since every job of the table loads and saves it."""
+
+
+class UnsureNames(Struct):
+    kept: list[_Kept] = msgspec.field(default_factory=list)
+    alphabet: str = ""
+    """The one that they were last read with."""
+    idle_hands: int = 0
+
+    def keep(self, field: str, name: str, coverage: Floats) -> None:
+        is_known = any((kept.field, kept.name) == (field, name) for kept in self.kept)
+        if not is_known and self.idle_hands < _PATIENCE:
+            self.kept = [*self.kept, _Kept(field, name, pack(coverage))][-MOST_DEPARTED:]
+
+    def reread(self, learned: Learned | None) -> tuple[Rereading, ...]:
+        """Once for each hand."""
+        if learned is None or learned.alphabet == self.alphabet:
+            self.idle_hands += 1
+            self.kept = self.kept if self.idle_hands < _PATIENCE else []
+            return ()
+        tried, self.kept, found = self.kept, [], []
+        self.alphabet, self.idle_hands = learned.alphabet, 0
+        for kept in tried:
+            name = learned.read_surely(kept.field, unpack(kept.picture, np.ndarray))
+            if name and not is_unprovable(name):
+                found.append(Rereading(kept.field, kept.name, name))
+            else:
+                self.kept.append(kept)
+        return tuple(found)
