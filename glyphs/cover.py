@@ -4,7 +4,8 @@ import numpy as np
 
 from glyphs.geometry import Pixels
 
-_STEP = 20  # levels, in any channel
+_STEP = 8  # levels, in any channel
+_GRAIN = 4  # how many times its grain the background may differ by as well
 _BESIDE = 0.5  # of the box's height: room for the next letter to begin
 _AT_THE_EDGE = 0.25  # of that height: a space
 _INKED = 0.4  # of the strongest contrast in any column
@@ -21,11 +22,18 @@ def may_hide_letters(crop: Pixels) -> bool:
         return True
     # Few letters reach the top row, and few the bottom one.
     rims = crop[[0, -1]].astype(np.int16)
-    behind = _median(rims[:, first : last + 1])
-    sides = rims[:, max(0, first - reach) : first], rims[:, last + 1 : last + 1 + reach]
-    ends = [_median(side) for side in sides if side.shape[1] == reach]
-    return any(np.abs(end - behind).max() > _STEP for end in ends)
+    outwards = rims[:, first:], rims[:, last::-1]
+    return any(_steps(side, last - first + 1, reach) for side in outwards)
+
+
+def _steps(rims: np.ndarray, end: int, reach: int) -> bool:
+    """Whether the columns from `end` on differ from those before."""
+    if (beside := rims[:, end : end + reach]).shape[1] < reach:
+        return False
+    behind = rims[:, max(0, end - 4 * reach) : end]
+    grain = _median(np.abs(behind - _median(behind))).max()
+    return bool(np.abs(_median(beside) - _median(behind)).max() > _STEP + _GRAIN * grain)
 
 
 def _median(rims: np.ndarray) -> np.ndarray:
-    return np.sort(rims, axis=1)[:, rims.shape[1] // 2]
+    return np.sort(rims, axis=1)[:, None, rims.shape[1] // 2]

@@ -229,6 +229,6 @@ def test_a_correction_is_learned_at_once_and_outvotes_the_recogniser():
 def test_examples_are_bounded_and_rare_letters_keep_theirs(monkeypatch):
     monkeypatch.setattr(draft, "MOST_EXAMPLES", 62)
     notebook = lettered(SANS)
-    notebook.learn([sample(SANS, name) for name in ("Ace Ben", "gus Bim", *names(70, seed=5))], 0)
+    notebook.learn([sample(SANS, name) for name in ("Ada Ben", "gus Bim", *names(70, seed=5))], 0)
     assert len(notebook.words.drafts[0].examples) == 62
     assert read(notebook, SANS, "Bel") == "Bel"
