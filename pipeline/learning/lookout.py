@@ -94,7 +94,7 @@ class Lookout(Struct):
                     self.since[event.field] = now
             hand = self.hand
             steadied = tuple(self._steadied(events, view))
-            reread = self.unsure.reread(view.reader.learned) if self.hand != hand else ()
+            reread = self.unsure.reread(view.reader.learned, is_new_hand=self.hand != hand)
             batches = [*batches[:-1], replace(batches[-1], events=steadied, rereadings=reread)]
         return batches, list(self._sightings(now, view, ocr.state.values))
 

@@ -32,10 +32,9 @@ class UnsureNames(Struct):
         if not is_known and self.idle_hands < _PATIENCE:
             self.kept = [*self.kept, _Kept(field, name, pack(coverage))][-MOST_DEPARTED:]
 
-    def reread(self, learned: Learned | None) -> tuple[Rereading, ...]:
-        """Once for each hand."""
+    def reread(self, learned: Learned | None, is_new_hand: bool) -> tuple[Rereading, ...]:
         if learned is None or learned.alphabet == self.alphabet:
-            self.idle_hands += 1
+            self.idle_hands += is_new_hand
             self.kept = self.kept if self.idle_hands < _PATIENCE else []
             return ()
         tried, self.kept, found = self.kept, [], []

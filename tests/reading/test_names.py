@@ -107,9 +107,10 @@ def test_kept_pictures_outlive_a_job_and_are_let_go_when_learning_has_ended():
     unsure.keep("2.name", "Oleg", line(SANS, "OIeg").coverage)
     unsure.keep("3.name", "Zoe", line(SANS, "Zoë").coverage)
     unsure = unpack(pack(unsure), UnsureNames)
-    assert [(r.field, r.was, r.name) for r in unsure.reread(sheets)] == [("2.name", "Oleg", "OIeg")]
+    (found,) = unsure.reread(sheets, is_new_hand=False)
+    assert (found.field, found.was, found.name) == ("2.name", "Oleg", "OIeg")
     assert [kept.name for kept in unsure.kept] == ["Zoe"]
-    assert not any(unsure.reread(sheets) for _ in range(30))
+    assert not any(unsure.reread(sheets, is_new_hand=True) for _ in range(30))
     assert not unsure.kept
 
 

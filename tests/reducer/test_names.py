@@ -117,7 +117,8 @@ def test_what_waits_for_a_sure_reading_is_bounded():
 
 
 def test_a_table_s_later_hand_respells_its_earlier_one_across_jobs():
-    film = Film(samples.truth(samples.SHORT_STACKS)[:2])
+    game = samples.truth(samples.SHORT_STACKS)[:2]
+    film = Film([hand | {"holes": {1: hand["seats"][0]["cards"] or ("2c", "3d")}} for hand in game])
     sent = batches(film.frames)
     for at, batch in enumerate(sent):
         if batch.seq <= film.starts[1]:
