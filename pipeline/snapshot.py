@@ -48,6 +48,8 @@ class Snapshot(Struct, frozen=True):
     seats: list[SeatSnapshot]
     unsure: list[str]
     """What could not be read or could not be seen, such as `pot` or `seats.3.stack`."""
+    unsure_names: list[int]
+    """The seats whose names were read, but may be misspelt."""
 
 
 def take_snapshot(file: str, sighting: Sighting) -> Snapshot:
@@ -72,6 +74,7 @@ def describe(
     is_unread = any(fields[f"{seat}.marker"].value is None for seat in numbers)
     if len(buttons) > 1 or (is_unread and not buttons):
         fields.doubt("button")
+    names = {seat: fields[f"{seat}.name"] for seat in numbers}
     return Snapshot(
         file=file,
         profile=profile,
@@ -83,6 +86,7 @@ def describe(
         button=buttons[0] if len(buttons) == 1 else None,
         seats=[fields.seat(seat) for seat in numbers],
         unsure=fields.unsure,
+        unsure_names=[seat for seat, name in names.items() if name.value and not name.is_sure],
     )
 
 

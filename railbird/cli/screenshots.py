@@ -60,7 +60,8 @@ def _show(snapshot: "Snapshot") -> None:
         key = f"seats.{seat.seat}"
         return [
             f"{seat.seat}{' D' * (seat.seat == snapshot.button)}",
-            *(shown(f"{key}.{part}", getattr(seat, part)) for part in ("name", "stack", "bet")),
+            shown(f"{key}.name", seat.name) + " (unsure)" * (seat.seat in snapshot.unsure_names),
+            *(shown(f"{key}.{part}", getattr(seat, part)) for part in ("stack", "bet")),
             shown(f"{key}.cards", seat.cards) or ("face down" if seat.in_hand else ""),
             ", ".join(
                 filter(None, (printable(seat.label or ""), shown(f"{key}.action", seat.action)))

@@ -5,7 +5,8 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from PIL import ImageFont
+from PIL import Image, ImageFont
+from typer.testing import CliRunner
 
 from glyphs import recogniser
 from glyphs.learning.packing import pack, unpack
@@ -15,7 +16,8 @@ from pipeline.learning.session import Session
 from pipeline.learning.unsure_names import UnsureNames
 from pipeline.poker.records import Hand, Status
 from pipeline.store.hands import HandStore
-from railbird import open_store
+from railbird import open_store, read_screenshot
+from railbird.cli.main import app
 from railbird.practice.playback import Look, Playback
 from railbird.practice.scene import Player, Scene, Stakes
 from tests import samples
@@ -84,6 +86,16 @@ def test_a_name_with_an_end_covered_is_not_sure(colour, left):
     reading = reader.read(picture, "1.name", box)
     assert reading.value in (left, None)
     assert not reading.is_sure
+
+
+def test_a_screenshot_marks_its_unsure_names(tmp_path):
+    players = {1: Player("Вера", Decimal(50)), 2: Player("Inès", Decimal(50))}
+    scene = Scene(number="1", stakes=Stakes(1, 2, "no-limit", "USD"), players=players, button=1)
+    (playback := Playback([scene], Look())).advance(0)
+    Image.fromarray(np.array(playback.picture)).save(path := tmp_path / "table.png")
+    assert read_screenshot(path).unsure_names == [1]
+    shown = CliRunner().invoke(app, ["read", str(path)]).stdout
+    assert "Bepa (unsure)" in shown and shown.count("(unsure)") == 1
 
 
 def test_an_l_is_not_sure_until_the_i_is_known():
