@@ -9,16 +9,19 @@ import numpy as np
 from PIL import Image
 
 from glyphs.finding.fixed import FixedLocator
+from glyphs.finding.obstacle import Obstacle
 from glyphs.finding.placement import Locator, Placement
 from glyphs.finding.pose import Pose
 from glyphs.finding.pyramid import Pyramid
 from glyphs.finding.ranking import best_first
 from glyphs.finding.spread import SpreadLocator
+from glyphs.finding.sweep import SMALLEST
 from glyphs.geometry import Box, Pixels
 from glyphs.layout import FixedLayout
 from glyphs.profile import Profile
 
 _SMALLEST_SCREEN = 64  # pixels each way
+_LARGEST_TO_ENLARGE = 2000
 
 
 class Sighting(NamedTuple):
@@ -44,13 +47,21 @@ def whole_table(rgb: Pixels, profile: Profile) -> Sighting | None:
 
 
 def search(
-    screen: Image.Image, profiles: Iterable[Profile], taken: Sequence[Box] = ()
+    screen: Image.Image,
+    profiles: Iterable[Profile],
+    taken: Sequence[Box] = (),
+    may_be_tinted: bool = True,
 ) -> list[Placement]:
     """Tables outside the boxes already taken, each with the best profile that claims it."""
     if min(screen.size) < _SMALLEST_SCREEN:
         return []
     pyramid = Pyramid(screen)
-    claims = [claim for profile in profiles for claim in locator(profile).find(pyramid, taken)]
+    locators = [locator(profile) for profile in profiles]
+    claims = [claim for each in locators for claim in each.find(pyramid, taken, is_tinted=False)]
+    if may_be_tinted and all(claim.correction for claim in claims):
+        claims += [
+            claim for each in locators for claim in each.find(pyramid, taken, is_tinted=True)
+        ]
     found: list[Placement] = []
     for claim in best_first(claims):
         # A guess that lay outside a taken box may have been aligned into it.
@@ -59,6 +70,28 @@ def search(
             pose = claim.pose.with_texture(pyramid.level(1), claim.size)
             found.append(replace(claim, pose=pose))
     return found
+
+
+def find_obstacle(
+    screen: Image.Image, profiles: Sequence[Profile]
+) -> tuple[Profile, Obstacle] | None:
+    """Why a screen gave no table to read, if it seems to show one."""
+    if min(screen.size) < _SMALLEST_SCREEN:
+        return None
+    pyramid = Pyramid(screen)
+    for placement in search(screen, profiles):
+        picture = placement.picture(pyramid.rgb)
+        lookout = locator(placement.profile).lookout(placement, picture)
+        if not lookout.is_uncovered(picture):
+            is_poor = lookout.is_roughly_there(picture)
+            return placement.profile, Obstacle.POOR if is_poor else Obstacle.COVERED
+        return None
+    if max(screen.size) <= _LARGEST_TO_ENLARGE:
+        found = search(screen.resize((2 * screen.width, 2 * screen.height)), profiles)
+        if small := [each.profile for each in found if each.scale < 2 * SMALLEST]:
+            return small[0], Obstacle.SMALL
+    obstacles = ((profile, locator(profile).obstacle(pyramid)) for profile in profiles)
+    return next(((profile, found) for profile, found in obstacles if found), None)
 
 
 @lru_cache(maxsize=32)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from glyphs import recogniser
+from glyphs.blanking import has_blanked_part
 from glyphs.blurred import read_writing
 from glyphs.cards import read_index
 from glyphs.cover import may_hide_letters
@@ -76,6 +77,8 @@ class TableReader:
         return {n: self._reaches[n].moved(*anchors[at]) for n, (at, _) in self._fields.items()}
 
     def read(self, picture: Pixels, name: str, box: Box) -> Reading:
+        if has_blanked_part(picture[box.slices]):
+            return OUT_OF_VIEW
         anchor = self._anchor(name, box)
         reading = self._read_alone(picture, name, anchor)
         if reading.is_sure and reading.value and role(name) == "name":

@@ -1,16 +1,17 @@
 """Choosing profiles, and what one means to the reducer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 import structlog
+from PIL.Image import Image
 
 from glyphs.bundle import MAIN
 from glyphs.errors import ProfileError, RailbirdError
-from glyphs.locate import locator
+from glyphs.locate import find_obstacle, locator
 from glyphs.profile import Profile, load_profile
 from glyphs.reader import table_reader
 from glyphs.shelf import own_profiles, shipped_profiles
@@ -69,9 +70,21 @@ def usable_own_profiles() -> list[Profile]:
     return profiles
 
 
-def no_table_error(path: Path, profiles: Sequence[Profile]) -> RailbirdError:
+def why_no_table(screens: Iterable[Image], profiles: Sequence[Profile]) -> str | None:
+    for screen in screens:
+        if found := find_obstacle(screen, profiles):
+            return f"there is a table of the profile {found[0].name}, but {found[1]}"
+    return None
+
+
+def no_table_error(
+    path: Path, profiles: Sequence[Profile], screens: Iterable[Image] = ()
+) -> RailbirdError:
+    if reason := why_no_table(screens, profiles):
+        return RailbirdError(f"no poker table could be read in {path}: {reason}")
     known = ", ".join(profile.name for profile in profiles)
     return RailbirdError(
         f"no poker table was found in {path} (profiles tried: {known}); "
-        "all of its seats must be in view. `railbird teach` makes a profile for another client"
+        "the picture may be too poor, or not show all of the seats. "
+        "`railbird teach` makes a profile for another client"
     )

@@ -42,7 +42,7 @@ def read_with(path: Path, profiles: Sequence[Profile], is_named: bool) -> Snapsh
     guesses = [take_snapshot(file, whole) for p in tried if (whole := whole_table(rgb, p))]
     best = max(guesses, key=_players, default=None)
     if best is None or _players(best) < (2 if is_named else _PLAYERS_TO_TELL_BY):
-        raise no_table_error(path, profiles)
+        raise no_table_error(path, profiles, [Image.fromarray(rgb)])
     return best
 
 

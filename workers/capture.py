@@ -12,6 +12,7 @@ from glyphs.profile import Profile
 from pipeline.capture.agent import Agent, key_name
 from pipeline.capture.recorder import Recorder
 from pipeline.capture.shot import Shot
+from pipeline.client import why_no_table
 from pipeline.streams import profiles
 from pipeline.streams.connection import RedisUnreachableError, client_for, without_password
 from pipeline.streams.courier import Courier
@@ -89,10 +90,11 @@ def _watch(
         agent.start_afresh(uplink.keyframes_wanted())
         uplink.send(agent.watch(shot))
         if recorder:
-            recorder.add(shot, agent.in_view)
+            recorder.add(shot, agent.in_view, agent.covers)
         hint_ms = hint_ms or shot.time_ms + _HINT_AFTER_MS
         if not agent.streams and shot.time_ms >= hint_ms:
-            log.info("no table yet: one is found once a hand is dealt and every seat is in view")
+            usual = "one is found once a hand is dealt and every seat is in view"
+            log.info(f"no table yet: {why_no_table([shot.image], agent.profiles) or usual}")
             hint_ms += 60 * _HINT_AFTER_MS
 
 

@@ -62,7 +62,7 @@ def replay(
         raise trouble
     for recording, agent in zip(recordings, agents, strict=True):
         if not agent.streams and not stop.is_set():
-            raise no_table_error(recording.path, profiles)
+            raise no_table_error(recording.path, profiles, agent.samples)
 
 
 def _timed(numbered: tuple[int, Recording]) -> Iterator[tuple[tuple[int, int], int, Shot]]:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from glyphs.errors import ProfileError
+from glyphs.finding.colours import Swatches
+from glyphs.finding.obstacle import Obstacle
 from glyphs.finding.outline import Outline
 from glyphs.finding.placement import Placement
 from glyphs.finding.pose import Pose
@@ -22,10 +24,13 @@ _COLOURS_AGREE = 0.8
 _SAME_COLOUR = 40  # levels, in any channel
 _SNAP = 1.5  # pixels by which a corner may be moved to give a likelier pose
 _SAME_SHAPE = 0.02  # of the ratio of width to height
+_CORRECTED = 0.9  # of the fit, so that a profile whose colours need no correction wins
 _GRID = 8
 _COVERED = 0.1  # of the scenery among the fields; chips and cards in flight hide less
 _MOSTLY_GONE = 0.6
 _MOVED = 0.25  # of an edge's contrast; a shift by one pixel changes half of it or more
+_BLURRED = 0.5  # the same, for a table that a codec has smeared
+_SURELY_THERE = 0.8  # of the edges
 
 
 class FixedLocator:
@@ -50,17 +55,19 @@ class FixedLocator:
         )
         ys, xs = (_GRID * n + 1 for n in np.nonzero(scenery[1::_GRID, 1::_GRID, 3] == 255))
         self._points, self._colours = (ys, xs), scenery[ys, xs, :3].astype(np.int16)
+        self.swatches = Swatches.of_scenery(ys, xs, scenery[ys, xs, :3])
         whole = Box(0, 0, *layout.size)
         fields = [spec.box.moved(*layout.anchors[at]) for at, spec in profile.fields().values()]
         self._stage = stage = Box.around(fields or [whole]).clipped(whole)
         on_stage = (stage.x <= xs) & (xs < stage.right) & (stage.y <= ys) & (ys < stage.bottom)
         self._on_stage = on_stage if on_stage.sum() >= _FEWEST_EDGES else np.ones(len(xs), bool)
-        self.watched = joined(*self._crossings, (ys[self._on_stage], xs[self._on_stage]))
+        on_stage_points = ys[self._on_stage], xs[self._on_stage]
+        self.watched = joined(*self._crossings, on_stage_points, self.swatches.points)
 
-    def find(self, screen: Pyramid, taken: Sequence[Box]) -> list[Placement]:
+    def find(self, screen: Pyramid, taken: Sequence[Box], is_tinted: bool) -> list[Placement]:
         width, height = self._layout.size
         whole = Pose(0, 0, screen.box.width / width, screen.box.height / height)
-        guesses = [guess.pose for guess in self._sweep.guesses(screen)[:_GUESSES]]
+        guesses = [guess.pose for guess in self._sweep.guesses(screen, is_tinted)[:_GUESSES]]
         if abs(whole.across / whole.down - 1) < _SAME_SHAPE:
             guesses.insert(0, whole)
         found: list[Placement] = []
@@ -73,6 +80,21 @@ class FixedLocator:
                 found.append(placement)
         return found
 
+    def obstacle(self, screen: Pyramid) -> Obstacle | None:
+        outline = self._outline
+        for _, guess in self._sweep.guesses(screen, is_tinted=True)[:_GUESSES]:
+            pose = outline.align(screen, guess)
+            if not pose or outline.agreement(screen, pose, max(outline.edges)) < _SURELY_THERE:
+                continue
+            is_sharp = outline.agreement(screen, pose, cell=2) >= _SURELY_THERE
+            alike = 1 - self._foreign(pose.pick(screen.rgb, self._points)).mean()
+            if alike < _COLOURS_AGREE:
+                return Obstacle.COLOURS if is_sharp else None
+            if not screen.box.contains(pose.at(*self._stage[:2]).cover(self._stage[2:])):
+                return Obstacle.CUT_OFF
+            return Obstacle.POOR
+        return None
+
     def lookout(self, placement: Placement, picture: Pixels) -> "_Lookout":
         return _Lookout(self, picture)
 
@@ -81,6 +103,13 @@ class FixedLocator:
 
     def hidden_share(self, picture: Pixels) -> float:
         return float(self._foreign(picture[self._points])[self._on_stage].mean())
+
+    def scenery_shares(self, picture: Pixels, box: Box) -> tuple[float, float]:
+        ys, xs = self._points
+        within = (box.x <= xs) & (xs < box.right) & (box.y <= ys) & (ys < box.bottom)
+        apart = np.abs(picture[ys[within], xs[within]] - self._colours[within]).max(axis=1)
+        own, points = np.count_nonzero(apart <= _SAME_COLOUR / 3), max(1, box.area / _GRID**2)
+        return own / points, (len(apart) - own) / points
 
     def _snapped(self, pose: Pose, whole: Pose) -> Pose:
         """A table is mostly the whole image or at its own size, and then needs no blurring."""
@@ -95,15 +124,15 @@ class FixedLocator:
         stage = pose.at(*self._stage[:2]).cover(self._stage[2:])
         if not screen.box.grown(1).contains(stage):
             return None
-        ys, xs = self._points
-        rows = np.clip(pose.y + (ys + 0.5) * pose.down, 0, screen.box.height - 1).astype(int)
-        columns = np.clip(pose.x + (xs + 0.5) * pose.across, 0, screen.box.width - 1).astype(int)
-        colours = 1 - float(self._foreign(screen.rgb[rows, columns]).mean())
-        edges = self._outline.agreement(screen, pose, cell=2)
-        if edges < _EDGES_AGREE or colours < _COLOURS_AGREE:
+        if (edges := self._outline.agreement(screen, pose, cell=2)) < _EDGES_AGREE:
             return None
-        layout = self._layout
-        return Placement(self._profile, pose, layout.size, layout.anchors, edges * colours)
+        swatches, samples = (pose.pick(screen.rgb, p) for p in (self.swatches.points, self._points))
+        if correction := self.swatches.correction(swatches, screen.rgb[stage.slices]):
+            samples, edges = correction.restore_pixels(samples), _CORRECTED * edges
+        if (colours := 1 - float(self._foreign(samples).mean())) < _COLOURS_AGREE:
+            return None
+        size, anchors = self._layout.size, self._layout.anchors
+        return Placement(self._profile, pose, size, anchors, edges * colours, correction)
 
     def _foreign(self, samples: Pixels) -> np.ndarray:
         return np.asarray(np.abs(samples - self._colours).max(axis=1) > _SAME_COLOUR)
@@ -113,14 +142,23 @@ class _Lookout:
     """Compares edges with the table's own first picture, which is truer than any drawing."""
 
     def __init__(self, locator: FixedLocator, picture: Pixels) -> None:
-        self._locator, self.watched = locator, locator.watched
+        self._locator, self.watched, self.swatches = locator, locator.watched, locator.swatches
         self._first = locator.crossings(picture)
         self._contrasts = [np.maximum(1, np.ptp(levels, axis=0)) for levels in self._first]
 
     def is_in_place(self, picture: Pixels) -> bool:
+        return self._are_edges_within(picture, _MOVED)
+
+    def is_roughly_there(self, picture: Pixels) -> bool:
+        return self.is_uncovered(picture) and self._are_edges_within(picture, _BLURRED)
+
+    def scenery_shares(self, picture: Pixels, box: Box) -> tuple[float, float]:
+        return self._locator.scenery_shares(picture, box)
+
+    def _are_edges_within(self, picture: Pixels, share: float) -> bool:
         seen = zip(self._locator.crossings(picture), self._first, self._contrasts, strict=True)
         return all(
-            np.median(np.abs(now - first).max(axis=0) / contrast) < _MOVED
+            np.median(np.abs(now - first).max(axis=0) / contrast) < share
             for now, first, contrast in seen
         )
 

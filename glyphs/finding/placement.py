@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
+from glyphs.finding.colours import Correction, Swatches
+from glyphs.finding.obstacle import Obstacle
 from glyphs.finding.pose import Pose
 from glyphs.finding.pyramid import Pyramid
 from glyphs.geometry import Box, Pixels, Point, Points
@@ -23,6 +25,8 @@ class Placement:
     """The centre and then each seat, in the picture."""
     fit: float = field(default=1.0, compare=False)
     """From 0 to 1: how much of what the profile expects is there."""
+    correction: Correction | None = field(default=None, compare=False)
+    """What restores its colours, if they are not the profile's."""
 
     @cached_property
     def box(self) -> Box:
@@ -34,8 +38,9 @@ class Placement:
         return self.pose.scale
 
     def picture(self, screen: Pixels) -> Pixels:
-        """The table, in the screen's channels."""
-        return self.pose.resample(screen, self.size)
+        """The table as its profile describes it."""
+        picture = self.pose.resample(screen, self.size)
+        return self.correction.restore_pixels(picture) if self.correction else picture
 
 
 class Lookout(Protocol):
@@ -43,6 +48,7 @@ class Lookout(Protocol):
 
     watched: Points
     """The only pixels that its answers depend on."""
+    swatches: Swatches
 
     def is_in_place(self, picture: Pixels) -> bool:
         """False once the table has moved, changed size or gone."""
@@ -51,9 +57,21 @@ class Lookout(Protocol):
 
     def is_partly_there(self, picture: Pixels) -> bool: ...
 
+    def is_roughly_there(self, picture: Pixels) -> bool:
+        """In place and uncovered, if one allows for all that a video codec can do."""
+
+    def scenery_shares(self, picture: Pixels, box: Box) -> tuple[float, float]:
+        """How much of a box shows scenery, and how much shows something else in its place."""
+
 
 class Locator(Protocol):
-    def find(self, screen: Pyramid, taken: Sequence[Box]) -> list[Placement]:
-        """Tables that are wholly in view, other than those in the boxes already taken."""
+    def find(self, screen: Pyramid, taken: Sequence[Box], is_tinted: bool) -> list[Placement]:
+        """Tables that are wholly in view, other than those in the boxes already taken.
+
+        With `is_tinted` it takes longer, and finds them however much their brightness has changed.
+        """
+
+    def obstacle(self, screen: Pyramid) -> Obstacle | None:
+        """Why `find` found nothing, if a table seems to be there."""
 
     def lookout(self, placement: Placement, picture: Pixels) -> Lookout: ...

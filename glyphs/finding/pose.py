@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from PIL import Image
 
-from glyphs.geometry import Box, Pixels, bounds
+from glyphs.geometry import Box, Pixels, Points, bounds
 
 _ROUNDING = 0.1  # pixels; a table that juts less far into a row does not claim it
 _REPEATED = 0.05  # of the columns, at the least
@@ -52,6 +52,12 @@ class Pose(NamedTuple):
         left, right = ((x - self.x) / self.across for x in (screen.x, screen.right))
         top, bottom = ((y - self.y) / self.down for y in (screen.y, screen.bottom))
         return Box(ceil(left), ceil(top), floor(right) - ceil(left), floor(bottom) - ceil(top))
+
+    def pick(self, screen: Pixels, points: Points) -> Pixels:
+        """The screen's pixels nearest to some of the drawing's."""
+        rows = np.clip(self.y + (points[0] + 0.5) * self.down, 0, screen.shape[0] - 1)
+        columns = np.clip(self.x + (points[1] + 0.5) * self.across, 0, screen.shape[1] - 1)
+        return np.asarray(screen[rows.astype(int), columns.astype(int)])
 
     def resample(self, screen: Pixels, size: tuple[int, int]) -> Pixels:
         """The drawing at its own size, from three channels or four; black beyond the screen."""

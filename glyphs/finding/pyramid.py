@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from glyphs.finding.colours import Correction
 from glyphs.geometry import Box, Floats, Pixels
 
 Spectra = NDArray[np.complexfloating]
@@ -27,6 +28,9 @@ class Pyramid:
     @cached_property
     def rgb(self) -> Pixels:
         return np.asarray(self.image)
+
+    def restored(self, correction: Correction | None) -> "Pyramid":
+        return Pyramid(correction.restore(self.image)) if correction else self
 
     def level(self, cell: int) -> Pixels:
         """The mean brightness of each square of `cell` pixels, which is a power of two."""

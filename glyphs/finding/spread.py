@@ -9,13 +9,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from PIL import Image, ImageFilter
 
+from glyphs.finding.colours import Swatches
+from glyphs.finding.obstacle import Obstacle
 from glyphs.finding.outline import Outline
 from glyphs.finding.panels import BAND, SLACK, Ints, PanelRims, PanelSearch
 from glyphs.finding.placement import Placement
 from glyphs.finding.pose import Pose
 from glyphs.finding.pyramid import Pyramid
-from glyphs.finding.spread_lookout import SpreadLookout, is_felt
+from glyphs.finding.spread_lookout import SpreadLookout
 from glyphs.finding.sweep import Sweep
 from glyphs.geometry import Box, Floats, Pixels, Point, bounds, brightness
 from glyphs.layout import SpreadLayout
@@ -23,7 +26,10 @@ from glyphs.profile import Profile
 
 _GUESSES = 60
 _ON_FELT = 0.3  # of a landmark's pixels
+_DIMMED, _TINTED = 0.4, 40  # how much darker felt may be, and by how many levels lighter
+_WHITE = 230
 _LANDMARK_AGREES = 0.75
+_ROUGHLY_AGREE, _SHARP = 0.85, 0.94  # of the landmarks' coarsest edges, and of their finest
 _HEIGHTS_TRIED = 6
 _UNSCALED = 0.001  # how near to 1 a measured scale must be for 1 to be tried first
 
@@ -40,25 +46,65 @@ class SpreadLocator:
         self._sweep = Sweep(self._landmark)
         self._near = Outline(self._landmark, self._sweep.cell)
         self._wide = Outline(together, self._sweep.cell)
+        self._swatches = _bare_felt(together, _has_white_writing(profile)).moved(*self._all[:2])
         centre = layout.centre
         # Each seat's distance from the centre, at every width and at every height.
         self._dx = _spread(layout.widths, [np.subtract(s.x, centre.x) for s in layout.seats])
         self._dy = _spread(layout.heights, [np.subtract(s.y, centre.y) for s in layout.seats])
+        left, top, (width, height) = int(self._dx.min()), int(self._dy.min()), layout.panel
+        self._reach = Box(left, top, int(np.ptp(self._dx)) + width, int(np.ptp(self._dy)) + height)
+        # What every table holds, however small its window.
+        self._core = Box.around(
+            Box(x, y, width, height)
+            for x, y in zip(*(d[0].tolist() for d in (self._dx, self._dy)), strict=True)
+        )
 
-    def find(self, screen: Pyramid, taken: Sequence[Box]) -> list[Placement]:
+    def find(self, screen: Pyramid, taken: Sequence[Box], is_tinted: bool) -> list[Placement]:
         found: list[Placement] = []
-        for _, guess in self._sweep.guesses(screen)[:_GUESSES]:
+        for _, guess in self._sweep.guesses(screen, is_tinted)[:_GUESSES]:
             box = guess.cover(self._first[2:])
             if any(box.is_mostly_in(other) for other in (*taken, *(p.box for p in found))):
                 continue
-            if is_felt(np.asarray(screen.image.crop(box.corners)), self._layout).mean() < _ON_FELT:
+            if not self._may_be_felt(np.asarray(screen.image.crop(box.corners))):
                 continue
-            if (centre := self._centre(screen, guess)) and (table := self._table(screen, centre)):
-                found.append(table)
+            if not (centre := self._centre(screen, guess)):
+                continue
+            core = centre.at(*self._core[:2]).cover(self._core[2:])
+            samples = centre.pick(screen.rgb, self._swatches.points)
+            correction = self._swatches.correction(samples, screen.rgb[core.slices])
+            restored = screen.restored(correction)
+            centre = self._centre(restored, guess) if correction else centre
+            if centre and (table := self._table(restored, centre)):
+                found.append(replace(table, correction=correction))
         return found
 
+    def obstacle(self, screen: Pyramid) -> Obstacle | None:
+        for _, guess in self._sweep.guesses(screen, is_tinted=True)[:_GUESSES]:
+            if not self._may_be_felt(
+                np.asarray(screen.image.crop(guess.cover(self._first[2:]).corners))
+            ):
+                continue
+            near = self._near.align(screen, guess) or guess
+            wide = self._wide.align(screen, near.at(*np.subtract(self._all[:2], self._first[:2])))
+            if (
+                not wide
+                or self._wide.agreement(screen, wide, max(self._wide.edges)) < _ROUGHLY_AGREE
+            ):
+                continue
+            core = wide.at(*np.subtract(self._core[:2], self._all[:2])).cover(self._core[2:])
+            if not screen.box.contains(core):
+                return Obstacle.CUT_OFF
+            return (
+                Obstacle.COVERED if self._wide.agreement(screen, wide) >= _SHARP else Obstacle.POOR
+            )
+        return None
+
     def lookout(self, placement: Placement, picture: Pixels) -> SpreadLookout:
-        return SpreadLookout(self._layout, placement, self._landmark)
+        return SpreadLookout(self._layout, placement, self._landmark, self._swatches)
+
+    def _may_be_felt(self, rgb: Pixels) -> bool:
+        low, high = np.array(self._layout.felt)
+        return bool(((_DIMMED * low <= rgb) & (rgb <= high + _TINTED)).all(-1).mean() >= _ON_FELT)
 
     def _centre(self, screen: Pyramid, guess: Pose) -> Pose | None:
         """The pose of the centre anchor. The farther the landmarks, the finer its scale."""
@@ -91,9 +137,7 @@ class SpreadLocator:
 
     def _place(self, screen: Pixels, centre: Pose) -> Placement | None:
         width, height = self._layout.panel
-        left, top = int(self._dx.min()), int(self._dy.min())
-        reach = Box(left, top, int(np.ptp(self._dx)) + width, int(np.ptp(self._dy)) + height)
-        reach = reach.grown(SLACK + BAND).clipped(centre.within(bounds(screen)))
+        reach = self._reach.grown(SLACK + BAND).clipped(centre.within(bounds(screen)))
         if min(reach[2:]) < 1:
             return None
         shown = brightness(centre.at(reach.x, reach.y).resample(screen, reach[2:]))
@@ -130,6 +174,20 @@ class SpreadLocator:
         """For each panel, how far inside their places its top and bottom are."""
         rims = PanelRims(placement.anchors[1:], self._layout.panel)
         return rims.insets(placement.picture(screen))[:, 2:]
+
+
+def _has_white_writing(profile: Profile) -> bool:
+    return any(spec.ink and min(spec.ink) >= _WHITE for _, spec in profile.fields().values())
+
+
+def _bare_felt(landmarks: Pixels, has_white: bool) -> Swatches:
+    """The landmarks' background. Their writing is too thin to keep its colour in a video."""
+    ys, xs = np.nonzero(landmarks[..., 3] == 255)
+    colours = landmarks[ys, xs, :3]
+    unlike = np.abs(landmarks[..., :3] - np.median(colours, axis=0)).max(axis=2)
+    nearby = Image.fromarray(unlike.astype(np.uint8)).filter(ImageFilter.BoxBlur(2))
+    plainest = np.argsort(np.asarray(nearby)[ys, xs], kind="stable")[None, : max(4, len(ys) // 8)]
+    return Swatches(ys[plainest], xs[plainest], colours[plainest], has_white)
 
 
 def _spread(sizes: list[int], offsets: list[Ints]) -> Ints:

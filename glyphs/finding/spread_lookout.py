@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphs.finding.colours import Swatches
 from glyphs.finding.panels import CONTRAST, PanelRims
 from glyphs.finding.placement import Placement
 from glyphs.geometry import Box, Floats, Pixels, bounds, brightness, joined
@@ -15,18 +16,23 @@ _FELT_GRID = 8
 _RIM = 3  # pixels inside a panel's edge
 _HALO = 8  # pixels around a panel that may glow
 _FOREIGN_SAMPLES = 12  # a mouse pointer covers fewer grid points than this
+_ROUGH_MATCH = 0.3
+_SMEAR = 35  # levels by which a codec may take felt out of its range
 _MOSTLY_GONE = 0.8
 
 
-def is_felt(samples: Pixels, layout: SpreadLayout) -> NDArray[np.bool_]:
-    low, high = np.array(layout.felt, np.uint8)
+def is_felt(samples: Pixels, layout: SpreadLayout, margin: int = 0) -> NDArray[np.bool_]:
+    low, high = np.add(layout.felt, [[-margin], [margin]]).clip(0, 255).astype(np.uint8)
     return np.asarray(((low <= samples) & (samples <= high)).all(axis=-1))
 
 
 class SpreadLookout:
-    def __init__(self, layout: SpreadLayout, placement: Placement, landmark: Pixels) -> None:
+    def __init__(
+        self, layout: SpreadLayout, placement: Placement, landmark: Pixels, swatches: Swatches
+    ) -> None:
         self._layout = layout
         centre, *seats = placement.anchors
+        self.swatches = swatches.moved(*centre)
         self._landmark_box = bounds(landmark).moved(*layout.landmarks[0].at).moved(*centre)
         self._landmark = _shape(landmark[..., :3])
         self._rims = PanelRims(tuple(seats), layout.panel)
@@ -46,7 +52,7 @@ class SpreadLookout:
         self.watched = joined(self._felt, self._rims.points, (ys, xs))
 
     def is_in_place(self, picture: Pixels) -> bool:
-        if _shape(picture[self._landmark_box.slices]) @ self._landmark < _LANDMARK_MATCH:
+        if self._landmark_match(picture) < _LANDMARK_MATCH:
             return False
         steps = self._rims.steps(picture)
         is_darker = steps.sum(axis=2) >= CONTRAST
@@ -57,6 +63,19 @@ class SpreadLookout:
 
     def is_partly_there(self, picture: Pixels) -> bool:
         return float(self._foreign(picture).mean()) < _MOSTLY_GONE
+
+    def is_roughly_there(self, picture: Pixels) -> bool:
+        foreign = ~is_felt(picture[self._felt], self._layout, _SMEAR)
+        return (
+            foreign.sum() < _FOREIGN_SAMPLES / 2 and self._landmark_match(picture) >= _ROUGH_MATCH
+        )
+
+    def scenery_shares(self, picture: Pixels, box: Box) -> tuple[float, float]:
+        felt = float(is_felt(picture[box.slices][::2, ::2], self._layout).mean())
+        return felt, 1 - felt
+
+    def _landmark_match(self, picture: Pixels) -> float:
+        return float(_shape(picture[self._landmark_box.slices]) @ self._landmark)
 
     def _foreign(self, picture: Pixels) -> NDArray[np.bool_]:
         return ~is_felt(picture[self._felt], self._layout)

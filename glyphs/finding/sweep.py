@@ -2,6 +2,7 @@
 
 The squared difference at all places at once is two correlations, which Fourier transforms make
 cheap. The screen is transformed once for each octave of scale, and the thumbnails once for good.
+A third correlation lets brightness and contrast differ, as they do under a tint.
 """
 
 from math import log2, sqrt
@@ -23,6 +24,9 @@ _COARSEST_STEP = 0.08  # between scales
 _STEP_CELLS = 1.3  # by which a thumbnail grows from one scale to the next
 _KNOWN = 0.9  # of a cell, for it to be compared
 _LIKELY = 0.2  # of the thumbnail's variance, explained
+_GAINS = 0.4, 1.25  # by which a tint or a video may change a table's contrast
+_OFFSET_COST = 0.012  # of what a change of brightness would add to the squared error
+_LIKELY_IF_TINTED = 0.4
 _PLACES = 12  # at one scale
 _KEPT_SPECTRA = 300
 
@@ -49,10 +53,10 @@ class Sweep:
         self._thumbnails: list[_Thumbnail] = []
         self._spectra: dict[tuple[float, tuple[int, int]], tuple[Spectra, float, float]] = {}
 
-    def guesses(self, screen: Pyramid) -> list[Guess]:
+    def guesses(self, screen: Pyramid, is_tinted: bool = False) -> list[Guess]:
         """The likeliest first, and one for each place and rough size."""
         self._thumbnails = self._thumbnails or self._draw_thumbnails()
-        found = [guess for each in self._thumbnails for guess in self._places(each, screen)]
+        found = [g for each in self._thumbnails for g in self._places(each, screen, is_tinted)]
         kept: list[Guess] = []
         for guess in sorted(found, reverse=True):
             if not any(self._is_same(guess.pose, other.pose) for other in kept):
@@ -75,20 +79,34 @@ class Sweep:
                 thumbnails.append(_Thumbnail(scale, cell, weights, np.asarray(levels - 128)))
         return thumbnails
 
-    def _places(self, thumbnail: _Thumbnail, screen: Pyramid) -> list[Guess]:
-        scale, cell, weights, _ = thumbnail
+    def _places(self, thumbnail: _Thumbnail, screen: Pyramid, is_tinted: bool) -> list[Guess]:
+        scale, cell, weights, levels = thumbnail
         rows, columns = np.subtract(screen.level(cell).shape, weights.shape) + 2 * MARGIN + 1
         if min(rows, columns) <= MARGIN:
             return []
         shape = screen.transform_shape(cell)
         spectra, energy, variance = self._transformed(thumbnail, shape)
         plain, squared = screen.spectra(cell)
-        errors = np.fft.irfft2(plain * spectra[0] + squared * spectra[1], shape)[:rows, :columns]
+
+        def correlation(spectrum: Spectra) -> np.ndarray:
+            return np.fft.irfft2(spectrum, shape)[:rows, :columns]
+
+        if is_tinted:
+            count, mean = float(weights.sum()), float(np.average(levels, weights=weights))
+            sums = correlation(plain * spectra[1])
+            products = -correlation(plain * spectra[0]) / 2 - mean * sums
+            spread = correlation(squared * spectra[1]) - sums * sums / count
+            gains = (products / variance).clip(*_GAINS)
+            errors = (spread / gains - 2 * products) / gains + (variance - energy)
+            errors += _OFFSET_COST * count * np.square(sums / count - mean)
+        else:
+            errors = correlation(plain * spectra[0] + squared * spectra[1])
+        least = _LIKELY_IF_TINTED if is_tinted else _LIKELY
         down, across = (max(1, side // 2) for side in weights.shape)
         guesses = []
         for _ in range(_PLACES):
             y, x = divmod(int(errors.argmin()), int(columns))
-            if (likeness := 1 - (float(errors[y, x]) + energy) / variance) < _LIKELY:
+            if (likeness := 1 - (float(errors[y, x]) + energy) / variance) < least:
                 break
             pose = Pose((x - MARGIN) * cell, (y - MARGIN) * cell, scale, scale)
             guesses.append(Guess(likeness, pose))

@@ -2,10 +2,12 @@
 
 import re
 import secrets
+from collections import deque
 from collections.abc import Collection, Sequence
 
 import structlog
 from msgspec.structs import replace
+from PIL.Image import Image
 
 from glyphs.finding.placement import Placement
 from glyphs.geometry import Box
@@ -43,7 +45,7 @@ class Agent:
         origin: Origin | None = None,
     ) -> None:
         """`identity` begins the names of its streams, if credentials fix that."""
-        self._name = name
+        self._name, self.profiles = name, profiles
         self._tags, self._origin = tuple(tags), origin
         # A restarted agent must not resume an old stream.
         self._prefix = f"{key_name(identity or name)}:{keys.RUN}{secrets.token_hex(3)}"
@@ -55,11 +57,22 @@ class Agent:
         self.streams: list[str] = []
         """Every table found so far."""
         self.in_view: list[Box] = []
+        self.covers: list[Box] = []
+        """The parts of the tables in view that show something else."""
+        self.samples: deque[Image] = deque(maxlen=2)
+        """Shots from all through the time before any table was found, to tell why none was."""
+        self._shots = 0
 
     def watch(self, shot: Shot) -> Outgoing:
         shot = self._in_order(shot)
         tables = self._tracker.update(shot)
         self.in_view = [table.placement.box for table in tables if table.sight is Sight.VISIBLE]
+        self.covers = [box for table in tables for box in table.covers_on_screen]
+        self._shots += 1
+        if self.streams or tables:
+            self.samples.clear()
+        elif self._shots.bit_count() == 1:
+            self.samples.append(shot.image)
         outgoing = []
         for table in tables:
             feed = self._feeds.get(table.number) or self._open(table)
@@ -107,6 +120,7 @@ class _Feed:
         self.placement: Placement | None = None
         self._info = info
         self._sight = Sight.VISIBLE
+        self._covers: list[Box] = []
         self._encoder = TileEncoder(1, 1)
         self._key_ms = self._changed_ms = self._sent_ms = 0
 
@@ -117,8 +131,8 @@ class _Feed:
         key, tiles = None, b""
         if table.sight is Sight.VISIBLE:
             key = self._keyframe(table.placement)
-            if key or table.view.may_have_changed:
-                tiles = self._encoder.encode(table.view.bgrx)
+            if key or table.view.may_have_changed or table.covers != self._covers:
+                tiles, self._covers = self._encoder.encode(table.picture), table.covers
             self._changed_ms = shot.time_ms if tiles else self._changed_ms
         else:
             self.placement = None

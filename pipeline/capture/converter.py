@@ -1,4 +1,4 @@
-"""Turns a video's decoded frames into upright pixels, as a screen gives them."""
+"""Turns a video's decoded frames into upright, square sRGB pixels, as a screen gives them."""
 
 from collections.abc import Iterable
 from typing import cast
@@ -7,11 +7,20 @@ import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
+from PIL import Image
 
+from glyphs.finding.pose import as_image
 from glyphs.geometry import Pixels
+from pipeline.capture.hdr import ToneMap, is_hdr
 
 _WORD = 8  # pixels of a plane that are compared at once
+_SQUARE = 0.005  # resizing to even sides leaves pixels this far from square
 _WORTH_PATCHING = 0.1  # of the picture changed, at most
+
+
+def square_size(width: int, height: int, aspect: float) -> tuple[int, int]:
+    """A picture's size in square pixels. No side shrinks, so that no detail is lost."""
+    return round(width * max(1, aspect)), round(height / min(1, aspect))
 
 
 class Converter:
@@ -20,7 +29,10 @@ class Converter:
     Interleaving only what changed takes a third of the time that FFmpeg takes for all of it.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, aspect: float = 1) -> None:
+        """`aspect` is a pixel's width over its height."""
+        self._aspect = aspect if abs(aspect - 1) > _SQUARE else 1
+        self._tone_map = ToneMap()
         self._reformatter = VideoReformatter()
         self._planes: list[NDArray[np.uint64]] = []
         self._width = 0
@@ -28,7 +40,13 @@ class Converter:
 
     def bgrx(self, frame: av.VideoFrame) -> Pixels:
         is_planar = frame.format.name == "gbrp" and frame.planes[0].line_size % _WORD == 0
-        pixels = self._patched(frame) if is_planar else self._converted(frame)
+        if is_hdr(frame):
+            pixels = self._tone_map.bgrx(frame)
+        else:
+            pixels = self._patched(frame) if is_planar else self._converted(frame)
+        if self._aspect != 1:
+            size = square_size(frame.width, frame.height, self._aspect)
+            pixels = np.asarray(as_image(pixels).resize(size, Image.Resampling.LANCZOS))
         # A phone stores its picture as its panel lies, and notes how to turn it.
         if turns := round(frame.rotation / 90) % 4:
             return np.ascontiguousarray(np.rot90(pixels, turns))

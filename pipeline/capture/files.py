@@ -13,10 +13,10 @@ from typing import Any, cast
 import av
 import numpy as np
 from av.stream import Disposition
-from PIL import Image
+from PIL import Image, ImageOps
 
 from glyphs.errors import RailbirdError
-from pipeline.capture.converter import Converter
+from pipeline.capture.converter import Converter, square_size
 from pipeline.capture.dating import origin_of, start_by_name, start_by_tags
 from pipeline.capture.recorder import FORMAT
 from pipeline.capture.shot import Shot
@@ -39,7 +39,8 @@ class Video:
         self.progress = 0.0
         with self._open() as container:
             stream = self._moving_picture(container)
-            if max(stream.width, stream.height) > MAX_SIDE:
+            self._aspect = float(stream.sample_aspect_ratio or 1)
+            if max(square_size(stream.width, stream.height, self._aspect)) > MAX_SIDE:
                 raise RailbirdError(f"{path} is more than {MAX_SIDE} pixels wide or high")
             tags = {key.lower(): value for key, value in container.metadata.items()}
             if (found := tags.get("railbird_format", "")).isdecimal() and int(found) > FORMAT:
@@ -50,7 +51,7 @@ class Video:
 
     def __iter__(self) -> Iterator[Shot]:
         seconds = reached = 0.0
-        converter = Converter()
+        converter = Converter(self._aspect)
         with self._open() as container:
             stream = self._moving_picture(container)
             stream.thread_type = "AUTO"  # by default only slices, and most videos have one
@@ -135,6 +136,7 @@ class ImageFolder:
                 with Image.open(file) as image:
                     if max(image.size) > MAX_SIDE:
                         raise RailbirdError(f"{file} is more than {MAX_SIDE} pixels wide or high")
+                    ImageOps.exif_transpose(image, in_place=True)
                     data = image.convert("RGB").tobytes("raw", "BGRX")
                     shape = (image.height, image.width, 4)
             except (OSError, Image.DecompressionBombError) as error:

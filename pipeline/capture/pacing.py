@@ -93,7 +93,7 @@ class SearchPacer:
 
 
 def _covers(windows: Sequence[Window], settled: Sequence[Box]) -> _Covers:
-    shown = [window for window in windows if not window.minimised]
+    shown = [window for window in windows if not (window.minimised or window.is_popup)]
     return {
         (window.id, window.box): {w.box for w in shown[place + 1 :] if w.box.overlaps(window.box)}
         for place, window in enumerate(shown)

@@ -10,6 +10,7 @@ from typing import Any, Self
 import av
 import numpy as np
 
+from glyphs.blanking import blank_out
 from glyphs.errors import RailbirdError
 from glyphs.geometry import Box, Pixels
 from pipeline.capture.shot import Shot, packed
@@ -47,12 +48,13 @@ class Recorder:
             if self._stream:
                 self._container.mux(self._stream.encode(None))
 
-    def add(self, shot: Shot, tables: Sequence[Box]) -> None:
+    def add(self, shot: Shot, tables: Sequence[Box], covers: Sequence[Box] = ()) -> None:
         last = self._last
         canvas = np.zeros_like(last.bgrx if last else shot.bgrx)
         for box in tables:
             if (target := canvas[box.slices]).shape[:2] == (box.height, box.width):
                 target[:] = shot.bgrx[box.slices]
+        blank_out(canvas, covers)
         if last is None:
             self._begin(shot)
         elif shot.time_ms <= last.time_ms or (

@@ -1,5 +1,6 @@
 """The live screen as a source."""
 
+import ctypes
 import os
 import sys
 import time
@@ -16,6 +17,7 @@ from glyphs.geometry import Box, Pixels
 from pipeline.capture.clock import SteadyClock
 from pipeline.capture.heap import release_freed_memory
 from pipeline.capture.shot import Shot, packed
+from pipeline.capture.win32 import Win32Desktop
 
 if sys.platform == "linux":
     from pipeline.capture.x11 import FAILURES, X11Desktop
@@ -46,9 +48,11 @@ class Screen:
                 self._grabber = mss.MSS()
                 opened.callback(lambda: _close(self._grabber))
                 self._area = _clip(region, _whole(self._grabber))
-                self._desktop = None
+                self._desktop: X11Desktop | Win32Desktop | None = None
                 if sys.platform == "linux":
                     self._desktop = opened.enter_context(closing(X11Desktop()))
+                elif sys.platform == "win32":
+                    self._desktop = Win32Desktop(ctypes.WinDLL("user32"), ctypes.WinDLL("dwmapi"))
             except (mss.ScreenShotError, *FAILURES) as error:
                 raise RailbirdError(
                     f"cannot open the display {os.environ.get('DISPLAY', '')} ({error}): "
@@ -87,6 +91,7 @@ class Screen:
             self._monitors_ms = min(self._monitors_ms, time_ms + _RETRY_MS)
             self._pixels, self._is_refused = None, True
             pixels, changed = np.zeros((self._area.height, self._area.width, 4), np.uint8), None
+        # After the grab, so that no window that it shows is missing from the list.
         windows = self._desktop.stack() if self._desktop else None
         x, y, *_ = self._area
         if windows and (x or y):

@@ -15,6 +15,8 @@ class Window(NamedTuple):
     box: Box
     """With its decorations, in the shot's coordinates."""
     minimised: bool
+    is_popup: bool = False
+    """A tooltip, a menu, a notification or an overlay."""
 
 
 class Shot(NamedTuple):

@@ -1,13 +1,14 @@
 """Follows tables from shot to shot as they open, move, hide and close."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
 
+from glyphs.blanking import blank_out
 from glyphs.finding.placement import Placement
-from glyphs.geometry import Box
+from glyphs.geometry import Box, Pixels
 from glyphs.locate import search
 from glyphs.profile import Profile
 from pipeline.capture.pacing import SearchPacer
@@ -18,8 +19,11 @@ from pipeline.streams.messages import Sight
 _NAMES_EVERY_MS = 2000
 _FORGET_AFTER_MS = 30_000  # for a table that vanished, where no window list tells why
 _LISTED_WITHIN_MS = 1000
+_TINTED_SEARCH_MS = 400  # at least, between the slower searches that allow for a tint
 _SAME_NAMES = 0.7
 _SAME_PLACE = 2  # pixels
+_FRINGE = 3  # pixels around a cover, which scaling and video smear it into
+_LINGERS_MS = 300  # a window that has gone shows until it has faded, or the table is drawn again
 
 
 @dataclass(eq=False)
@@ -31,6 +35,22 @@ class Table:
     names: np.ndarray
     """Where the ink of the players' names was, to know the table again without a window id."""
     sight: Sight = Sight.VISIBLE
+    covers: list[Box] = field(default_factory=list)
+    """The parts of its picture that show something else."""
+    overlaid_ms: dict[Box, int] = field(default_factory=dict)
+    """When a window was last listed over each part of the screen."""
+
+    @property
+    def picture(self) -> Pixels:
+        """The table and nothing else."""
+        if not self.covers:
+            return self.view.bgrx
+        blank_out(picture := self.view.bgrx.copy(), self.covers)
+        return picture
+
+    @property
+    def covers_on_screen(self) -> list[Box]:
+        return [self.placement.pose.at(box.x, box.y).cover(box[2:]) for box in self.covers]
 
     @property
     def placement(self) -> Placement:
@@ -49,6 +69,7 @@ class Tracker:
         self._tables: list[Table] = []
         self._numbers = count(1)
         self._pacer = SearchPacer()
+        self._tinted_search_ms = 0
         self._ownerless_ms: int | None = None
 
     def update(self, shot: Shot) -> list[Table]:
@@ -58,11 +79,11 @@ class Tracker:
         astray = [table for table in self._tables if not table.view.is_in_place]
         settled = [table for table in self._tables if table.view.is_in_place]
         if self._pacer.is_due(shot, [table.ground for table in settled], bool(astray)):
-            found = search(shot.image, self._profiles, [table.placement.box for table in settled])
-            for placement in sorted(found, key=lambda placement: placement.box):
+            for placement in sorted(self._search(shot, settled), key=lambda found: found.box):
                 self._adopt(View(placement, shot), shot, astray)
         for table in self._tables:
             table.sight = self._sight(table, shot, in_place=table not in astray)
+            table.covers = _covers(table, shot) if table.sight is Sight.VISIBLE else []
             if table.sight is Sight.VISIBLE and shot.time_ms - table.seen_ms >= _NAMES_EVERY_MS:
                 table.seen_ms = shot.time_ms
                 if not table.window:
@@ -71,11 +92,19 @@ class Tracker:
         self._tables = [table for table in tables if table.sight is not Sight.CLOSED]
         return tables
 
+    def _search(self, shot: Shot, settled: Sequence[Table]) -> list[Placement]:
+        """A table in its own colours shows that the screen has no tint."""
+        may_be_tinted = all(table.view.correction for table in settled)
+        if may_be_tinted := may_be_tinted and shot.time_ms >= self._tinted_search_ms:
+            self._tinted_search_ms = shot.time_ms + _TINTED_SEARCH_MS
+        taken = [table.placement.box for table in settled]
+        return search(shot.image, self._profiles, taken, may_be_tinted)
+
     def _adopt(self, view: View, shot: Shot, astray: list[Table]) -> None:
         """Give a view to the table that moved there, or to a new one."""
         box, names = view.placement.box, view.name_ink()
         window = _owner(box, shot.windows or ())
-        if shot.windows and not window:
+        if not window and any(not listed.is_popup for listed in shot.windows or ()):
             # The list may lag behind a window that has just opened or moved.
             self._ownerless_ms = self._ownerless_ms or shot.time_ms
             if shot.time_ms - self._ownerless_ms < _LISTED_WITHIN_MS:
@@ -95,6 +124,8 @@ class Tracker:
             self._tables.append(Table(next(self._numbers), view, window, shot.time_ms, names))
 
     def _sight(self, table: Table, shot: Shot, in_place: bool) -> Sight:
+        overlaid = table.overlaid_ms.items()
+        table.overlaid_ms = {box: ms for box, ms in overlaid if shot.time_ms - ms <= _LINGERS_MS}
         if table.window and shot.windows is not None:
             ids = [window.id for window in shot.windows]
             if table.window.id not in ids:
@@ -102,19 +133,42 @@ class Tracker:
             table.window, *above = shot.windows[ids.index(table.window.id) :]
             if table.window.minimised:
                 return Sight.MINIMISED
-            inner = table.placement.box.grown(-_SAME_PLACE)
-            if any(not w.minimised and w.box.overlaps(inner) for w in above):
-                return Sight.COVERED
         elif not in_place and shot.time_ms - table.seen_ms > _FORGET_AFTER_MS:
             return Sight.CLOSED
-        if not in_place:
-            return Sight.COVERED if table.view.is_partly_there else Sight.LOST
-        return Sight.VISIBLE if table.view.is_uncovered else Sight.COVERED
+        else:
+            above = [window for window in shot.windows or () if window.is_popup]
+        view, box = table.view, table.placement.box
+        above = [w for w in above if not w.minimised and w.box.overlaps(box)]
+        # If the table shows under one that spans most of it, that is a transparent overlay.
+        opaque = [w for w in above if not (w.is_popup and box.is_mostly_in(w.box))]
+        is_clear = in_place and view.is_uncovered
+        table.overlaid_ms |= dict.fromkeys((window.box for window in opaque), shot.time_ms)
+        if any(not w.is_popup and w.box.overlaps(box.grown(-_SAME_PLACE)) for w in opaque):
+            return Sight.COVERED
+        if is_clear:
+            return Sight.VISIBLE
+        if view.is_roughly_there and shot.windows is None:  # a live screen is never poor
+            return Sight.POOR
+        return Sight.COVERED if view.is_partly_there else Sight.LOST
+
+
+def _covers(table: Table, shot: Shot) -> list[Box]:
+    """A list of windows is certain, so the pixels are asked only where there is none."""
+    listed = [table.placement.pose.within(box) for box in table.overlaid_ms]
+    seen = table.view.covers() if shot.windows is None else []
+    return [box.grown(_FRINGE) for box in (*listed, *seen)]
 
 
 def _owner(box: Box, windows: Sequence[Window]) -> Window | None:
     inner = box.grown(-_SAME_PLACE)
-    return next((w for w in reversed(windows) if not w.minimised and w.box.contains(inner)), None)
+    holders = []
+    for window in reversed(windows):
+        if not window.minimised and window.box.contains(inner):
+            holders.append(window)
+            if not window.is_popup:
+                break
+    # A popup is mostly a transparent overlay, but may be the table's own frameless window.
+    return min(holders, key=lambda w: (w.box.area > 2 * box.area, w.is_popup), default=None)
 
 
 def _is_same_place(one: Box, other: Box) -> bool:

@@ -3,6 +3,7 @@
 Import this only where there is an X server; elsewhere the pixels must do.
 """
 
+from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
@@ -31,7 +32,7 @@ class X11Desktop:
         self._root = display.screen().root
         self._root.change_attributes(event_mask=X.SubstructureNotifyMask | X.PropertyChangeMask)
         self._described_by = set(map(display.get_atom, (_STACK, _STATE, *_TITLES, *_EXTENTS)))
-        self._stack: tuple[Window, ...] | None = None
+        self._stack: tuple[Window, ...] = ()
         self._is_stack_stale = True
         self._drawn: list[Box] = []
         self._damage: int | None = None
@@ -59,13 +60,23 @@ class X11Desktop:
         self._take_events()
         return list(self._drawn)
 
-    def stack(self) -> tuple[Window, ...] | None:
-        """None if no window manager keeps a list."""
+    def stack(self) -> tuple[Window, ...]:
+        """Every window, also those that the window manager does not list: tooltips and menus."""
+        self._display.sync()
         self._take_events()
         if self._is_stack_stale:
             self._is_stack_stale = False
-            ids = self._property(self._root, _STACK)
-            self._stack = None if ids is None else tuple(filter(None, map(self._describe, ids)))
+            clients = defaultdict(list)
+            for client in self._property(self._root, _STACK) or ():
+                clients[self._frame_of(client)].append(client)
+            windows: list[Window | None] = []
+            for top in self._root.query_tree().children:
+                windows += (
+                    map(self._describe, clients[top.id])
+                    if top.id in clients
+                    else [self._popup(top)]
+                )
+            self._stack = tuple(filter(None, windows))
         return self._stack
 
     def close(self) -> None:
@@ -79,6 +90,25 @@ class X11Desktop:
                 self._drawn.append(Box(area.x, area.y, area.width, area.height))
             elif event.type != X.PropertyNotify or event.atom in self._described_by:
                 self._is_stack_stale = True
+
+    def _frame_of(self, window_id: int) -> int | None:
+        """The child of the root that holds a window."""
+        window = self._display.create_resource_object("window", window_id)
+        with suppress(XError):
+            while (parent := window.query_tree().parent) and parent != self._root:
+                window = parent
+            return int(window.id)
+        return None
+
+    def _popup(self, window: Any) -> Window | None:
+        with suppress(XError):
+            attributes = window.get_attributes()
+            if attributes.map_state == X.IsViewable and attributes.win_class == X.InputOutput:
+                size = window.get_geometry()
+                border = 2 * size.border_width
+                box = Box(size.x, size.y, size.width + border, size.height + border)
+                return Window(window.id, "", box, minimised=False, is_popup=True)
+        return None
 
     def _describe(self, window_id: int) -> Window | None:
         """None if it has closed since it was listed."""

@@ -37,6 +37,7 @@ from pipeline.streams.messages import Sight
 
 _BLIND_SPOTS = {
     Sight.COVERED: "The table was covered during the hand.",
+    Sight.POOR: "The video was too poor to read during the hand.",
     Sight.MINIMISED: "The table was minimised during the hand.",
     Sight.LOST: "The table was out of sight during the hand.",
     Sight.MISSED: "Frames were lost during the hand.",

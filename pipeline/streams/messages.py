@@ -38,6 +38,7 @@ class Sight(StrEnum):
 
     VISIBLE = "visible"
     COVERED = "covered"
+    POOR = "too poor to read"
     MINIMISED = "minimised"
     LOST = "out of sight"
     MISSED = "missing frames"

@@ -142,7 +142,7 @@ def capture(
     if recording and stop.is_set():
         raise typer.Exit(INTERRUPTED)
     if recording and not agent.streams:
-        raise no_table_error(recording.path, profiles)
+        raise no_table_error(recording.path, profiles, agent.samples)
 
 
 def _play(
