@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from glyphs.errors import ProfileError
+from glyphs.image.blanking import has_blanked_part
 from glyphs.image.crop_cache import CropCache
 from glyphs.image.geometry import Box, Pixels, Point, bounds
 from glyphs.image.ink import strongest_ink
 from glyphs.image.lines import Line
 from glyphs.match.blurred import read_writing
+from glyphs.match.cover import may_hide_letters
 from glyphs.match.examples import Examples
 from glyphs.match.font import Font
 from glyphs.match.sprites import SpriteSet
@@ -23,7 +25,10 @@ from glyphs.ocr.field_reader import OUT_OF_VIEW, FieldReader
 from glyphs.profile.fields import FieldSpec, Kind, role
 from glyphs.profile.layout import FixedLayout
 from glyphs.profile.spec import Profile
-from glyphs.values.readings import BLANK, Learned, Reading
+from glyphs.values.lookalikes import is_unprovable
+from glyphs.values.readings import BLANK, Learned, Reading, Way
+
+_REMEMBERED_NAMES = 2000
 
 
 class TableReader:
@@ -56,6 +61,7 @@ class TableReader:
         self._partners = _sharing_a_box(self._fields)
         # A field mostly returns to pixels that it has shown before: blank, "$0", a blinking name.
         self._matches = CropCache[Reading]()
+        self._sure_names = CropCache[bool](_REMEMBERED_NAMES)
 
     @property
     def learned(self) -> Learned | None:
@@ -71,8 +77,13 @@ class TableReader:
         return {n: self._reaches[n].moved(*anchors[at]) for n, (at, _) in self._fields.items()}
 
     def read(self, picture: Pixels, name: str, box: Box) -> Reading:
+        if has_blanked_part(picture[box.slices]):
+            return OUT_OF_VIEW
         anchor = self._anchor(name, box)
         reading = self._read_alone(picture, name, anchor)
+        if reading.is_sure and reading.value and role(name) == "name":
+            is_sure = self._is_all_there(reading, name, self.crop(picture, name, box))
+            reading = reading._replace(is_sure=is_sure)
         if not (partner := self._partners.get(name)):
             return reading
         if self._fields[name][1].kind == "word":
@@ -108,6 +119,16 @@ class TableReader:
     def _anchor(self, name: str, box: Box) -> Point:
         reach = self._reaches[name]
         return box.x - reach.x, box.y - reach.y
+
+    def _is_all_there(self, reading: Reading, name: str, crop: Pixels) -> bool:
+        """Whether a name that its glyphs bear out can be no other that looks the same."""
+        text, font = reading.value or "", self._fonts.get(self._fields[name][1].sheet)
+
+        def has_no_other() -> bool:
+            has_double = reading.way is Way.SHEET and font and any(map(font.has_double, text))
+            return not (is_unprovable(text) or has_double or may_hide_letters(crop))
+
+        return self._sure_names.get(text, crop, has_no_other)
 
     def _unless_a_name(self, label: Reading, name: str) -> Reading:
         """Where labels and names take turns in one ink, only a known word is a label."""

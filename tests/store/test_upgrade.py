@@ -14,7 +14,7 @@ from tests.histories.texts import computer_in, one
 from tests.release.conftest import unpack_store
 from tests.release.test_formats import copied_to_postgres
 from tests.store.test_twins import WALKS, filmed
-from tests.store.watched import STEAL
+from tests.store.watched import STEAL, doubted
 
 OLD = Path(__file__).with_name("v1")
 
@@ -32,6 +32,7 @@ def test_what_the_records_allow_is_put_right(upgraded):
     store = Store(upgraded)
     paid = [share.amount for pot in store.hand("1234567").pots for share in pot.winners]
     assert paid == [Decimal("57.50"), 40]
+    assert store.hand("1234567").disagreements == ("Another history gave the name Ã„, not A.",)
     assert store.hand("RC700100200344").time == datetime(2026, 7, 11, 12, 15, 7, tzinfo=UTC)
     assert store.hand("TM700100200503").tournament.buy_in is None  # it was `M-17:`
     assert list(store.sql("SELECT count(net) - count(adjusted) FROM seats"))[1] == (0,)
@@ -73,6 +74,15 @@ def test_importing_and_replaying_again_replace_what_was_wrong(upgraded, tmp_path
     replayed = [filmed(hand, site="Club", table="renamed/1") for hand in WALKS]
     assert upgraded.add_all(replayed * 2) == [False] * 2 + [True] * 4 + [False] * 6
     assert store.player("Bea", Filter(site="Club")).hands == 6
+
+
+def test_a_replay_takes_back_what_only_the_first_release_could_verify(upgraded):
+    old, new = (filmed(hand, site="Club") for hand in WALKS[:2])
+    upgraded.add(new)
+    upgraded.add_all([doubted(old, 2), doubted(new, 2)])
+    played = Store(upgraded).hands(Filter(site="Club", table_size="2"))
+    assert {hand.recording.start: hand.status for hand in played} == {0: "partial", 10: "verified"}
+    assert Store(upgraded).player("Bea", Filter(site="Club")).hands == 1
 
 
 def test_an_upgrade_that_is_cut_short_changes_nothing(tmp_path, monkeypatch):

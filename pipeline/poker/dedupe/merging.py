@@ -22,7 +22,7 @@ def merged(stored: Hand, new: Hand, *, is_copy: bool = False) -> Hand:
     if best.status is Status.PARTIAL:
         return best
     found = compare(best, other)
-    is_reread = best.source is other.source is not Source.SCREEN
+    is_reread = best.source is other.source is not Source.SCREEN and not found.names
     is_doubted = other.status is Status.PARTIAL and other.source is Source.SCREEN
     is_both_read = best.source is other.source is Source.SCREEN and not is_doubted
     said = [] if is_reread or is_doubted else _disagreements(best, other, found)
@@ -50,12 +50,17 @@ def _renews(stored: Hand, new: Hand) -> bool:
     if stored.source is not new.source:
         return False
     if new.source is Source.SCREEN:
-        if _rank(new) != _rank(stored) or not is_read_again(stored, new):
+        if not is_read_again(stored, new):
             return False
-        return any(_differences(stored, new, compare(stored, new)))
+        # Version 1, whose records have no `recording`, verified some hands wrongly.
+        if (stored.status, new.status) == (Status.VERIFIED, Status.PARTIAL):
+            return not (stored.recording or stored.corrections)
+        is_equal = _rank(new) == _rank(stored)
+        return is_equal and any(_differences(stored, new, compare(stored, new)))
     if len(new.seats) != len(stored.seats):
         return len(new.seats) > len(stored.seats)
-    return _rank(new) == _rank(stored) and new.hero == stored.hero
+    is_equal = _rank(new) == _rank(stored) and new.hero == stored.hero
+    return is_equal and not compare(stored, new).names
 
 
 def _rank(hand: Hand) -> tuple[int, ...]:
