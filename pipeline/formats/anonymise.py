@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from pipeline.poker.dedupe.identity import named
 from pipeline.poker.records import Hand
 
-_FREE_TEXT = ("problems", "corrections", "disagreements")
+_FREE_TEXT = ("corrections", "disagreements")
 
 
 class Pseudonyms:
@@ -20,4 +20,5 @@ class Pseudonyms:
         seats = [replace(s, name=s.name and self.name(hand.site, s.name)) for s in hand.seats]
         removed = ("The reason was removed with the names.",)
         texts = {name: removed * bool(getattr(hand, name)) for name in _FREE_TEXT}
+        texts["problems"] = removed * len(hand.problems)  # each keeps its code
         return named(replace(hand, seats=tuple(seats), repairs=(), respellings=(), **texts))

@@ -9,7 +9,7 @@ from decimal import Decimal
 import msgspec
 from msgspec.structs import replace
 
-from pipeline.formats.keys import misspelt_keys
+from pipeline.formats.keys import doubt_misspelt_keys
 from pipeline.formats.values import (
     OtherGameError,
     UnreadableError,
@@ -22,7 +22,9 @@ from pipeline.formats.values import (
 from pipeline.poker.betting import POSTS
 from pipeline.poker.dedupe.identity import named
 from pipeline.poker.parsed_hand import ParsedHand, Step
+from pipeline.poker.problems import Problem
 from pipeline.poker.records import KINDS, SCHEMA, Hand, Status, to_json
+from pipeline.poker.variants import VARIANTS, GameName
 from pipeline.poker.verify import audit
 
 # A record begins a line, or in an array with its first key, whether or not the keys were sorted.
@@ -30,9 +32,10 @@ _START = re.compile(r'^\{|\{\s*"(?:kind"\s*:\s*"hand"|schema"|actions")', re.MUL
 _LONGEST_WAIT = 10**6  # seconds
 
 
-class _Label(msgspec.Struct):
+class _RecordHeader(msgspec.Struct):
     kind: str = Hand.kind
     schema: int = SCHEMA
+    game: str = GameName.HOLDEM
 
 
 def starts(text: str) -> Iterator[int]:
@@ -42,11 +45,13 @@ def starts(text: str) -> Iterator[int]:
 def read_hand(text: str) -> Hand:
     text = text[: text.rfind("}") + 1] or text
     try:
-        label = msgspec.json.decode(text, type=_Label)
-        if label.schema > SCHEMA:
-            raise UnreadableError(f"schema {label.schema} is from a newer Railbird: upgrade")
-        if label.kind != Hand.kind and label.kind in KINDS:
-            raise OtherGameError(f"a `{label.kind}` record, not a finished hand")
+        header = msgspec.json.decode(text, type=_RecordHeader)
+        if header.schema > SCHEMA:
+            raise UnreadableError(f"schema {header.schema} is from a newer Railbird: upgrade")
+        if header.kind != Hand.kind and header.kind in KINDS:
+            raise OtherGameError(f"a `{header.kind}` record, not a finished hand")
+        if header.game not in VARIANTS:
+            raise OtherGameError(header.game[:60])
         claimed = msgspec.json.decode(text, type=Hand)
         # As Railbird wrote it, a record has no key to look into.
         written = [] if to_json(claimed) == text.encode() else [msgspec.json.decode(text)]
@@ -55,43 +60,43 @@ def read_hand(text: str) -> Hand:
     if len({seat.seat for seat in claimed.seats}) < len(claimed.seats):
         raise UnreadableError("a seat is listed twice")
 
-    account = account_of(claimed)
-    for problem in misspelt_keys(written, Hand, frozenset({"kind"})):
-        account.doubt(problem)
-    proved = audit(account)
+    parsed = parsed_hand_of(claimed)
+    doubt_misspelt_keys(parsed, written, Hand, frozenset({"kind"}))
+    proved = audit(parsed)
     hand = replace(
         proved,
         ended=_in_utc(claimed.ended),
         recording=claimed.recording,
         tags=tuple(dict.fromkeys(map(read_name, claimed.tags))),
-        repairs=tuple(text.replace("\0", "") for text in claimed.repairs),
-        corrections=tuple(text.replace("\0", "") for text in claimed.corrections),
-        disagreements=tuple(text.replace("\0", "") for text in claimed.disagreements),
+        repairs=_without_nuls(claimed.repairs),
+        corrections=_without_nuls(claimed.corrections),
+        disagreements=_without_nuls(claimed.disagreements),
         unsure_names=tuple(seat.seat for seat in proved.seats if seat.seat in claimed.unsure_names),
         actions=tuple(
             replace(ours, inferred=theirs.inferred, seconds=_plausible(theirs.seconds))
             for ours, theirs in zip(proved.actions, claimed.actions, strict=False)
         ),
     )
-    if claimed.status is Status.PARTIAL:
-        problems = tuple(text.replace("\0", "") for text in claimed.problems)
-        return named(replace(hand, problems=problems or ("The record is marked partial.",)))
+    if claimed.status is Status.PARTIAL and claimed.problems:
+        codes = claimed.problem_codes if len(claimed.problem_codes) == len(claimed.problems) else ()
+        hand = replace(hand, problems=_without_nuls(claimed.problems), problem_codes=codes)
     return named(hand)
 
 
-def account_of(hand: Hand) -> ParsedHand:
+def parsed_hand_of(hand: Hand) -> ParsedHand:
     collected: Counter[int] = Counter()
     for share in (share for pot in hand.pots for share in pot.winners):
         collected[share.seat] += exact(share.amount)
     for cash_out in hand.cash_outs:
         collected[cash_out.seat] -= exact(cash_out.forfeited)
-    account = ParsedHand(
+    parsed = ParsedHand(
         source=hand.source,
         site=read_name(hand.site),
         table=read_name(hand.table),
         hand_id=hand.hand_id and read_name(hand.hand_id),
         time=_in_utc(hand.time),
         currency=read_name(hand.currency),
+        game=hand.game,
         limit=hand.limit,
         cap=_known(hand.cap),
         tournament=read_tournament(hand.tournament),
@@ -115,14 +120,18 @@ def account_of(hand: Hand) -> ParsedHand:
         rake=_known(hand.rake),
         cash_outs={c.seat: (exact(c.amount), exact(c.fee)) for c in hand.cash_outs},
     )
-    account.state_pots([[(s.seat, exact(s.amount)) for s in pot.winners] for pot in hand.pots])
+    parsed.state_pots([[(s.seat, exact(s.amount)) for s in pot.winners] for pot in hand.pots])
     for seat in hand.seats:
-        account.reveal(seat.seat, read_cards(" ".join(seat.cards or ())))
+        parsed.reveal(seat.seat, read_cards(" ".join(seat.cards or ())))
     if hand.status is Status.PARTIAL:
-        account.problems.append("The record is marked partial.")
+        parsed.doubt(Problem.MARKED_PARTIAL, "The record is marked partial.")
     else:
-        account.nets = {seat.seat: _signed(seat.net) for seat in hand.seats if seat.net is not None}
-    return account
+        parsed.nets = {seat.seat: _signed(seat.net) for seat in hand.seats if seat.net is not None}
+    return parsed
+
+
+def _without_nuls(texts: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(text.replace("\0", "") for text in texts)
 
 
 def _known(value: Decimal | None) -> int | None:

@@ -10,14 +10,16 @@ from msgspec import Struct
 from msgspec.structs import fields
 
 from pipeline.formats.values import UnreadableError, excerpt
+from pipeline.poker.parsed_hand import ParsedHand
+from pipeline.poker.problems import Problem
 
 _LONGEST_KEY, _MOST_KEYS = 30, 200
 
 
-def misspelt_keys(
-    written: list[dict[str, Any]], kind: type[Struct], unused: frozenset[str]
-) -> Iterator[str]:
-    """A problem for each key, at any depth, that resembles one which is missing.
+def doubt_misspelt_keys(
+    parsed: ParsedHand, written: list[dict[str, Any]], kind: type[Struct], unused: frozenset[str]
+) -> None:
+    """Adds a problem for each key, at any depth, that resembles one which is missing.
 
     The objects have been converted to `kind` already, so they have its shape.
     """
@@ -27,13 +29,14 @@ def misspelt_keys(
     for key in sorted(strange):
         meant = len(key) < _LONGEST_KEY and _closest(key, known)
         if meant and any(key in one and meant not in one for one in written):
-            yield f"The key {excerpt(key)} is not understood; it may stand for `{meant}`."
+            sentence = f"The key {excerpt(key)} is not understood; it may stand for `{meant}`."
+            parsed.doubt(Problem.NOT_UNDERSTOOD, sentence)
     for key, part in parts.items():
         values = [value for one in written if (value := one.get(key))]
         if values and type(values[0]) is list:
             values = list(chain.from_iterable(values))
         if values:
-            yield from misspelt_keys(values, part, unused)
+            doubt_misspelt_keys(parsed, values, part, unused)
 
 
 @cache

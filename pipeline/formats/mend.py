@@ -6,7 +6,7 @@ from datetime import UTC
 from msgspec.structs import replace
 
 from pipeline.formats.buy_ins import buy_in_from_name
-from pipeline.formats.jsonl import account_of
+from pipeline.formats.jsonl import parsed_hand_of
 from pipeline.formats.values import UnreadableError
 from pipeline.formats.zones import EASTERN
 from pipeline.poker.betting import Kind
@@ -47,7 +47,7 @@ def _has_a_fold_while_all_in(hand: Hand) -> bool:
 
 def _with_the_pots_divided_again(hand: Hand) -> Hand:
     """What each player won in all is right, but not how much of it came from which pot."""
-    again = audit(replace(account_of(hand), payments=[], pots_after_rake=[]))
+    again = audit(replace(parsed_hand_of(hand), payments=[], pots_after_rake=[]))
     if again.status is Status.PARTIAL or again.pots == hand.pots:
         return hand
     repairs = tuple(dict.fromkeys(hand.repairs + again.repairs))

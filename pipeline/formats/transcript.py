@@ -6,6 +6,7 @@ from datetime import tzinfo
 from pipeline.formats.text import action_phrases, caveats, player_names, printable, stakes, when
 from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS
 from pipeline.poker.records import Action, Hand, Source
+from pipeline.poker.variants import VARIANTS
 
 _RULE = "-" * 40
 
@@ -22,7 +23,8 @@ def _heading(hand: Hand, zone: tzinfo | None) -> Iterator[str]:
     yield f"Game ID: {printable(hand.hand_id or 'unknown')}"
     yield f"Starting time: {when(hand, zone)}"
     yield f"Players: {len(hand.seats)}"
-    yield f"Game: {hand.limit} Hold'em" + (f", capped at {hand.cap}" if hand.cap else "")
+    cap = f", capped at {hand.cap}" if hand.cap else ""
+    yield f"Game: {hand.limit} {VARIANTS[hand.game].title}{cap}"
     if hand.tournament:
         yield f"Tournament: {printable(hand.tournament.number or 'unknown')}"
     yield f"Blinds: {stakes(hand).replace('/', ' / ')}"

@@ -44,3 +44,7 @@ def amount(count: int) -> Decimal:
     """One spelling for each amount: `2`, `0.50`, `0.125`."""
     places = next(places for places in (0, 2, 3, 4) if count % 10 ** (DECIMALS - places) == 0)
     return Decimal(count // 10 ** (DECIMALS - places)).scaleb(-places)
+
+
+def known_amount(count: int | None) -> Decimal | None:
+    return None if count is None else amount(count)

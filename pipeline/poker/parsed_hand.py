@@ -1,4 +1,4 @@
-"""What a hand history says happened, before the rules have been asked. Amounts are in units."""
+"""What is said to have happened in a hand, before it is verified. Amounts are in units."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -6,15 +6,21 @@ from datetime import datetime
 from msgspec import Struct
 
 from pipeline.poker.betting import BLINDS, Kind, Street
+from pipeline.poker.problems import Problem
 from pipeline.poker.records import UNKNOWN, Source, Tournament
 from pipeline.poker.rules import Limit
+from pipeline.poker.variants import VARIANTS, GameName
 
 _MOST_POSTS = 50
 _MOST_PROBLEMS = 10
 
 
 class DoubtError(Exception):
-    """The account contradicts itself or the rules. The message is a sentence for people."""
+    """A parsed hand contradicts itself or the rules. The message is a sentence for people."""
+
+    def __init__(self, code: Problem, sentence: str) -> None:
+        super().__init__(sentence)
+        self.code = code
 
 
 class Step(Struct, frozen=True, gc=False):
@@ -38,6 +44,7 @@ class ParsedHand(Struct, kw_only=True):
     hand_id: str | None = None
     time: datetime | None = None
     currency: str = UNKNOWN
+    game: GameName = GameName.HOLDEM
     limit: Limit = Limit.NO_LIMIT
     cap: int | None = None
     tournament: Tournament | None = None
@@ -72,21 +79,22 @@ class ParsedHand(Struct, kw_only=True):
     cash_outs: dict[int, tuple[int, int]] = {}
     """What was paid, and the fee."""
 
-    problems: list[str] = []
+    problems: dict[str, Problem] = {}
+    """Each sentence with its code."""
     repairs: list[str] = []
 
     def who(self, seat: int) -> str:
         return self.names.get(seat) or f"seat {seat}"
 
-    def doubt(self, problem: str) -> None:
-        """For a problem that every line of a file might have."""
+    def doubt(self, code: Problem, sentence: str) -> None:
+        """Only the first few are kept, since every line of a file might have one."""
         if len(self.problems) < _MOST_PROBLEMS:
-            self.problems.append(problem)
+            self.problems[sentence] = code
 
     def post(self, seat: int, kind: Kind, chips: int) -> None:
         """Histories call a blind by its size, whoever posts it; the order tells them apart."""
         if len(self.posts) >= _MOST_POSTS:
-            self.problems.append(f"There are more than {_MOST_POSTS} posts.")
+            self.doubt(Problem.POSTS_UNCLEAR, f"There are more than {_MOST_POSTS} posts.")
             return
         if kind in BLINDS:
             earlier = {post[1] for post in self.posts}
@@ -106,13 +114,11 @@ class ParsedHand(Struct, kw_only=True):
         earlier = self.cash_outs.get(seat, (0, 0))
         self.cash_outs[seat] = earlier[0] + paid, earlier[1] + fee
 
-    def reveal(self, seat: int, cards: Sequence[str]) -> None:
-        """Note a player's cards. One card alone says too little to keep."""
-        if len(cards) > 2:
-            self.problems.append(f"{self.who(seat)} holds {len(cards)} cards.")
-            return
-        known = self.holes.setdefault(seat, tuple(cards)) if len(cards) == 2 else None
-        if known and not set(known).issuperset(cards):
-            self.problems.append(
-                f"{self.who(seat)} holds both {' '.join(known)} and {' '.join(cards)}."
-            )
+    def reveal(self, seat: int, cards: tuple[str, ...]) -> None:
+        """Note a player's cards. Only some of them say too little to keep."""
+        due = VARIANTS[self.game].hole_cards
+        if len(cards) > due:
+            self.doubt(Problem.CARD_CONFLICT, f"{self.who(seat)} holds {len(cards)} cards.")
+        elif len(cards) == due and {*cards} - {*(known := self.holes.setdefault(seat, cards))}:
+            both = f"{' '.join(known)} and {' '.join(cards)}"
+            self.doubt(Problem.CARD_CONFLICT, f"{self.who(seat)} holds both {both}.")

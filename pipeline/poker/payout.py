@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from math import gcd
 from typing import NamedTuple
 
@@ -11,11 +12,14 @@ from pipeline.poker.betting import Betting
 from pipeline.poker.money import CENT, UNITS, amount
 from pipeline.poker.parsed_hand import DoubtError, ParsedHand
 from pipeline.poker.pots import Award, Settlement, settle, spread, totals, unmatched
+from pipeline.poker.problems import Problem
 from pipeline.poker.rake import after_rake
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN
 
 _HIGHEST_UNSTATED_RAKE = 1 / 3
 _ESTIMATED = "The history does not say which pot the rake came from, so that is estimated."
+
+_wrong_payout = partial(DoubtError, Problem.PAYOUT_WRONG)
 
 Ranks = Sequence[Mapping[int, int]]
 """For each board, the rank of every contender whose cards are known."""
@@ -31,36 +35,36 @@ class Payout(NamedTuple):
     repairs: list[str]
 
 
-def pay_out(account: ParsedHand, end: Betting, ranks: Ranks) -> Payout:
+def pay_out(parsed: ParsedHand, end: Betting, ranks: Ranks) -> Payout:
     repairs: list[str] = []
-    if account.collected is None and account.final_stacks is None:
-        account = _with_results_by_the_rules(account, end, ranks, _smallest_chip(account, end))
+    if parsed.collected is None and parsed.final_stacks is None:
+        parsed = _with_results_by_the_rules(parsed, end, ranks, _smallest_chip(parsed, end))
         repairs.append("No result is recorded, so the pots go by the cards, with no rake.")
     returned = unmatched(end)
     pot = end.pot - sum(returned.values())
-    paid = _paid(account, end, returned, pot, repairs)
-    rake = _rake(account, pot, sum(paid.values()))
-    if late := account.cash_outs.keys() - {player.seat for player in end.contenders}:
-        raise DoubtError(f"{account.who(min(late))} cashes out after folding.")
+    paid = _paid(parsed, end, returned, pot, repairs)
+    rake = _rake(parsed, pot, sum(paid.values()))
+    if late := parsed.cash_outs.keys() - {player.seat for player in end.contenders}:
+        raise _wrong_payout(f"{parsed.who(min(late))} cashes out after folding.")
 
-    mucked = account.mucked - paid.keys()
-    pots, forfeited = _divide(account, end, ranks, mucked, paid, rake)
-    if rake and len(pots) > 1 and not _rake_is_placed(account, pots, rake, forfeited):
+    mucked = parsed.mucked - paid.keys()
+    pots, forfeited = _divide(parsed, end, ranks, mucked, paid, rake)
+    if rake and len(pots) > 1 and not _rake_is_placed(parsed, pots, rake, forfeited):
         repairs.append(_ESTIMATED)
     nets = {
         p.seat: paid.get(p.seat, 0) + returned.get(p.seat, 0) - p.spent - p.dead
         for p in end.players
     }
-    for seat, (cash, _) in account.cash_outs.items():
+    for seat, (cash, _) in parsed.cash_outs.items():
         nets[seat] += cash
-    for seat, net in account.nets.items():
+    for seat, net in parsed.nets.items():
         if net != nets[seat]:
-            raise DoubtError(f"{account.who(seat)} nets {amount(nets[seat])}, not {amount(net)}.")
+            raise _wrong_payout(f"{parsed.who(seat)} nets {amount(nets[seat])}, not {amount(net)}.")
     return Payout(pots, returned, rake, forfeited, nets, mucked, repairs)
 
 
 def _divide(
-    account: ParsedHand,
+    parsed: ParsedHand,
     end: Betting,
     ranks: Ranks,
     mucked: set[int],
@@ -69,88 +73,91 @@ def _divide(
 ) -> tuple[list[Award], dict[int, int]]:
     """The pots as they were paid, and what cashing out forfeited."""
     contenders = tuple([player.seat for player in end.contenders])
-    if len(contenders) == 1 and contenders == tuple(paid) and not account.cash_outs:
+    if len(contenders) == 1 and contenders == tuple(paid) and not parsed.cash_outs:
         return [Award(paid[contenders[0]] + rake, contenders, paid)], {}
-    chip = _smallest_chip(account, end)
-    for guess in _rankings(ranks, mucked, {*paid, *account.cash_outs}):
+    chip = _smallest_chip(parsed, end)
+    for guess in _rankings(ranks, mucked, {*paid, *parsed.cash_outs}):
         settlement = settle(end, *guess, chip=chip)
-        if settlement and (fit := _fit(account, settlement, paid, rake, chip)):
+        if settlement and (fit := _fit(parsed, settlement, paid, rake, chip)):
             return fit
-    raise DoubtError(_dispute(account, end, ranks, mucked, paid))
+    raise _wrong_payout(_paid_and_due(parsed, end, ranks, mucked, paid))
 
 
-def _smallest_chip(account: ParsedHand, end: Betting) -> int:
-    whole = account.currency in (CHIPS, PLAY_MONEY, UNKNOWN)
+def _smallest_chip(parsed: ParsedHand, end: Betting) -> int:
+    whole = parsed.currency in (CHIPS, PLAY_MONEY, UNKNOWN)
     common = gcd(
         *[player.spent for player in end.players],
         *[player.dead for player in end.players],
-        *(account.collected or {}).values(),
-        *(account.final_stacks or {}).values(),
-        *[stack or 0 for stack in account.stacks.values()],
-        account.rake or 0,
-        account.small_blind or 0,
-        account.big_blind or 0,
+        *(parsed.collected or {}).values(),
+        *(parsed.final_stacks or {}).values(),
+        *[stack or 0 for stack in parsed.stacks.values()],
+        parsed.rake or 0,
+        parsed.small_blind or 0,
+        parsed.big_blind or 0,
     )
     return UNITS if whole and common % UNITS == 0 else CENT if common % CENT == 0 else 1
 
 
 def _with_results_by_the_rules(
-    account: ParsedHand, end: Betting, ranks: Ranks, chip: int
+    parsed: ParsedHand, end: Betting, ranks: Ranks, chip: int
 ) -> ParsedHand:
-    hidden = {p.seat for p in end.contenders} - account.holes.keys() - account.mucked
-    shown = [{s: r for s, r in run.items() if s not in account.mucked} for run in ranks]
+    hidden = {p.seat for p in end.contenders} - parsed.holes.keys() - parsed.mucked
+    shown = [{s: r for s, r in run.items() if s not in parsed.mucked} for run in ranks]
     if hidden and len(hidden) + len(shown[0]) == 1:  # all the others have mucked
         shown, hidden = [dict.fromkeys(hidden, 1) for _ in ranks], set()
     if hidden or not (settlement := settle(end, *shown, chip=chip)):
-        raise DoubtError("No result is recorded, and the cards at the showdown are not all known.")
-    return replace(account, collected=totals(settlement.awards), returned=settlement.returned)
+        raise DoubtError(
+            Problem.PAYOUT_UNSEEN,
+            "No result is recorded, and the cards at the showdown are not all known.",
+        )
+    return replace(parsed, collected=totals(settlement.awards), returned=settlement.returned)
 
 
 def _paid(
-    account: ParsedHand, end: Betting, returned: dict[int, int], pot: int, repairs: list[str]
+    parsed: ParsedHand, end: Betting, returned: dict[int, int], pot: int, repairs: list[str]
 ) -> dict[int, int]:
     """What each player took from the pots. Rooms differ on whether that includes a returned bet."""
-    total = account.total_pot
-    if account.final_stacks is not None:
+    total = parsed.total_pot
+    if parsed.final_stacks is not None:
         received = {
-            p.seat: account.final_stacks[p.seat]
-            - (account.stacks[p.seat] or 0)
+            p.seat: parsed.final_stacks[p.seat]
+            - (parsed.stacks[p.seat] or 0)
             + p.spent
             + p.dead
-            - account.cash_outs.get(p.seat, (0, 0))[0]
+            - parsed.cash_outs.get(p.seat, (0, 0))[0]
             for p in end.players
         }
     else:
-        received = dict(account.collected or {})
-        counted = sum(received.values()) + (account.rake or 0) if total is None else total
-        extra = account.returned or (returned if counted <= pot else {})
+        received = dict(parsed.collected or {})
+        counted = sum(received.values()) + (parsed.rake or 0) if total is None else total
+        extra = parsed.returned or (returned if counted <= pot else {})
         if total is not None and total + sum(extra.values()) != end.pot:
-            raise DoubtError(f"The bets make a pot of {amount(pot)}, not {amount(total)}.")
-        if account.returned and account.returned != returned:
+            raise _wrong_payout(f"The bets make a pot of {amount(pot)}, not {amount(total)}.")
+        if parsed.returned and parsed.returned != returned:
             repairs.append("The bet said to be returned is not what was left unmatched.")
         for seat, chips in extra.items():
             received[seat] = received.get(seat, 0) + chips
     for seat, chips in returned.items():
         received[seat] = received.get(seat, 0) - chips
     for seat, chips in received.items():
-        if chips and seat not in account.stacks:
-            raise DoubtError(f"{account.who(seat)} is paid without being dealt in.")
+        if chips and seat not in parsed.stacks:
+            raise _wrong_payout(f"{parsed.who(seat)} is paid without being dealt in.")
         if chips < 0:
-            raise DoubtError(
-                f"{account.who(seat)} loses {amount(-chips)} more than the play costs."
+            raise _wrong_payout(
+                f"{parsed.who(seat)} loses {amount(-chips)} more than the play costs."
             )
     return {seat: chips for seat, chips in received.items() if chips}
 
 
-def _rake(account: ParsedHand, pot: int, paid: int) -> int:
+def _rake(parsed: ParsedHand, pot: int, paid: int) -> int:
     left = pot - paid
-    if account.rake is None:
+    if parsed.rake is None:
         if 0 <= left <= pot * _HIGHEST_UNSTATED_RAKE:
             return left
-    elif left == account.rake or (left > account.rake and account.cash_outs):
-        return account.rake
-    raked = f" and {amount(account.rake)} is raked" if account.rake else ""
-    raise DoubtError(f"The pot holds {amount(pot)}, but {amount(paid)} is paid out{raked}.")
+    elif left == parsed.rake or (left > parsed.rake and parsed.cash_outs):
+        return parsed.rake
+    raked = f" and {amount(parsed.rake)} is raked" if parsed.rake else ""
+    raise _wrong_payout(f"The pot holds {amount(pot)}, but {amount(paid)} is paid out{raked}.")
 
 
 def _rankings(ranks: Ranks, mucked: set[int], claimants: set[int]) -> Iterator[Ranks]:
@@ -163,21 +170,21 @@ def _rankings(ranks: Ranks, mucked: set[int], claimants: set[int]) -> Iterator[R
 
 
 def _fit(
-    account: ParsedHand, settlement: Settlement, paid: dict[int, int], rake: int, chip: int
+    parsed: ParsedHand, settlement: Settlement, paid: dict[int, int], rake: int, chip: int
 ) -> tuple[list[Award], dict[int, int]] | None:
     """The pots and what was forfeited, if rake and odd chips explain every difference."""
     awards, due = settlement.awards, totals(settlement.awards)
     unpaid = sum(due.values()) - rake - sum(paid.values())
-    claimants = [seat for seat in account.cash_outs if due[seat] > paid.get(seat, 0)]
+    claimants = [seat for seat in parsed.cash_outs if due[seat] > paid.get(seat, 0)]
     if (unpaid and not claimants) or paid.keys() - due.keys():
         return None
-    expected = _raked(account, awards, rake, chip)
+    expected = _raked(parsed, awards, rake, chip)
     net = totals(expected)
     claims = {seat: max(1, net[seat] - paid.get(seat, 0)) for seat in claimants}
     forfeited = spread(unpaid, claims, chip) if unpaid else {}
 
     # Houses differ on who gets an odd chip and how small it is, though none exceeds a blind.
-    odd_chip = max(chip, account.small_blind or 0)
+    odd_chip = max(chip, parsed.small_blind or 0)
     got = {seat: paid.get(seat, 0) + forfeited.get(seat, 0) for seat in due}
     for seat, gross in due.items():
         splits = sum(len(a.shares) > 1 or awards[-1].run > 1 for a in awards if seat in a.shares)
@@ -187,10 +194,10 @@ def _fit(
     pots = [award._replace(shares={}) for award in awards]
     for seat, chips in got.items():
         won = [n for n, award in enumerate(awards) if seat in award.shares]
-        if stated := _stated(account, seat, len(won), chips):
+        if stated := _stated(parsed, seat, len(won), chips):
             gross_shares = [awards[n].shares[seat] for n in won]
             slack = len(awards) * odd_chip
-            shares = _in_order(account, seat, stated, gross_shares, range(-slack, rake + slack + 1))
+            shares = _in_order(parsed, seat, stated, gross_shares, range(-slack, rake + slack + 1))
         else:
             shares = list(spread(chips, {n: expected[n].shares[seat] for n in won}, chip).values())
         for n, share in zip(won, shares, strict=True):
@@ -198,61 +205,61 @@ def _fit(
     return pots, forfeited
 
 
-def _raked(account: ParsedHand, awards: list[Award], rake: int, chip: int) -> list[Award]:
+def _raked(parsed: ParsedHand, awards: list[Award], rake: int, chip: int) -> list[Award]:
     """The awards with the shares that are left after the rake."""
     if not rake:
         return awards
-    left = account.pots_after_rake
-    if not _states_each_pot(account, awards, rake):
-        left = after_rake(account, awards, rake, chip)
+    left = parsed.pots_after_rake
+    if not _states_each_pot(parsed, awards, rake):
+        left = after_rake(parsed, awards, rake, chip)
     return [
         award._replace(shares=spread(chips, award.shares, chip))
         for award, chips in zip(awards, left, strict=True)
     ]
 
 
-def _states_each_pot(account: ParsedHand, pots: list[Award], rake: int) -> bool:
-    if len(account.pots_after_rake) != len(pots):
+def _states_each_pot(parsed: ParsedHand, pots: list[Award], rake: int) -> bool:
+    if len(parsed.pots_after_rake) != len(pots):
         return False
-    taken = [pot.amount - left for pot, left in zip(pots, account.pots_after_rake, strict=True)]
+    taken = [pot.amount - left for pot, left in zip(pots, parsed.pots_after_rake, strict=True)]
     return sum(taken) == rake and min(taken) >= 0
 
 
-def _stated(account: ParsedHand, seat: int, count: int, whole: int) -> list[int] | None:
+def _stated(parsed: ParsedHand, seat: int, count: int, whole: int) -> list[int] | None:
     """A winner's share of each pot, unless the history lumps them or cuts the pots otherwise."""
-    shares = [chips for payee, chips in account.payments if payee == seat]
+    shares = [chips for payee, chips in parsed.payments if payee == seat]
     return shares if len(shares) == count and sum(shares) == whole else None
 
 
 def _in_order(
-    account: ParsedHand, seat: int, stated: list[int], due: list[int], shortfalls: range
+    parsed: ParsedHand, seat: int, stated: list[int], due: list[int], shortfalls: range
 ) -> list[int]:
     """Some rooms do not name the pots, and may pay the last side pot first."""
     for shares in stated, stated[::-1]:
         if all(gross - share in shortfalls for gross, share in zip(due, shares, strict=True)):
             return shares
     said, ruled = (" and ".join(str(amount(chips)) for chips in part) for part in (stated, due))
-    raise DoubtError(f"{account.who(seat)} is paid {said} from the pots, which give {ruled}.")
+    raise _wrong_payout(f"{parsed.who(seat)} is paid {said} from the pots, which give {ruled}.")
 
 
 def _rake_is_placed(
-    account: ParsedHand, pots: list[Award], rake: int, forfeited: dict[int, int]
+    parsed: ParsedHand, pots: list[Award], rake: int, forfeited: dict[int, int]
 ) -> bool:
     """Whether the history settles every share. Each board bears an equal part of the rake."""
-    if len(pots) == pots[-1].run or _states_each_pot(account, pots, rake):
+    if len(pots) == pots[-1].run or _states_each_pot(parsed, pots, rake):
         return True
     counts = Counter(seat for pot in pots for seat in pot.shares)
     return len(forfeited) < 2 and all(
-        counts[seat] == 1 or _stated(account, seat, counts[seat], chips)
+        counts[seat] == 1 or _stated(parsed, seat, counts[seat], chips)
         for seat, chips in totals(pots).items()
     )
 
 
-def _dispute(
-    account: ParsedHand, end: Betting, ranks: Ranks, mucked: set[int], paid: dict[int, int]
+def _paid_and_due(
+    parsed: ParsedHand, end: Betting, ranks: Ranks, mucked: set[int], paid: dict[int, int]
 ) -> str:
     def listed(shares: Mapping[int, int]) -> str:
-        named = [f"{amount(chips)} to {account.who(seat)}" for seat, chips in shares.items()]
+        named = [f"{amount(chips)} to {parsed.who(seat)}" for seat, chips in shares.items()]
         return ", ".join(named) or "nothing"
 
     settlement = settle(end, *next(_rankings(ranks, mucked, set())))

@@ -29,3 +29,11 @@ class Problem(StrEnum):
     CASHED_OUT = auto()
     OUT_OF_SIGHT = auto()
     INTERNAL_ERROR = auto()
+
+    # Only histories have these.
+    NOT_UNDERSTOOD = auto()
+    OUT_OF_TURN = auto()
+    BOARD_WRONG = auto()
+    OUTSIDE_MONEY = auto()
+    CANCELLED = auto()
+    MARKED_PARTIAL = auto()

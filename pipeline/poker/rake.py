@@ -13,10 +13,10 @@ _POKERSTARS_RATES = {2: 350, 5: 415, 25: 450, 600: 500}
 _CAP_STEP = 5 * CENT
 
 
-def after_rake(account: ParsedHand, awards: list[Award], rake: int, chip: int) -> list[int]:
+def after_rake(parsed: ParsedHand, awards: list[Award], rake: int, chip: int) -> list[int]:
     """PokerStars rakes the main pot first, until the cap is reached. Else it goes by size."""
     pots = [award.amount for award in awards]
-    if awards[-1].run == 1 and (rate := _rate(account)):
+    if awards[-1].run == 1 and (rate := _rate(parsed)):
         due = [(chips * rate // CENT + 5000) // 10_000 * CENT for chips in accumulate(pots)]
         if rake == due[-1] or (rake < due[-1] and rake % _CAP_STEP == 0):
             taken = pairwise([0, *(min(rake, chips) for chips in due)])
@@ -24,12 +24,12 @@ def after_rake(account: ParsedHand, awards: list[Award], rake: int, chip: int) -
     return list(spread(sum(pots) - rake, dict(enumerate(pots)), chip).values())
 
 
-def _rate(account: ParsedHand) -> int | None:
-    if (account.site, account.limit) != ("PokerStars", Limit.NO_LIMIT):
+def _rate(parsed: ParsedHand) -> int | None:
+    if (parsed.site, parsed.limit) != ("PokerStars", Limit.NO_LIMIT):
         return None
-    cents = (account.big_blind or 0) / CENT
+    cents = (parsed.big_blind or 0) / CENT
     # PHH may name no currency, but only real money has blinds in cents.
-    is_unnamed_money = account.currency == UNKNOWN and cents % 100 != 0
-    if account.currency not in ("USD", "EUR", "GBP") and not is_unnamed_money:
+    is_unnamed_money = parsed.currency == UNKNOWN and cents % 100 != 0
+    if parsed.currency not in ("USD", "EUR", "GBP") and not is_unnamed_money:
         return None
     return next((rate for most, rate in _POKERSTARS_RATES.items() if cents <= most), None)

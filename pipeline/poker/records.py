@@ -13,6 +13,7 @@ from pipeline.poker.betting import Kind, Street
 from pipeline.poker.problems import Problem
 from pipeline.poker.ranks import Category
 from pipeline.poker.rules import Limit
+from pipeline.poker.variants import GameName
 
 SCHEMA = 1
 PLAY_MONEY, CHIPS, UNKNOWN = "play", "chips", "unknown"
@@ -188,6 +189,7 @@ class Hand(_Record, frozen=True, kw_only=True, tag="hand"):
     tags: tuple[str, ...] = ()
     currency: str
     """An ISO code, or `play`, `chips` or `unknown`."""
+    game: GameName = GameName.HOLDEM
     limit: Limit = Limit.NO_LIMIT
     cap: Decimal | None = None
     """The most that a player may put in, where the table sets such a limit."""

@@ -123,7 +123,7 @@ def test_a_damaged_hand_is_the_same_hand_or_is_not_verified(damaged):
 def test_an_unknown_action_is_named_and_its_player_keeps_the_seat(name):
     hand = one(CASES["winnings in the summary only"][0])
     again = one(written([hand], "ohh").replace('"Fold"', f'"{name}"', 1))
-    assert again.problems[0] == f"The action {name!r} is not understood."
+    assert again.problem_codes[0] == "not_understood" and repr(name) in again.problems[0]
     assert [seat.name for seat in again.seats] == ["A", "B", "C"]
 
 
@@ -142,7 +142,7 @@ def test_an_unknown_action_is_named_and_its_player_keeps_the_seat(name):
 )
 def test_a_line_of_the_play_that_is_not_understood_is_named(line):
     hand = one(PLAIN.replace("B: checks", f"{line}\nB: checks", 1))
-    assert line[:5] in hand.problems[0]
+    assert hand.problem_codes[0] == "not_understood" and line[:5] in hand.problems[0]
 
 
 @pytest.mark.parametrize(

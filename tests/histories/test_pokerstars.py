@@ -27,32 +27,32 @@ def test_dead_and_late_blinds_are_told_from_the_real_ones():
 @pytest.mark.parametrize(
     ("case", "old", "new", "problem"),
     [
-        ("rake", "B collected", "C collected", "pays 47 to C, but the rules give 49 to B"),
-        ("rake", "collected $47", "collected $48", "holds 49, but 48 is paid out and 2 is raked"),
-        ("rake", "Total pot $49", "Total pot $50", "make a pot of 49, not 50"),
-        ("rake", "A: folds\n", "", "it is A's turn before the flop"),
-        ("rake", "B: calls $4", "B: calls $3", "B calls 3 with 4 to call"),
-        ("rake", "B: calls $8", "B: checks", "B checks with 8 to call on the flop"),
-        ("rake", "raises $4 to $6", "raises $1 to $3", "makes it 3 where the rules allow 4 to 100"),
-        ("rake", "C ($100", "C ($20", "C puts in 10 with only 6 left"),
-        ("rake", "C: bets $8", "C: bets $8 and is all-in", "said to be all in"),
-        ("rake", "A: posts small blind $1\n", "", "A does not post the small blind"),
-        ("rake", "B: posts big blind $2\n", "", "Nobody posts the big blind"),
-        ("rake", "big blind $2", "big blind $1", "posts 1 for a blind of 2"),
-        ("rake", "[Qs Qd]", "[Qs Kd]", "Kd is dealt twice"),
-        ("rake", "9s] [Kd]", "8s] [Kd]", "The board is both"),
-        ("rake", "C: calls $10\n", "", "stops at C's turn on the river"),
-        ("rake", "A: folds", "A: folds\nZ: folds", "Z acts, but has no seat"),
-        ("rake", "B collected", "B: buys insurance for $3\nB collected", "a side bet"),
-        ("dead blinds", "C: checks", "D: posts small blind $1", "the same post twice"),
-        ("rake", "Rake $2", "Rake $2\nSeat 3: C lost (cashed out).", "no amount is given"),
-        ("rake", "Seat 3: C", "Seat 2: C", "listed twice"),
-        ("pot-limit", "€16 to €23", "€17 to €24", "the rules allow 12 to 23"),
-        ("fixed-limit", "B: bets $4", "B: bets $2", "the rules allow 4 on the turn"),
-        ("run twice", "[Qc]", "[3c]", "the rules give 201 to B"),
-        ("a split side pot", "[Qh Qc]", "[Th Tc]", "but the rules give"),
-        ("the loser cashes out", "B collected $199", "B collected $150", "but the rules give"),
-        ("the winner cashes out", "B cashed", "A cashed", "A cashes out after folding"),
+        ("rake", "B collected", "C collected", "payout_wrong"),
+        ("rake", "collected $47", "collected $48", "payout_wrong"),
+        ("rake", "Total pot $49", "Total pot $50", "payout_wrong"),
+        ("rake", "A: folds\n", "", "out_of_turn"),
+        ("rake", "B: calls $4", "B: calls $3", "no_legal_play"),
+        ("rake", "B: calls $8", "B: checks", "no_legal_play"),
+        ("rake", "raises $4 to $6", "raises $1 to $3", "no_legal_play"),
+        ("rake", "C ($100", "C ($20", "no_legal_play"),
+        ("rake", "C: bets $8", "C: bets $8 and is all-in", "no_legal_play"),
+        ("rake", "A: posts small blind $1\n", "", "posts_unclear"),
+        ("rake", "B: posts big blind $2\n", "", "posts_unclear"),
+        ("rake", "big blind $2", "big blind $1", "posts_unclear"),
+        ("rake", "[Qs Qd]", "[Qs Kd]", "card_conflict"),
+        ("rake", "9s] [Kd]", "8s] [Kd]", "card_conflict"),
+        ("rake", "C: calls $10\n", "", "end_unseen"),
+        ("rake", "A: folds", "A: folds\nZ: folds", "dealt_in_unclear"),
+        ("rake", "B collected", "B: buys insurance for $3\nB collected", "outside_money"),
+        ("dead blinds", "C: checks", "D: posts small blind $1", "posts_unclear"),
+        ("rake", "Rake $2", "Rake $2\nSeat 3: C lost (cashed out).", "cashed_out"),
+        ("rake", "Seat 3: C", "Seat 2: C", "dealt_in_unclear"),
+        ("pot-limit", "€16 to €23", "€17 to €24", "no_legal_play"),
+        ("fixed-limit", "B: bets $4", "B: bets $2", "no_legal_play"),
+        ("run twice", "[Qc]", "[3c]", "payout_wrong"),
+        ("a split side pot", "[Qh Qc]", "[Th Tc]", "payout_wrong"),
+        ("the loser cashes out", "B collected $199", "B collected $150", "payout_wrong"),
+        ("the winner cashes out", "B cashed", "A cashed", "payout_wrong"),
     ],
 )
 def test_a_hand_that_breaks_a_rule_is_partial_and_says_which(case, old, new, problem):
@@ -60,7 +60,7 @@ def test_a_hand_that_breaks_a_rule_is_partial_and_says_which(case, old, new, pro
     assert old in text
     hand = one(text.replace(old, new, 1))
     assert (hand.status, [seat for seat in hand.seats if seat.net is not None]) == ("partial", [])
-    assert problem in " ".join(hand.problems)
+    assert problem in hand.problem_codes and len(hand.problems) == len(hand.problem_codes)
 
 
 @pytest.mark.parametrize(
@@ -186,7 +186,7 @@ def test_an_emailed_archive_and_a_crashed_client_lose_no_whole_hand():
     text = f"Transcript for you\n\n*********** # 1 **************\n{indented}{PLAIN[:300]}{PLAIN}"
     first, cut, last = read(text)
     assert play_and_results(first) == play_and_results(last) == play_and_results(one(PLAIN))
-    assert "stops before the hand's summary" in cut.problems[0]
+    assert cut.problem_codes[0] == "end_unseen"
 
 
 @pytest.mark.parametrize(

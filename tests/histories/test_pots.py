@@ -58,7 +58,7 @@ def test_pots_without_names_are_told_apart_by_their_size():
 
 def test_a_pot_cannot_pay_more_than_it_holds():
     text = BOTH_POTS.replace("$40 from", "$20 from").replace("$57.50", "$77.50")
-    assert one(text).problems == ("B is paid 77.50 and 20 from the pots, which give 60 and 40.",)
+    assert one(text).problem_codes == ("payout_wrong",)
 
 
 def test_a_split_that_the_history_does_not_give_is_called_an_estimate():

@@ -83,9 +83,20 @@ def test_watched_hands_get_numbers_that_other_trackers_can_tell_apart(watched):
 def test_a_record_is_not_believed_when_it_says_it_is_verified():
     record = json.loads(written([one(PLAIN)], "jsonl"))
     record["seats"][1]["net"] = "24"
-    assert one(json.dumps(record)).problems == ("B nets 23, not 24.",)
+    assert one(json.dumps(record)).problem_codes == ("payout_wrong",)
     with pytest.raises(UnreadableError, match="newer Railbird"):
         one(json.dumps(record | {"schema": 2}))
+
+
+def test_a_record_from_before_games_and_codes_is_holdem_and_another_game_is_skipped():
+    partial = one(PLAIN.replace("A: folds\n", ""))
+    record = json.loads(written([partial], "jsonl"))
+    assert one(json.dumps(record)).problem_codes == ("out_of_turn",)
+    del record["game"], record["problem_codes"]
+    old = one(json.dumps(record))
+    assert (old.id, old.game, old.problems) == (partial.id, "holdem", partial.problems)
+    with pytest.raises(OtherGameError, match="omaha"):
+        one(json.dumps(record | {"game": "omaha"}))
 
 
 def test_names_are_replaced_alike_in_every_hand():
@@ -124,14 +135,14 @@ def test_phh_without_results_is_paid_by_the_cards():
     [
         ("finishing_stacks = [149, 88, 0]", "3"),
         ("winnings = [90, 0, 0]", "2"),
-        ("finishing_stacks = [60, 88, 92]", "the rules give 92 to A"),
-        ("finishing_stacks = [153, 88, 0]", "93 is paid out"),
-        ("winnings = [0, 0, 0]", "not recorded"),
+        ("finishing_stacks = [60, 88, 92]", "payout_wrong"),
+        ("finishing_stacks = [153, 88, 0]", "payout_wrong"),
+        ("winnings = [0, 0, 0]", "payout_unseen"),
     ],
 )
 def test_phh_results_give_the_rake_or_a_doubt(more, outcome):
     hand = one(PHH + more)
-    assert outcome in (str(hand.rake) if hand.status == "verified" else hand.problems[0])
+    assert outcome == (str(hand.rake) if hand.status == "verified" else hand.problem_codes[0])
 
 
 @pytest.mark.parametrize(
@@ -150,7 +161,7 @@ def test_phh_is_not_paid_by_the_cards_where_its_rule_for_a_short_ante_is_not_our
     text = PHH.replace("[0, 6, 0]", "[6, 6, 6]").replace("100, 40]", "100, 2]")
     text = text.replace('"p3 cbr 40", "p1 cc", "p2 f"', '"p1 cbr 94", "p2 f"')
     assert nets(one(text + "ante_trimming_status = true")) == {"A": "14", "B": "-12", "C": "-2"}
-    assert "short ante" in one(text).problems[0]
+    assert one(text).problem_codes == ("payout_unseen",)
 
 
 def test_betting_on_an_unknown_street_is_refused_by_its_name():
@@ -166,7 +177,7 @@ def test_money_that_open_hand_history_moves_outside_the_bets_is_a_doubt():
     body = json.loads(written([one(PLAIN)], "ohh"))
     adjustment = {"player_id": 2, "action": "Player Adjustment", "amount": 3}
     body["ohh"]["rounds"][-1]["actions"].append(adjustment)
-    assert "no bet explains" in one(json.dumps(body)).problems[0]
+    assert one(json.dumps(body)).problem_codes == ("outside_money",)
 
 
 def test_unknown_stacks_are_not_taken_for_any_amount():

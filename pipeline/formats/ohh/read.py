@@ -1,4 +1,4 @@
-"""One Open Hand History object to its account."""
+"""One Open Hand History object to a parsed hand."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import msgspec
 
-from pipeline.formats.keys import misspelt_keys
+from pipeline.formats.keys import doubt_misspelt_keys
 from pipeline.formats.ohh import schema
 from pipeline.formats.text import unnamed
 from pipeline.formats.values import (
@@ -25,6 +25,7 @@ from pipeline.formats.values import (
 from pipeline.poker.betting import BOARD_SIZE, POSTS, Kind, Street
 from pipeline.poker.money import SYMBOLS, amount
 from pipeline.poker.parsed_hand import ParsedHand, Step
+from pipeline.poker.problems import Problem
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN, Source, Tournament
 from pipeline.poker.rules import Limit
 
@@ -69,7 +70,7 @@ def read_hand(text: str) -> ParsedHand:
         game = fields.get("game_type") if isinstance(fields, dict) else None
         if isinstance(game, str) and re.sub(r"\W", "", game).lower() != schema.HOLDEM.lower():
             raise OtherGameError(game[:60])
-        hand = msgspec.convert(fields, schema.Hand, strict=False)
+        hand = msgspec.convert(fields, schema.OhhHand, strict=False)
     except msgspec.ValidationError as error:
         raise UnreadableError(str(error)) from error
     except ArithmeticError:
@@ -77,13 +78,12 @@ def read_hand(text: str) -> ParsedHand:
     except (ValueError, RecursionError) as error:
         raise UnreadableError(f"not valid JSON: {error}") from error
 
-    account = _heading(hand)
-    for problem in misspelt_keys([fields], schema.Hand, schema.UNUSED_KEYS):
-        account.doubt(problem)
+    parsed = _heading(hand)
+    doubt_misspelt_keys(parsed, [fields], schema.OhhHand, schema.UNUSED_KEYS)
     seats = {str(player.id): read_seat(player.seat) for player in hand.players}
     if len(set(seats.values())) < len(hand.players):
         raise UnreadableError("two players have the same id or seat")
-    account.hero = seats.get(str(hand.hero_player_id))
+    parsed.hero = seats.get(str(hand.hero_player_id))
 
     def seat_of(player_id: object) -> int:
         if str(player_id) not in seats:
@@ -93,57 +93,65 @@ def read_hand(text: str) -> ParsedHand:
     for part in hand.rounds:
         street = _street(part)
         if street and (cards := _cards(part.cards)) and street is not Street.PREFLOP:
-            _deal(account.boards, street, cards)
+            _deal(parsed.boards, street, cards)
         elif not street and _cards(part.cards) and _spelling(part.street) not in _STREETS:
-            account.doubt(f"Cards are dealt in {excerpt(part.street)}, which is no street.")
+            parsed.doubt(
+                Problem.NOT_UNDERSTOOD,
+                f"Cards are dealt in {excerpt(part.street)}, which is no street.",
+            )
         for action in part.actions or ():
             name = _name(action)
             if name in _KINDS or name in _CARD_ACTIONS:
-                _act(account, street or Street.RIVER, seat_of(action.player_id), name, action)
+                _act(parsed, street or Street.RIVER, seat_of(action.player_id), name, action)
             elif name in _OUTSIDE_MONEY:
                 if action.amount:
-                    account.doubt(f"Money that no bet explains is moved, by `{name}`.")
+                    parsed.doubt(
+                        Problem.OUTSIDE_MONEY, f"Money that no bet explains is moved, by `{name}`."
+                    )
             elif name not in _NOT_PLAY:
-                account.doubt(f"The action {excerpt(action.action)} is not understood.")
+                parsed.doubt(
+                    Problem.NOT_UNDERSTOOD,
+                    f"The action {excerpt(action.action)} is not understood.",
+                )
 
     # Files list players who wait for a seat in the game, often without saying so.
-    active = {step.seat for step in account.steps} | {post[0] for post in account.posts}
-    active |= account.holes.keys()
-    may_have_acted = bool(account.problems) or _lacks_an_action(hand)
+    active = {step.seat for step in parsed.steps} | {post[0] for post in parsed.posts}
+    active |= parsed.holes.keys()
+    may_have_acted = bool(parsed.problems) or _lacks_an_action(hand)
     for player in hand.players:
         is_out = not may_have_acted if player.is_sitting_out is None else player.is_sitting_out
         if player.seat in active or not is_out:
             named = player.name not in ("", unnamed(player.seat))
-            account.names[player.seat] = read_name(player.name) if named else None
-            account.stacks[player.seat] = exact(player.starting_stack)
+            parsed.names[player.seat] = read_name(player.name) if named else None
+            parsed.stacks[player.seat] = exact(player.starting_stack)
 
     if hand.pots:
         collected: dict[int, int] = {}
-        account.collected = collected
-        account.total_pot = sum(exact(pot.amount) for pot in hand.pots)
+        parsed.collected = collected
+        parsed.total_pot = sum(exact(pot.amount) for pot in hand.pots)
         fees = [fee for pot in hand.pots for fee in (pot.rake, pot.jackpot) if fee is not None]
-        account.rake = sum(map(exact, fees)) if fees else None
+        parsed.rake = sum(map(exact, fees)) if fees else None
         pots = sorted(hand.pots, key=lambda pot: pot.number or 0)
-        account.pots_after_rake = [
+        parsed.pots_after_rake = [
             exact(pot.amount) - exact(pot.rake or 0) - exact(pot.jackpot or 0) for pot in pots
         ]
         for win in (win for pot in pots for win in pot.player_wins or ()):
             seat = seat_of(win.player_id)
             collected[seat] = collected.get(seat, 0) + exact(win.win_amount or 0)
             if win.win_amount:
-                account.payments.append((seat, exact(win.win_amount)))
+                parsed.payments.append((seat, exact(win.win_amount)))
             if win.cashout_amount:
-                account.cash_out(seat, exact(win.cashout_amount), exact(win.cashout_fee or 0))
+                parsed.cash_out(seat, exact(win.cashout_amount), exact(win.cashout_fee or 0))
     else:
-        account.problems.append("No pot is recorded.")
-    return account
+        parsed.doubt(Problem.PAYOUT_UNSEEN, "No pot is recorded.")
+    return parsed
 
 
-def _heading(hand: schema.Hand) -> ParsedHand:
+def _heading(hand: schema.OhhHand) -> ParsedHand:
     bets = hand.bet_limit or schema.BetLimit(bet_type="NL")
     if (limit := _LIMITS.get(bets.bet_type.upper())) is None:
         raise UnreadableError(f"the bet type {excerpt(bets.bet_type)} is not NL, PL or FL")
-    account = ParsedHand(
+    parsed = ParsedHand(
         source=Source.OHH,
         site=read_name(hand.site_name or hand.network_name or UNKNOWN),
         table=read_name(str(hand.table_name or "")),
@@ -157,18 +165,18 @@ def _heading(hand: schema.Hand) -> ParsedHand:
         big_blind=exact(hand.big_blind_amount),
     )
     code = read_name(hand.currency or schema.NO_CURRENCY).upper()
-    account.currency = _CURRENCIES.get(code, code)
+    parsed.currency = _CURRENCIES.get(code, code)
     if hand.tournament or (hand.tournament is None and hand.tournament_info):
         info = hand.tournament_info or schema.TournamentInfo()
         number = read_name(str(info.tournament_number or "")) or None
-        account.tournament, account.currency = Tournament(number, _buy_in(info)), CHIPS
+        parsed.tournament, parsed.currency = Tournament(number, _buy_in(info)), CHIPS
     if extras := hand.railbird:
         if extras.hand_id is not msgspec.UNSET:
-            account.hand_id = extras.hand_id and read_name(extras.hand_id)
-        account.currency = read_name(extras.currency or account.currency)
-        account.limit = extras.limit or account.limit
-        account.tournament = read_tournament(extras.tournament) or account.tournament
-    return account
+            parsed.hand_id = extras.hand_id and read_name(extras.hand_id)
+        parsed.currency = read_name(extras.currency or parsed.currency)
+        parsed.limit = extras.limit or parsed.limit
+        parsed.tournament = read_tournament(extras.tournament) or parsed.tournament
+    return parsed
 
 
 def _buy_in(info: schema.TournamentInfo) -> str | None:
@@ -181,14 +189,14 @@ def _buy_in(info: schema.TournamentInfo) -> str | None:
     return "+".join(prices) + ("" if code in _CURRENCIES else f" {code}")
 
 
-def _lacks_an_action(hand: schema.Hand) -> bool:
+def _lacks_an_action(hand: schema.OhhHand) -> bool:
     """A gap in the numbers before the flop, where the only action of a player may have been."""
     actions = (hand.rounds[0].actions or []) if hand.rounds else []
     numbers = {action.action_number for action in actions if action.action_number is not None}
     return bool(numbers) and max(numbers) - min(numbers) >= len(actions)
 
 
-def _name(action: schema.Action) -> str:
+def _name(action: schema.OhhAction) -> str:
     return action.action.strip().lower()
 
 
@@ -207,7 +215,7 @@ def _time(text: str | None) -> datetime | None:
     return None if time == NO_TIME else time
 
 
-def _street(part: schema.Round) -> Street | None:
+def _street(part: schema.OhhRound) -> Street | None:
     """None for the showdown, and for a converter's own round with no betting in it."""
     name = _spelling(part.street)
     if name not in _STREETS and any(_name(action) in _KINDS for action in part.actions or ()):
@@ -229,22 +237,24 @@ def _deal(boards: list[tuple[str, ...]], street: Street, cards: tuple[str, ...])
     boards.append((boards[0][:earlier] if boards else ()) + cards)
 
 
-def _act(account: ParsedHand, street: Street, seat: int, name: str, action: schema.Action) -> None:
+def _act(
+    parsed: ParsedHand, street: Street, seat: int, name: str, action: schema.OhhAction
+) -> None:
     if cards := _cards(action.cards):
-        account.reveal(seat, cards)
+        parsed.reveal(seat, cards)
     kind = _KINDS.get(name)
     if kind in POSTS:
-        in_place = kind is Kind.POST_SB and all(post[1] is not kind for post in account.posts)
+        in_place = kind is Kind.POST_SB and all(post[1] is not kind for post in parsed.posts)
         if in_place:  # some files list the big blind first
-            account.posts.append((seat, kind, exact(action.amount or 0)))
+            parsed.posts.append((seat, kind, exact(action.amount or 0)))
         else:
-            account.post(seat, kind, exact(action.amount or 0))
+            parsed.post(seat, kind, exact(action.amount or 0))
     elif kind:
         chips = exact(action.amount or 0)
         all_in = bool(action.is_allin and chips and kind is not Kind.FOLD)
-        account.steps.append(Step(street, seat, kind, chips, all_in=all_in))
+        parsed.steps.append(Step(street, seat, kind, chips, all_in=all_in))
     elif name == schema.MUCKS.lower():
-        account.mucked.add(seat)
+        parsed.mucked.add(seat)
 
 
 def _cards(cards: schema.Cards) -> tuple[str, ...]:

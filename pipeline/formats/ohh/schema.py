@@ -48,7 +48,7 @@ class BetLimit(_Part, kw_only=True):
     bet_cap: Decimal | None = None
 
 
-class Player(_Part, kw_only=True):
+class OhhPlayer(_Part, kw_only=True):
     id: int | str
     seat: int
     name: str
@@ -56,7 +56,7 @@ class Player(_Part, kw_only=True):
     is_sitting_out: bool | None = None
 
 
-class Action(_Part, kw_only=True):
+class OhhAction(_Part, kw_only=True):
     action_number: int | None = None
     player_id: int | str | None = None
     action: str
@@ -65,11 +65,11 @@ class Action(_Part, kw_only=True):
     cards: Cards = None
 
 
-class Round(_Part, kw_only=True):
+class OhhRound(_Part, kw_only=True):
     id: int | None = None
     street: str
     cards: Cards = None
-    actions: list[Action] | None = None
+    actions: list[OhhAction] | None = None
 
 
 class Win(_Part, kw_only=True):
@@ -79,7 +79,7 @@ class Win(_Part, kw_only=True):
     cashout_fee: Decimal | None = None
 
 
-class Pot(_Part, kw_only=True):
+class OhhPot(_Part, kw_only=True):
     number: int | None = None
     amount: Decimal
     rake: Decimal | None = None
@@ -112,7 +112,7 @@ class Extras(_Part, kw_only=True):
     tournament: Tournament | None = None
 
 
-class Hand(_Part, kw_only=True):
+class OhhHand(_Part, kw_only=True):
     spec_version: str | None = None
     site_name: str | None = None
     network_name: str | None = None
@@ -132,7 +132,7 @@ class Hand(_Part, kw_only=True):
     ante_amount: Decimal | None = None
     hero_player_id: int | str | UnsetType | None = UNSET
     flags: list[str] | None = None
-    players: list[Player]
-    rounds: list[Round]
-    pots: list[Pot] | None = None
+    players: list[OhhPlayer]
+    rounds: list[OhhRound]
+    pots: list[OhhPot] | None = None
     railbird: Extras | None = None

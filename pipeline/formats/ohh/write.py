@@ -41,7 +41,7 @@ def write_hand(hand: Hand) -> str:
         tournament=hand.tournament,
     )
     antes = [action.chips for action in hand.actions if action.kind is Kind.POST_ANTE]
-    body = schema.Hand(
+    body = schema.OhhHand(
         spec_version=schema.VERSION,
         site_name=hand.site,
         network_name=hand.site,
@@ -64,7 +64,7 @@ def write_hand(hand: Hand) -> str:
         hero_player_id=hand.hero,
         flags=[flag for flag, holds in flags.items() if holds],
         players=[
-            schema.Player(
+            schema.OhhPlayer(
                 id=seat.seat,
                 seat=seat.seat,
                 name=seat.name or unnamed(seat.seat),
@@ -115,13 +115,13 @@ def _tournament(tournament: Tournament, time: str) -> schema.TournamentInfo:
     )
 
 
-def _rounds(hand: Hand) -> Iterator[schema.Round]:
+def _rounds(hand: Hand) -> Iterator[schema.OhhRound]:
     cards = {seat.seat: list(seat.cards) for seat in hand.seats if seat.cards}
     shown = {shown.seat for shown in hand.shown}
     played = [
         (
             a.street,
-            schema.Action(
+            schema.OhhAction(
                 player_id=a.seat, action=schema.ACTIONS[a.kind], amount=a.chips, is_allin=a.all_in
             ),
         )
@@ -129,7 +129,7 @@ def _rounds(hand: Hand) -> Iterator[schema.Round]:
     ]
     posts = sum(action.kind in POSTS for action in hand.actions)
     played[posts:posts] = [
-        (Street.PREFLOP, schema.Action(player_id=seat, action=schema.DEALT, cards=held))
+        (Street.PREFLOP, schema.OhhAction(player_id=seat, action=schema.DEALT, cards=held))
         for seat, held in cards.items()
         if seat == hand.hero or seat not in (*shown, *hand.mucked)
     ]
@@ -137,24 +137,24 @@ def _rounds(hand: Hand) -> Iterator[schema.Round]:
     for run, board in enumerate((hand.board, *hand.other_boards)):
         for before, street in zip((Street.PREFLOP, *STREETS), STREETS, strict=False):
             if (last if run else -1) < BOARD_SIZE[street] <= len(board):
-                yield schema.Round(
+                yield schema.OhhRound(
                     street=street.capitalize(),
                     cards=list(board[BOARD_SIZE[before] : BOARD_SIZE[street]]),
                     actions=[action for when, action in played if when is street],
                 )
     if shown or hand.mucked:
         actions = [
-            schema.Action(
+            schema.OhhAction(
                 player_id=seat,
                 action=schema.SHOWS if seat in shown else schema.MUCKS,
                 cards=cards.get(seat),
             )
             for seat in (*sorted(shown), *hand.mucked)
         ]
-        yield schema.Round(street=schema.SHOWDOWN, cards=[], actions=actions)
+        yield schema.OhhRound(street=schema.SHOWDOWN, cards=[], actions=actions)
 
 
-def _pots(hand: Hand) -> Iterator[schema.Pot]:
+def _pots(hand: Hand) -> Iterator[schema.OhhPot]:
     owed = {cash_out.seat: cash_out.forfeited for cash_out in hand.cash_outs}
     rake = hand.rake or _ZERO
     for number, pot in enumerate(hand.pots):
@@ -172,6 +172,6 @@ def _pots(hand: Hand) -> Iterator[schema.Pot]:
         short = max(_ZERO, pot.amount - sum(share.amount for share in pot.winners))
         taken = rake if pot is hand.pots[-1] else min(rake, short)
         rake -= taken
-        yield schema.Pot(
+        yield schema.OhhPot(
             number=number, amount=pot.amount, rake=taken, player_wins=list(wins.values())
         )

@@ -1,4 +1,4 @@
-"""One PHH hand to its account. Keys that begin with an underscore are Railbird's own."""
+"""One PHH hand to a parsed hand. Keys that begin with an underscore are Railbird's own."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from glyphs.toml import parse_toml
-from pipeline.formats.keys import misspelt_keys
+from pipeline.formats.keys import doubt_misspelt_keys
 from pipeline.formats.values import (
     OtherGameError,
     UnreadableError,
@@ -25,6 +25,7 @@ from pipeline.formats.zones import is_zone, to_utc, unknown_zone
 from pipeline.poker.betting import BOARD_SIZE, Kind, Street
 from pipeline.poker.money import CURRENCIES
 from pipeline.poker.parsed_hand import ParsedHand, Step
+from pipeline.poker.problems import Problem
 from pipeline.poker.records import UNKNOWN, Source, Tournament
 from pipeline.poker.replay import table_stakes
 from pipeline.poker.rules import Limit
@@ -40,7 +41,7 @@ _UNUSED_KEYS = frozenset(
 )
 
 
-class _Fields(Struct):
+class _PhhHand(Struct):
     starting_stacks: list[Any]
     actions: list[str]
     antes: list[Any]
@@ -94,7 +95,7 @@ def read_hand(text: str, zone: str) -> ParsedHand:
     if variant not in _VARIANTS:
         raise OtherGameError(f"variant {excerpt(variant)}")
     try:
-        fields = msgspec.convert(table, _Fields)
+        fields = msgspec.convert(table, _PhhHand)
     except msgspec.ValidationError as error:
         raise UnreadableError(str(error)) from error
 
@@ -105,18 +106,17 @@ def read_hand(text: str, zone: str) -> ParsedHand:
         if for_each and isinstance(listed, list) and len(listed) != count:
             raise UnreadableError(f"`{name}` has {len(listed)} entries for {count} players")
     seats = _seats(fields, count)
-    account = _heading(fields, seats, fields._limit or _VARIANTS[variant])
-    for problem in misspelt_keys([table], _Fields, _UNUSED_KEYS):
-        account.doubt(problem)
-    _date(account, fields, zone)
-    _post(account, fields, seats)
-    _play(account, fields.actions, seats)
-    account.boards += [read_cards(board) for board in fields._other_boards]
-    _pay(account, fields, seats)
-    return account
+    parsed = _heading(fields, seats, fields._limit or _VARIANTS[variant])
+    doubt_misspelt_keys(parsed, [table], _PhhHand, _UNUSED_KEYS)
+    _date(parsed, fields, zone)
+    _post(parsed, fields, seats)
+    _play(parsed, fields.actions, seats)
+    parsed.boards += [read_cards(board) for board in fields._other_boards]
+    _pay(parsed, fields, seats)
+    return parsed
 
 
-def _seats(fields: _Fields, count: int) -> list[int]:
+def _seats(fields: _PhhHand, count: int) -> list[int]:
     """Players are listed from the button's left; seat numbers that disagree are dropped."""
     if count < 2:
         raise UnreadableError("`starting_stacks` lists fewer than two players")
@@ -125,7 +125,7 @@ def _seats(fields: _Fields, count: int) -> list[int]:
     return [read_seat(seat) for seat in (seats if wraps == 1 else range(1, count + 1))]
 
 
-def _heading(fields: _Fields, seats: list[int], limit: Limit) -> ParsedHand:
+def _heading(fields: _PhhHand, seats: list[int], limit: Limit) -> ParsedHand:
     names = [read_name(name) or None for name in fields.players or ()]
     stacks = [None if s == Decimal("inf") else exact(s) for s in fields.starting_stacks]
     currency = fields._currency or fields.currency or CURRENCIES.get(fields.currency_symbol or "")
@@ -147,7 +147,7 @@ def _heading(fields: _Fields, seats: list[int], limit: Limit) -> ParsedHand:
     )
 
 
-def _date(account: ParsedHand, fields: _Fields, given: str) -> None:
+def _date(parsed: ParsedHand, fields: _PhhHand, given: str) -> None:
     if not (fields.year and fields.month and fields.day):
         return
     try:
@@ -157,12 +157,12 @@ def _date(account: ParsedHand, fields: _Fields, given: str) -> None:
         raise UnreadableError(f"the date or time is wrong: {error}") from error
     names = filter(None, (f"{clock:%z}", fields.time_zone, fields.time_zone_abbreviation))
     written = max(names, key=is_zone, default="")
-    account.time = to_utc(clock.replace(tzinfo=None), written, given if written else given or "UTC")
-    if account.time is None:
-        account.repairs.append(unknown_zone(written))
+    parsed.time = to_utc(clock.replace(tzinfo=None), written, given if written else given or "UTC")
+    if parsed.time is None:
+        parsed.repairs.append(unknown_zone(written))
 
 
-def _post(account: ParsedHand, fields: _Fields, seats: list[int]) -> None:
+def _post(parsed: ParsedHand, fields: _PhhHand, seats: list[int]) -> None:
     """The lists give nominal amounts; heads-up they are the wrong way round."""
     posters = seats[::-1] if len(seats) == 2 else seats
     is_late = [
@@ -184,19 +184,19 @@ def _post(account: ParsedHand, fields: _Fields, seats: list[int]) -> None:
         placed.reverse()  # early online rooms had the button post the big blind
     kinds = dict(zip(placed, (Kind.POST_SB, Kind.POST_BB)[not has_small :], strict=False))
     levels = {kind: blinds[n] for n, kind in kinds.items()}
-    account.small_blind = levels.get(Kind.POST_SB) or exact(fields._small_blind or 0) or None
-    account.big_blind = levels.get(Kind.POST_BB) or least_bet
+    parsed.small_blind = levels.get(Kind.POST_SB) or exact(fields._small_blind or 0) or None
+    parsed.big_blind = levels.get(Kind.POST_BB) or least_bet
     for n, seat in enumerate(posters):
-        left = table_stakes(account.stacks[seat], account.cap)
+        left = table_stakes(parsed.stacks[seat], parsed.cap)
         kind = kinds.get(n, Kind.POST_EXTRA if is_late[n] else Kind.POST_STRADDLE)
         if kind is Kind.POST_BB and blinds[n] >= left - antes[n]:
-            account.big_blind = max(blinds[n], least_bet)  # converters list what was posted
+            parsed.big_blind = max(blinds[n], least_bet)  # converters list what was posted
         for post, chips in (Kind.POST_ANTE, antes[n]), (Kind.POST_DEAD, dead[n]), (kind, blinds[n]):
-            account.posts.append((seat, post, min(chips, left)))
+            parsed.posts.append((seat, post, min(chips, left)))
             left -= min(chips, left)
 
 
-def _play(account: ParsedHand, actions: list[str], seats: list[int]) -> None:
+def _play(parsed: ParsedHand, actions: list[str], seats: list[int]) -> None:
     def seat_of(player: str) -> int:
         if not (match := _PLAYER.fullmatch(player)) or int(match[1]) > len(seats):
             raise UnreadableError(f"there is no player {excerpt(player)}")
@@ -209,17 +209,17 @@ def _play(account: ParsedHand, actions: list[str], seats: list[int]) -> None:
         words, _, comment = action.partition("#")
         match words.split():
             case [player, "f"]:
-                account.steps.append(Step(street, seat_of(player), Kind.FOLD))
+                parsed.steps.append(Step(street, seat_of(player), Kind.FOLD))
             case [player, "cc"]:
-                account.steps.append(_call(street, seat_of(player), comment))
+                parsed.steps.append(_call(street, seat_of(player), comment))
             case [player, "cbr", chips]:
                 total = exact(chips.replace(",", ""))
-                account.steps.append(Step(street, seat_of(player), Kind.RAISE, total=total))
+                parsed.steps.append(Step(street, seat_of(player), Kind.RAISE, total=total))
             case ["d", "db", cards]:
                 board += read_cards(cards)
                 street = _STREETS.get(len(board), street)
             case [player, "sm"]:
-                account.mucked.add(seat_of(player))
+                parsed.mucked.add(seat_of(player))
             case [player, "sm", "-"]:
                 seat_of(player)
             case []:
@@ -227,12 +227,12 @@ def _play(account: ParsedHand, actions: list[str], seats: list[int]) -> None:
             case ["d", "dh", player, cards]:  # which may come one at a time
                 seat = seat_of(player)
                 dealt[seat] = dealt.get(seat, ()) + read_cards(cards)
-                account.reveal(seat, dealt[seat])
+                parsed.reveal(seat, dealt[seat])
             case [player, "sm", cards]:
-                account.reveal(seat_of(player), read_cards(cards))
+                parsed.reveal(seat_of(player), read_cards(cards))
             case _:
                 raise UnreadableError(f"{excerpt(action)} is not an action of Hold'em")
-    account.boards = [board]
+    parsed.boards = [board]
 
 
 def _call(street: Street, seat: int, comment: str) -> Step:
@@ -244,21 +244,25 @@ def _call(street: Street, seat: int, comment: str) -> Step:
     return Step(street, seat, Kind.RAISE, total=exact(stated[2]))
 
 
-def _pay(account: ParsedHand, fields: _Fields, seats: list[int]) -> None:
+def _pay(parsed: ParsedHand, fields: _PhhHand, seats: list[int]) -> None:
     if fields.finishing_stacks and Decimal("inf") not in fields.finishing_stacks:
-        account.final_stacks = dict(zip(seats, map(exact, fields.finishing_stacks), strict=True))
+        parsed.final_stacks = dict(zip(seats, map(exact, fields.finishing_stacks), strict=True))
     elif fields.winnings:
-        account.collected = dict(zip(seats, map(exact, fields.winnings), strict=True))
-        if not any(account.collected.values()):
-            account.problems.append("The winnings are all zero, so the result is not recorded.")
-    elif not fields.ante_trimming_status and _has_short_ante(account):
+        parsed.collected = dict(zip(seats, map(exact, fields.winnings), strict=True))
+        if not any(parsed.collected.values()):
+            parsed.doubt(
+                Problem.PAYOUT_UNSEEN, "The winnings are all zero, so the result is not recorded."
+            )
+    elif not fields.ante_trimming_status and _has_short_ante(parsed):
         # The format would let that player win every ante in full, which no room does.
-        account.problems.append("No result is recorded, and a player is all in for a short ante.")
-    account.rake = None if fields._rake is None else exact(fields._rake)
-    account.cash_outs = {seat: (exact(paid), exact(fee)) for seat, paid, fee in fields._cash_outs}
-    account.state_pots([[(seat, exact(won)) for seat, won in pot] for pot in fields._pots])
+        parsed.doubt(
+            Problem.PAYOUT_UNSEEN, "No result is recorded, and a player is all in for a short ante."
+        )
+    parsed.rake = None if fields._rake is None else exact(fields._rake)
+    parsed.cash_outs = {seat: (exact(paid), exact(fee)) for seat, paid, fee in fields._cash_outs}
+    parsed.state_pots([[(seat, exact(won)) for seat, won in pot] for pot in fields._pots])
 
 
-def _has_short_ante(account: ParsedHand) -> bool:
-    antes = {seat: chips for seat, kind, chips in account.posts if kind is Kind.POST_ANTE}
-    return any(account.stacks[seat] == ante < max(antes.values()) for seat, ante in antes.items())
+def _has_short_ante(parsed: ParsedHand) -> bool:
+    antes = {seat: chips for seat, kind, chips in parsed.posts if kind is Kind.POST_ANTE}
+    return any(parsed.stacks[seat] == ante < max(antes.values()) for seat, ante in antes.items())

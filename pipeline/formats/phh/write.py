@@ -15,6 +15,7 @@ from pipeline.poker.money import amount, units
 from pipeline.poker.positions import order_of
 from pipeline.poker.records import UNKNOWN, Hand, winnings
 from pipeline.poker.rules import Limit
+from pipeline.poker.variants import VARIANTS
 
 _ZERO = Decimal(0)
 
@@ -63,7 +64,8 @@ def _game(hand: Hand, order: list[int]) -> dict[str, object]:
 
 def _actions(hand: Hand, order: list[int]) -> Iterator[str]:
     player = {seat: f"p{place}" for place, seat in enumerate(order, start=1)}
-    cards = {seat.seat: "".join(seat.cards or ("??", "??")) for seat in hand.seats}
+    hidden = "??" * VARIANTS[hand.game].hole_cards
+    cards = {seat.seat: "".join(seat.cards or hidden) for seat in hand.seats}
     deals = {
         street: "d db " + "".join(hand.board[BOARD_SIZE[before] : BOARD_SIZE[street]])
         for before, street in pairwise(STREETS)

@@ -96,27 +96,27 @@ def read_title(line: str, zone: str) -> ParsedHand:
         raise UnreadableError(MISSING)
     room, number, club, rest = title.groups()
     dated = first.start() if (first := TIME.search(rest)) else len(rest)
-    account = ParsedHand(
+    parsed = ParsedHand(
         source=Source.POKERSTARS,
         site=_ROOMS.get(room.lower(), room),
         hand_id=number,
         **_game(rest[:dated]),
     )
     if times := TIME.findall(rest, dated):
-        time = read_time(times, zone, LOCAL if account.site == _ROOMS["poker"] else "ET")
-        account.time = None if time == NO_TIME else time
+        time = read_time(times, zone, LOCAL if parsed.site == _ROOMS["poker"] else "ET")
+        parsed.time = None if time == NO_TIME else time
         if time is None:
-            account.repairs.append(unknown_zone(times[0][-1]))
+            parsed.repairs.append(unknown_zone(times[0][-1]))
     elif _CLOCK.search(rest):
-        account.repairs.append(f"{UNDATED} the heading has no date as year/month/day.")
+        parsed.repairs.append(f"{UNDATED} the heading has no date as year/month/day.")
     if club and club.startswith(CLUB):
-        _restore(account, dict(parse_qsl(club[len(CLUB) :], keep_blank_values=True)))
-    return account
+        _restore(parsed, dict(parse_qsl(club[len(CLUB) :], keep_blank_values=True)))
+    return parsed
 
 
 @lru_cache(maxsize=256)
 def _game(text: str) -> dict[str, Any]:
-    """The account's fields that are the same from hand to hand."""
+    """The parsed hand's fields that are the same from hand to hand."""
     game = _HOLDEM.search(text)
     # A tournament's name comes before the game's, and may look like stakes.
     stakes = (game and _STAKES.search(text, game.end())) or _STAKES.search(text)
@@ -152,20 +152,20 @@ def _game(text: str) -> dict[str, Any]:
     }
 
 
-def read_table(account: ParsedHand, line: str) -> bool:
+def read_table(parsed: ParsedHand, line: str) -> bool:
     if not (table := _TABLE.fullmatch(line)):
         return False
-    account.table = read_name(table[1] or table[2] or "")
+    parsed.table = read_name(table[1] or table[2] or "")
     if seats := _MAX_SEATS.search(table[3]):
-        account.max_seats = int(seats[1])
+        parsed.max_seats = int(seats[1])
     if button := _BUTTON.search(table[3]):
-        account.button = int(button[1])
-    if "(Play Money)" in table[3] and not account.tournament and account.currency != CHIPS:
-        account.currency = PLAY_MONEY
+        parsed.button = int(button[1])
+    if "(Play Money)" in table[3] and not parsed.tournament and parsed.currency != CHIPS:
+        parsed.currency = PLAY_MONEY
     return True
 
 
-def _restore(account: ParsedHand, kept: dict[str, str]) -> None:
-    account.site = read_name(kept.get("site", account.site))
-    account.currency = read_name(kept.get("currency", account.currency))
-    account.hand_id = read_name(kept.get("hand", account.hand_id or "")) or None
+def _restore(parsed: ParsedHand, kept: dict[str, str]) -> None:
+    parsed.site = read_name(kept.get("site", parsed.site))
+    parsed.currency = read_name(kept.get("currency", parsed.currency))
+    parsed.hand_id = read_name(kept.get("hand", parsed.hand_id or "")) or None

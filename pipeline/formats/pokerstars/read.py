@@ -1,4 +1,4 @@
-"""One hand's text to its account. A line of the play that is not understood is a problem."""
+"""One hand's text to a parsed hand. A line of the play that is not understood is a problem."""
 
 import re
 from functools import lru_cache
@@ -10,6 +10,7 @@ from pipeline.formats.text import unnamed
 from pipeline.formats.values import UnreadableError, excerpt, read_amount, read_cards, read_name
 from pipeline.poker.betting import Kind, Street
 from pipeline.poker.parsed_hand import ParsedHand, Step
+from pipeline.poker.problems import Problem
 from pipeline.poker.rules import Limit
 
 RUNS = ("FIRST", "SECOND", "THIRD")
@@ -21,7 +22,7 @@ _AWAY = re.compile("sitting out|out of hand")
 _STREET = re.compile(r"\*\*\* (?:(FIRST|SECOND|THIRD) )?(FLOP|TURN|RIVER) ([^\[]{0,4}\[[^:]*)")
 _SHOWDOWN = re.compile(r"\*\*\* (?:(FIRST|SECOND|THIRD) )?SHOW ?DOWN \*\*\*")
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
-_SPEECH = re.compile(
+_PLAYER_LINE = re.compile(
     rf"(folds|checks|calls|bets|raises|straddles?|shows|mucks|doesn't show"
     r"|posts(?: (?:the|an?|small|big|&|and|blinds?|ante|dead|missed|straddle|button))*)"
     rf"(?: {_A})?(?: to {_A})?(?: \[([^\]]*)\])?"
@@ -60,7 +61,7 @@ _HEADINGS = {"*** HOLE CARDS ***", "*** SHOW DOWN ***"}
 _STREETS = {"FLOP": Street.FLOP, "TURN": Street.TURN, "RIVER": Street.RIVER}
 
 
-class _Speech(NamedTuple):
+class _PlayerLine(NamedTuple):
     """What follows a player's name and a colon."""
 
     verb: str
@@ -78,19 +79,19 @@ def read_hand(text: str, zone: str) -> ParsedHand:
     reader = _Reader(read_title(lines[0], zone))
     # Cut short, a long line can still be chat, but nothing else.
     reader.read([line if len(line) <= _LONGEST_LINE else line[:300] + "…" for line in lines[1:]])
-    return reader.account
+    return reader.parsed
 
 
 @lru_cache(maxsize=2**13)
-def _speech(text: str) -> _Speech | None:
-    if not (match := _SPEECH.fullmatch(text.replace("\xa0", " "))):
+def _player_line(text: str) -> _PlayerLine | None:
+    if not (match := _PLAYER_LINE.fullmatch(text.replace("\xa0", " "))):
         return None
     verb, chips, total, cards, all_in = match.groups()
     if not (chips or total) and verb.startswith(("calls", "bets", "raises", "posts", "straddle")):
         return None
     if (chips or total) and verb in ("folds", "checks", "shows", "mucks", "doesn't show"):
         return None
-    return _Speech(
+    return _PlayerLine(
         verb,
         _DECISIONS.get(verb),
         read_amount(chips) if chips else None,
@@ -101,8 +102,8 @@ def _speech(text: str) -> _Speech | None:
 
 
 class _Reader:
-    def __init__(self, account: ParsedHand) -> None:
-        self.account = account
+    def __init__(self, parsed: ParsedHand) -> None:
+        self.parsed = parsed
         self._seats: dict[str, int] = {}
         self._away: set[int] = set()
         self._street = Street.PREFLOP
@@ -118,64 +119,65 @@ class _Reader:
         self._summary: dict[int, str] = {}
 
     def read(self, lines: list[str]) -> None:
-        account, seats, steps = self.account, self._seats, self.account.steps
-        at = 1 if lines and read_table(account, lines[0]) else 0
+        parsed, seats, steps = self.parsed, self._seats, self.parsed.steps
+        at = 1 if lines and read_table(parsed, lines[0]) else 0
         for index in range(at, len(lines)):
             # Notices of players who come and go may stand among the seats.
-            if not (steps or account.posts) and (match := _SEAT.fullmatch(lines[index])):
+            if not (steps or parsed.posts) and (match := _SEAT.fullmatch(lines[index])):
                 self._sit(*match.groups())
                 continue
             name, _, rest = lines[index].rpartition(": ")
-            if name in seats and (speech := _speech(rest)):
-                _, kind, chips, total, cards, all_in = speech
+            if name in seats and (said := _player_line(rest)):
+                _, kind, chips, total, cards, all_in = said
                 if kind:
                     steps.append(Step(self._street, seats[name], kind, chips, total, all_in))
                 if cards or not kind:
-                    self._say(seats[name], speech)
+                    self._show_or_post(seats[name], said)
             elif lines[index] == "*** SUMMARY ***":
                 self._read_summary(lines[index + 1 :])
                 break
             else:
-                self._narrate(lines[index], name, rest)
+                self._read_other_line(lines[index], name, rest)
         if not seats:
             raise UnreadableError("no seats are listed")
-        if account.total_pot is None:
-            account.problems.insert(0, "The text stops before the hand's summary.")
+        if parsed.total_pot is None:
+            cut_short = {"The text stops before the hand's summary.": Problem.END_UNSEEN}
+            parsed.problems = cut_short | parsed.problems
         self._finish()
 
-    def _sit(self, number: str, name: str, stack: str, remark: str) -> None:
-        account, seat = self.account, int(number)
-        if name.lstrip() in self._seats or seat in account.stacks:
-            account.problems.append(f"Seat {seat} or its player is listed twice.")
+    def _sit(self, number: str, name: str, stack: str, note: str) -> None:
+        parsed, seat = self.parsed, int(number)
+        if name.lstrip() in self._seats or seat in parsed.stacks:
+            parsed.doubt(Problem.DEALT_IN_UNCLEAR, f"Seat {seat} or its player is listed twice.")
         self._seats[name.lstrip()] = self._seats[name.strip()] = seat
-        account.names[seat] = None if name == unnamed(seat) else read_name(name)
-        account.stacks[seat] = read_amount(stack)
-        if remark and _AWAY.search(remark):
+        parsed.names[seat] = None if name == unnamed(seat) else read_name(name)
+        parsed.stacks[seat] = read_amount(stack)
+        if note and _AWAY.search(note):
             self._away.add(seat)
-        if remark == " [hero]":
-            account.hero = seat
+        if note == " [hero]":
+            parsed.hero = seat
 
-    def _say(self, seat: int, speech: _Speech) -> None:
-        if speech.cards:
-            self.account.reveal(seat, speech.cards)
-        if speech.verb == "shows":
+    def _show_or_post(self, seat: int, said: _PlayerLine) -> None:
+        if said.cards:
+            self.parsed.reveal(seat, said.cards)
+        if said.verb == "shows":
             self._showed.add(seat)
-        elif speech.verb == "mucks":
-            self.account.mucked.add(seat)
-        elif speech.kind is None and (chips := speech.total or speech.chips):
-            self._post(seat, speech.verb, chips)
+        elif said.verb == "mucks":
+            self.parsed.mucked.add(seat)
+        elif said.kind is None and (chips := said.total or said.chips):
+            self._post(seat, said.verb, chips)
 
     def _post(self, seat: int, verb: str, chips: int) -> None:
         if "&" in verb:
-            big = min(chips, self.account.big_blind or 0)
-            self.account.post(seat, Kind.POST_DEAD, chips - big)
-            self.account.post(seat, Kind.POST_EXTRA, big)
+            big = min(chips, self.parsed.big_blind or 0)
+            self.parsed.post(seat, Kind.POST_DEAD, chips - big)
+            self.parsed.post(seat, Kind.POST_EXTRA, big)
         else:
             kind = next((kind for word, kind in _POSTS.items() if word in verb), Kind.POST_BB)
-            self.account.post(seat, kind, chips)
+            self.parsed.post(seat, kind, chips)
 
-    def _narrate(self, line: str, speaker: str, rest: str) -> None:
-        account, seats = self.account, self._seats
+    def _read_other_line(self, line: str, speaker: str, rest: str) -> None:
+        parsed, seats = self.parsed, self._seats
         if line in _HEADINGS:
             return
         if line.startswith("*** ") and not speaker and (street := _STREET.fullmatch(line)):
@@ -185,9 +187,9 @@ class _Reader:
             self._dealt_unseen.add(seats[line[9:]])
         elif (match := _DEALT.fullmatch(line)) and match[1] in seats:
             self._dealt_to.append(seats[match[1]])
-            account.reveal(seats[match[1]], read_cards(match[2]))
+            parsed.reveal(seats[match[1]], read_cards(match[2]))
         elif (match := _RETURNED.fullmatch(line)) and match[2] in seats:
-            _add(account.returned, seats[match[2]], read_amount(match[1]))
+            _add(parsed.returned, seats[match[2]], read_amount(match[1]))
         elif " collected " in line and (match := _COLLECTED.fullmatch(line)) and match[1] in seats:
             _add(self._collected, seats[match[1]], chips := read_amount(match[2]))
             pot = int(match[4] or match[3] == "side ")
@@ -195,28 +197,32 @@ class _Reader:
         elif line.startswith("*** ") and (match := _SHOWDOWN.fullmatch(line)):
             self._showdown = RUNS.index(match[1] or RUNS[0])
         elif " cashed " in line and (match := _CASHED_OUT.fullmatch(line)) and match[1] in seats:
-            account.cash_out(seats[match[1]], read_amount(match[2]), read_amount(match[3] or "0"))
+            parsed.cash_out(seats[match[1]], read_amount(match[2]), read_amount(match[3] or "0"))
         elif " shows " in line and (match := _SHOWS.fullmatch(line)) and match[1] in seats:
             self._showed.add(seats[match[1]])
-            account.reveal(seats[match[1]], read_cards(match[2]))
+            parsed.reveal(seats[match[1]], read_cards(match[2]))
         elif speaker in seats and (match := _INSURED.fullmatch(rest)):
             if match[1] == "Receives Cashout":
-                account.cash_out(seats[speaker], read_amount(match[2]), 0)
+                parsed.cash_out(seats[speaker], read_amount(match[2]), 0)
             else:
                 _add(self._risks, seats[speaker], read_amount(match[2]))
         elif speaker in seats and _SIDE_BET.search(rest):
-            account.problems.append(f"{read_name(speaker)} has a side bet that cannot be read.")
+            parsed.doubt(
+                Problem.OUTSIDE_MONEY, f"{read_name(speaker)} has a side bet that cannot be read."
+            )
         elif is_notice(line, seats):
             return
-        elif speaker and _speech(rest):
-            account.problems.append(f"{read_name(speaker[:60])} acts, but has no seat.")
+        elif speaker and _player_line(rest):
+            parsed.doubt(
+                Problem.DEALT_IN_UNCLEAR, f"{read_name(speaker[:60])} acts, but has no seat."
+            )
         elif line.rstrip(".").lower() == "hand cancelled":
-            account.problems.append("The hand was cancelled.")
+            parsed.doubt(Problem.CANCELLED, "The hand was cancelled.")
         else:
             self._not_understood(line)
 
     def _not_understood(self, line: str) -> None:
-        self.account.doubt(f"The line {excerpt(line)} is not understood.")
+        self.parsed.doubt(Problem.NOT_UNDERSTOOD, f"The line {excerpt(line)} is not understood.")
 
     def _deal(self, run: str | None, text: str) -> None:
         number, cards = RUNS.index(run) if run else 0, read_cards(text)
@@ -224,27 +230,26 @@ class _Reader:
         if len(cards) == 1:  # some converters do not repeat the earlier cards
             cards = known + cards
         if cards[: len(known)] != known[: len(cards)]:
-            self.account.problems.append(
-                f"The board is both {' '.join(known)} and {' '.join(cards)}."
-            )
+            both = f"{' '.join(known)} and {' '.join(cards)}"
+            self.parsed.doubt(Problem.CARD_CONFLICT, f"The board is both {both}.")
         self._boards[number] = max(known, cards, key=len)
 
     def _read_summary(self, lines: list[str]) -> None:
-        account = self.account
+        parsed = self.parsed
         for line in lines:
             if match := _SUMMARY_SEAT.match(line):
-                name = account.names.get(seat := int(match[1])) or ""
+                name = parsed.names.get(seat := int(match[1])) or ""
                 self._summary[seat] = rest = line[match.end() :].removeprefix(name)
                 if "[" in rest and (cards := _SUMMARY_CARDS.search(rest)):
-                    account.reveal(seat, read_cards(cards[2]))
-                    (self._showed if cards[1] == "showed" else account.mucked).add(seat)
+                    parsed.reveal(seat, read_cards(cards[2]))
+                    (self._showed if cards[1] == "showed" else parsed.mucked).add(seat)
                 elif "[" in rest:
                     self._check_for_lost_cards(line)
-            elif account.total_pot is None and (match := _TOTAL.match(line)):
-                account.total_pot = read_amount(match[1])
-                account.pots_after_rake = list(map(read_amount, _NAMED_POT.findall(line)))
+            elif parsed.total_pot is None and (match := _TOTAL.match(line)):
+                parsed.total_pot = read_amount(match[1])
+                parsed.pots_after_rake = list(map(read_amount, _NAMED_POT.findall(line)))
                 fees = _FEES.findall(line)
-                account.rake = sum(map(read_amount, fees)) if fees else None
+                parsed.rake = sum(map(read_amount, fees)) if fees else None
             elif match := _BOARD.fullmatch(line):
                 self._deal(match[1], match[2])
             else:
@@ -252,41 +257,45 @@ class _Reader:
 
     def _check_for_lost_cards(self, line: str) -> None:
         """The summary repeats the play in many wordings, but only it gives mucked cards."""
-        known = {card for hole in self.account.holes.values() for card in hole}
+        known = {card for hole in self.parsed.holes.values() for card in hole}
         if any(not known.issuperset(cards.split()) for cards in _TWO_CARDS.findall(line)):
             self._not_understood(line)
 
     def _finish(self) -> None:
-        account = self.account
-        if not self._collected and not account.cash_outs:  # some converters pay in the summary
+        parsed = self.parsed
+        if not self._collected and not parsed.cash_outs:  # some converters pay in the summary
             for seat, text in self._summary.items():
                 for won in _SUMMARY_WIN.findall(text):
                     _add(self._collected, seat, read_amount(won))
         # GGPoker pays a winner who cashed out the whole pot, and then takes the risk back.
         for seat, risk in self._risks.items():
             if (won := self._collected.pop(seat, 0)) < risk:
-                account.problems.append(f"{account.who(seat)} pays back more than was won.")
-            account.cash_out(seat, max(0, won - risk), 0)
+                parsed.doubt(
+                    Problem.PAYOUT_WRONG, f"{parsed.who(seat)} pays back more than was won."
+                )
+            parsed.cash_out(seat, max(0, won - risk), 0)
         for seat, text in self._summary.items():
-            if "cashed out)" in text and seat not in account.cash_outs:
-                account.doubt(f"{account.who(seat)} cashes out, but no amount is given.")
-        account.collected = self._collected
+            if "cashed out)" in text and seat not in parsed.cash_outs:
+                parsed.doubt(
+                    Problem.CASHED_OUT, f"{parsed.who(seat)} cashes out, but no amount is given."
+                )
+        parsed.collected = self._collected
         self._payments.sort(key=lambda payment: payment[0])
-        account.payments = [payment[1:] for payment in self._payments]
-        account.mucked -= self._showed
-        account.boards = [board for _, board in sorted(self._boards.items())]
+        parsed.payments = [payment[1:] for payment in self._payments]
+        parsed.mucked -= self._showed
+        parsed.boards = [board for _, board in sorted(self._boards.items())]
         if len(self._dealt_to) == 1:
-            account.hero = self._dealt_to[0]
-        for seat, kind, chips in account.posts if account.limit is Limit.FIXED_LIMIT else ():
-            posted = sum(post[2] for post in account.posts if post[0] == seat)
-            if kind is Kind.POST_SB and posted != account.stacks[seat]:
-                account.small_blind = chips  # the heading does not give it
+            parsed.hero = self._dealt_to[0]
+        for seat, kind, chips in parsed.posts if parsed.limit is Limit.FIXED_LIMIT else ():
+            posted = sum(post[2] for post in parsed.posts if post[0] == seat)
+            if kind is Kind.POST_SB and posted != parsed.stacks[seat]:
+                parsed.small_blind = chips  # the heading does not give it
         # A tournament deals in those who sit out; a cash game does not.
-        active = {step.seat for step in account.steps} | {post[0] for post in account.posts}
-        for seat in account.stacks.keys() - active - self._dealt_unseen - account.holes.keys():
+        active = {step.seat for step in parsed.steps} | {post[0] for post in parsed.posts}
+        for seat in parsed.stacks.keys() - active - self._dealt_unseen - parsed.holes.keys():
             said = self._summary.get(seat, "")
             if (seat in self._away or self._summary) and "folded" not in said:
-                del account.stacks[seat]
+                del parsed.stacks[seat]
 
 
 def _add(totals: dict[int, int], seat: int, chips: int) -> None:

@@ -15,9 +15,9 @@ from pipeline.formats.zones import EASTERN
 from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Kind, Street
 from pipeline.poker.money import SYMBOLS
 from pipeline.poker.positions import button_of
-from pipeline.poker.ranks import rank_hand
 from pipeline.poker.records import CHIPS, PLAY_MONEY, Action, Hand, Tournament, winnings
 from pipeline.poker.rules import Limit
+from pipeline.poker.variants import VARIANTS
 
 _UNIQUE_NUMBER = re.compile(r"[1-9][0-9]{6,17}")
 _POSTS = {
@@ -37,6 +37,7 @@ def write_hand(hand: Hand) -> str:
 class _Writer:
     def __init__(self, hand: Hand) -> None:
         self._hand = hand
+        self._variant = VARIANTS[hand.game]
         self._names = distinct_names(hand)
         self._cards = {seat.seat: f"[{' '.join(seat.cards)}]" for seat in hand.seats if seat.cards}
         self._symbol = SYMBOLS.get(hand.currency, "$" if hand.currency in ("CAD", "AUD") else "")
@@ -84,7 +85,7 @@ class _Writer:
         stakes = f"{self._money(low)}/{self._money(high)}"
         stakes += f" - {self._money(hand.cap)} Cap - " if hand.cap else ""
         stakes += f" {hand.currency}" if has_code else ""
-        game = f"Hold'em {LIMITS[hand.limit]}"
+        game = f"{self._variant.title} {LIMITS[hand.limit]}"
         if hand.tournament:
             game = _tournament(hand.tournament, game)
         time = hand.time or NO_TIME
@@ -158,7 +159,7 @@ class _Writer:
             if hand.shown or hand.mucked:
                 yield f"*** {title}SHOW DOWN ***"
             for shown in hand.shown:
-                words = describe(rank_hand(shown.cards + board))
+                words = describe(self._variant.rank(shown.cards, board))
                 yield f"{names[shown.seat]}: shows {self._cards[shown.seat]} ({words})"
             yield from (f"{names[s]}: mucks hand" for s in hand.mucked if s not in winners)
             for index, pot in reversed(list(enumerate(pots))):
@@ -214,7 +215,7 @@ class _Writer:
         if shown := next((shown for shown in hand.shown if shown.seat == seat), None):
             outcomes = [
                 f"and {f'won ({self._money(won)})' if won else 'lost'} "
-                f"with {describe(rank_hand(shown.cards + board))}"
+                f"with {describe(self._variant.rank(shown.cards, board))}"
                 for won, board in zip(wins, self._boards, strict=True)
             ]
             return f"showed {self._cards[seat]} {', '.join(outcomes)}"
