@@ -160,6 +160,13 @@ class Betting(Struct, frozen=True, gc=False):
         return min(self.price - actor.bet, actor.stack)
 
     @property
+    def pot_odds(self) -> float:
+        """What a call costs, as a share of all that the player to act could then win."""
+        owed = self.to_call
+        reach = self.actor.spent + owed
+        return owed / (owed + sum([min(p.spent, reach) + p.dead for p in self.players]) or 1)
+
+    @property
     def covering_bet(self) -> int:
         """The most that any opponent of the player to act can put in on this street."""
         actor = self.actor

@@ -13,16 +13,21 @@ from pipeline.poker.rules import HouseRules
 _STANDARD = HouseRules()
 
 
+def after_posts(hand: Hand, order: list[int]) -> Betting:
+    posts = [(a.seat, a.kind, units(a.chips)) for a in hand.actions if a.kind in POSTS]
+    cap = known_units(hand.cap)
+    stacks = {seat.seat: table_stakes(known_units(seat.stack), cap) for seat in hand.seats}
+    game = Game(_STANDARD, known_units(hand.big_blind) or 0, len(order) - 1, hand.limit)
+    return Betting.posted(game, [(seat, stacks[seat]) for seat in order], posts)[0]
+
+
 def decisions(hand: Hand, order: list[int]) -> Iterator[tuple[Betting, Action]]:
     """Each decision of a record, with the state in which it was taken."""
-    posts = [(a.seat, a.kind, units(a.chips)) for a in hand.actions if a.kind in POSTS]
-    if hand.big_blind is None or len(posts) == len(hand.actions):
+    actions = [action for action in hand.actions if action.kind not in POSTS]
+    if hand.big_blind is None or not actions:
         return
-    cap = known_units(hand.cap)
-    stacks = {seat.seat: known_units(seat.stack) for seat in hand.seats}
-    game = Game(_STANDARD, units(hand.big_blind), len(order) - 1, hand.limit)
-    state, _ = Betting.posted(game, [(s, table_stakes(stacks[s], cap)) for s in order], posts)
-    for action in hand.actions[len(posts) :]:
+    state = after_posts(hand, order)
+    for action in actions:
         if action.street is not state.street:
             state = replace(state, turn=None).collect()
         if state.turn is None or order[state.turn] != action.seat:
