@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pipeline.analytics.filter import OPTIONS
 from railbird import Filter, RailbirdError
 from tests.queries.hands import NAME, hero_of, mixed
-from tests.release.surface import commands
+from tests.release.command_lines import commands
 
 
 def pot(hand):

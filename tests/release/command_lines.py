@@ -12,6 +12,16 @@ from railbird.cli.settings import SHARED_FLAGS, shared_first
 ROOT_COMMAND = get_command(app)
 
 
+def commands(name="railbird", command=ROOT_COMMAND):
+    yield name, command
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from commands(f"{name} {word}", inner)
+
+
+def is_option(parameter):
+    return parameter.param_type_name == "option"
+
+
 def words_of(line):
     """Of a shell line's first command, without the variables set before it."""
     words = shlex.split(line, comments=True)

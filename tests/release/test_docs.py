@@ -19,11 +19,16 @@ from pathlib import Path
 from textwrap import dedent
 from urllib.parse import parse_qs, urlsplit
 
+import msgspec
 import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
 import railbird
+from glyphs.profile.spec import ProfileSpec
+from pipeline.analytics.flags import Flag
+from pipeline.poker.rules import HouseRules
+from pipeline.reducer.observe.display import Display
 from pipeline.store.views import NAMES as VIEWS
 from pipeline.streams import records
 from railbird.cli.main import app
@@ -34,7 +39,7 @@ from tests.histories.cases import PLAIN
 from tests.histories.texts import one, written
 from tests.release.command_lines import find, parse, words_of
 from tests.release.conftest import RELEASES, unpack_store
-from tests.release.surface import current
+from tests.release.record_schema import record_schema
 from workers.config.settings import Settings
 from workers.redis.private import private_redis
 
@@ -195,14 +200,18 @@ def manual(name):
     return (samples.ROOT / "docs" / name).read_text("utf-8")
 
 
+def keys_of(schema):
+    return {key for kind in schema["$defs"].values() for key in kind.get("properties", ())}
+
+
 def test_the_manual_names_every_key_and_statistic():
-    pages = {"profile": "profiles.md", "record": "subscribing.md", "statistic": "queries.md"}
-    lacking = set()
-    for kind, path in (line.partition(":")[0].split(" ", 1) for line in current()):
-        name = re.sub("(?<!probe)_(flop|turn|river)$", "", re.findall(r"\w+", path)[-1])
-        if kind in pages and name.islower() and not re.search(rf"\b{name}\b", manual(pages[kind])):
-            lacking.add((kind, name))
-    assert lacking == set()
+    names = {
+        "profiles.md": keys_of(msgspec.json.schema(tuple[ProfileSpec, HouseRules, Display])),
+        "subscribing.md": keys_of(record_schema()),
+        "queries.md": {re.sub("(?<!probe)_(flop|turn|river)$", "", flag) for flag in Flag},
+    }
+    for page, wanted in names.items():
+        assert wanted - set(re.findall(r"\w+", manual(page))) == set(), page
 
 
 def test_the_columns_that_the_manual_gives_are_in_the_views():

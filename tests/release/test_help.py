@@ -7,8 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from railbird.cli.main import app
-from tests.release.command_lines import parse, words_of
-from tests.release.surface import commands, is_option
+from tests.release.command_lines import commands, is_option, parse, words_of
 
 COMMANDS = dict(commands())
 SLOW_TO_IMPORT = {
