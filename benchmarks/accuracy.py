@@ -15,9 +15,9 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from tests.pokerth.client import DECKS, Game
-from tests.pokerth.record import record
-from tests.pokerth.truth import grade, read_lines
+from harness.pokerth.client import DECKS, Game
+from harness.pokerth.record import record
+from harness.pokerth.truth import grade, read_lines
 
 SYLLABLES = "Ill lI O0 rn Zoë Łuk Åsa ño Çe fi ff TJ Yo AV vv Øy ß ğı Šťa _ - . 7 42 999".split()  # noqa: SIM905
 # Players, speed and hands. A hand at speed 4 takes eight times as long as one at speed 10.

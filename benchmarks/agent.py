@@ -19,8 +19,8 @@ from collections import Counter
 from contextlib import suppress
 
 from benchmarks.usage import cpu_seconds, megabytes
-from tests.pokerth.client import Client, Desktop, Game
-from tests.pokerth.truth import grade, logged_hands
+from harness.pokerth.client import Client, Desktop, Game
+from harness.pokerth.truth import grade, logged_hands
 from workers.config.settings import Settings
 
 RAILBIRD = [sys.executable, "-m", "railbird"]

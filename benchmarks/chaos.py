@@ -13,9 +13,9 @@ from pathlib import Path
 
 import structlog
 
-from tests.fleet import chaos
-from tests.fleet.rig import running_rig, small_disk
-from tests.postgres import find_postgres
+from harness.fleet import chaos
+from harness.fleet.rig import running_rig, small_disk
+from harness.postgres import find_postgres
 
 RESUME_SECONDS = 5
 

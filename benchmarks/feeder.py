@@ -14,6 +14,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from harness import samples
+from harness.pokerth.truth import differences, hand_id, read_lines
 from pipeline.capture.sources.files import open_recording
 from pipeline.client import table_config
 from pipeline.messages import Frame, Sight
@@ -24,8 +26,6 @@ from pipeline.streams.connection import START, client_for
 from pipeline.streams.frame_sender import FrameSender
 from pipeline.streams.spool import Spool
 from pipeline.streams.uplink import Uplink
-from tests import samples
-from tests.pokerth.truth import differences, hand_id, read_lines
 
 TABLES_AN_AGENT = 10
 _RAMP_SECONDS = 10

@@ -29,10 +29,10 @@ from PIL import Image, ImageOps
 from glyphs.image.crop_cache import CropCache
 from glyphs.image.ink import ink_coverage
 from glyphs.reader import TableReader
+from harness import samples
+from harness.pokerth.truth import read_lines
 from pipeline.capture.sources.files import open_recording
 from pipeline.corrections.evidence import pictures
-from tests import samples
-from tests.pokerth.truth import read_lines
 
 FIELDS = samples.POKERTH.fields()
 ROLES = ("stack", "bet", "name")

@@ -13,11 +13,11 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import count, islice
 from pathlib import Path
 
+from harness import samples
+from harness.pokerth.truth import read_lines
+from harness.reducer import search
+from harness.reducer.tape import filmed
 from pipeline.capture.sources.files import open_recording
-from tests import samples
-from tests.pokerth.truth import read_lines
-from tests.reducer import search
-from tests.reducer.tape import filmed
 
 TRIALS_OF_A_TAPE = 8 * len(search.KINDS)
 

@@ -22,8 +22,8 @@ from glyphs.learning.state import LearningState
 from glyphs.ocr.field_reader import FieldReader
 from glyphs.profile.fields import FieldSpec, field_kind
 from glyphs.values.readings import Way
-from tests.learning.writing import Pen
-from tests.samples import SHARED
+from harness.samples import SHARED
+from harness.writing import Pen
 
 WARM_UP = 20
 STAGES = (5, 10, WARM_UP, 50, 100, 300, 1000)

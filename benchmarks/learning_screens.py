@@ -16,8 +16,8 @@ from glyphs.locate.tables import find_tables
 from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
 from glyphs.values.readings import Way
+from harness.labelled import CLIENTS, SCREENS
 from pipeline.learning.sample_collector import View
-from tests.reading.labelled import CLIENTS, SCREENS
 
 
 def views(client):

@@ -21,9 +21,9 @@ import structlog
 
 from benchmarks.feeder import Feeder, Reel
 from benchmarks.usage import cpu_seconds, peak_megabytes
-from tests.fleet.servers import RedisServer
-from tests.samples import ROOT
-from tests.system.conftest import running_shell, until
+from harness.fleet.servers import RedisServer
+from harness.samples import ROOT
+from harness.shell import running_shell, until
 
 LONGEST_DELAY_SECONDS = 1
 MOST_WORKER_MB = 500

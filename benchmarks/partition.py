@@ -17,12 +17,12 @@ from collections import Counter
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from harness import samples
+from harness.fleet.servers import start_deployed_redis
+from harness.pokerth.truth import grade
+from harness.postgres import find_postgres, running_postgres
+from harness.shell import BIN, running_shell, until
 from pipeline.streams import frames, keys
-from tests import samples
-from tests.fleet.servers import start_deployed_redis
-from tests.pokerth.truth import grade
-from tests.postgres import find_postgres, running_postgres
-from tests.system.conftest import BIN, running_shell, until
 
 HUB = "10.77.0.1"
 AGENTS = {"desk": samples.SIX_HANDED, "laptop": samples.SHORT_STACKS}

@@ -17,6 +17,8 @@ import msgspec
 from PIL import ImageFont
 
 from glyphs.profile.spec import load_profile
+from harness.readback import EXACT, MISSING, PARTIAL, WRONG, captured, grades
+from harness.samples import SHARED
 from pipeline.client import table_config
 from pipeline.learning.session import Session
 from pipeline.messages import FieldBatch
@@ -25,8 +27,6 @@ from pipeline.reducer.table import Reducer
 from railbird.practice.notation import Notation
 from railbird.practice.playback import THEMES, Look
 from railbird.practice.sources import history_hands
-from tests.practice.readback import EXACT, MISSING, PARTIAL, WRONG, captured, grades
-from tests.samples import SHARED
 from workers.monitor.logs import configure_logging
 
 OWN, UNSEEN = "own", "unseen"

@@ -13,11 +13,11 @@ from pathlib import Path
 import structlog
 
 from benchmarks.quality_chart import Panel, Point, chart
+from harness import samples
+from harness.degrade import compressed, scaled, thinned
+from harness.pokerth.truth import differences, grade, hand_id, read_lines
+from harness.reducer.screens import hands_of
 from pipeline.capture.sources.files import open_recording
-from tests import samples
-from tests.degrade import compressed, scaled, thinned
-from tests.pokerth.truth import differences, grade, hand_id, read_lines
-from tests.reducer.screens import hands_of
 
 SERIES = [
     ("Frames a second", thinned, "g", (10, 5, 2, 1, 0.5)),

@@ -8,8 +8,8 @@ from pathlib import Path
 from PIL import Image
 
 from glyphs.profile.spec import load_profile
+from harness.labelled import CLIENTS, KINDS, SCREENS, compare, labelled
 from railbird import RailbirdError, read_screenshot
-from tests.reading.labelled import CLIENTS, KINDS, SCREENS, compare, labelled
 
 # Scales are of the size at which the client drew the table.
 TREATMENTS = {

@@ -25,10 +25,10 @@ import structlog
 from benchmarks.agent import game, play
 from benchmarks.feeder import Feeder, Reel
 from benchmarks.usage import megabytes
+from harness.fleet.servers import RedisServer
+from harness.pokerth.client import Client, Desktop
+from harness.shell import running_shell, until
 from pipeline.streams import keys
-from tests.fleet.servers import RedisServer
-from tests.pokerth.client import Client, Desktop
-from tests.system.conftest import running_shell, until
 
 TABLES = 3
 KEPT_RECORDS = 5000  # the default of 50,000 would not be reached in time

@@ -25,10 +25,10 @@ import pokerkit
 from msgspec.structs import replace
 
 from benchmarks.pages import measure_pages
+from harness import casino
 from pipeline.formats.export import Format, write
 from pipeline.formats.reader import read_hands
 from railbird import Filter, open_store
-from tests.histories import casino
 
 HANDS_FOR_EACH_OPPONENT = 20
 PEER_HANDS = 2000

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
-from tests.postgres import find_postgres, running_postgres
+from harness.postgres import find_postgres, running_postgres
 
 os.environ["TZ"] = "UTC"
 time.tzset()

@@ -4,7 +4,7 @@ from importlib.util import resolve_name
 
 import pytest
 
-from tests.samples import ROOT
+from harness.samples import ROOT
 
 LAYERS = ["glyphs", "pipeline", "workers", "railbird"]
 LATE = re.compile("(import_module|__import__)$")

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from glyphs.image.geometry import Box
+from harness import samples
+from harness.pokerth.truth import grade
+from harness.reducer.screens import hands_of
+from harness.samples import POKERTH, SHORT_STACKS, SIX_HANDED, desktop, outputs, still, truth
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Window
 from pipeline.corrections.evidence import pictures
-from tests import samples
-from tests.pokerth.truth import grade
-from tests.reducer.screens import hands_of
-from tests.samples import POKERTH, SHORT_STACKS, SIX_HANDED, desktop, outputs, still, truth
 
 SECRET = (255, 0, 255, 0)
 

@@ -14,6 +14,9 @@ from Xlib.display import Display
 from glyphs.image.blanking import BLANKED
 from glyphs.image.geometry import Box
 from glyphs.profile.spec import load_profile
+from harness import samples
+from harness.pokerth.client import Desktop
+from harness.samples import POKERTH, SIX_HANDED, needs_pokerth, still
 from pipeline.capture.agent import Agent
 from pipeline.capture.recorder import Recorder
 from pipeline.capture.shot import Shot, Window
@@ -23,10 +26,7 @@ from pipeline.capture.sources.win32 import Win32Desktop
 from pipeline.reading.frame_reader import FrameReader
 from railbird.practice.playback import THEMES, Look, Playback
 from railbird.practice.video import frames
-from tests import samples
-from tests.pokerth.client import Desktop
 from tests.practice.test_reading import SCENE
-from tests.samples import POKERTH, SIX_HANDED, needs_pokerth, still
 
 SECRET = (201, 77, 33)
 """The colour of whatever is written on a cover."""

@@ -7,9 +7,9 @@ from PIL import Image
 
 from glyphs.errors import RailbirdError
 from glyphs.image.geometry import Box
+from harness.samples import SHORT_STACKS, SIX_HANDED, shots, video
 from pipeline.capture.recorder import Recorder
 from pipeline.capture.sources.files import open_recording
-from tests.samples import SHORT_STACKS, SIX_HANDED, shots, video
 
 
 def save(path, shade, mode="RGB"):

@@ -10,11 +10,11 @@ from Xlib.display import Display
 
 from glyphs.errors import RailbirdError
 from glyphs.image.geometry import Box
+from harness.pokerth.client import Client, Desktop, Game
+from harness.samples import POKERTH, needs_pokerth
 from pipeline.capture.agent import Agent
 from pipeline.capture.sources.screen import Screen
 from pipeline.capture.sources.x11 import X11Desktop
-from tests.pokerth.client import Client, Desktop, Game
-from tests.samples import POKERTH, needs_pokerth
 
 
 @pytest.mark.parametrize(

@@ -10,19 +10,19 @@ import pytest
 from PIL import Image
 
 from glyphs.profile.spec import load_profile
+from harness import samples
+from harness.degrade import BT709, BT2020, compressed, filmed, hlg, pq, scaled, tinted
+from harness.pokerth.truth import grade
+from harness.reducer.screens import hands_of
+from harness.samples import POKERTH, SIX_HANDED, still
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.client import no_table_error
 from railbird import read_screenshot
 from railbird.practice.playback import Look, Playback
 from railbird.practice.video import frames
-from tests import samples
 from tests.capture.test_covers import Hub
-from tests.degrade import BT709, BT2020, compressed, filmed, hlg, pq, scaled, tinted
-from tests.pokerth.truth import grade
 from tests.practice.test_reading import SCENE
-from tests.reducer.screens import hands_of
-from tests.samples import POKERTH, SIX_HANDED, still
 
 NIGHT_LIGHT = 1, 0.76, 0.52
 HDR = {"matrix": BT2020, "colorspace": 9, "color_primaries": 9}

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.fleet.servers import RedisServer
+from harness.fleet.servers import RedisServer
 from tests.system.conftest import shell  # noqa: F401 (a fixture)
 
 

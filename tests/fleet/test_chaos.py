@@ -1,6 +1,6 @@
-from tests.fleet import chaos
-from tests.fleet.faults import FAULTS
-from tests.fleet.rig import running_rig
+from harness.fleet import chaos
+from harness.fleet.faults import FAULTS
+from harness.fleet.rig import running_rig
 
 
 def test_one_of_each_fault_loses_doubles_and_falsely_verifies_no_hand(tmp_path):

@@ -9,13 +9,12 @@ import pytest
 import redis
 
 import railbird
+from harness import casino, samples
+from harness.fleet.servers import RedisServer, free_port
+from harness.pokerth.truth import grade
+from harness.shell import until
 from pipeline.streams import hub_info, keys, records
 from pipeline.streams.connection import client_for
-from tests import samples
-from tests.fleet.servers import RedisServer, free_port
-from tests.histories import casino
-from tests.pokerth.truth import grade
-from tests.system.conftest import until
 from workers.config.redaction import redacted
 from workers.redis import credentials
 from workers.redis.credentials import Role

@@ -11,9 +11,9 @@ import pytest
 import redis
 from hatchling.builders.wheel import WheelBuilder
 
-from tests.fleet.servers import free_port, start_deployed_redis
+from harness.fleet.servers import free_port, start_deployed_redis
+from harness.samples import ROOT
 from tests.release.command_lines import parse
-from tests.samples import ROOT
 from workers.redis import credentials
 from workers.redis.checks import hazards
 

@@ -10,9 +10,9 @@ from dataclasses import replace
 
 import pytest
 
+from harness.shell import until
 from pipeline.streams import hub_info, keys
 from pipeline.streams.connection import now_ms
-from tests.system.conftest import until
 from workers.hub import worker_pool
 from workers.jobs import progress
 from workers.monitor import heartbeats

@@ -4,12 +4,12 @@ from copy import deepcopy
 
 import pytest
 
+from harness import samples
 from pipeline.client import table_config
 from pipeline.messages import FieldBatch, Sight
 from pipeline.poker.dedupe.identity import same_hand
 from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.table import Reducer
-from tests import samples
 
 
 @pytest.mark.parametrize("name", [samples.SHORT_STACKS, samples.SIX_HANDED])

@@ -3,8 +3,8 @@
 import pytest
 
 from glyphs.errors import RailbirdError
+from harness.fleet.servers import free_port
 from pipeline.streams import hub_info, keys
-from tests.fleet.servers import free_port
 from workers.config.settings import Settings
 
 TEXT = 'format = 1\nredis-url = "redis://file"  # Zoë\'s\nspool_mb = 5\n\n[capture]\nname = "Zoë"\n'

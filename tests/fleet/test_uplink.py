@@ -8,15 +8,15 @@ from structlog.testing import capture_logs
 
 from glyphs.profile.archive import unpack
 from glyphs.profile.spec import make_profile, remember
+from harness import samples
+from harness.fleet.servers import Line
+from harness.shell import until
 from pipeline.messages import Sight
 from pipeline.streams import frames, hub_info, keys
 from pipeline.streams.connection import client_for
 from pipeline.streams.frame_sender import FrameSender
 from pipeline.streams.spool import Spool
 from pipeline.streams.uplink import Uplink
-from tests import samples
-from tests.fleet.servers import Line
-from tests.system.conftest import until
 from workers.jobs.ocr_job import read_frames
 from workers.redis import credentials
 from workers.redis.credentials import Role

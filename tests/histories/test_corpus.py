@@ -8,9 +8,9 @@ from itertools import islice
 
 import pytest
 
+from harness.samples import ROOT
 from railbird import open_store
 from tests.histories.texts import play_and_results, read, written
-from tests.samples import ROOT
 
 CORPUS = ROOT.parent / "shared/data/histories"
 

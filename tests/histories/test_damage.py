@@ -7,8 +7,8 @@ import re
 import pytest
 from msgspec.structs import replace
 
+from harness import casino
 from pipeline.formats.values import OtherGameError, UnreadableError
-from tests.histories import casino
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.test_round_trips import PHH
 from tests.histories.texts import one, play_and_results, read, written

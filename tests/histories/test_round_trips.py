@@ -4,13 +4,12 @@ import json
 import pokerkit
 import pytest
 
+from harness import casino, samples
 from pipeline.formats.anonymise import Pseudonyms
 from pipeline.formats.values import OtherGameError, UnreadableError
 from pipeline.poker.dedupe.identity import same_hand
 from pipeline.poker.money import amount
 from pipeline.poker.records import Hand
-from tests import samples
-from tests.histories import casino
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import nets, one, play_and_results, read, written
 

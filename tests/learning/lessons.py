@@ -12,7 +12,7 @@ from glyphs.learning.packing import pack, unpack
 from glyphs.learning.samples import Sample, Verdict
 from glyphs.learning.state import LearningState
 from glyphs.values.readings import Way
-from tests.learning.writing import Pen
+from harness.writing import Pen
 
 SANS = Pen(sans["SourceSansPro"], 15)
 SERIF = Pen(serif["SourceSerifProSemibold"], 15, ink=(20, 20, 20), paper=(235, 230, 215))

@@ -2,11 +2,11 @@ import random
 
 import pytest
 
+from harness.reducer.dealer import blind_order, deal_hands
 from pipeline.poker.betting import Betting, IllegalMoveError, Kind, Move, Street
 from pipeline.poker.pots import settle
 from pipeline.poker.ranks import rank_hand
 from pipeline.poker.rules import HouseRules
-from tests.reducer.dealer import blind_order, deal_hands
 
 
 def start(*stacks, small=50, **rules):

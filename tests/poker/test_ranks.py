@@ -3,8 +3,8 @@ import random
 import pytest
 from phevaluator import evaluate_cards
 
+from harness.reducer.dealer import DECK
 from pipeline.poker.ranks import rank_hand
-from tests.reducer.dealer import DECK
 
 
 @pytest.mark.parametrize("size", [5, 6, 7])

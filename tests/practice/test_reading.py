@@ -11,6 +11,8 @@ from glyphs.locate.tables import find_tables
 from glyphs.ocr import recogniser
 from glyphs.profile.spec import load_profile
 from glyphs.reader import TableReader
+from harness.readback import EXACT, PARTIAL, WRONG, captured, grade, grades
+from harness.samples import outputs
 from pipeline.client import choose_profiles
 from pipeline.poker.betting import Kind
 from pipeline.poker.records import Status
@@ -20,8 +22,6 @@ from railbird.practice.scene import BACK, Ending, Player, Scene, Stakes
 from railbird.practice.video import frames
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import one
-from tests.practice.readback import EXACT, PARTIAL, WRONG, captured, grade, grades
-from tests.samples import outputs
 
 SCENE = Scene(
     number="90817263540",

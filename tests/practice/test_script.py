@@ -4,12 +4,12 @@ from itertools import groupby, islice, pairwise
 import pytest
 from msgspec.structs import replace
 
+from harness import casino
 from pipeline.poker.records import Status
 from railbird.practice.bots import bot_hands
 from railbird.practice.scene import BACK
 from railbird.practice.script import obstacle, scenes
 from railbird.practice.sources import shared_out
-from tests.histories import casino
 from tests.histories.cases import BLINDS, CASES, PLAIN
 from tests.histories.texts import one, stars
 

@@ -5,8 +5,8 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from harness import casino
 from pipeline.poker.dedupe.identity import named
-from tests.histories import casino
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import one
 

@@ -3,7 +3,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 from glyphs.profile.fields import MarkSpec
-from tests.pokerth.client import DATA, DECKS
+from harness.pokerth.client import DATA, DECKS
+from harness.samples import needs_pokerth
 from tests.reading.drawing import (
     FELT,
     FOUR_COLOURS,
@@ -17,7 +18,6 @@ from tests.reading.drawing import (
     needs_recogniser,
     read,
 )
-from tests.samples import needs_pokerth
 
 DECK = [rank + suit for suit in "dhsc" for rank in "23456789TJQKA"]
 SOME = DECK[::3]

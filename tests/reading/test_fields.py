@@ -5,8 +5,8 @@ from PIL import Image
 from glyphs.image.geometry import Box
 from glyphs.locate.tables import find_tables
 from glyphs.reader import table_reader
-from tests.pokerth.client import DATA, DECKS
-from tests.samples import POKERTH, SHORT_STACKS, SIX_HANDED, needs_pokerth, still, truth
+from harness.pokerth.client import DATA, DECKS
+from harness.samples import POKERTH, SHORT_STACKS, SIX_HANDED, needs_pokerth, still, truth
 
 READER = table_reader(POKERTH)
 

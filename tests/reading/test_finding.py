@@ -11,12 +11,12 @@ from glyphs.locate.tables import find_tables, locator, search
 from glyphs.profile.registry import shipped_profiles
 from glyphs.profile.scenery import make_scenery
 from glyphs.profile.spec import load_profile, make_profile, remember
+from harness.samples import POKERTH, SHARED, SHORT_STACKS, SIX_HANDED, still
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.capture.sources.files import open_recording
 from pipeline.corrections.evidence import pictures
 from tests.commands import invoke
-from tests.samples import POKERTH, SHARED, SHORT_STACKS, SIX_HANDED, still
 
 SIZE = (640, 440)
 GREEN, RED = (20, 110, 60), (150, 40, 50)

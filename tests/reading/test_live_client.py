@@ -7,9 +7,9 @@ import mss
 import numpy as np
 import pytest
 
-from tests.pokerth.client import Client, Desktop, Game
+from harness.pokerth.client import Client, Desktop, Game
+from harness.samples import needs_pokerth
 from tests.reading.test_fields import read_all, table
-from tests.samples import needs_pokerth
 
 pytestmark = needs_pokerth
 

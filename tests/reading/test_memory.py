@@ -4,7 +4,7 @@ import numpy as np
 
 from glyphs.image.crop_cache import CropCache
 from glyphs.profile import spec
-from tests.samples import POKERTH
+from harness.samples import POKERTH
 
 
 def test_a_full_memory_forgets_the_crop_that_was_seen_longest_ago():

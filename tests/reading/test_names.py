@@ -12,6 +12,10 @@ from glyphs.learning.packing import pack, unpack
 from glyphs.ocr import recogniser
 from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
+from harness import samples
+from harness.degrade import scaled
+from harness.readback import captured
+from harness.writing import Pen
 from pipeline.learning.session import Session
 from pipeline.learning.unsure_names import UnsureNames
 from pipeline.poker.records import Hand, Status
@@ -20,12 +24,8 @@ from railbird import open_store, read_screenshot
 from railbird.cli.main import app
 from railbird.practice.playback import Look, Playback
 from railbird.practice.scene import Player, Scene, Stakes
-from tests import samples
-from tests.degrade import scaled
 from tests.histories.texts import one, stars
 from tests.learning.lessons import SANS, lettered, line, notebook_of, sample
-from tests.learning.writing import Pen
-from tests.practice.readback import captured
 
 needs_recogniser = pytest.mark.skipif(not recogniser.is_installed(), reason="needs `ocr`")
 

@@ -6,13 +6,13 @@ from PIL import Image, ImageFilter
 
 from glyphs.match.blurred import read_writing
 from glyphs.match.font import Font
+from harness import samples
+from harness.degrade import compressed, scaled
+from harness.pokerth.truth import grade
+from harness.reducer.screens import hands_of
+from harness.samples import POKERTH, SHORT_STACKS, SIX_HANDED
 from pipeline.corrections.evidence import pictures
 from pipeline.reading.frame_reader import FrameReader
-from tests import samples
-from tests.degrade import compressed, scaled
-from tests.pokerth.truth import grade
-from tests.reducer.screens import hands_of
-from tests.samples import POKERTH, SHORT_STACKS, SIX_HANDED
 
 FELT, WHITE = (20, 85, 0), (240, 240, 240)
 

@@ -4,8 +4,8 @@ import pytest
 
 from glyphs.errors import ProfileError
 from glyphs.profile.registry import SHIPPED
+from harness.samples import POKERTH
 from pipeline.client import choose_profiles
-from tests.samples import POKERTH
 
 TEXT = (SHIPPED / "pokerth" / "profile.toml").read_text("utf-8")
 

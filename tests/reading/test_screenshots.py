@@ -14,12 +14,12 @@ from glyphs.ocr import recogniser, writing
 from glyphs.profile.spec import load_profile
 from glyphs.reader import TableReader
 from glyphs.values.readings import Reading
+from harness.labelled import CLIENTS, compare, labelled, needs_screens
+from harness.samples import POKERTH, ROOT, SIX_HANDED, still, truth
 from pipeline.reading.snapshot import describe
 from railbird import RailbirdError, read_screenshot
 from railbird.cli.main import app
 from tests.reading.drawing import card, needs_recogniser, system_font, write
-from tests.reading.labelled import CLIENTS, compare, labelled, needs_screens
-from tests.samples import POKERTH, ROOT, SIX_HANDED, still, truth
 
 
 @pytest.fixture

@@ -11,10 +11,10 @@ from glyphs.profile.archive import MAIN
 from glyphs.profile.registry import shelve
 from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
+from harness.samples import POKERTH, ROOT, SHORT_STACKS, SIX_HANDED, still
 from pipeline.capture.sources.files import open_recording
 from pipeline.reading.snapshot import take_snapshot
 from railbird import read_screenshot
-from tests.samples import POKERTH, ROOT, SHORT_STACKS, SIX_HANDED, still
 
 GREY, BLUE, FELT = (128, 128, 128), (40, 70, 200), (22, 94, 0)
 

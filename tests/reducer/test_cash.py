@@ -7,12 +7,21 @@ import pytest
 from msgspec.structs import replace
 
 from glyphs.values.amounts import parse_amount
+from harness.readback import EXACT, PARTIAL, grades
+from harness.reducer.cash import (
+    FULL,
+    LOOKS,
+    STACKS_ONLY,
+    TOTAL_ONLY,
+    Look,
+    film,
+    read_back,
+    thinned,
+)
+from harness.reducer.cash_hands import dealt, written
+from harness.reducer.screens import Noise, batches, spoil
 from pipeline.poker.betting import Kind
 from pipeline.poker.records import BettingRecord, Hand, PrebettingRecord
-from tests.practice.readback import EXACT, PARTIAL, grades
-from tests.reducer.cash import FULL, LOOKS, STACKS_ONLY, TOTAL_ONLY, Look, film, read_back, thinned
-from tests.reducer.cash_hands import dealt, written
-from tests.reducer.screens import Noise, batches, spoil
 
 STACKS = {1: 200, 2: 187, 3: 75, 4: 321}
 BLINDS = [(1, "sb", 1), (2, "bb", 2)]

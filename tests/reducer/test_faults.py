@@ -8,17 +8,17 @@ from functools import cache
 import msgspec
 import pytest
 
+from harness.reducer import search
+from harness.reducer.cash import FULL, STACKS_ONLY, TOTAL_ONLY, film, read_back
+from harness.reducer.cash_hands import steals, written
+from harness.reducer.screens import RULES, batches
+from harness.reducer.tape import practised
 from pipeline.messages import FieldBatch, FieldEvent
 from pipeline.poker.records import BettingRecord
 from pipeline.reducer.config import TableConfig
 from pipeline.reducer.table import Reducer
 from tests.histories.cases import PLAIN
 from tests.histories.texts import one
-from tests.reducer import search
-from tests.reducer.cash import FULL, STACKS_ONLY, TOTAL_ONLY, film, read_back
-from tests.reducer.cash_hands import steals, written
-from tests.reducer.screens import RULES, batches
-from tests.reducer.tape import practised
 from tests.reducer.test_scenes import FILM, frames_where
 
 HEADS_UP = {1: 300, 2: 400}

@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 
 from glyphs.profile.spec import load_profile
+from harness import samples
+from harness.readback import EXACT, PARTIAL, grades
+from harness.reducer.cash import LOOKS, TOTAL_ONLY, film, read_back
+from harness.reducer.cash_hands import written
+from harness.reducer.screens import batches, hands_of, reduce
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.capture.sources.files import open_recording
 from pipeline.poker.records import Hand, Status
 from railbird.practice import playback, video
 from railbird.practice.script import scenes
-from tests import samples
-from tests.practice.readback import EXACT, PARTIAL, grades
-from tests.reducer.cash import LOOKS, TOTAL_ONLY, film, read_back
-from tests.reducer.cash_hands import written
-from tests.reducer.screens import batches, hands_of, reduce
 from tests.reducer.test_scenes import FILM
 
 CASES = samples.SHARED.with_name("cases")

@@ -5,13 +5,13 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
+from harness import samples
+from harness.reducer.screens import Film, batches, reduce
 from pipeline.messages import FieldBatch, FieldEvent, Rereading
 from pipeline.poker.records import Hand, Respelling, Seat, Status
 from pipeline.reducer.observe.names import name_at
 from pipeline.reducer.observe.roster import MOST_DEPARTED, MOST_HANDS, Roster
 from pipeline.reducer.observe.timeline import Moment, Timeline
-from tests import samples
-from tests.reducer.screens import Film, batches, reduce
 
 
 def reading(text):

@@ -5,9 +5,9 @@ from itertools import product
 
 import pytest
 
-from tests.pokerth.truth import differences, grade, hand_id
-from tests.reducer.dealer import DECK, Referee, blind_order, deal_hands
-from tests.reducer.screens import Film, Noise, hands_of, reduce, spoil
+from harness.pokerth.truth import differences, grade, hand_id
+from harness.reducer.dealer import DECK, Referee, blind_order, deal_hands
+from harness.reducer.screens import Film, Noise, hands_of, reduce, spoil
 
 NOISES = [Noise(*rates) for rates in product((0.002, 0.01, 0.04), (0.01, 0.05, 0.15), (0, 0.004))]
 

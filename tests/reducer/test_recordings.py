@@ -2,10 +2,10 @@
 
 import pytest
 
+from harness import samples
+from harness.pokerth.truth import grade, read_lines
+from harness.reducer.screens import hands_of
 from pipeline.capture.sources.files import open_recording
-from tests import samples
-from tests.pokerth.truth import grade, read_lines
-from tests.reducer.screens import hands_of
 
 pytestmark = pytest.mark.skipif(
     not samples.SHARED.is_dir(), reason="needs the reference recordings in ../shared"

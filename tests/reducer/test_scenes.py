@@ -1,9 +1,9 @@
 import pytest
 
+from harness.pokerth.truth import grade
+from harness.reducer.screens import Film, batches, hands_of, reduce
 from pipeline.poker.records import BettingRecord, Hand
 from pipeline.poker.rules import HouseRules
-from tests.pokerth.truth import grade
-from tests.reducer.screens import Film, batches, hands_of, reduce
 
 STREETS = {"p": "preflop", "f": "flop", "t": "turn", "r": "river"}
 

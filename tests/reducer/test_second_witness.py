@@ -5,17 +5,17 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
+from harness.readback import EXACT, PARTIAL, grades
+from harness.reducer import cash, screens
+from harness.reducer.cash import FULL, GROSS_POT, LOOKS, Look, film, read_back
+from harness.reducer.cash_hands import session, steals, written
+from harness.reducer.screens import Film, batches, hands_of, reduce
 from pipeline.messages import FieldEvent
 from pipeline.poker.records import Hand
 from pipeline.reducer.config import TableConfig
 from pipeline.reducer.prove.rake import Raked, is_usual
 from pipeline.reducer.table import Reducer
 from tests.histories.texts import one
-from tests.practice.readback import EXACT, PARTIAL, grades
-from tests.reducer import cash, screens
-from tests.reducer.cash import FULL, GROSS_POT, LOOKS, Look, film, read_back
-from tests.reducer.cash_hands import session, steals, written
-from tests.reducer.screens import Film, batches, hands_of, reduce
 from tests.reducer.test_scenes import FILM, GAME
 
 BLINDS = [(1, "sb", 100), (2, "bb", 200)]

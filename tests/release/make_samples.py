@@ -23,6 +23,7 @@ from glyphs.image.geometry import bounds
 from glyphs.learning.packing import pack
 from glyphs.profile import archive
 from glyphs.profile.spec import load_profile
+from harness import samples
 from pipeline.capture.agent import Agent
 from pipeline.capture.recorder import Recorder
 from pipeline.capture.sources.files import open_recording
@@ -34,7 +35,6 @@ from pipeline.streams.spool import Spool
 from railbird import Hand, Store
 from railbird.teach.footage import Footage, pick_stills
 from railbird.teach.lesson import Lesson
-from tests import samples
 from tests.histories.cases import CASES
 from tests.learning import lessons, test_cards
 

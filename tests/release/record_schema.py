@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import msgspec
 
+from harness.samples import ROOT
 from pipeline.poker import records
-from tests.samples import ROOT
 
 PATH = ROOT / "railbird/records.schema.json"
 

@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from tests.samples import ROOT
+from harness.samples import ROOT
 from tests.test_layout import LAYERS
 
 

@@ -26,6 +26,7 @@ from typer.testing import CliRunner
 
 import railbird
 from glyphs.profile.spec import ProfileSpec
+from harness import samples
 from pipeline.analytics.flags import Flag
 from pipeline.poker.rules import HouseRules
 from pipeline.reducer.observe.display import Display
@@ -34,7 +35,6 @@ from pipeline.streams import records
 from railbird.cli.main import app
 from railbird.cli.settings import SHARED_FLAGS, shared_first
 from railbird.dashboard.app import dashboard
-from tests import samples
 from tests.histories.cases import PLAIN
 from tests.histories.texts import one, written
 from tests.release.command_lines import find, parse, words_of

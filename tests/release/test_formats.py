@@ -20,6 +20,7 @@ from structlog.testing import capture_logs
 from glyphs.home import railbird_home
 from glyphs.profile import archive
 from glyphs.profile.spec import load_profile
+from harness import samples
 from pipeline.capture import recorder
 from pipeline.capture.sources.files import open_recording
 from pipeline.corrections import evidence
@@ -31,7 +32,6 @@ from pipeline.streams import frames
 from pipeline.streams.spool import Spool
 from railbird import Filter, Hand, RailbirdError, Store, open_store, read_screenshot
 from railbird.teach.draft import load_draft
-from tests import samples
 from tests.histories.cases import CASES
 from tests.learning import lessons, test_cards
 from tests.release.conftest import RELEASES, json_lines, unpack_store

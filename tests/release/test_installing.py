@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.samples import ROOT
+from harness.samples import ROOT
 
 _FROM_AN_INDEX = re.compile(
     r"""

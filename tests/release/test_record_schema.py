@@ -3,8 +3,8 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
+from harness.reducer.screens import Film, batches, reduce
 from pipeline.poker.records import KINDS, to_json
-from tests.reducer.screens import Film, batches, reduce
 from tests.reducer.test_scenes import GAME
 from tests.release.conftest import RELEASES, json_lines
 from tests.release.record_schema import PATH, record_schema

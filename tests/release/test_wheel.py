@@ -2,7 +2,7 @@ import zipfile
 
 from hatchling.builders.wheel import WheelBuilder
 
-from tests.samples import ROOT
+from harness.samples import ROOT
 from tests.test_layout import LAYERS
 
 

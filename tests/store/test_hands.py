@@ -8,6 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from msgspec.structs import replace
 
+from harness.reducer.screens import Film, batches, reduce
 from pipeline.formats.transcript import transcript
 from pipeline.models.observations import MODEL_VERSION
 from pipeline.poker.dedupe.identity import named
@@ -18,7 +19,6 @@ from pipeline.store.hands import HandStore
 from pipeline.store.rows import derive
 from railbird import Store, open_store
 from tests.histories.texts import one, written
-from tests.reducer.screens import Film, batches, reduce
 from tests.reducer.test_scenes import GAME
 
 

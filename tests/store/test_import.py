@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
+from harness import casino
 from pipeline.importing.follow import Follower
 from pipeline.importing.importer import Importer
 from railbird import RailbirdError
-from tests.histories import casino
 from tests.histories.cases import PLAIN
 from tests.histories.texts import one, written
 

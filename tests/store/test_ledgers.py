@@ -5,10 +5,10 @@ from itertools import accumulate
 
 import pytest
 
+from harness import casino
 from pipeline.formats.export import Format, write
 from pipeline.store.read import ledgers
 from railbird import Filter
-from tests.histories import casino
 
 HANDS = casino.hands(120, plain=True)
 NAME = "player3"

@@ -11,10 +11,10 @@ import pytest
 from msgspec.structs import replace
 from pytest import approx
 
+from harness import casino
 from pipeline.store import schema
 from pipeline.store.database import writing
 from railbird import Filter, Name, RailbirdError
-from tests.histories import casino
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import one, written
 from tests.store.test_hands import FIRST, SECOND, THIRD, changed

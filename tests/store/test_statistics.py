@@ -3,6 +3,7 @@
 import pytest
 from pytest import approx
 
+from harness import casino
 from pipeline.analytics.flags import BIT
 from pipeline.analytics.results import Factor, Statistic, margin
 from pipeline.analytics.stats import tally
@@ -13,7 +14,6 @@ from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.records import Source
 from pipeline.poker.rules import Limit
 from pipeline.poker.verify import audit
-from tests.histories import casino
 from tests.histories.cases import CASES
 from tests.histories.texts import one, written
 

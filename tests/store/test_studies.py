@@ -5,12 +5,12 @@ import pytest
 from msgspec.structs import replace
 from pytest import approx
 
+from harness import casino
 from pipeline.models.observations import observations
 from pipeline.store.database import reading
 from pipeline.store.write import studies
 from railbird import RailbirdError, models
 from tests.commands import invoke
-from tests.histories import casino
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import one, stars, written
 

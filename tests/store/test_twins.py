@@ -7,10 +7,10 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
+from harness import casino
 from pipeline.poker.dedupe.identity import named, same_hand
 from pipeline.poker.records import Recorded, Source, Status
 from railbird import Store
-from tests.histories import casino
 from tests.histories.texts import one, written
 from tests.store.watched import SHOWDOWN, STEAL, doubted, misread, seen, walks
 

@@ -11,13 +11,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from glyphs.reader import table_reader
+from harness import casino, samples
+from harness.shell import until
 from pipeline.corrections.evidence import pictures
 from pipeline.formats.export import Format, write
 from pipeline.streams import frames
 from pipeline.tiles import TileEncoder
-from tests import samples
-from tests.histories import casino
-from tests.system.conftest import until
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 IMPORTED = 60

@@ -7,8 +7,8 @@ import signal
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests import samples
-from tests.system.conftest import running_shell, until
+from harness import samples
+from harness.shell import running_shell, until
 from tests.system.site import IMPORTED, Site, stocked
 
 

@@ -5,13 +5,13 @@ import signal
 import time
 from urllib.request import ProxyHandler, build_opener
 
+from harness import samples
+from harness.pokerth.client import Client, Desktop, Game
+from harness.pokerth.record import play
+from harness.pokerth.truth import grade, logged_hands
+from harness.samples import SHORT_STACKS, SIX_HANDED, needs_pokerth, truth, video
+from harness.shell import until
 from pipeline.streams import frames as stream
-from tests import samples
-from tests.pokerth.client import Client, Desktop, Game
-from tests.pokerth.record import play
-from tests.pokerth.truth import grade, logged_hands
-from tests.samples import SHORT_STACKS, SIX_HANDED, needs_pokerth, truth, video
-from tests.system.conftest import until
 
 
 def stored(shell, count):

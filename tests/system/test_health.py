@@ -18,12 +18,11 @@ from playwright.sync_api import expect
 from rq import Queue
 from rq.serializers import JSONSerializer
 
+from harness import casino, samples
+from harness.fleet.servers import free_port
+from harness.shell import BIN, running_shell, until
 from pipeline.streams import frames, records
-from tests import samples
-from tests.fleet.servers import free_port
-from tests.histories import casino
 from tests.system.browser import chromium
-from tests.system.conftest import BIN, running_shell, until
 from tests.system.site import Site, smudged
 
 expect.set_options(timeout=30_000)

@@ -4,10 +4,10 @@ import numpy as np
 from structlog.testing import capture_logs
 
 from glyphs.locate.tables import find_tables
-from tests import samples
-from tests.pokerth.truth import grade
-from tests.reducer.screens import hands_of
-from tests.samples import POKERTH, SIX_HANDED
+from harness import samples
+from harness.pokerth.truth import grade
+from harness.reducer.screens import hands_of
+from harness.samples import POKERTH, SIX_HANDED
 from tests.system.test_stages import drain, published, send
 from workers.monitor.status import pipeline_status
 

@@ -8,14 +8,13 @@ from playwright.sync_api import expect
 from rq import Queue
 from rq.serializers import JSONSerializer
 
+from harness import casino, samples
+from harness.pokerth.truth import grade
+from harness.shell import running_shell, until
 from pipeline.analytics.results import Statistic
 from pipeline.poker.records import to_json
 from pipeline.streams import frames
-from tests import samples
-from tests.histories import casino
-from tests.pokerth.truth import grade
 from tests.system.browser import chromium, watched_page
-from tests.system.conftest import running_shell, until
 from tests.system.site import HOSTILE, Site, stocked
 from workers.redis.private import private_redis
 

@@ -4,14 +4,14 @@ from importlib.util import find_spec
 import msgspec
 import pytest
 
+from harness.pokerth.client import Desktop
+from harness.readback import differences
+from harness.shell import until
 from pipeline.capture.sources.files import open_recording
 from pipeline.poker.records import Hand
 from tests.commands import invoke, json_lines, refusal
 from tests.histories.cases import BLINDS, CASES, PLAIN, THREE
 from tests.histories.texts import one, stars
-from tests.pokerth.client import Desktop
-from tests.practice.readback import differences
-from tests.system.conftest import until
 
 STRADDLE = CASES["a straddle"][0].replace("#1234567", "#1234568")
 BROKEN = stars(THREE, BLINDS + "C: folds", 3, number=99)

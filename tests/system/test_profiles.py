@@ -11,12 +11,12 @@ from glyphs.errors import ProfileError
 from glyphs.profile import archive
 from glyphs.profile.registry import SHIPPED, own_profiles, shelve
 from glyphs.profile.spec import load_profile
+from harness import samples
+from harness.pokerth.truth import grade
+from harness.samples import POKERTH, SIX_HANDED
+from harness.shell import until
 from pipeline.client import choose_profiles
 from pipeline.streams import keys, profiles
-from tests import samples
-from tests.pokerth.truth import grade
-from tests.samples import POKERTH, SIX_HANDED
-from tests.system.conftest import until
 
 CLUB = {**POKERTH.files}
 CLUB["profile.toml"] = CLUB["profile.toml"].replace(b'"PokerTH"', b'"My Club"')

@@ -7,10 +7,10 @@ from itertools import islice
 import pytest
 from PIL import Image
 
+from harness.pokerth.truth import grade
+from harness.samples import SHORT_STACKS, SIX_HANDED, shots, truth, video
+from harness.shell import until
 from tests.commands import invoke, json_lines, refusal
-from tests.pokerth.truth import grade
-from tests.samples import SHORT_STACKS, SIX_HANDED, shots, truth, video
-from tests.system.conftest import until
 
 
 def is_exact(name, hands):

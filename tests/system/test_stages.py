@@ -8,6 +8,8 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from harness import samples
+from harness.samples import SIX_HANDED
 from pipeline.reducer import table as reducer
 from pipeline.store.hands import HandStore
 from pipeline.streams import frames as stream
@@ -16,8 +18,6 @@ from pipeline.streams.hub_info import HubInfo, read_hub_info
 from pipeline.streams.lease import Lease, LeaseLostError
 from pipeline.streams.losses import losses
 from railbird import Store
-from tests import samples
-from tests.samples import SIX_HANDED
 from workers.hub.maintenance import Maintenance
 from workers.jobs import ocr_job, wake
 from workers.jobs.picture_cache import PictureCache

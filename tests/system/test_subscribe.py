@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 import railbird
+from harness import samples
+from harness.samples import SIX_HANDED
 from pipeline.formats.transcript import transcript
 from pipeline.streams import records as stream
-from tests import samples
-from tests.samples import SIX_HANDED
 from workers.redis.private import private_redis
 
 

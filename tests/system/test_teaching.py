@@ -11,11 +11,11 @@ from playwright.sync_api import expect
 
 from glyphs.profile.registry import shelve
 from glyphs.profile.spec import load_profile
-from tests import samples
-from tests.pokerth.truth import grade
-from tests.samples import POKERTH, SIX_HANDED
+from harness import samples
+from harness.pokerth.truth import grade
+from harness.samples import POKERTH, SIX_HANDED
+from harness.shell import until
 from tests.system.browser import chromium, watched_page
-from tests.system.conftest import until
 
 VIDEO = samples.ROOT / "tests/fixtures/danuxi1.mkv"
 TRUTH = samples.truth("danuxi1")

@@ -9,15 +9,14 @@ from contextlib import closing
 import pytest
 from typer.testing import CliRunner
 
+from harness import casino, samples
+from harness.shell import until
 from railbird import open_store
 from railbird.cli.main import app
-from tests import samples
 from tests.commands import invoke, json_lines, refusal
-from tests.histories import casino
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import written
 from tests.store.test_hands import FIRST
-from tests.system.conftest import until
 
 
 @pytest.fixture

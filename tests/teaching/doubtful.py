@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from msgspec.structs import replace
 
 from glyphs.image.geometry import Box
+from harness import samples
 from pipeline.client import table_config
 from pipeline.corrections import evidence
 from pipeline.learning.glyph_store import GlyphStore
@@ -15,7 +16,6 @@ from pipeline.poker.records import Hand
 from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.table import Reducer
 from pipeline.tiles import TileEncoder
-from tests import samples
 from tests.system.site import Site
 
 TRUTH = samples.truth(samples.SHORT_STACKS)[1]

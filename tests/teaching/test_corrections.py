@@ -4,12 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from glyphs.learning.samples import Sample, Verdict
+from harness.pokerth.truth import grade
 from pipeline.learning.glyph_store import GlyphStore
 from pipeline.store.hands import HandStore
 from railbird.dashboard.app import serving_dashboard
 from railbird.dashboard.backend import Backend
 from tests.learning.lessons import SANS, lettered, read, sample
-from tests.pokerth.truth import grade
 from tests.system.browser import chromium, watched_page
 from tests.teaching.doubtful import TRUTH, Desk, clean, covered, first_showing, misread
 from workers.config.settings import Settings

@@ -11,13 +11,13 @@ from glyphs.errors import RailbirdError
 from glyphs.locate.tables import find_tables
 from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
+from harness import samples
+from harness.samples import POKERTH, SIX_HANDED
 from pipeline.capture.sources.files import open_recording
 from pipeline.learning.glyph_store import GlyphStore
 from railbird.teach.fields import still_missing
 from railbird.teach.footage import Footage, pick_stills
 from railbird.teach.lesson import Lesson
-from tests import samples
-from tests.samples import POKERTH, SIX_HANDED
 
 FLOP, RIVER, NEXT_HAND = 130, 205, 250  # frames of the second hand, and one of the third
 TRUTH = samples.truth("danuxi1")

@@ -15,10 +15,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from glyphs.errors import RailbirdError
+from harness.samples import ROOT
 from pipeline.capture.sources.files import open_recording
 from railbird.cli.commands import teach as command
 from tests.release.make_samples import PRACTICE
-from tests.samples import ROOT
 from tests.system.browser import chromium
 from tests.teaching.test_web import post
 

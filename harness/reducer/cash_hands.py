@@ -6,12 +6,12 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from harness import casino
+from harness.casino import CENT
 from pipeline.poker.betting import Kind, Street
 from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.records import Source
 from pipeline.poker.verify import audit
-from tests.histories import casino
-from tests.histories.casino import CENT
 
 
 @cache

@@ -1,6 +1,6 @@
 """A real agent that watches recordings as if they were a live screen, and keeps a journal.
 
-    python -m tests.fleet.player JOURNAL FIRST_ROUND START_MS SPEED
+    python -m harness.fleet.player JOURNAL FIRST_ROUND START_MS SPEED
 
 Each round has a profile with a site of its own, so the store cannot fill one round's loss from
 another's hands. SIGUSR1 steps the clock, SIGUSR2 spoils the next frame, and SIGTERM ends the round.
@@ -17,12 +17,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from glyphs.profile.spec import make_profile, remember
+from harness import samples
 from pipeline.capture.agent import Agent
 from pipeline.capture.sources.files import paced
 from pipeline.messages import Sight
 from pipeline.streams.connection import client_for
 from pipeline.streams.frames import MAX_BYTES
-from tests import samples
 from workers import agent
 from workers.config.settings import Settings
 from workers.monitor.logs import configure_logging, ship_logs

@@ -6,14 +6,14 @@ from decimal import Decimal
 
 import msgspec
 
+from harness.pokerth.truth import STREETS
+from harness.reducer.dealer import CHIP, DECK
 from pipeline.messages import FieldBatch, FieldEvent, Sight
 from pipeline.poker.records import Hand, to_json
 from pipeline.poker.rules import HouseRules
 from pipeline.reducer.config import TableConfig
 from pipeline.reducer.observe.display import Display
 from pipeline.reducer.table import Reducer, ReducerState
-from tests.pokerth.truth import STREETS
-from tests.reducer.dealer import CHIP, DECK
 
 FRAME_MS = 100
 HEARTBEAT = 10  # frames

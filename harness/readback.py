@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphs.profile.spec import load_profile
+from harness.degrade import compressed
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.poker.records import Hand, Status
 from railbird.practice.playback import Playback
 from railbird.practice.script import obstacle, scenes
 from railbird.practice.video import frames
-from tests.degrade import compressed
 
 EXACT, PARTIAL, MISSING, WRONG = "exact", "partial", "missing", "wrong"
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from harness.pokerth import truth as log
+from harness.readback import differences
 from pipeline.poker.records import Hand, Status, to_json
-from tests.pokerth import truth as log
-from tests.practice.readback import differences
 
 
 class Falsehood(NamedTuple):

@@ -9,9 +9,9 @@ from contextlib import suppress
 
 import redis
 
+from harness.samples import ROOT
+from harness.shell import until
 from pipeline.streams.connection import client_for
-from tests.samples import ROOT
-from tests.system.conftest import until
 from workers.redis.private import find_server
 
 

@@ -3,7 +3,7 @@
 PokerTH draws its text with Qt 5, so the glyphs are drawn with Qt 5 too and agree to the pixel.
 With Debian's `pokerth` and `python3-pyqt5` installed:
 
-    /usr/bin/python3 tests/pokerth/build_sheets.py
+    /usr/bin/python3 harness/pokerth/build_sheets.py
 """
 
 import json

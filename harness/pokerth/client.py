@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
-from tests.pokerth.truth import logged_actions
+from harness.pokerth.truth import logged_actions
 
 PROGRAM = "/usr/games/pokerth"
 DATA = "/usr/share/games/pokerth/"

@@ -7,7 +7,7 @@ from decimal import Decimal
 import msgspec
 import pytest
 
-from tests.samples import SHARED
+from harness.samples import SHARED
 
 SCREENS = SHARED.with_name("screens")
 CLIENTS = ("pokerstars", "pokerstars-2017", "partypoker-2016")

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from harness.reducer import cash, screens
+from harness.reducer.falsehoods import falsehoods
 from pipeline.client import table_config
 from pipeline.messages import FieldBatch, FieldEvent, Sight
 from pipeline.poker.dedupe.identity import same_hand
@@ -17,8 +19,6 @@ from pipeline.reducer.config import TableConfig
 from pipeline.reducer.observe.timeline import after
 from pipeline.reducer.observe.view import number_of
 from pipeline.reducer.table import Reducer, ReducerState
-from tests.reducer import cash, screens
-from tests.reducer.falsehoods import falsehoods
 
 _FITFUL = ("shed", "starved")
 FAULTS = ("lost", "covered", "frozen", "restarted", "slept", "edited", "looped", *_FITFUL)

@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 from glyphs.profile.spec import load_profile
+from harness.pokerth.client import missing_tools
+from harness.pokerth.truth import read_lines
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.capture.sources.files import open_recording
 from pipeline.client import table_config
 from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.table import Reducer
-from tests.pokerth.client import missing_tools
-from tests.pokerth.truth import read_lines
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared/data/pokerth"

@@ -7,12 +7,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 
+from harness import samples
+from harness.fleet.faults import schedule
+from harness.fleet.player import recording_of, site_of
+from harness.pokerth.truth import grade, hand_id
 from pipeline.streams import keys
 from pipeline.streams.losses import losses
-from tests import samples
-from tests.fleet.faults import schedule
-from tests.fleet.player import recording_of, site_of
-from tests.pokerth.truth import grade, hand_id
 
 _LASTING_KEYS = ("rq:", "hands", "hub", "logs", "meters", "processes", "set-aside", "profile:")
 _NEXT_DEAL_MS = 1500  # a hand's proof may need the next one's stacks

@@ -8,11 +8,11 @@ import subprocess
 import time
 from contextlib import ExitStack, closing, contextmanager, suppress
 
+from harness.fleet.servers import Line, RedisServer
+from harness.postgres import find_postgres, running_postgres
+from harness.samples import ROOT
+from harness.shell import running_shell, until
 from pipeline.streams import frames, keys
-from tests.fleet.servers import Line, RedisServer
-from tests.postgres import find_postgres, running_postgres
-from tests.samples import ROOT
-from tests.system.conftest import running_shell, until
 from workers.jobs.stages import Stage
 
 SPEED = 3
@@ -38,7 +38,7 @@ class Seat:
         self.start(len(name) % 2, 0)
 
     def start(self, round_number, start_ms):
-        arguments = "-m", "tests.fleet.player", self._journal, round_number, start_ms, SPEED
+        arguments = "-m", "harness.fleet.player", self._journal, round_number, start_ms, SPEED
         self.process = self._shell.start(*arguments, program="python", **self._env)
 
     def restart(self):

@@ -3,9 +3,9 @@
 from decimal import Decimal
 from itertools import pairwise
 
+from harness.reducer.screens import AMOUNTS, misreading
+from harness.reducer.tape import Overlay
 from pipeline.reducer.observe.timeline import seats_of
-from tests.reducer.screens import AMOUNTS, misreading
-from tests.reducer.tape import Overlay
 
 
 def misread(tape, rng):

@@ -4,7 +4,7 @@ import warnings
 
 from pokerkit import Automation, Mode, NoLimitTexasHoldem
 
-from tests.pokerth.truth import STREETS
+from harness.pokerth.truth import STREETS
 
 CHIP = 2520  # divides among up to ten winners, so no house rule on odd chips comes into play
 DECK = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]

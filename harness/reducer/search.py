@@ -5,14 +5,14 @@ from functools import cache, partial
 from itertools import cycle, islice
 from typing import NamedTuple
 
+from harness import samples
+from harness.reducer import overlays
+from harness.reducer.cash import GROSS_POT, LOOKS
+from harness.reducer.cash_hands import dealt, session, steals
+from harness.reducer.dealer import deal_hands
+from harness.reducer.falsehoods import falsehoods
+from harness.reducer.tape import FAULTS, filmed, logged, practised
 from pipeline.poker.records import Hand
-from tests import samples
-from tests.reducer import overlays
-from tests.reducer.cash import GROSS_POT, LOOKS
-from tests.reducer.cash_hands import dealt, session, steals
-from tests.reducer.dealer import deal_hands
-from tests.reducer.falsehoods import falsehoods
-from tests.reducer.tape import FAULTS, filmed, logged, practised
 
 OVERLAYS = {
     "misread": overlays.misread,

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 from glyphs.image.geometry import bounds
+from harness.pokerth.client import Client, Desktop
+from harness.pokerth.truth import logged_hands
 from pipeline.capture.recorder import Recorder
 from pipeline.capture.sources.screen import Screen
-from tests.pokerth.client import Client, Desktop
-from tests.pokerth.truth import logged_hands
 
 
 def record(game, hands, folder, timeout=1800):
