@@ -10,8 +10,7 @@ Impossible evidence raises `railbird.RailbirdError`, whose message says why it i
 from glyphs.errors import RailbirdError
 from pipeline.three_card_draw import network
 from pipeline.three_card_draw.network import DrawOdds
-from pipeline.three_card_draw.rules import HandClass, parse_class
-from pipeline.three_card_draw.tables import Tables
+from pipeline.three_card_draw.rules import HandClass, Tables, parse_class
 
 __all__ = ["DrawOdds", "HandClass", "Tables", "odds", "to_bif"]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from pipeline.analytics.flags import BIT, Flag
+from pipeline.analytics.flags import BIT
 from pipeline.poker.betting import AGGRESSIVE, STREETS, Betting, Kind, Street
 from pipeline.poker.decisions import could_raise, decisions
 from pipeline.poker.positions import Position, order_of, positions
@@ -12,9 +12,10 @@ from pipeline.poker.records import Action, Hand, Status, winnings
 
 SHOWDOWN = len(STREETS)
 """Follows the streets' own indices as the furthest that a player got."""
+REACHED = (*map(str, STREETS), "showdown")
 
 _STEALERS = (Position.CO, Position.BTN, Position.SB)
-_FOLD_TO_STEAL = {Position.SB: Flag.FOLD_SB_TO_STEAL, Position.BB: Flag.FOLD_BB_TO_STEAL}
+_FOLD_TO_STEAL = {Position.SB: "fold_sb_to_steal", Position.BB: "fold_bb_to_steal"}
 
 
 class Tally(Struct, gc=False):
@@ -29,6 +30,7 @@ class Tally(Struct, gc=False):
     reached: int = 0
 
     def chance(self, flag: str, taken: bool) -> None:
+        """The player had the chance that one of `flags.FLAGS` counts, and took it or not."""
         self.could |= BIT[flag]
         if taken:
             self.did |= BIT[flag]

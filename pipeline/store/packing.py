@@ -4,7 +4,7 @@ A seat's flags are kept in two such words: the low half holds what was done, and
 could have been. Shifting a word and masking it with ONE_OF_EACH gives one flag's packed pair.
 """
 
-from pipeline.analytics.flags import Flag
+from pipeline.analytics.flags import FLAGS
 
 HALF = 32
 LOW_HALF = 2**HALF - 1
@@ -15,8 +15,8 @@ _FLAGS_A_WORD = 31  # the top bit is a sign
 _WORD_FULL = 2**_FLAGS_A_WORD - 1
 
 PLACES = {
-    flag.value: (WORDS[number // _FLAGS_A_WORD], number % _FLAGS_A_WORD)
-    for number, flag in enumerate(Flag)
+    flag: (WORDS[number // _FLAGS_A_WORD], number % _FLAGS_A_WORD)
+    for number, flag in enumerate(FLAGS)
 }
 """Each flag's word, and its place there."""
 

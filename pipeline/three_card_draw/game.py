@@ -1,29 +1,29 @@
 """One hand of three-card draw between a person and the computer. It does no input or output."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from random import Random
+from typing import NamedTuple
 
 from glyphs.errors import RailbirdError
 from pipeline.odds.cards import NAMES, Cards, names_of, require_different
 from pipeline.three_card_draw.network import is_possible, odds
-from pipeline.three_card_draw.rules import HAND_SIZE, MOST_CHANGED, classify, discards
-from pipeline.three_card_draw.tables import Tables
+from pipeline.three_card_draw.rules import HAND_SIZE, MOST_CHANGED, Tables, classify, discards
 
 ANTE = 1
 BET = 5
 CALLING_ODDS = BET / (2 * (ANTE + BET))  # the price of a call, over the pot that it can win
 
 
-class Ending(StrEnum):
-    YOU_QUIT = "you quit"
-    COMPUTER_QUIT = "the computer quits"
-    SHOWDOWN = "showdown"
+class Reply(StrEnum):
+    """What the computer does with its hand."""
+
+    UNCALLED = "held"
+    QUIT = "quits with"
+    SHOWDOWN = "calls with"
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    ending: Ending
+class DrawResult(NamedTuple):
+    reply: Reply
     points: int
     """What the person wins; a loss is negative."""
     p_best: float
@@ -61,7 +61,7 @@ class DrawHand:
         self.computers = self._refill([card for card in self.computers if card not in its_own])
         return len(its_own)
 
-    def finish(self, bet: bool) -> Outcome:
+    def finish(self, bet: bool) -> DrawResult:
         if self.may_change or self._over:
             raise RailbirdError("there is one bet in a hand, after both changes")
         self._over = True
@@ -70,11 +70,11 @@ class DrawHand:
         believed = first if is_possible(first, second, self._tables) else None
         p_best = odds(believed, second, classify(self.computers), self._tables).p_best
         if not bet:
-            return Outcome(Ending.YOU_QUIT, -ANTE, p_best)
+            return DrawResult(Reply.UNCALLED, -ANTE, p_best)
         if p_best < CALLING_ODDS:
-            return Outcome(Ending.COMPUTER_QUIT, ANTE, p_best)
+            return DrawResult(Reply.QUIT, ANTE, p_best)
         lead = classify(self.yours).place - classify(self.computers).place
-        return Outcome(Ending.SHOWDOWN, ((lead > 0) - (lead < 0)) * (ANTE + BET), p_best)
+        return DrawResult(Reply.SHOWDOWN, ((lead > 0) - (lead < 0)) * (ANTE + BET), p_best)
 
     def _refill(self, kept: Cards) -> tuple[int, ...]:
         drawn = [self._deck.pop() for _ in range(HAND_SIZE - len(kept))]

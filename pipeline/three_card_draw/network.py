@@ -14,8 +14,7 @@ from glyphs.errors import RailbirdError
 from pipeline.odds.evaluator import Floats
 from pipeline.three_card_draw import derived, jensen
 from pipeline.three_card_draw.bayes import Network, Node
-from pipeline.three_card_draw.rules import MOST_CHANGED, HandClass, Prospect, changes
-from pipeline.three_card_draw.tables import Tables
+from pipeline.three_card_draw.rules import MOST_CHANGED, HandClass, Prospect, Tables, changes
 
 
 class _Best(StrEnum):

@@ -12,6 +12,13 @@ MOST_CHANGED = (3, 2)  # in the first round, and in the second
 _ACE = len(RANKS) - 1
 
 
+class Tables(StrEnum):
+    """Where the network's numbers come from."""
+
+    JENSEN = "jensen"
+    DERIVED = "derived"
+
+
 class Prospect(StrEnum):
     """What a hand is while cards can still be changed."""
 

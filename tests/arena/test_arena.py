@@ -12,7 +12,7 @@ from pipeline.formats.phh.write import write_hand
 from pipeline.poker.records import Source, Status
 from pipeline.store.hands import HandStore
 from railbird import RailbirdError, arena
-from railbird.cli.commands.arena import arena as command
+from railbird.cli.commands.odds import arena as command
 from tests.models.hands import played
 from workers.config.settings import Settings
 

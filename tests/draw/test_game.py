@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from pipeline.odds.cards import parse_cards
-from pipeline.three_card_draw.game import DrawHand, Ending
+from pipeline.three_card_draw.game import DrawHand, Reply
 from railbird import RailbirdError
 from tests.commands import words
 
@@ -31,13 +31,13 @@ def played(deck, first="", second="", bet=True):
 @pytest.mark.parametrize(("last_card", "points"), [("9h", 6), ("4h", 0)])
 def test_the_computer_calls_with_a_pair_against_two_single_changes(last_card, points):
     outcome = played(f"9s9d2c 5s5dKc 3c Qh {last_card} Jh", "2c", "3c")
-    assert (outcome.ending, outcome.points) == (Ending.SHOWDOWN, points)
+    assert (outcome.reply, outcome.points) == (Reply.SHOWDOWN, points)
     assert outcome.p_best == approx(0.5828, abs=1e-4)
 
 
 def test_the_computer_gives_up_a_flush_to_someone_who_stands_pat():
     outcome = played("9s7d2c Kh8h3h")
-    assert (outcome.ending, outcome.points) == (Ending.COMPUTER_QUIT, 1)
+    assert (outcome.reply, outcome.points) == (Reply.QUIT, 1)
     assert outcome.p_best == approx(0.2760, abs=1e-4)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from glyphs.errors import RailbirdError
-from pipeline.three_card_draw.tables import Tables
+from pipeline.three_card_draw.rules import Tables, parse_class
 from railbird.cli.common import Json, print_json
 from railbird.cli.options import Output, Seed
 
@@ -45,7 +45,6 @@ def odds(
 
     Example: railbird draw-poker odds --first 1 --second 1 --mine pair
     """
-    from pipeline.three_card_draw.rules import parse_class
     from railbird import draw_poker
     from railbird.cli.output import draw_display
 
@@ -74,10 +73,7 @@ def play(
 
 
 @app.command()
-def export(
-    output: Output = None,
-    tables: TablesOption = Tables.JENSEN,
-) -> None:
+def export(output: Output = None, tables: TablesOption = Tables.JENSEN) -> None:
     """Write the network as BIF, for Bayesian-network tools.
 
     Example: railbird draw-poker export --output poker.bif

@@ -1,4 +1,4 @@
-"""Commands about hands: `hands`, `hand` and `explain`."""
+"""Commands about hands: `hands`, `hand`, `explain` and `review`."""
 
 import sys
 from pathlib import Path
@@ -9,6 +9,7 @@ import typer
 from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import Filter
 from pipeline.formats.text import printable
+from pipeline.poker.records import Source
 from railbird.cli.common import (
     Json,
     Limit,
@@ -64,7 +65,6 @@ def hand(reference: HandReference, as_json: Json = False) -> None:
     Example: railbird hand 5f03bf81
     """
     from pipeline.formats.transcript import transcript
-    from pipeline.poker.records import Source
 
     with open_store() as store:
         found = store.hand(reference)
@@ -108,3 +108,21 @@ def explain(
         raise RailbirdError("this hand has no kept frames")
     elif kept and kept.frames:
         print(f"To see the frames: railbird explain {found.id[:8]} --frames FOLDER")
+
+
+def review(
+    reference: HandReference,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose play to weigh; by default the hero's.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Walk through a finished hand: ranges, equity and choices.
+
+    Example: railbird review 5f03bf81 --player McFly
+    """
+    from railbird.cli.output.review_report import print_review
+
+    with open_store() as store:
+        found = store.review(store.hand(reference), player=player)
+        print_json(found) if as_json else print_review(found)

@@ -1,4 +1,4 @@
-"""Commands that work from cards alone: `rank`, `equity`, `strength` and `income`."""
+"""Commands that need no stored hands: `rank`, `equity`, `strength`, `income` and `arena`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +7,7 @@ import msgspec
 import typer
 
 from glyphs.errors import RailbirdError
-from railbird.cli.common import Json, print_json
+from railbird.cli.common import INTERRUPTED, Json, begin, print_json, print_json_lines, stop_request
 from railbird.cli.options import Seed
 
 Board = Annotated[str, typer.Option(metavar="CARDS", help="The flop, turn and river so far.")]
@@ -128,17 +128,70 @@ def income(
     """
     from pipeline.odds.income import TABLE_SIZES
     from railbird import odds
-    from railbird.cli.output import odds_display
+    from railbird.cli.output import display, odds_display
 
     chosen = ",".join(hands or ["random"])
-    with odds_display.waiting("Rolling out"):
+    with display.waiting("Rolling out"):
         rows = odds.income_rates(chosen, players or TABLE_SIZES, deals=deals, seed=seed)
     rows.sort(key=lambda row: -sum(row.rates.values()))
     if as_json:
-        for row in rows:
-            print_json(row)
+        print_json_lines(rows)
     else:
         odds_display.print_income(rows, deals)
+
+
+def arena(
+    strategies: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="Two or more of poki, juari-rules, juari-softmax, call, raise and random. "
+            "By default all but raise."
+        ),
+    ] = None,
+    deals: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Each is played once from every seat.")
+    ] = 200,
+    heads_up: Annotated[bool, typer.Option(help="Play every pair against each other.")] = True,
+    ring: Annotated[bool, typer.Option(help="Play all at one table.")] = True,
+    seed: Seed = 0,
+    store: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Keep the hands in a SQLite store of their own."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Play strategies against each other at fixed-limit.
+
+    Ctrl-C ends early, with the results so far.
+
+    Example: railbird arena poki juari-rules --deals 2000
+    """
+    from railbird import arena
+    from railbird.cli.output.arena_report import print_results
+    from railbird.cli.output.display import progress
+
+    begin("arena", quiet=True)
+    with stop_request() as stop, progress("Dealing") as meter:
+
+        def on_deal(played: int) -> bool:
+            meter.show(played / deals)
+            return stop.is_set()
+
+        results = arena.play(
+            strategies or arena.LINEUP,
+            deals,
+            seed=seed or 0,
+            heads_up=heads_up,
+            ring=ring,
+            store=store,
+            on_deal=on_deal,
+        )
+    if as_json:
+        print_json_lines(results)
+    else:
+        print_results(results, store)
+    if stop.is_set():
+        raise typer.Exit(INTERRUPTED)
 
 
 def _whole(count: float) -> float:

@@ -4,31 +4,23 @@ import math
 import random
 import sys
 from collections.abc import Iterator
-from enum import StrEnum
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import Filter
 from pipeline.formats.text import printable
+from pipeline.poker.records import Hand
 from railbird.cli.common import INTERRUPTED, open_store, stop_request
 from railbird.cli.filters import filtered
 from railbird.cli.options import Seed
 from railbird.practice.notation import Notation
 
-if TYPE_CHECKING:
-    from pipeline.poker.records import Hand
-
 _FILMED_BOT_HANDS = 10
 _STORED_HANDS = 10_000  # about 60 hours of play
-
-
-class ThemeName(StrEnum):
-    MODERN = "modern"
-    CLASSIC = "classic"
 
 
 def _a_number(value: float) -> float:
@@ -52,7 +44,9 @@ def table(
         typer.Option(metavar="N", min=1, max=10**9, help="Stop after this many hands in all."),
     ] = None,
     tables: Annotated[int, typer.Option(metavar="N", min=1, max=9, help="Tables at once.")] = 1,
-    theme: Annotated[ThemeName, typer.Option(help="The client to imitate.")] = ThemeName.MODERN,
+    theme: Annotated[
+        Literal["modern", "classic"], typer.Option(help="The client to imitate.")
+    ] = "modern",
     font: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write in this font.", readable=False)
     ] = None,
@@ -119,7 +113,7 @@ def table(
         raise typer.Exit(INTERRUPTED)
 
 
-def _recorded(histories: list[Path], stored: bool, which: Filter) -> Iterator["Hand"] | None:
+def _recorded(histories: list[Path], stored: bool, which: Filter) -> Iterator[Hand] | None:
     from railbird.practice.sources import history_hands, playable
 
     if histories and stored:
@@ -132,7 +126,7 @@ def _recorded(histories: list[Path], stored: bool, which: Filter) -> Iterator["H
     return playable(history_hands(histories, _skip), _skip) if histories else None
 
 
-def _by_bots(tables: int, hands: int | None, seed: int) -> list[Iterator["Hand"]]:
+def _by_bots(tables: int, hands: int | None, seed: int) -> list[Iterator[Hand]]:
     from railbird.practice.bots import bot_hands
 
     shares = [hands and len(range(place, hands, tables)) for place in range(tables)]

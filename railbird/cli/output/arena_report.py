@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from rich import box
-from rich.table import Table
 from rich.text import Text
 
 from pipeline.formats.text import printable
 from railbird.arena import Result
 from railbird.cli.common import plural
-from railbird.cli.output.display import console
-from railbird.cli.output.odds_display import numbers, say
+from railbird.cli.output.display import console, numbers, say, table
 
 
 def print_results(results: Sequence[Result], store: Path | None = None) -> None:
@@ -20,23 +17,16 @@ def print_results(results: Sequence[Result], store: Path | None = None) -> None:
     names = list(dict.fromkeys(result.strategy for result in results))
     opponents = names if pairs else []
     headings = [name.replace("-", "-\n") for name in opponents] + ["In the\nring"] * bool(ring)
-    table = Table(
-        "Against" if pairs else "",
-        *numbers(*headings),
-        box=box.SIMPLE_HEAD,
-        collapse_padding=True,
-        pad_edge=False,
-        show_edge=False,
-    )
-    is_crowded = len(headings) > 6
+    rows = []
     for name in names:
         row = [pairs.get((name, other)) for other in opponents] + [ring.get(name)] * bool(ring)
-        table.add_row(Text(name, "bold"), *(_rate(result, is_crowded) for result in row))
+        rows.append([Text(name, "bold"), *(_rate(result, len(headings) > 6) for result in row)])
+    columns = ("Against" if pairs else "", *numbers(*headings))
     deals = results[0].deals
     hands = round(sum(result.hands / (1 + len(result.opponents)) for result in results))
     say(("Big blinds won per 100 hands", "bold"), f" of fixed-limit, on {plural(deals, 'deal')}")
     say()
-    console().print(table)
+    console().print(table(columns, rows, collapse_padding=True, pad_edge=False, show_edge=False))
     say()
     say((f"{hands:,} hands. ± is the 95% interval; * marks one that excludes zero.", "dim"))
     if store:

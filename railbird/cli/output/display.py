@@ -1,15 +1,20 @@
 """What people see on a terminal. Names are always passed as text, never as markup."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from decimal import Decimal
+from typing import Any
 
+from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.table import Column, Table
 from rich.text import Text
 
 from pipeline.formats.text import marks, player_names, printable
 from pipeline.poker.records import Hand, Status, winnings
+from railbird.cli.common import plural
 
 _LOG_PROGRESS_SECONDS = 5
 _UNLIMITED = 10_000  # columns, when the output is not a terminal
@@ -20,6 +25,29 @@ def console() -> Console:
     if not terminal.is_terminal:
         terminal.width = _UNLIMITED
     return terminal
+
+
+def say(*parts: str | Text | tuple[str, str]) -> None:
+    """One line, which is not wrapped. A pair is a text and its style."""
+    console().print(Text.assemble(*parts), soft_wrap=True)
+
+
+def signed(amount: Decimal | int) -> Text:
+    """A win or a loss."""
+    return Text(f"{amount:+,}", "red" if amount < 0 else "green") if amount else Text("0")
+
+
+def numbers(*headings: str) -> list[Column]:
+    return [Column(heading, justify="right", no_wrap=True) for heading in headings]
+
+
+def table(
+    columns: Iterable[Column | str], rows: Iterable[Iterable[str | Text]], **options: Any
+) -> Table:
+    made = Table(*columns, **{"box": box.SIMPLE_HEAD, **options})
+    for row in rows:
+        made.add_row(*row)
+    return made
 
 
 def print_hand(hand: Hand) -> None:
@@ -38,15 +66,15 @@ def print_hand(hand: Hand) -> None:
         line.append(f"(railbird explain {hand.id[:8]})", "dim")
     for mark in marks(hand):
         line.append(f" [{mark}]", "yellow")
-    console().print(line, soft_wrap=True)
+    say(line)
 
 
 def print_totals(verified: int, partial: int, store: str, is_news: bool) -> None:
     total = verified + partial
     place = "Stored" if is_news else "All were already"
-    summary = f"{total} hand{'s' * (total != 1)}: {verified} verified, {partial} partial."
+    summary = f"{plural(total, 'hand')}: {verified} verified, {partial} partial."
     ending = f"{place} in {printable(store)}" if total else "A table was found, but no hand seen."
-    console().print(f"\n{summary} {ending}", soft_wrap=True)
+    say(f"\n{summary} {ending}")
 
 
 class Meter:
@@ -93,6 +121,13 @@ def progress(title: str) -> Iterator[Meter]:
     finally:
         if not bar.disable:
             bar.stop()
+
+
+@contextmanager
+def waiting(title: str) -> Iterator[None]:
+    errors = Console(stderr=True)
+    with errors.status(title) if errors.is_terminal else nullcontext():
+        yield
 
 
 def _outcome(hand: Hand) -> str:

@@ -5,17 +5,16 @@ from contextlib import suppress
 from itertools import count, islice
 from random import Random
 
-from rich import box
-from rich.table import Table
 from rich.text import Text
 
 from glyphs.errors import RailbirdError
 from pipeline.formats.text import printable
 from pipeline.odds.cards import Cards, names_of, parse_cards
-from pipeline.three_card_draw.game import ANTE, BET, DrawHand, Ending, Outcome
+from pipeline.three_card_draw.game import ANTE, BET, DrawHand, DrawResult
 from pipeline.three_card_draw.rules import HAND_SIZE, classify
-from railbird.cli.output.display import console
-from railbird.cli.output.odds_display import bar, faces, numbers, say
+from railbird.cli.common import plural
+from railbird.cli.output.display import console, numbers, say, table
+from railbird.cli.output.odds_display import bar, faces
 from railbird.draw_poker import DrawOdds, HandClass, Tables
 
 _PLACES = "123"
@@ -25,10 +24,11 @@ _BET_OR_QUIT = {"b": True, "bet": True, str(BET): True, "q": False, "quit": Fals
 def print_odds(result: DrawOdds, mine: HandClass | None) -> None:
     whose = f"Your hand ({mine})" if mine else "A hand of any class"
     say(f"{whose} is the better one ", (f"{result.p_best:.2%}", "bold"), " of the time.")
-    table = Table("Opponent holds", *numbers("Chance"), "", box=box.SIMPLE_HEAD)
-    for kind, chance in result.opponent.items():
-        table.add_row(kind, f"{chance:.2%}", bar(chance), style="bold" if kind is mine else None)
-    console().print(table)
+    rows = [
+        (*(Text(cell, "bold" * (kind is mine)) for cell in (kind, f"{chance:.2%}")), bar(chance))
+        for kind, chance in result.opponent.items()
+    ]
+    console().print(table(("Opponent holds", *numbers("Chance"), ""), rows))
     say(("Classes run from the worst to the best. Equal classes count half.", "dim"))
 
 
@@ -42,10 +42,10 @@ def play(hands: int | None, tables: Tables, seed: int | None) -> None:
             say((f"\nHand {number}", "bold"), (f"  score {score:+}", "dim"))
             score += _play_hand(DrawHand(rng, tables)).points
             played = number
-    say(f"\nAfter {played} hand{'s' * (played != 1)} your score is ", _points(score), ".")
+    say(f"\nAfter {plural(played, 'hand')} your score is ", _points(score), ".")
 
 
-def _play_hand(hand: DrawHand) -> Outcome:
+def _play_hand(hand: DrawHand) -> DrawResult:
     say("  You hold  ", _described(hand.yours))
     while hand.may_change:
         try:
@@ -58,13 +58,8 @@ def _play_hand(hand: DrawHand) -> Outcome:
     while (answer := _ask(f"Bet {BET} or quit? [b/q]").lower()) not in _BET_OR_QUIT:
         say(("  b bets; q gives up this hand; exit leaves the game", "yellow"))
     outcome = hand.finish(_BET_OR_QUIT[answer])
-    reply = {
-        Ending.YOU_QUIT: "held",
-        Ending.COMPUTER_QUIT: "quits with",
-        Ending.SHOWDOWN: "calls with",
-    }[outcome.ending]
     belief = f"  (it gave itself {outcome.p_best:.0%})"
-    say(f"  The computer {reply}  ", _described(hand.computers), (belief, "dim"))
+    say(f"  The computer {outcome.reply}  ", _described(hand.computers), (belief, "dim"))
     verdict = "You win" if outcome.points > 0 else "You lose" if outcome.points else "A tie"
     say(f"  {verdict}: ", _points(outcome.points))
     return outcome

@@ -2,15 +2,13 @@
 
 from itertools import groupby
 
-from rich import box
 from rich.table import Table
 from rich.text import Text
 
 from pipeline.formats.text import printable
 from pipeline.poker.cards import RANKS
 from railbird.cli.common import plural
-from railbird.cli.output.display import console
-from railbird.cli.output.odds_display import numbers, say
+from railbird.cli.output.display import console, numbers, say, table
 from railbird.models import CLASSES, Summary
 
 _NOTABLE = 0.05  # a difference from the population
@@ -62,14 +60,17 @@ def say_if_provisional(unstudied: int) -> None:
 
 
 def _triples(summary: Summary) -> Table:
-    columns = numbers("Did", "Fold", "Check, call", "Bet, raise")
-    table = Table("Round", "Facing", *columns, box=box.SIMPLE_HEAD)
-    for street, rows in groupby(summary.tendencies, lambda tendency: tendency.street):
-        for at, row in enumerate(rows):
-            cells = map(_beside_usual, row.player, row.population)
-            taken = "/".join(map(str, row.taken))
-            table.add_row("" if at else street.capitalize(), row.facing, taken, *cells)
-    return table
+    rows = [
+        (
+            "" if at else street.capitalize(),
+            row.facing,
+            "/".join(map(str, row.taken)),
+            *map(_beside_usual, row.player, row.population),
+        )
+        for street, group in groupby(summary.tendencies, lambda tendency: tendency.street)
+        for at, row in enumerate(group)
+    ]
+    return table(("Round", "Facing", *numbers("Did", "Fold", "Check, call", "Bet, raise")), rows)
 
 
 def _beside_usual(own: float, usual: float) -> Text:
@@ -78,13 +79,12 @@ def _beside_usual(own: float, usual: float) -> Text:
 
 
 def _histograms(summary: Summary) -> Table:
-    bets = ("No bet", "1 bet", "2 bets", "3 bets", "Top")
-    table = Table("Round", *numbers("Seen", *bets), box=box.SIMPLE_HEAD)
-    for histogram in summary.histograms:
-        if seen := sum(histogram.rounds):
-            shares = (f"{count / seen:.0%}" for count in histogram.rounds)
-            table.add_row(histogram.street.capitalize(), f"{seen:,}", *shares)
-    return table
+    rows = [
+        (one.street.capitalize(), f"{seen:,}", *(f"{count / seen:.0%}" for count in one.rounds))
+        for one in summary.histograms
+        if (seen := sum(one.rounds))
+    ]
+    return table(("Round", *numbers("Seen", "No bet", "1 bet", "2 bets", "3 bets", "Top")), rows)
 
 
 def _cell(summary: Summary, hand: str) -> Text:

@@ -1,17 +1,15 @@
 """Cards and odds on a terminal."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Sequence
 
-from rich import box
-from rich.console import Console
-from rich.table import Column, Table
+from rich.table import Column
 from rich.text import Text
 
 from pipeline.formats.text import printable
 from pipeline.odds.cards import FULL_BOARD
 from pipeline.poker.cards import SUITS
-from railbird.cli.output.display import console
+from railbird.cli.common import plural
+from railbird.cli.output.display import console, numbers, say, table
 from railbird.odds import HOLDINGS, Equity, Income, Ranking, Strength, parse_range, rank
 
 _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
@@ -33,21 +31,6 @@ def bar(share: float) -> Text:
     return Text(("#" if console().options.ascii_only else "━") * round(share * _BAR_WIDTH), "cyan")
 
 
-def say(*parts: str | Text | tuple[str, str]) -> None:
-    console().print(Text.assemble(*parts), soft_wrap=True)
-
-
-def numbers(*headings: str) -> list[Column]:
-    return [Column(heading, justify="right", no_wrap=True) for heading in headings]
-
-
-@contextmanager
-def waiting(title: str) -> Iterator[None]:
-    errors = Console(stderr=True)
-    with errors.status(title) if errors.is_terminal else nullcontext():
-        yield
-
-
 def print_ranking(hand: Sequence[str], ranking: Ranking) -> None:
     say((ranking.category.capitalize(), "bold"), "  ", faces(ranking.best))
     if unused := [card for card in hand if card not in ranking.best]:
@@ -62,10 +45,9 @@ def print_equity(
         if cards:
             say(f"{title:<6}", faces(cards))
     errors = [] if result.exact else ["Error"]
-    columns = numbers("Equity", *errors, "Win", "Tie")
-    table = Table(Column("Hand", overflow="fold"), *columns, "", box=box.SIMPLE_HEAD)
-    for at, hand in enumerate(hands):
-        table.add_row(
+    columns = (Column("Hand", overflow="fold"), *numbers("Equity", *errors, "Win", "Tie"), "")
+    rows = [
+        (
             _range(hand),
             Text(f"{result.equity[at]:.2%}", "bold"),
             *(Text(f"±{result.error[at]:.2%}", "dim") for _ in errors),
@@ -73,8 +55,10 @@ def print_equity(
             f"{result.tie[at]:.2%}",
             bar(result.equity[at]),
         )
-    console().print(table)
-    deals = f"{result.deals:,} deal{'s' * (result.deals != 1)}"
+        for at, hand in enumerate(hands)
+    ]
+    console().print(table(columns, rows))
+    deals = plural(result.deals, "deal")
     sampled = f"Sampled from {deals}; the error is one standard error."
     say((f"Exact, over {deals}." if result.exact else sampled, "dim"))
 
@@ -95,41 +79,36 @@ def print_strength(
             ("Negative potential", result.npot),
             ("Effective strength", result.ehs),
         ]
-    summary = Table("", *numbers(""), "", box=None, show_header=False, padding=(0, 0, 0, 2))
-    for title, share in figures:
-        summary.add_row(title, Text(f"{share:.2%}", "bold"), bar(share))
+    rows = [(title, Text(f"{share:.2%}", "bold"), bar(share)) for title, share in figures]
     say()
-    console().print(summary)
+    columns = ("", *numbers(""), "")
+    console().print(table(columns, rows, box=None, show_header=False, padding=(0, 0, 0, 2)))
 
     street = "river" if len(board) + result.cards_ahead == FULL_BOARD else "turn"
     later = _STANDINGS if result.cards_ahead else ()
     headings = [f"{standing} on the {street}" for standing in later[:1]] + list(later[1:])
-    cases = Table("Now", *numbers("Holdings", *headings), box=box.SIMPLE_HEAD)
     holdings = (result.ahead, result.tied, result.behind)
-    for standing, now, row in zip(_STANDINGS, holdings, result.table, strict=True):
-        cases.add_row(standing, *map(_count, (now, *row[: len(later)])))
-    console().print(cases)
+    cases = [
+        (standing, *map(_count, (now, *row[: len(later)])))
+        for standing, now, row in zip(_STANDINGS, holdings, result.table, strict=True)
+    ]
+    console().print(table(("Now", *numbers("Holdings", *headings)), cases))
 
 
 def print_income(rows: Sequence[Income], deals: int) -> None:
-    sizes = [f"IR{players}" for players in rows[0].rates]
-    table = Table("Hand", *numbers("Group", *sizes), box=box.SIMPLE_HEAD, collapse_padding=True)
-    for row in rows:
-        rates = [round(rate) for rate in row.rates.values()]
-        table.add_row(
-            Text(row.hand, "bold"),
-            str(row.group or "-"),
-            *(Text(str(rate), "green" if rate >= 0 else "red") for rate in rates),
-        )
-    console().print(table)
+    columns = ("Hand", *numbers("Group", *(f"IR{players}" for players in rows[0].rates)))
+    cells = [
+        (Text(row.hand, "bold"), str(row.group or "-"), *map(_rate, row.rates.values()))
+        for row in rows
+    ]
+    console().print(table(columns, cells, collapse_padding=True))
     error = max(max(row.errors.values()) for row in rows)
-    say(
-        (
-            "IRn: thousandths of a bet won per hand when n players all call to the showdown.\n"
-            f"Group: Sklansky's. {deals:,} deals a hand; standard error at most {error:.1f}.",
-            "dim",
-        )
-    )
+    say(("IRn: thousandths of a bet won per hand when n players all call to the showdown.", "dim"))
+    say((f"Group: Sklansky's. {deals:,} deals a hand; standard error at most {error:.1f}.", "dim"))
+
+
+def _rate(rate: float) -> Text:
+    return Text(str(round(rate)), "green" if round(rate) >= 0 else "red")
 
 
 def _range(typed: str) -> Text:

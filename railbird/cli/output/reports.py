@@ -1,18 +1,20 @@
 """Players, hands and query results on a terminal. Names are passed as text, never as markup."""
 
 import shlex
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import tzinfo
 from decimal import Decimal
+from functools import partial
 from math import isfinite
 
-from rich import box
 from rich.columns import Columns
+from rich.console import JustifyMethod
 from rich.table import Column, Table
 from rich.text import Text
 
 from pipeline.analytics.filter import Filter
+from pipeline.analytics.flags import EACH_STREET, GROUPS, MAIN, OVERALL, POSTFLOP_STREETS, PREFLOP
 from pipeline.analytics.results import (
     Factor,
     Name,
@@ -21,90 +23,44 @@ from pipeline.analytics.results import (
     Statistic,
     StreetStrength,
     Timing,
-    Winnings,
 )
 from pipeline.formats.text import marks, player_names, printable, stakes
 from pipeline.local_time import local
 from pipeline.poker.positions import order_of, positions
 from pipeline.poker.records import UNKNOWN, Hand, Status, winnings
-from railbird.cli.output.display import console
+from railbird.cli.output.display import console, numbers, say, signed, table
 
-_MAIN = {"vpip": "VPIP", "pfr": "PFR", "three_bet": "3-bet", "af": "AF", "wtsd": "WTSD"}
-_BEFORE_THE_FLOP = {
-    "vpip": "VPIP",
-    "pfr": "PFR",
-    "rfi": "Raise first in",
-    "limp": "Limp",
-    "open_limp": "  as first in",
-    "limp_fold": "Limp-fold",
-    "cold_call": "Cold call",
-    "three_bet": "3-bet",
-    "squeeze": "Squeeze",
-    "fold_to_three_bet": "Fold to any 3-bet",
-    "fold_to_three_bet_after_raising": "  after raising",
-    "four_bet": "4-bet",
-    "fold_to_four_bet": "Fold to 4-bet",
-    "steal": "Steal",
-    "fold_to_steal": "Fold to steal",
-    "fold_sb_to_steal": "  small blind",
-    "fold_bb_to_steal": "  big blind",
-    "three_bet_steal": "3-bet a steal",
-}
-_OVERALL = {
-    "af": "Aggression factor",
-    "afq": "Aggression frequency",
-    "probe_turn": "Probe bet on the turn",
-    "wwsf": "Won when saw flop",
-    "wtsd": "Went to showdown",
-    "wsd": "Won at showdown",
-}
-_BY_STREET = {
-    "cbet": "C-bet",
-    "fold_to_cbet": "Fold to c-bet",
-    "call_cbet": "Call c-bet",
-    "raise_cbet": "Raise c-bet",
-    "donk": "Donk bet",
-    "check_raise": "Check-raise",
-}
-_STREETS = ("flop", "turn", "river")
 _PARTIAL = Text("partial", "yellow")
 _GIVE_WAY = ("Site", "Number", "Stakes")  # in this order, on a narrow terminal
+_table = partial(table, pad_edge=False, collapse_padding=True)
 
 
 def print_players(players: Sequence[PlayerStats], by: str | None = None) -> None:
-    terminal = console()
     uses = Counter(player.name for player in players)
-    labels = [
-        _text(player.group)
-        if player.group
-        else _text(player.name).append(
-            f" {printable(player.site)}" * (uses[player.name] > 1), "dim"
+
+    def cells(player: PlayerStats, names: list[str]) -> list[str | Text]:
+        site = f" {printable(player.site)}" * (uses[player.name] > 1 and not player.group)
+        rates = (
+            _give_or_take(won.bb_per_100, won.bb_per_100_margin if by else None, 0, "+")
+            for won in player.winnings
         )
-        for player in players
-    ]
+        return [
+            _text(player.group or player.name).append(site, "dim"),
+            f"{player.hands:,}",
+            *(_brief(player.stats[name]) for name in names),
+            Text("\n").join(rates),
+            Text("\n").join(_in(won.currency, signed(won.net)) for won in player.winnings),
+        ]
+
+    def listing(names: list[str]) -> Table:
+        figures = numbers("Hands", *(MAIN[name] for name in names), "bb/100", "Net")
+        columns = Column((by or "player").capitalize(), overflow="fold"), *figures
+        return _table(columns, (cells(player, names) for player in players))
+
     # On a narrow terminal the last statistics give way, so that names stay whole.
-    for shown in range(len(_MAIN), 1, -1):
-        names = list(_MAIN)[:shown]
-        table = _table(
-            Column((by or "player").capitalize(), overflow="fold"),
-            *_numbers("Hands", *(_MAIN[name] for name in names), "bb/100", "Net"),
-        )
-        for label, player in zip(labels, players, strict=True):
-            table.add_row(
-                label,
-                f"{player.hands:,}",
-                *(_brief(player.stats[name]) for name in names),
-                Text("\n").join(
-                    _give_or_take(won.bb_per_100, won.bb_per_100_margin if by else None, 0, "+")
-                    for won in player.winnings
-                ),
-                Text("\n").join(map(_net, player.winnings)),
-            )
-        if _fits(table):
-            break
-    terminal.print(table)
+    _print_first_that_fits(listing(list(MAIN)[:shown]) for shown in range(len(MAIN), 1, -1))
     margins = "; bb/100 ± its 95% margin" * bool(by)
-    terminal.print(f"Percentages, each with its 95% range{margins}.", style="dim")
+    say((f"Percentages, each with its 95% range{margins}.", "dim"))
 
 
 def print_player(
@@ -115,45 +71,32 @@ def print_player(
     lookalikes: Sequence[Name] = (),
     zone: tzinfo | None = None,
 ) -> None:
-    terminal = console()
-    about = f"  {printable(player.site)}, {player.hands:,} hands"
-    terminal.print(Text.assemble((printable(player.name), "bold"), about))
+    say((printable(player.name), "bold"), f"  {printable(player.site)}, {player.hands:,} hands")
     if aliases:
-        terminal.print(_text("Also " + ", ".join(f"{one.name} ({one.site})" for one in aliases)))
-    if not player.hands:
-        terminal.print("No verified hand matches.")
+        say(_text("Also " + ", ".join(f"{one.name} ({one.site})" for one in aliases)))
+    if player.hands:
+        lists = Columns([_listed(player, heading) for heading in (PREFLOP, OVERALL)])
+        console().print(_winnings(player), lists, _by_street(player))
     else:
-        terminal.print(_winnings(player))
-        terminal.print(
-            Columns(
-                [
-                    _listed(player, "Before the flop", _BEFORE_THE_FLOP),
-                    _listed(player, "After the flop", _OVERALL),
-                ]
-            )
-        )
-        terminal.print(_by_street(player))
+        say("No verified hand matches.")
     if timing:
-        table = _table("Time to", *_numbers("Seconds", "Actions"))
-        for one in timing:
-            table.add_row(one.kind, _give_or_take(one.seconds, one.margin, 1), f"{one.actions:,}")
-        terminal.print(table)
+        rows = [(t.kind, _give_or_take(t.seconds, t.margin, 1), f"{t.actions:,}") for t in timing]
+        console().print(_table(("Time to", *numbers("Seconds", "Actions")), rows))
     print_notes(notes, zone)
     for other in lookalikes:
-        command = shlex.join(
-            ["railbird", "alias", "--site", other.site, "--", player.name, other.name]
-        )
-        terminal.print(
-            _text(f"{other.name} may be a misreading. To merge: {command}"), soft_wrap=True
-        )
+        command = alias_command(player.name, other)
+        say(_text(f"{other.name} may be a misreading. To merge: {command}"))
+
+
+def alias_command(name: str, alias: Name) -> str:
+    return shlex.join(["railbird", "alias", "--site", alias.site, "--", name, alias.name])
 
 
 def print_notes(notes: Sequence[Note], zone: tzinfo | None = None) -> None:
     for note in notes:
+        heading = f"Note {note.number}, {local(note.time, zone):%Y-%m-%d}: "
         text = "\n    ".join(map(printable, note.text.splitlines()))
-        console().print(
-            Text.assemble((f"Note {note.number}, {local(note.time, zone):%Y-%m-%d}: ", "dim"), text)
-        )
+        console().print(Text.assemble((heading, "dim"), text))
 
 
 def print_hands(hands: Sequence[tuple[Hand, int | None]], which: Filter) -> None:
@@ -164,25 +107,20 @@ def print_hands(hands: Sequence[tuple[Hand, int | None]], which: Filter) -> None
         | (_seat_cells(hand, seat, len(whose) > 1) if whose else _pot_cells(hand))
         for hand, seat in hands
     ]
-    for dropped in range(len(_GIVE_WAY) + 1):
-        titles = [title for title in rows[0] if title not in _GIVE_WAY[:dropped]]
-        table = _table()
-        for title in titles:
-            table.add_column(
-                title,
-                justify="right" if title in ("Net", "Pot") else "left",
-                no_wrap=title not in ("Winner", "Player"),
-                overflow="fold",
-            )
-        for row in rows:
-            table.add_row(*(row.get(title, "") for title in titles))
-        if _fits(table):
-            break
-    console().print(table)
+
+    def listing(left_out: Sequence[str]) -> Table:
+        titles = [title for title in rows[0] if title not in left_out]
+        columns = [
+            _column(title, title in ("Net", "Pot"), wraps=title in ("Winner", "Player"))
+            for title in titles
+        ]
+        return _table(columns, ([row[title] for title in titles] for row in rows))
+
+    _print_first_that_fits(listing(_GIVE_WAY[:count]) for count in range(len(_GIVE_WAY) + 1))
     if len(whose) == 1 and which.player is None:
-        console().print(f"The positions, cards and nets are those of {whose.pop()}.", style="dim")
+        say((f"The positions, cards and nets are those of {whose.pop()}.", "dim"))
     if marked := dict.fromkeys(mark for hand, _ in hands for mark in marks(hand)):
-        console().print(f"* See the hand for: {', '.join(marked)}.", style="yellow")
+        say((f"* See the hand for: {', '.join(marked)}.", "yellow"))
 
 
 def _hand_cells(hand: Hand, zone: tzinfo | None) -> dict[str, str | Text]:
@@ -202,7 +140,7 @@ def _seat_cells(hand: Hand, number: int | None, is_named: bool) -> dict[str, str
         cells["Player"] = Text(player_names(hand)[seat.seat])
         cells["Pos"] = positions(hand, order_of(hand))[seat.seat]
         cells["Cards"] = " ".join(seat.cards or ())
-        cells["Net"] = _PARTIAL if seat.net is None else _in(hand.currency, _signed(seat.net))
+        cells["Net"] = _PARTIAL if seat.net is None else _in(hand.currency, signed(seat.net))
     return {title: cell for title, cell in cells.items() if is_named or title != "Player"}
 
 
@@ -216,59 +154,56 @@ def _pot_cells(hand: Hand) -> dict[str, str | Text]:
 
 
 def print_strengths(hand: Hand, strengths: Sequence[StreetStrength]) -> None:
-    titles = _numbers("Strength", "Potential +", "Potential -", "Effective")
-    table, names = _table("Against a random hand", "Street", *titles), player_names(hand)
+    titles, rows = numbers("Strength", "Potential +", "Potential -", "Effective"), []
     for one in strengths:
         figures = (f"{figure:.1%}" for figure in (one.hs, one.ppot, one.npot, one.ehs))
-        table.add_row(Text(names[one.seat] * (one.street == "flop")), one.street, *figures)
-    console().print(table)
+        rows.append((player_names(hand)[one.seat] * (one.street == "flop"), one.street, *figures))
+    console().print(_table(("Against a random hand", "Street", *titles), rows))
 
 
-def print_rows(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    table = _table()
-    for index, name in enumerate(columns):
-        numeric = all(isinstance(row[index], int | float | Decimal | None) for row in rows)
-        table.add_column(_text(name), justify="right" if numeric else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(_text("" if cell is None else str(cell)) for cell in row))
-    console().print(table)
+def print_rows(names: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    columns = [
+        _column(name, all(isinstance(row[at], int | float | Decimal | None) for row in rows))
+        for at, name in enumerate(names)
+    ]
+    cells = ([_text("" if cell is None else str(cell)) for cell in row] for row in rows)
+    console().print(_table(columns, cells))
 
 
 def _winnings(player: PlayerStats) -> Table:
-    titles = ("Hands", "Net", "All-in adj.", "Showdown", "No showdown", "bb/100")
-    table = _table("Currency", *_numbers(*titles))
-    for won in player.winnings:
-        table.add_row(
+    titles = numbers("Hands", "Net", "All-in adj.", "Showdown", "No showdown", "bb/100")
+    rows = [
+        (
             _text(won.currency),
             f"{won.hands:,}",
-            *map(_signed, (won.net, won.adjusted, won.showdown, won.non_showdown)),
+            *map(signed, (won.net, won.adjusted, won.showdown, won.non_showdown)),
             _give_or_take(won.bb_per_100, won.bb_per_100_margin, 1, "+"),
         )
-    return table
+        for won in player.winnings
+    ]
+    return _table(("Currency", *titles), rows)
 
 
-def _listed(player: PlayerStats, title: str, labels: dict[str, str]) -> Table:
-    table = _table(title, *_numbers("", "95% range", "Sample"))
-    for name, label in labels.items():
-        statistic = player.stats[name]
-        ends = [_value(statistic, end).rstrip("%") for end in statistic.interval or ()]
-        sample = Text(f"{statistic.count:,}/{statistic.chances:,}", "dim")
-        table.add_row(
-            label, _value(statistic, statistic.value), Text("-".join(ends), "dim"), sample
-        )
-    return table
+def _listed(player: PlayerStats, heading: str) -> Table:
+    rows = []
+    for name, label in GROUPS[heading].items():
+        one = player.stats[name]
+        ends = "-".join(_value(one, end).rstrip("%") for end in one.interval or ())
+        rows.append((label, _value(one, one.value), Text(ends, "dim"), Text(_sample(one), "dim")))
+    return _table((heading, *numbers("", "95% range", "Sample")), rows)
 
 
 def _by_street(player: PlayerStats) -> Table:
-    table = _table("", *_numbers(*(f"{street.capitalize()} (95% range)" for street in _STREETS)))
-    for name, label in _BY_STREET.items():
-        found = [player.stats[f"{name}_{street}"] for street in _STREETS]
-        samples = [f" {f'{one.count:,}/{one.chances:,}':>7}" for one in found]
-        table.add_row(
-            label,
-            *(_brief(one, "%").append(n, "dim") for one, n in zip(found, samples, strict=True)),
-        )
-    return table
+    rows: dict[str, list[Text]] = defaultdict(list)
+    for name, label in GROUPS[EACH_STREET].items():
+        one = player.stats[name]
+        rows[label.rpartition(" ")[0]].append(_brief(one, "%").append(f" {_sample(one):>7}", "dim"))
+    titles = numbers(*(f"{street.capitalize()} (95% range)" for street in POSTFLOP_STREETS))
+    return _table(("", *titles), ((label, *cells) for label, cells in rows.items()))
+
+
+def _sample(statistic: Statistic) -> str:
+    return f"{statistic.count:,}/{statistic.chances:,}"
 
 
 def _value(statistic: Statistic, value: float | None) -> str:
@@ -292,33 +227,23 @@ def _give_or_take(value: float, margin: float | None, places: int, sign: str = "
     return Text.assemble(f"{value:{sign}z.{places}f}", (spread, "dim"))
 
 
-def _fits(table: Table) -> bool:
+def _print_first_that_fits(tables: Iterable[Table]) -> None:
     terminal = console()
-    needed = terminal.measure(table, options=terminal.options.update_width(999)).maximum
-    return needed <= terminal.width
+    unlimited = terminal.options.update_width(999)
+    for one in tables:
+        if terminal.measure(one, options=unlimited).maximum <= terminal.width:
+            break
+    terminal.print(one)
 
 
-def _net(won: Winnings) -> Text:
-    return _in(won.currency, _signed(won.net))
+def _column(title: str, is_number: bool, wraps: bool = True) -> Column:
+    side: JustifyMethod = "right" if is_number else "left"
+    return Column(_text(title), justify=side, no_wrap=not wraps, overflow="fold")
 
 
 def _in(currency: str, amount: Text) -> Text:
     return amount.append(f" {printable(currency)}" * (currency != UNKNOWN), "dim")
 
 
-def _signed(amount: Decimal) -> Text:
-    return Text(
-        f"{amount:+,}" if amount else "0", "red" if amount < 0 else "green" if amount else ""
-    )
-
-
 def _text(text: str) -> Text:
     return Text(printable(text))
-
-
-def _numbers(*titles: str) -> list[Column]:
-    return [Column(title, justify="right", no_wrap=True) for title in titles]
-
-
-def _table(*columns: Column | str) -> Table:
-    return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)

@@ -11,8 +11,9 @@ from pipeline.formats.text import action_phrases, caveats, printable, stakes
 from pipeline.odds.cards import FULL_BOARD
 from pipeline.poker.betting import AGGRESSIVE, Kind
 from railbird.cli.common import plural
+from railbird.cli.output.display import say, signed
 from railbird.cli.output.model_report import say_if_provisional
-from railbird.cli.output.odds_display import faces, say
+from railbird.cli.output.odds_display import faces
 from railbird.models import Advice, Participant, Reading, Review, Step, Triple
 
 _WIDTH, _LONGEST_NAME = 80, 16
@@ -138,11 +139,10 @@ def _print_ending(review: Review, column: int) -> None:
     say()
     say((f"{'Result':<9}" if hand.board else "Result", "bold"), faces(hand.board))
     shown = [p for p in review.players if p.seat not in folded or p.seat == review.seat]
-    nets = {p.seat: f"{p.net:+,}" if p.net else "0" for p in shown}
+    width = max(len(signed(player.net or 0)) for player in shown)
     for player in shown:
-        net = nets[player.seat].rjust(max(map(len, nets.values())))
-        style = "green" if player.net and player.net > 0 else "red" if player.net else ""
-        line = Text.assemble(_who(player, column), (net, style))
+        net = signed(player.net or 0)
+        line = Text.assemble(_who(player, column), " " * (width - len(net)), net)
         if player.cards:
             line += Text("  ") + faces(player.cards)
         notes = [f"fit {player.likelihood:.2f}×"] if player.likelihood else []
