@@ -4,12 +4,14 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TextIO, TypeVar
 
 from msgspec import structs
+from sqlalchemy import Connection
 
 from glyphs.errors import RailbirdError
 from pipeline.analytics.choices import choice, is_fixed_limit
@@ -18,14 +20,13 @@ from pipeline.analytics.results import Name, Note, PlayerStats, Standing, Street
 from pipeline.formats.anonymise import Pseudonyms
 from pipeline.formats.export import Format
 from pipeline.formats.terminal import guarded
-from pipeline.formats.text import when
 from pipeline.importing.summary import ImportSummary, Remark
 from pipeline.poker.records import Hand, Status
 from pipeline.store.database import reading, writing
 from pipeline.store.hands import HandStore
-from pipeline.store.read import ledgers, people, queries, statistics
+from pipeline.store.read import people, queries, results, statistics
 from pipeline.store.read.sql import run_query
-from pipeline.store.write import studies
+from pipeline.store.write import players, studies
 from railbird._export import ExportSummary, write_hand_rows, write_hands, write_statistics
 from workers.config.settings import Settings
 
@@ -35,7 +36,6 @@ if TYPE_CHECKING:  # these need NumPy, which most queries do without
 
 EVERYTHING = Filter()
 
-_CHOICES_SHOWN = 8
 _STUDIED_AT_ONCE = 500
 _WATCH_SECONDS = 0.5
 
@@ -141,13 +141,12 @@ class Store:
         file, pseudonyms = guarded(file), Pseudonyms() if anonymise else None
         name = choice(format, (*Format, "csv", "players-csv"), "format")
         if name == "players-csv":
-            sort = choice("hands" if sort is None else sort, statistics.SORTS, "order")
-            self._hands.catch_up()
-            with reading(self._engine) as connection:
-                players = statistics.players(
+            sort = "hands" if sort is None else sort
+            with self._totals() as connection:
+                found = statistics.players(
                     connection, which, None, min_hands, 0, sort, ascending, search, by_currency=True
                 )
-                return write_statistics(file, _begun(players), pseudonyms)
+                return write_statistics(file, _begun(found), pseudonyms)
         if ascending or search or min_hands != 1:
             raise RailbirdError(
                 "a search, a least number of hands and ascending order are for players-csv only"
@@ -183,7 +182,6 @@ class Store:
         offset: int = 0,
     ) -> Iterator[tuple[Hand, int | None]]:
         """As `hands`, each with the seat that passed the filter; None if none was asked about."""
-        sort = choice(sort, queries.SORTS, "order")
         with reading(self._engine) as connection:
             yield from queries.hands(connection, which, sort, limit, offset)
 
@@ -194,16 +192,7 @@ class Store:
     def hand(self, reference: str) -> Hand:
         """By the client's number, or the first characters of Railbird's `id`."""
         with reading(self._engine) as connection:
-            found = queries.find(connection, reference)
-        if not found:
-            raise RailbirdError(f"no stored hand has the number or id {reference!r}")
-        if len(found) > 1:
-            choices = "; ".join(
-                f"{one.id[:8]} ({one.status}, {one.table or one.site}, {when(one)})"
-                for one in found[-_CHOICES_SHOWN:]
-            )
-            raise RailbirdError(f"several hands match {reference!r}; name one by its id: {choices}")
-        return found[0]
+            return queries.find(connection, reference)
 
     def players(
         self,
@@ -222,9 +211,7 @@ class Store:
             sort: Or `name`, `bb_per_100`, or a statistic such as `vpip`.
             search: Only those with a name that holds this text.
         """
-        sort = choice(sort, statistics.SORTS, "order")
-        self._hands.catch_up()
-        with reading(self._engine) as connection:
+        with self._totals() as connection:
             yield from statistics.players(
                 connection, which, limit, min_hands, offset, sort, ascending, search
             )
@@ -234,15 +221,17 @@ class Store:
             names = self.names(name, site=which.site)
             if self.names(which.player, site=which.site) != names:
                 raise RailbirdError(f"two players are named: {name!r} and {which.player!r}")
-        return self._breakdown(replace(which, player=name), None)[0]
+        return self.population(replace(which, player=name))
 
     def population(self, which: Filter = EVERYTHING) -> PlayerStats:
         """All the selected players pooled."""
-        return self._breakdown(which, None)[0]
+        with self._totals() as connection:
+            return statistics.breakdown(connection, which, None)[0]
 
     def breakdown(self, by: str, which: Filter = EVERYTHING) -> list[PlayerStats]:
         """The filter's player, or all pooled, by position, stakes, table-size, day or month."""
-        return self._breakdown(which, By(choice(by, By, "breakdown")))
+        with self._totals() as connection:
+            return statistics.breakdown(connection, which, By(choice(by, By, "breakdown")))
 
     def timing(self, which: Filter = EVERYTHING) -> list[Timing]:
         """For each kind of action, over watched hands."""
@@ -251,17 +240,15 @@ class Store:
 
     def standings(self, name: str, currency: str, *, site: str | None = None) -> list[Standing]:
         """A player's running winnings in one currency, at up to 240 points in the order of play."""
-        self._hands.catch_up()
-        with reading(self._engine) as connection:
+        with self._totals() as connection:
             keys = queries.name_keys(connection, Filter(player=name, site=site))
-            return ledgers.standings(connection, keys, currency)
+            return results.standings(connection, keys, currency)
 
     def shown_hands(self, name: str, *, site: str | None = None) -> dict[str, int]:
         """How often a player showed each class of hand, such as `AKs`."""
-        self._hands.catch_up()
-        with reading(self._engine) as connection:
+        with self._totals() as connection:
             keys = queries.name_keys(connection, Filter(player=name, site=site))
-            return ledgers.classes_shown(connection, keys)
+            return results.classes_shown(connection, keys)
 
     def count_unstudied(self) -> int:
         """How many verified hands the models and the `strengths` view still lack."""
@@ -278,7 +265,7 @@ class Store:
 
     def strengths(self, hand: Hand) -> list[StreetStrength]:
         """For each street that a seat with known cards saw in a verified hand."""
-        from pipeline.analytics.study import strengths
+        from pipeline.analytics.strengths import strengths
 
         return list(strengths(hand)) if hand.status is Status.VERIFIED else []
 
@@ -290,8 +277,9 @@ class Store:
         studies.study_one(self._engine, hand)
         with reading(self._engine) as connection:
             counts, population = studies.counts_at(connection, hand)
-            waiting = studies.backlog(connection)
-        return structs.replace(review(hand, counts, population, seat), unstudied=waiting)
+        return structs.replace(
+            review(hand, counts, population, seat), unstudied=self.count_unstudied()
+        )
 
     def model(self, name: str, *, site: str | None = None, betting: str | None = None) -> "Summary":
         """What the opponent models have learned of a player, by default in their usual game.
@@ -304,9 +292,8 @@ class Store:
         with reading(self._engine) as connection:
             own = studies.model_counts(connection, people.find(connection, name, site).person)
             population = studies.model_counts(connection, None)
-            waiting = studies.backlog(connection)
         summary = summarise(own, population, is_fixed_limit(betting))
-        return structs.replace(summary, unstudied=waiting)
+        return structs.replace(summary, unstudied=self.count_unstudied())
 
     def sql(self, query: str) -> Iterator[tuple[Any, ...]]:
         """Run one read-only query. Yields the columns' names, then the rows."""
@@ -316,8 +303,7 @@ class Store:
     def names(self, name: str, *, site: str | None = None) -> list[Name]:
         """All that a player goes by, the main name first."""
         with reading(self._engine) as connection:
-            known = people.names_of(connection, people.find(connection, name, site).person)
-        return [Name(one.name, one.site) for one in known]
+            return [Name(one.name, one.site) for one in people.all_names(connection, name, site)]
 
     def aliases(self, *, site: str | None = None) -> list[list[Name]]:
         """The names of each player who has several: all, or those with a name on one site."""
@@ -330,11 +316,11 @@ class Store:
         """Count `alias` as `name`. The records keep the names that they were played under."""
         with writing(self._engine) as connection:
             main = people.find(connection, name, site)
-            people.join(connection, main, people.find(connection, alias, alias_site or site))
+            players.join(connection, main, people.find(connection, alias, alias_site or site))
 
     def remove_alias(self, alias: str, *, site: str | None = None) -> None:
         with writing(self._engine) as connection:
-            people.split(connection, people.find(connection, alias, site))
+            players.split(connection, people.find(connection, alias, site))
 
     def lookalikes(
         self, name: str | None = None, *, site: str | None = None
@@ -351,11 +337,11 @@ class Store:
 
     def add_note(self, name: str, text: str, *, site: str | None = None) -> None:
         with writing(self._engine) as connection:
-            people.add_note(connection, people.find(connection, name, site), text)
+            players.add_note(connection, people.find(connection, name, site), text)
 
     def remove_note(self, name: str, number: int, *, site: str | None = None) -> None:
         with writing(self._engine) as connection:
-            people.remove_note(connection, people.find(connection, name, site), number)
+            players.remove_note(connection, people.find(connection, name, site), number)
 
     def _seat_of(self, player: str, hand: Hand) -> int:
         names = self.names(player, site=hand.site)
@@ -364,13 +350,10 @@ class Store:
                 return seat.seat
         raise RailbirdError(f"{player!r} was not dealt into this hand")
 
-    def _breakdown(self, which: Filter, by: By | None) -> list[PlayerStats]:
+    def _totals(self) -> AbstractContextManager[Connection]:
+        """For a query that may read the running totals."""
         self._hands.catch_up()
-        main = Name("everyone", which.site or "all sites")
-        if which.player is not None:
-            main = self.names(which.player, site=which.site)[0]
-        with reading(self._engine) as connection:
-            return statistics.breakdown(connection, which, main.name, main.site, by)
+        return reading(self._engine)
 
 
 def _begun(rows: Iterator[_T]) -> Iterator[_T]:

@@ -1,6 +1,7 @@
-"""Opening a SQLite or PostgreSQL database, bringing it up to date, and writing to it."""
+"""Connections and transactions, alike on SQLite and PostgreSQL."""
 
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from importlib import import_module
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import (
-    URL,
+    ColumnElement,
     Connection,
     Engine,
     Insert,
@@ -16,10 +17,9 @@ from sqlalchemy import (
     create_engine,
     event,
     func,
-    inspect,
     select,
 )
-from sqlalchemy.engine import make_url
+from sqlalchemy.engine import URL, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from glyphs.errors import RailbirdError
@@ -50,19 +50,27 @@ class StoreError(RailbirdError):
     pass
 
 
-def open_database(place: Path | str, migrate: bool = True) -> Engine:
+def engine_for(place: Path | str) -> Engine:
     """`place` is a SQLite file, or a URL."""
-    engine = _engine(_url(place))
-    try:
-        with reading(engine) as connection:
-            revision = _revision(connection)
-        if revision != REVISION and not migrate:
-            raise StoreError(f"{where(engine)} is not a store of this version of Railbird")
-        if revision != REVISION:
-            _migrate(engine, revision)
-    except BaseException:
-        engine.dispose()
-        raise
+    url = _url(place)
+    if url.get_backend_name() == "postgresql":
+        options = {k: v for k, v in _POSTGRES_OPTIONS.items() if k not in url.query}
+        try:
+            return create_engine(url, connect_args=options, pool_pre_ping=True)
+        except ImportError as error:
+            raise StoreError(
+                'PostgreSQL needs Railbird\'s `postgres` extra: pip install ".[postgres]"'
+            ) from error
+    engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None})
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        connection.execute("PRAGMA wal_autocheckpoint = 0")  # see `_checkpoint`
+        # The log is cut back to this when it starts over, so a longer one is due a checkpoint.
+        connection.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
+
     return engine
 
 
@@ -101,8 +109,16 @@ def writing(engine: Engine) -> Iterator[Connection]:
             _checkpoint(connection)
 
 
-def in_parts(values: Sequence[_T]) -> Iterator[Sequence[_T]]:
-    return (values[start : start + _AT_ONCE] for start in range(0, len(values), _AT_ONCE))
+def in_parts(values: Sequence[_T], size: int = _AT_ONCE) -> Iterator[Sequence[_T]]:
+    return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def now_ms() -> int:
+    return time.time_ns() // 10**6
+
+
+def count_rows(connection: Connection, table: Table, *wanted: ColumnElement[bool]) -> int:
+    return connection.execute(select(func.count()).select_from(table).where(*wanted)).scalar_one()
 
 
 def next_key(connection: Connection, table: Table) -> int:
@@ -150,28 +166,6 @@ def _url(place: Path | str) -> URL:
     )
 
 
-def _engine(url: URL) -> Engine:
-    if url.get_backend_name() == "postgresql":
-        options = {k: v for k, v in _POSTGRES_OPTIONS.items() if k not in url.query}
-        try:
-            return create_engine(url, connect_args=options, pool_pre_ping=True)
-        except ImportError as error:
-            raise StoreError(
-                'PostgreSQL needs Railbird\'s `postgres` extra: pip install ".[postgres]"'
-            ) from error
-    engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None})
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-        connection.execute("PRAGMA wal_autocheckpoint = 0")  # see `_checkpoint`
-        # The log is cut back to this when it starts over, so a longer one is due a checkpoint.
-        connection.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
-
-    return engine
-
-
 def _checkpoint(connection: Connection) -> None:
     """Copy a long write-ahead log back into the file, while nobody can commit.
 
@@ -191,40 +185,3 @@ def _checkpoint(connection: Connection) -> None:
                     copier.execute("PRAGMA wal_checkpoint(PASSIVE)")
             finally:
                 holder.rollback()
-
-
-def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table(VERSION_TABLE):
-        return None
-    return str(connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar())
-
-
-def _migrate(engine: Engine, revision: str | None) -> None:
-    from alembic import command
-    from alembic.config import Config
-    from alembic.script import ScriptDirectory
-
-    from pipeline.store import views
-    from pipeline.store.write import upgrade
-
-    config = Config()
-    folder = str(Path(__file__).with_name("migrations"))
-    config.set_main_option("script_location", folder.replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if revision is not None and revision not in known:
-        raise StoreError(
-            f"the store {where(engine)} was written by a newer Railbird "
-            f"(format {revision}; this one reads up to {REVISION}): upgrade Railbird"
-        )
-    with writing(engine) as connection:
-        revision = _revision(connection)  # another process may have come first
-        if revision is not None:  # else views of these names would be someone else's
-            views.drop(connection)
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
-        if revision == "1":
-            upgrade.from_version_1(connection)
-        views.create(connection)
-    if is_sqlite(engine):
-        with reading(engine) as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")

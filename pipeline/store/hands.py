@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from sqlalchemy import func, select, union
+from sqlalchemy import ColumnElement, Select, Table, delete, select, union
 
 from glyphs.errors import RailbirdError
 from pipeline.poker.records import Hand, Status
 from pipeline.store import schema
-from pipeline.store.database import next_key, open_database, reading, where, writing
-from pipeline.store.read import people, queries
+from pipeline.store.database import count_rows, in_parts, next_key, reading, where, writing
+from pipeline.store.read.queries import NEWEST_FIRST, RECORDS, by_key, paged
 from pipeline.store.rows import Derived, decode_hand, derive, derive_record
-from pipeline.store.write import aside, former_ids, studies, totals, writer
+from pipeline.store.text import storable
+from pipeline.store.write import aside, players, studies, totals, writer
 from pipeline.store.write import evidence as frames
-from pipeline.store.write.placing import place
+from pipeline.store.write.opening import open_database
+from pipeline.store.write.placing import note_former_ids, place
 
 EVIDENCE_BUDGET = 500_000_000
 """Bytes of kept frames; beyond it the oldest are dropped, though never their hands."""
@@ -22,7 +24,7 @@ EVIDENCE_BUDGET = 500_000_000
 _MOST_LAG = 30_000  # hands; catching up with them locks the store for a second or two
 _MOST_NAMES_KEPT = 60_000
 
-_hands, _records = schema.hands.c, schema.records.c
+_hands, _aside, _former = schema.hands.c, schema.set_aside.c, schema.former_ids.c
 
 
 class HandStore:
@@ -33,9 +35,7 @@ class HandStore:
         self.where = where(self.engine)
         self._evidence_budget = evidence_budget
         self._names: writer.NameKeys = {}
-        with reading(self.engine) as connection:
-            query = select(schema.meta.c.value).where(schema.meta.c.key == "store_id")
-            self.id: str = connection.execute(query).scalar_one()
+        self.id: str = self._one(select(schema.meta.c.value).where(schema.meta.c.key == "store_id"))
 
     def __enter__(self) -> Self:
         return self
@@ -79,8 +79,7 @@ class HandStore:
         return [cause]
 
     def count_set_aside(self) -> int:
-        with reading(self.engine) as connection:
-            return aside.count(connection)
+        return self._count(schema.set_aside)
 
     def set_aside(self, limit: int | None = None, offset: int = 0) -> list[aside.SetAside]:
         """The hands that could not be stored, the newest first."""
@@ -91,8 +90,7 @@ class HandStore:
         """Returns how many could be stored this time."""
         stored = 0
         for waiting in reversed(self.set_aside()):
-            with reading(self.engine) as connection:
-                evidence = aside.evidence_of(connection, waiting.number)
+            evidence = self._one(select(_aside.evidence).where(_aside.key == waiting.number))
             (outcome,) = self.add_derived([derive_record(waiting.record)], evidence)
             if not isinstance(outcome, str):
                 self.discard_set_aside(waiting.number)
@@ -101,7 +99,9 @@ class HandStore:
 
     def discard_set_aside(self, number: int) -> None:
         with writing(self.engine) as connection:
-            if not aside.remove(connection, number):
+            if not connection.execute(
+                delete(schema.set_aside).where(_aside.key == number)
+            ).rowcount:
                 raise RailbirdError(f"no hand is set aside under the number {number}")
 
     def catch_up(self) -> None:
@@ -113,24 +113,19 @@ class HandStore:
             totals.catch_up(connection)
 
     def evidence(self, hand: Hand) -> bytes | None:
-        with reading(self.engine) as connection:
-            return frames.of(connection, hand.id)
+        query = select(schema.evidence.c.data).join(schema.hands).where(_hands.id == hand.id)
+        data: bytes | None = self._one(query)
+        return data
 
     def corrected(self, limit: int | None = None, offset: int = 0) -> list[Hand]:
         """Verified hands that were corrected, or took a corrected record's place; newest first."""
         keys = union(select(schema.corrected.c.hand), select(schema.evidence.c.hand))
-        query = (
-            select(_records.record).join(schema.hands).where(_hands.verified, _hands.key.in_(keys))
-        )
-        query = query.order_by(_hands.time_ms.desc().nulls_last(), _hands.key.desc())
+        query = RECORDS.where(_hands.verified, _hands.key.in_(keys)).order_by(*NEWEST_FIRST)
         with reading(self.engine) as connection:
-            return [*map(decode_hand, connection.scalars(queries.paged(query, limit, offset)))]
+            return list(by_key(connection, paged(query, limit, offset)).values())
 
     def counts(self) -> dict[Status, int]:
-        every = select(func.count()).select_from(schema.hands)
-        with reading(self.engine) as connection:
-            total = connection.execute(every).scalar_one()
-            partial = connection.execute(every.where(~_hands.verified)).scalar_one()
+        total, partial = self._count(schema.hands), self._count(schema.hands, ~_hands.verified)
         return {Status.VERIFIED: total - partial, Status.PARTIAL: partial}
 
     def supersede(self, old: Hand, new: Hand, evidence: bytes | None) -> Hand:
@@ -141,28 +136,33 @@ class HandStore:
         if (derived := derive(new)).trouble:
             raise RailbirdError(f"the hand could not be stored like that: {derived.trouble}")
         with writing(self.engine) as connection:
-            query = select(schema.records).join(schema.hands).where(_hands.id == old.id)
-            found = connection.execute(query).first()
-            if not found or _basis(decode_hand(found.record)) != _basis(old):
+            found = by_key(connection, RECORDS.where(_hands.id == old.id))
+            if [*map(_basis, found.values())] != [_basis(old)]:
                 raise RailbirdError("this hand has changed meanwhile: open it again")
-            writer.remove(connection, [found.hand])
+            writer.remove(connection, list(found))
             key = place(connection, [derived], {})[0].last_key
             if evidence:
                 frames.keep(connection, key, evidence, self._evidence_budget)
             names = {seat.seat: seat.name for seat in new.seats}
             for seat in old.seats:
                 if seat.name and (right := names.get(seat.seat)):
-                    people.hand_over(connection, old.site, seat.name, right)
+                    players.hand_over(connection, old.site, seat.name, right)
             totals.catch_up(connection)
-            record = connection.execute(select(_records.record).where(_records.hand == key))
-            stored = decode_hand(record.scalar_one())
-            former_ids.note(connection, [(old.id, stored.id)])
+            stored = by_key(connection, RECORDS.where(_hands.key == key))[key]
+            note_former_ids(connection, [(old.id, stored.id)])
         return stored
 
     def statuses(self, ids: Iterable[str]) -> dict[str, Status]:
         """What has become of the partial hands that were added under these ids, if known."""
+        moved = select(_former.id, _hands.verified).where(_former.current_id == _hands.id)
+        found = {}
         with reading(self.engine) as connection:
-            return former_ids.statuses(connection, list(ids))
+            for part in in_parts([*map(storable, ids)]):
+                own = select(_hands.id, _hands.verified).where(_hands.id.in_(part))
+                for query in (moved.where(_former.id.in_(part)), own):
+                    for hand, verified in connection.execute(query):
+                        found[hand] = Status.VERIFIED if verified else Status.PARTIAL
+        return found
 
     def remove_tagged(self, tag: str) -> int:
         with writing(self.engine) as connection:
@@ -178,12 +178,9 @@ class HandStore:
 
     def rederive(self, first_hand: int, last_hand: int) -> None:
         """Work out again, from their records, all that the store knows of some hands."""
-        query = select(_records.hand, _records.record)
-        query = query.where(_records.hand.between(first_hand, last_hand))
-        with reading(self.engine) as connection:
-            derived = {
-                record: derive(decode_hand(record)) for _, record in connection.execute(query)
-            }
+        query = RECORDS.where(_hands.key.between(first_hand, last_hand))
+        with reading(self.engine) as connection:  # the slow part, before the store is locked
+            derived = {text: derive(decode_hand(text)) for _, text in connection.execute(query)}
         with writing(self.engine) as connection:
             hands = {
                 key: derived.get(record) or derive(decode_hand(record))
@@ -197,12 +194,19 @@ class HandStore:
 
     def backlog(self) -> int:
         """Verified hands that have not been studied yet."""
-        with reading(self.engine) as connection:
-            return studies.backlog(connection)
+        return self._count(schema.unstudied)
 
     def forget_studies(self) -> None:
         with writing(self.engine) as connection:
             studies.start_over(connection)
+
+    def _one(self, query: Select[Any]) -> Any:
+        with reading(self.engine) as connection:
+            return connection.scalar(query)
+
+    def _count(self, table: Table, *wanted: ColumnElement[bool]) -> int:
+        with reading(self.engine) as connection:
+            return count_rows(connection, table, *wanted)
 
     def _add(
         self, incoming: Sequence[Derived], evidence: bytes | None, more_to_come: bool

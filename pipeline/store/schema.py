@@ -1,4 +1,4 @@
-"""The tables. A change here needs a migration in `migrations/versions`.
+"""The tables. A change here, except a new statistic, needs a migration in `migrations/versions`.
 
 Records, evidence, hands set aside, aliases and notes are the user's; all else is rebuilt from the
 records. Amounts are in the units of `pipeline.poker.money`. On PostgreSQL, migrations collate all
@@ -189,9 +189,10 @@ totals = Table(
     sqlite_with_rowid=False,
 )
 
+# Names with so many hands that their results by the hour, and their shown cards, are kept summed.
 busy_names = Table("busy_names", metadata, _key("name"))
 
-ledger = Table(
+hourly_results = Table(
     "ledger",
     metadata,
     _key("name"),
@@ -210,6 +211,7 @@ holdings = Table(
     sqlite_with_rowid=False,
 )
 
+# Verified hands whose strengths and model counts are still to be worked out.
 unstudied = Table("unstudied", metadata, _of_a_hand())
 
 strengths = Table(

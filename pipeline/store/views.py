@@ -2,10 +2,10 @@
 
 from sqlalchemy import Connection
 
+from pipeline.analytics.stats import REACHED
 from pipeline.poker.money import UNITS
 from pipeline.store.database import is_sqlite
 from pipeline.store.packing import HALF, LOW_HALF, PLACES
-from pipeline.store.read.conditions import REACHED
 
 NAMES = ("hands", "seats", "actions", "strengths", "players", "notes")
 

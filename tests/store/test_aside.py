@@ -14,7 +14,7 @@ from pipeline.store.database import StoreError, writing
 from pipeline.streams import hub_info, keys
 from railbird import Store
 from tests.commands import invoke, json_lines, refusal, run
-from tests.store.test_twins import SHOWN, STOLEN, WALKS, stored, totals
+from tests.store.test_dedupe import SHOWN, STOLEN, WALKS, stored, totals
 from tests.store.watched import SHOWDOWN, STEAL, doubted, misread, seen
 from tests.system.conftest import client, shell  # noqa: F401 (fixtures)
 from workers.jobs import hub_store

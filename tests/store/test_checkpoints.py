@@ -10,7 +10,7 @@ from pipeline.poker.dedupe.identity import named
 from pipeline.store import database
 from pipeline.store.database import reading
 from pipeline.store.hands import HandStore
-from tests.store.test_twins import SHOWN
+from tests.store.test_dedupe import SHOWN
 
 LIMIT = 300_000
 

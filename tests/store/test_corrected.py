@@ -7,7 +7,7 @@ from pipeline.poker.dedupe.identity import named
 from pipeline.poker.records import Respelling, Status
 from pipeline.store.hands import HandStore
 from railbird import RailbirdError, Store
-from tests.store.test_twins import SHOWN, STOLEN, WALKS, filmed, stored, totals, unnumbered
+from tests.store.test_dedupe import SHOWN, STOLEN, WALKS, filmed, stored, totals, unnumbered
 from tests.store.watched import doubted, misread, seen
 
 NOTE = ("A person corrected the turn from unreadable to 9h.",)

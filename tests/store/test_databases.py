@@ -9,12 +9,11 @@ import pytest
 from msgspec.structs import replace
 from sqlalchemy import event
 
-from pipeline.store import requirements
 from pipeline.store.database import StoreError, writing
 from pipeline.store.hands import HandStore
 from pipeline.store.rows import derive
 from pipeline.store.text import storable_json
-from pipeline.store.write import writer
+from pipeline.store.write import opening, writer
 from railbird import Filter, RailbirdError, Store, open_store
 from tests.store.test_hands import FIRST, changed
 
@@ -90,8 +89,8 @@ def test_a_database_that_cannot_hold_every_name_is_refused(postgres):
 
 
 def test_a_database_that_is_too_old_is_named(database, monkeypatch):
-    monkeypatch.setattr(requirements, "OLDEST_SQLITE", (99, 1))
-    monkeypatch.setattr(requirements, "OLDEST_POSTGRESQL", (99, 1))
+    monkeypatch.setattr(opening, "OLDEST_SQLITE", (99, 1))
+    monkeypatch.setattr(opening, "OLDEST_POSTGRESQL", (99, 1))
     with pytest.raises(StoreError, match=r"needs \w+ 99\.1 or newer, not \d+\.\d"):
         open_store(database)
 

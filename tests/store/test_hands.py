@@ -13,10 +13,11 @@ from pipeline.formats.transcript import transcript
 from pipeline.models.observations import MODEL_VERSION
 from pipeline.poker.dedupe.identity import named
 from pipeline.poker.records import Hand, Status
-from pipeline.store import schema
-from pipeline.store.database import REVISION, VERSION_TABLE, StoreError, open_database, writing
+from pipeline.store import schema, views
+from pipeline.store.database import REVISION, VERSION_TABLE, StoreError, writing
 from pipeline.store.hands import HandStore
 from pipeline.store.rows import derive
+from pipeline.store.write.opening import open_database
 from railbird import Store, open_store
 from tests.histories.texts import one, written
 from tests.reducer.test_scenes import GAME
@@ -135,6 +136,17 @@ def test_the_migrations_build_the_schema(database):
         d for d in differences if "hands_by_time" not in str(d) or not isinstance(database, str)
     ] == []
     engine.dispose()
+
+
+def test_a_store_from_before_a_statistic_gets_its_column_and_a_recount_fills_it(store, database):
+    store.add(FIRST)
+    with writing(store.engine) as connection:
+        views.drop(connection)
+        connection.exec_driver_sql("ALTER TABLE totals DROP COLUMN vpip")
+    with HandStore(database) as newer:
+        assert Store(newer).population().stats["vpip"].chances == 0
+        newer.recount(1, 9)
+        assert list(Store(newer).sql("SELECT sum(vpip_chances) FROM players"))[1] == (3,)
 
 
 def test_a_change_in_what_the_models_count_comes_with_a_migration():

@@ -13,7 +13,7 @@ from railbird import Filter, Store
 from tests.histories.texts import computer_in, one
 from tests.release.conftest import unpack_store
 from tests.release.test_formats import copied_to_postgres
-from tests.store.test_twins import WALKS, filmed
+from tests.store.test_dedupe import WALKS, filmed
 from tests.store.watched import STEAL, doubted
 
 OLD = Path(__file__).with_name("v1")

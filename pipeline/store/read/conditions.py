@@ -11,9 +11,9 @@ from sqlalchemy import ColumnElement, Table, case, func, or_, select
 from glyphs.errors import RailbirdError
 from pipeline.analytics.choices import choice
 from pipeline.analytics.filter import Filter
+from pipeline.analytics.stats import REACHED
 from pipeline.formats.values import UnreadableError, read_amount
 from pipeline.local_time import period
-from pipeline.poker.betting import STREETS
 from pipeline.poker.money import CURRENCIES, UNITS
 from pipeline.poker.positions import Position
 from pipeline.poker.ranks import Category
@@ -25,7 +25,6 @@ from pipeline.store.text import is_called, storable
 
 Conditions = Iterator[ColumnElement[bool]]
 
-REACHED = (*map(str, STREETS), "showdown")
 
 _hands, _seats, _games = schema.hands.c, schema.seats.c, schema.games.c
 _BOARD_CARD = re.compile(r"(10|[2-9TJQKA])([cdhs♣♦♥♠]?)", re.IGNORECASE)
@@ -36,10 +35,7 @@ _SUIT_LETTERS = str.maketrans("♣♦♥♠", "cdhs")
 
 
 def of_games(which: Filter) -> Conditions:
-    if which.currency is not None:
-        code = CURRENCIES.get(which.currency, which.currency)
-        yield is_called(_games.currency, code)
-    for sign in _currency_signs(which):
+    for sign in _currencies(which):
         yield is_called(_games.currency, CURRENCIES.get(sign, sign))
     if which.betting is not None:
         yield _games.betting == choice(which.betting, Limit, "kind of betting")
@@ -145,8 +141,10 @@ def _several(given: str | Sequence[str]) -> list[str]:
     return [part for part in parts if part.strip()] or parts  # a blank alone is then refused
 
 
-def _currency_signs(which: Filter) -> Iterator[str]:
-    """A pot of `$50` is not one of 50 chips."""
+def _currencies(which: Filter) -> Iterator[str]:
+    """Also those of its amounts: a pot of `$50` is not one of 50 chips."""
+    if which.currency is not None:
+        yield which.currency
     blinds = which.stakes.split("/") if which.stakes and "/" in which.stakes else []
     for amount in (*blinds, which.min_pot, which.max_pot):
         text = "" if amount is None else str(amount).strip()

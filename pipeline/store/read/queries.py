@@ -17,39 +17,48 @@ from sqlalchemy import (
 )
 
 from glyphs.errors import RailbirdError
+from pipeline.analytics.choices import choice
 from pipeline.analytics.filter import Filter
+from pipeline.formats.text import when
 from pipeline.poker.records import Hand
 from pipeline.store import schema
+from pipeline.store.database import count_rows
 from pipeline.store.read import conditions, people
 from pipeline.store.rows import decode_hand
 from pipeline.store.text import is_called
 
 _hands, _seats, _names = schema.hands.c, schema.seats.c, schema.names.c
-_RECORDS = select(schema.records.c.record).select_from(schema.hands).join(schema.records)
+RECORDS = select(_hands.key, schema.records.c.record).select_from(schema.hands).join(schema.records)
+NEWEST_FIRST = (_hands.time_ms.desc().nulls_last(), _hands.key.desc())
 SORTS = ("newest", "oldest", "pot", "won", "lost")
 MOST_ROWS = 2**31 - 1
 _QUICKER_TO_SCAN = 50_000  # hands of one player: a page of them is then soon found among all
-_MOST_FOUND = 100
+_MOST_FOUND, _CHOICES_SHOWN = 100, 8
 
 
 def hands(
     connection: Connection, which: Filter, sort: str, limit: int | None, offset: int = 0
 ) -> Iterator[tuple[Hand, int | None]]:
     """By `sort`, which is one of SORTS. Each comes with the seat that was asked about, if any."""
-    wanted = list(_of_hands(connection, which))
-    order: list[Any] = [_hands.time_ms.desc().nulls_last(), _hands.key.desc()]
+    sort, wanted = choice(sort, SORTS, "order"), list(_of_hands(connection, which))
+    order: list[Any] = [*NEWEST_FIRST]
     if sort == "oldest":
         order = [_hands.time_ms.nulls_first(), _hands.key]
     elif sort != "newest":
         order.insert(0, _size(connection, which, sort, wanted).desc().nulls_last())
-    records = _RECORDS.add_columns(_seat_asked_about(connection, which, sort))
+    records = RECORDS.add_columns(_seat_asked_about(connection, which, sort))
     if limit is None:
         query = paged(records.where(*wanted).order_by(*order), limit, offset)
     else:  # sorting keys spares reading the records that are not on the page
         page = paged(select(_hands.key).where(*wanted).order_by(*order), limit, offset)
         query = records.where(_hands.key.in_(page.correlate(None))).order_by(*order)
     rows: Any = connection.execute(query.execution_options(yield_per=500))
-    return ((decode_hand(record), seat) for record, seat in rows)
+    return ((decode_hand(record), seat) for _, record, seat in rows)
+
+
+def by_key(connection: Connection, query: Select[Any]) -> dict[int, Hand]:
+    """`query` narrows RECORDS."""
+    return {row.key: decode_hand(row.record) for row in connection.execute(query)}
 
 
 def paged(query: Select[Any], limit: int | None, offset: int) -> Select[Any]:
@@ -59,33 +68,33 @@ def paged(query: Select[Any], limit: int | None, offset: int) -> Select[Any]:
 
 
 def count_hands(connection: Connection, which: Filter) -> int:
-    query = select(func.count()).select_from(schema.hands).where(*_of_hands(connection, which))
-    return int(connection.execute(query).scalar_one())
+    return count_rows(connection, schema.hands, *_of_hands(connection, which))
 
 
-def find(connection: Connection, reference: str) -> list[Hand]:
+def find(connection: Connection, reference: str) -> Hand:
     """By the client's number, or else by the first characters of Railbird's id."""
-    reference = reference.strip().removeprefix("#")
-    if not reference or not reference.isprintable():
-        return []
-    by_id = _hands.id.between(reference, reference.ljust(16, "f")) & _hands.id.startswith(
-        reference, autoescape=True
-    )
-    for match in (_hands.hand_id == reference, by_id):
-        query = _RECORDS.where(match).order_by(_hands.key).limit(_MOST_FOUND)
-        if found := connection.scalars(query).all():
-            return [decode_hand(record) for record in found]
-    return []
+    start = reference.strip().removeprefix("#")
+    in_range = _hands.id.between(start, start.ljust(16, "f"))
+    matches = (_hands.hand_id == start, in_range & _hands.id.startswith(start, autoescape=True))
+    for match in matches if start and start.isprintable() else ():
+        query = RECORDS.where(match).order_by(_hands.key).limit(_MOST_FOUND)
+        found = list(by_key(connection, query).values())
+        if len(found) > 1:
+            choices = "; ".join(
+                f"{one.id[:8]} ({one.status}, {one.table or one.site}, {when(one)})"
+                for one in found[-_CHOICES_SHOWN:]
+            )
+            raise RailbirdError(f"several hands match {reference!r}; name one by its id: {choices}")
+        if found:
+            return found[0]
+    raise RailbirdError(f"no stored hand has the number or id {reference!r}")
 
 
-def fits_totals(which: Filter) -> bool:
-    """Whether the running totals can tell the selected seats from the others."""
-    finer = [
-        *conditions.of_time(which, _seats.time_ms),
-        *conditions.of_hands(which),
-        *conditions.of_play(which),
-    ]
-    return not finer and which.status in (None, "verified")
+def source_for(which: Filter) -> Table:
+    """The running totals, if they can tell the selected seats from the others; else the seats."""
+    of_time = conditions.of_time(which, _seats.time_ms)
+    finer = [*of_time, *conditions.of_hands(which), *conditions.of_play(which)]
+    return schema.seats if finer or which.status not in (None, "verified") else schema.totals
 
 
 def selected(
@@ -116,8 +125,7 @@ def selected(
 
 def name_keys(connection: Connection, which: Filter) -> list[int]:
     assert which.player is not None
-    player = people.find(connection, which.player, which.site)
-    return [known.key for known in people.names_of(connection, player.person)]
+    return [known.key for known in people.all_names(connection, which.player, which.site)]
 
 
 def _size(

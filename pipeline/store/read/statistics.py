@@ -22,8 +22,10 @@ from sqlalchemy import (
     select,
 )
 
+from pipeline.analytics.choices import choice
 from pipeline.analytics.filter import By, Filter
 from pipeline.analytics.results import Factor, PlayerStats, Statistic, Timing, Winnings, margin
+from pipeline.analytics.stats import SHOWDOWN
 from pipeline.local_time import DAY_MS, offsets
 from pipeline.poker.betting import Kind
 from pipeline.poker.money import amount
@@ -32,10 +34,9 @@ from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN
 from pipeline.poker.rules import Limit
 from pipeline.store import schema
 from pipeline.store.database import in_parts, next_key
-from pipeline.store.packing import HALF, LOW_HALF, PLACES
-from pipeline.store.read import queries
+from pipeline.store.packing import HALF, LOW_HALF, ONE_OF_EACH, PLACES, WORDS
+from pipeline.store.read import people, queries
 from pipeline.store.text import folded, storable
-from pipeline.store.write import totals
 
 _names, _games, _seats = schema.names.c, schema.games.c, schema.seats.c
 SORTS = ("hands", "name", "bb_per_100", "af", *PLACES)
@@ -44,6 +45,16 @@ _SAMPLED_NAMES = 1000
 _EPOCH_DAY = date(1970, 1, 1).toordinal()
 _PLAIN = len(schema.WHOLE_COUNTERS + schema.REAL_COUNTERS)
 
+_WORKED_OUT: dict[str, ColumnElement[Any]] = {
+    "hands": func.count(),
+    "settled": func.count(_seats.net),
+    "showdown_net": func.sum(case((_seats.reached == SHOWDOWN, _seats.net))),
+    "net_bb_squared": func.sum(_seats.net_bb * _seats.net_bb),
+}
+PLAIN_SUMS = {
+    name: func.coalesce(_WORKED_OUT[name] if name in _WORKED_OUT else func.sum(_seats[name]), 0)
+    for name in schema.WHOLE_COUNTERS + schema.REAL_COUNTERS
+}
 _Sums = Sequence[Any]
 """In the order of `schema.COUNTERS`."""
 
@@ -60,7 +71,7 @@ def players(
     by_currency: bool = False,
 ) -> Iterator[PlayerStats]:
     """By `sort`, which is one of SORTS; those for whom it is unknown come last."""
-    source = schema.totals if queries.fits_totals(which) else schema.seats
+    sort, source = choice(sort, SORTS, "order"), queries.source_for(which)
     query = _ranking(connection, which, source, sort, ascending, min_hands, search)
     ranked = connection.scalars(queries.paged(query, limit, offset)).all()
     for part in in_parts(ranked):
@@ -83,7 +94,7 @@ def field(connection: Connection, which: Filter, without: Sequence[int]) -> Play
     """The other players pooled: all of them, or an even sample where there are thousands."""
     every = max(1, next_key(connection, schema.names) // _SAMPLED_NAMES)
     sample = select(_names.key).where(_names.key % every == 0, _names.key.not_in(without))
-    source = schema.totals if queries.fits_totals(which) else schema.seats
+    source = queries.source_for(which)
     keys = queries.selected(connection, which, source, _games.currency)
     rows = connection.execute(
         _summed(keys.where(source.c.name.in_(sample.correlate(None))), source)
@@ -91,12 +102,13 @@ def field(connection: Connection, which: Filter, without: Sequence[int]) -> Play
     return _stats("the field", "all sites", None, {row[0]: row[1:] for row in rows})
 
 
-def breakdown(
-    connection: Connection, which: Filter, name: str, site: str, by: By | None
-) -> list[PlayerStats]:
-    """All that the filter selects, pooled under one name: whole, or in groups."""
+def breakdown(connection: Connection, which: Filter, by: By | None) -> list[PlayerStats]:
+    """All that the filter selects, pooled: whole, or in groups."""
+    name, site = "everyone", which.site or "all sites"
+    if which.player is not None:
+        *_, name, site = people.all_names(connection, which.player, which.site)[0]
     dated = by in (By.DAY, By.MONTH)
-    source = schema.totals if queries.fits_totals(which) and not dated else schema.seats
+    source = schema.seats if dated else queries.source_for(which)
     columns: list[ColumnElement[Any]] = []
     if by is By.STAKES:
         columns = [_games.tournament, _games.big_blind, _games.small_blind, _games.betting]
@@ -124,7 +136,7 @@ def timing(connection: Connection, which: Filter) -> list[Timing]:
     query = select(timings.kind, *sums).group_by(timings.kind)
     if which.player is not None:
         query = query.where(timings.name.in_(queries.name_keys(connection, which)))
-    if not queries.fits_totals(which) or replace(which, player=None) != Filter():
+    if replace(which, player=None) != Filter():
         seats = queries.selected(connection, which, schema.seats, _seats.hand)
         query = query.where(
             seats.where(_seats.hand == timings.hand, _seats.seat == timings.seat).exists()
@@ -198,11 +210,25 @@ def _ratio(
     return literal_column(f"{pair} & {mask}"), literal_column(f"({pair} >> {HALF}) & {mask}")
 
 
-def _summed(keys: Select[Any], source: Table) -> Select[Any]:
-    if source is schema.seats:
-        return totals.summed(keys)
-    sums = [func.sum(source.c[name]) for name in schema.COUNTERS]
-    return keys.add_columns(*sums).group_by(*keys.selected_columns)
+def _summed(selected: Select[Any], source: Table) -> Select[Any]:
+    """The selected columns, each different set once, followed by all the counters."""
+    keys, flags = list(selected.selected_columns), [_seats[word] for word in WORDS]
+    if source is schema.totals:
+        counters = [func.sum(source.c[name]) for name in schema.COUNTERS]
+        return selected.add_columns(*counters).group_by(*keys)
+    # Seats with the same flags are summed first, so that the bits are taken apart far less often.
+    sums = [sum_.label(name) for name, sum_ in PLAIN_SUMS.items()]
+    alike = selected.add_columns(*flags, *sums).group_by(*keys, *flags).subquery()
+    outer = list(alike.c)[: len(keys)]
+    plain = [func.sum(alike.c[name]) for name in PLAIN_SUMS]
+    return select(*outer, *plain, *flag_sums("hands * ")).group_by(*outer)
+
+
+def flag_sums(times: str) -> list[ColumnElement[Any]]:
+    return [
+        literal_column(f"sum({times}(({word} >> {place}) & {ONE_OF_EACH}))")
+        for word, place in PLACES.values()
+    ]
 
 
 def _group(by: By | None, currency: str, *values: Any) -> tuple[object, str | None]:

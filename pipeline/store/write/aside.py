@@ -1,16 +1,15 @@
 """Hands that cannot be stored. Each is kept here whole, so that it holds up no other."""
 
-import time
 from contextlib import suppress
 from datetime import UTC, datetime
 
 import msgspec
-from sqlalchemy import Connection, delete, exists, func, insert, select
+from sqlalchemy import Connection, exists, insert, select
 from sqlalchemy.exc import SQLAlchemyError, StatementError
 
 from pipeline.poker.dedupe.identity import key_of
 from pipeline.store import schema
-from pipeline.store.database import StoreError, next_key
+from pipeline.store.database import StoreError, next_key, now_ms
 from pipeline.store.text import storable
 
 _aside = schema.set_aside.c
@@ -54,13 +53,9 @@ def put(connection: Connection, record: str, cause: str, evidence: bytes | None)
     record = storable(record)
     digest = key_of(record)
     if not connection.scalar(select(exists().where(_aside.digest == digest))):
-        number, now = next_key(connection, schema.set_aside), time.time_ns() // 10**6
+        number, now = next_key(connection, schema.set_aside), now_ms()
         row = (number, digest, now, storable(cause[:_LONGEST_CAUSE]), record, evidence)
         connection.execute(insert(schema.set_aside).values(row))
-
-
-def count(connection: Connection) -> int:
-    return int(connection.execute(select(func.count()).select_from(schema.set_aside)).scalar_one())
 
 
 def listed(connection: Connection, limit: int | None, offset: int) -> list[SetAside]:
@@ -73,12 +68,3 @@ def listed(connection: Connection, limit: int | None, offset: int) -> list[SetAs
             heading = msgspec.json.decode(record, type=_Heading)
         found.append(SetAside(number, when, heading.table, heading.hand_id, cause, record))
     return found
-
-
-def evidence_of(connection: Connection, number: int) -> bytes | None:
-    data = connection.scalar(select(_aside.evidence).where(_aside.key == number))
-    return None if data is None else bytes(data)
-
-
-def remove(connection: Connection, number: int) -> bool:
-    return bool(connection.execute(delete(schema.set_aside).where(_aside.key == number)).rowcount)

@@ -11,33 +11,31 @@ from pipeline.poker.dedupe.identity import NEAR_SECONDS, is_long, play_key
 from pipeline.poker.records import Source
 from pipeline.store import schema
 from pipeline.store.database import in_parts
+from pipeline.store.read.queries import RECORDS
 from pipeline.store.rows import Derived, clues_near
 
 _hands, _clues = schema.hands.c, schema.clues.c
-_RECORDS = (
-    select(_hands.key, schema.records.c.record).select_from(schema.hands).join(schema.records)
-)
 _MOST_WITH_EQUAL_STACKS = 200  # every tournament of a kind begins with the same ones
 _COLUMNS = {"id": _hands.id, "number": _hands.hand_id, "match": _hands.match_key}
 
-_Handle = tuple[str, object]
+_Lookup = tuple[str, object]
 """A kind of look-up, and the value that it looks for."""
 
 
-class Candidates:
+class StoredCandidates:
     def __init__(self, connection: Connection, incoming: Sequence[Derived]) -> None:
         self._connection = connection
         self._records: dict[int, str] = {}
-        self._keys: dict[_Handle, list[int]] = defaultdict(list)
+        self._keys: dict[_Lookup, list[int]] = defaultdict(list)
         self._successors: dict[int, int] = {}
         self._has_clues = any(new.clues for new in incoming) or bool(
             connection.scalar(select(_clues.hand).limit(1))
         )
         wanted = defaultdict(set)
-        for kind, value in (handle for new in incoming for handle in self._sought_by(new)):
+        for kind, value in (lookup for new in incoming for lookup in self._sought_by(new)):
             wanted[kind].add(value)
         for kind, values in wanted.items():
-            query = _RECORDS.join(schema.clues) if kind == "clue" else _RECORDS
+            query = RECORDS.join(schema.clues) if kind == "clue" else RECORDS
             column = _COLUMNS.get(kind, _clues.clue)
             for part in in_parts(list(values)):
                 found = connection.execute(query.add_columns(column).where(column.in_(part)))
@@ -50,18 +48,18 @@ class Candidates:
 
     def of(self, new: Derived) -> dict[int, str]:
         """Their records, by key."""
-        handles = [*self._sought_by(new)]
+        lookups = [*self._sought_by(new)]
         if new.watched and new.hand_id is None:
-            handles += [("alike", new.id), ("stacks", new.stacks_key)]
-        keys = {self._latest(key) for handle in handles for key in self._keys.get(handle, ())}
+            lookups += [("alike", new.id), ("stacks", new.stacks_key)]
+        keys = {self._latest(key) for lookup in lookups for key in self._keys.get(lookup, ())}
         return {key: self._records[key] for key in sorted(keys)}
 
     def add(self, key: int, new: Derived) -> None:
         """A hand that is about to be stored, which the rest of its batch must find too."""
-        handles: list[_Handle] = [("id", new.id), ("number", new.hand_id), ("match", new.match_key)]
+        lookups: list[_Lookup] = [("id", new.id), ("number", new.hand_id), ("match", new.match_key)]
         if self._has_clues:
-            handles += [("stacks", new.stacks_key), *(("clue", clue) for clue in new.clues)]
-        self._note(key, new.record, handles)
+            lookups += [("stacks", new.stacks_key), *(("clue", clue) for clue in new.clues)]
+        self._note(key, new.record, lookups)
 
     def redirect(self, key: int, successor: int) -> None:
         """Whatever led to a record leads to the one that takes its place."""
@@ -73,12 +71,12 @@ class Candidates:
             key = self._successors[key]
         return key
 
-    def _note(self, key: int, record: str, handles: Iterable[_Handle]) -> None:
+    def _note(self, key: int, record: str, lookups: Iterable[_Lookup]) -> None:
         self._records[key] = record
-        for handle in handles:
-            self._keys[handle].append(key)
+        for lookup in lookups:
+            self._keys[lookup].append(key)
 
-    def _sought_by(self, new: Derived) -> Iterator[_Handle]:
+    def _sought_by(self, new: Derived) -> Iterator[_Lookup]:
         # A million hands of a bots' contest may share a few numbers, and go by their play.
         by_number = new.watched or not new.verified or new.source is Source.OHH
         if new.hand_id is not None and (by_number or is_long(new.hand_id)):
@@ -99,10 +97,10 @@ class Candidates:
         if new.time_ms is not None:
             reach = 1000 * NEAR_SECONDS
             near = _hands.time_ms.between(new.time_ms - reach, new.time_ms + reach)
-            queries.append(_RECORDS.where(near, _hands.site == new.site))
+            queries.append(RECORDS.where(near, _hands.site == new.site))
             order.append(func.abs(_hands.time_ms - new.time_ms).nulls_last())
         alike = select(_hands.key).where(_hands.stacks_key == new.stacks_key)
         alike = alike.order_by(*order, _hands.key.desc()).limit(_MOST_WITH_EQUAL_STACKS)
-        queries.append(_RECORDS.where(_hands.key.in_(alike.correlate(None))))
+        queries.append(RECORDS.where(_hands.key.in_(alike.correlate(None))))
         for query in queries:
             yield from self._connection.execute(query)

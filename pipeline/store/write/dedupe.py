@@ -11,7 +11,7 @@ from pipeline.poker.records import Hand, Source, Status
 from pipeline.store import schema
 from pipeline.store.database import next_key
 from pipeline.store.rows import Derived, decode_hand, derive
-from pipeline.store.write.candidates import Candidates
+from pipeline.store.write.candidates import StoredCandidates
 
 
 class Plan:
@@ -27,7 +27,7 @@ class Plan:
         self.last_key = 0
         """Where the last incoming hand is."""
         self._next_key = next_key(connection, schema.hands)
-        self._candidates = Candidates(connection, incoming)
+        self._candidates = StoredCandidates(connection, incoming)
         self._decode = cache(decode_hand)
         self.are_new = [self._place(derived) for derived in incoming]
         """A hand that is better than the partial record it replaces counts as new."""
@@ -38,22 +38,24 @@ class Plan:
             self.last_key = same[0]
             return False
         hand = new.hand if records else None
-        twins = twins_of(hand, {k: self._decode(r) for k, r in records.items()}) if hand else {}
-        if not (hand and twins):
+        duplicates = (
+            duplicates_of(hand, {k: self._decode(r) for k, r in records.items()}) if hand else {}
+        )
+        if not (hand and duplicates):
             self._insert(new)
             return True
-        (first, likeliest), *others = twins.items()
+        (first, likeliest), *others = duplicates.items()
         best = merged(likeliest, hand, is_copy=new.is_copy)
-        for _, twin in others:
-            best = merged(best, twin, is_copy=True)
+        for _, duplicate in others:
+            best = merged(best, duplicate, is_copy=True)
         self.outranked += [
-            (one, best) for one in (hand, *twins.values()) if one.source is Source.SCREEN
+            (one, best) for one in (hand, *duplicates.values()) if one.source is Source.SCREEN
         ]
         if best == likeliest and not others:
             self.last_key = first
             return False
         self._insert(new if best == hand else derive(best))
-        for key in twins:
+        for key in duplicates:
             self._candidates.redirect(key, self.last_key)
             self.successors[key] = self.last_key
             if self.insertions.pop(key, None) is None:
@@ -67,7 +69,7 @@ class Plan:
         self._candidates.add(self.last_key, new)
 
 
-def twins_of(hand: Hand, stored: dict[int, Hand]) -> dict[int, Hand]:
+def duplicates_of(hand: Hand, stored: dict[int, Hand]) -> dict[int, Hand]:
     """The records of the same hand, the likeliest first.
 
     Equal hands may all fit, but only one of them is it. Others go with that one only where a
@@ -78,8 +80,8 @@ def twins_of(hand: Hand, stored: dict[int, Hand]) -> dict[int, Hand]:
         for key, other in stored.items()
         if (alike := likeness(hand, other))
     )
-    twins = {key: stored[key] for *_, key in found[:1]}
+    duplicates = {key: stored[key] for *_, key in found[:1]}
     for is_guess, is_partial, _, key in found[1:]:
         if not is_guess and (is_partial or same_hand(stored[found[0][-1]], stored[key])):
-            twins[key] = stored[key]
-    return twins
+            duplicates[key] = stored[key]
+    return duplicates

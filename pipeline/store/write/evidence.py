@@ -14,11 +14,6 @@ _kept, _hands = schema.evidence.c, schema.hands.c
 _IS_CORRECTED = _hands.verified | _kept.hand.in_(select(schema.corrected.c.hand))
 
 
-def of(connection: Connection, hand_id: str) -> bytes | None:
-    data = connection.scalar(select(_kept.data).join(schema.hands).where(_hands.id == hand_id))
-    return None if data is None else bytes(data)
-
-
 def keep(connection: Connection, key: int, data: bytes, budget: int) -> None:
     """The oldest give way, but those of corrected hands last: undoing a correction needs them."""
     row = {"hand": key, "kept_us": time.time_ns() // 1000, "size": len(data), "data": data}

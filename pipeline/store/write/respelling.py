@@ -10,28 +10,24 @@ from pipeline.poker.dedupe.comparison import compare, look_alike
 from pipeline.poker.records import Hand, Respelling, Seat, Source
 from pipeline.store import schema
 from pipeline.store.database import in_parts
-from pipeline.store.read import people
-from pipeline.store.rows import decode_hand, derive, epoch_ms
+from pipeline.store.read.queries import RECORDS, by_key
+from pipeline.store.rows import derive, epoch_ms
 from pipeline.store.text import storable
-from pipeline.store.write import writer
+from pipeline.store.write import players, writer
 
 _hands, _seats, _names = schema.hands.c, schema.seats.c, schema.names.c
-_RECORDS = (
-    select(_hands.key, schema.records.c.record).select_from(schema.hands).join(schema.records)
-)
-_LONGEST_SITTING = timedelta(hours=12)
+_LONGEST_SESSION = timedelta(hours=12)
 
 
 def respell(connection: Connection, respellings: Iterable[Respelling]) -> None:
     for respelling in respellings:
         for ids in in_parts(respelling.hands):
-            rows = connection.execute(_RECORDS.where(_hands.id.in_([*map(storable, ids)])))
-            hands = {key: decode_hand(record) for key, record in rows}
+            hands = by_key(connection, RECORDS.where(_hands.id.in_([*map(storable, ids)])))
             _rename(connection, hands, respelling.seat, storable(respelling.name))
 
 
 def follow(connection: Connection, outranked: Iterable[tuple[Hand, Hand]]) -> None:
-    """What a better record says of a reading's names holds for the rest of that sitting."""
+    """What a better record says of a reading's names holds for the rest of that session."""
     done = set()
     for reading, best in outranked:
         for read, right in compare(reading, best).pairs:
@@ -40,26 +36,24 @@ def follow(connection: Connection, outranked: Iterable[tuple[Hand, Hand]]) -> No
             # Some sites' histories give every player a made-up name.
             if read.name != right.name and not look_alike(read.name, right.name):
                 continue
-            sitting = (reading.table, read.seat, read.name, reading.time and reading.time.date())
-            if read.seat in reading.unsure_names and sitting not in done:
-                done.add(sitting)
-                _rename(
-                    connection, dict(_sitting(connection, reading, read)), read.seat, right.name
-                )
+            session = (reading.table, read.seat, read.name, reading.time and reading.time.date())
+            if read.seat in reading.unsure_names and session not in done:
+                done.add(session)
+                hands = dict(_session(connection, reading, read))
+                _rename(connection, hands, read.seat, right.name)
             if read.name != right.name:
-                people.hand_over(connection, reading.site, read.name, right.name)
+                players.hand_over(connection, reading.site, read.name, right.name)
 
 
-def _sitting(connection: Connection, reading: Hand, seat: Seat) -> Iterator[tuple[int, Hand]]:
+def _session(connection: Connection, reading: Hand, seat: Seat) -> Iterator[tuple[int, Hand]]:
     """The hands of the same table that have the same spelling in the same seat."""
     name = select(_names.key).where(_names.site == reading.site, _names.name == seat.name)
     seated = select(_seats.hand).where(_seats.name.in_(name), _seats.seat == seat.seat)
     if reading.time:
-        first, last = (epoch_ms(reading.time + way * _LONGEST_SITTING) for way in (-1, 1))
+        first, last = (epoch_ms(reading.time + way * _LONGEST_SESSION) for way in (-1, 1))
         seated = seated.where(_seats.time_ms.between(first, last))
-    query = _RECORDS.where(_hands.key.in_(seated), _hands.table_name == reading.table)
-    for key, record in connection.execute(query).all():
-        hand = decode_hand(record)
+    query = RECORDS.where(_hands.key.in_(seated), _hands.table_name == reading.table)
+    for key, hand in by_key(connection, query).items():
         videos = {seen.recording and seen.recording.id for seen in (hand, reading)}
         if hand.source is Source.SCREEN and len(videos) == 1:
             yield key, hand
@@ -76,4 +70,4 @@ def _rename(connection: Connection, hands: dict[int, Hand], seat: int, name: str
             renamed[key] = derive(replace(hand, seats=seats, unsure_names=unsure))
     writer.rewrite(connection, renamed)
     for site, was in misspelt:
-        people.hand_over(connection, site, was, name)
+        players.hand_over(connection, site, was, name)

@@ -2,22 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, Engine, delete, func, insert, select
 
 from pipeline.poker.records import Hand
 from pipeline.store import schema
 from pipeline.store.database import insert_rows, reading, upsert, writing
+from pipeline.store.read.queries import RECORDS, by_key
 from pipeline.store.rows import decode_hand
-
-if TYPE_CHECKING:  # NumPy is imported only by a process that studies
-    from pipeline.analytics.study import Study
 
 POPULATION = 0
 """In place of a name's key."""
 
-_waiting, _records = schema.unstudied.c, schema.records.c
+_waiting, _hands, _records = schema.unstudied.c, schema.hands.c, schema.records.c
 _seats, _names, _counts = schema.seats.c, schema.names.c, schema.model_counts.c
 
 
@@ -26,48 +23,49 @@ def waiting(connection: Connection, after: int, limit: int) -> Sequence[int]:
     return connection.scalars(query.limit(limit)).all()
 
 
-def backlog(connection: Connection) -> int:
-    return int(connection.execute(select(func.count()).select_from(schema.unstudied)).scalar_one())
-
-
 def study_hands(engine: Engine, first: int, last: int) -> None:
     """Those that wait, between two keys. The store is locked only to save the results."""
-    from pipeline.analytics.study import study
+    # NumPy is imported only by a process that studies.
+    from pipeline.analytics.strengths import strengths
+    from pipeline.models.observations import observations
 
-    query = select(_records.hand, _records.record).where(
+    query = select(schema.records).where(
         _records.hand.in_(select(_waiting.hand).where(_waiting.hand.between(first, last)))
     )
     with reading(engine) as connection:
-        records = connection.scalars(query.with_only_columns(_records.record)).all()
-    found = {record: study(decode_hand(record)) for record in records}
+        hands = {record: decode_hand(record) for _, record in connection.execute(query)}
+    found = {record: ([*strengths(hand)], observations(hand)) for record, hand in hands.items()}
     with writing(engine) as connection:
         still = {key: found[text] for key, text in connection.execute(query).all() if text in found}
-        if still:
-            _save(connection, still)
+        rows = [
+            (key, one.seat, str(one.street), one.hs, one.ppot, one.npot, one.ehs)
+            for key, (by_street, _) in still.items()
+            for one in by_street
+        ]
+        insert_rows(connection, schema.strengths, rows)
+        _count(connection, {key: counts for key, (_, counts) in still.items()}, 1)
+        connection.execute(delete(schema.unstudied).where(_waiting.hand.in_(list(still))))
 
 
-def forget(connection: Connection, hands: Sequence[int]) -> None:
-    """Take out of the models what some hands taught, before they are removed."""
-    query = select(_records.hand, _records.record).join(schema.hands)
-    studied = schema.hands.c.verified & _records.hand.not_in(
-        select(_waiting.hand).where(_waiting.hand.in_(hands))
-    )
-    if rows := connection.execute(query.where(_records.hand.in_(hands), studied)).all():
+def forget(connection: Connection, keys: Sequence[int]) -> None:
+    """Take some hands out of the models' counts, before they are removed."""
+    studied = _hands.key.not_in(select(_waiting.hand).where(_waiting.hand.in_(keys)))
+    if hands := by_key(connection, RECORDS.where(_hands.key.in_(keys), _hands.verified, studied)):
         from pipeline.models.observations import observations
 
-        _count(connection, {key: observations(decode_hand(text)) for key, text in rows}, -1)
+        _count(connection, {key: observations(hand) for key, hand in hands.items()}, -1)
 
 
 def start_over(connection: Connection) -> None:
     for table in (schema.model_counts, schema.strengths, schema.unstudied):
         connection.execute(delete(table))
-    verified = select(schema.hands.c.key).where(schema.hands.c.verified)
+    verified = select(_hands.key).where(_hands.verified)
     connection.execute(insert(schema.unstudied).from_select(["hand"], verified))
 
 
 def study_one(engine: Engine, hand: Hand) -> None:
     with reading(engine) as connection:
-        query = select(_waiting.hand).join(schema.hands).where(schema.hands.c.id == hand.id)
+        query = select(_waiting.hand).join(schema.hands).where(_hands.id == hand.id)
         key = connection.scalar(query)
     if key is not None:
         study_hands(engine, key, key)
@@ -91,17 +89,6 @@ def counts_at(
     )
     known = connection.execute(query).all()
     return {seats[n]: model_counts(connection, p) for n, p in known}, model_counts(connection, None)
-
-
-def _save(connection: Connection, studies: dict[int, "Study"]) -> None:
-    rows = [
-        (key, one.seat, str(one.street), one.hs, one.ppot, one.npot, one.ehs)
-        for key, study in studies.items()
-        for one in study.strengths
-    ]
-    insert_rows(connection, schema.strengths, rows)
-    _count(connection, {key: study.counts for key, study in studies.items()}, 1)
-    connection.execute(delete(schema.unstudied).where(_waiting.hand.in_(list(studies))))
 
 
 def _count(connection: Connection, hands: dict[int, dict[int, Counter[int]]], sign: int) -> None:

@@ -1,17 +1,15 @@
-"""Sums over seats, and the running totals that spare most queries from working them out.
+"""The running totals, which spare most queries from summing seats.
 
 The totals cover the hands up to a mark. An import lets the mark fall behind, since one large step
 costs half as much as many small ones; whoever reads the totals catches them up first.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    Select,
-    case,
+    Integer,
     delete,
     func,
     literal_column,
@@ -19,38 +17,18 @@ from sqlalchemy import (
     update,
 )
 
-from pipeline.analytics.stats import SHOWDOWN
 from pipeline.store import schema
-from pipeline.store.database import in_parts, next_key, upsert
-from pipeline.store.packing import ONE_OF_EACH, PLACES, WORDS
-from pipeline.store.read import ledgers
+from pipeline.store.database import in_parts, insert_rows, next_key, upsert
+from pipeline.store.read.results import BUSY, HOUR_MS, NO_TIME, RESULTS
+from pipeline.store.read.statistics import PLAIN_SUMS, flag_sums
+
+BUSY_HANDS = 5000
 
 _seats, _totals = schema.seats.c, schema.totals.c
 _IS_MARK = schema.meta.c.key == "totalled_up_to"
 _KEYS = (_seats.name, _seats.game, _seats.position)
-_WORKED_OUT: dict[str, ColumnElement[Any]] = {
-    "hands": func.count(),
-    "settled": func.count(_seats.net),
-    "showdown_net": func.sum(case((_seats.reached == SHOWDOWN, _seats.net))),
-    "net_bb_squared": func.sum(_seats.net_bb * _seats.net_bb),
-}
-_PLAIN_SUMS = {
-    name: func.coalesce(_WORKED_OUT[name] if name in _WORKED_OUT else func.sum(_seats[name]), 0)
-    for name in schema.WHOLE_COUNTERS + schema.REAL_COUNTERS
-}
-
-
-def summed(seats: Select[Any]) -> Select[Any]:
-    """The columns that `seats` selects, each different set once, followed by all the counters.
-
-    Seats with the same flags are summed first, so that the bits are taken apart far less often.
-    """
-    keys, flags = list(seats.selected_columns), [_seats[word] for word in WORDS]
-    sums = [sum_.label(name) for name, sum_ in _PLAIN_SUMS.items()]
-    alike = seats.add_columns(*flags, *sums).group_by(*keys, *flags).subquery()
-    outer = list(alike.c)[: len(keys)]
-    plain = [func.sum(alike.c[name]) for name in _PLAIN_SUMS]
-    return select(*outer, *plain, *_flag_sums("hands * ")).group_by(*outer)
+# Adding zero keeps SQLite from reading all of a name's seats to find a few hands.
+_NAME = _seats.name + literal_column("0", Integer)
 
 
 def lag(connection: Connection) -> int:
@@ -63,17 +41,18 @@ def catch_up(connection: Connection) -> None:
     if last > mark:
         connection.execute(update(schema.meta).where(_IS_MARK).values(value=str(last)))
         add(connection, _seats.hand > mark)
-        ledgers.open_for_busy(connection, mark, last)
+        _note_busy_names(connection, mark, last)
 
 
 def add(connection: Connection, which: ColumnElement[bool], sign: int = 1) -> None:
     """Count some seats into the totals, or out of them, unless they are beyond the mark."""
-    sums = [*_PLAIN_SUMS.values(), *_flag_sums("")]
+    sums = [*PLAIN_SUMS.values(), *flag_sums("")]
     rows = select(*_KEYS, *(sums if sign > 0 else [-sum_ for sum_ in sums])).group_by(*_KEYS)
     which = which & (_seats.hand <= _mark(connection)) & _seats.verified
     rows = rows.where(which, _seats.name.is_not(None))
     connection.execute(upsert(connection, schema.totals).from_select(list(_totals), rows))
-    ledgers.add(connection, which, sign)
+    if busy := connection.scalars(BUSY).all():
+        _add_for_busy(connection, which & _NAME.in_(busy), sign)
 
 
 def add_new(connection: Connection, hands: Sequence[int]) -> None:
@@ -90,8 +69,8 @@ def subtract(connection: Connection, hands: Sequence[int]) -> None:
 
 
 def recount(connection: Connection, first_name: int, last_name: int) -> None:
-    connection.execute(delete(schema.totals).where(_totals.name.between(first_name, last_name)))
-    ledgers.clear(connection, first_name, last_name)
+    for table in (schema.totals, schema.hourly_results, schema.holdings):
+        connection.execute(delete(table).where(table.c.name.between(first_name, last_name)))
     add(connection, _seats.name.between(first_name, last_name))
 
 
@@ -99,8 +78,23 @@ def _mark(connection: Connection) -> int:
     return int(connection.execute(select(schema.meta.c.value).where(_IS_MARK)).scalar_one())
 
 
-def _flag_sums(times: str) -> list[ColumnElement[Any]]:
-    return [
-        literal_column(f"sum({times}(({word} >> {place}) & {ONE_OF_EACH}))")
-        for word, place in PLACES.values()
-    ]
+def _note_busy_names(connection: Connection, after: int, mark: int) -> None:
+    """Those who are often in the hands after a key may have grown busy."""
+    often = select(_NAME).where(_seats.hand > after, _seats.verified)
+    often = often.group_by(_NAME).having(100 * func.count() >= mark - after)
+    busy = select(_totals.name).where(_totals.name.in_(often), _totals.name.not_in(BUSY))
+    busy = busy.group_by(_totals.name).having(func.sum(_totals.hands) >= BUSY_HANDS)
+    if names := connection.scalars(busy).all():
+        insert_rows(connection, schema.busy_names, [(name,) for name in names])
+        _add_for_busy(connection, _seats.name.in_(names) & _seats.verified & (_seats.hand <= mark))
+
+
+def _add_for_busy(connection: Connection, which: ColumnElement[bool], sign: int = 1) -> None:
+    hour = func.coalesce(_seats.time_ms // HOUR_MS, NO_TIME).label("hour")
+    sums = [sign * func.count(), *(sign * func.sum(result) for result in RESULTS)]
+    results = select(_seats.name, _seats.game, hour, *sums).where(which)
+    results = results.group_by(_seats.name, _seats.game, hour)
+    cards = select(_seats.name, _seats.cards, sign * func.count())
+    cards = cards.where(which, _seats.category.is_not(None)).group_by(_seats.name, _seats.cards)
+    for table, rows in (schema.hourly_results, results), (schema.holdings, cards):
+        connection.execute(upsert(connection, table).from_select(list(table.c), rows))

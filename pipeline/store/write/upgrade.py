@@ -9,11 +9,11 @@ from pipeline.formats.mend import mended
 from pipeline.poker.dedupe.identity import is_long, stacks_key, was_seen
 from pipeline.poker.records import Hand, Source
 from pipeline.store import schema
-from pipeline.store.database import insert_rows
+from pipeline.store.database import in_parts, insert_rows
 from pipeline.store.rows import clues_of, decode_hand, derive
 from pipeline.store.write import evidence, totals, writer
-from pipeline.store.write.candidates import Candidates
-from pipeline.store.write.dedupe import twins_of
+from pipeline.store.write.candidates import StoredCandidates
+from pipeline.store.write.dedupe import duplicates_of
 from pipeline.store.write.placing import place
 
 _hands, _records, _seats = schema.hands.c, schema.records.c, schema.seats.c
@@ -73,15 +73,15 @@ def _repeated_numbers(connection: Connection) -> list[int]:
 
 def _merge_doubles(connection: Connection, keys: list[int]) -> None:
     """Version 1 stored two records of one hand if they differed at all."""
-    for start in range(0, len(keys), _AT_ONCE):
-        query = select(schema.records).where(_records.hand.in_(keys[start : start + _AT_ONCE]))
+    for part in in_parts(keys, _AT_ONCE):
+        query = select(schema.records).where(_records.hand.in_(part))
         records = {row.hand: row.record for row in connection.execute(query)}
         readings = {key: derive(decode_hand(record)) for key, record in records.items()}
         readings = {key: reading for key, reading in readings.items() if not reading.trouble}
-        candidates, doubled = Candidates(connection, list(readings.values())), []
+        candidates, doubled = StoredCandidates(connection, list(readings.values())), []
         for key, reading in sorted(readings.items()):
             others = {k: decode_hand(r) for k, r in candidates.of(reading).items() if k != key}
-            if twins_of(reading.hand, others):
+            if duplicates_of(reading.hand, others):
                 doubled.append(key)
         for key in doubled:
             is_there = (_records.hand == key) & (_records.record == records[key])

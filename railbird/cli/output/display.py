@@ -16,6 +16,8 @@ from pipeline.formats.text import marks, player_names, printable
 from pipeline.poker.records import Hand, Status, winnings
 from railbird.cli.common import plural
 
+Cells = Iterable[str | Text]
+
 _LOG_PROGRESS_SECONDS = 5
 _UNLIMITED = 10_000  # columns, when the output is not a terminal
 
@@ -41,9 +43,7 @@ def numbers(*headings: str) -> list[Column]:
     return [Column(heading, justify="right", no_wrap=True) for heading in headings]
 
 
-def table(
-    columns: Iterable[Column | str], rows: Iterable[Iterable[str | Text]], **options: Any
-) -> Table:
+def table(columns: Iterable[Column | str], rows: Iterable[Cells], **options: Any) -> Table:
     made = Table(*columns, **{"box": box.SIMPLE_HEAD, **options})
     for row in rows:
         made.add_row(*row)

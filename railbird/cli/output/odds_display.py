@@ -9,7 +9,7 @@ from pipeline.formats.text import printable
 from pipeline.odds.cards import FULL_BOARD
 from pipeline.poker.cards import SUITS
 from railbird.cli.common import plural
-from railbird.cli.output.display import console, numbers, say, table
+from railbird.cli.output.display import Cells, console, numbers, say, table
 from railbird.odds import HOLDINGS, Equity, Income, Ranking, Strength, parse_range, rank
 
 _SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
@@ -45,8 +45,8 @@ def print_equity(
         if cards:
             say(f"{title:<6}", faces(cards))
     errors = [] if result.exact else ["Error"]
-    columns = (Column("Hand", overflow="fold"), *numbers("Equity", *errors, "Win", "Tie"), "")
-    rows = [
+    columns = [Column("Hand", overflow="fold"), *numbers("Equity", *errors, "Win", "Tie"), Column()]
+    rows: list[Cells] = [
         (
             _range(hand),
             Text(f"{result.equity[at]:.2%}", "bold"),
@@ -81,7 +81,7 @@ def print_strength(
         ]
     rows = [(title, Text(f"{share:.2%}", "bold"), bar(share)) for title, share in figures]
     say()
-    columns = ("", *numbers(""), "")
+    columns = [Column(), *numbers(""), Column()]
     console().print(table(columns, rows, box=None, show_header=False, padding=(0, 0, 0, 2)))
 
     street = "river" if len(board) + result.cards_ahead == FULL_BOARD else "turn"
@@ -96,8 +96,8 @@ def print_strength(
 
 
 def print_income(rows: Sequence[Income], deals: int) -> None:
-    columns = ("Hand", *numbers("Group", *(f"IR{players}" for players in rows[0].rates)))
-    cells = [
+    columns = [Column("Hand"), *numbers("Group", *(f"IR{players}" for players in rows[0].rates))]
+    cells: list[Cells] = [
         (Text(row.hand, "bold"), str(row.group or "-"), *map(_rate, row.rates.values()))
         for row in rows
     ]

@@ -28,7 +28,7 @@ from pipeline.formats.text import marks, player_names, printable, stakes
 from pipeline.local_time import local
 from pipeline.poker.positions import order_of, positions
 from pipeline.poker.records import UNKNOWN, Hand, Status, winnings
-from railbird.cli.output.display import console, numbers, say, signed, table
+from railbird.cli.output.display import Cells, console, numbers, say, signed, table
 
 _PARTIAL = Text("partial", "yellow")
 _GIVE_WAY = ("Site", "Number", "Stakes")  # in this order, on a narrow terminal
@@ -172,7 +172,7 @@ def print_rows(names: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
 
 def _winnings(player: PlayerStats) -> Table:
     titles = numbers("Hands", "Net", "All-in adj.", "Showdown", "No showdown", "bb/100")
-    rows = [
+    rows: list[Cells] = [
         (
             _text(won.currency),
             f"{won.hands:,}",

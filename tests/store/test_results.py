@@ -7,7 +7,7 @@ import pytest
 
 from harness import casino
 from pipeline.formats.export import Format, write
-from pipeline.store.read import ledgers
+from pipeline.store.write import totals
 from railbird import Filter
 
 HANDS = casino.hands(120, plain=True)
@@ -25,10 +25,8 @@ def class_of(cards):
 
 
 @pytest.mark.parametrize("busy_from", [20, 10**6])
-def test_standings_and_shown_hands_are_the_same_with_or_without_a_ledger(
-    tracker, monkeypatch, busy_from
-):
-    monkeypatch.setattr(ledgers, "BUSY_HANDS", busy_from)
+def test_standings_and_shown_hands_are_the_same_for_a_busy_name(tracker, monkeypatch, busy_from):
+    monkeypatch.setattr(totals, "BUSY_HANDS", busy_from)
     for part in HANDS[60:], HANDS[:60]:
         tracker.take(text(part))
     tracker.study()

@@ -1,24 +1,12 @@
-"""The slow analysis of a verified hand: strength by street, all-in equity, and what it teaches."""
+"""The strength of each known hand, on every street that it saw."""
 
-from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from pipeline.analytics.results import StreetStrength
-from pipeline.models.observations import observations
 from pipeline.odds.cards import parse_cards
 from pipeline.odds.strength import strength
 from pipeline.poker.betting import BOARD_SIZE, STREETS, Kind
 from pipeline.poker.records import Hand
-
-
-class Study(NamedTuple):
-    strengths: list[StreetStrength]
-    counts: dict[int, Counter[int]]
-
-
-def study(hand: Hand) -> Study:
-    return Study(list(strengths(hand)), observations(hand))
 
 
 def strengths(hand: Hand) -> Iterator[StreetStrength]:
