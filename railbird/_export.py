@@ -1,17 +1,20 @@
 """Writing hands, or players' statistics, to a file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from datetime import tzinfo
+from itertools import chain
 from typing import TextIO
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from pipeline.analytics.flags import Flag
 from pipeline.analytics.results import PlayerStats
 from pipeline.formats.anonymise import Pseudonyms
-from pipeline.formats.export import Format, can_write, write
-from pipeline.formats.spreadsheet import hand_rows, statistics_rows, write_csv
+from pipeline.formats.spreadsheet import HAND_COLUMNS, hand_row, write_csv
 from pipeline.poker.records import Hand
+
+_STATISTICS = (*Flag, "af", "afq")
+_MONEY = ("net", "adjusted", "showdown", "non_showdown", "bb_per_100", "bb_per_100_margin")
 
 
 class ExportSummary(Struct):
@@ -24,16 +27,18 @@ class ExportSummary(Struct):
 def write_hands(
     file: TextIO,
     hands: Iterable[Hand],
-    form: Format,
+    name: str,
     pseudonyms: Pseudonyms | None,
     zone: tzinfo | None,
 ) -> ExportSummary:
-    done = ExportSummary()
+    from pipeline.formats.registry import EXPORTS  # slow to load
+
+    form, done = EXPORTS[name], ExportSummary()
     for hand in hands:
-        if can_write(hand, form):
+        if form.can_write(hand):
             done.written += 1
             file.write(
-                write(pseudonyms.hand(hand) if pseudonyms else hand, form, done.written, zone)
+                form.write(pseudonyms.hand(hand) if pseudonyms else hand, done.written, zone)
             )
         else:
             done.left_out += 1
@@ -46,28 +51,29 @@ def write_hand_rows(
     pseudonyms: Pseudonyms | None,
     zone: tzinfo | None,
 ) -> ExportSummary:
-    """From the seat that comes with each hand, or else from the hero's."""
-    done = ExportSummary()
-
-    def seated() -> Iterator[tuple[Hand, int | None]]:
-        for hand, seat in hands:
-            done.written += 1
-            yield pseudonyms.hand(hand) if pseudonyms else hand, hand.hero if seat is None else seat
-
-    write_csv(file, hand_rows(seated(), zone))
-    return done
+    rows = (
+        hand_row(pseudonyms.hand(hand) if pseudonyms else hand, seat, zone) for hand, seat in hands
+    )
+    return ExportSummary(write_csv(file, chain([HAND_COLUMNS], rows)))
 
 
 def write_statistics(
     file: TextIO, players: Iterable[PlayerStats], pseudonyms: Pseudonyms | None
 ) -> ExportSummary:
-    done = ExportSummary()
+    """Each player must be in a single currency."""
+    parts = ("", "_low", "_high", "_count", "_chances")
+    heading = ["name", "site", "currency", "hands", *_MONEY]
+    heading += [name + part for name in _STATISTICS for part in parts]
+    rows = (_player_row(player, pseudonyms) for player in players)
+    return ExportSummary(write_csv(file, chain([heading], rows)))
 
-    def counted() -> Iterator[PlayerStats]:
-        for player in players:
-            done.written += 1
-            name = pseudonyms.name(player.site, player.name) if pseudonyms else player.name
-            yield replace(player, name=name)
 
-    write_csv(file, statistics_rows(counted()))
-    return done
+def _player_row(player: PlayerStats, pseudonyms: Pseudonyms | None) -> Sequence[object]:
+    won = player.winnings[0] if player.winnings else None
+    shown = pseudonyms.name(player.site, player.name) if pseudonyms else player.name
+    row: list[object] = [shown, player.site, won and won.currency, player.hands]
+    row += [won and getattr(won, name) for name in _MONEY]
+    for statistic in (player.stats[name] for name in _STATISTICS):
+        estimate = (statistic.value, *(statistic.interval or (None, None)))
+        row += [*(value and round(value, 4) for value in estimate), *statistic]
+    return row

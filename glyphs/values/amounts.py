@@ -1,23 +1,26 @@
-"""Amounts as clients write them, in any convention, and as field events carry them."""
+"""Amounts as screens and histories write them, and as field events carry them."""
 
 import re
 from decimal import Decimal
 from typing import NamedTuple, Self
 
-_SIGN = r"(?:[A-Z]{0,2}\$|[€£¥₹₽₩₮₺₴]|USD|EUR|GBP|CHF|kr\.?|zł|Kč)"
+from glyphs.values.currencies import SIGNS
+
+_SIGN = rf"[A-Z]{{0,2}}\$|{'|'.join(map(re.escape, SIGNS))}"
+_KNOWN_SIGN = re.compile(f"{_SIGN}|")
 _WRITTEN = re.compile(
-    rf"(?P<before>{_SIGN})? ?(?P<figures>[0-9](?:[0-9.,' ]*[0-9])?) ?"
-    rf"(?:(?P<blinds>BB|bb)|(?P<scale>[KkM])? ?(?P<after>{_SIGN})?)"
+    r"(?P<before>[^\d\s.,+-]{1,4}\.?)? ?(?P<figures>\d(?:[\d.,' ]*\d)?) ?"
+    rf"(?:(?P<blinds>BB|bb)|(?P<scale>[KkM])? ?(?P<after>{_SIGN}|[^\w\s.,])?)"
 )
-_GROUPED = re.compile(
-    r"0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:[.,' ][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
-)
+# The figures as a whole part and a fraction. On a screen, a point may have been read as a comma.
+_WHOLE = r"(0|[1-9]\d*|[1-9]\d{0,2}(?:(?:[.,'] ?| )\d{3})+|[1-9]\d?(?:, ?\d\d)+, ?\d{3})"
+_ON_SCREEN = re.compile(rf"{_WHOLE}(?:[.,] ?(\d{{1,2}}))?", re.ASCII)
+_IN_MILLIONS = re.compile(rf"{_WHOLE}[.,] ?(\d{{1,3}})", re.ASCII)
+_WITH_POINT = re.compile(r"(\d+|\d{1,3}(?:[, ]\d\d\d?)*[, ]\d{3})(?:\.(\d+))?")
+_WITH_COMMA = re.compile(r"(\d+|\d{1,3}(?:[. ]\d{3})+),(\d\d?)")
 # Most amounts are written so, and need none of the slower rules.
 _PLAIN = re.compile(r"([$€£]?)(0|[1-9][0-9]{0,2}(?:,[0-9]{3}){0,4})")
-_UNITS = re.compile(r"(.+?)(?:[.,] ?([0-9]{1,2}))?")
-_MILLIONS = re.compile(r"(.+?)(?:[.,] ?([0-9]{1,3}))?")
-_SPACE_AFTER_MARK = re.compile("(?<=[.,']) ")
-_NO_DIGIT = re.compile("[^0-9]")
+_NO_DIGIT = re.compile(r"\D")
 _SCALES = {None: 1, "k": 1000, "K": 1000, "M": 1_000_000}
 _LONGEST = 40
 _BLINDS = " BB"
@@ -41,37 +44,44 @@ class Amount(NamedTuple):
         return cls(Decimal(figures), Decimal(step) if step else None, value.endswith(_BLINDS))
 
 
-def parse_amount(text: str) -> Amount | None:
+def parse_amount(text: str, *, typed: bool = False) -> Amount | None:
     """None unless the whole text is one amount.
 
-    Money has at most two decimals, so three digits after a mark are thousands. A point that is
-    taken for a comma therefore changes nothing.
+    Money on a screen has at most two decimals, so `1.500` is 1500, and a point that is read as a
+    comma changes nothing. Text that was `typed`, by a site or a person, was not misread: `1.500`
+    is 1.5, any sign will do, and nothing is rounded to `K`, `M` or `BB`.
     """
     if plain := _PLAIN.fullmatch(text):
         return Amount(Decimal(plain[2].replace(",", "")))
-    if not (found := _match(text)):
+    if not (found := _match(text, typed)):
         return None
-    parts = (_MILLIONS if found["scale"] == "M" else _UNITS).fullmatch(found["figures"])
-    assert parts is not None
-    whole, fraction = _SPACE_AFTER_MARK.sub("", parts[1]), parts[2] or ""
-    if not _GROUPED.fullmatch(whole):
+    figures, scale = found["figures"], found["scale"]
+    is_rounded = scale or found["blinds"]
+    if typed:
+        parts = _WITH_POINT.fullmatch(figures) or _WITH_COMMA.fullmatch(figures)
+    else:
+        parts = (scale == "M" and _IN_MILLIONS.fullmatch(figures)) or _ON_SCREEN.fullmatch(figures)
+    if not parts or (typed and is_rounded):
         return None
-    step = Decimal(_SCALES[found["scale"]]).scaleb(-len(fraction))
-    value = int(_NO_DIGIT.sub("", whole) + fraction) * step
-    if found["scale"] or found["blinds"]:
+    step = Decimal(_SCALES[scale]).scaleb(-len(parts[2] or ""))
+    value = int(_NO_DIGIT.sub("", figures)) * step
+    if is_rounded:
         return Amount(value.normalize(), step.normalize(), bool(found["blinds"]))
     return Amount(value)
 
 
 def currency_sign(text: str) -> str | None:
-    """The sign beside an amount: empty if it has none, and None if the text is no amount."""
+    """The sign beside an amount on a screen: empty if it has none, None if it is no amount."""
     if plain := _PLAIN.fullmatch(text):
         return plain[1]
-    found = _match(text)
+    found = _match(text, typed=False)
     return (found["before"] or found["after"] or "") if found else None
 
 
-def _match(text: str) -> re.Match[str] | None:
+def _match(text: str, typed: bool) -> re.Match[str] | None:
     text = " ".join(text.replace("’", "'").split())
     found = _WRITTEN.fullmatch(text) if len(text) <= _LONGEST else None
-    return None if not found or (found["before"] and found["after"]) else found
+    if typed or not found:
+        return found
+    before, after = found["before"] or "", found["after"] or ""
+    return found if not (before and after) and _KNOWN_SIGN.fullmatch(before + after) else None

@@ -39,11 +39,18 @@ def oddities(name: str) -> int:
     return len(_ODD_I_OR_L.findall(name))
 
 
+def folded(name: str) -> str:
+    """Without case and accents. The store keeps this to search by, so it must never change."""
+    if name.isascii():
+        return name.lower()
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return unicodedata.normalize("NFC", bare)
+
+
 def skeleton(name: str) -> str:
     """Equal for spellings that differ only in look-alikes, accents, case and spaces."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    plain = "".join(c for c in letters if not (unicodedata.combining(c) or c.isspace()))
-    plain = plain.translate(_STROKES)
+    plain = "".join(folded(name).split()).translate(_STROKES)
     for pair, letter in _PAIRS.items():
         plain = plain.replace(pair, letter)
     return plain

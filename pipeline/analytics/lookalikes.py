@@ -1,12 +1,11 @@
 """Names that a reader of pixels could take for one another."""
 
-import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-_TWINS = str.maketrans("I1|!0ÐĐ_", "llllODD ")
-_PAIRS = (("rn", "m"), ("vv", "w"), ("VV", "W"))
+from glyphs.values.lookalikes import CUT_SHORT, skeleton
+
 _SHORTEST_STUB = 4
 
 
@@ -18,7 +17,7 @@ def lookalikes(read: Iterable[str], known: Iterable[str]) -> Iterator[tuple[str,
     shapes = sorted(by_shape)
     for name in read:
         matches = [_shape(name)]
-        if name.endswith("…") and len(stub := _shape(name[:-1])) >= _SHORTEST_STUB:
+        if name.endswith(CUT_SHORT) and len(stub := _shape(name[:-1])) >= _SHORTEST_STUB:
             matches = shapes[bisect_left(shapes, stub) : bisect_left(shapes, stub + "\U0010ffff")]
         yield from (
             (name, other) for shape in matches for other in by_shape[shape] if other != name
@@ -26,8 +25,4 @@ def lookalikes(read: Iterable[str], known: Iterable[str]) -> Iterator[tuple[str,
 
 
 def _shape(name: str) -> str:
-    letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    shape = "".join(letters).translate(_TWINS)
-    for pair, letter in _PAIRS:
-        shape = shape.replace(pair, letter)
-    return shape.replace(" ", "").casefold().replace("i", "l")
+    return skeleton(name.replace("_", " "))  # an underscore is easily missed

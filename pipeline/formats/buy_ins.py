@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from glyphs.values.currencies import CURRENCIES
 from pipeline.formats.values import UnreadableError, read_amount
-from pipeline.poker.money import CURRENCIES
 from pipeline.poker.records import PLAY_MONEY, UNKNOWN
 
 FREEROLL = "Freeroll"

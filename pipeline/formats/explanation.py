@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from glyphs.values.field import parse_field
 from pipeline.corrections.evidence import Kept, pictures
 from pipeline.formats.text import printable
 from pipeline.formats.transcript import transcript
@@ -65,11 +66,11 @@ def _readings(evidence: Evidence, hand: Hand) -> Iterator[str]:
 
 def _changes(old: Screen, new: Screen) -> str:
     by_seat: dict[int, list[str]] = {}
-    for field, value in new.items():
-        if value != old.get(field, ""):
-            seat, _, name = field.rpartition(".")
+    for key, value in new.items():
+        if value != old.get(key, ""):
+            field = parse_field(key)
             text = "?" if value is None else printable(value) or "-"
-            by_seat.setdefault(int(seat or 0), []).append(f"{name} {text}".replace(" ", _GLUE))
+            by_seat.setdefault(field.seat, []).append(f"{field.part} {text}".replace(" ", _GLUE))
     return "; ".join(
         f"seat{_GLUE}{seat}:{_GLUE}" * bool(seat) + ", ".join(parts)
         for seat, parts in sorted(by_seat.items())

@@ -1,11 +1,10 @@
-"""Hands in any of the formats that Railbird writes."""
+"""The names of the formats that Railbird writes."""
 
-from datetime import tzinfo
 from enum import StrEnum
 
-from pipeline.poker.records import Hand, Status, to_json
+from pipeline.formats.registry import write
 
-_MOST_POKERSTARS_BOARDS = 3
+__all__ = ["Format", "write"]
 
 
 class Format(StrEnum):
@@ -14,30 +13,3 @@ class Format(StrEnum):
     PHH = "phh"
     OHH = "ohh"
     TRANSCRIPT = "transcript"
-
-
-def can_write(hand: Hand, form: Format) -> bool:
-    """Other programs' formats have no way to say that a hand is in doubt."""
-    if form is Format.POKERSTARS and len(hand.other_boards) >= _MOST_POKERSTARS_BOARDS:
-        return False
-    return hand.status is Status.VERIFIED or form in (Format.JSONL, Format.TRANSCRIPT)
-
-
-def write(hand: Hand, form: Format, number: int, zone: tzinfo | None = None) -> str:
-    """The `number`th hand of a file, with what separates it from the next."""
-    from pipeline.formats.ohh import write as ohh
-    from pipeline.formats.phh import write as phh
-    from pipeline.formats.pokerstars import write as pokerstars
-    from pipeline.formats.transcript import transcript
-
-    match form:
-        case Format.JSONL:
-            return to_json(hand).decode() + "\n"
-        case Format.POKERSTARS:
-            return pokerstars.write_hand(hand)
-        case Format.PHH:
-            return phh.write_hand(hand, number)
-        case Format.OHH:
-            return ohh.write_hand(hand)
-        case Format.TRANSCRIPT:
-            return transcript(hand, zone) + "\n"

@@ -1,9 +1,8 @@
-"""Railbird's own records, read back. A file's word that a hand is verified is not taken."""
+"""Railbird's own records. A file's word that a hand is verified is not taken."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from decimal import Decimal
 
 import msgspec
@@ -14,6 +13,8 @@ from pipeline.formats.values import (
     OtherGameError,
     UnreadableError,
     exact,
+    exact_if_given,
+    in_utc,
     read_cards,
     read_name,
     read_seat,
@@ -26,6 +27,8 @@ from pipeline.poker.problems import Problem
 from pipeline.poker.records import KINDS, SCHEMA, Hand, Status, to_json
 from pipeline.poker.variants import VARIANTS, GameName
 from pipeline.poker.verify import audit
+
+SIGN = re.compile(r'\A(?=.*"hand_id")(?=.*"schema"\s*:)', re.S)
 
 # A record begins a line, or in an array with its first key, whether or not the keys were sorted.
 _START = re.compile(r'^\{|\{\s*"(?:kind"\s*:\s*"hand"|schema"|actions")', re.MULTILINE)
@@ -42,7 +45,11 @@ def starts(text: str) -> Iterator[int]:
     return (match.start() for match in _START.finditer(text))
 
 
-def read_hand(text: str) -> Hand:
+def write_hand(hand: Hand, *_: object) -> str:
+    return to_json(hand).decode() + "\n"
+
+
+def read_hand(text: str, _zone: str) -> Hand:
     text = text[: text.rfind("}") + 1] or text
     try:
         header = msgspec.json.decode(text, type=_RecordHeader)
@@ -65,7 +72,7 @@ def read_hand(text: str) -> Hand:
     proved = audit(parsed)
     hand = replace(
         proved,
-        ended=_in_utc(claimed.ended),
+        ended=in_utc(claimed.ended),
         recording=claimed.recording,
         tags=tuple(dict.fromkeys(map(read_name, claimed.tags))),
         repairs=_without_nuls(claimed.repairs),
@@ -94,19 +101,19 @@ def parsed_hand_of(hand: Hand) -> ParsedHand:
         site=read_name(hand.site),
         table=read_name(hand.table),
         hand_id=hand.hand_id and read_name(hand.hand_id),
-        time=_in_utc(hand.time),
+        time=in_utc(hand.time),
         currency=read_name(hand.currency),
         game=hand.game,
         limit=hand.limit,
-        cap=_known(hand.cap),
+        cap=exact_if_given(hand.cap),
         tournament=read_tournament(hand.tournament),
         max_seats=hand.max_seats and read_seat(hand.max_seats),
         hero=hand.hero,
         button=hand.button and read_seat(hand.button),
-        small_blind=_known(hand.small_blind),
-        big_blind=_known(hand.big_blind),
+        small_blind=exact_if_given(hand.small_blind),
+        big_blind=exact_if_given(hand.big_blind),
         names={seat.seat: read_name(seat.name or "") or None for seat in hand.seats},
-        stacks={read_seat(seat.seat): _known(seat.stack) for seat in hand.seats},
+        stacks={read_seat(seat.seat): exact_if_given(seat.stack) for seat in hand.seats},
         mucked=set(hand.mucked),
         posts=[(a.seat, a.kind, exact(a.chips)) for a in hand.actions if a.kind in POSTS],
         steps=[
@@ -117,7 +124,7 @@ def parsed_hand_of(hand: Hand) -> ParsedHand:
         boards=[read_cards(" ".join(board)) for board in (hand.board, *hand.other_boards)],
         collected=dict(collected),
         returned={share.seat: exact(share.amount) for share in hand.returned},
-        rake=_known(hand.rake),
+        rake=exact_if_given(hand.rake),
         cash_outs={c.seat: (exact(c.amount), exact(c.fee)) for c in hand.cash_outs},
     )
     parsed.state_pots([[(s.seat, exact(s.amount)) for s in pot.winners] for pot in hand.pots])
@@ -134,20 +141,9 @@ def _without_nuls(texts: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(text.replace("\0", "") for text in texts)
 
 
-def _known(value: Decimal | None) -> int | None:
-    return None if value is None else exact(value)
-
-
 def _signed(value: Decimal) -> int:
     return exact(value.copy_abs()) * (-1 if value.is_signed() else 1)
 
 
 def _plausible(seconds: float | None) -> float | None:
     return seconds if seconds is not None and 0 <= seconds < _LONGEST_WAIT else None
-
-
-def _in_utc(time: datetime | None) -> datetime | None:
-    try:
-        return time and (time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC))
-    except OverflowError:
-        raise UnreadableError(f"{time} is out of range") from None

@@ -1,16 +1,14 @@
 """Cuts a history's bytes, as they arrive, into hands. Memory does not grow with the file."""
 
+import io
+import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import IO, NamedTuple
 
-from pipeline.formats import jsonl
-from pipeline.formats.decoding import decoder_for
-from pipeline.formats.export import Format
-from pipeline.formats.ohh import read as ohh
-from pipeline.formats.phh import read as phh
-from pipeline.formats.pokerstars import heading
-from pipeline.formats.pokerstars import read as pokerstars
+from glyphs.encoding import OR_CP1252, decode, decoder_for
+from pipeline.formats.pokerstars.times import GGPOKER_FILE, zone_from_name
+from pipeline.formats.registry import IMPORTS, recognise
 from pipeline.formats.values import UnreadableError
 from pipeline.poker.records import Hand
 from pipeline.poker.verify import Audited, audit_fully
@@ -26,81 +24,76 @@ _SUMMARY = re.compile(r"^[^\w\n]*PokerStars Tournament #\d", re.MULTILINE)
 _TRANSLATED = re.compile(r"\A\W*.{0,20}PokerStars.{0,30}\d{6}.*\d ?\D? ?/ ?\D?\d")
 
 
+class NoHistoryError(UnreadableError):
+    """A file is in none of the formats."""
+
+
 class HandText(NamedTuple):
     """The text of one hand."""
 
     file: str
     line: int
-    format: Format
+    format: str
     text: str
     zone: str = ""
     """For a time that names none."""
 
 
-class _Syntax(NamedTuple):
-    starts: Callable[[str], Iterable[int]]
-    read: Callable[[HandText], Audited]
-    sign: re.Pattern[str]
-    """Found in a hand of this format, but not in a file's preamble or in another format."""
-    ending: str = ""
-    """What a file that is still being written ends in only if its last hand may be whole."""
-
-
-_SYNTAX = {
-    Format.JSONL: _Syntax(
-        jsonl.starts,
-        lambda passage: Audited(jsonl.read_hand(passage.text)),
-        re.compile(r'\A(?=.*"hand_id")(?=.*"schema"\s*:)', re.S),
-    ),
-    Format.OHH: _Syntax(
-        ohh.starts,
-        lambda passage: audit_fully(ohh.read_hand(passage.text)),
-        re.compile(r'"ohh"\s*:\s*\{\s*"'),
-    ),
-    Format.PHH: _Syntax(
-        phh.starts,
-        lambda passage: audit_fully(phh.read_hand(passage.text, passage.zone)),
-        re.compile(r"""^[ \t]*variant[ \t]*=[ \t]*['"]""", re.MULTILINE),
-        "\n\n",
-    ),
-    Format.POKERSTARS: _Syntax(
-        heading.starts,
-        lambda passage: audit_fully(pokerstars.read_hand(passage.text, passage.zone)),
-        re.compile(r"^[ \t]*(?:Table (?:ID )?'|\*\*\* HOLE CARDS)", re.MULTILINE),
-        "\n",
-    ),
-}
-
-
-def read_passage(passage: HandText) -> Audited:
+def read_hand(text: HandText) -> Audited:
     """Raises UnreadableError or OtherGameError."""
-    if len(passage.text) > LONGEST_HAND:
+    if len(text.text) > LONGEST_HAND:
         raise UnreadableError(f"the hand is longer than {LONGEST_HAND:,} characters")
-    return _SYNTAX[passage.format].read(passage)
+    found = IMPORTS[text.format].read(text.text, text.zone)
+    return Audited(found) if isinstance(found, Hand) else audit_fully(found)
+
+
+read_passage = read_hand
+
+
+def hand_texts(name: str, file: IO[bytes]) -> Iterator[HandText]:
+    """Raises UnreadableError if the file, or the rest of it, is not worth reading."""
+    head = file.read(BLOCK)
+    for texts in HistoryReader(name, head, zone_of(name, file, head)).read(file, head):
+        yield from texts
 
 
 def read_hands(data: bytes) -> Iterator[Hand]:
-    """Of a whole history, up to the first passage that is no hand."""
-    reader = HistoryReader("", data[:BLOCK])
-    for start in range(0, len(data), BLOCK):
-        yield from (
-            read_passage(passage).hand for passage in reader.feed(data[start : start + BLOCK])
-        )
-    yield from (read_passage(passage).hand for passage in reader.finish())
+    """Of a whole history, up to the first text that is no hand."""
+    return (read_hand(text).hand for text in hand_texts("", io.BytesIO(data)))
+
+
+def zone_of(name: str, file: IO[bytes], head: bytes) -> str:
+    """The time zone that a file's name gives away, if any. `head` is what has been read of it."""
+    if not (GGPOKER_FILE.search(name) and file.seekable()):
+        return ""
+    # The earliest hand is at one end. Four bytes are a whole character of any encoding.
+    file.seek(max(len(head), (file.seek(0, os.SEEK_END) - BLOCK) // 4 * 4))
+    ends = decode(head + file.read(BLOCK), OR_CP1252)
+    file.seek(len(head))
+    return zone_from_name(name, ends)
 
 
 class HistoryReader:
-    def __init__(self, file: str, head: bytes, zone: str = "") -> None:
-        """`head` is the file's first block, which must be fed too."""
-        self.format = _recognise(decoder_for(head).decode(head))
-        self._file = file
-        self._zone = zone
-        self._decoder = decoder_for(head)
+    def __init__(self, name: str, head: bytes, zone: str = "") -> None:
+        """`head` is the file's first block, which must be fed too. Raises NoHistoryError."""
+        text = decode(head, OR_CP1252)
+        if (form := recognise(text)) is None:
+            raise NoHistoryError(_why_no_history(text) if head else "empty")
+        self._name, self._format, self._zone = name, form, zone
+        self._syntax = IMPORTS[form]
+        self._decoder = decoder_for(head, OR_CP1252)
         self._text = ""
         self._line = 1
         self._at_a_start = False
         self._dropped = 0
-        """Characters of an overlong passage, which has been given already."""
+        """Characters of an overlong hand, which has been given already."""
+
+    def read(self, file: IO[bytes], block: bytes) -> Iterator[Iterator[HandText]]:
+        """The hands of this block, and then those of each that is left in the file."""
+        while block:
+            yield self.feed(block)
+            block = file.read(BLOCK)
+        yield self.finish()
 
     def feed(self, data: bytes) -> Iterator[HandText]:
         """The hands that are known to be whole, because the next has begun.
@@ -115,17 +108,14 @@ class HistoryReader:
 
     def peek(self) -> HandText | None:
         """The last hand, if it could be whole."""
-        assert self.format is not None
-        if self._at_a_start and self._text.rstrip(" ").endswith(_SYNTAX[self.format].ending):
-            return self._passage(self._text)
+        if self._at_a_start and self._text.rstrip(" ").endswith(self._syntax.ending):
+            return self._hand_text(self._text)
         return None
 
     def _split(self, more: str) -> Iterator[HandText]:
-        if self.format is None:
-            raise UnreadableError("this is no hand history")
         # Files that were joined end to end leave their byte-order marks inside.
         text, taken = (self._text + more).replace("\n\ufeff", "\n"), 0
-        for start in _SYNTAX[self.format].starts(text):
+        for start in self._syntax.starts(text):
             if start > taken:
                 yield from self._take(text[taken:start])
             taken, self._at_a_start, self._dropped = start, True, 0
@@ -138,33 +128,17 @@ class HistoryReader:
         self._text = text[taken:]
 
     def _take(self, text: str) -> Iterator[HandText]:
-        assert self.format is not None
-        if not self._dropped and (self._at_a_start or _SYNTAX[self.format].sign.search(text)):
-            yield self._passage(text)
+        if not self._dropped and (self._at_a_start or self._syntax.sign.search(text)):
+            yield self._hand_text(text)
         self._line += text.count("\n")
 
-    def _passage(self, text: str) -> HandText:
-        assert self.format is not None
-        return HandText(self._file, self._line, self.format, text.rstrip() + "\n", self._zone)
+    def _hand_text(self, text: str) -> HandText:
+        return HandText(self._name, self._line, self._format, text.rstrip() + "\n", self._zone)
 
 
-def why_no_history(head: bytes) -> str:
-    """Of a file whose first block has no format."""
-    text = decoder_for(head).decode(head)
+def _why_no_history(text: str) -> str:
     if _SUMMARY.search(text):
         return "a tournament's summary, which holds no hands"
     if _TRANSLATED.match(text):
         return "not in English: set PokerStars to save its hand histories in English"
-    return "not a hand history" if head else "empty"
-
-
-def _recognise(head: str) -> Format | None:
-    if head.lstrip()[:1] in ("{", "["):
-        for form in (Format.OHH, Format.JSONL):
-            if _SYNTAX[form].sign.search(head):
-                return form
-    if any(True for _ in heading.starts(head + "\n")):
-        return Format.POKERSTARS
-    return next(
-        (f for f in _SYNTAX if f is not Format.POKERSTARS and _SYNTAX[f].sign.search(head)), None
-    )
+    return "not a hand history"

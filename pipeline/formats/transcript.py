@@ -17,6 +17,10 @@ def transcript(hand: Hand, zone: tzinfo | None = None) -> str:
     return f"{'BEGIN HAND':-^40}\n{body}\n{_RULE}\n"
 
 
+def write_hand(hand: Hand, _number: int, zone: tzinfo | None) -> str:
+    return transcript(hand, zone) + "\n"
+
+
 def _heading(hand: Hand, zone: tzinfo | None) -> Iterator[str]:
     yield f"Hosting Application: {printable(hand.site)}"
     yield f"Table: {printable(hand.table)}"

@@ -1,4 +1,4 @@
-"""Amounts, cards and names as histories write them."""
+"""Amounts, times, cards and names as histories write them."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from msgspec.structs import astuple
 
+from glyphs.values.amounts import parse_amount
 from pipeline.poker.cards import DECK
 from pipeline.poker.money import MOST, UNITS
 from pipeline.poker.records import Tournament
@@ -17,12 +18,6 @@ HIGHEST_SEAT = 99
 NO_TIME = datetime(1970, 1, 1, tzinfo=UTC)
 """Written for an unknown time, in a format that must have one."""
 
-_AMOUNT = re.compile(
-    r"(?:[^\d\s.,+-]{1,4}\.?\s?)?"
-    r"(?:(?P<point>\d+(?:\.\d+)?|\d{1,3}(?:[,\s]\d\d\d?)*[,\s]\d{3}(?:\.\d+)?)"
-    r"|(?P<comma>\d+,\d\d?|\d{1,3}(?:[.\s]\d{3})+,\d\d?))"
-    r"(?:\s?[^\w\s.,])?"
-)
 _CARD = re.compile(r"(10|[2-9TJQKA])([CDHS])", re.IGNORECASE)
 _HIDDEN = re.compile(r"[\s,?xX]*|\?[cdhs]|[2-9TJQKA]\?")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -40,11 +35,9 @@ class OtherGameError(Exception):
 @lru_cache(maxsize=2**13)
 def read_amount(text: str) -> int:
     """In units, from `$1,646.95`, `1.646,95 €` or `600`."""
-    if len(text) > LONGEST_NAME or not (match := _AMOUNT.fullmatch(text)):
+    if (amount := parse_amount(text, typed=True)) is None:
         raise UnreadableError(f"{excerpt(text)} is not an amount")
-    if match["point"]:
-        return exact(re.sub(r"[,\s]", "", match["point"]))
-    return exact(re.sub(r"[.\s]", "", match["comma"]).replace(",", "."))
+    return exact(amount.value)
 
 
 def exact(number: object) -> int:
@@ -61,6 +54,18 @@ def exact(number: object) -> int:
     if abs(value * UNITS - nearest) > _FLOAT_DUST:
         raise UnreadableError(f"the amount {excerpt(number)} has more than four decimal places")
     return nearest
+
+
+def exact_if_given(number: object) -> int | None:
+    return None if number is None else exact(number)
+
+
+def in_utc(time: datetime | None) -> datetime | None:
+    """A time that names no zone is in UTC already."""
+    try:
+        return time and (time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC))
+    except OverflowError:
+        raise UnreadableError(f"{time} is out of range") from None
 
 
 @lru_cache(maxsize=2**12)

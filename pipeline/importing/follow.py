@@ -6,25 +6,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from pipeline.formats.reader import BLOCK, HandText, HistoryReader, why_no_history
+from pipeline.formats.reader import BLOCK, HandText, HistoryReader, NoHistoryError
 from pipeline.formats.values import UnreadableError
 from pipeline.importing.importer import Importer
-from pipeline.importing.parser_pool import read_all
+from pipeline.importing.parser_pool import parse_all
 from pipeline.importing.sources import cause_of, files_under, is_archive
 from pipeline.importing.summary import Verdict
 from pipeline.store.rows import Derived
 
 _FINISHED_AFTER_SECONDS = 300
 """A file that has not changed for this long is taken to be complete."""
-_SEAM = 256  # bytes
+_LAST_BYTES = 256
 
 
 @dataclass
 class _Tail:
     reader: HistoryReader
     offset: int = 0
-    seam: bytes = b""
-    """The last bytes read. If they have changed, the file was rewritten."""
+    last_bytes: bytes = b""
+    """If these have changed, the file was rewritten."""
     early: HandText | None = None
     """The last hand, if it was stored before the next one began."""
 
@@ -69,24 +69,24 @@ class Follower:
                 if is_finished or is_archive(block):
                     yield from (None for _ in self._importer.read_file(path))
                     return
-                if (reader := self._importer.reader_for(str(path), file, block)).format is None:
+                try:
+                    self._tails[path] = _Tail(self._importer.reader_for(str(path), file, block))
+                except NoHistoryError as error:
                     if len(block) == BLOCK:  # a shorter one may yet become a history
-                        self._importer.remark(
-                            Verdict.IGNORED, str(path), None, why_no_history(block)
-                        )
+                        self._importer.remark(Verdict.IGNORED, str(path), None, str(error))
                     return
-                self._tails[path] = _Tail(reader)
                 self._importer.summary.files += 1
             tail = self._tails[path]
             while block:
-                tail.offset, tail.seam = tail.offset + len(block), (tail.seam + block)[-_SEAM:]
+                tail.offset += len(block)
+                tail.last_bytes = (tail.last_bytes + block)[-_LAST_BYTES:]
                 self._take(path, tail.reader.feed(block))
                 yield
                 block = file.read(BLOCK)
         # The last hand need not wait for the next, once it is proved and so must be whole.
         if last := tail.reader.peek():
-            (reading,) = read_all([last])
-            if isinstance(reading, Derived) and reading.verified:
+            (result,) = parse_all([last])
+            if isinstance(result, Derived) and result.verified:
                 self._take(path, [last])
                 tail.early = last
 
@@ -94,10 +94,10 @@ class Follower:
         self._take(path, self._tails[path].reader.finish())
         del self._tails[path]
 
-    def _take(self, path: Path, passages: Iterable[HandText]) -> None:
-        self._importer.take(passage for passage in passages if passage != self._tails[path].early)
+    def _take(self, path: Path, texts: Iterable[HandText]) -> None:
+        self._importer.take(text for text in texts if text != self._tails[path].early)
 
 
 def _continues(file: IO[bytes], tail: _Tail) -> bool:
-    file.seek(tail.offset - len(tail.seam))
-    return file.read(len(tail.seam)) == tail.seam
+    file.seek(tail.offset - len(tail.last_bytes))
+    return file.read(len(tail.last_bytes)) == tail.last_bytes

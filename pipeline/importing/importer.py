@@ -1,24 +1,21 @@
 """Stores the hands of histories in batches, each batch whole or not at all."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import IO, Self
 
-from pipeline.formats.decoding import decoder_for
-from pipeline.formats.pokerstars.times import GGPOKER_FILE, zone_from_name
-from pipeline.formats.reader import BLOCK, HandText, HistoryReader, why_no_history
+from pipeline.formats.reader import BLOCK, HandText, HistoryReader, NoHistoryError, zone_of
 from pipeline.formats.values import UnreadableError
 from pipeline.formats.zones import UNDATED
-from pipeline.importing.parser_pool import ParserPool, Reading, encodable
+from pipeline.importing.parser_pool import ParsedBatch, ParserPool, Rejection, encodable
 from pipeline.importing.sources import READ_ERRORS, Source, cause_of, files_under, sources
 from pipeline.importing.summary import KEPT_REMARKS, ImportSummary, Remark, Verdict
 from pipeline.store.hands import HandStore
 from pipeline.store.rows import Derived
 
 _FIRST_BATCH, _FULL_BATCH = 250, 1500
-"""Hands. Small batches get the helpers going; large ones cost the store less."""
+"""Hands. Small batches get the other processes going; large ones cost the store less."""
 _BATCH_CHARACTERS = 2_500_000
 _MOST_REFUSED_IN_A_ROW = 10_000
 
@@ -28,14 +25,14 @@ class Importer:
         self,
         store: HandStore,
         on_remark: Callable[[Remark], None] | None = None,
-        helpers: int | None = None,
+        processes: int | None = None,
         zone: str = "",
     ) -> None:
         self.summary = ImportSummary()
         self._store = store
         self._zone = zone
         self._on_remark = on_remark
-        self._crew = ParserPool(helpers)
+        self._pool = ParserPool(processes)
         self._batch: list[HandText] = []
         self._heroes: Counter[str] = Counter()
         self._refused_in_a_row: Counter[str] = Counter()
@@ -47,7 +44,7 @@ class Importer:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._crew.dismiss()
+        self._pool.close()
 
     def read_paths(self, paths: Iterable[Path]) -> Iterator[float]:
         """Yields the share that is done. Call `flush` afterwards, or to stop early."""
@@ -68,25 +65,19 @@ class Importer:
 
     def reader_for(self, name: str, file: IO[bytes], head: bytes) -> HistoryReader:
         """`head` is what has been read of the file."""
-        zone = self._zone
-        if not zone and GGPOKER_FILE.search(name) and file.seekable():
-            # The earliest hand is at one end. Four bytes are a whole character of any encoding.
-            file.seek(max(len(head), (file.seek(0, os.SEEK_END) - BLOCK) // 4 * 4))
-            zone = zone_from_name(name, decoder_for(head).decode(head + file.read(BLOCK)))
-            file.seek(len(head))
-        return HistoryReader(encodable(name), head, zone)
+        return HistoryReader(encodable(name), head, self._zone or zone_of(name, file, head))
 
-    def take(self, passages: Iterable[HandText]) -> None:
-        for passage in passages:
-            self._batch.append(passage)
-            self._characters += len(passage.text)
+    def take(self, texts: Iterable[HandText]) -> None:
+        for text in texts:
+            self._batch.append(text)
+            self._characters += len(text.text)
             if len(self._batch) >= self._batch_size or self._characters >= _BATCH_CHARACTERS:
                 self._batch_size = min(_FULL_BATCH, self._batch_size * 5 // 4)
-                self._keep(self._crew.hand_over(self._next_batch()))
+                self._store_batches(self._pool.submit(self._next_batch()))
 
     def flush(self) -> None:
-        self._keep(self._crew.finish(self._next_batch()))
-        self._crew.dismiss()
+        self._store_batches(self._pool.finish(self._next_batch()))
+        self._pool.close()
         self._store.catch_up()
 
     def remark(self, verdict: Verdict, file: str, line: int | None, cause: str) -> None:
@@ -101,49 +92,43 @@ class Importer:
         batch, self._batch, self._characters = self._batch, [], 0
         return batch
 
-    def _keep(self, batches: Iterable[tuple[list[HandText], list[Reading]]]) -> None:
-        for passages, readings in batches:
-            hands = [reading for reading in readings if isinstance(reading, Derived)]
+    def _store_batches(self, batches: Iterable[ParsedBatch]) -> None:
+        for texts, results in batches:
+            hands = [result for result in results if isinstance(result, Derived)]
             self._heroes.update(hand.hero for hand in hands if hand.hero)
             self.summary.hero = max(self._heroes, key=self._heroes.__getitem__, default=None)
             are_new = iter(self._store.add_derived(hands, more_to_come=True) if hands else ())
-            for (file, line, _, _, _), reading in zip(passages, readings, strict=True):
-                if isinstance(reading, dict) and Verdict.REFUSED in reading:
+            for (file, line, *_), result in zip(texts, results, strict=True):
+                if isinstance(result, Rejection) and result.verdict is Verdict.REFUSED:
                     self._refused_in_a_row[file] += 1
                 elif self._refused_in_a_row:
                     self._refused_in_a_row.pop(file, None)
-                if isinstance(reading, dict):
-                    verdict, cause = reading.popitem()
-                    self.remark(verdict, file, line, cause)
+                if isinstance(result, Rejection):
+                    self.remark(result.verdict, file, line, result.cause)
                 elif isinstance(is_new := next(are_new), str):
                     self.remark(Verdict.REFUSED, file, line, f"the hand was set aside: {is_new}")
                 elif not is_new:
                     self.summary.duplicate += 1
-                elif reading.verified:
+                elif result.verified:
                     self.summary.stored += 1
-                    for note in () if reading.hand.time else reading.hand.repairs:
+                    for note in () if result.hand.time else result.hand.repairs:
                         if note.startswith(UNDATED):
                             self.remark(Verdict.UNDATED, file, line, note)
                 else:
-                    self.remark(Verdict.PARTIAL, file, line, " ".join(reading.hand.problems))
+                    self.remark(Verdict.PARTIAL, file, line, " ".join(result.hand.problems))
 
     def _read(self, source: Source) -> Iterator[int]:
         assert source.file is not None
         try:
-            block = source.file.read(BLOCK)
-            reader = self.reader_for(source.name, source.file, block)
-            if reader.format is None:
-                self.remark(Verdict.IGNORED, source.name, None, why_no_history(block))
-                return
+            reader = self.reader_for(source.name, source.file, head := source.file.read(BLOCK))
             self.summary.files += 1
-            while block:
-                self.take(reader.feed(block))
+            for texts in reader.read(source.file, head):
+                self.take(texts)
                 if self._refused_in_a_row[encodable(source.name)] > _MOST_REFUSED_IN_A_ROW:
                     raise UnreadableError(f"over {_MOST_REFUSED_IN_A_ROW:,} hands in a row are bad")
                 yield source.progress()
-                block = source.file.read(BLOCK)
-            self.take(reader.finish())
-            yield source.progress()
+        except NoHistoryError as error:
+            self.remark(Verdict.IGNORED, source.name, None, str(error))
         except (*READ_ERRORS, UnreadableError) as error:
             self.remark(Verdict.FAILED, source.name, None, cause_of(error))
 

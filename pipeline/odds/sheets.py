@@ -1,11 +1,11 @@
 """One hand from a CSV file: a row for each card, with its suit and its rank."""
 
-import codecs
 import csv
 import io
 import re
 from pathlib import Path
 
+from glyphs.encoding import decode
 from glyphs.errors import RailbirdError
 from pipeline.odds.cards import INDEX, card_of, plain, quoted, require_different
 from pipeline.poker.cards import RANKS, SUITS
@@ -38,34 +38,26 @@ def read_cards(path: Path) -> tuple[int, ...]:
             data = file.read(_LARGEST_FILE + 1)
         if len(data) > _LARGEST_FILE:
             raise RailbirdError("over 1 MB, which is too large for one hand")
-        return _cards(_rows(_decode(data)))
+        return _cards(_rows(_text(data)))
     except OSError as error:
         raise RailbirdError(f"cannot read {path}: {error.strerror}") from error
     except (RailbirdError, csv.Error) as error:
         raise RailbirdError(f"{path}: {error}") from error
 
 
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8"
+def _text(data: bytes) -> str:
     # Cards are ASCII in every older encoding, so only titles and notes can be spoiled.
-    text = data.decode(encoding, "replace").replace("\ufeff", "").rstrip("\x1a")
+    text = decode(data, "replace").replace("\ufeff", "").rstrip("\x1a")
     if "\0" in text:
         raise RailbirdError("not a text file; save the sheet as CSV")
     return text
 
 
 def _rows(text: str) -> _Rows:
-    """The rows by line number, split at whichever delimiter lays most cards bare."""
+    """The rows by line number, split at whichever delimiter gives most cards."""
 
     def split(delimiter: str) -> _Rows:
-        file = io.StringIO(text, newline=None)
+        file = io.StringIO(text)
         reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
         return [(reader.line_num, row) for row in reader if "".join(row).strip()]
 

@@ -3,21 +3,15 @@
 from decimal import Decimal
 from functools import lru_cache
 
+from glyphs.values.currencies import CURRENCIES as CURRENCIES
+from glyphs.values.currencies import SYMBOLS as SYMBOLS
+
 DECIMALS = 4
 UNITS = 10_000
 """In a dollar, a euro or a chip. Histories and the store count in these."""
 CENT = UNITS // 100
 MOST = 10**12 * UNITS
 """Above any real stack, and low enough to be summed in 64 bits."""
-
-SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "CNY": "¥", "INR": "₹", "RUB": "₽", "KRW": "₩"}
-CURRENCIES = {symbol: code for code, symbol in SYMBOLS.items()} | {
-    "Rs.": "INR",
-    "R$": "BRL",
-    "C$": "CAD",
-    "A$": "AUD",
-    "￥": "CNY",
-}
 
 
 def to_units(value: Decimal | str, decimals: int) -> int | None:

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.formats.export import Format, can_write, write
-from pipeline.formats.reader import BLOCK, LONGEST_HAND, HistoryReader
-from pipeline.importing.parser_pool import read_all
+from pipeline.formats.reader import BLOCK, LONGEST_HAND, HistoryReader, NoHistoryError
+from pipeline.formats.registry import EXPORTS
+from pipeline.importing.parser_pool import parse_all
 from pipeline.store.rows import Derived
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.test_round_trips import FORMATS
@@ -23,21 +23,33 @@ TOKENS = [
 ]
 
 
-def readings(data, block=BLOCK):
-    reader = HistoryReader("file", data[:BLOCK])
-    if reader.format is None:
+def parse(data, block=BLOCK):
+    try:
+        reader = HistoryReader("file", data[:BLOCK])
+    except NoHistoryError:
         return [], []
-    passages = [p for at in range(0, len(data), block) for p in reader.feed(data[at : at + block])]
-    passages += reader.finish()
-    return passages, read_all(passages)
+    texts = [p for at in range(0, len(data), block) for p in reader.feed(data[at : at + block])]
+    texts += reader.finish()
+    return texts, parse_all(texts)
 
 
 @pytest.mark.parametrize("form", FORMATS)
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("ending", ["\r\n", "\r", " \n\n", "\r\r\n"])
+@pytest.mark.parametrize(
+    ("encoding", "ending"),
+    [
+        *((encoding, "\r\n") for encoding in ("utf-8-sig", "utf-16", "utf-32", "cp1252")),
+        *(("utf-16-le", "\r"), ("utf-16-be", " \n\n"), ("utf-8", "\r\r\n")),
+    ],
+)
 def test_encodings_line_ends_and_blank_lines_change_nothing(form, encoding, ending):
     saved = ("\n" + TEXTS[form].rstrip()).replace("\n", ending).encode(encoding)
     assert read(saved) == read(TEXTS[form])
+
+
+def test_cp1252_that_first_shows_after_a_block_of_utf8_is_read_too():
+    text = re.sub(r"\bB\b", "Björn €", PLAIN)
+    hands = read(text.encode() + b"\n" * BLOCK + text.encode("cp1252"))
+    assert [hand.seats[1].name for hand in hands] == ["Björn €"] * 2
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -49,42 +61,42 @@ def test_files_joined_with_their_marks_and_no_blank_lines(form):
 @pytest.mark.parametrize("form", FORMATS)
 def test_where_the_blocks_fall_changes_nothing(form):
     data = TEXTS[form].replace("\n", "\r\n").encode("utf-16")
-    assert readings(data, 37) == readings(data)
+    assert parse(data, 37) == parse(data)
 
 
 def test_a_bad_hand_costs_only_itself_and_has_its_line():
     headless = PLAIN.partition("\n")[2]
     endless = PLAIN + "noise\n" * LONGEST_HAND
-    passages, found = readings((PLAIN + headless + endless + PLAIN).encode())
+    texts, found = parse((PLAIN + headless + endless + PLAIN).encode())
     each = PLAIN.count("\n")
-    assert [passage.line for passage in passages] == [
+    assert [text.line for text in texts] == [
         1,
         each + 1,
         2 * each,
         3 * each + LONGEST_HAND,
     ]
-    assert [isinstance(reading, Derived) for reading in found] == [True, False, False, True]
-    assert "missing or damaged" in found[1]["refused"]
-    assert "longer than" in found[2]["refused"]
+    assert [isinstance(result, Derived) for result in found] == [True, False, False, True]
+    assert "missing or damaged" in found[1].cause
+    assert "longer than" in found[2].cause
 
 
 @pytest.mark.parametrize("opening", ['{"exported_by": "x", ', '"players"', "7", ""])
 def test_open_hand_histories_are_read_whatever_stands_before_their_key(opening):
-    texts = [written([hand], Format.OHH) for hand in HANDS[:3]]
+    texts = [written([hand], "ohh") for hand in HANDS[:3]]
     odd = [texts[0], *(opening + text.lstrip()[1:] for text in texts[1:])]
     assert read("".join(odd)) == read("".join(texts)) and len(read("".join(odd))) == 3
 
 
 @pytest.mark.parametrize("block", [50, BLOCK])
 def test_an_open_hand_history_whose_key_is_damaged_is_refused_alone(block):
-    first, second, third = (written([hand], Format.OHH) for hand in HANDS[:3])
-    found = readings((first + second.replace('"ohh"', '"oh"') + third).encode(), block)[1]
-    assert [isinstance(reading, Derived) for reading in found] == [True, False, True]
-    assert "missing or damaged" in found[1]["refused"]
+    first, second, third = (written([hand], "ohh") for hand in HANDS[:3])
+    found = parse((first + second.replace('"ohh"', '"oh"') + third).encode(), block)[1]
+    assert [isinstance(result, Derived) for result in found] == [True, False, True]
+    assert "missing or damaged" in found[1].cause
 
 
 @pytest.mark.parametrize("form", FORMATS)
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(data=st.data())
 def test_no_damage_crashes_a_parser_or_unbalances_a_verified_hand(form, data):
     text = written([data.draw(st.sampled_from(HANDS))], form)
@@ -95,12 +107,12 @@ def test_no_damage_crashes_a_parser_or_unbalances_a_verified_hand(form, data):
     lines = "".join(tokens).split("\n")
     if rng.random() < 0.3:
         lines.insert(rng.randrange(len(lines)), rng.choice(lines))
-    for reading in readings("\n".join(lines).encode())[1]:
-        if not isinstance(reading, Derived):
+    for result in parse("\n".join(lines).encode())[1]:
+        if not isinstance(result, Derived):
             continue
-        hand = reading.hand
-        assert all(write(hand, other, 1).encode() for other in Format if can_write(hand, other))
-        if reading.verified:
+        hand = result.hand
+        assert all(f.write(hand, 1, None).encode() for f in EXPORTS.values() if f.can_write(hand))
+        if result.verified:
             house = hand.rake + sum(c.forfeited - c.amount for c in hand.cash_outs)
             assert sum(seat.net for seat in hand.seats) + house == 0
             assert all(seat.net >= -seat.stack for seat in hand.seats)

@@ -71,11 +71,11 @@ def test_a_huge_number_is_refused(form, number):
 def test_a_hand_without_end_is_not_read_to_the_end_of_its_file(form):
     head = written([one(PLAIN)], form).encode()[:-20]
     reader = HistoryReader("", head)
-    passages = list(reader.feed(head))
+    texts = list(reader.feed(head))
     with pytest.raises(UnreadableError, match="no hand begins"):
         for _ in range(LONGEST_GAP // BLOCK + 2):
-            passages += reader.feed(b"1," * (BLOCK // 2))
-    assert len(passages) == 1
+            texts += reader.feed(b"1," * (BLOCK // 2))
+    assert len(texts) == 1
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from pipeline.formats.reader import BLOCK, HistoryReader
-from pipeline.importing.parser_pool import read_all
+from pipeline.importing.parser_pool import parse_all
 from pipeline.store.rows import Derived
 from tests.histories.cases import BLINDS, TOURNAMENT
 from tests.histories.test_corpus import CORPUS
@@ -87,16 +87,16 @@ def test_every_pot_of_the_corpus_pays_what_its_collected_lines_say():
         reader = HistoryReader("", data[:BLOCK])
         # A hand with one payment has its pot checked by its nets.
         several = [
-            passage
-            for passage in (*reader.feed(data), *reader.finish())
-            if len(re.findall(r"collected \S+ from|cashed out the", passage.text)) > 1
+            text
+            for text in (*reader.feed(data), *reader.finish())
+            if len(re.findall(r"collected \S+ from|cashed out the", text.text)) > 1
         ]
-        for passage, reading in zip(several, read_all(several), strict=True):
-            if isinstance(reading, Derived) and reading.verified:
-                said = _collected(passage.text)
-                paid = _paid(reading.hand)
-                assert {pot: paid.get(pot) for pot in said} == said, (path.name, passage.line)
-                checked[reading.hand.hand_id] = shares(reading.hand)
+        for text, result in zip(several, parse_all(several), strict=True):
+            if isinstance(result, Derived) and result.verified:
+                said = _collected(text.text)
+                paid = _paid(result.hand)
+                assert {pot: paid.get(pot) for pot in said} == said, (path.name, text.line)
+                checked[result.hand.hand_id] = shares(result.hand)
     assert checked["195031355593"] == [["24.47"], ["40.77"]]
     assert len(checked) > 100
 

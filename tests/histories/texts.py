@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from pipeline.formats.export import Format, write
 from pipeline.formats.reader import read_hands
+from pipeline.formats.registry import write
 
 HEADING = "Hold'em No Limit ($1/$2 USD) - 2026/07/01 12:00:00 ET"
 _STREETS = {
@@ -44,7 +44,7 @@ def one(text):
 
 
 def written(hands, form):
-    return "".join(write(hand, Format(form), number) for number, hand in enumerate(hands, start=1))
+    return "".join(write(hand, form, number) for number, hand in enumerate(hands, start=1))
 
 
 def nets(hand):

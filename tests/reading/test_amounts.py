@@ -37,6 +37,12 @@ def test_anything_else_is_no_amount(text):
     assert parse_amount(text) is None
 
 
+def test_a_point_before_three_digits_is_decimal_only_in_typed_text():
+    assert parse_amount("1.500").value == 1500
+    assert parse_amount("1.500", typed=True).value == 1.5
+    assert parse_amount("1,500", typed=True).value == 1500
+
+
 def test_the_currency_sign():
     texts = ["$5", "5,50 €", "500", "Fold"]
     assert [currency_sign(text) for text in texts] == ["$", "€", "", None]

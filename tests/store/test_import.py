@@ -1,6 +1,9 @@
 import io
 import os
+import subprocess
+import sys
 import zipfile
+from multiprocessing import active_children
 
 import pytest
 
@@ -76,19 +79,34 @@ def test_files_that_cannot_be_read_cost_only_themselves(tracker, tmp_path):
         tracker.import_histories(tmp_path / "missing")
 
 
-def test_helpers_give_the_same_store_even_if_one_dies(tracker, tmp_path):
+def test_other_processes_give_the_same_store_even_if_one_dies(tracker, tmp_path):
     hands = casino.hands(400)
     text = written(hands, "pokerstars")
     (path := tmp_path / "many").write_text(text * 3, "utf-8")
-    killed = False
-    with Importer(tracker._hands, helpers=2) as importer:
+    killed, others = False, set(active_children())
+    with Importer(tracker._hands, processes=2) as importer:
         for _ in importer.read_paths([path]):
-            if importer._crew._busy and not killed:
-                importer._crew._busy[0][0].kill()
+            if not killed and (started := set(active_children()) - others):
+                started.pop().kill()
                 killed = True
         importer.flush()
     assert (killed, counts(importer.summary)) == (True, (400, 800, 0, 0, 0))
     assert list(tracker.hands()) == hands
+
+
+def test_a_script_needs_no_main_guard_and_no_file_beside_the_histories_is_run(tmp_path):
+    (folder := tmp_path / "downloads").mkdir()
+    (folder / "many.txt").write_text("".join(map(numbered, range(1, 601))))
+    (folder / "signal.py").write_text("open('was run', 'w')")
+    (script := tmp_path / "script.py").write_text(
+        "import railbird\n"
+        "print('begun', flush=True)\n"
+        "with railbird.open_store('../store') as store:\n"
+        "    print(store.import_histories('many.txt').stored)\n"
+    )
+    done = subprocess.run([sys.executable, script], cwd=folder, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("begun\n600\n", "")
+    assert not (folder / "was run").exists()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

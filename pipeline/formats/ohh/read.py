@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
-from datetime import UTC, datetime
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import datetime
 from decimal import Decimal
 
 import msgspec
 
+from glyphs.values.currencies import SYMBOLS
 from pipeline.formats.keys import doubt_misspelt_keys
 from pipeline.formats.ohh import schema
 from pipeline.formats.text import unnamed
@@ -17,17 +19,20 @@ from pipeline.formats.values import (
     UnreadableError,
     exact,
     excerpt,
+    in_utc,
     read_cards,
     read_name,
     read_seat,
     read_tournament,
 )
 from pipeline.poker.betting import BOARD_SIZE, POSTS, Kind, Street
-from pipeline.poker.money import SYMBOLS, amount
+from pipeline.poker.money import amount
 from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.problems import Problem
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN, Source, Tournament
 from pipeline.poker.rules import Limit
+
+SIGN = re.compile(r'"ohh"\s*:\s*\{\s*"')
 
 _START = re.compile(r'(?:\{\s*)?"ohh"\s*:\s*')  # other keys may come before it
 _START_OR_ROUNDS = re.compile(r'"(ohh|rounds)"\s*:')
@@ -62,7 +67,7 @@ def starts(text: str) -> Iterator[int]:
         has_rounds, end = match[1] == "rounds", match.end()
 
 
-def read_hand(text: str) -> ParsedHand:
+def read_hand(text: str, _zone: str) -> ParsedHand:
     if not (start := _START.match(text)):
         raise UnreadableError('the "ohh" that begins the hand is missing or damaged')
     try:
@@ -125,26 +130,28 @@ def read_hand(text: str) -> ParsedHand:
             parsed.names[player.seat] = read_name(player.name) if named else None
             parsed.stacks[player.seat] = exact(player.starting_stack)
 
-    if hand.pots:
-        collected: dict[int, int] = {}
-        parsed.collected = collected
-        parsed.total_pot = sum(exact(pot.amount) for pot in hand.pots)
-        fees = [fee for pot in hand.pots for fee in (pot.rake, pot.jackpot) if fee is not None]
-        parsed.rake = sum(map(exact, fees)) if fees else None
-        pots = sorted(hand.pots, key=lambda pot: pot.number or 0)
-        parsed.pots_after_rake = [
-            exact(pot.amount) - exact(pot.rake or 0) - exact(pot.jackpot or 0) for pot in pots
-        ]
-        for win in (win for pot in pots for win in pot.player_wins or ()):
+    _pay(parsed, sorted(hand.pots or (), key=lambda pot: pot.number or 0), seat_of)
+    return parsed
+
+
+def _pay(parsed: ParsedHand, pots: list[schema.OhhPot], seat_of: Callable[[object], int]) -> None:
+    if not pots:
+        parsed.doubt(Problem.PAYOUT_UNSEEN, "No pot is recorded.")
+        return
+    parsed.collected = Counter()
+    parsed.total_pot = sum(exact(pot.amount) for pot in pots)
+    fees = [fee for pot in pots for fee in (pot.rake, pot.jackpot) if fee is not None]
+    parsed.rake = sum(map(exact, fees)) if fees else None
+    for pot in pots:
+        taken = exact(pot.rake or 0) + exact(pot.jackpot or 0)
+        parsed.pots_after_rake.append(exact(pot.amount) - taken)
+        for win in pot.player_wins or ():
             seat = seat_of(win.player_id)
-            collected[seat] = collected.get(seat, 0) + exact(win.win_amount or 0)
-            if win.win_amount:
-                parsed.payments.append((seat, exact(win.win_amount)))
+            if chips := exact(win.win_amount or 0):
+                parsed.collected[seat] += chips
+                parsed.payments.append((seat, chips))
             if win.cashout_amount:
                 parsed.cash_out(seat, exact(win.cashout_amount), exact(win.cashout_fee or 0))
-    else:
-        parsed.doubt(Problem.PAYOUT_UNSEEN, "No pot is recorded.")
-    return parsed
 
 
 def _heading(hand: schema.OhhHand) -> ParsedHand:
@@ -205,12 +212,9 @@ def _spelling(street: str) -> str:
 
 
 def _time(text: str | None) -> datetime | None:
-    if not text:
-        return None
     try:
-        time = datetime.fromisoformat(text)
-        time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
+        time = in_utc(datetime.fromisoformat(text)) if text else None
+    except ValueError:
         raise UnreadableError(f"{excerpt(text)} is not a time") from None
     return None if time == NO_TIME else time
 

@@ -23,7 +23,7 @@ _UNIQUE_NUMBER = re.compile(r"[0-9]{7}")
 _encoder = msgspec.json.Encoder(decimal_format="number")
 
 
-def write_hand(hand: Hand) -> str:
+def write_hand(hand: Hand, *_: object) -> str:
     assert hand.big_blind is not None
     flags = {
         "Run_It_Twice": hand.other_boards,

@@ -10,11 +10,13 @@ import msgspec
 from msgspec import Struct
 
 from glyphs.toml import parse_toml
+from glyphs.values.currencies import CURRENCIES
 from pipeline.formats.keys import doubt_misspelt_keys
 from pipeline.formats.values import (
     OtherGameError,
     UnreadableError,
     exact,
+    exact_if_given,
     excerpt,
     read_cards,
     read_name,
@@ -23,12 +25,13 @@ from pipeline.formats.values import (
 )
 from pipeline.formats.zones import is_zone, to_utc, unknown_zone
 from pipeline.poker.betting import BOARD_SIZE, Kind, Street
-from pipeline.poker.money import CURRENCIES
 from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.problems import Problem
 from pipeline.poker.records import UNKNOWN, Source, Tournament
 from pipeline.poker.replay import table_stakes
 from pipeline.poker.rules import Limit
+
+SIGN = re.compile(r"""^[ \t]*variant[ \t]*=[ \t]*['"]""", re.MULTILINE)
 
 _SECTION = re.compile(r"""^[ \t]*\[[ \t]*(?:[\w.-]+|"[^"\n]*"|'[^'\n]*')[ \t]*\](?=.*\n)""", re.M)
 _VARIANTS = {"NT": Limit.NO_LIMIT, "FT": Limit.FIXED_LIMIT, "PT": Limit.POT_LIMIT}
@@ -136,7 +139,7 @@ def _heading(fields: _PhhHand, seats: list[int], limit: Limit) -> ParsedHand:
         hand_id=None if fields.hand is None else read_name(str(fields.hand)),
         currency=read_name(currency or UNKNOWN),
         limit=limit,
-        cap=None if fields._cap is None else exact(fields._cap),
+        cap=exact_if_given(fields._cap),
         tournament=read_tournament(fields._tournament),
         max_seats=fields.seat_count and read_seat(fields.seat_count),
         hero=fields._hero,
@@ -258,7 +261,7 @@ def _pay(parsed: ParsedHand, fields: _PhhHand, seats: list[int]) -> None:
         parsed.doubt(
             Problem.PAYOUT_UNSEEN, "No result is recorded, and a player is all in for a short ante."
         )
-    parsed.rake = None if fields._rake is None else exact(fields._rake)
+    parsed.rake = exact_if_given(fields._rake)
     parsed.cash_outs = {seat: (exact(paid), exact(fee)) for seat, paid, fee in fields._cash_outs}
     parsed.state_pots([[(seat, exact(won)) for seat, won in pot] for pot in fields._pots])
 

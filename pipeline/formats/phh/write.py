@@ -20,7 +20,7 @@ from pipeline.poker.variants import VARIANTS
 _ZERO = Decimal(0)
 
 
-def write_hand(hand: Hand, section: int) -> str:
+def write_hand(hand: Hand, section: int, *_: object) -> str:
     order = order_of(hand)
     fields = _game(hand, order) | _context(hand, order) | _own_keys(hand, order)
     lines = [f"{key} = {_toml(value)}" for key, value in fields.items() if value is not None]

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl
 
+from glyphs.values.currencies import CURRENCIES
 from pipeline.formats.buy_ins import read_buy_in
 from pipeline.formats.pokerstars.times import TIME, read_time
 from pipeline.formats.values import (
@@ -17,12 +18,12 @@ from pipeline.formats.values import (
     read_name,
 )
 from pipeline.formats.zones import LOCAL, UNDATED, unknown_zone
-from pipeline.poker.money import CURRENCIES
 from pipeline.poker.parsed_hand import ParsedHand
 from pipeline.poker.records import CHIPS, PLAY_MONEY, Source, Tournament
 from pipeline.poker.rules import Limit
 
 SITE = "PokerStars"
+SIGN = re.compile(r"^[ \t]*(?:Table (?:ID )?'|\*\*\* HOLE CARDS)", re.MULTILINE)
 CLUB = "Railbird "
 """An exported hand keeps what the format has no place for where a home game has its club's name."""
 MISSING = "the line that gives the hand's number and game is missing or damaged"
@@ -77,6 +78,10 @@ def starts(text: str) -> Iterator[int]:
             if end - start <= _LONGEST_LINE and (at := _title_in(text[start:end])) is not None:
                 has_table = False
                 yield start + at
+
+
+def has_heading(text: str) -> bool:
+    return any(True for _ in starts(text + "\n"))
 
 
 def _title_in(line: str) -> int | None:

@@ -1,6 +1,7 @@
 """One hand's text to a parsed hand. A line of the play that is not understood is a problem."""
 
 import re
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -108,11 +109,12 @@ class _Reader:
         self._away: set[int] = set()
         self._street = Street.PREFLOP
         self._boards: dict[int, tuple[str, ...]] = {}
-        self._collected: dict[int, int] = {}
+        self._collected: dict[int, int] = defaultdict(int)
+        self._returned: dict[int, int] = defaultdict(int)
         self._payments: list[tuple[tuple[int, int], int, int]] = []
         """Each with its board's and its pot's number."""
         self._showdown = 0
-        self._risks: dict[int, int] = {}
+        self._risks: dict[int, int] = defaultdict(int)
         self._showed: set[int] = set()
         self._dealt_to: list[int] = []
         self._dealt_unseen: set[int] = set()
@@ -189,9 +191,10 @@ class _Reader:
             self._dealt_to.append(seats[match[1]])
             parsed.reveal(seats[match[1]], read_cards(match[2]))
         elif (match := _RETURNED.fullmatch(line)) and match[2] in seats:
-            _add(parsed.returned, seats[match[2]], read_amount(match[1]))
+            self._returned[seats[match[2]]] += read_amount(match[1])
         elif " collected " in line and (match := _COLLECTED.fullmatch(line)) and match[1] in seats:
-            _add(self._collected, seats[match[1]], chips := read_amount(match[2]))
+            chips = read_amount(match[2])
+            self._collected[seats[match[1]]] += chips
             pot = int(match[4] or match[3] == "side ")
             self._payments.append(((self._showdown, pot), seats[match[1]], chips))
         elif line.startswith("*** ") and (match := _SHOWDOWN.fullmatch(line)):
@@ -205,7 +208,7 @@ class _Reader:
             if match[1] == "Receives Cashout":
                 parsed.cash_out(seats[speaker], read_amount(match[2]), 0)
             else:
-                _add(self._risks, seats[speaker], read_amount(match[2]))
+                self._risks[seats[speaker]] += read_amount(match[2])
         elif speaker in seats and _SIDE_BET.search(rest):
             parsed.doubt(
                 Problem.OUTSIDE_MONEY, f"{read_name(speaker)} has a side bet that cannot be read."
@@ -266,7 +269,7 @@ class _Reader:
         if not self._collected and not parsed.cash_outs:  # some converters pay in the summary
             for seat, text in self._summary.items():
                 for won in _SUMMARY_WIN.findall(text):
-                    _add(self._collected, seat, read_amount(won))
+                    self._collected[seat] += read_amount(won)
         # GGPoker pays a winner who cashed out the whole pot, and then takes the risk back.
         for seat, risk in self._risks.items():
             if (won := self._collected.pop(seat, 0)) < risk:
@@ -279,7 +282,7 @@ class _Reader:
                 parsed.doubt(
                     Problem.CASHED_OUT, f"{parsed.who(seat)} cashes out, but no amount is given."
                 )
-        parsed.collected = self._collected
+        parsed.collected, parsed.returned = self._collected, self._returned
         self._payments.sort(key=lambda payment: payment[0])
         parsed.payments = [payment[1:] for payment in self._payments]
         parsed.mucked -= self._showed
@@ -296,7 +299,3 @@ class _Reader:
             said = self._summary.get(seat, "")
             if (seat in self._away or self._summary) and "folded" not in said:
                 del parsed.stacks[seat]
-
-
-def _add(totals: dict[int, int], seat: int, chips: int) -> None:
-    totals[seat] = totals.get(seat, 0) + chips

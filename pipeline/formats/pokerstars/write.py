@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from urllib.parse import urlencode
 
+from glyphs.values.currencies import SYMBOLS
 from pipeline.formats.pokerstars.describe import describe
 from pipeline.formats.pokerstars.heading import CLUB, LIMITS, SITE
 from pipeline.formats.pokerstars.read import RUNS
@@ -13,9 +14,8 @@ from pipeline.formats.text import distinct_names, long_number, printable, street
 from pipeline.formats.values import NO_TIME
 from pipeline.formats.zones import EASTERN
 from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Kind, Street
-from pipeline.poker.money import SYMBOLS
 from pipeline.poker.positions import button_of
-from pipeline.poker.records import CHIPS, PLAY_MONEY, Action, Hand, Tournament, winnings
+from pipeline.poker.records import CHIPS, PLAY_MONEY, Action, Hand, Status, Tournament, winnings
 from pipeline.poker.rules import Limit
 from pipeline.poker.variants import VARIANTS
 
@@ -30,7 +30,11 @@ _POSTS = {
 }
 
 
-def write_hand(hand: Hand) -> str:
+def can_write(hand: Hand) -> bool:
+    return hand.status is Status.VERIFIED and len(hand.other_boards) < len(RUNS)
+
+
+def write_hand(hand: Hand, *_: object) -> str:
     return "\n".join(_Writer(hand).lines()) + "\n\n\n"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from glyphs.values.lookalikes import CUT_SHORT, folded
 from pipeline.poker.betting import POSTS
 from pipeline.poker.positions import order_of
 from pipeline.poker.records import Action, Hand, Seat, Status
@@ -52,20 +53,21 @@ def compare(one: Hand, other: Hand) -> Comparison:
 
 def fuller(name: str | None, other: str | None) -> str | None:
     """A client cuts a long name off with an ellipsis."""
-    if name and other and name.endswith("…") and other.startswith(name[:-1]):
+    if name and other and name.endswith(CUT_SHORT) and other.startswith(name[:-1]):
         return other
     return name or other
 
 
 def look_alike(name: str, other: str) -> bool:
     """Whether one could be a misreading of the other. `Player1` and `Player2` are two people."""
-    matcher = SequenceMatcher(None, name.casefold(), other.casefold())
+    in_two_scripts = name.isascii() != other.isascii() and len(name) == len(other)
+    name, other = folded(name), folded(other)
+    matcher = SequenceMatcher(None, name, other)
     changes = [
         (name[a:b], other[c:d]) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"
     ]
     if any(was.isdigit() and now.isdigit() for was, now in changes):
         return False
-    in_two_scripts = name.isascii() != other.isascii() and len(name) == len(other)
     return matcher.ratio() >= 0.5 or in_two_scripts
 
 

@@ -30,14 +30,6 @@ from railbird.cli.options import Output
 
 _COUNTED = ("stored", "duplicate", "partial", "skipped", "refused")
 _SHOWN_OF_A_VERDICT = 20
-_FORMATS = {
-    ".csv": "csv",
-    ".jsonl": "jsonl",
-    ".ohh": "ohh",
-    ".phh": "phh",
-    ".phhs": "phh",
-    ".txt": "pokerstars",
-}
 _VIDEOS = (".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm")
 _IMAGES = (".bmp", ".jpeg", ".jpg", ".png", ".webp")
 
@@ -154,12 +146,17 @@ def export(
 
 
 def _format_of(output: Path | None) -> str:
+    from pipeline.formats.registry import EXPORTS
+
+    names = {suffix: name for name, form in EXPORTS.items() for suffix in form.suffixes}
+    names[".csv"] = "csv"
     suffix = output.suffix.lower() if output else ""
-    if suffix and suffix not in _FORMATS:
+    if suffix and suffix not in names:
+        known = ", ".join(sorted(names))
         raise RailbirdError(
-            f"no format goes by {suffix}: give --format, or end the name in {', '.join(_FORMATS)}"
+            f"no format goes by {suffix}: give --format, or end the name in {known}"
         )
-    return _FORMATS.get(suffix, "jsonl")
+    return names.get(suffix, "jsonl")
 
 
 @contextmanager
