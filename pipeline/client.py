@@ -1,7 +1,7 @@
 """Choosing profiles, and what one means to the reducer."""
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,21 +16,21 @@ from glyphs.profile.registry import own_profiles, shipped_profiles
 from glyphs.profile.spec import Profile, load_profile
 from glyphs.reader import table_reader
 from pipeline.messages import TableInfo
-from pipeline.poker.rules import HouseRules
-from pipeline.reducer.config import TableConfig
-from pipeline.reducer.observe.display import Display
+from pipeline.poker.rules import HouseRules, house_rules
+from pipeline.reducer.config import Display, TableConfig
 
 T = TypeVar("T")
 
 
 @lru_cache(64)
 def customs(profile: Profile) -> tuple[HouseRules, Display]:
-    return _section(profile, "rules", HouseRules), _section(profile, "display", Display)
+    display = partial(msgspec.convert, type=Display)
+    return _section(profile, "rules", house_rules), _section(profile, "display", display)
 
 
-def _section(profile: Profile, key: str, kind: type[T]) -> T:
+def _section(profile: Profile, key: str, read: Callable[[Mapping[str, object]], T]) -> T:
     try:
-        return msgspec.convert(getattr(profile.spec, key), kind)
+        return read(getattr(profile.spec, key))
     except msgspec.ValidationError as error:
         raise ProfileError(f"{Path(profile.where, MAIN)}: in `{key}`: {error}") from error
 

@@ -18,7 +18,10 @@ def blind_spots(profile: Profile) -> frozenset[str]:
     seats = range(1, len(profile.spec.layout.seats) + 1)
     parts = ["name", "stack", "card1", "card2", "marker"]
     # A cash game's bets can be told from the stacks, if the client shows none.
-    if not profile.spec.rules.get("cash") or any(f"{seat}.bet" in fields for seat in seats):
+    rules = profile.spec.rules
+    if not (rules.get("cash") or rules.get("posts") == "any") or any(
+        f"{seat}.bet" in fields for seat in seats
+    ):
         parts.append("bet")
     needed = {*_BOARD, *(f"{seat}.{part}" for seat in seats for part in parts)}
     missing = needed - fields.keys() | (set() if fields.keys() & {"pot", "total"} else {"pot"})

@@ -17,6 +17,8 @@ class Role(StrEnum):
     MARKER = "marker"
     CARD = "card"
     OWN_CARDS = "own_cards"
+    UNSURE_NAME = "unsure_name"
+    """Never read: the reducer repeats a name here while its spelling is in doubt."""
 
     GAME = "game"
     HAND = "hand"
@@ -53,6 +55,22 @@ class Field(NamedTuple):
         return f"{self.role}{self.index or ''}"
 
 
+class SeatFields(NamedTuple):
+    name: Field
+    stack: Field
+    bet: Field
+    label: Field
+    marker: Field
+    card1: Field
+    card2: Field
+    own_cards: Field
+    unsure_name: Field
+
+    @property
+    def cards(self) -> tuple[Field, Field]:
+        return self.card1, self.card2
+
+
 @lru_cache(maxsize=1024)
 def parse_field(text: str) -> Field:
     """Raises ValueError."""
@@ -68,3 +86,14 @@ def parse_value(field: Field, text: str | None) -> Value:
 
 def format_value(value: Value) -> str | None:
     return value and str(value)
+
+
+GAME, HAND, STAKES, CURRENCY, POT, BETS, TOTAL = (
+    Field(0, role)
+    for role in (Role.GAME, Role.HAND, Role.STAKES, Role.CURRENCY, Role.POT, Role.BETS, Role.TOTAL)
+)
+BOARD = tuple(Field(0, Role.BOARD, index) for index in range(1, 6))
+SEATS = {
+    seat: SeatFields(*(parse_field(f"{seat}.{part}") for part in SeatFields._fields))
+    for seat in range(1, 11)
+}

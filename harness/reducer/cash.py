@@ -5,12 +5,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from harness.reducer.screens import BOARD, FRAME_MS, batches, reduce
-from pipeline.poker.rules import HouseRules
-from pipeline.reducer.observe.display import Display
+from pipeline.poker.rules import CASH, HouseRules
+from pipeline.reducer.config import Display
 from railbird.practice.scene import CHAIRS
 from railbird.practice.script import scenes
 
-RULES = HouseRules(cash=True, max_rake=0.12, decimals=2, currency="USD", limit_bets_capped=False)
+RULES = HouseRules(**CASH, max_rake=0.12, decimals=2, currency="USD", limit_bets_capped=False)
 DISPLAY = Display(labels="brief", lag_ms=600, blind_decimals=1)
 _LABELS = dict.fromkeys(("show", "muck"), "other")
 

@@ -3,9 +3,10 @@
 from decimal import Decimal
 from itertools import pairwise
 
+from glyphs.values.field import parse_field
 from harness.reducer.screens import AMOUNTS, misreading
 from harness.reducer.tape import Overlay
-from pipeline.reducer.observe.timeline import seats_of
+from pipeline.reducer.observe.screen import seats_of
 
 
 def misread(tape, rng):
@@ -50,8 +51,9 @@ def covered_seat(tape, rng):
     """A box hides a seat's cards, or all of it. That may read as unreadable, or as blank."""
     at = _any_moment(tape, rng)
     screen = tape.screens[at]
-    taken = [seat for seat in seats_of(screen) if screen.get(f"{seat}.stack")]
-    seat = rng.choice(taken or seats_of(screen) or [1])
+    seats = seats_of(map(parse_field, screen))
+    taken = [seat for seat in seats if screen.get(f"{seat}.stack")]
+    seat = rng.choice(taken or seats or [1])
     parts = ["card1", "card2", "own_cards"]
     parts += rng.choice([[], ["label", "name"], ["label", "name", "stack"]])
     parts += ["bet", "marker"] * (len(parts) > 5 and rng.random() < 0.5)

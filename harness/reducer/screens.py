@@ -11,8 +11,7 @@ from harness.reducer.dealer import CHIP, DECK
 from pipeline.messages import FieldBatch, FieldEvent, Sight
 from pipeline.poker.records import Hand, to_json
 from pipeline.poker.rules import HouseRules
-from pipeline.reducer.config import TableConfig
-from pipeline.reducer.observe.display import Display
+from pipeline.reducer.config import Display, TableConfig
 from pipeline.reducer.table import Reducer, ReducerState
 
 FRAME_MS = 100

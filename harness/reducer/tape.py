@@ -16,8 +16,8 @@ from pipeline.poker.dedupe.identity import same_hand
 from pipeline.poker.records import Hand, Status
 from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.config import TableConfig
-from pipeline.reducer.observe.timeline import after
-from pipeline.reducer.observe.view import number_of
+from pipeline.reducer.emit.evidence import parse_screen, text_after
+from pipeline.reducer.observe.screen import number_of
 from pipeline.reducer.table import Reducer, ReducerState
 
 _FITFUL = ("shed", "starved")
@@ -41,7 +41,7 @@ class Tape:
 
     def __init__(self, batches, scribe, truths):
         self.batches = [batch for batch in batches if batch.sight is not Sight.CLOSED]
-        self.screens = list(accumulate(self.batches, after, initial={}))[1:]
+        self.screens = list(accumulate(self.batches, text_after, initial={}))[1:]
         self.times = [batch.time_ms for batch in self.batches]
         self.truths, self._scribe = truths, scribe
         self._states, self._hands, reducer = [], [], Reducer(scribe)
@@ -167,7 +167,7 @@ def practised(hands, look):
 
 def _news(known, screen):
     """What the OCR stage would tell of a screen, given what it last told."""
-    known = known if number_of(known) == number_of(screen) else {}
+    known = known if number_of(parse_screen(known)) == number_of(parse_screen(screen)) else {}
     return tuple(FieldEvent(f, v) for f, v in screen.items() if f not in known or known[f] != v)
 
 

@@ -12,18 +12,18 @@ from glyphs.image.lines import Line
 from glyphs.learning.fonts.strip import is_same_writing
 from glyphs.learning.samples import Sample, Verdict
 from glyphs.match.examples import EXACT, worst_spot
-from glyphs.profile.fields import role
 from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
+from glyphs.values.field import AMOUNTS, BOARD, Role, format_value, parse_field
 from pipeline.corrections.evidence import Kept, pictures
 from pipeline.reading.frame_reader import Canvas
-from pipeline.reducer.emit.evidence import Evidence
-from pipeline.reducer.observe.timeline import Moment, Screen, Timeline, has_lasted
-from pipeline.reducer.observe.view import is_face
+from pipeline.reducer.emit.evidence import Evidence, parse_screen
+from pipeline.reducer.observe.screen import Screen, is_face
+from pipeline.reducer.observe.timeline import Moment, Timeline, has_lasted
 from pipeline.reducer.prove.wording import describe_field
 
-_DEALT_AFTER = {"board4": "board3", "board5": "board4"}
-_PLAY = ("stack", "bet", "pot", "bets", "total", "label")
+_DEALT_AFTER = {BOARD[3]: BOARD[2], BOARD[4]: BOARD[3]}
+_PLAY = {*AMOUNTS, Role.LABEL}
 
 
 class _Frame(NamedTuple):
@@ -41,20 +41,22 @@ class FieldHistory:
         profile = load_profile(kept.key.table.profile)
         if field not in profile.fields():
             raise RailbirdError(f"this table has no field {field!r}")
-        self._kept, self._field, self._reader = kept, field, table_reader(profile)
+        self._kept, self._field, self._reader = kept, parse_field(field), table_reader(profile)
         self._spec, self._end = profile.fields()[field][1], readings.end
-        snapshots = Timeline(readings.before, readings.batches, readings.end).snapshots
-        seqs = [snapshot.moment.seq for snapshot in snapshots]
-        frames = {s.moment.seq: _Frame(s.moment, s.screen, None, None) for s in snapshots}
+        observations = Timeline.of(
+            parse_screen(readings.before), readings.batches, readings.end
+        ).observations
+        seqs = [observation.moment.seq for observation in observations]
+        frames = {s.moment.seq: _Frame(s.moment, s.screen, None, None) for s in observations}
         for frame, canvas in pictures(kept.frames):
             if canvas and seqs[0] <= frame.seq <= readings.end.seq:
-                screen = snapshots[bisect_right(seqs, frame.seq) - 1].screen
+                screen = observations[bisect_right(seqs, frame.seq) - 1].screen
                 moment = Moment(frame.seq, frame.time_ms)
                 frames[frame.seq] = _Frame(moment, screen, *self._looks(canvas))
         self._frames = [frames[seq] for seq in sorted(frames)]
 
     def reading(self, seq: int) -> str | None:
-        return self._frames[self._index(seq)].screen[self._field]
+        return format_value(self._frames[self._index(seq)].screen[self._field])
 
     def spans(self, seq: int, value: str) -> list[tuple[Moment, Moment | None]]:
         """Around this frame, for as long as the field reads the same and looks the same.
@@ -63,9 +65,10 @@ class FieldHistory:
         the latest first.
         """
         at, was, frames = self._index(seq), self.reading(seq), self._frames
-        span = run = self._around(at, lambda screen: screen.get(self._field, 0) == was)
+        shown = frames[at].screen[self._field]
+        span = run = self._around(at, lambda screen: screen.get(self._field, 0) == shown)
         # A card or a name that was read as another stays itself, however it is lit or hidden.
-        if was and (is_face(was) or role(self._field) == "name"):
+        if was and (is_face(was) or self._field.role is Role.NAME):
             same = (was, None) if is_face(was) else (was, None, "")  # a name may blink
             span = self._around(at, lambda screen: screen.get(self._field) in same)
         else:
@@ -96,12 +99,12 @@ class FieldHistory:
             # A slip of the finger, or a picture of what covered the card, would misread later
             # hands. So it counts as one hand's reading, unless the picture bears it out.
             verdict = Verdict.TAUGHT if self._opinion_on(seq, value) == value else Verdict.CONFIRMED
-            return replace(Sample.of(self._field, crop, value), verdict=verdict)
+            return replace(Sample.of(str(self._field), crop, value), verdict=verdict)
         line = self._frames[self._index(seq)].line
-        is_spelt = value and role(self._field) != "label"  # a label is chosen, not typed
+        is_spelt = value and self._field.role is not Role.LABEL  # a label is chosen, not typed
         if not (line and is_spelt):
             return None
-        return replace(Sample.of(self._field, line, text), verdict=Verdict.TAUGHT)
+        return replace(Sample.of(str(self._field), line, text), verdict=Verdict.TAUGHT)
 
     def _opinion_on(self, seq: int, card: str) -> str | None:
         return self._reader.opinion_on(*self._where(self._canvas(seq)), card)
@@ -116,10 +119,10 @@ class FieldHistory:
         return next(c for frame, c in pictures(self._kept.frames) if c and frame.seq == seq)
 
     def _where(self, canvas: Canvas) -> tuple[Pixels, str, Box]:
-        return canvas.picture, self._field, canvas.boxes[self._field]
+        return canvas.picture, str(self._field), canvas.boxes[str(self._field)]
 
     def _looks(self, canvas: Canvas) -> tuple[Pixels, Line | None]:
-        crop = canvas.picture[canvas.boxes[self._field].slices].copy()
+        crop = canvas.picture[canvas.boxes[str(self._field)].slices].copy()
         return crop, self._reader.line(*self._where(canvas)) if self._spec.is_written else None
 
     def _around(self, at: int, holds: Callable[[Screen], bool]) -> range:
@@ -150,7 +153,9 @@ class FieldHistory:
         return worst_spot(one.crop.astype(int) - other.crop) <= EXACT
 
     def _while_dealt(self, at: int, span: range) -> range:
-        here, earlier = self._frames[at].screen, _DEALT_AFTER.get(self._field, "")
+        here, earlier = self._frames[at].screen, _DEALT_AFTER.get(self._field)
+        if earlier is None:
+            return span
         if here.get(earlier) == "":
             raise RailbirdError(
                 f"{describe_field(self._field)} cannot have been dealt in this frame, which has no "
@@ -163,6 +168,6 @@ class FieldHistory:
         """The frames in which chips moved, or a label changed."""
 
         def play(index: int) -> Screen:
-            return {f: v for f, v in self._frames[index].screen.items() if role(f) in _PLAY}
+            return {f: v for f, v in self._frames[index].screen.items() if f.role in _PLAY}
 
         return [index for index in indices if play(index) != play(index - 1)]

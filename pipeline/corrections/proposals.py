@@ -15,17 +15,19 @@ from glyphs.learning.packing import pack
 from glyphs.learning.samples import Script
 from glyphs.profile.fields import role
 from glyphs.values.amounts import parse_amount
+from glyphs.values.field import parse_field
 from pipeline.client import table_config
 from pipeline.corrections.evidence import Correction, Kept
 from pipeline.corrections.field_history import FieldHistory
 from pipeline.formats.values import UnreadableError, read_cards, read_name
 from pipeline.messages import FieldBatch, FieldEvent, Sight
 from pipeline.poker.dedupe.identity import named
+from pipeline.poker.problems import Problem
 from pipeline.poker.records import Hand
-from pipeline.reducer.emit.evidence import Evidence
-from pipeline.reducer.observe.timeline import after
-from pipeline.reducer.observe.view import BACK
-from pipeline.reducer.prove.judge import unproved
+from pipeline.reducer.doubt import Doubt
+from pipeline.reducer.emit.evidence import Evidence, text_after
+from pipeline.reducer.emit.records import unproved
+from pipeline.reducer.observe.screen import BACK
 from pipeline.reducer.prove.wording import describe_field
 from pipeline.reducer.table import Output, judge_again
 
@@ -76,7 +78,7 @@ def value_of(field: str, typed: str) -> str:
             expected = "an amount such as $1,420"
     except UnreadableError as error:
         raise RailbirdError(str(error)) from error
-    raise RailbirdError(f"{describe_field(field)} must be {expected}, not {text!r}")
+    raise RailbirdError(f"{describe_field(parse_field(field))} must be {expected}, not {text!r}")
 
 
 def propose(kept: Kept, field: str, seq: int, text: str) -> Proposal:
@@ -86,7 +88,9 @@ def propose(kept: Kept, field: str, seq: int, text: str) -> Proposal:
     was = history.reading(seq)
     if value == was:
         remedy = "undo its correction" if others != kept.corrections else "nothing would change"
-        raise RailbirdError(f"{describe_field(field)} was read so in this frame: {remedy}")
+        raise RailbirdError(
+            f"{describe_field(parse_field(field))} was read so in this frame: {remedy}"
+        )
     sample = history.sample(seq, value, text.strip())
     packed = pack(sample) if sample else b""
     tries = [Correction(field, seq, value, was, span, packed) for span in history.spans(seq, value)]
@@ -110,7 +114,7 @@ def judged(kept: Kept) -> Judged:
     assert isinstance(hand, Hand)
     notes = (*kept.uncorrected.corrections, *map(describe, kept.corrections))
     hand = named(replace(hand, corrections=tuple(dict.fromkeys(notes))))
-    proved = {(witness.field, witness.value) for witness in output.testimony if witness.confirmed}
+    proved = {(witness.field, witness.value) for witness in output.confirmed if witness.confirmed}
     sound = [
         correction
         for correction in kept.corrections
@@ -122,7 +126,8 @@ def judged(kept: Kept) -> Judged:
 
 def withdrawn(hand: Hand) -> Hand:
     """A corrected hand that cannot be judged again, as no longer proved."""
-    return unproved(hand, "A correction was withdrawn after the hand's frames had gone.")
+    sentence = "A correction was withdrawn after the hand's frames had gone."
+    return unproved(hand, Doubt(Problem.OUT_OF_SIGHT, sentence))
 
 
 def describe(correction: Correction) -> str:
@@ -130,7 +135,9 @@ def describe(correction: Correction) -> str:
         "unreadable" if value is None else value or "blank"
         for value in (correction.was, correction.value)
     )
-    return f"A person corrected {describe_field(correction.field)} from {was} to {now}."
+    return (
+        f"A person corrected {describe_field(parse_field(correction.field))} from {was} to {now}."
+    )
 
 
 def readings_with(kept: Kept, corrections: Iterable[Correction]) -> Evidence:
@@ -148,7 +155,7 @@ def _verifies(kept: Kept, corrections: Sequence[Correction]) -> bool:
 
 
 def _is_about(correction: Correction, readings: Evidence, field: str, seq: int) -> bool:
-    screen = reduce(after, (b for b in readings.batches if b.seq <= seq), readings.before)
+    screen = reduce(text_after, (b for b in readings.batches if b.seq <= seq), readings.before)
     is_same_reading = (field, screen.get(field)) == (correction.field, correction.was)
     return is_same_reading and _covers(correction, seq)
 
@@ -165,7 +172,7 @@ def _batches_with(readings: Evidence, correction: Correction) -> list[FieldBatch
     every = [*readings.batches, *(FieldBatch(*ends[seq]) for seq in silent)]
     batches, screen = [], readings.before
     for batch in sorted(every, key=lambda batch: batch.seq):
-        screen = after(screen, batch)
+        screen = text_after(screen, batch)
         events = tuple(event for event in batch.events if event.field != field)
         is_stated = batch.seq in ends or events != batch.events
         if batch.sight is Sight.VISIBLE and is_stated and field in screen:
@@ -179,7 +186,7 @@ def _batches_with(readings: Evidence, correction: Correction) -> list[FieldBatch
 
 def _judged(kept: Kept, corrections: Sequence[Correction]) -> Output:
     assert kept.key
-    checked = {correction.field for correction in corrections}
+    checked = {parse_field(correction.field) for correction in corrections}
     verdicts = judge_again(readings_with(kept, corrections), table_config(kept.key.table), checked)
     if len(verdicts) != 1:
         raise RailbirdError(f"with that reading, these frames show {len(verdicts)} hands, not one")

@@ -12,8 +12,7 @@ from pipeline.formats.text import printable
 from pipeline.formats.transcript import transcript
 from pipeline.messages import Sight
 from pipeline.poker.records import Hand, Source, Status
-from pipeline.reducer.emit.evidence import Evidence
-from pipeline.reducer.observe.timeline import Screen, after
+from pipeline.reducer.emit.evidence import Evidence, TextScreen, text_after
 
 _WIDTH = 100
 _INDENT = " " * 16
@@ -50,10 +49,10 @@ def save_frames(kept: Kept, folder: Path) -> tuple[int, Path | None]:
 
 
 def _readings(evidence: Evidence, hand: Hand) -> Iterator[str]:
-    shown: Screen = {}
+    shown: TextScreen = {}
     screen, start_ms = evidence.before, evidence.batches[0].time_ms
     for batch in evidence.batches:
-        screen = after(screen, batch)
+        screen = text_after(screen, batch)
         changes = _changes(shown, screen) or f"the table is {batch.sight}"
         if batch.sight is not Sight.VISIBLE or screen != shown:
             start = f"{batch.seq:>5} {(batch.time_ms - start_ms) / 1000:>8.1f}  "
@@ -64,7 +63,7 @@ def _readings(evidence: Evidence, hand: Hand) -> Iterator[str]:
         shown = screen
 
 
-def _changes(old: Screen, new: Screen) -> str:
+def _changes(old: TextScreen, new: TextScreen) -> str:
     by_seat: dict[int, list[str]] = {}
     for key, value in new.items():
         if value != old.get(key, ""):

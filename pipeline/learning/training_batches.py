@@ -24,7 +24,7 @@ class Lesson(Struct, frozen=True):
 def testimony_of(outputs: Iterable[Output]) -> list[ConfirmedReading] | None:
     """None unless a hand ends among them. A partial hand has no testimony, but still has names."""
     hands = [output for output in outputs if isinstance(output.record, Hand)]
-    return [witness for hand in hands for witness in hand.testimony] if hands else None
+    return [witness for hand in hands for witness in hand.confirmed] if hands else None
 
 
 def judged(sightings: Iterable[Sighting], testimony: Iterable[ConfirmedReading]) -> list[Sample]:

@@ -9,7 +9,7 @@ from glyphs.learning.packing import pack, unpack
 from glyphs.values.lookalikes import is_unprovable
 from glyphs.values.readings import Learned
 from pipeline.messages import Rereading
-from pipeline.reducer.observe.roster import MOST_DEPARTED
+from pipeline.reducer.emit.roster import MOST_DEPARTED
 
 _PATIENCE = 30  # hands without a new glyph, after which the pictures are let go
 

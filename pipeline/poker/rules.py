@@ -1,9 +1,10 @@
 """The points on which card rooms differ. A profile states them under `[rules]`."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, convert
 
 
 class Limit(StrEnum):
@@ -22,11 +23,21 @@ class HouseRules(Struct, frozen=True, forbid_unknown_fields=True):
     limit: Limit = Limit.NO_LIMIT
     """Where the table's stakes do not name it."""
 
-    cash: bool = False
-    """Whether there may be posts beyond the two blinds, and players come, go and top up."""
+    top_ups: bool = False
+    """Whether players come, go, sit out and add chips between hands. If not, everyone with chips
+    is dealt in, and one hand's last stacks are evidence of the next one's first."""
+
+    posts: Literal["blinds", "any"] = "blinds"
+    """`any`: there may also be antes, straddles, and dead, extra or missing blinds."""
+
+    may_muck: bool = False
+    """Whether a loser's cards may be taken away unshown before the winner is named, even all in."""
+
+    pays_in_steps: bool = False
+    """Whether the client returns a bet and pushes each pot one at a time, in its own order."""
 
     max_rake: Annotated[float, Meta(ge=0, le=0.5)] = 0
-    """The largest share of a pot that the house may keep."""
+    """The largest share of a pot that the house may keep. A raked pot is paid in steps."""
 
     big_blind_ratio: Annotated[int, Meta(ge=1)] = 2
     """The big blind, in small blinds."""
@@ -51,6 +62,13 @@ class HouseRules(Struct, frozen=True, forbid_unknown_fields=True):
     """`pooled`: pots with the same winners are divided as one. Either way, odd chips go to the
     first winners left of the button."""
 
-    def __post_init__(self) -> None:
-        if self.max_rake and not self.cash:
-            raise ValueError("`max_rake` needs `cash = true`")
+
+CASH = {"top_ups": True, "posts": "any", "may_muck": True, "pays_in_steps": True}
+"""What a profile's `cash = true` is short for."""
+
+
+def house_rules(stated: Mapping[str, object]) -> HouseRules:
+    """From a profile's `[rules]`. Raises msgspec.ValidationError."""
+    stated = dict(stated)
+    is_cash = convert(stated.pop("cash", False), bool)
+    return convert((CASH if is_cash else {}) | stated, HouseRules)

@@ -16,20 +16,29 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
+from glyphs.values.field import BOARD, GAME, HAND, Field, Role, parse_field
 from pipeline.messages import FieldBatch, Sight
 from pipeline.poker.records import Hand, Record, Status
 from pipeline.reducer.config import TableConfig
-from pipeline.reducer.emit.evidence import Evidence
-from pipeline.reducer.emit.live import Commentary, announce, untold
-from pipeline.reducer.observe.roster import Roster
-from pipeline.reducer.observe.timeline import Moment, Screen, Timeline, after
-from pipeline.reducer.observe.view import BOARD, is_idle, is_opening, number_of, with_cards
-from pipeline.reducer.previous_hands import Past
-from pipeline.reducer.prove.bystanders import maybe_dealt_in
+from pipeline.reducer.doubt import maybe_dealt_in
+from pipeline.reducer.emit.evidence import Evidence, format_screen, parse_screen
+from pipeline.reducer.emit.live import LiveHand, announce, untold
+from pipeline.reducer.emit.records import records_before, unproved
+from pipeline.reducer.emit.roster import Roster
+from pipeline.reducer.judge import Judgement, abandoned, judge
+from pipeline.reducer.observe.occupancy import Occupancy
+from pipeline.reducer.observe.screen import (
+    Screen,
+    after,
+    is_idle,
+    is_opening,
+    number_of,
+    with_cards,
+)
+from pipeline.reducer.observe.timeline import Moment, Timeline
+from pipeline.reducer.pending import Finished, Pending
 from pipeline.reducer.prove.confirmed_readings import ConfirmedReading
-from pipeline.reducer.prove.judge import Verdict, abandoned, judge, unproved
-from pipeline.reducer.prove.occupancy import Occupancy
-from pipeline.reducer.prove.pending import Finished, Pending
+from pipeline.reducer.prove.previous_hands import PreviousHands
 from pipeline.reducer.segment.boundary import Boundary
 from pipeline.reducer.segment.number import Neighbours, Number, find_number, is_next
 from pipeline.reducer.segment.pause import Pause
@@ -44,7 +53,7 @@ _ANNOUNCING_TRIES = 100
 class Output(NamedTuple):
     record: Record
     evidence: Evidence | None = None
-    testimony: tuple[ConfirmedReading, ...] = ()
+    confirmed: tuple[ConfirmedReading, ...] = ()
     """Of a verified hand."""
 
 
@@ -54,15 +63,15 @@ class _Told(NamedTuple):
     """Whether it is of a hand that is over."""
 
 
-class Episode(Struct):
+class HandFrames(Struct):
     """The frames that belong to one hand."""
 
-    before: Screen = msgspec.field(default_factory=dict)
+    before: Screen = msgspec.field(default_factory=dict, name="fields")
     batches: list[FieldBatch] = msgspec.field(default_factory=list)
     end: Moment = Moment(0, 0)
     boundary: Boundary = msgspec.field(default_factory=Boundary)
     pause: Pause = msgspec.field(default_factory=Pause)
-    commentary: Commentary | None = None
+    live: LiveHand | None = msgspec.field(default=None, name="commentary")
     events: int = 0
     announcing_tries: int = 0
     early_tries: int = 0
@@ -79,17 +88,17 @@ class Episode(Struct):
             self.events += len(batch.events)
 
     def timeline(self) -> Timeline:
-        return Timeline(self.before, self.batches, self.end)
+        return Timeline.of(self.before, self.batches, self.end)
 
 
 class ReducerState(Struct):
-    screen: Screen = msgspec.field(default_factory=dict)
-    current: Episode = msgspec.field(default_factory=Episode)
-    waiting: Episode | None = None
+    screen: Screen = msgspec.field(default_factory=dict, name="fields")
+    current: HandFrames = msgspec.field(default_factory=HandFrames)
+    waiting: HandFrames | None = None
     """A hand that only the next one's stacks or number can still prove."""
     pending: Pending = msgspec.field(default_factory=Pending)
     occupancy: Occupancy = msgspec.field(default_factory=Occupancy)
-    past: Past = Past()
+    previous: PreviousHands = msgspec.field(default_factory=PreviousHands, name="past")
     roster: Roster = msgspec.field(default_factory=Roster)
 
     @property
@@ -97,18 +106,17 @@ class ReducerState(Struct):
         """Frames from here on may be wanted as evidence."""
         if self.pending.hands:
             return self.pending.hands[0].evidence.batches[0].seq
-        episode = self.waiting or self.current
-        return episode.batches[0].seq if episode.batches and not episode.done else episode.end.seq
+        frames = self.waiting or self.current
+        return frames.batches[0].seq if frames.batches and not frames.done else frames.end.seq
 
 
 class Reducer:
     def __init__(
-        self, scribe: TableConfig, state: ReducerState | None = None, checked: Container[str] = ()
+        self, config: TableConfig, state: ReducerState | None = None, checked: Container[Field] = ()
     ) -> None:
         """The `checked` fields were read by a person, and need no second witness."""
         self.state = state or ReducerState()
-        self._scribe, self._checked = scribe, checked
-        self._is_cash = scribe.rules.cash
+        self._config, self._checked = config, checked
 
     def feed(self, batch: FieldBatch) -> list[Output]:
         self.state.roster.hear(batch.rereadings)
@@ -122,57 +130,55 @@ class Reducer:
 
     def abandon_hand(self, batch: FieldBatch) -> list[Output]:
         """After `feed` has raised on this batch: write the hand down as partial, and go on."""
-        state, episode = self.state, self.state.waiting or self.state.current
-        if not episode.done and _shows_play(episode):
-            self._finish(episode, abandoned(episode.timeline(), episode.boundary, self._scribe))
+        state, frames = self.state, self.state.waiting or self.state.current
+        if not frames.done and _shows_play(frames):
+            self._finish(frames, abandoned(frames.timeline(), frames.boundary.number, self._config))
         if state.waiting is None:
             pause = Pause(was_dealt=True)
-            state.current = Episode(state.screen, end=episode.end, pause=pause, done=True)
+            state.current = HandFrames(state.screen, end=frames.end, pause=pause, done=True)
         state.waiting = None
         return self._finished(batch)
 
     def _step(self, batch: FieldBatch) -> list[_Told]:
-        state, episode = self.state, self.state.current
+        state, frames = self.state, self.state.current
         before, state.screen = state.screen, after(state.screen, batch)
-        episode.add(batch)
-        began = self._next_hand(before, episode.end)
-        if began or episode.is_overlong:
-            return self._turn_page(began or episode.end, batch)
+        frames.add(batch)
+        began = self._next_hand(before, frames.end)
+        if began or frames.is_overlong:
+            return self._start_next_hand(began or frames.end, batch)
         if batch.sight is Sight.CLOSED:
-            episode.batches.pop()
-            return [*self._release_waiting(), *self._conclude(episode, is_last=True)]
-        if episode.done and not episode.boundary.is_in_doubt:
+            frames.batches.pop()
+            return [*self._release_waiting(), *self._conclude(frames, is_last=True)]
+        if frames.done and not frames.boundary.is_in_doubt:
             # Nothing so far can belong to the next hand, however long the table now stands.
-            episode.before, episode.batches, episode.events = state.screen, [], 0
-        number = episode.boundary.number
-        if episode.done or not state.screen or (number is None and "hand" in state.screen):
+            frames.before, frames.batches, frames.events = state.screen, [], 0
+        number = frames.boundary.number
+        if frames.done or not state.screen or (number is None and HAND in state.screen):
             return []
-        return [*self._release_waiting(), *self._comment(before, number), *self._try_early()]
+        return [*self._release_waiting(), *self._tell(before, number), *self._try_early()]
 
     def _next_hand(self, before: Screen, now: Moment) -> Moment | None:
-        episode, screen = self.state.current, self.state.screen
-        if not self._is_cash:
-            return episode.boundary.next_hand(before, screen, now)
-        if not episode.pause.was_dealt:
-            episode.boundary.await_deal(screen)
-        began = episode.boundary.next_hand(before, screen, now)
-        is_over = episode.pause.is_over(before, screen, now.time_ms, self._scribe.display.lag_ms)
+        frames, screen = self.state.current, self.state.screen
+        if not frames.pause.was_dealt:
+            frames.boundary.await_deal(screen)
+        began = frames.boundary.next_hand(before, screen, now)
+        is_over = frames.pause.is_over(before, screen, now.time_ms, self._config.display.lag_ms)
         return began or (now if is_over else None)
 
-    def _turn_page(self, began: Moment, latest: FieldBatch) -> list[_Told]:
+    def _start_next_hand(self, began: Moment, latest: FieldBatch) -> list[_Told]:
         state, old = self.state, self.state.current
         output = self._release_waiting()
         moved = [batch for batch in old.batches if batch.seq >= began.seq]
         old.batches, old.end = old.batches[: len(old.batches) - len(moved)], began
-        screen, lingering = old.before, old.boundary.previous_number
+        screen, last_number = old.before, old.boundary.previous_number
         for batch in old.batches:
             screen = after(screen, batch)
-            lingering = number_of(screen) or lingering
-        lingering = old.boundary.number or lingering
+            last_number = number_of(screen) or last_number
+        last_number = old.boundary.number or last_number
         state.waiting = None if old.done else old
         state.screen = screen
-        boundary = Boundary(previous_number=lingering)
-        state.current = Episode(before=screen, boundary=boundary)
+        boundary = Boundary(previous_number=last_number)
+        state.current = HandFrames(before=screen, boundary=boundary)
         for batch in moved if latest in moved else [*moved, latest]:
             output += self._step(batch)
         return output
@@ -182,25 +188,25 @@ class Reducer:
         if old is None:
             return []
         opening, following = None, new.boundary.number
-        if not self._is_cash and is_next(old.boundary.number, following):
-            screens = (snapshot.screen for snapshot in new.timeline().snapshots)
+        if not self._config.rules.top_ups and is_next(old.boundary.number, following):
+            screens = (observation.screen for observation in new.timeline().observations)
             opening = next(filter(is_opening, screens), None)
         told, self.state.waiting = self._conclude(old, following, opening), None
         return told
 
-    def _comment(self, before: Screen, number: str | None) -> list[_Told]:
-        state, episode = self.state, self.state.current
+    def _tell(self, before: Screen, number: str | None) -> list[_Told]:
+        state, frames = self.state, self.state.current
         records: list[Record] = []
-        if episode.commentary is None and self._may_announce():
-            episode.announcing_tries += 1
-            if opened := announce(episode.timeline(), number, state.past, self._scribe):
-                episode.commentary, record = opened
+        if frames.live is None and self._may_announce():
+            frames.announcing_tries += 1
+            if opened := announce(frames.timeline(), number, state.previous, self._config):
+                frames.live, record = opened
                 records.append(record)
-        elif not episode.batches or episode.batches[-1].seq != episode.end.seq:
+        elif not frames.batches or frames.batches[-1].seq != frames.end.seq:
             return []
-        if episode.commentary:
-            now_ms = episode.end.time_ms
-            records += episode.commentary.follow(before, state.screen, now_ms, self._scribe)
+        if frames.live:
+            now_ms = frames.end.time_ms
+            records += frames.live.follow(before, state.screen, now_ms, self._config)
         return [_Told(record, is_late=False) for record in records]
 
     def _may_announce(self) -> bool:
@@ -208,71 +214,73 @@ class Reducer:
         screen = self.state.screen
         if self.state.current.announcing_tries >= _ANNOUNCING_TRIES:
             return False
-        if self._is_cash:
-            return len(with_cards(screen)) > 1 and not screen.get(BOARD[0])
-        return is_opening(screen)
+        return len(with_cards(screen)) > 1 and not screen.get(BOARD[0])
 
     def _try_early(self) -> list[_Told]:
-        episode = self.state.current
-        if self._is_cash:
-            idle = episode.pause.has_lasted(episode.end.time_ms)
-        else:
-            idle = is_idle(self.state.screen) and _shows_play(episode)
-        if not idle or episode.early_tries >= _EARLY_TRIES:
+        frames = self.state.current
+        rules = self._config.rules
+        idle = frames.pause.has_lasted(frames.end.time_ms)
+        if not (rules.pays_in_steps or rules.max_rake):
+            idle = (idle or is_idle(self.state.screen)) and _shows_play(frames)
+        if not idle or frames.early_tries >= _EARLY_TRIES:
             return []
-        episode.early_tries += 1
-        verdict = self._judge(episode)
-        return self._finish(episode, verdict) if verdict.hand.status is Status.VERIFIED else []
+        frames.early_tries += 1
+        judgement = self._judge(frames)
+        return self._finish(frames, judgement) if judgement.hand.status is Status.VERIFIED else []
 
     def _conclude(
         self,
-        episode: Episode,
+        frames: HandFrames,
         following: str | None = None,
         next_opening: Screen | None = None,
         is_last: bool = False,
     ) -> list[_Told]:
-        if episode.done or not _shows_play(episode):
+        if frames.done or not _shows_play(frames):
             return []
-        verdict = self._judge(episode, following)
-        if verdict.hand.status is Status.PARTIAL and next_opening is not None:
-            second = self._judge(episode, following, next_opening)
-            verdict = second if second.hand.status is Status.VERIFIED else verdict
-        if is_last and _was_a_glimpse(episode, verdict.hand):
+        judgement = self._judge(frames, following)
+        if judgement.hand.status is Status.PARTIAL and next_opening is not None:
+            second = self._judge(frames, following, next_opening)
+            judgement = second if second.hand.status is Status.VERIFIED else judgement
+        if is_last and _was_a_glimpse(frames, judgement.hand):
             return []
-        return self._finish(episode, verdict)
+        return self._finish(frames, judgement)
 
     def _judge(
-        self, episode: Episode, following: str | None = None, next_opening: Screen | None = None
-    ) -> Verdict:
-        timeline = episode.timeline()
-        number = self._number(episode, timeline, following)
-        return judge(timeline, number, self.state.past, self._scribe, next_opening)
+        self, frames: HandFrames, following: str | None = None, next_opening: Screen | None = None
+    ) -> Judgement:
+        timeline = frames.timeline()
+        number = self._number(frames, timeline, following)
+        return judge(timeline, number, self.state.previous, self._config, next_opening)
 
-    def _number(self, episode: Episode, timeline: Timeline, following: str | None) -> Number:
-        past, boundary = self.state.past, episode.boundary
-        is_counted = past.counts_hands or "game" in timeline.fields()
-        is_checked = "hand" in self._checked or "game" in self._checked
-        neighbours = Neighbours(boundary.previous_number, following, past.number)
+    def _number(self, frames: HandFrames, timeline: Timeline, following: str | None) -> Number:
+        previous, boundary = self.state.previous, frames.boundary
+        is_counted = previous.counts_hands or GAME in timeline.fields
+        is_checked = HAND in self._checked or GAME in self._checked
+        neighbours = Neighbours(boundary.previous_number, following, previous.number)
         return find_number(
             timeline, boundary, neighbours if is_counted and not is_checked else None
         )
 
-    def _finish(self, episode: Episode, verdict: Verdict) -> list[_Told]:
-        state, episode.done = self.state, True
-        seq = episode.batches[-1].seq if verdict.doubt_seq is None else verdict.doubt_seq
-        evidence = Evidence(episode.before, [*episode.batches], episode.end, seq, state.past)
-        state.pending.add(verdict, evidence, state.occupancy, self._checked)
-        state.past = verdict.past or state.past
-        if verdict.hand.status is Status.PARTIAL:
+    def _finish(self, frames: HandFrames, judgement: Judgement) -> list[_Told]:
+        state, frames.done = self.state, True
+        seq = frames.batches[-1].seq if judgement.doubt_seq is None else judgement.doubt_seq
+        kept = format_screen(frames.before), [*frames.batches], frames.end
+        suspects = tuple(map(str, judgement.suspects))
+        evidence = Evidence(*kept, seq, state.previous, suspects=suspects)
+        state.pending.add(judgement, evidence, state.occupancy, self._checked)
+        state.previous = judgement.previous or state.previous
+        if judgement.hand.status is Status.PARTIAL:
             return []
-        records = untold(episode.commentary, verdict.hand, self._scribe)
+        records = untold(frames.live, judgement.hand, self._config)
         return [_Told(record, is_late=True) for record in records]
 
     def _finished(self, batch: FieldBatch) -> list[Output]:
         state, output = self.state, []
         is_last = batch.sight is Sight.CLOSED
-        for done in state.pending.release(state.past, state.occupancy, batch.time_ms, is_last):
-            state.past = state.past.doubting(done.winners) if done.winners else state.past
+        for done in state.pending.release(state.previous, state.occupancy, batch.time_ms, is_last):
+            state.previous = (
+                state.previous.doubting(done.winners) if done.winners else state.previous
+            )
             output += self._records(done)
         return output
 
@@ -280,13 +288,17 @@ class Reducer:
         hand = self.state.roster.settle(done.hand)
         if not done.is_verified:
             return [Output(hand, done.evidence)]
-        return [Output(self._scribe.story(hand)[-1]), Output(hand, testimony=done.testimony)]
+        return [
+            Output(records_before(hand, self._config)[-1]),
+            Output(hand, confirmed=done.confirmed),
+        ]
 
 
-def judge_again(evidence: Evidence, scribe: TableConfig, checked: Container[str]) -> list[Output]:
+def judge_again(evidence: Evidence, config: TableConfig, checked: Container[Field]) -> list[Output]:
     """The hands in some kept readings, of which a person has corrected the `checked` fields."""
-    episode = Episode(evidence.before, boundary=Boundary(number_of(evidence.before)))
-    reducer = Reducer(scribe, ReducerState(evidence.before, episode, past=evidence.past), checked)
+    before = parse_screen(evidence.before)
+    frames = HandFrames(before, boundary=Boundary(number_of(before)))
+    reducer = Reducer(config, ReducerState(before, frames, previous=evidence.previous), checked)
     closing = FieldBatch(*evidence.end, sight=Sight.CLOSED)
     found = []
     for output in (out for batch in (*evidence.batches, closing) for out in reducer.feed(batch)):
@@ -299,15 +311,15 @@ def judge_again(evidence: Evidence, scribe: TableConfig, checked: Container[str]
     return found
 
 
-def _was_a_glimpse(episode: Episode, hand: Hand) -> bool:
+def _was_a_glimpse(frames: HandFrames, hand: Hand) -> bool:
     """Too short to tell who played, so the store could not match it to the next agent's record."""
-    return not hand.seats and episode.end.time_ms - episode.batches[0].time_ms < _GLIMPSE_MS
+    return not hand.seats and frames.end.time_ms - frames.batches[0].time_ms < _GLIMPSE_MS
 
 
-def _shows_play(episode: Episode) -> bool:
+def _shows_play(frames: HandFrames) -> bool:
     """Whether anyone held cards; an empty table is no hand."""
     return any(
-        event.value and event.field.endswith(".card1")
-        for batch in episode.batches
+        event.value and parse_field(event.field).role is Role.CARD
+        for batch in frames.batches
         for event in batch.events
     )

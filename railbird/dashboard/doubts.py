@@ -5,11 +5,12 @@ from typing import Annotated
 from fastapi import Body, Response
 from msgspec import Struct
 
+from glyphs.values.field import parse_field
 from pipeline.corrections import evidence
 from pipeline.corrections.proposals import CHOICES, describe, propose, readings_with
 from pipeline.messages import FieldBatch
 from pipeline.poker.records import Hand
-from pipeline.reducer.observe.timeline import Screen
+from pipeline.reducer.emit.evidence import TextScreen
 from pipeline.reducer.prove.wording import describe_field
 from railbird.dashboard import correcting
 from railbird.dashboard.backend import Sources
@@ -27,7 +28,7 @@ class Corrected(Struct):
 
 class Readings(Struct):
     layout: Fields | None
-    before: Screen
+    before: TextScreen
     batches: list[FieldBatch]
     pictured: list[int]
     """The frames whose pictures were kept."""
@@ -66,7 +67,7 @@ def readings(sources: Sources, reference: str) -> Readings:
         batches=seen.batches,
         pictured=pictured,
         doubt_seq=kept.doubt_seq or seen.doubt_seq,
-        titles={field: describe_field(field) for field in sorted(fields)},
+        titles={field: describe_field(parse_field(field)) for field in sorted(fields)},
         choices=CHOICES,
         corrections=[
             Corrected(c.field, c.seq, describe(c), bool(c.taught_to)) for c in kept.corrections

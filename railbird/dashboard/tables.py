@@ -17,7 +17,7 @@ from PIL import Image
 from glyphs.errors import FellBehindError, ProfileError
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.results import PlayerStats
-from pipeline.reducer.observe.timeline import Screen
+from pipeline.reducer.emit.evidence import TextScreen, format_screen
 from pipeline.store.database import reading
 from pipeline.store.read import people
 from pipeline.streams import frames, keys, profiles, records
@@ -40,7 +40,7 @@ class LiveTable(Struct):
     title: str | None
     site: str | None
     sight: str
-    fields: Screen
+    fields: TextScreen
     """What each field reads; null for an unreadable one."""
     verified: int
     partial: int
@@ -51,7 +51,7 @@ class LiveFrame(Struct):
     image: str
     """A `data:` address."""
     layout: Fields
-    fields: Screen
+    fields: TextScreen
 
 
 @answers("GET", "/tables")
@@ -143,7 +143,7 @@ def _table(client: Client, stream: str, status: TableStatus) -> LiveTable:
         title=status.title,
         site=site,
         sight=status.sight,
-        fields=state.reducer.screen,
+        fields=format_screen(state.reducer.screen),
         verified=status.verified,
         partial=status.partial,
     )

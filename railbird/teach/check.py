@@ -11,14 +11,14 @@ from glyphs.home import railbird_home
 from glyphs.image.geometry import Box, Pixels
 from glyphs.profile.fields import role
 from glyphs.profile.spec import Profile
+from glyphs.values.field import parse_field
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.learning.glyph_store import GlyphStore
 from pipeline.learning.session import Session
 from pipeline.messages import Frame
 from pipeline.poker.records import Hand, Status
-from pipeline.reducer.emit.evidence import Evidence
-from pipeline.reducer.observe.timeline import Screen, after
+from pipeline.reducer.emit.evidence import Evidence, TextScreen, text_after
 from pipeline.reducer.prove.wording import describe_field
 
 _TOLERATED = 0.05  # of the time; every field is unreadable while something slides over it
@@ -60,7 +60,7 @@ class Report(Struct):
 class Scene(NamedTuple):
     picture: Pixels
     boxes: dict[str, Box]
-    values: Screen
+    values: TextScreen
 
 
 def check(profile: Profile, shots: Iterable[Shot]) -> tuple[Report, Scene | None]:
@@ -94,7 +94,7 @@ class _Tally:
         self._unreadable_ms: Counter[str] = Counter()
         self._shown: set[str] = set()
 
-    def add_time(self, values: Screen, ms: int) -> None:
+    def add_time(self, values: TextScreen, ms: int) -> None:
         self._ms += ms if values else 0
         for field, value in values.items():
             is_behind_label = field.endswith(".name") and values.get(field[:-4] + "label")
@@ -126,7 +126,7 @@ class _Tally:
 class _Table:
     def __init__(self, session: Session, tally: _Tally) -> None:
         self._session, self._tally = session, tally
-        self._screen: Screen = {}
+        self._screen: TextScreen = {}
         self._seen_ms = 0
 
     def feed(self, frame: Frame) -> None:
@@ -135,7 +135,7 @@ class _Table:
         for output in self._session.feed(frame):
             if isinstance(output.record, Hand):
                 self._tally.add_hand(output.record, output.evidence)
-        self._screen = reduce(after, self._session.batches, self._screen)
+        self._screen = reduce(text_after, self._session.batches, self._screen)
         if canvas := self._session.ocr.canvas:
             self._tally.add_scene(Scene(canvas.picture, canvas.boxes, self._screen))
 
@@ -150,7 +150,7 @@ class _Table:
 
 
 def _is_named(field: str, sentences: Iterable[str]) -> bool:
-    wordings = [describe_field(field)]
+    wordings = [describe_field(parse_field(field))]
     if role(field) == "card":
         wordings.append(f"card of seat {field.partition('.')[0]} ")
     return any(words in sentence.lower() for words in wordings for sentence in sentences)

@@ -1,8 +1,8 @@
 import pytest
 
 from pipeline.poker.rules import HouseRules
-from pipeline.reducer.deal.blinds import Level, candidates, remember
-from pipeline.reducer.deal.first_bets import Deal
+from pipeline.reducer.deal.deal import Deal
+from pipeline.reducer.deal.levels import Level, remember, small_blinds
 
 BOTH_SHORT = Deal(((1, 5), (2, 7), (3, 988)), 3, ((1, 5), (2, 7)))
 
@@ -26,9 +26,9 @@ def history(smalls):
 )
 def test_the_schedule_is_trusted_once_it_has_proved_itself(smalls, expected):
     number, rules = f"1-{len(smalls) + 1}", HouseRules(blind_levels="doubling")
-    assert candidates(BOTH_SHORT, number, history(smalls), rules) == expected
+    assert small_blinds(BOTH_SHORT, number, history(smalls), rules) == expected
 
 
 def test_another_games_levels_say_nothing():
     rules = HouseRules(blind_levels="doubling")
-    assert candidates(BOTH_SHORT, "2-6", history([10, 10, 20, 20, 40]), rules) == [5, 6, 1000]
+    assert small_blinds(BOTH_SHORT, "2-6", history([10, 10, 20, 20, 40]), rules) == [5, 6, 1000]

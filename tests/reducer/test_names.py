@@ -9,8 +9,8 @@ from harness import samples
 from harness.reducer.screens import Film, batches, reduce
 from pipeline.messages import FieldBatch, FieldEvent, Rereading
 from pipeline.poker.records import Hand, Respelling, Seat, Status
+from pipeline.reducer.emit.roster import MOST_DEPARTED, MOST_HANDS, Roster
 from pipeline.reducer.observe.names import name_at
-from pipeline.reducer.observe.roster import MOST_DEPARTED, MOST_HANDS, Roster
 from pipeline.reducer.observe.timeline import Moment, Timeline
 
 
@@ -48,7 +48,7 @@ def name_of(seconds):
         value, is_sure = reading(text)
         sent.append(FieldBatch(10 * now, 1000 * now, (FieldEvent("1.name", value, 1, is_sure),)))
         now += lasting
-    timeline = Timeline({}, sent, Moment(10 * now, 1000 * now))
+    timeline = Timeline.of({}, sent, Moment(10 * now, 1000 * now))
     assert name_at(timeline.steadied(), 1) == name_at(timeline, 1)
     return name_at(timeline, 1)
 

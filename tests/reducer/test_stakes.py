@@ -1,10 +1,11 @@
 import pytest
 
+from glyphs.values.amounts import Amount
 from pipeline.messages import FieldBatch, FieldEvent
 from pipeline.poker.rules import HouseRules
 from pipeline.reducer.config import TableConfig
-from pipeline.reducer.observe.amounts import Scale
-from pipeline.reducer.observe.stakes import terms_of
+from pipeline.reducer.observe.amounts import AmountDecoder
+from pipeline.reducer.observe.stakes import read_stakes
 from pipeline.reducer.observe.timeline import Moment, Timeline
 
 
@@ -22,25 +23,25 @@ from pipeline.reducer.observe.timeline import Moment, Timeline
 )
 def test_what_a_table_says_of_its_game(fields, levels, limit, currency):
     batch = FieldBatch(1, 0, tuple(FieldEvent(*pair) for pair in fields.items()))
-    scribe = TableConfig("Site", "table", (), HouseRules(decimals=2, currency="GBP"))
-    terms = terms_of(Timeline({}, [batch], Moment(9, 900)), scribe)
-    rules = terms.scribe.rules
-    assert (list(terms.levels), rules.limit, rules.currency) == (levels, limit, currency)
+    config = TableConfig("Site", "table", (), HouseRules(decimals=2, currency="GBP"))
+    stakes = read_stakes(Timeline.of({}, [batch], Moment(9, 900)), config)
+    rules = stakes.config.rules
+    assert (list(stakes.levels), rules.limit, rules.currency) == (levels, limit, currency)
 
 
 @pytest.mark.parametrize(
-    ("value", "scale", "bounds"),
+    ("value", "decoder", "bounds"),
     [
-        ("1420.50", Scale(2), (142_050, 142_050)),
-        ("1420.50", Scale(0), None),
-        ("12500~100", Scale(0), (12_450, 12_599)),
-        ("37.5~0.1 BB", Scale(2, 2), (75, 75)),
-        ("37.5~0.1 BB", Scale(2, 100), (3745, 3759)),
-        ("37~1 BB", Scale(2, 2), (73, 75)),
-        ("37~1 BB", Scale(2, 2, blind_decimals=1), (74, 74)),
-        ("37.5~0.1 BB", Scale(2), None),
+        ("1420.50", AmountDecoder(2), (142_050, 142_050)),
+        ("1420.50", AmountDecoder(0), None),
+        ("12500~100", AmountDecoder(0), (12_450, 12_599)),
+        ("37.5~0.1 BB", AmountDecoder(2, 2), (75, 75)),
+        ("37.5~0.1 BB", AmountDecoder(2, 100), (3745, 3759)),
+        ("37~1 BB", AmountDecoder(2, 2), (73, 75)),
+        ("37~1 BB", AmountDecoder(2, 2, blind_decimals=1), (74, 74)),
+        ("37.5~0.1 BB", AmountDecoder(2), None),
     ],
 )
-def test_a_rounded_amount_is_a_range(value, scale, bounds):
-    count = scale.read(value)
+def test_a_rounded_amount_is_a_range(value, decoder, bounds):
+    count = decoder.read(Amount.of(value))
     assert (count and (count.least, count.most)) == bounds

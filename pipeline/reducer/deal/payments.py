@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pipeline.reducer.observe.amounts import Count, Scale
+from glyphs.values.field import POT, SEATS, TOTAL
+from pipeline.reducer.observe.amounts import AmountDecoder, Count
 from pipeline.reducer.observe.names import is_same_player
+from pipeline.reducer.observe.screen import POST
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import count_of
 
@@ -21,55 +23,57 @@ class Payments(NamedTuple):
     """The dead money, if the table shows it."""
 
 
-class Step(NamedTuple):
-    """A seat's stack from one snapshot on."""
+class StackStep(NamedTuple):
+    """A seat's stack from one observation on."""
 
-    snapshot: int
+    observation: int
     chips: Count
 
 
-def descent(timeline: Timeline, seat: int, at: int, scale: Scale) -> list[Step]:
-    """The stack at a snapshot, after the higher ones that the same player had just before."""
-    field, names = f"{seat}.stack", f"{seat}.name"
-    runs = [run for run in timeline.runs(field) if run.snapshots.start <= at]
-    if not (last := scale.read(runs[-1].value)):
+def stack_history(
+    timeline: Timeline, seat: int, at: int, decoder: AmountDecoder
+) -> list[StackStep]:
+    """The stack at an observation, after the higher ones that the same player had just before."""
+    field, names = SEATS[seat].stack, SEATS[seat].name
+    runs = [run for run in timeline.runs(field) if run.observations.start <= at]
+    if not (last := decoder.read(runs[-1].value)):
         return []
     spans = [
-        (run.snapshots, run.value) for run in runs[:-1] if run.steady and run.value is not None
+        (run.observations, run.value) for run in runs[:-1] if run.steady and run.value is not None
     ]
-    steps = [Step(runs[-1].snapshots.start, last)]
-    screens = [timeline.before, *(snapshot.screen for snapshot in timeline.snapshots)]
+    steps = [StackStep(runs[-1].observations.start, last)]
+    screens = [timeline.before, *(observation.screen for observation in timeline.observations)]
     name = next((name for screen in screens[at + 1 :] if (name := screen.get(names))), None)
     for span, value in reversed([(range(-1, 0), timeline.before.get(field)), *spans]):
         known = [screens[index + 1].get(names) for index in span]
         then = next(filter(None, reversed(known)), name)
-        chips = scale.read(value)
+        chips = decoder.read(value)
         if (
             not chips
             or chips.shown < steps[0].chips.shown
             or (name and not is_same_player(then, name))
         ):
             break
-        if timeline.unseen_ms(range(span.stop - 1, steps[0].snapshot + 1)) > _SHORTEST_HAND_MS:
+        if timeline.unseen_ms(range(span.stop - 1, steps[0].observation + 1)) > _SHORTEST_HAND_MS:
             break  # the chips may have been lost in between
-        steps.insert(0, Step(span.start, chips))
+        steps.insert(0, StackStep(span.start, chips))
     return steps
 
 
 def payments_by(
-    timeline: Timeline, at: int, steps: Mapping[int, list[Step]], scale: Scale
+    timeline: Timeline, at: int, steps: Mapping[int, list[StackStep]], decoder: AmountDecoder
 ) -> Iterator[Payments]:
     """What the seats paid, counted from the likeliest moments: an early drop may be no post."""
-    screen = timeline.snapshots[at].screen
-    counts = {seat: count_of(screen, f"{seat}.bet", scale) for seat in steps}
+    screen = timeline.observations[at].screen
+    counts = {seat: count_of(screen, SEATS[seat].bet, decoder) for seat in steps}
     bets = {seat: count.shown for seat, count in counts.items() if count}
     middle = None
-    if pot := count_of(screen, "pot", scale):
+    if pot := count_of(screen, POT, decoder):
         middle = pot.shown
-    elif len(bets) == len(steps) and (total := scale.read(screen.get("total"))):
+    elif len(bets) == len(steps) and (total := decoder.read(screen.get(TOTAL))):
         middle = total.shown - sum(bets.values())
     left = {seat: own[-1].chips.shown for seat, own in steps.items()}
-    moments = sorted({step.snapshot for own in steps.values() for step in own})
+    moments = sorted({step.observation for own in steps.values() for step in own})
     if middle == 0 and len(bets) == len(steps):
         moments = moments[-1:]
     else:
@@ -77,15 +81,15 @@ def payments_by(
     for moment in moments:
         paid = {}
         for seat, own in steps.items():
-            first = [own[0], *(step for step in own if step.snapshot <= moment)][-1]
+            first = [own[0], *(step for step in own if step.observation <= moment)][-1]
             paid[seat] = max(first.chips.shown - left[seat], bets.get(seat, 0))
         yield Payments({seat: left[seat] + paid[seat] for seat in steps}, paid, bets, middle)
 
 
 def _posting_began(timeline: Timeline, at: int) -> int:
-    """The snapshot at which the first post was named, or else the button was placed."""
-    seats = timeline.seats()
-    labels = (run for seat in seats for run in timeline.runs(f"{seat}.label"))
-    placed = max(timeline.run_at(f"{seat}.marker", at).snapshots.start for seat in seats)
-    posts = [run.snapshots.start for run in labels if run.value == "post"]
+    """The observation at which the first post was named, or else the button was placed."""
+    seats = timeline.seats
+    labels = (run for seat in seats for run in timeline.runs(SEATS[seat].label))
+    placed = max(timeline.run_at(SEATS[seat].marker, at).observations.start for seat in seats)
+    posts = [run.observations.start for run in labels if run.value == POST]
     return min([start for start in posts if start >= placed] or posts or [placed])

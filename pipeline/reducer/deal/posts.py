@@ -4,21 +4,21 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from pipeline.poker.betting import DEAD_POSTS, Kind
-from pipeline.reducer.deal.first_bets import Opening, Post
+from pipeline.reducer.deal.deal import Post, Posts
 from pipeline.reducer.deal.payments import Payments
 from pipeline.reducer.observe.stakes import Blinds
 
 _ORDER = {kind: place for place, kind in enumerate(Kind)}
 
 
-def openings(
+def possible_posts(
     payments: Payments, stated: Sequence[Blinds], usual: Blinds | None, ratio: int
-) -> list[Opening]:
+) -> list[Posts]:
     """Every reading that the search must weigh.
 
     The stacks run from the button's left. `usual` is the level of the hand before.
     """
-    found = [*_every_opening(payments, [*stated, *([usual] if usual else [])], ratio)]
+    found = [*_every_way(payments, [*stated, *([usual] if usual else [])], ratio)]
     if as_stated := [opening for opening in found if is_at(opening, stated)]:
         found = as_stated
     elif usual and (as_usual := [o for o in found if is_at(o, [usual])]):
@@ -30,7 +30,7 @@ def openings(
     return list(dict.fromkeys(paired or found))
 
 
-def _every_opening(payments: Payments, known: Sequence[Blinds], ratio: int) -> Iterator[Opening]:
+def _every_way(payments: Payments, known: Sequence[Blinds], ratio: int) -> Iterator[Posts]:
     order, paid = list(payments.stacks), payments.paid
     pairs: list[tuple[int | None, int]] = [(order[0], order[1]), (None, order[0])]
     if len(order) == 2:
@@ -45,7 +45,7 @@ def _every_opening(payments: Payments, known: Sequence[Blinds], ratio: int) -> I
                 posts = [*antes, *_blinds(order, rest, small_seat, big_seat, small, big)]
                 posts.sort(key=lambda post: _ORDER[post[1]])
                 if made := _as_paid(posts, payments):
-                    yield Opening(small, big, len(order) - 1, made)
+                    yield Posts(small, big, len(order) - 1, made)
 
 
 def _levels(
@@ -118,16 +118,16 @@ def _as_paid(posts: Sequence[Post], payments: Payments) -> tuple[Post, ...] | No
     return tuple(made) if fits else None
 
 
-def _kinds(opening: Opening) -> set[Kind]:
-    return {kind for _, kind, _ in opening.posts}
+def _kinds(opening: Posts) -> set[Kind]:
+    return {kind for _, kind, _ in opening.each}
 
 
-def is_at(opening: Opening, levels: Sequence[Blinds]) -> bool:
+def is_at(opening: Posts, levels: Sequence[Blinds]) -> bool:
     return any(
         opening.big_blind == big and small in (None, opening.small_blind) for small, big in levels
     )
 
 
-def _has_full_blinds(opening: Opening, payments: Payments) -> bool:
-    blinds = [seat for seat, kind, _ in opening.posts if kind in (Kind.POST_SB, Kind.POST_BB)]
+def _has_full_blinds(opening: Posts, payments: Payments) -> bool:
+    blinds = [seat for seat, kind, _ in opening.each if kind in (Kind.POST_SB, Kind.POST_BB)]
     return len(blinds) == 2 and all(payments.paid[s] < payments.stacks[s] for s in blinds)

@@ -1,27 +1,38 @@
-"""The deal and the possible posts of a hand, at either kind of table."""
+"""The deal and the possible posts of a hand."""
 
-from pipeline.reducer.deal import blinds
-from pipeline.reducer.deal.first_bets import Doubt, Start, find_deal, two_blinds
-from pipeline.reducer.deal.openings import find_cash_start
-from pipeline.reducer.observe.stakes import Terms, other_game
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from glyphs.values.amounts import Amount
+from glyphs.values.field import SEATS
+from pipeline.poker.problems import Problem
+from pipeline.reducer.deal.any_posts import any_posts
+from pipeline.reducer.deal.deal import Start
+from pipeline.reducer.deal.levels import Level
+from pipeline.reducer.deal.two_blinds import two_blinds
+from pipeline.reducer.doubt import Doubt
+from pipeline.reducer.observe.stakes import Blinds, TableStakes, other_game
 from pipeline.reducer.observe.timeline import Timeline
-from pipeline.reducer.observe.view import is_opening
-from pipeline.reducer.previous_hands import Past
 
 
-def find_start(timeline: Timeline, number: str | None, past: Past, terms: Terms) -> Start | Doubt:
-    rules = terms.scribe.rules
-    if game := other_game(timeline, terms.scribe.title):
-        return Doubt(f"The table plays {game}, and only Texas hold'em is read.", 0)
-    stacks = (timeline.latest(f"{seat}.stack") or "" for seat in timeline.seats())
-    if terms.scale.big_blind is None and any(stack.endswith("BB") for stack in stacks):
-        return Doubt("The stacks are shown in big blinds, and the stakes were not read.", 0)
-    if rules.cash:
-        return find_cash_start(timeline, terms, past.blinds)
-    deal = find_deal(timeline, terms.scale, past.stacks_for(number))
-    if isinstance(deal, Doubt):
-        return deal
-    smalls = blinds.candidates(deal, number, past.levels, rules)
-    openings = [two_blinds(deal, small, small * rules.big_blind_ratio) for small in smalls]
-    first = next((i for i, at in enumerate(timeline.snapshots) if is_opening(at.screen)), 0)
-    return Start(deal, openings, range(first, first + 1))
+class Carried(NamedTuple):
+    """What earlier hands say about this one. Any of it may be unknown."""
+
+    blinds: Blinds | None
+    stacks: Mapping[int, int] | None
+    levels: Sequence[Level]
+
+
+def find_start(
+    timeline: Timeline, stakes: TableStakes, number: str | None, carried: Carried
+) -> Start | Doubt:
+    if game := other_game(timeline, stakes.config.title):
+        return Doubt(Problem.OTHER_GAME, f"The table plays {game}, and only Texas hold'em is read.")
+    stacks = (timeline.latest(SEATS[seat].stack) for seat in timeline.seats)
+    in_blinds = any(isinstance(stack, Amount) and stack.in_blinds for stack in stacks)
+    if in_blinds and stakes.decoder.big_blind is None:
+        sentence = "The stacks are shown in big blinds, and the stakes were not read."
+        return Doubt(Problem.STAKES_UNREAD, sentence)
+    if stakes.config.rules.posts == "any":
+        return any_posts(timeline, stakes, carried.blinds)
+    return two_blinds(timeline, stakes, number, carried.stacks, carried.levels)

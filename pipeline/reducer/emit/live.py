@@ -6,6 +6,7 @@ from itertools import takewhile
 import msgspec
 from msgspec import Struct
 
+from glyphs.values.field import BOARD, SEATS
 from pipeline.poker.betting import BOARD_SIZE, Move
 from pipeline.poker.records import (
     Action,
@@ -16,26 +17,29 @@ from pipeline.poker.records import (
     Seat,
 )
 from pipeline.poker.rules import Limit
-from pipeline.reducer.config import TableConfig, betting_records
-from pipeline.reducer.deal.first_bets import Deal, Doubt, Opening
+from pipeline.reducer.config import TableConfig
+from pipeline.reducer.deal.deal import Deal, Posts
 from pipeline.reducer.deal.start import find_start
-from pipeline.reducer.observe.amounts import Scale
+from pipeline.reducer.doubt import Doubt
+from pipeline.reducer.emit.records import action_of, betting_records, heading, records_before
+from pipeline.reducer.observe.amounts import AmountDecoder
 from pipeline.reducer.observe.names import latest_name
-from pipeline.reducer.observe.stakes import terms_of
-from pipeline.reducer.observe.timeline import STEADY_MS, Screen, Timeline
-from pipeline.reducer.observe.view import ALL_IN, BOARD, is_face, view_of
-from pipeline.reducer.previous_hands import Past
+from pipeline.reducer.observe.screen import ALL_IN, Screen, is_face
+from pipeline.reducer.observe.stakes import read_stakes
+from pipeline.reducer.observe.timeline import STEADY_MS, Timeline
+from pipeline.reducer.observe.view import view_of
+from pipeline.reducer.prove.previous_hands import PreviousHands
 from pipeline.reducer.search.candidates import exact_fits
-from pipeline.reducer.search.node import Position
+from pipeline.reducer.search.node import Node
 
 
-class Commentary(Struct):
+class LiveHand(Struct):
     """What subscribers have been told of the current hand."""
 
     deal: Deal
-    opening: Opening
+    posts: Posts = msgspec.field(name="opening")
     number: str | None
-    scale: Scale
+    decoder: AmountDecoder
     limit: Limit
     moves: list[Move]
     actions: list[Action]
@@ -44,13 +48,13 @@ class Commentary(Struct):
     records: int = 1
 
     def follow(
-        self, before: Screen, screen: Screen, time_ms: int, scribe: TableConfig
+        self, before: Screen, screen: Screen, time_ms: int, config: TableConfig
     ) -> list[BettingRecord]:
         """Tell whatever every exact explanation of this screen agrees on."""
-        view = view_of(screen, self.deal.seats, self.scale)
-        if scribe.display.labels == "brief":
+        view = view_of(screen, self.deal.seats, self.decoder)
+        if config.display.labels == "brief":
             view = view._replace(flashes=tuple(self._flashes(before, screen)))
-        fits = exact_fits([self._position(scribe)], view)
+        fits = exact_fits([self._node(config)], view)
         if not fits:
             return []
         steps = zip(*(fit.moves for fit in fits), strict=False)
@@ -58,7 +62,9 @@ class Commentary(Struct):
         for move in agreed[len(self.moves) :]:
             label = view.labels[self.deal.seats.index(move.seat)]
             seen = label in (move.kind.value, ALL_IN)
-            self.actions.append(scribe.action(move, seen, time_ms - self.told_ms if seen else None))
+            self.actions.append(
+                action_of(move, seen, time_ms - self.told_ms if seen else None, config)
+            )
             self.moves.append(move)
             self.told_ms = time_ms
         faces = [str(card) for card in takewhile(is_face, map(screen.get, BOARD))]
@@ -67,64 +73,64 @@ class Commentary(Struct):
             BOARD_SIZE[move.street] >= len(faces) for move in disputed
         ):
             self.board, self.told_ms = faces, time_ms
-        heading = scribe.heading(self.number, time_ms)
-        news = list(betting_records(heading, self.actions, self.board))[self.records - 1 :]
+        head = heading(self.number, time_ms, config)
+        news = list(betting_records(head, self.actions, self.board))[self.records - 1 :]
         self.records += len(news)
         return news
 
     def _flashes(self, before: Screen, screen: Screen) -> Iterator[tuple[int, int]]:
         board = sum(bool(before.get(field)) for field in BOARD)
         for place, seat in enumerate(self.deal.seats):
-            old, new = before.get(f"{seat}.label"), screen.get(f"{seat}.label")
+            old, new = before.get(SEATS[seat].label), screen.get(SEATS[seat].label)
             if new and old not in (None, new):
                 yield place, board
 
-    def _position(self, scribe: TableConfig) -> Position:
-        position = Position.start(self.deal, self.opening, scribe.playing(limit=self.limit))
-        for move in self.moves[len(self.opening.posts) :]:
-            position = position.played(move)
-        return position
+    def _node(self, config: TableConfig) -> Node:
+        node = Node.start(self.deal, self.posts, config.playing(limit=self.limit))
+        for move in self.moves[len(self.posts.each) :]:
+            node = node.played(move)
+        return node
 
 
 def announce(
-    timeline: Timeline, number: str | None, past: Past, scribe: TableConfig
-) -> tuple[Commentary, PrebettingRecord] | None:
-    """Begin the commentary, once the players and the blinds are beyond doubt."""
-    scribe, scale, _ = terms = terms_of(timeline, scribe)
-    start = find_start(timeline, number, past, terms)
+    timeline: Timeline, number: str | None, previous: PreviousHands, config: TableConfig
+) -> tuple[LiveHand, PrebettingRecord] | None:
+    """Begin to tell of the hand, once the players and the blinds are beyond doubt."""
+    config, decoder, _ = stakes = read_stakes(timeline, config)
+    start = find_start(timeline, stakes, number, previous.carried_to(number, config.rules))
     if isinstance(start, Doubt) or start.deal.rounded:
         return None
-    deal, began_ms = start.deal, timeline.snapshots[start.snapshot].moment.time_ms
-    if scribe.rules.cash and timeline.end.time_ms - began_ms < STEADY_MS + scribe.display.lag_ms:
+    deal, began_ms = start.deal, timeline.observations[start.observation].moment.time_ms
+    if config.rules.top_ups and timeline.end.time_ms - began_ms < STEADY_MS + config.display.lag_ms:
         return None  # more seats may be dealt in
-    view = view_of(timeline.snapshots[-1].screen, deal.seats, scale)
-    fits = exact_fits([Position.start(deal, opening, scribe) for opening in start.openings], view)
-    if len({fit.opening for fit in fits}) != 1:
+    view = view_of(timeline.observations[-1].screen, deal.seats, decoder)
+    fits = exact_fits([Node.start(deal, opening, config) for opening in start.options], view)
+    if len({fit.posts for fit in fits}) != 1:
         return None
-    opening = fits[0].opening
-    moves = list(fits[0].moves[: len(opening.posts)])
-    posts = [scribe.action(move, seen=True, ms=None) for move in moves]
+    opening = fits[0].posts
+    moves = list(fits[0].moves[: len(opening.each)])
+    posts = [action_of(move, True, None, config) for move in moves]
     record = PrebettingRecord(
-        **scribe.heading(number, began_ms),
+        **heading(number, began_ms, config),
         button=deal.button,
-        small_blind=scribe.known(opening.small_blind),
-        big_blind=scribe.amount(opening.big_blind),
+        small_blind=decoder.money(opening.small_blind) if opening.small_blind else None,
+        big_blind=decoder.money(opening.big_blind),
         seats=tuple(
-            Seat(seat, latest_name(timeline, seat), scribe.amount(chips))
+            Seat(seat, latest_name(timeline, seat), decoder.money(chips))
             for seat, chips in sorted(deal.stacks)
         ),
         posts=tuple(posts),
     )
-    limit = scribe.rules.limit
-    return Commentary(deal, opening, number, scale, limit, moves, posts, began_ms), record
+    limit = config.rules.limit
+    return LiveHand(deal, opening, number, decoder, limit, moves, posts, began_ms), record
 
 
-def untold(commentary: Commentary | None, hand: Hand, scribe: TableConfig) -> list[Record]:
+def untold(live: LiveHand | None, hand: Hand, config: TableConfig) -> list[Record]:
     """The betting of a verified hand that is yet to be told; after a false step, none."""
-    story: list[Record] = [*scribe.story(hand)[:-1]]
-    if commentary is None:
-        return story
-    told = [(action.seat, action.kind, action.chips) for action in commentary.actions]
+    records: list[Record] = [*records_before(hand, config)[:-1]]
+    if live is None:
+        return records
+    told = [(action.seat, action.kind, action.chips) for action in live.actions]
     true = [(action.seat, action.kind, action.chips) for action in hand.actions]
-    on_course = told == true[: len(told)] and len(commentary.board) <= len(hand.board)
-    return story[commentary.records :] if on_course else []
+    is_right = told == true[: len(told)] and len(live.board) <= len(hand.board)
+    return records[live.records :] if is_right else []

@@ -6,6 +6,8 @@ from math import ceil
 from typing import NamedTuple
 
 from glyphs.values.amounts import Amount
+from glyphs.values.field import Value
+from pipeline.poker.money import to_decimal
 
 
 class Count(NamedTuple):
@@ -18,31 +20,33 @@ class Count(NamedTuple):
         return self.least if self.least == self.most else None
 
 
-class Scale(NamedTuple):
+class AmountDecoder(NamedTuple):
     decimals: int
     big_blind: int | None = None
     """In units. Without it, an amount in big blinds is unknown."""
     blind_decimals: int = 0
 
-    def read(self, value: str | None) -> Count | None:
-        return _count(self, value) if value else None
+    def read(self, value: Value) -> Count | None:
+        return _count(self, value) if isinstance(value, Amount) else None
 
-    def exact(self, value: str | None) -> int | None:
+    def exact(self, value: Value) -> int | None:
         count = self.read(value)
         return count and count.exact
 
+    def money(self, count: int) -> Decimal:
+        return to_decimal(count, self.decimals)
+
 
 @lru_cache(maxsize=4096)
-def _count(scale: Scale, value: str) -> Count | None:
-    amount, unit = Amount.of(value), 10**scale.decimals
-    step = amount.step
+def _count(decoder: AmountDecoder, amount: Amount) -> Count | None:
+    step, unit = amount.step, 10**decoder.decimals
     if step is None:
         whole = int(amount.value * unit)
         return Count(whole, whole, whole) if whole == amount.value * unit else None
     if amount.in_blinds:
-        if scale.big_blind is None:
+        if decoder.big_blind is None:
             return None
-        step, unit = min(step, Decimal(1).scaleb(-scale.blind_decimals)), scale.big_blind
+        step, unit = min(step, Decimal(1).scaleb(-decoder.blind_decimals)), decoder.big_blind
     # Some clients round to the nearest, and some down.
     least = max(0, ceil((amount.value - step / 2) * unit))
     most = ceil((amount.value + step) * unit) - 1

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from glyphs.values.field import BOARD, SEATS, Field
+from pipeline.poker.problems import Problem
 from pipeline.poker.ranks import Ranking, rank_hand
-from pipeline.reducer.deal.first_bets import Doubt
+from pipeline.reducer.doubt import Doubt
+from pipeline.reducer.observe.screen import BACK, MIDDLE, is_face, is_zero
 from pipeline.reducer.observe.timeline import Timeline
-from pipeline.reducer.observe.view import BACK, BOARD, MIDDLE, is_face, is_zero
 
 
 class Cards(NamedTuple):
@@ -21,28 +23,39 @@ class Cards(NamedTuple):
 def find_cards(timeline: Timeline, seats: Sequence[int]) -> Cards:
     doubts = []
 
-    def card(field: str, place: str) -> str | None:
-        faces = timeline.agreed(field, is_face)
+    def card(field: Field, place: str) -> str | None:
+        faces = [str(face) for face in timeline.agreed(field, is_face)]
         if len(faces) > 1:
             problem = f"{place} was read as both {' and '.join(faces[:2])}."
-            doubts.append(Doubt(problem, first_seen(timeline, field, faces[1])))
+            doubts.append(
+                Doubt(
+                    Problem.CARD_CONFLICT, problem, first_seen(timeline, field, faces[1]), (field,)
+                )
+            )
         return faces[0] if len(faces) == 1 else None
 
-    last = len(timeline.snapshots) - 1
+    last = len(timeline.observations) - 1
     places = [card(field, f"Board card {number}") for number, field in enumerate(BOARD, 1)]
     board = tuple(filter(None, places[: places.index(None)] if None in places else places))
     if any(places[len(board) :]) and not doubts:
-        doubts.append(Doubt(f"Board card {len(board) + 1} could not be read.", last))
+        problem = f"Board card {len(board) + 1} could not be read."
+        doubts.append(Doubt(Problem.CARD_UNREAD, problem, last, (BOARD[len(board)],)))
     holes = {}
     for seat in seats:
-        hole = [card(f"{seat}.card{number}", f"A card of seat {seat}") for number in (1, 2)]
+        hole = [card(field, f"A card of seat {seat}") for field in SEATS[seat].cards]
         if all(hole):
             holes[seat] = tuple(filter(None, hole))
-        elif any(hole) and not _shows_one(timeline, seat, hole.index(None) + 1):
-            doubts.append(Doubt(f"Only one card of seat {seat} could be read.", last))
+        elif any(hole) and not _shows_one(timeline, *SEATS[seat].cards[:: 1 if hole[0] else -1]):
+            problem = f"Only one card of seat {seat} could be read."
+            doubts.append(
+                Doubt(Problem.CARD_UNREAD, problem, last, (SEATS[seat].cards[hole.index(None)],))
+            )
     counts = Counter([*board, *(card for hole in holes.values() for card in hole)])
     repeated = [card for card, count in counts.items() if count > 1]
-    doubts += [Doubt(f"The card {card} was seen in two places.", last) for card in repeated]
+    doubts += [
+        Doubt(Problem.CARD_CONFLICT, f"The card {card} was seen in two places.", last)
+        for card in repeated
+    ]
     complete = len(board) == len(BOARD) and not repeated
     shown = (seat for seat in holes if complete and not _threw_away(timeline, seat))
     rankings = {seat: rank_hand(holes[seat] + board) for seat in shown}
@@ -51,24 +64,24 @@ def find_cards(timeline: Timeline, seats: Sequence[int]) -> Cards:
 
 def _threw_away(timeline: Timeline, seat: int) -> bool:
     """Whether cards that were dealt face up, to the client's own player, went before the pot."""
-    runs = [run for run in timeline.runs(f"{seat}.card1") if run.steady and run.value is not None]
+    runs = [run for run in timeline.runs(SEATS[seat].card1) if run.steady and run.value is not None]
     if not runs or runs[-1].value or any(run.value == BACK for run in runs):
         return False
-    screen = timeline.snapshots[runs[-1].snapshots.start].screen
+    screen = timeline.observations[runs[-1].observations.start].screen
     return any(not is_zero(screen.get(field) or "") for field in MIDDLE)
 
 
-def _shows_one(timeline: Timeline, seat: int, other: int) -> bool:
+def _shows_one(timeline: Timeline, shown: Field, other: Field) -> bool:
     """Whether a player turned one card up and plainly left the other down."""
-    runs = [run for run in timeline.runs(f"{seat}.card{other}") if run.steady]
-    up = next(run for run in timeline.runs(f"{seat}.card{3 - other}") if is_face(run.value))
-    down = timeline.run_at(f"{seat}.card{other}", up.snapshots[-1])
+    runs = [run for run in timeline.runs(other) if run.steady]
+    up = next(run for run in timeline.runs(shown) if is_face(run.value))
+    down = timeline.run_at(other, up.observations[-1])
     return (
         down.value == BACK
-        and down.snapshots[-1] >= up.snapshots[-1]
+        and down.observations[-1] >= up.observations[-1]
         and all(run.value is not None for run in runs)
     )
 
 
-def first_seen(timeline: Timeline, field: str, value: str) -> int:
-    return next(run.snapshots.start for run in timeline.runs(field) if run.value == value)
+def first_seen(timeline: Timeline, field: Field, value: str) -> int:
+    return next(run.observations.start for run in timeline.runs(field) if run.value == value)

@@ -2,38 +2,42 @@
 
 from typing import NamedTuple
 
+from glyphs.values.field import SEATS, Field, Value
 from glyphs.values.lookalikes import skeleton
-from pipeline.reducer.observe.timeline import Timeline, is_steady, unsure_field
+from pipeline.reducer.observe.screen import text_of
+from pipeline.reducer.observe.timeline import Timeline, is_steady
 
 _FEWEST_TO_SPARE = 5  # letters
 
 
-class Name(NamedTuple):
+class SeatName(NamedTuple):
     text: str | None
     sure: bool
 
 
-def name_at(timeline: Timeline, seat: int) -> Name:
+def name_at(timeline: Timeline, seat: int) -> SeatName:
     """For the record of a finished hand. None if the seat showed names that are not alike."""
-    field = f"{seat}.name"
-    if not (texts := timeline.agreed(field)):
-        return Name(None, sure=False)
+    field = SEATS[seat].name
+    if not (texts := [str(text) for text in timeline.agreed(field)]):
+        return SeatName(None, sure=False)
     times = {text: _times(timeline, field, text) for text in texts}
     best = max(texts, key=lambda text: (times[text].is_sure, len(skeleton(text)), times[text].ms))
     if not all(is_same_player(text, best) or is_part_of(text, best) for text in texts):
-        return Name(None, sure=False)
+        return SeatName(None, sure=False)
     rivals = (text for text in texts if text != best and times[text].is_sure)
-    return Name(best, times[best].is_sure and not any(rivals))
+    return SeatName(best, times[best].is_sure and not any(rivals))
 
 
 def latest_name(timeline: Timeline, seat: int) -> str | None:
     """For a hand in play."""
-    return timeline.latest(f"{seat}.name") or None
+    return text_of(timeline.latest(SEATS[seat].name)) or None
 
 
-def is_same_player(reading: str | None, other: str | None) -> bool:
+def is_same_player(reading: Value, other: Value) -> bool:
     """Whether two readings of one seat's name may be of the same name."""
-    return reading == other or bool(reading and other and skeleton(reading) == skeleton(other))
+    return reading == other or bool(
+        reading and other and skeleton(str(reading)) == skeleton(str(other))
+    )
 
 
 def is_part_of(part: str, name: str) -> bool:
@@ -50,13 +54,16 @@ class _Times(NamedTuple):
     is_sure: bool
 
 
-def _times(timeline: Timeline, field: str, text: str) -> _Times:
+def _times(timeline: Timeline, field: Field, text: str) -> _Times:
     """On grainy video some frame will pass for sure by chance, so most of them must."""
     frames = ms = unsure_ms = 0
     for run in timeline.runs(field):
-        for at in run.snapshots if run.value == text else ():
+        for at in run.observations if run.value == text else ():
             more_frames, more_ms = timeline.span(range(at, at + 1))
-            if timeline.snapshots[at].screen.get(unsure_field(field), "") in (text, None):
+            if timeline.observations[at].screen.get(SEATS[field.seat].unsure_name, "") in (
+                text,
+                None,
+            ):
                 unsure_ms += more_ms
             else:
                 frames, ms = frames + more_frames, ms + more_ms

@@ -4,11 +4,13 @@ import re
 from typing import NamedTuple
 
 from glyphs.values.amounts import parse_amount
+from glyphs.values.field import CURRENCY, STAKES
 from pipeline.poker.money import CURRENCIES, to_units
 from pipeline.poker.records import CHIPS, PLAY_MONEY
 from pipeline.poker.rules import Limit
 from pipeline.reducer.config import TableConfig
-from pipeline.reducer.observe.amounts import Scale
+from pipeline.reducer.observe.amounts import AmountDecoder
+from pipeline.reducer.observe.screen import text_of
 from pipeline.reducer.observe.timeline import Timeline
 
 _FIGURES = r"[0-9](?:[0-9.,'’]|\s(?=[0-9]{3}\b))*(?:[KkM]\b)?"
@@ -34,20 +36,20 @@ class Blinds(NamedTuple):
     big: int
 
 
-class Terms(NamedTuple):
-    """Those of one hand."""
+class TableStakes(NamedTuple):
+    """Of one hand."""
 
-    scribe: TableConfig
-    scale: Scale
+    config: TableConfig
+    decoder: AmountDecoder
     levels: tuple[Blinds, ...]
     """What the stakes may mean, if they were read."""
 
 
-def terms_of(timeline: Timeline, scribe: TableConfig) -> Terms:
-    rules, text = scribe.rules, timeline.latest("stakes") or ""
+def read_stakes(timeline: Timeline, config: TableConfig) -> TableStakes:
+    rules, text = config.rules, text_of(timeline.latest(STAKES)) or ""
     limits = (limit for limit, words in _LIMITS.items() if re.search(words, text, re.IGNORECASE))
     limit = next(limits, rules.limit)
-    currency = _currency(timeline.latest("currency"), text, rules.currency)
+    currency = _currency(text_of(timeline.latest(CURRENCY)), text, rules.currency)
     levels: tuple[Blinds, ...] = ()
     found = _BLINDS.search(text)
     amounts = [parse_amount(part.rstrip(".,")) for part in found.groups()] if found else [None]
@@ -56,13 +58,13 @@ def terms_of(timeline: Timeline, scribe: TableConfig) -> Terms:
         # Fixed-limit stakes may name the two bets rather than the two blinds.
         levels = (Blinds(low, high), Blinds(None, low))[: 1 + (limit is Limit.FIXED_LIMIT)]
     big = levels[0].big if len(levels) == 1 else None
-    scale = Scale(rules.decimals, big, scribe.display.blind_decimals)
-    return Terms(scribe.playing(limit=limit, currency=currency), scale, levels)
+    decoder = AmountDecoder(rules.decimals, big, config.display.blind_decimals)
+    return TableStakes(config.playing(limit=limit, currency=currency), decoder, levels)
 
 
 def other_game(timeline: Timeline, title: str | None) -> str | None:
     """The game that the stakes or the window's title name, if it is not Texas hold'em."""
-    text = f"{timeline.latest('stakes') or ''} {title or ''}"
+    text = f"{timeline.latest(STAKES) or ''} {title or ''}"
     games = [game for game, words in _OTHER_GAMES.items() if re.search(words, text, re.IGNORECASE)]
     if re.search(r"hold.?em|\b[npf]lhe?\b", text, re.IGNORECASE):  # the rest is the table's name
         games = [game for game in games if "hold'em" in game]

@@ -1,4 +1,4 @@
-"""Decides whether the best course of a hand is proved. Each check yields its doubts."""
+"""Decides whether the best candidate of a hand is proved. Each check yields its doubts."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,45 +6,51 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
+from glyphs.values.field import Field, Role
 from pipeline.poker.betting import Move
-from pipeline.reducer.deal.first_bets import Doubt
-from pipeline.reducer.observe.amounts import Scale
+from pipeline.poker.problems import Problem
+from pipeline.reducer.doubt import Doubt
+from pipeline.reducer.observe.amounts import AmountDecoder
 from pipeline.reducer.observe.cards import Cards
+from pipeline.reducer.observe.stakes import Blinds
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import View
-from pipeline.reducer.prove.corroboration import unwitnessed
+from pipeline.reducer.prove.corroboration import uncorroborated
 from pipeline.reducer.prove.ending import payout, showdown_doubts
-from pipeline.reducer.prove.payout import Payout
-from pipeline.reducer.prove.wording import describe_mismatch, describe_move, describe_openings
-from pipeline.reducer.search.candidates import LEAD, Candidate, Outcome, is_decisive
+from pipeline.reducer.prove.payout import SeenPayout
+from pipeline.reducer.prove.wording import describe_mismatch, describe_move, describe_posts
+from pipeline.reducer.search.candidates import LEAD, Candidate, SearchResult, is_decisive
 from pipeline.reducer.search.expected_screen import Mismatch, Phase
 
-_STALE_AT_ONCE = 3  # this many fields that fail to follow are a wrong course, not lost events
+_STALE_AT_ONCE = 3  # this many fields that fail to follow are a wrong candidate, not lost events
 
 
 @dataclass
 class Proof:
     timeline: Timeline
     views: Sequence[View]
-    """One for each snapshot, and perhaps one more: the stacks that the next hand began with."""
+    """One for each observation, and perhaps one more: the stacks that the next hand began with."""
     cards: Cards
-    outcome: Outcome
-    scale: Scale
+    result: SearchResult
+    decoder: AmountDecoder
+    usual_blinds: Sequence[Blinds]
+    """As the table states them, and as the hand before had them."""
 
     @property
     def best(self) -> Candidate:
-        return self.outcome.courses[0]
+        return self.result.candidates[0]
 
     def doubts(self) -> list[Doubt]:
         """The earliest break in the betting, if there is one; else all that is wrong at the end."""
         breaks = [*self._breaks(), *self._rivals()]
-        if self.outcome.views_explained < len(self.views):
+        if self.result.views_explained < len(self.views):
             problem = "Too much happened between two frames to tell what it was."
-            breaks.append(Doubt(problem, self.outcome.views_explained))
-        first = min(breaks, key=lambda doubt: doubt.snapshot, default=None)
-        reached = self.best.positions[: first.snapshot + 1 if first else None]
+            breaks.append(Doubt(Problem.AMBIGUOUS_PLAY, problem, self.result.views_explained))
+        first = min(breaks, key=lambda doubt: doubt.observation, default=None)
+        reached = self.best.nodes[: first.observation + 1 if first else None]
         if not reached or reached[-1].phase is Phase.PLAY:
-            return [first or Doubt("The end of the hand was not seen.", len(self.views))]
+            problem = "The end of the hand was not seen."
+            return [first or Doubt(Problem.END_UNSEEN, problem, len(self.views))]
         # Cards that could not be read are why a payout makes no sense, so they come first.
         end = self.best.end
         if unread := self.cards.doubts or [*showdown_doubts(self.timeline, self.cards, end)]:
@@ -53,11 +59,11 @@ class Proof:
             return [first]
         if isinstance(self.payout, Doubt):
             return [self.payout]
-        return [*unwitnessed(self.timeline, self.views, self.best)]
+        return [*uncorroborated(self.timeline, self.views, self.best, self.usual_blinds)]
 
     @cached_property
-    def payout(self) -> Payout | Doubt:
-        return payout(self.timeline, self.best, self.views[-1], self.scale)
+    def payout(self) -> SeenPayout | Doubt:
+        return payout(self.timeline, self.best, self.views[-1], self.decoder)
 
     def repairs(self) -> list[str]:
         """The amounts and labels that were overruled."""
@@ -70,42 +76,44 @@ class Proof:
 
     def _breaks(self) -> Iterator[Doubt]:
         best, lasting = self.best, Counter[int]()
-        for index, field in sorted(best.faults):
-            if index < len(self.timeline.snapshots):
+        for index, field in sorted(
+            best.faults, key=lambda fault: (fault[0], not fault[1].seat, fault)
+        ):
+            if index < len(self.timeline.observations):
                 lasting[index] += self.timeline.run_at(field, index).steady
             if lasting[index] == _STALE_AT_ONCE or self._contradicts(index, field):
                 mismatch = next(m for m in best.mismatches[index] if m[0] == field)
-                seat = int(field.partition(".")[0]) if field.endswith(".stack") else None
-                yield Doubt(f"No legal play fits: {self._describe(index, mismatch)}.", index, seat)
+                problem = f"No legal play fits: {self._describe(index, mismatch)}."
+                yield Doubt(Problem.NO_LEGAL_PLAY, problem, index, (field,))
 
-    def _contradicts(self, index: int, field: str) -> bool:
-        """Whether a fault of the best course is a reading that arrived wrong and stayed wrong.
+    def _contradicts(self, index: int, field: Field) -> bool:
+        """Whether a fault of the best candidate is a reading that arrived wrong and stayed wrong.
 
         A misread would have passed, and a lost event would have left a reading that once was right.
         """
-        if index >= len(self.timeline.snapshots):
+        if index >= len(self.timeline.observations):
             return False
         run = self.timeline.run_at(field, index)
-        explained = range(run.snapshots.start, min(run.snapshots.stop, len(self.best.positions)))
+        explained = range(run.observations.start, min(run.observations.stop, len(self.best.nodes)))
         wrong = [*takewhile(lambda at: self.is_wrong(at, field), explained)]
         if not wrong:
             return False
         # Nothing but its first reading vouches for a stack, so that one must not merely come right.
         earlier = takewhile(lambda other: other is not run, self.timeline.runs(field))
-        if field.endswith(".stack") and not any(other.steady and other.value for other in earlier):
+        if field.role is Role.STACK and not any(other.steady and other.value for other in earlier):
             return run.steady
         return self.timeline.lasts(range(wrong[0], wrong[-1] + 1))
 
-    def is_wrong(self, index: int, field: str) -> bool:
+    def is_wrong(self, index: int, field: Field) -> bool:
         return any(wrong == field for wrong, _, _ in self.best.mismatches[index])
 
     def _rivals(self) -> Iterator[Doubt]:
         best = self.best
-        for rival in self.outcome.courses[1:] if best.positions else ():
+        for rival in self.result.candidates[1:] if best.nodes else ():
             ours, theirs = best.end.moves, rival.end.moves
             shared = range(min(len(ours), len(theirs)))
             fork = next((step for step in shared if ours[step] != theirs[step]), None)
-            same_blinds = rival.end.opening == best.end.opening
+            same_blinds = rival.end.posts == best.end.posts
             own = rival.faults - best.faults
             if (
                 (same_blinds and fork is None)
@@ -114,18 +122,19 @@ class Proof:
             ):
                 continue
             if fork is None or not same_blinds:
-                openings = best.end.opening, rival.end.opening
-                yield Doubt(describe_openings(*openings, self.scale.decimals), 0)
+                openings = best.end.posts, rival.end.posts
+                problem = describe_posts(*openings, self.decoder.decimals)
+                yield Doubt(Problem.POSTS_UNCLEAR, problem, 0)
             else:
                 one, other = (self._move(moves[fork]) for moves in (ours, theirs))
                 problem = f"Two sequences fit the {ours[fork].street}: {one}, or {other}."
-                yield Doubt(problem, best.first_view_with(fork))
+                yield Doubt(Problem.AMBIGUOUS_PLAY, problem, best.first_view_with(fork))
 
     def _describe(self, index: int, mismatch: Mismatch) -> str:
-        snapshots = self.timeline.snapshots
-        moment = snapshots[min(index, len(snapshots) - 1)].moment
-        seconds = (moment.time_ms - snapshots[0].moment.time_ms) / 1000
-        return f"at {seconds:.1f} s {describe_mismatch(mismatch, self.scale.decimals)}"
+        observations = self.timeline.observations
+        moment = observations[min(index, len(observations) - 1)].moment
+        seconds = (moment.time_ms - observations[0].moment.time_ms) / 1000
+        return f"at {seconds:.1f} s {describe_mismatch(mismatch, self.decoder.decimals)}"
 
     def _move(self, move: Move) -> str:
-        return describe_move(move, self.scale.decimals)
+        return describe_move(move, self.decoder.decimals)

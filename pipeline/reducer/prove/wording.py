@@ -1,16 +1,18 @@
 """Fields and moves in plain words."""
 
+from glyphs.values.field import BETS, BOARD, GAME, HAND, POT, TOTAL, Field
 from pipeline.poker.betting import Kind, Move
 from pipeline.poker.money import to_decimal
-from pipeline.reducer.deal.first_bets import Opening
+from pipeline.reducer.deal.deal import Posts
 from pipeline.reducer.search.expected_screen import Mismatch
 
 _TABLE_FIELDS = {
-    "pot": "the pot",
-    "bets": "the sum of the bets",
-    "total": "the total pot",
-    "game": "the game number",
-    "hand": "the hand number",
+    POT: "the pot",
+    BETS: "the sum of the bets",
+    TOTAL: "the total pot",
+    GAME: "the game number",
+    HAND: "the hand number",
+    **{field: f"board card {field.index}" for field in BOARD},
 }
 _SEAT_FIELDS = {"card1": "first card", "card2": "second card", "own_cards": "hand"}
 _MOVES = {
@@ -38,14 +40,13 @@ def describe_mismatch(mismatch: Mismatch, decimals: int) -> str:
     return f"{describe_field(field)} showed {say(shown)}, not {say(expected)}"
 
 
-def describe_field(field: str) -> str:
-    seat, _, name = field.rpartition(".")
-    if seat:
-        return f"seat {seat}'s {_SEAT_FIELDS.get(name, name)}"
-    return _TABLE_FIELDS.get(name, name.replace("board", "board card "))
+def describe_field(field: Field) -> str:
+    if field.seat:
+        return f"seat {field.seat}'s {_SEAT_FIELDS.get(field.part, field.part)}"
+    return _TABLE_FIELDS.get(field, field.part)
 
 
-def describe_openings(one: Opening, other: Opening, decimals: int) -> str:
+def describe_posts(one: Posts, other: Posts, decimals: int) -> str:
     for name, levels in (
         ("small", (one.small_blind, other.small_blind)),
         ("big", (one.big_blind, other.big_blind)),

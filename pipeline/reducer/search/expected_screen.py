@@ -5,13 +5,15 @@ from enum import Enum, auto
 from functools import cached_property
 from math import ceil
 
+from glyphs.values.field import BETS, BOARD, POT, SEATS, TOTAL, Field
 from pipeline.poker.betting import BOARD_SIZE, POSTS, Betting, Move, Street
 from pipeline.poker.money import MOST
 from pipeline.poker.pots import Settlement, unmatched
-from pipeline.reducer.deal.first_bets import Opening
-from pipeline.reducer.observe.view import ALL_IN, BOARD, WINNER, View
+from pipeline.reducer.deal.deal import Posts
+from pipeline.reducer.observe.screen import ALL_IN, WINNER
+from pipeline.reducer.observe.view import View
 
-Mismatch = tuple[str, object, object]
+Mismatch = tuple[Field, object, object]
 """A field, what it shows, and what it should."""
 
 Bounds = tuple[int, int]
@@ -25,17 +27,17 @@ class Phase(Enum):
     PAID = auto()
 
 
-class Expectation:
+class ExpectedScreen:
     def __init__(
         self,
-        opening: Opening,
+        posts: Posts,
         brief_labels: bool,
         betting: Betting,
         moves: tuple[Move, ...],
         phase: Phase = Phase.PLAY,
         settlement: Settlement | None = None,
     ) -> None:
-        self.opening = opening
+        self.posts = posts
         self.brief_labels = brief_labels
         self.betting = betting
         self.moves = moves
@@ -47,11 +49,11 @@ class Expectation:
         self.pot = betting.pot - self.all_bets
         is_raked = betting.street is not Street.PREFLOP
         self.least_pot = self.pot - ceil(self.pot * rules.max_rake * is_raked)
-        self.is_settling = rules.cash and phase is not Phase.PLAY
-        """A cash client returns a bet, takes the rake and pushes each pot in its own order."""
+        self.is_settling = (rules.pays_in_steps or rules.max_rake > 0) and phase is not Phase.PLAY
+        """The client is returning a bet, taking the rake and pushing each pot, in its own order."""
 
     @cached_property
-    def bounds(self) -> dict[str, Bounds]:
+    def bounds(self) -> dict[Field, Bounds]:
         """For each field that shows an amount."""
         return self._settling_bounds() if self.is_settling else self._exact_bounds()
 
@@ -59,7 +61,7 @@ class Expectation:
         return {*self._of_amounts(view), *self._of_seats(view), *self._of_board(view)}
 
     def _of_amounts(self, view: View) -> Iterator[Mismatch]:
-        emptied = ("pot", "total") if self.phase is Phase.PAID else ()
+        emptied = (POT, TOTAL) if self.phase is Phase.PAID else ()
         # The bounds come in this order too.
         amounts = (*view.stacks, *view.bets, view.pot, view.all_bets, view.total)
         for shown, (field, (least, most)) in zip(amounts, self.bounds.items(), strict=True):
@@ -67,7 +69,7 @@ class Expectation:
                 yield field, shown, most if shown > most else least
         for place, (least, most) in self._short_payments:
             if (stack := view.stacks[place]) is not None and least < stack < most:
-                yield f"{self.betting.players[place].seat}.stack", stack, least
+                yield SEATS[self.betting.players[place].seat].stack, stack, least
         for field, count in view.rounded:
             least, most = self.bounds[field]
             if count.most < least or count.least > most:
@@ -79,7 +81,7 @@ class Expectation:
             players, self._labels, view.labels, view.holding, view.holding_fields, strict=True
         ):
             if label not in labels and label is not None:
-                yield f"{player.seat}.label", label, labels[0]
+                yield SEATS[player.seat].label, label, labels[0]
             if holding is player.folded and (holding or playing):
                 yield holding_field, holding, not holding
         for place, board in view.flashes:
@@ -87,7 +89,7 @@ class Expectation:
             seat, label = players[place].seat, view.labels[place]
             last = next((move for move in reversed(self.moves) if move.seat == seat), None)
             if last and label == last.kind.value and BOARD_SIZE[last.street] < board:
-                yield f"{seat}.label", label, ""
+                yield SEATS[seat].label, label, ""
 
     def _of_board(self, view: View) -> Iterator[Mismatch]:
         street = self.betting.street
@@ -117,31 +119,31 @@ class Expectation:
                     found += [(place, gap) for gap in gaps]
         return found
 
-    def _exact_bounds(self) -> dict[str, Bounds]:
+    def _exact_bounds(self) -> dict[Field, Bounds]:
         players, bets = self.betting.players, self.all_bets
         return {
-            **{f"{p.seat}.stack": (s, s) for p, s in zip(players, self.stacks, strict=True)},
-            **{f"{p.seat}.bet": (p.bet, p.bet) for p in players},
-            "pot": (self.least_pot, self.pot),
-            "bets": (bets, bets),
-            "total": (self.least_pot + bets, self.pot + bets),
+            **{SEATS[p.seat].stack: (s, s) for p, s in zip(players, self.stacks, strict=True)},
+            **{SEATS[p.seat].bet: (p.bet, p.bet) for p in players},
+            POT: (self.least_pot, self.pot),
+            BETS: (bets, bets),
+            TOTAL: (self.least_pot + bets, self.pot + bets),
         }
 
-    def _settling_bounds(self) -> dict[str, Bounds]:
+    def _settling_bounds(self) -> dict[Field, Bounds]:
         """The payout itself is checked once it has come to rest."""
         players, returned = self.betting.players, unmatched(self.betting)
         awards = self.settlement.awards if self.settlement else ()
         winners = {seat for award in awards for seat in award.shares}
         return {
             **{
-                f"{p.seat}.stack": (
+                SEATS[p.seat].stack: (
                     p.stack,
                     p.stack + (self.pot if p.seat in winners else returned.get(p.seat, 0)),
                 )
                 for p in players
             },
-            **{f"{p.seat}.bet": (0, MOST if p.seat in winners else p.spent) for p in players},
-            **dict.fromkeys(("pot", "bets", "total"), (0, self.pot)),
+            **{SEATS[p.seat].bet: (0, MOST if p.seat in winners else p.spent) for p in players},
+            **dict.fromkeys((POT, BETS, TOTAL), (0, self.pot)),
         }
 
     @cached_property

@@ -6,19 +6,19 @@ from itertools import chain
 from pipeline.poker.betting import BOARD_SIZE, Kind
 from pipeline.reducer.observe.view import View
 from pipeline.reducer.search.expected_screen import Phase
-from pipeline.reducer.search.node import Position
+from pipeline.reducer.search.node import Node
 
 _MAX_UNSEEN_RAISES = 4
 
 
-class Reach:
-    """The positions that may follow one position by the time of one view.
+class Successors:
+    """The nodes that may follow one node by the time of one view.
 
     Chips, folds and streets cannot be taken back, so a step that overshoots the view is sure to
     cost faults. Counting those on the way keeps the walk small.
     """
 
-    def __init__(self, start: Position, view: View, ranks: Mapping[int, int]) -> None:
+    def __init__(self, start: Node, view: View, ranks: Mapping[int, int]) -> None:
         self._start, self._view, self._ranks = start, view, ranks
         # Once a pot is paid, stacks no longer tell what was spent.
         self._paid = view.may_be_paid and any(
@@ -26,32 +26,32 @@ class Reach:
             for shown, player in zip(view.stacks, start.betting.players, strict=True)
         )
 
-    def within(self, budget: int) -> Iterator[Position]:
+    def within(self, budget: int) -> Iterator[Node]:
         pending = [(self._start, budget, _MAX_UNSEEN_RAISES)]
         while pending:
-            position, budget, raises = pending.pop()
-            yield position
+            node, budget, raises = pending.pop()
+            yield node
             if self._view.before_play:
                 return
-            if position.betting.turn is None:
-                swept = position.swept(self._ranks)
+            if node.betting.turn is None:
+                swept = node.swept(self._ranks)
                 if swept and (left := budget - self._sweep_cost(swept)) >= 0:
                     pending.append((swept, left, raises))
                 continue
-            budget -= self._view.board_at_most < BOARD_SIZE[position.betting.street]
-            if (left := budget - self._fold_cost(position)) >= 0:
-                pending.append((position.folded(), left, raises))
-            betting = position.betting
+            budget -= self._view.board_at_most < BOARD_SIZE[node.betting.street]
+            if (left := budget - self._fold_cost(node)) >= 0:
+                pending.append((node.folded(), left, raises))
+            betting = node.betting
             call = min(betting.price, betting.actor.bet + betting.actor.stack)
-            if (left := budget - self._payment_cost(position, call)) >= 0:
-                pending.append((position.called(), left, raises))
-            for total in self._raise_totals(position) if raises else ():
-                if (left := budget - self._paid - self._payment_cost(position, total)) >= 0:
-                    pending.append((position.raised_to(total), left, raises - 1))
+            if (left := budget - self._payment_cost(node, call)) >= 0:
+                pending.append((node.called(), left, raises))
+            for total in self._raise_totals(node) if raises else ():
+                if (left := budget - self._paid - self._payment_cost(node, total)) >= 0:
+                    pending.append((node.raised_to(total), left, raises - 1))
 
-    def _raise_totals(self, position: Position) -> list[int]:
+    def _raise_totals(self, node: Node) -> list[int]:
         """The amounts that the view suggests, and the least as a stand-in for an unseen one."""
-        betting, view = position.betting, self._view
+        betting, view = node.betting, self._view
         if not (legal := betting.raise_range()):
             return []
         earlier = betting.actor.spent - betting.actor.bet
@@ -67,51 +67,51 @@ class Reach:
                 totals |= {spent - earlier, spent - earlier - (bet or 0)}
         return sorted(total for total in totals if total in legal)
 
-    def _fold_cost(self, position: Position) -> int:
-        view, turn, actor = self._view, position.betting.turn, position.betting.actor
+    def _fold_cost(self, node: Node) -> int:
+        view, turn, actor = self._view, node.betting.turn, node.betting.actor
         assert turn is not None
         stack, bet = view.stacks[turn], view.bets[turn]
         return (
             (view.holding[turn] is True)
-            + self._lacks_label(position, Kind.FOLD)
+            + self._lacks_label(node, Kind.FOLD)
             + (stack is not None and stack != actor.stack)
             + (bet is not None and bet > actor.bet)
         )
 
-    def _payment_cost(self, position: Position, total: int) -> int:
-        view, turn, actor = self._view, position.betting.turn, position.betting.actor
+    def _payment_cost(self, node: Node, total: int) -> int:
+        view, turn, actor = self._view, node.betting.turn, node.betting.actor
         assert turn is not None
         chips = total - actor.bet
         if not chips:
-            return view.labels[turn] == "" and self._lacks_label(position, Kind.CHECK)
+            return view.labels[turn] == "" and self._lacks_label(node, Kind.CHECK)
         stack, bet = view.stacks[turn], view.bets[turn]
         overspent = stack is not None and stack > actor.stack - chips
         if self._paid:
             return 0
         in_play = view.in_play
         cost = overspent + (
-            in_play is not None and position.least_pot + position.all_bets + chips > in_play
+            in_play is not None and node.least_pot + node.all_bets + chips > in_play
         )
         if view.pot is None or view.all_bets is None:
-            same_street = view.board_at_least <= BOARD_SIZE[position.betting.street]
+            same_street = view.board_at_least <= BOARD_SIZE[node.betting.street]
             return cost + (same_street and bet is not None and 0 < bet < total)
-        if view.pot != position.pot:
+        if view.pot != node.pot:
             return cost
-        unlabelled = view.labels[turn] == "" and not position.brief_labels
+        unlabelled = view.labels[turn] == "" and not node.brief_labels
         return cost + (bet is not None and bet < total) + unlabelled
 
-    def _lacks_label(self, position: Position, kind: Kind) -> bool:
+    def _lacks_label(self, node: Node, kind: Kind) -> bool:
         """Whether the view is still on this street, and lacks the actor's label."""
-        view, betting = self._view, position.betting
+        view, betting = self._view, node.betting
         assert betting.turn is not None
         return (
-            not position.brief_labels
+            not node.brief_labels
             and view.labels[betting.turn] not in (kind.value, None)
-            and view.pot == position.pot
+            and view.pot == node.pot
             and view.board_at_least <= BOARD_SIZE[betting.street]
         )
 
-    def _sweep_cost(self, swept: Position) -> int:
+    def _sweep_cost(self, swept: Node) -> int:
         view = self._view
         if swept.phase is Phase.PAID or swept.is_settling or self._paid:
             return 0

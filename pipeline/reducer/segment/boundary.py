@@ -7,16 +7,18 @@ against what the current hand has shown steadily.
 import msgspec
 from msgspec import Struct
 
-from pipeline.reducer.observe.timeline import Moment, Screen, has_lasted
-from pipeline.reducer.observe.view import (
+from glyphs.values.field import BETS, BOARD, GAME, HAND, POT, Field, Role
+from pipeline.reducer.observe.screen import (
     BACK,
-    BOARD,
     WINNER,
+    Screen,
     is_face,
     is_holding,
     is_zero,
     number_of,
+    showing,
 )
+from pipeline.reducer.observe.timeline import Moment, has_lasted
 
 _SIGNS_IF_STEADY = 2
 _SIGNS_AT_ONCE = 4
@@ -27,12 +29,13 @@ class Boundary(Struct):
     """The number that the hand before left on the screen. It can linger into this one."""
     begun: bool = False
     number: str | None = None
-    markers: dict[str, str] = msgspec.field(default_factory=dict)
+    marked: dict[str, int] = msgspec.field(default_factory=dict)
+    """The seat at which each marker stands."""
     had_flop: bool = False
     had_pot: bool = False
     dealt: set[int] = msgspec.field(default_factory=set)
     gone: set[int] = msgspec.field(default_factory=set)
-    unsteady: dict[str, Moment] = msgspec.field(default_factory=dict)
+    changes: dict[Field, Moment] = msgspec.field(default_factory=dict)
     """The fields that changed lately, and when."""
     number_changed: Moment | None = None
     signs_began: Moment | None = None
@@ -51,8 +54,8 @@ class Boundary(Struct):
             return now
         self.begun = True
         self._learn(before, now)
-        self.unsteady |= {f: now for f, value in screen.items() if before.get(f) != value}
-        self.unsteady = {field: since for field, since in self.unsteady.items() if field in screen}
+        self.changes |= {f: now for f, value in screen.items() if before.get(f) != value}
+        self.changes = {field: since for field, since in self.changes.items() if field in screen}
 
         number = number_of(screen)
         is_other = self.number is not None and number not in (None, self.number)
@@ -63,7 +66,7 @@ class Boundary(Struct):
 
     def await_deal(self, screen: Screen) -> None:
         """Nothing that happens before the deal is a sign of a later hand."""
-        self.markers = {v: field for field, v in screen.items() if v and field.endswith(".marker")}
+        self.marked = _markers(screen)
         self.dealt, self.gone = set(), set()
         self.had_flop = self.had_pot = False
 
@@ -71,41 +74,42 @@ class Boundary(Struct):
         return min(moment for moment in (self.number_changed, self.signs_began) if moment)
 
     def _learn(self, screen: Screen, now: Moment) -> None:
-        ripe = [field for field, since in self.unsteady.items() if has_lasted(since, now)]
+        ripe = [field for field, since in self.changes.items() if has_lasted(since, now)]
         for field in ripe:
-            del self.unsteady[field]
+            del self.changes[field]
         for field in ripe:
-            seat, _, name = field.rpartition(".")
-            value = screen.get(field)
-            if name == "marker" and value:
-                self.markers.setdefault(value, field)
-            elif name == "card1" and value == BACK:
-                self.dealt.add(int(seat))
-            elif name == "card1" and value == "" and int(seat) in self.dealt:
-                self.gone.add(int(seat))
+            seat, value = field.seat, screen.get(field)
+            is_card = field.role is Role.CARD and field.index == 1
+            if field.role is Role.MARKER and value:
+                self.marked.setdefault(str(value), seat)
+            elif is_card and value == BACK:
+                self.dealt.add(seat)
+            elif is_card and value == "" and seat in self.dealt:
+                self.gone.add(seat)
             self.had_flop |= field == BOARD[0] and is_face(value)
             self.had_pot |= (
                 value == WINNER
-                if name == "label"
-                else (field == "pot" and bool(value) and not is_zero(value))
+                if field.role is Role.LABEL
+                else (field == POT and bool(value) and not is_zero(value))
             )
-        settled = "game" not in self.unsteady and "hand" not in self.unsteady
+        settled = GAME not in self.changes and HAND not in self.changes
         if self.number is None and settled and number_of(screen) != self.previous_number:
             self.number = number_of(screen)
 
     def _signs(self, screen: Screen) -> int:
-        moved = sum(
-            self.markers.get(value, field) != field
-            for field, value in screen.items()
-            if value and field.endswith(".marker")
-        )
-        betting = bool(screen.get("bets")) and not is_zero(screen.get("bets"))
+        markers = showing(screen, Role.MARKER).items()
+        moved = sum(self.marked.get(str(marker), at.seat) != at.seat for at, marker in markers)
+        betting = bool(screen.get(BETS)) and not is_zero(screen.get(BETS))
         return (
             min(moved, 2)
             + (self.had_flop and all(screen.get(field) == "" for field in BOARD[:3]))
-            + (self.had_pot and betting and is_zero(screen.get("pot")))
+            + (self.had_pot and betting and is_zero(screen.get(POT)))
             + any(is_holding(screen, seat) for seat in self.gone)
         )
+
+
+def _markers(screen: Screen) -> dict[str, int]:
+    return {str(marker): field.seat for field, marker in showing(screen, Role.MARKER).items()}
 
 
 def _has_jumped(before: Screen, screen: Screen) -> bool:
@@ -113,5 +117,5 @@ def _has_jumped(before: Screen, screen: Screen) -> bool:
     old, new = number_of(before), number_of(screen)
     if old is None or new in (None, old):
         return False
-    markers = [{before.get(field), screen[field]} for field in screen if field.endswith(".marker")]
+    markers = [{before.get(field), screen[field]} for field in screen if field.role is Role.MARKER]
     return sum(len(values - {None}) == 2 for values in markers) >= 2

@@ -3,10 +3,18 @@
 from msgspec import Struct
 
 from glyphs.values.amounts import Amount
+from glyphs.values.field import SEATS, Role
 from pipeline.reducer.observe.names import is_same_player
-from pipeline.reducer.observe.timeline import STEADY_MS, Screen, seats_of
-from pipeline.reducer.observe.view import WINNER, with_cards
-from pipeline.reducer.segment.window import is_bare
+from pipeline.reducer.observe.screen import (
+    WINNER,
+    Screen,
+    is_bare,
+    is_opening,
+    seats_of,
+    showing,
+    with_cards,
+)
+from pipeline.reducer.observe.timeline import STEADY_MS
 
 
 class Pause(Struct):
@@ -25,7 +33,9 @@ class Pause(Struct):
             holders = len(with_cards(screen))
             # After a gap, the winner may be the only one left with cards.
             is_won = holders > 0 and _names_winner(screen) and not _names_winner(before)
-            self.was_dealt = is_won or holders > 1 >= len(with_cards(before))
+            # Some clients deal the next hand without clearing the table.
+            is_new = len(with_cards(before)) < 2 or (is_opening(screen) and not is_opening(before))
+            self.was_dealt = is_won or (holders > 1 and is_new)
             return False
         bare = is_bare(screen)
         if (bare or self.since_ms is not None) and _stirs(before, screen):
@@ -37,21 +47,21 @@ class Pause(Struct):
 
 
 def _names_winner(screen: Screen) -> bool:
-    return any(value == WINNER and field.endswith(".label") for field, value in screen.items())
+    return WINNER in showing(screen, Role.LABEL).values()
 
 
 def _stirs(before: Screen, screen: Screen) -> bool:
     """Whether the button moves, somebody pays, or other players take the seats."""
     strangers = 0
     for seat in seats_of(screen):
+        own = SEATS[seat]
         marker, stack, name = (
-            (before.get(f"{seat}.{field}"), screen.get(f"{seat}.{field}"))
-            for field in ("marker", "stack", "name")
+            (before.get(f), screen.get(f)) for f in (own.marker, own.stack, own.name)
         )
         if marker[0] == "" and marker[1]:
             return True
-        if stack[0] and stack[1] and stack[0] != stack[1]:
-            if Amount.of(stack[1]).value < Amount.of(stack[0]).value:
+        if isinstance(stack[0], Amount) and isinstance(stack[1], Amount) and stack[0] != stack[1]:
+            if stack[1].value < stack[0].value:
                 return True
             strangers += all(name) and not is_same_player(*name)
     return strangers > 1

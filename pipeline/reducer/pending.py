@@ -10,16 +10,18 @@ from decimal import Decimal
 import msgspec
 from msgspec import Struct
 
+from glyphs.values.field import SEATS, Field
+from pipeline.poker.problems import Problem
 from pipeline.poker.records import Hand, Status
+from pipeline.reducer.doubt import Doubt, maybe_dealt_in, stack_disputed
 from pipeline.reducer.emit.evidence import Evidence
+from pipeline.reducer.emit.records import unproved
+from pipeline.reducer.judge import Judgement
 from pipeline.reducer.observe.names import is_same_player
-from pipeline.reducer.previous_hands import Past
+from pipeline.reducer.observe.occupancy import Occupancy
 from pipeline.reducer.prove import rake
-from pipeline.reducer.prove.bystanders import maybe_dealt_in
 from pipeline.reducer.prove.confirmed_readings import ConfirmedReading
-from pipeline.reducer.prove.judge import Verdict, unproved
-from pipeline.reducer.prove.occupancy import Occupancy
-from pipeline.reducer.prove.stacks import unvouched
+from pipeline.reducer.prove.previous_hands import PreviousHands
 from pipeline.reducer.segment.number import opens_game
 
 _MOST_WAITING = 12  # every player posts a blind within so many hands
@@ -31,7 +33,7 @@ _IDLE_MS = 15_000
 class Finished(Struct):
     hand: Hand
     evidence: Evidence
-    testimony: tuple[ConfirmedReading, ...] = ()
+    confirmed: tuple[ConfirmedReading, ...] = ()
     dealt_ms: tuple[int, int] = (0, 0)
     idle: tuple[int, ...] = ()
     raked: rake.Raked | None = None
@@ -44,23 +46,31 @@ class Finished(Struct):
     def is_verified(self) -> bool:
         return self.hand.status is Status.VERIFIED
 
-    def doubt(self, problem: str, keeps_play: bool = True) -> None:
-        self.hand, self.testimony = unproved(self.hand, problem, keeps_play), ()
+    def doubt(self, doubt: Doubt, keeps_play: bool = True) -> None:
+        self.hand, self.confirmed = unproved(self.hand, doubt, keeps_play), ()
+        suspects = (*self.evidence.suspects, *map(str, doubt.fields))
+        self.evidence = msgspec.structs.replace(self.evidence, suspects=suspects)
 
 
 class Pending(Struct):
     hands: list[Finished] = msgspec.field(default_factory=list)
 
     def add(
-        self, verdict: Verdict, evidence: Evidence, occupancy: Occupancy, checked: Container[str]
+        self,
+        judgement: Judgement,
+        evidence: Evidence,
+        occupancy: Occupancy,
+        checked: Container[Field],
     ) -> None:
-        hand = verdict.hand
+        hand = judgement.hand
         known = {seat for seat, occupant in occupancy.seats.items() if occupant.is_idle}
-        idle = tuple(seat for seat in verdict.idle if seat not in known)
-        new = Finished(hand, evidence, verdict.testimony, verdict.dealt_ms, idle, verdict.raked)
-        if verdict.raked:
+        idle = tuple(seat for seat in judgement.idle if seat not in known)
+        new = Finished(
+            hand, evidence, judgement.confirmed, judgement.dealt_ms, idle, judgement.raked
+        )
+        if judgement.raked:
             paid = {share.seat for pot in hand.pots for share in pot.winners}
-            paid = {seat for seat in paid if f"{seat}.stack" not in checked}
+            paid = {seat for seat in paid if SEATS[seat].stack not in checked}
             ends = ((s.seat, (s.stack or 0) + (s.net or Decimal(0))) for s in hand.seats)
             new.winners = {seat: chips for seat, chips in ends if seat in paid}
         if new.is_verified:
@@ -69,7 +79,7 @@ class Pending(Struct):
         self.hands.append(new)
 
     def release(
-        self, past: Past, occupancy: Occupancy, now_ms: int, is_last: bool
+        self, previous: PreviousHands, occupancy: Occupancy, now_ms: int, is_last: bool
     ) -> Iterator[Finished]:
         """Those that need wait no longer. With `is_last`, no other witness will come."""
         while self.hands:
@@ -78,24 +88,25 @@ class Pending(Struct):
             is_final = is_last or is_late or len(self.hands) > _MOST_WAITING
             if _awaits_seats(first, occupancy, now_ms, is_final):
                 return
-            if self._awaits_rake(first, past, is_final):
+            if self._awaits_rake(first, previous, is_final):
                 return
             yield self.hands.pop(0)
 
-    def _awaits_rake(self, first: Finished, past: Past, is_final: bool) -> bool:
+    def _awaits_rake(self, first: Finished, previous: PreviousHands, is_final: bool) -> bool:
         if not (first.is_verified and first.raked and first.winners):
             return False
-        if rake.is_usual(first.raked, past.rakes):
+        if rake.is_usual(first.raked, previous.rakes):
             first.winners = {}
             return False
         if not is_final and not first.is_contradicted:
             return True
         seat = min(first.winners)
-        first.doubt(f"Only the stack of seat {seat} shows a rake of {first.hand.rake}.")
+        sentence = f"Only the stack of seat {seat} shows a rake of {first.hand.rake}."
+        first.doubt(Doubt(Problem.RAKE_UNSURE, sentence, fields=(SEATS[seat].stack,)))
         for later in self.hands[1:]:
             stacks = {seat.seat: seat.stack for seat in later.hand.seats}
             if same := [seat for seat, chips in first.winners.items() if stacks.get(seat) == chips]:
-                later.doubt(unvouched(same[0]))
+                later.doubt(stack_disputed(same[0]))
         return False
 
 

@@ -3,10 +3,11 @@
 import msgspec
 from msgspec import Struct
 
+from glyphs.values.field import SEATS, Value, parse_field
 from pipeline.messages import FieldBatch
 from pipeline.reducer.observe.names import is_same_player
-from pipeline.reducer.observe.timeline import STEADY_MS, Screen, seats_of
-from pipeline.reducer.observe.view import SITTING_OUT, is_zero
+from pipeline.reducer.observe.screen import SITTING_OUT, Screen, is_zero, seats_of
+from pipeline.reducer.observe.timeline import STEADY_MS
 
 LONGEST_COVER_MS = 30_000
 """A player who stays away for longer is taken to have left."""
@@ -15,8 +16,8 @@ _MOST_RETURNS = 20
 
 class Occupant(Struct):
     came_ms: int
-    name: str | None = None
-    stack: str | None = None
+    name: Value = None
+    stack: Value = None
     shows_chips: bool = False
     has_cards: bool = False
     dealt_ms: int = -1
@@ -32,10 +33,9 @@ class Occupancy(Struct):
     """(seat, gone, back) of players who vanished and were soon seen again."""
 
     def follow(self, screen: Screen, batch: FieldBatch) -> None:
-        for seat in seats_of(event.field for event in batch.events) if screen else ():
-            name, stack, label, card = (
-                screen.get(f"{seat}.{role}") for role in ("name", "stack", "label", "card1")
-            )
+        for seat in seats_of(parse_field(event.field) for event in batch.events) if screen else ():
+            own = SEATS[seat]
+            name, stack, label, card = map(screen.get, (own.name, own.stack, own.label, own.card1))
             # Words such as "Sitting Out" in place of a stack read as no amount.
             if stack or (stack is None and name) or label == SITTING_OUT:
                 self._see(seat, name, stack, bool(card), batch.time_ms)
@@ -59,9 +59,7 @@ class Occupancy(Struct):
         gone_ms = self.seats[seat].gone_ms
         return gone_ms is not None and now_ms - LONGEST_COVER_MS <= gone_ms <= dealt_ms
 
-    def _see(
-        self, seat: int, name: str | None, stack: str | None, has_cards: bool, now_ms: int
-    ) -> None:
+    def _see(self, seat: int, name: Value, stack: Value, has_cards: bool, now_ms: int) -> None:
         occupant = self.seats.get(seat)
         if occupant and occupant.gone_ms is not None:
             if now_ms - occupant.gone_ms <= LONGEST_COVER_MS and _is_back(occupant, name, stack):
@@ -76,7 +74,7 @@ class Occupancy(Struct):
         occupant.has_cards = has_cards
 
 
-def _is_back(occupant: Occupant, name: str | None, stack: str | None) -> bool:
+def _is_back(occupant: Occupant, name: Value, stack: Value) -> bool:
     """Only a player who was hidden in mid-hand can come back with other chips."""
     is_same_stack = stack == occupant.stack
     if name and occupant.name:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pipeline.poker.rules import HouseRules
-from pipeline.reducer.deal.first_bets import Deal
+from pipeline.reducer.deal.deal import Deal
+from pipeline.reducer.segment.number import serial_of
 
 _DOUBLINGS_TO_TRUST_A_PERIOD = 2
 _LONGEST_REACH = 20  # hands; an older level says too little
@@ -19,11 +20,6 @@ class Level(NamedTuple):
     small: int
 
 
-def level_of(number: str | None, small: int = 0) -> Level | None:
-    game, _, hand = (number or "").rpartition("-")
-    return Level(game, int(hand), small) if hand.isdecimal() else None
-
-
 def remember(history: Sequence[Level], level: Level) -> list[Level]:
     """Add a level to its game's history, which keeps the first and last hand of each."""
     kept = [old for old in history if old.game == level.game and old.hand < level.hand]
@@ -32,7 +28,7 @@ def remember(history: Sequence[Level], level: Level) -> list[Level]:
     return [*kept, level][-_MOST_REMEMBERED:]
 
 
-def candidates(
+def small_blinds(
     deal: Deal, number: str | None, history: Sequence[Level], rules: HouseRules
 ) -> list[int]:
     """Every level that the search must weigh. If two fit, the hand is not verified."""
@@ -57,24 +53,24 @@ def candidates(
 def _scheduled(
     number: str | None, history: Sequence[Level], cap: int, rules: HouseRules
 ) -> set[int]:
-    now = level_of(number)
+    now = serial_of(number)
     if rules.blind_levels != "doubling" or now is None:
         return set()
-    past = [level for level in history if level.game == now.game and level.hand < now.hand]
-    if not past or now.hand - past[-1].hand > _LONGEST_REACH:
+    previous = [level for level in history if level.game == now.game and level.hand < now.hand]
+    if not previous or now.hand - previous[-1].hand > _LONGEST_REACH:
         return set()
-    first, last = past[0], past[-1]
+    first, last = previous[0], previous[-1]
 
     def at(hand: int, period: int) -> int:
         doublings = (hand - 1) // period - (first.hand - 1) // period
         return min(cap, first.small << min(doublings, 64))
 
     # A client may raise the blinds by the clock, so a count of hands must first prove itself.
-    if len({level.small for level in past}) > _DOUBLINGS_TO_TRUST_A_PERIOD:
+    if len({level.small for level in previous}) > _DOUBLINGS_TO_TRUST_A_PERIOD:
         periods = [
             period
             for period in range(1, min(now.hand, 1000) + 1)
-            if all(at(level.hand, period) == level.small for level in past)
+            if all(at(level.hand, period) == level.small for level in previous)
         ]
         if periods:
             return {at(now.hand, period) for period in periods}

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from glyphs.values.field import parse_field
 from pipeline.messages import Rereading
 from pipeline.poker.records import Hand, Respelling, Seat
 from pipeline.reducer.observe.names import is_part_of, is_same_player
@@ -42,10 +43,10 @@ class Roster(Struct):
         named = [seat for seat in hand.seats if seat.name]
         stays = {seat.seat: self._take(seat, seat.seat not in hand.unsure_names) for seat in named}
         everyone = [*self.departed, *self.seated.values()]
-        reread = {(one.field, one.was): one.name for one in self.rereadings}
+        reread = {(parse_field(one.field).seat, one.was): one.name for one in self.rereadings}
         respellings = []
         for stay in everyone:
-            if not stay.is_sure and (name := reread.get((f"{stay.seat}.name", stay.name))):
+            if not stay.is_sure and (name := reread.get((stay.seat, stay.name))):
                 stay.name, stay.is_sure = name, True
             if stay.is_sure and stay.unsure_in:
                 respellings.append(Respelling(stay.seat, stay.name, tuple(stay.unsure_in)))

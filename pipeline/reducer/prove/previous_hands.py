@@ -7,16 +7,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pipeline.poker.records import Hand
-from pipeline.reducer.deal import blinds
-from pipeline.reducer.deal.blinds import Level, level_of
+from pipeline.poker.rules import HouseRules
+from pipeline.reducer.deal.levels import Level, remember
+from pipeline.reducer.deal.start import Carried
 from pipeline.reducer.observe.names import is_same_player
 from pipeline.reducer.observe.stakes import Blinds
 from pipeline.reducer.prove import rake
-from pipeline.reducer.search.node import Position
-from pipeline.reducer.segment.number import is_next
+from pipeline.reducer.search.node import Node
+from pipeline.reducer.segment.number import is_next, serial_of
 
 
-class Past(Struct, frozen=True):
+class PreviousHands(Struct, frozen=True):
     levels: tuple[Level, ...] = ()
     number: str | None = None
     stacks: tuple[tuple[int, int], ...] = ()
@@ -32,31 +33,32 @@ class Past(Struct, frozen=True):
     doubted_stacks: tuple[tuple[int, Decimal], ...] = ()
     """Readings that a partial hand could not explain."""
 
-    def after(self, hand: Hand, end: Position, stacks: Mapping[int, int]) -> "Past":
+    def after(self, hand: Hand, end: Node, stacks: Mapping[int, int]) -> "PreviousHands":
         """A verified hand, which ended with these stacks."""
-        opening, rules = end.opening, end.betting.game.rules
-        level = None if rules.cash else level_of(hand.hand_id, opening.small_blind or 0)
+        posts, rules = end.posts, end.betting.game.rules
+        serial = serial_of(hand.hand_id) if rules.blind_levels == "doubling" else None
+        level = serial and Level(*serial, posts.small_blind or 0)
         began = {(p.seat, p.stack + p.spent + p.dead) for p in end.betting.players}
         follows = is_next(self.number, hand.hand_id) and began == set(self.stacks)
         return replace(
             self,
-            levels=tuple(blinds.remember(self.levels, level)) if level else (),
+            levels=tuple(remember(self.levels, level)) if level else (),
             number=hand.hand_id,
             stacks=tuple(pair for pair in stacks.items() if pair[1]),
             names=tuple((seat.seat, seat.name) for seat in hand.seats),
-            blinds=Blinds(opening.small_blind, opening.big_blind),
+            blinds=Blinds(posts.small_blind, posts.big_blind),
             keeps_players=len(self.stayers(hand)) > 1,
             counts_hands=follows or (self.counts_hands and len(self.stayers(hand)) > 1),
             doubted_stacks=(),
         )
 
-    def with_rake(self, raked: rake.Raked, was_shown: bool) -> "Past":
+    def with_rake(self, raked: rake.Raked, was_shown: bool) -> "PreviousHands":
         if not raked.rake:
             return self
         rakes = rake.remember(self.rakes, raked)
         return replace(self, rakes=rakes, shows_rake=self.shows_rake or was_shown)
 
-    def doubting(self, stacks: Mapping[int, Decimal]) -> "Past":
+    def doubting(self, stacks: Mapping[int, Decimal]) -> "PreviousHands":
         return replace(self, doubted_stacks=tuple({**dict(self.doubted_stacks), **stacks}.items()))
 
     def stayers(self, hand: Hand) -> set[int]:
@@ -72,3 +74,6 @@ class Past(Struct, frozen=True):
 
     def stacks_for(self, number: str | None) -> dict[int, int] | None:
         return dict(self.stacks) if is_next(self.number, number) else None
+
+    def carried_to(self, number: str | None, rules: HouseRules) -> Carried:
+        return Carried(self.blinds, None if rules.top_ups else self.stacks_for(number), self.levels)

@@ -1,0 +1,98 @@
+"""The start of a hand with any posts. Whatever a seat pays before it has cards is one."""
+
+from glyphs.values.field import SEATS
+from pipeline.poker.betting import Kind
+from pipeline.poker.positions import acting_order
+from pipeline.poker.problems import Problem
+from pipeline.reducer.deal.deal import Deal, Posts, Start, margins
+from pipeline.reducer.deal.dealing import Dealing, before_play, find_dealing
+from pipeline.reducer.deal.payments import Payments, payments_by, stack_history
+from pipeline.reducer.deal.posts import is_at, possible_posts
+from pipeline.reducer.doubt import UNSEEN, Doubt, stack_unread, too_few_players
+from pipeline.reducer.observe.screen import BUTTON, POST
+from pipeline.reducer.observe.stakes import Blinds, TableStakes
+from pipeline.reducer.observe.timeline import Timeline
+
+
+def any_posts(timeline: Timeline, stakes: TableStakes, usual: Blinds | None) -> Start | Doubt:
+    if not (dealing := find_dealing(timeline)):
+        return UNSEEN
+    if len(dealing.players) < 2:
+        return too_few_players(dealing.first)
+    doubt = Doubt(
+        Problem.POSTS_UNCLEAR, "The chips paid before the deal make no blinds.", dealing.first
+    )
+    # Chips may still be sliding as the cards come, and some clients deal before the blinds.
+    for at in before_play(timeline, dealing, stakes.config.display.lag_ms):
+        steps = {
+            seat: stack_history(timeline, seat, at, stakes.decoder) for seat in dealing.players
+        }
+        if unread := [seat for seat, own in steps.items() if not own]:
+            doubt = stack_unread(unread[0], dealing.first)
+            continue
+        early = {
+            s for s, own in steps.items() if len(own) > 1 and own[-1].observation < dealing.began
+        }
+        for payments in payments_by(timeline, at, steps, stakes.decoder):
+            if not (found := _placed(payments, _button(timeline, at), stakes, usual)):
+                continue
+            deal, options = found
+            kinds = {kind for option in options for _, kind, _ in option.each}
+            if Kind.POST_SB not in kinds and not any(payments.paid[seat] for seat in early):
+                continue  # the big blind may be yet to come
+            deal = deal._replace(rounded=margins({s: own[-1].chips for s, own in steps.items()}))
+            start = Start(
+                deal, options, range(dealing.first, dealing.last + 1), max(at, dealing.last)
+            )
+            known = [*stakes.levels, *([usual] if usual else [])]
+            return _unsure(timeline, dealing, options, early, known) or start
+    return doubt if dealing.was_watched else UNSEEN
+
+
+def _button(timeline: Timeline, at: int) -> int | None:
+    seats = [
+        seat
+        for seat in timeline.seats
+        if (run := timeline.run_at(SEATS[seat].marker, at)).value == BUTTON and run.steady
+    ]
+    return seats[0] if len(seats) == 1 else None
+
+
+def _placed(
+    payments: Payments, button: int | None, stakes: TableStakes, usual: Blinds | None
+) -> tuple[Deal, list[Posts]] | None:
+    """Where no button was read, a small and a big blind must place it."""
+    ring, ratio = sorted(payments.stacks), stakes.config.rules.big_blind_ratio
+    found = []
+    for last in ring if button is None else [button]:
+        order = acting_order(ring, last, ())
+        stacks = {seat: payments.stacks[seat] for seat in order}
+        options = possible_posts(payments._replace(stacks=stacks), stakes.levels, usual, ratio)
+        if button is None:
+            small = (order[len(order) == 2], Kind.POST_SB)
+            options = [o for o in options if small in [post[:2] for post in o.each]]
+        if options:
+            found.append((Deal(tuple(stacks.items()), button, ()), options))
+    return found[0] if len(found) == 1 else None
+
+
+def _unsure(
+    timeline: Timeline,
+    dealing: Dealing,
+    options: list[Posts],
+    early: set[int],
+    known: list[Blinds],
+) -> Doubt | None:
+    """What a late or a slow look at the deal leaves open. `early` seats paid before it."""
+    screen = timeline.observations[dealing.first].screen
+    for posts in options:
+        doubted = {Kind.POST_STRADDLE, Kind.POST_EXTRA}
+        # Heads-up, no third player shows by waiting that the blinds have yet to act.
+        if len(dealing.players) == 2 and not is_at(posts, known):
+            doubted.add(Kind.POST_BB)
+        for seat, kind, _ in posts.each:
+            is_plain = seat in early or screen.get(SEATS[seat].label) == POST
+            if kind in doubted and not is_plain:
+                problem = f"It was not seen whether seat {seat} posted or bet."
+                return Doubt(Problem.POSTS_UNCLEAR, problem, dealing.first)
+    return None

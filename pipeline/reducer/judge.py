@@ -1,0 +1,223 @@
+"""From everything seen of one hand to its record, verified or partial."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from glyphs.values.field import Field, Role
+from pipeline.messages import Sight
+from pipeline.poker.dedupe.identity import named
+from pipeline.poker.pots import totals
+from pipeline.poker.problems import Problem
+from pipeline.poker.records import Hand
+from pipeline.reducer.config import TableConfig
+from pipeline.reducer.deal.deal import Start
+from pipeline.reducer.deal.start import find_start
+from pipeline.reducer.doubt import Doubt
+from pipeline.reducer.emit.actions import timed_actions
+from pipeline.reducer.emit.records import hand_record, parsed_hand, with_play
+from pipeline.reducer.observe.cards import Cards, find_cards
+from pipeline.reducer.observe.names import name_at
+from pipeline.reducer.observe.screen import Screen
+from pipeline.reducer.observe.stakes import TableStakes, read_stakes
+from pipeline.reducer.observe.timeline import Timeline
+from pipeline.reducer.observe.view import blurred, chips_of, view_of
+from pipeline.reducer.observe.views import views_of
+from pipeline.reducer.prove import rake
+from pipeline.reducer.prove.bystanders import bystander_doubts, idle_seats
+from pipeline.reducer.prove.confirmed_readings import ConfirmedReading, confirmed_readings
+from pipeline.reducer.prove.payout import SeenPayout
+from pipeline.reducer.prove.previous_hands import PreviousHands
+from pipeline.reducer.prove.proof import Proof
+from pipeline.reducer.prove.stacks import stack_doubts
+from pipeline.reducer.search.candidates import explain
+from pipeline.reducer.search.node import Node
+from pipeline.reducer.segment.number import Number, lingering, opens_game
+from pipeline.reducer.segment.window import windows
+
+_BLIND_SPOTS = {
+    Sight.COVERED: "The table was covered during the hand.",
+    Sight.POOR: "The video was too poor to read during the hand.",
+    Sight.MINIMISED: "The table was minimised during the hand.",
+    Sight.LOST: "The table was out of sight during the hand.",
+    Sight.MISSED: "Frames were lost during the hand.",
+    Sight.MISFIT: "The table stopped fitting its profile during the hand.",
+}
+
+
+class Judgement(NamedTuple):
+    hand: Hand
+    doubt_seq: int | None = None
+    """The frame at which a partial hand stopped making sense."""
+    previous: PreviousHands | None = None
+    """What the hand leaves to the next."""
+    confirmed: tuple[ConfirmedReading, ...] = ()
+    dealt_ms: tuple[int, int] = (-1, -1)
+    """When the cards began to come, and when all had."""
+    idle: tuple[int, ...] = ()
+    """Seats with chips and no cards."""
+    raked: rake.Raked | None = None
+    """A rake that only the winners' stacks show."""
+    suspects: tuple[Field, ...] = ()
+
+
+def judge(
+    timeline: Timeline,
+    number: Number,
+    previous: PreviousHands,
+    config: TableConfig,
+    next_opening: Screen | None = None,
+) -> Judgement:
+    """`next_opening` is how the very next hand began; it stands in for a payout that was missed."""
+    if (
+        config.rules.posts == "any"
+    ):  # they are read off the stacks, where a flicker would pass for one
+        timeline = timeline.steadied()
+    stakes = read_stakes(timeline, config)
+    start = find_start(
+        timeline, stakes, number.text, previous.carried_to(number.text, config.rules)
+    )
+    if isinstance(start, Doubt):
+        return _unstarted(timeline, number, start, stakes.config)
+    judgement = None
+    for window in windows(timeline, start.deal.seats, start.observation, config):
+        latest = _prove(timeline, window, start, number, previous, stakes, next_opening)
+        judgement = latest if latest.doubt_seq is None else judgement or latest
+        if latest.doubt_seq != window.observations[-1].moment.seq:  # a later end mends nothing
+            break
+    assert judgement is not None
+    is_first = not previous.names or opens_game(number.text)
+    expected = timeline.seats if is_first else previous.usual_seats(judgement.hand)
+    if doubt := next(bystander_doubts(timeline, start, expected), None):
+        return _unstarted(timeline, number, doubt, stakes.config)
+    first, last = (timeline.observations[start.dealt[at]].moment.time_ms for at in (0, -1))
+    return judgement._replace(dealt_ms=(first, last), idle=idle_seats(timeline, start))
+
+
+def abandoned(timeline: Timeline, number: str | None, config: TableConfig) -> Judgement:
+    """For a hand that judging has failed on. It takes as little from the readings as it can."""
+    parsed = parsed_hand(timeline, number, {}, Cards((), {}, {}, []), config)
+    sentence = "Railbird failed on this hand, which is a fault of its own; the log has the error."
+    doubt = Doubt(Problem.INTERNAL_ERROR, sentence, len(timeline.observations))
+    return _partial(hand_record(parsed, timeline, config), [doubt], timeline)
+
+
+def _unstarted(timeline: Timeline, number: Number, doubt: Doubt, config: TableConfig) -> Judgement:
+    stacks = {seat: None for seat in timeline.seats if name_at(timeline, seat).text}
+    parsed = parsed_hand(
+        timeline, number.text, stacks, find_cards(timeline, timeline.seats), config
+    )
+    return _partial(hand_record(replace(parsed, hero=None), timeline, config), [doubt], timeline)
+
+
+def _prove(
+    whole: Timeline,
+    timeline: Timeline,
+    start: Start,
+    number: Number,
+    previous: PreviousHands,
+    stakes: TableStakes,
+    next_opening: Screen | None,
+) -> Judgement:
+    """`timeline` is the part of the `whole` that runs from the deal to the payout."""
+    deal, (config, decoder, _) = start.deal, stakes
+    proof = _search(timeline, start, number, previous, stakes, next_opening)
+    stacks = {**dict(deal.stacks), **{seat: None for seat, *_ in deal.rounded}}
+    parsed = replace(
+        parsed_hand(timeline, number.text, stacks, proof.cards, config), button=deal.button
+    )
+
+    doubts, end = proof.doubts(), len(timeline.observations)
+    if deal.rounded:
+        sentence = f"The stack of seat {deal.rounded[0][0]} is shown rounded."
+        doubts.insert(0, Doubt(Problem.STACK_ROUNDED, sentence, end))
+    if number.problem:
+        doubts.append(Doubt(Problem.NUMBER_UNSURE, number.problem, end))
+    if not doubts and isinstance(paid := proof.payout, SeenPayout):
+        hand = hand_record(with_play(parsed, proof.best.end, paid.settlement), timeline, config)
+        problems = zip(hand.problem_codes, hand.problems, strict=True)
+        doubts = [Doubt(*problem, end) for problem in problems]
+        if not (doubts := doubts or [*stack_doubts(whole, start, proof, hand, previous)]):
+            return _verified(hand, proof, paid, previous, config)
+
+    # Keep the play up to the first doubt.
+    hand = hand_record(parsed, timeline, config)
+    if sound := proof.best.nodes[: min(doubt.observation for doubt in doubts)]:
+        small, big, *_ = sound[-1].posts
+        actions = timed_actions(proof, config)[: len(sound[-1].moves)]
+        hand = replace(
+            hand,
+            small_blind=decoder.money(small) if small else None,
+            big_blind=decoder.money(big),
+            actions=actions,
+        )
+    doubted = {
+        field.seat: decoder.money(chips)
+        for *_, at, fields in doubts
+        for field in fields
+        if field.role is Role.STACK
+        if (chips := decoder.exact(timeline.run_at(field, min(at, end - 1)).value))
+    }
+    return _partial(hand, doubts, timeline)._replace(previous=previous.doubting(doubted))
+
+
+def _search(
+    timeline: Timeline,
+    start: Start,
+    number: Number,
+    previous: PreviousHands,
+    stakes: TableStakes,
+    next_opening: Screen | None,
+) -> Proof:
+    deal, seats, (config, decoder, stated) = start.deal, start.deal.seats, stakes
+    views = views_of(timeline, seats, stakes)
+    if deal.rounded:
+        views = [blurred(view, seats, deal.rounded) for view in views]
+    for index in lingering(timeline, number.text):
+        views[index] = views[index]._replace(before_play=True)
+    if next_opening is not None:
+        counts = (chips_of(next_opening, seat, decoder) for seat in seats)
+        stacks = tuple(count and count.exact for count in counts)
+        views.append(view_of({}, seats, decoder)._replace(stacks=stacks, bets=(0,) * len(seats)))
+    cards = find_cards(timeline, seats)
+    starts = [Node.start(deal, posts, config) for posts in start.options]
+    ranks = {seat: ranking.rank for seat, ranking in cards.rankings.items()}
+    usual = [*stated, *filter(None, [previous.blinds])]
+    return Proof(timeline, views, cards, explain(starts, timeline, views, ranks), decoder, usual)
+
+
+def _verified(
+    hand: Hand, proof: Proof, paid: SeenPayout, previous: PreviousHands, config: TableConfig
+) -> Judgement:
+    end, awards, repairs = proof.best.end, paid.settlement.awards, proof.repairs()
+    if config.rules.posts == "blinds" and all(post.all_in for post in end.moves[:2]):
+        repairs.append("both blinds were all in, so the level was worked out, not seen.")
+    sentences = tuple(repair[0].upper() + repair[1:] for repair in repairs)
+    hand = named(replace(hand, actions=timed_actions(proof, config), repairs=sentences))
+    pot = sum(award.amount for award in awards)
+    kept = pot - totals(awards).total()
+    raked = rake.Raked(end.posts.big_blind, bool(hand.board), pot, kept, 10**config.rules.decimals)
+    # A payout that adds up exactly needs no other witness, unless this house would take a rake.
+    is_sure = (
+        paid.is_rake_shown
+        if kept
+        else previous.shows_rake or not rake.is_due(raked, previous.rakes)
+    )
+    previous = previous.after(hand, end, paid.settlement.stacks).with_rake(
+        raked, paid.is_rake_shown
+    )
+    return Judgement(
+        hand, None, previous, confirmed_readings(proof), raked=None if is_sure else raked
+    )
+
+
+def _partial(hand: Hand, doubts: Sequence[Doubt], timeline: Timeline) -> Judgement:
+    observations = timeline.observations
+    first = min(len(observations) - 1, *(doubt.observation for doubt in doubts))
+    sights = dict.fromkeys(observation.sight for observation in observations)
+    gaps = [Doubt(Problem.OUT_OF_SIGHT, _BLIND_SPOTS[s]) for s in sights if s in _BLIND_SPOTS]
+    codes, sentences, *_ = zip(*doubts, *gaps, strict=True)
+    hand = named(replace(hand, problems=sentences, problem_codes=codes))
+    suspects = tuple(field for doubt in doubts for field in doubt.fields)
+    return Judgement(hand, observations[first].moment.seq, suspects=suspects)
