@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 DEVELOPING := .venv/.developing
 PIP_INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: install demo test lint bench chaos accuracy redis test-tools test-programs
+.PHONY: install demo test lint bench chaos accuracy lock redis test-tools test-programs
 
 install: $(INSTALLED) redis
 
@@ -43,6 +43,10 @@ accuracy: test-tools
 	$(BIN)/python -m benchmarks.learning_screens
 	$(BIN)/python -m benchmarks.models
 	$(BIN)/python -m benchmarks.arena
+
+lock:
+	uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.lock
 
 $(RUNTIME): EXTRAS := embedded
 $(INSTALLED): EXTRAS := embedded,ocr,postgres

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from harness.samples import ROOT
-from tests.release.conftest import RELEASES
+from tests.release.releases import RELEASES
 from tests.test_layout import LAYERS, imports_in
 from workers.config.settings import Settings
 from workers.redis.private import private_redis

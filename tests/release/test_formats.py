@@ -34,8 +34,8 @@ from railbird import Filter, Hand, RailbirdError, Store, open_store, read_screen
 from railbird.teach.draft import load_draft
 from tests.histories.cases import CASES
 from tests.learning import lessons, test_cards
-from tests.release.conftest import RELEASES, json_lines, unpack_store
 from tests.release.make_samples import FILMED, SPOOLED, answers_of, digests, watched
+from tests.release.releases import RELEASES, json_lines, unpack_store
 
 LATEST = RELEASES[-1]
 

@@ -6,8 +6,8 @@ from jsonschema import Draft202012Validator
 from harness.reducer.screens import Film, batches, reduce
 from pipeline.poker.records import KINDS, to_json
 from tests.reducer.test_scenes import GAME
-from tests.release.conftest import RELEASES, json_lines
 from tests.release.record_schema import PATH, record_schema
+from tests.release.releases import RELEASES, json_lines
 
 SCHEMA = json.loads(PATH.read_text("utf-8"))
 VALIDATOR = Draft202012Validator(SCHEMA)

@@ -11,7 +11,7 @@ from pipeline.store.hands import HandStore
 from pipeline.store.write import upgrade
 from railbird import Filter, Store
 from tests.histories.texts import computer_in, one
-from tests.release.conftest import unpack_store
+from tests.release.releases import unpack_store
 from tests.release.test_formats import copied_to_postgres
 from tests.store.test_dedupe import WALKS, filmed
 from tests.store.watched import STEAL, doubted

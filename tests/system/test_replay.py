@@ -115,7 +115,7 @@ def test_bad_input_gets_one_clear_message(shell, here):
     assert "X,Y,W,H" in refusal("capture", "--region", "1,2,3")
     assert "no stored hand" in refusal("explain", "%")
     assert "RAILBIRD_HOME" in shell.error("stats", RAILBIRD_HOME="words.mkv")
-    for command in (["worker"], ["subscribe"], ["status"], ["capture", "--video", "felt.png"]):
+    for command in (["worker"], ["subscribe"], ["status"], ["capture", "--video", "felt"]):
         assert "run `railbird up`" in shell.error(*command)
 
 
