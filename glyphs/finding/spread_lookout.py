@@ -17,12 +17,11 @@ _RIM = 3  # pixels inside a panel's edge
 _HALO = 8  # pixels around a panel that may glow
 _FOREIGN_SAMPLES = 12  # a mouse pointer covers fewer grid points than this
 _ROUGH_MATCH = 0.3
-_SMEAR = 35  # levels by which a codec may take felt out of its range
 _MOSTLY_GONE = 0.8
 
 
-def is_felt(samples: Pixels, layout: SpreadLayout, margin: int = 0) -> NDArray[np.bool_]:
-    low, high = np.add(layout.felt, [[-margin], [margin]]).clip(0, 255).astype(np.uint8)
+def is_felt(samples: Pixels, layout: SpreadLayout) -> NDArray[np.bool_]:
+    low, high = np.array(layout.felt, np.uint8)
     return np.asarray(((low <= samples) & (samples <= high)).all(axis=-1))
 
 
@@ -65,10 +64,8 @@ class SpreadLookout:
         return float(self._foreign(picture).mean()) < _MOSTLY_GONE
 
     def is_roughly_there(self, picture: Pixels) -> bool:
-        foreign = ~is_felt(picture[self._felt], self._layout, _SMEAR)
-        return (
-            foreign.sum() < _FOREIGN_SAMPLES / 2 and self._landmark_match(picture) >= _ROUGH_MATCH
-        )
+        is_bare = self._foreign(picture).sum() < _FOREIGN_SAMPLES / 2
+        return bool(is_bare) and self._landmark_match(picture) >= _ROUGH_MATCH
 
     def scenery_shares(self, picture: Pixels, box: Box) -> tuple[float, float]:
         felt = float(is_felt(picture[box.slices][::2, ::2], self._layout).mean())

@@ -18,7 +18,7 @@ from pipeline.capture.rectangles import GRID, background, differs, is_plate, rec
 from pipeline.capture.shot import as_rgb, packed
 
 _SMALLEST = 36, 8  # pixels across and down; a chip or a button is narrower
-_NARROWEST_ELSEWHERE = 64  # pixels, away from names and stacks; a bet's patch is narrower
+_WIDEST_PART = 64  # pixels, of a bet's patch or a card's picture
 _WIDEST_LABEL = 100
 _LARGEST_PART = 150  # pixels each way, of a card
 _HIDES = 0.2  # of a name or a stack
@@ -135,8 +135,10 @@ class _OwnParts:
         is_written = _share(differs(picture[box.grown(-2).slices], colour)) >= _WRITTEN_ON
         if any(field.clipped(box).area >= _HIDES * field.area for field in self._players):
             is_own = is_written and self._is_on_a_plate(box)
-        else:
-            is_own = box.width < _NARROWEST_ELSEWHERE or (is_written and self._is_play(box))
+        elif is_written:
+            is_own = box.width < _WIDEST_PART or self._is_play(box)
+        else:  # a card's back may be blank
+            is_own = box.width < _WIDEST_PART and self._has_patches
         return is_own or self._is_at_another_seat(picture, box)
 
     def _is_on_a_plate(self, box: Box) -> bool:

@@ -107,6 +107,17 @@ def test_a_blank_window_does_not_pass_for_an_empty_seat(theme):
     assert (hub.values["7.name"], hub.values["7.stack"]) == (None, None)
 
 
+@pytest.mark.parametrize("level", [40, 255])
+def test_a_blank_window_does_not_pass_for_folded_cards_or_for_poor_video(level):
+    table = still(SIX_HANDED)
+    small, large = table.copy(), table.copy()
+    small[Box(86, 92, 53, 58).slices] = large[Box(45, 40, 120, 135).slices] = level
+    hub = Hub().watch(Shot(table, 0))
+    assert hub.values["4.card1"] == "back"
+    assert hub.watch(Shot(small, 100)).values["4.card1"] is None
+    assert [frame.sight for _, frame in hub.agent.watch(Shot(large, 200))] == ["covered"]
+
+
 def test_a_table_in_play_has_nothing_blanked():
     agent = Agent("test", [POKERTH])
     for shot in samples.shots(SIX_HANDED):
