@@ -4,10 +4,6 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-VERSION = 1
-"""Of the messages, and of the state that jobs leave for each other."""
-OLDEST_VERSION = 1
-"""Of the frames that this release still reads."""
 SETTLED_MS = 300
 """The reducer trusts some readings only once they have stood, so it hears when this has passed."""
 
@@ -63,7 +59,6 @@ class Frame(Struct, frozen=True):
     key: Keyframe | None = None
     tiles: bytes = b""
     """Empty if nothing changed, or if nothing can be seen."""
-    version: int = VERSION
 
 
 class FieldEvent(Struct, frozen=True, array_like=True):

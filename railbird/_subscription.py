@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, cast, ov
 
 from glyphs.errors import RailbirdError
 from pipeline.poker.records import KINDS, Hand, Record
+from workers.config.settings import current_settings
 
 if TYPE_CHECKING:
     from pipeline.streams.subscriber import Subscriber
@@ -74,9 +75,8 @@ def subscribe(
         )
     # Imported late, so that the command line starts quickly.
     from pipeline.streams.subscriber import Subscriber
-    from workers.config.settings import Settings
 
-    settings = Settings.load()
+    settings = current_settings()
     client = replace(settings, redis_url=redis_url or settings.redis_url).connect()
     subscriber = Subscriber(client, name, from_start, reconnect_seconds)
     return Subscription(subscriber, _as_set(table), kinds, follow)

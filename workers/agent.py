@@ -24,19 +24,16 @@ from workers.config.settings import Settings
 log = structlog.get_logger()
 
 _HINT_AFTER_MS = 5000
-_PARTING_SECONDS = 5
+_FLUSH_SECONDS = 5
 
 
-def greet_hub(settings: Settings, may_be_away: bool) -> list[Profile]:
-    """Returns the profiles that the hub offers. Raises if it would not take this agent's frames."""
+def hub_profiles(settings: Settings, may_be_away: bool) -> list[Profile]:
     try:
         with settings.connect() as client:
-            if not (notice := read_hub_info(client)):
+            if not (hub := read_hub_info(client)):
                 log.warning("frames will wait in Redis until `railbird up` runs")
                 return []
-            if objection := notice.objection("agent"):
-                raise RailbirdError(objection)
-            return [profiles.fetch(client, reference) for reference in notice.profiles]
+            return [profiles.fetch(client, reference) for reference in hub.profiles]
     except RedisUnreachableError:
         if not may_be_away:
             raise
@@ -68,7 +65,7 @@ def capture(
         _await_delivery(uplink, stop)
     if uplink.waiting:
         raise RailbirdError(
-            f"{uplink.waiting:,} frames have not reached the hub ({uplink.trouble or 'stopped'}); "
+            f"{uplink.waiting:,} frames have not reached the hub ({uplink.problem or 'stopped'}); "
             "they are spooled, and the same command sends them when it next runs"
         )
     if uplink.given_up:
@@ -103,6 +100,6 @@ def _await_delivery(uplink: Uplink, stop: threading.Event) -> None:
     deadline = None
     while uplink.waiting and not (deadline and time.monotonic() > deadline):
         if stop.is_set():
-            deadline = deadline or time.monotonic() + (0 if uplink.trouble else _PARTING_SECONDS)
+            deadline = deadline or time.monotonic() + (0 if uplink.problem else _FLUSH_SECONDS)
         uplink.send([])  # raises if the uplink has failed
         time.sleep(0.02)

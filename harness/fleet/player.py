@@ -45,7 +45,7 @@ class Player:
         self._journal, self._speed = Path(journal).open("a", buffering=1), speed  # noqa: SIM115
         self._settings = Settings.load()
         self._name = agent_identity(self._settings.url)
-        self._places, self._is_spoiling, self._clock_ms = {}, False, 7 * HOUR_MS
+        self._positions, self._is_spoiling, self._clock_ms = {}, False, 7 * HOUR_MS
         self._steps = cycle([-HOUR_MS, 25 * HOUR_MS, -24 * HOUR_MS])
         self.is_ending = False
 
@@ -67,9 +67,9 @@ class Player:
         uplink = agent.open_uplink(self._settings, self._name, self._now_ms)
         give_up = uplink._give_up
 
-        def note_loss(parcel, is_full):
-            self._note("given up", *self._places[parcel.table, parcel.seq])
-            give_up(parcel, is_full)
+        def note_loss(frame, is_full):
+            self._note("given up", *self._positions[frame.table, frame.seq])
+            give_up(frame, is_full)
 
         uplink._give_up = note_loss
         with uplink:
@@ -97,7 +97,7 @@ class Player:
         uplink.send(agent.close())
 
     def _as_sent(self, table, frame, place):
-        self._places[table, frame.seq] = place
+        self._positions[table, frame.seq] = place
         if frame.key:
             self._note("keyframe", *place)
         if self._is_spoiling and frame.sight is Sight.VISIBLE:

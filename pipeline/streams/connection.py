@@ -85,8 +85,8 @@ def now_ms(client: Client) -> int:
     return int(seconds * 1000 + micros // 1000)
 
 
-def in_words(error: Exception) -> str:
-    """The same words for the same trouble, however the system reported it."""
+def describe_error(error: Exception) -> str:
+    """The same words for the same problem, however the system reported it."""
     if isinstance(error, redis.AuthenticationError):
         return f"Redis {_REFUSED}"
     if isinstance(error, redis.ConnectionError | redis.TimeoutError):

@@ -17,16 +17,15 @@ from pipeline.messages import Sight
 from pipeline.streams import frames, hub_info, keys
 from pipeline.streams.connection import Client, Command, entry_order
 from pipeline.streams.frames import EncodedFrame
-from pipeline.streams.hub_info import HubInfo
 
 _LONGEST_STREAM = 20_000  # frames; workers keep half as many, so the rest are unread
-_FORGETFUL_FRAMES = 20  # Redis may forget its last second, and with it a keyframe
+_UNSAVED_FRAMES = 20  # Redis may forget its last second, and with it a keyframe
 
 
 class HubStatus(NamedTuple):
-    notice: HubInfo | None
     time_ms: int
-    is_backed_up: bool
+    is_behind: bool
+    """Whether frames should wait until its workers have caught up."""
     blind: list[str]
     """The tables that cannot be read until their next keyframe."""
 
@@ -34,23 +33,23 @@ class HubStatus(NamedTuple):
 @dataclass
 class _Route:
     stream: str
-    landed: int = 0
+    delivered: int = 0
     """The last frame that Redis is known to have."""
     is_new: bool = True
     has_profile: bool = False
     recent: list[EncodedFrame] = field(default_factory=list)
     key_seq: int = 0
 
-    def note(self, parcel: EncodedFrame) -> None:
-        if parcel.is_key:
-            self.key_seq = parcel.seq
-        if parcel.sight is not Sight.VISIBLE:
+    def note(self, frame: EncodedFrame) -> None:
+        if frame.is_key:
+            self.key_seq = frame.seq
+        if frame.sight is not Sight.VISIBLE:
             self.recent = []
-        elif parcel.seq == self.key_seq + _FORGETFUL_FRAMES:
+        elif frame.seq == self.key_seq + _UNSAVED_FRAMES:
             self.recent = [kept for kept in self.recent if kept.seq >= self.key_seq]
         elif len(self.recent) > _LONGEST_STREAM:
             self.recent = []
-        self.recent.append(parcel)
+        self.recent.append(frame)
 
 
 class FrameSender:
@@ -61,28 +60,28 @@ class FrameSender:
         pool = client.connection_pool
         self._connection = pool.connection_class(**pool.connection_kwargs)
         self._routes: dict[str, _Route] = {}
-        self._is_sure = False
+        self._is_in_step = False
 
-    def deliver(self, parcels: Sequence[EncodedFrame]) -> None:
+    def deliver(self, batch: Sequence[EncodedFrame]) -> None:
         """A frame that closes a table comes alone, so that no retry repeats others with it."""
-        if parcels[0].sight is Sight.CLOSED:
-            self._close(*parcels)
+        if batch[0].sight is Sight.CLOSED:
+            self._close(*batch)
             return
-        for parcel in parcels:
-            if parcel.table not in self._routes:
-                self._routes[parcel.table] = _Route(parcel.table, is_new=parcel.seq == 1)
-                self._is_sure = False  # an earlier run may have begun it
+        for frame in batch:
+            if frame.table not in self._routes:
+                self._routes[frame.table] = _Route(frame.table, is_new=frame.seq == 1)
+                self._is_in_step = False  # an earlier run may have begun it
         self._resume()
-        self._send(parcels)
-        for parcel in parcels:
-            self._routes[parcel.table].note(parcel)
+        self._send(batch)
+        for frame in batch:
+            self._routes[frame.table].note(frame)
 
     def close_table(self, table: str) -> None:
         """One that an earlier run left open."""
         route = self._routes.pop(table, None)
         self._call([frames.closing(route.stream if route else table)])
 
-    def survey(self) -> HubStatus:
+    def hub_status(self) -> HubStatus:
         self._resume()
         questions: list[Command] = [("GET", keys.HUB), ("TIME",)]
         for route in self._routes.values():
@@ -96,9 +95,10 @@ class FrameSender:
         ]
         for table in blind:  # the frame that was lost may have been the one with the profile
             self._routes[table].has_profile = False
-        is_backed_up = any(length >= _LONGEST_STREAM for length in answers[::2])
+        hub = hub_info.decode(posted)
+        is_behind = bool(hub and hub.is_full) or max(answers[::2], default=0) >= _LONGEST_STREAM
         time_ms = int(seconds) * 1000 + int(micros) // 1000
-        return HubStatus(hub_info.decode(posted), time_ms, is_backed_up, blind)
+        return HubStatus(time_ms, is_behind, blind)
 
     def close(self) -> None:
         self._connection.disconnect()
@@ -111,39 +111,39 @@ class FrameSender:
         self._routes.pop(last.table, None)
 
     def _resume(self) -> None:
-        if self._is_sure:
+        if self._is_in_step:
             return
         routes = list(self._routes.items())
         ends = [("XREVRANGE", keys.frames(r.stream), "+", "-", "COUNT", 1) for _, r in routes]
         for (table, route), last in zip(routes, self._call(ends), strict=True):
             is_open = bool(last) and frames.CLOSED not in last[0][1][::2]
-            is_unbegun = route.is_new and not last
-            route.landed = entry_order(last[0][0])[0] if is_open else 0
-            if not is_open and not is_unbegun:
+            is_unsent = route.is_new and not last
+            route.delivered = entry_order(last[0][0])[0] if is_open else 0
+            if not is_open and not is_unsent:
                 route.stream = f"{table}+{secrets.token_hex(3)}"
             route.is_new, route.has_profile = not is_open, False
         for _, route in routes:
             self._send(route.recent)
-        self._is_sure = True
+        self._is_in_step = True
 
-    def _send(self, parcels: Sequence[EncodedFrame]) -> None:
+    def _send(self, batch: Sequence[EncodedFrame]) -> None:
         commands, begun = [], set()
-        for parcel in parcels:
-            route = self._routes[parcel.table]
-            if parcel.seq > route.landed:
+        for frame in batch:
+            route = self._routes[frame.table]
+            if frame.seq > route.delivered:
                 is_first = route.is_new and route.stream not in begun
                 begun.add(route.stream)
-                if parcel.is_key and not route.has_profile:
-                    parcel, route.has_profile = parcel.with_profile(), True
-                commands.append(parcel._replace(table=route.stream).command(may_create=is_first))
-        # All or none: a frame that landed after a refused one would shut that out for good.
+                if frame.is_key and not route.has_profile:
+                    frame, route.has_profile = frame.with_profile(), True
+                commands.append(frame._replace(table=route.stream).command(may_create=is_first))
+        # All or none: a frame that delivered after a refused one would shut that out for good.
         replies = self._call([("MULTI",), *commands, ("EXEC",)])[-1] if commands else []
         if not all(isinstance(reply, bytes) for reply in replies):
-            self._is_sure = False
+            self._is_in_step = False
             raise redis.ResponseError("the hub has closed a table that is still watched")
-        for parcel in parcels:
-            route = self._routes[parcel.table]
-            route.landed, route.is_new = max(route.landed, parcel.seq), False
+        for frame in batch:
+            route = self._routes[frame.table]
+            route.delivered, route.is_new = max(route.delivered, frame.seq), False
 
     def _call(self, commands: Sequence[Command]) -> list[Any]:
         connection, replies, refusals = self._connection, [], []
@@ -159,7 +159,7 @@ class FrameSender:
             if refusals:
                 raise refusals[0]
         except redis.RedisError:
-            self._is_sure = False
+            self._is_in_step = False
             connection.disconnect()
             raise
         return replies

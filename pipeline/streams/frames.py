@@ -9,7 +9,7 @@ import msgspec
 import redis
 
 from glyphs.errors import ProfileError
-from pipeline.messages import OLDEST_VERSION, VERSION, Frame, Sight
+from pipeline.messages import Frame, Sight
 from pipeline.streams import keys, profiles
 from pipeline.streams.connection import Client, Command, Entry, entry_order, streams_under
 from pipeline.tiles import CorruptFrameError
@@ -23,10 +23,6 @@ _PAGE = 100
 _LATEST_MS = 200 * 10**12  # a date has four digits for its year
 _TABLE = re.compile(rb"[\w.:+-]{1,120}")
 _decoder = msgspec.msgpack.Decoder(Frame)
-
-
-class _Versioned(msgspec.Struct):
-    version: int = VERSION
 
 
 class EncodedFrame(NamedTuple):
@@ -43,8 +39,8 @@ class EncodedFrame(NamedTuple):
     @classmethod
     def of(cls, table: str, frame: Frame) -> Self:
         payload = msgspec.msgpack.encode(frame)
-        parcel = cls(table, frame.seq, frame.sight, frame.key is not None, payload)
-        return parcel.with_profile() if frame.seq == 1 else parcel
+        encoded = cls(table, frame.seq, frame.sight, frame.key is not None, payload)
+        return encoded.with_profile() if frame.seq == 1 else encoded
 
     def with_profile(self) -> Self:
         with suppress(ProfileError):  # an earlier run's, and since removed
@@ -93,7 +89,6 @@ def decode(entry: Entry) -> Frame:
     if len(payload) > MAX_BYTES:
         raise CorruptFrameError(f"it has {len(payload):,} bytes, and the limit is {MAX_BYTES:,}")
     try:
-        _check_version(msgspec.msgpack.decode(payload, type=_Versioned).version)
         frame = _decoder.decode(payload)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise CorruptFrameError(f"it is not a frame: {error}") from error
@@ -115,9 +110,3 @@ def between(client: Client, table: str, first: int, last: int) -> Iterator[Frame
             except CorruptFrameError:  # reported when it was first read
                 continue
         first = entry_order(entries[-1][0])[0] + 1 if entries else last + 1
-
-
-def _check_version(version: int) -> None:
-    if not OLDEST_VERSION <= version <= VERSION:
-        age = "old" if version < OLDEST_VERSION else "new"
-        raise CorruptFrameError(f"its agent is too {age}: it sent version {version}, not {VERSION}")

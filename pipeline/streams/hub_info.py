@@ -4,7 +4,6 @@ import msgspec
 from msgspec import Struct
 
 from glyphs.errors import RailbirdError
-from pipeline.messages import OLDEST_VERSION, VERSION
 from pipeline.streams import keys
 from pipeline.streams.connection import Client, even_if_full
 
@@ -18,27 +17,14 @@ class HubInfo(Struct, frozen=True):
     store: str = ""
     """Where the store is, without a password."""
     release: str = ""
-    oldest_version: int = OLDEST_VERSION
-    version: int = VERSION
     profiles: tuple[str, ...] = ()
     """The references of the hub's own profiles."""
     is_full: bool = False
     """Asks agents to keep their frames until the workers have caught up."""
 
-    def objection(self, role: str) -> str | None:
-        """Why this process cannot serve this hub. Workers share state, so they must match it."""
-        oldest = self.oldest_version if role == "agent" else self.version
-        if oldest <= VERSION <= self.version:
-            return None
-        age, where = ("old", "here") if oldest > VERSION else ("new", "on the hub")
-        return (
-            f"this {role} is too {age} for the hub: its messages are version {VERSION}, and the "
-            f"hub (Railbird {self.release}) has version {self.version}. Upgrade Railbird {where}"
-        )
 
-
-def post(client: Client, notice: HubInfo) -> None:
-    even_if_full(client, ("SET", keys.HUB, msgspec.json.encode(notice), "EX", LASTS_SECONDS))
+def post(client: Client, info: HubInfo) -> None:
+    even_if_full(client, ("SET", keys.HUB, msgspec.json.encode(info), "EX", LASTS_SECONDS))
 
 
 def read_hub_info(client: Client) -> HubInfo | None:

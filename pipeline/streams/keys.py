@@ -9,14 +9,14 @@ HANDS = "hands"
 """The stream of records, from every table."""
 TRIMMED = "hands:trimmed"
 """The id of the last record that was dropped from it."""
-FIRST_PLACES = "subscribers"
-"""The places that version 0.1 kept for all users together. They are only read."""
+SHARED_POSITIONS = "subscribers"
+"""The positions that version 0.1 kept for all users together. They are only read."""
 HUB = "hub"
-"""The hub's notice to agents and workers. It lapses soon after the hub."""
+"""The hub's `HubInfo`, for agents and workers. It lapses soon after the hub."""
 SET_ASIDE = "set-aside"
 """A capped stream of the frames that could not be read, with the cause."""
 LESSONS = "lessons"
-"""The stream of what there is to learn from, an entry for each hand."""
+"""The stream of training batches, one for each hand."""
 SHEETS = "glyphs:sheets"
 """A hash from a profile's name to its learned glyphs."""
 EDITIONS = "glyphs:editions"
@@ -45,8 +45,8 @@ def profile(reference: str) -> str:
     return f"profile:{reference}"
 
 
-def places(user: str) -> str:
-    """A hash from a subscriber's name to its place among the records.
+def positions(user: str) -> str:
+    """A hash from a subscriber's name to its position among the records.
 
     Each Redis user has its own, because credentials can be held to a key but not to a field.
     """
@@ -64,7 +64,7 @@ def logged(sender: str) -> str:
 
 
 def sightings(table: str) -> str:
-    """Pictures of fields that wait for the verdict on their hand."""
+    """Pictures of fields that wait until their hand is proved."""
     return f"sightings:{table}"
 
 

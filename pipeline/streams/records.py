@@ -43,8 +43,8 @@ def read_after(client: Client, cursor: bytes, wait: bool) -> list[Entry]:
 def trim(client: Client, kept: int, stored: bytes) -> None:
     """Drop the oldest records beyond `kept`, but none after the last that was stored."""
     excess = min(client.xlen(keys.HANDS) - kept, _TRIMMED_AT_ONCE)
-    if excess > 0 and (doomed := client.xrange(keys.HANDS, "-", stored, count=excess)):
-        time_ms, count = entry_order(last := doomed[-1][0])
+    if excess > 0 and (oldest := client.xrange(keys.HANDS, "-", stored, count=excess)):
+        time_ms, count = entry_order(last := oldest[-1][0])
         even_if_full(
             client,
             ("XTRIM", keys.HANDS, "MINID", f"{time_ms}-{count + 1}"),

@@ -36,7 +36,7 @@ class Spool:
         """Takes a file of that name that no running agent holds, preferring one left behind."""
         self.limit = limit
         self.path: Path | None
-        self.has_twin = False
+        self.is_name_in_use = False
         """Whether a running agent has the same name."""
         try:
             self.path, self._database = self._take_file(folder, name)
@@ -45,8 +45,8 @@ class Spool:
             self.path, self._database = None, _open(":memory:")
             self.limit = min(limit, _IN_MEMORY_BYTES)
         self.count = self.size = self._sent = 0
-        for parcel in self.oldest():
-            self._count([parcel], +1)
+        for frame in self.oldest():
+            self._count([frame], +1)
 
     def open_tables(self) -> list[str]:
         return [table for (table,) in self._database.execute("SELECT stream FROM open_tables")]
@@ -57,14 +57,14 @@ class Spool:
         with suppress(sqlite3.Error), self._database:
             self._database.execute(add if is_open else drop, [table])
 
-    def add(self, parcels: Sequence[EncodedFrame]) -> bool:
+    def add(self, frames: Sequence[EncodedFrame]) -> bool:
         """False if the disk would not take them."""
         try:
             with self._database:
-                self._database.executemany("INSERT INTO parcels VALUES (NULL,?,?,?,?,?,?)", parcels)
+                self._database.executemany("INSERT INTO parcels VALUES (NULL,?,?,?,?,?,?)", frames)
         except sqlite3.Error:
             return False
-        self._count(parcels, +1)
+        self._count(frames, +1)
         return True
 
     def oldest(self) -> Iterable[EncodedFrame]:
@@ -89,9 +89,9 @@ class Spool:
         if self.path and is_empty:
             self.path.unlink(missing_ok=True)
 
-    def _count(self, parcels: Sequence[EncodedFrame], sign: int) -> None:
-        self.count += sign * len(parcels)
-        self.size += sign * sum(parcel.size for parcel in parcels)
+    def _count(self, frames: Sequence[EncodedFrame], sign: int) -> None:
+        self.count += sign * len(frames)
+        self.size += sign * sum(frame.size for frame in frames)
 
     def _take_file(self, folder: Path, name: str) -> tuple[Path, sqlite3.Connection]:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -100,7 +100,7 @@ class Spool:
                 return path, _open(path)
             except sqlite3.DatabaseError as error:
                 if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                    self.has_twin = True
+                    self.is_name_in_use = True
                 else:
                     log.warning("spool left alone", file=str(path), cause=str(error))
         fresh = (folder / f"{name}-{number}.sqlite3" for number in count(1))

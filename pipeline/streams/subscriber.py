@@ -1,4 +1,4 @@
-"""One reader's place in the stream of records."""
+"""One reader's position in the stream of records."""
 
 import logging
 import time
@@ -12,7 +12,7 @@ import redis
 from glyphs.errors import FellBehindError, RailbirdError
 from pipeline.poker.records import Record
 from pipeline.streams import keys, records
-from pipeline.streams.connection import Client, Entry, RedisUnreachableError, in_words
+from pipeline.streams.connection import Client, Entry, RedisUnreachableError, describe_error
 
 # Not structlog, which in a program that has not set it up would write to standard output.
 log = logging.getLogger("railbird")
@@ -29,20 +29,20 @@ class Subscriber:
         self._client, self._name, self._reconnect_seconds = client, name, reconnect_seconds
         self._unread: deque[Entry] = deque()
         user = client.connection_pool.connection_kwargs.get("username") or "default"
-        self._places = keys.places(user)
-        self._saved = self._place_in(self._places)
+        self._positions = keys.positions(user)
+        self._saved = self._position_in(self._positions)
         start = records.before_oldest if from_start else records.latest
-        known = self._saved or self._place_in(keys.FIRST_PLACES)
-        self._taken: bytes = known or self._patiently(lambda: start(client))
+        known = self._saved or self._position_in(keys.SHARED_POSITIONS)
+        self._taken: bytes = known or self._retrying(lambda: start(client))
         self._before = self._taken
-        self._patiently(self._save)
+        self._retrying(self._save)
 
     def take(self, wait: bool) -> Record | None:
         """The next record; asking for it acknowledges the one before."""
         self._before = self._taken
-        self._patiently(self._save)
+        self._retrying(self._save)
         while not self._unread:
-            self._unread += self._patiently(lambda: self._read(wait))
+            self._unread += self._retrying(lambda: self._read(wait))
             if not (self._unread or wait):
                 return None
         entry = self._unread.popleft()
@@ -63,8 +63,8 @@ class Subscriber:
         self.acknowledge()
         self._client.close()
 
-    def _place_in(self, key: str) -> bytes | None:
-        return self._patiently(lambda: self._client.hget(key, self._name)) if self._name else None
+    def _position_in(self, key: str) -> bytes | None:
+        return self._retrying(lambda: self._client.hget(key, self._name)) if self._name else None
 
     def _read(self, wait: bool) -> list[Entry]:
         try:
@@ -76,10 +76,10 @@ class Subscriber:
 
     def _save(self) -> None:
         if self._name and self._saved != self._taken:
-            self._client.hset(self._places, self._name, self._taken)
+            self._client.hset(self._positions, self._name, self._taken)
             self._saved = self._taken
 
-    def _patiently(self, call: Callable[[], T]) -> T:
+    def _retrying(self, call: Callable[[], T]) -> T:
         failed_at = None
         while True:
             try:
@@ -90,11 +90,11 @@ class Subscriber:
                     "`railbird credentials NAME --role subscriber` makes some that can"
                 ) from None
             except redis.AuthenticationError as error:
-                raise RailbirdError(in_words(error)) from None
+                raise RailbirdError(describe_error(error)) from None
             except redis.RedisError as error:
                 if failed_at is None:
                     failed_at = time.monotonic()
-                    log.warning("%s. The subscriber waits for it", in_words(error))
+                    log.warning("%s. The subscriber waits for it", describe_error(error))
                 if time.monotonic() - failed_at >= self._reconnect_seconds:
                     lost = f"the connection to Redis was lost: {error}"
                     raise RedisUnreachableError(lost) from None

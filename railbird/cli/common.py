@@ -6,16 +6,17 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, TextIO
 
 import msgspec
 import typer
 
 from pipeline.formats.terminal import escaped
+from workers.config.settings import Settings, current_settings
 
 if TYPE_CHECKING:
     from railbird import Store
-    from workers.config.settings import Settings
 
 INTERRUPTED = 130
 
@@ -34,19 +35,18 @@ Profile = Annotated[
 ]
 
 
-def begin(process: str, quiet: bool = False) -> "Settings":
+def begin(process: str, quiet: bool = False) -> Settings:
     """Set up logging. `quiet` keeps a terminal for the command's own output."""
-    from workers.config.settings import Settings
     from workers.monitor.logs import configure_logging
 
-    configure_logging(process, "warning" if quiet and sys.stderr.isatty() else "info")
-    return Settings.load()
+    level = configure_logging(process, "warning" if quiet and sys.stderr.isatty() else "info")
+    return replace(current_settings(), log_level=level)  # which a hub passes on to its workers
 
 
 def open_store() -> "Store":
-    from railbird import open_store
+    from railbird import Store
 
-    return open_store()
+    return Store(current_settings().open_store())
 
 
 def page_size(limit: int | None, as_json: bool) -> int | None:
@@ -77,11 +77,9 @@ def exact_output() -> TextIO:
 
 
 def nothing_found(noun: str, is_filtered: bool) -> None:
-    from workers.config.settings import Settings
-
     if is_filtered:
         print(f"No {noun} matches.")
-    elif (settings := Settings.load()).redis_url and not settings.database_url:
+    elif (settings := current_settings()).redis_url and not settings.database_url:
         print(f"No {noun}s on this machine. What it watches for a hub elsewhere is stored there.")
     else:
         print(

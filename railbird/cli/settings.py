@@ -1,23 +1,15 @@
 """The options that every command takes, and the defaults that the settings file gives them."""
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 import typer
+from typer import Option
+
+from workers.config.settings import Settings, in_force, unknown_setting
 
 SHARED_FLAGS = ("--config", "--home", "--redis-url", "--database-url", "--log-level")
 _CONFIGURABLE = ("capture", "dashboard", "replay", "up", "worker")
-
-
-def _option(metavar: str, meaning: str) -> Any:
-    return typer.Option(metavar=metavar, help=meaning, callback=_export)
-
-
-def _export(parameter: typer.CallbackParam, value: str | None) -> None:
-    """Through the environment a flag reaches the processes that a command starts, too."""
-    if value is not None:
-        os.environ[f"RAILBIRD_{str(parameter.name).upper()}"] = value
 
 
 def _show_version(wanted: bool) -> None:
@@ -31,40 +23,47 @@ def _show_version(wanted: bool) -> None:
 def shared_options(
     context: typer.Context,
     config: Annotated[
-        str | None, _option("FILE", "Settings; by default railbird.toml in --home.")
+        str | None, Option(metavar="FILE", help="Settings; by default railbird.toml in --home.")
     ] = None,
-    home: Annotated[str | None, _option("FOLDER", "Where the store and profiles are.")] = None,
+    home: Annotated[
+        str | None, Option(metavar="FOLDER", help="Where the store and profiles are.")
+    ] = None,
     redis_url: Annotated[
-        str | None, _option("URL", "A hub's Redis; by default a private one.")
+        str | None, Option(metavar="URL", help="A hub's Redis; by default a private one.")
     ] = None,
-    database_url: Annotated[str | None, _option("URL", "PostgreSQL; by default SQLite.")] = None,
-    log_level: Annotated[str | None, _option("LEVEL", "debug, info, warning or error.")] = None,
+    database_url: Annotated[
+        str | None, Option(metavar="URL", help="PostgreSQL; by default SQLite.")
+    ] = None,
+    log_level: Annotated[
+        str | None, Option(metavar="LEVEL", help="debug, info, warning or error.")
+    ] = None,
     version: Annotated[
-        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+        bool, Option("--version", help="Show the version.", callback=_show_version)
     ] = False,
 ) -> None:
-    from workers.config.settings import Settings
-
     if context.invoked_subcommand != "doctor":  # which says what is wrong with the settings
-        context.default_map = command_defaults(context.command, Settings.load().commands)
+        load_settings(context)
 
 
-def command_defaults(group: Any, tables: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+def load_settings(root: Any) -> None:
+    """Put the settings in force until the command ends. `root` is the outermost Typer context."""
+    settings = root.with_resource(in_force(Settings.load(**root.params)))
+    root.default_map = _command_defaults(root.command.commands, settings)
+
+
+def _command_defaults(commands: Mapping[str, Any], settings: Settings) -> dict[str, Any]:
     """The file names options by their flags, and the command line by their parameters."""
-    from workers.config.settings_file import unknown_setting
-
-    commands = {name: command for name, command in group.commands.items() if name in _CONFIGURABLE}
     defaults: dict[str, Any] = {}
-    for name, table in tables.items():
-        if name not in commands:
-            raise unknown_setting(name, _CONFIGURABLE)
+    for name, table in settings.commands.items():
+        if name not in _CONFIGURABLE:
+            raise unknown_setting(settings.file, name, _CONFIGURABLE)
         options = {
             max(option.opts, key=len).lstrip("-").replace("-", "_"): option.name
             for option in commands[name].params
             if option.param_type_name == "option"
         }
         for key in table.keys() - options.keys():
-            raise unknown_setting(key, list(options), name)
+            raise unknown_setting(settings.file, key, list(options), name)
         defaults[name] = {
             options[key]: value if isinstance(value, bool) else str(value)
             for key, value in table.items()

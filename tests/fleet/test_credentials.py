@@ -17,7 +17,7 @@ from pipeline.streams import hub_info, keys, records
 from pipeline.streams.connection import client_for
 from workers.config.redaction import redacted
 from workers.redis import credentials
-from workers.redis.credentials import Role
+from workers.redis.credentials import Access
 
 VIDEO = samples.video(samples.SHORT_STACKS)
 
@@ -50,7 +50,7 @@ FORBIDDEN_TO_AN_AGENT = [
 
 
 def test_an_agent_may_write_its_own_frames_and_logs_and_nothing_else(server):
-    agent = client_as(server, Role.AGENT, "desk")
+    agent = client_as(server, Access.AGENT, "desk")
     assert agent.xadd(keys.frames("desk:1"), {"frame": ""})
     assert agent.xadd(keys.agent_log("desk"), {"json": ""})
     for command in FORBIDDEN_TO_AN_AGENT:
@@ -59,7 +59,7 @@ def test_an_agent_may_write_its_own_frames_and_logs_and_nothing_else(server):
 
 
 def test_a_subscriber_may_not_write_hands_or_jobs_nor_read_frames(server):
-    subscriber = client_as(server, Role.SUBSCRIBER, "desk")
+    subscriber = client_as(server, Access.SUBSCRIBER, "desk")
     assert subscriber.xread({keys.HANDS: 0}) == []
     for command in FORBIDDEN_TO_AN_AGENT:
         with pytest.raises(redis.exceptions.NoPermissionError):
@@ -67,7 +67,7 @@ def test_a_subscriber_may_not_write_hands_or_jobs_nor_read_frames(server):
 
 
 def url_as(server, name):
-    password = credentials.grant(server.client, Role.SUBSCRIBER, name)
+    password = credentials.grant(server.client, Access.SUBSCRIBER, name)
     return f"redis://subscriber-{name}:{password}@127.0.0.1:{server.port}"
 
 
@@ -112,7 +112,7 @@ def test_the_first_releases_subscribers_keep_their_places_and_lose_hold_of_other
 @pytest.mark.parametrize("name", ["", "a b", "*", "a:b", "x" * 41])
 def test_a_name_cannot_widen_the_keys_that_it_may_write(server, name):
     with pytest.raises(railbird.RailbirdError, match="a name for credentials"):
-        credentials.grant(server.client, Role.AGENT, name)
+        credentials.grant(server.client, Access.AGENT, name)
 
 
 def test_a_second_machine_joins_a_listening_hub_and_outlasts_its_redis(shell):
@@ -121,32 +121,32 @@ def test_a_second_machine_joins_a_listening_hub_and_outlasts_its_redis(shell):
     until(lambda: "Railbird is up" in hub.err())
     with pytest.raises(redis.AuthenticationError):
         client_for(f"redis://127.0.0.1:{port}").ping()
-    urls = {role: shell.run("credentials", "far", "--role", role).stdout.strip() for role in Role}
+    urls = {role: shell.run("credentials", "far", "--role", role).stdout.strip() for role in Access}
     far = {
         role: {"RAILBIRD_REDIS_URL": url, "RAILBIRD_HOME": str(shell.folder / "far")}
         for role, url in urls.items()
     }
-    worker = shell.start("worker", **far[Role.WORKER])
+    worker = shell.start("worker", **far[Access.WORKER])
     until(lambda: "worker ready" in worker.err())
     os.kill(shell.settings.connect().info("server")["process_id"], signal.SIGKILL)
-    agent = shell.run("capture", "--wait", "--video", VIDEO, "--speed", 100, **far[Role.AGENT])
+    agent = shell.run("capture", "--wait", "--video", VIDEO, "--speed", 100, **far[Access.AGENT])
 
     def verdicts():
         command = "subscribe", "--kind", "hand", "--from-start", "--no-follow", "--json"
-        hands = shell.json(*command, "--table", VIDEO.stem, **far[Role.SUBSCRIBER])
+        hands = shell.json(*command, "--table", VIDEO.stem, **far[Access.SUBSCRIBER])
         return set(grade(samples.truth(samples.SHORT_STACKS), hands).values())
 
     until(lambda: verdicts() == {"exact"})
-    assert "cannot subscribe" in shell.error("subscribe", **far[Role.AGENT])
+    assert "cannot subscribe" in shell.error("subscribe", **far[Access.AGENT])
     for command in (["worker"], ["status"], ["up"]):
-        assert "--role worker" in shell.error(*command, **far[Role.AGENT])
-    assert "--role agent" in shell.error("capture", "--video", VIDEO, **far[Role.SUBSCRIBER])
-    assert shell.json("credentials", "--json") == [{"role": role, "name": "far"} for role in Role]
-    overreach = shell.error("credentials", "more", "--host", "hub", **far[Role.WORKER])
+        assert "--role worker" in shell.error(*command, **far[Access.AGENT])
+    assert "--role agent" in shell.error("capture", "--video", VIDEO, **far[Access.SUBSCRIBER])
+    assert shell.json("credentials", "--json") == [{"role": role, "name": "far"} for role in Access]
+    overreach = shell.error("credentials", "more", "--host", "hub", **far[Access.WORKER])
     assert "may not manage users" in overreach
     shell.run("credentials", "far", "--revoke")
     assert "--role subscriber or worker" in shell.error("credentials", "far", "--revoke")
-    refusal = shell.error("capture", "--video", VIDEO, **far[Role.AGENT])
+    refusal = shell.error("capture", "--video", VIDEO, **far[Access.AGENT])
     assert "refused the name or password" in refusal
 
     shipped = shell.settings.connect().xrange(keys.LOGS)
@@ -186,14 +186,6 @@ def test_a_worker_waits_for_redis_only_if_told_to(shell, server):
     server.start()
     hub_info.post(server.client, hub_info.HubInfo())
     until(lambda: "worker ready" in worker.err())
-
-
-@pytest.mark.parametrize(("version", "advice"), [(2, "too old"), (0, "too new")])
-def test_an_agent_or_worker_of_another_version_is_told_so(shell, server, version, advice):
-    hub_info.post(server.client, hub_info.HubInfo(oldest_version=version, version=version))
-    server.client.persist(keys.HUB)
-    for command in (["capture", "--video", VIDEO], ["worker"]):
-        assert f"{advice} for the hub" in shell.error(*command, "--redis-url", server.url)
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from rq import Worker
 
+from harness import samples
 from harness.shell import until
-from pipeline.streams import hub_info, keys
+from pipeline.streams import frames, hub_info, keys
 from pipeline.streams.connection import now_ms
 from workers.hub import worker_pool
 from workers.jobs import progress
+from workers.jobs.stages import Stage
 from workers.monitor import heartbeats
 from workers.monitor.heartbeats import Process, State, heartbeat, processes
 from workers.monitor.log_stream import log_events
@@ -134,7 +137,7 @@ def test_a_step_has_stopped_only_if_it_is_overdue_and_uses_no_processor(monkeypa
 
 def test_a_hub_replaces_its_frozen_worker(shell, server, monkeypatch):
     monkeypatch.setattr(heartbeats, "SILENT_SECONDS", 1)
-    monkeypatch.setattr(worker_pool, "_LOOK_SECONDS", 0)
+    monkeypatch.setattr(worker_pool, "_CHECK_SECONDS", 0)
     hub_info.post(server.client, hub_info.HubInfo())
     server.client.persist(keys.HUB)
     pool = worker_pool.WorkerPool(replace(shell.settings, redis_url=server.url), server.client)
@@ -146,6 +149,25 @@ def test_a_hub_replaces_its_frozen_worker(shell, server, monkeypatch):
         until(lambda: pool.replace_failed() or shell.processes())
     finally:
         pool.stop()
+
+
+def test_a_worker_outlasts_a_redis_that_is_full_or_forgets_it_and_stops_without_one(shell, server):
+    client = server.client
+    hub_info.post(client, hub_info.HubInfo())
+    client.persist(keys.HUB)
+    worker = shell.start("worker", "--redis-url", server.url)
+    until(lambda: Worker.count(client))
+    frames.publish(client, [("den:1", frame) for frame in samples.frames(samples.SIX_HANDED)[:5]])
+    client.config_set("maxmemory", 1)
+    until(lambda: Stage.OCR.cursor(client, "den:1") == b"5-0")
+    client.config_set("maxmemory", 0)
+    for _ in range(2):
+        client.flushall()
+        until(lambda: Worker.count(client))
+    server.kill()
+    until(lambda: "does not answer" in worker.err())
+    worker.terminate()
+    assert (worker.wait(20), "Traceback" in worker.err()) == (0, False)
 
 
 def test_a_hung_private_redis_is_replaced_and_never_joined_by_a_second(shell, monkeypatch):

@@ -16,12 +16,12 @@ from pipeline.reducer.table import Reducer
 def test_wherever_a_table_closes_the_store_knows_its_last_hand_for_part_of_the_whole(name):
     frames, reader = samples.frames(name), FrameReader()
     wholes = {r.hand_id: r for r, *_ in samples.outputs(frames) if r.kind == "hand"}
-    scribe = table_config(frames[0].key.table)
-    reducer, stumps = Reducer(scribe), []
+    config = table_config(frames[0].key.table)
+    reducer, stumps = Reducer(config), []
     for batch in (batch for frame in frames[:200] for batch in reader.feed(frame)):
         reducer.feed(batch)
         closing = FieldBatch(batch.seq + 1, batch.time_ms, sight=Sight.CLOSED)
-        last = Reducer(scribe, deepcopy(reducer.state)).feed(closing)
+        last = Reducer(config, deepcopy(reducer.state)).feed(closing)
         stumps += [record for record, *_ in last if record.kind == "hand"]
     assert len(stumps) > 50
     assert [stump for stump in stumps if not same_hand(stump, wholes[stump.hand_id])] == []

@@ -3,8 +3,8 @@
 import pytest
 
 from glyphs.errors import RailbirdError
+from harness import samples
 from harness.fleet.servers import free_port
-from pipeline.streams import hub_info, keys
 from workers.config.settings import Settings
 
 TEXT = 'format = 1\nredis-url = "redis://file"  # Zoë\'s\nspool_mb = 5\n\n[capture]\nname = "Zoë"\n'
@@ -63,6 +63,15 @@ def test_a_flag_beats_the_environment_which_beats_the_file(shell, file, tmp_path
     assert "/flag" in shell.error("status", "--redis-url", f"unix://{tmp_path}/flag", **env)
 
 
+def test_a_hubs_workers_go_by_its_flags_and_not_by_the_environment(shell, tmp_path):
+    shell.env["RAILBIRD_LOG_LEVEL"] = "error"
+    shell.env["RAILBIRD_REDIS_URL"] = f"unix://{tmp_path}/env"
+    flags = "--home", "other", "--log-level", "debug", "--redis-url", ""
+    done = shell.run("replay", samples.video(samples.SHORT_STACKS), *flags)
+    assert done.stderr.count('"hand stored"') == len(samples.truth(samples.SHORT_STACKS))
+    assert (tmp_path / "other/railbird.sqlite3").exists() and not shell.settings.home.exists()
+
+
 def test_a_table_gives_a_command_its_options(shell, file):
     file.write_text("[capture]\nvideo = 'from the file.mkv'")
     assert "from the file.mkv" in shell.error("capture")
@@ -90,10 +99,7 @@ def test_the_doctor_says_how_to_mend_each_fault(shell, file):
     assert "railbird profile remove club" in found["profiles failed"]
 
 
-def test_the_doctor_finds_a_redis_that_would_lose_hands_and_a_hub_of_another_version(shell, server):
+def test_the_doctor_finds_a_redis_that_would_lose_hands(shell, server):
     server.client.config_set("maxmemory", "1gb", "maxmemory-policy", "allkeys-lru")
-    hub_info.post(server.client, hub_info.HubInfo(oldest_version=2, version=2))
-    server.client.persist(keys.HUB)
-    found = findings(shell, "--redis-url", server.url, status=1)
+    found = findings(shell, "--redis-url", server.url)
     assert "noeviction" in found["redis warning"]
-    assert "too old for the hub" in found["redis failed"]

@@ -19,7 +19,7 @@ from pipeline.streams.spool import Spool
 from pipeline.streams.uplink import Uplink
 from workers.jobs.ocr_job import read_frames
 from workers.redis import credentials
-from workers.redis.credentials import Role
+from workers.redis.credentials import Access
 
 TABLE = "desk:1"
 
@@ -39,8 +39,8 @@ def line(server):
 @pytest.fixture
 def open_uplink(line, tmp_path):
     def open_uplink(limit=10**8, **options):
-        courier = FrameSender(client_for(f"redis://127.0.0.1:{line.port}"))
-        return Uplink(courier, Spool(tmp_path / "spool", "desk", limit), **options)
+        sender = FrameSender(client_for(f"redis://127.0.0.1:{line.port}"))
+        return Uplink(sender, Spool(tmp_path / "spool", "desk", limit), **options)
 
     return open_uplink
 
@@ -51,7 +51,7 @@ def send(uplink, some, await_delivery=True):
         until(lambda: not uplink.waiting)
 
 
-def landed(server, table=TABLE):
+def delivered(server, table=TABLE):
     entries = server.client.xrange(keys.frames(table))
     return tuple(frames.decode(entry) for entry in entries if frames.CLOSED not in entry[1])
 
@@ -64,10 +64,10 @@ def test_frames_wait_while_the_line_is_down_and_none_lands_twice(
         send(uplink, played[:20])
         line.state = state
         send(uplink, played[20:40], await_delivery=False)
-        until(lambda: len(landed(server)) == 40 if state == "deaf" else uplink.trouble)
+        until(lambda: len(delivered(server)) == 40 if state == "deaf" else uplink.problem)
         line.state = "open"
         send(uplink, played[40:])
-    assert (landed(server), uplink.given_up) == (played, 0)
+    assert (delivered(server), uplink.given_up) == (played, 0)
 
 
 def test_the_next_run_sends_what_the_last_spooled_and_closes_its_tables(
@@ -81,7 +81,7 @@ def test_the_next_run_sends_what_the_last_spooled_and_closes_its_tables(
     line.state = "open"
     with open_uplink():
         until(lambda: frames.CLOSED in server.client.xrevrange(keys.frames(TABLE), count=1)[0][1])
-    assert landed(server) == played
+    assert delivered(server) == played
     assert list((tmp_path / "spool").iterdir()) == []
 
 
@@ -95,7 +95,7 @@ def test_a_full_spool_keeps_its_oldest_frames_and_counts_the_rest(
         until(lambda: uplink.given_up == 30)
         line.state = "open"
         until(lambda: not uplink.waiting)
-    assert landed(server) == played[:30]
+    assert delivered(server) == played[:30]
 
 
 def test_a_worker_that_meets_a_gap_gets_a_keyframe(server, open_uplink, played):
@@ -127,7 +127,7 @@ def test_a_redis_that_forgot_everything_is_sent_the_table_again_from_its_keyfram
         server.start()
         send(uplink, played[30:])
     (table,) = frames.tables(server.client)
-    assert landed(server, table) == played
+    assert delivered(server, table) == played
 
 
 def test_a_table_that_the_hub_gave_up_on_goes_on_in_a_new_stream(server, open_uplink, played):
@@ -136,7 +136,7 @@ def test_a_table_that_the_hub_gave_up_on_goes_on_in_a_new_stream(server, open_up
         server.client.execute_command(*frames.closing(TABLE))
         send(uplink, played[30:])
     old, new = frames.tables(server.client)
-    assert (landed(server, old), landed(server, new)) == (played[:30], played)
+    assert (delivered(server, old), delivered(server, new)) == (played[:30], played)
 
 
 def test_closing_a_table_that_the_workers_have_deleted_leaves_nothing(server, open_uplink, played):
@@ -147,40 +147,32 @@ def test_closing_a_table_that_the_workers_have_deleted_leaves_nothing(server, op
     assert server.client.dbsize() == 0
 
 
-@pytest.mark.parametrize(
-    ("posted", "trouble"),
-    [
-        (hub_info.HubInfo(is_full=True), "workers are behind"),
-        (hub_info.HubInfo(oldest_version=2, version=2), "agent is too old"),
-        (hub_info.HubInfo(oldest_version=0, version=0), "agent is too new"),
-    ],
-)
-def test_frames_are_kept_while_the_hub_objects(server, open_uplink, played, posted, trouble):
-    hub_info.post(server.client, posted)
+def test_frames_are_kept_while_the_hub_is_full(server, open_uplink, played):
+    hub_info.post(server.client, hub_info.HubInfo(is_full=True))
     server.client.persist(keys.HUB)
     with open_uplink() as uplink:
-        assert trouble in uplink.trouble
+        assert "workers are behind" in uplink.problem
         send(uplink, played, await_delivery=False)
         time.sleep(0.6)
-        assert landed(server) == ()
+        assert delivered(server) == ()
         hub_info.post(server.client, hub_info.HubInfo())
         until(lambda: not uplink.waiting)
-    assert landed(server) == played
+    assert delivered(server) == played
 
 
 def test_an_agent_says_that_its_credentials_were_revoked(server, tmp_path, played):
-    password = credentials.grant(server.client, Role.AGENT, "desk")
-    courier = FrameSender(client_for(f"redis://agent-desk:{password}@127.0.0.1:{server.port}"))
-    with capture_logs() as logged, Uplink(courier, Spool(tmp_path, "desk", 10**8)) as uplink:
+    password = credentials.grant(server.client, Access.AGENT, "desk")
+    sender = FrameSender(client_for(f"redis://agent-desk:{password}@127.0.0.1:{server.port}"))
+    with capture_logs() as logged, Uplink(sender, Spool(tmp_path, "desk", 10**8)) as uplink:
         send(uplink, played[:5])
-        credentials.revoke(server.client, Role.AGENT, "desk")
+        credentials.revoke(server.client, Access.AGENT, "desk")
         until(lambda: any("revoked" in event.get("cause", "") for event in logged))
 
 
 def test_a_second_agent_of_one_name_has_its_own_spool_and_knows_of_the_first(tmp_path):
     first, second = (Spool(tmp_path, "desk", 1) for _ in range(2))
     assert first.path != second.path
-    assert (first.has_twin, second.has_twin) == (False, True)
+    assert (first.is_name_in_use, second.is_name_in_use) == (False, True)
 
 
 def test_a_wrong_clock_is_measured_against_the_hubs(open_uplink):

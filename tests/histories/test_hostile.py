@@ -15,7 +15,7 @@ from railbird import open_store
 from tests.histories.cases import PLAIN
 from tests.histories.test_round_trips import PHH
 from tests.histories.texts import one, written
-from workers.config.settings_file import read_settings_file
+from workers.config.settings import Settings
 
 OHH = written([one(PLAIN)], "ohh")
 BAD_TOML = {
@@ -49,7 +49,7 @@ def test_every_reader_of_toml_refuses_what_would_cost_too_much(text, cause, tmp_
     (path := tmp_path / "railbird.toml").write_text(text)
     monkeypatch.setenv("RAILBIRD_CONFIG", str(path))
     with pytest.raises(RailbirdError, match=cause):
-        read_settings_file([])
+        Settings.load()
 
 
 @pytest.mark.parametrize("quote", ['"', "'", '"""', "'''"])

@@ -5,6 +5,9 @@ import signal
 import time
 from urllib.request import ProxyHandler, build_opener
 
+from rq import SimpleWorker
+from rq.serializers import JSONSerializer
+
 from harness import samples
 from harness.pokerth.client import Client, Desktop, Game
 from harness.pokerth.record import play
@@ -12,6 +15,8 @@ from harness.pokerth.truth import grade, logged_hands
 from harness.samples import SHORT_STACKS, SIX_HANDED, needs_pokerth, truth, video
 from harness.shell import until
 from pipeline.streams import frames as stream
+from workers.jobs.queues import open_queue
+from workers.monitor.failures import failures, retry
 
 
 def stored(shell, count):
@@ -96,6 +101,22 @@ def test_a_worker_that_cannot_reach_the_hubs_store_takes_no_analytics_jobs(shell
     until(lambda: "worker ready" in worker.err())
     assert '"queues": "reduce ocr"' in worker.err()
     assert not shell.settings.store_path.exists()
+
+
+def test_jobs_that_the_first_release_left_in_redis_raise_no_alarm(shell, client):
+    ocr, study, rebuild = (open_queue(client, name) for name in ("ocr", "study", "rebuild"))
+    ocr.enqueue("workers.jobs.wake", "ocr", "den:1")
+    ocr.enqueue("math.sqrt", -1)
+    SimpleWorker([ocr], serializer=JSONSerializer).work(burst=True)
+    assert len(failures(client)) == 2
+    ocr.enqueue("workers.jobs.wake", "ocr", "den:1")
+    study.enqueue("workers.study.study", 1, 200)
+    rebuild.enqueue("workers.rebuild.recount", 1, 100)
+    shell.up(workers=1)
+    assert (ocr.count, study.count, rebuild.count) == (0, 0, 0)
+    assert [failure.job for failure in failures(client)] == ["math.sqrt(-1)"]
+    retry(client, (failed := failures(client)[0]).id)
+    until(lambda: [again for again in failures(client) if again.time > failed.time])
 
 
 def test_one_redis_serves_one_store(shell):

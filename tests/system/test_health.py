@@ -150,12 +150,12 @@ def test_dead_frozen_and_stuck_processes_are_named_and_a_busy_one_is_not(world):
     frames.publish(world.client, sent[:90])  # at the end of a hand it logs
 
     silent = r"has been silent for (\d+) s: "
-    troubles = [
+    problems = [
         rf"Worker {killed.pid} on \S+ {silent}.*start .?railbird worker",
         rf"Worker {frozen} on \S+ {silent}.*the hub replaces it",
         rf"Agent den {silent}.*start .?railbird capture",
     ]
-    for words in troubles:
+    for words in problems:
         shown_in_time(overview, words, began)
         shown_in_time(tables, words, began)
     shown_in_time(unanswered, "Railbird does not answer: start it again", began)
@@ -168,7 +168,7 @@ def test_dead_frozen_and_stuck_processes_are_named_and_a_busy_one_is_not(world):
     assert neighbour.wait(20) and world.await_status(lambda status: status["agents"] == 1)
     assert "Agent den" in str(world.await_status(bool)["problems"])
     said = "\n".join(line for status in world.statuses()[before:] for line in status["problems"])
-    for words in troubles:
+    for words in problems:
         assert int(re.search(words, said)[1]) < NAMED_SECONDS
     assert f"Worker {busy} " not in said and "loft" not in said
 
@@ -280,10 +280,10 @@ def test_redis_and_workers_that_are_ended_come_back_and_so_does_the_page(world):
     os.kill(worker, signal.SIGKILL)
     shown_in_time(overview, rf"Worker {worker} on \S+ died, and the hub is", time.monotonic())
 
-    for with_keeper in (False, True):
+    for with_watchdog in (False, True):
         server = world.redis_pid()
-        keeper = int(Path(f"/proc/{server}/stat").read_text().rpartition(")")[2].split()[1])
-        os.kill(keeper if with_keeper else server, signal.SIGTERM)
+        watchdog = int(Path(f"/proc/{server}/stat").read_text().rpartition(")")[2].split()[1])
+        os.kill(watchdog if with_watchdog else server, signal.SIGTERM)
         until(lambda ended=server: world.redis_pid() not in (None, ended))
     world.await_health(overview)
 

@@ -123,7 +123,7 @@ def test_bad_input_gets_one_clear_message(shell, here):
 def test_an_interrupted_replay_leaves_no_process_behind(shell, number, status):
     replay = shell.start("replay", video(SIX_HANDED), "--json")
     until(replay.out)
-    assert len(shell.processes()) >= 4  # itself, a worker, the keeper and Redis
+    assert len(shell.processes()) >= 4  # itself, a worker, the watchdog and Redis
     os.killpg(replay.pid, number)
     assert replay.wait(30) == status
     if number is signal.SIGINT:

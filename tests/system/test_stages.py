@@ -86,8 +86,6 @@ def as_sent(frame, **changes):
         (lambda frame: as_sent(frame, tiles=bytes(stream.MAX_BYTES)), "the limit is 32,000,000"),
         (lambda frame: as_sent(frame, seq=7), "claims to be frame 7"),
         (lambda frame: as_sent(frame, time_ms=2**60), "not a date"),
-        (lambda frame: msgspec.msgpack.encode({"version": 2}), "its agent is too new"),
-        (lambda frame: as_sent(frame, version=0), "its agent is too old"),
     ],
 )
 def test_a_bad_frame_is_set_aside_with_its_cause_and_a_keyframe_is_asked_for(client, spoil, cause):
@@ -136,10 +134,10 @@ def test_a_dead_agents_table_is_closed_and_its_last_hand_kept(client, shell, tmp
     send(client, samples.frames(SIX_HANDED)[:30])
     with HandStore(tmp_path / "store") as store:
         settings = with_settings(shell.settings, silence_seconds=0.1)
-        upkeep = Maintenance(client, settings, HubInfo(store.id, store.where))
+        maintenance = Maintenance(client, settings, HubInfo(store.id, store.where))
         for has_workers in (False, False, True, True, True):
-            for chore in upkeep.chores:
-                chore(stream.tables(client))
+            for task in maintenance.tasks:
+                task(stream.tables(client))
             if has_workers:
                 drain(client, times=2)
             else:  # frames that wait are no silence
@@ -153,13 +151,13 @@ def test_a_dead_agents_table_is_closed_and_its_last_hand_kept(client, shell, tmp
 
 def test_agents_are_held_back_only_while_that_can_make_room(client, shell):
     frames = samples.frames(SIX_HANDED)[:-1]
-    upkeep = Maintenance(client, with_settings(shell.settings, redis_mb=1), HubInfo())
+    maintenance = Maintenance(client, with_settings(shell.settings, redis_mb=1), HubInfo())
     send(client, frames)
-    upkeep.announce([TABLE])
+    maintenance.announce([TABLE])
     assert read_hub_info(client).is_full
     drain(client)
     client.hset(keys.progress("analytics", "all"), "cursor", records.latest(client))
-    upkeep.announce([TABLE])
+    maintenance.announce([TABLE])
     assert not read_hub_info(client).is_full
     last_key = max(frame.seq for frame in frames if frame.key)
     assert client.xlen(keys.frames(TABLE)) == len(frames) - last_key + 1

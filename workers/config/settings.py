@@ -1,15 +1,19 @@
-"""Where things are and how much is kept: by the environment, or else by one TOML file."""
+"""Where things are and how much is kept: by a flag, else the environment, else one TOML file."""
 
 import os
 import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import glyphs.home
+from glyphs.encoding import decode
 from glyphs.errors import RailbirdError
-from glyphs.home import railbird_home
-from workers.config.settings_file import read_settings_file
+from glyphs.toml import parse_toml
 
 if TYPE_CHECKING:  # each is slow to import, and many commands need only one
     from pipeline.store.hands import HandStore
@@ -18,12 +22,12 @@ if TYPE_CHECKING:  # each is slow to import, and many commands need only one
 TEXTS = ("redis_url", "database_url", "token", "log_level")
 NUMBERS = ("spool_mb", "redis_mb", "kept_records", "silence_seconds")
 
+_FORMAT = 1
+_MAX_FILE_BYTES = 100_000
 _LEVELS = ("debug", "info", "warning", "error")
 _MAX_SOCKET_PATH = 100  # bytes; the systems allow a few more
 
-
-def variable(setting: str) -> str:
-    return f"RAILBIRD_{setting.upper()}"
+_current: "Settings | None" = None
 
 
 @dataclass(frozen=True)
@@ -42,18 +46,29 @@ class Settings:
     silence_seconds: int = 600
     commands: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The file's tables: defaults for each command's options."""
+    file: Path | None = None
+    """None if there is none."""
 
     @classmethod
-    def load(cls) -> Self:
-        path, written = read_settings_file(TEXTS + NUMBERS)
+    def load(cls, home: str | None = None, config: str | None = None, **flags: str | None) -> Self:
+        """The arguments are the command line's flags. Only a file that was named has to exist."""
+        folder = glyphs.home.railbird_home(home)
+        config = config or os.environ.get("RAILBIRD_CONFIG")
+        path = Path(config).expanduser() if config else folder / "railbird.toml"
+        file = path if config or os.path.exists(path) else None  # noqa: PTH110 (never raises)
+        written = _read(file) if file else {}
         values: dict[str, Any] = {}
         for name in TEXTS + NUMBERS:
-            if text := os.environ.get(variable(name), "").strip():
-                values[name] = _checked(name, text, variable(name))
-            elif written.get(name, "") != "":
-                values[name] = _checked(name, written[name], f"{path}: `{name}`")
+            variable = f"RAILBIRD_{name.upper()}"
+            given, source = flags.get(name), f"--{name.replace('_', '-')}"
+            if given is None:
+                given, source = os.environ.get(variable, ""), variable
+            if not (given := given.strip()):
+                given, source = written.get(name, ""), f"{path}: `{name}`"
+            if given != "":
+                values[name] = _checked(name, given, source)
         commands = {name: table for name, table in written.items() if isinstance(table, dict)}
-        return cls(railbird_home(), commands=commands, **values)
+        return cls(folder, commands=commands, file=file, **values)
 
     @property
     def store_path(self) -> Path:
@@ -122,6 +137,61 @@ class Settings:
                 f"Railbird is not running for {self.home}: run `railbird up` first, "
                 "or set RAILBIRD_REDIS_URL to a hub's Redis"
             ) from error
+
+
+@contextmanager
+def in_force(settings: Settings) -> Iterator[Settings]:
+    """For an entry point: gives its settings to what takes no arguments, such as rq's jobs."""
+    global _current
+    before = _current, glyphs.home.chosen
+    _current, glyphs.home.chosen = settings, settings.home
+    try:
+        yield settings
+    finally:
+        _current, glyphs.home.chosen = before
+
+
+def current_settings() -> Settings:
+    return _current or Settings.load()
+
+
+def unknown_setting(
+    file: Path | None, name: str, known: Sequence[str], table: str = ""
+) -> RailbirdError:
+    close = get_close_matches(name, known, 1)
+    advice = f"did you mean `{close[0]}`?" if close else f"choose from {', '.join(known)}"
+    if name == "home" and not table:
+        advice = "set that by RAILBIRD_HOME or --home"
+    place = f" under [{table}]" if table else ""
+    return RailbirdError(f"{file}: there is no setting `{name[:50]}`{place}; {advice}")
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MAX_FILE_BYTES + 1)
+        if len(data) > _MAX_FILE_BYTES:
+            raise RailbirdError(f"{path} is too large for settings: over {_MAX_FILE_BYTES:,} bytes")
+        written = _underscored(parse_toml(decode(data)))
+    except OSError as error:
+        raise RailbirdError(f"cannot read the settings in {path}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise RailbirdError(f"{path} is not UTF-8 text") from error
+    except (ValueError, RecursionError) as error:
+        raise RailbirdError(f"{path} is not valid TOML: {error}") from error
+    if (found := written.pop("format", _FORMAT)) != _FORMAT:
+        raise RailbirdError(f"{path} is in format {found!r}, not {_FORMAT}: upgrade Railbird")
+    for name, value in written.items():
+        if name not in TEXTS + NUMBERS and not isinstance(value, dict):
+            raise unknown_setting(path, name, TEXTS + NUMBERS)
+    return written
+
+
+def _underscored(table: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name.replace("-", "_"): _underscored(value) if isinstance(value, dict) else value
+        for name, value in table.items()
+    }
 
 
 def _checked(name: str, value: object, source: str) -> str | int:

@@ -6,12 +6,11 @@ from collections.abc import Callable, Sequence
 
 import redis
 import structlog
-from rq import Queue
-from rq.serializers import JSONSerializer
 from rq.worker_registration import WORKERS_BY_QUEUE_KEY
 
 from pipeline.streams import frames, keys
-from pipeline.streams.connection import Client, in_words
+from pipeline.streams.connection import Client, describe_error
+from workers.jobs.queues import FAILURE_SECONDS, open_queue
 from workers.jobs.stages import Stage
 
 log = structlog.get_logger()
@@ -23,11 +22,10 @@ BULK_POLL_SECONDS = 0.2
 _POLL_SECONDS_A_TABLE = 0.002  # so that many tables make fuller jobs, not more of them
 _SLOWEST_POLL_SECONDS = 0.15
 _DISCOVERY_SECONDS = 0.2
-_CHORES_SECONDS = 0.5
+_TASKS_SECONDS = 0.5
 _TABLES_A_JOB = 12
 _QUEUED_MS = 2500  # after this a wake-up counts as lost
 _JOB_SECONDS = 60
-_FAILURE_SECONDS = 3600
 
 _DUE = """#!lua flags=allow-oom
 local due = {}
@@ -43,22 +41,20 @@ end
 return due
 """
 
-Chore = Callable[[Sequence[str]], None]
+Task = Callable[[Sequence[str]], None]
 """Is given the open tables."""
 
 
 class Dispatcher:
     """It keeps nothing that matters, so it can be killed, and several can run at once."""
 
-    def __init__(self, client: Client, chores: Sequence[Chore] = ()) -> None:
-        self._client, self._chores = client, chores
+    def __init__(self, client: Client, tasks: Sequence[Task] = ()) -> None:
+        self._client, self._tasks = client, tasks
         self._due = client.register_script(_DUE)
-        self._queues = {
-            stage: Queue(stage, connection=client, serializer=JSONSerializer) for stage in Stage
-        }
+        self._queues = {stage: open_queue(client, stage) for stage in Stage}
         self._tables: list[str] = []
-        self._discovery_at = self._chores_at = 0.0
-        self._troubles: dict[object, str] = {}
+        self._discovery_at = self._tasks_at = 0.0
+        self._errors: dict[object, str] = {}
 
     def run(self, stop: threading.Event, poll_seconds: float) -> None:
         pause = 0.0
@@ -68,14 +64,14 @@ class Dispatcher:
             pause = max(poll_seconds, min(by_load, _SLOWEST_POLL_SECONDS))
 
     def poll(self) -> None:
-        is_time_for_chores = time.monotonic() >= self._chores_at
+        are_tasks_due = time.monotonic() >= self._tasks_at
         # An OCR job reduces what it has read, unless it dies first.
-        stages = [stage for stage in Stage if stage is not Stage.REDUCE or is_time_for_chores]
+        stages = [stage for stage in Stage if stage is not Stage.REDUCE or are_tasks_due]
         self._attempt(self._dispatch, stages)
-        if is_time_for_chores:
-            self._chores_at = time.monotonic() + _CHORES_SECONDS
-            for chore in self._chores:
-                self._attempt(chore, self._tables)
+        if are_tasks_due:
+            self._tasks_at = time.monotonic() + _TASKS_SECONDS
+            for task in self._tasks:
+                self._attempt(task, self._tables)
 
     def _dispatch(self, stages: Sequence[Stage]) -> None:
         if (began := time.monotonic()) >= self._discovery_at:
@@ -111,17 +107,19 @@ class Dispatcher:
                 *due[first::jobs],
                 ttl=_JOB_SECONDS,
                 result_ttl=0,
-                failure_ttl=_FAILURE_SECONDS,
+                failure_ttl=FAILURE_SECONDS,
             )
 
     def _attempt(self, step: Callable[..., None], argument: object) -> None:
-        """Nothing may end the dispatcher, and a lasting trouble is logged once."""
+        """Nothing may end the dispatcher, and a lasting problem is logged once."""
         try:
             step(argument)
         except Exception as error:
-            if (cause := type(error).__name__) not in self._troubles.values():
+            if (cause := type(error).__name__) not in self._errors.values():
                 is_expected = isinstance(error, redis.RedisError)
-                log.error("the hub keeps trying", cause=in_words(error), exc_info=not is_expected)
-            self._troubles[step] = cause
+                log.error(
+                    "the hub keeps trying", cause=describe_error(error), exc_info=not is_expected
+                )
+            self._errors[step] = cause
         else:
-            self._troubles.pop(step, None)
+            self._errors.pop(step, None)

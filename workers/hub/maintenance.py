@@ -1,4 +1,4 @@
-"""The hub's chores, which keep Redis small: the notice, silent tables, and old records."""
+"""The hub's periodic tasks: announcing itself, closing silent tables, and keeping Redis small."""
 
 import time
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from glyphs.profile.spec import Profile
 from pipeline.streams import frames, hub_info, keys, profiles, records
 from pipeline.streams.connection import Client, even_if_full
 from workers.config.settings import Settings
-from workers.hub.dispatcher import Chore
+from workers.hub.dispatcher import Task
 from workers.jobs import ocr_job
 from workers.jobs.stages import Stage
 from workers.monitor import heartbeats
@@ -28,16 +28,16 @@ class Maintenance:
         self,
         client: Client,
         settings: Settings,
-        posted: hub_info.HubInfo,
+        info: hub_info.HubInfo,
         own: Sequence[Profile] = (),
     ) -> None:
-        self._client, self._settings, self._notice, self._own = client, settings, posted, own
+        self._client, self._settings, self._info, self._own = client, settings, info, own
         self._heard: dict[str, tuple[bytes, float]] = {}
         self._offer_at = self._listen_at = 0.0
 
     @property
-    def chores(self) -> list[Chore]:
-        return [self.announce, self._close_silent, self._trim_records, self._serve_agents]
+    def tasks(self) -> list[Task]:
+        return [self._serve_agents, self.announce, self._close_silent, self._trim_records]
 
     def announce(self, tables: Sequence[str]) -> None:
         is_full = self._is_short_of_memory()
@@ -45,15 +45,15 @@ class Maintenance:
             # Holding the agents back would free nothing, and they would wait for ever.
             self._drop_read_frames(tables)
             is_full = False
-        if is_full and not self._notice.is_full:
+        if is_full and not self._info.is_full:
             log.warning("Redis is nearly full, so agents are asked to keep their frames")
-        self._notice = replace(self._notice, is_full=is_full)
-        hub_info.post(self._client, self._notice)
+        self._info = replace(self._info, is_full=is_full)
+        hub_info.post(self._client, self._info)
 
     def _is_short_of_memory(self) -> bool:
         memory = self._client.info("memory")
         budget = memory["maxmemory"] or self._settings.redis_mb * 10**6
-        share = _EASED_SHARE if self._notice.is_full else _FULL_SHARE
+        share = _EASED_SHARE if self._info.is_full else _FULL_SHARE
         return bool(memory["used_memory"] > share * budget)
 
     def _has_backlog(self, tables: Sequence[str]) -> bool:
@@ -73,16 +73,16 @@ class Maintenance:
 
     def _close_silent(self, tables: Sequence[str]) -> None:
         """An agent that died cannot close its tables, and their last hands would wait for ever."""
-        now, patience = time.monotonic(), self._settings.silence_seconds
+        now, limit = time.monotonic(), self._settings.silence_seconds
         if now < self._listen_at:
             return
-        self._listen_at, heard = now + min(patience / 4, _SELDOM_SECONDS), {}
+        self._listen_at, heard = now + min(limit / 4, _SELDOM_SECONDS), {}
         for table in tables:
             cursor = Stage.OCR.cursor(self._client, table)
             before, since = heard[table] = self._heard.get(table, (cursor, now))
-            if cursor != before or self._notice.is_full:
+            if cursor != before or self._info.is_full:
                 heard[table] = cursor, now
-            elif now - since >= patience and not Stage.OCR.unread(self._client, table, 1):
+            elif now - since >= limit and not Stage.OCR.unread(self._client, table, 1):
                 log.warning("table closed, because its agent is silent", stream=table)
                 even_if_full(self._client, frames.closing(table))
                 heard[table] = cursor, now

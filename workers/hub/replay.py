@@ -21,7 +21,7 @@ from workers.jobs.store_job import storing_error
 _LEAD = 500  # frames by which capture may run ahead of OCR
 _SHOTS_AT_ONCE = 10
 _PAUSE_SECONDS = 0.02
-_STORE_PATIENCE_SECONDS = 5
+_STORE_WAIT_SECONDS = 5
 
 
 def replay(
@@ -34,12 +34,12 @@ def replay(
 ) -> Generator[Hand, None, None]:
     """Yield the hands as they finish, and end once they are stored.
 
-    A recording that turns out bad raises RailbirdError, after the hands before the trouble.
+    A recording that turns out bad raises RailbirdError, after the hands before the problem.
     """
     agents = [Agent(each.name, profiles, tags, origin=each.origin) for each in recordings]
     follower = _Follower(hub, agents)
     outgoing: Outgoing = []
-    trouble = None
+    problem = None
     try:
         for count, (_, index, shot) in enumerate(heapq.merge(*map(_timed, enumerate(recordings)))):
             if stop.is_set():
@@ -54,12 +54,12 @@ def replay(
                     follower.let_ocr_reach(table, frame.seq - _LEAD)
                 outgoing = []
     except RailbirdError as error:
-        trouble = error
+        problem = error
     finally:
         frames.publish(hub.client, outgoing + [last for agent in agents for last in agent.close()])
     yield from follower.remaining_hands()
-    if trouble:
-        raise trouble
+    if problem:
+        raise problem
     for recording, agent in zip(recordings, agents, strict=True):
         if not agent.streams and not stop.is_set():
             raise no_table_error(recording.path, profiles, agent.samples)
@@ -100,7 +100,7 @@ class _Follower:
             yield from self.new_hands()
             self._pause()
         yield from self.new_hands()
-        deadline = time.monotonic() + _STORE_PATIENCE_SECONDS
+        deadline = time.monotonic() + _STORE_WAIT_SECONDS
         while self._reached(Stage.ANALYTICS, keys.EVERY_TABLE) < entry_order(self._cursor):
             error = storing_error(self._client)
             if error and time.monotonic() > deadline:

@@ -16,15 +16,15 @@ from pipeline.learning.exchange import Publisher
 from pipeline.learning.glyph_store import GlyphStore
 from pipeline.store.database import StoreError
 from pipeline.store.hands import HandStore
-from pipeline.streams import hub_info, keys, profiles
+from pipeline.streams import hub_info, keys
 from pipeline.streams.connection import Client, without_password
 from workers.config.settings import Settings
 from workers.hub.dispatcher import LIVE_POLL_SECONDS, Dispatcher
 from workers.hub.maintenance import Maintenance
+from workers.hub.study import StudyScheduler
 from workers.hub.worker_pool import WorkerPool
+from workers.jobs.queues import STUDY, drop_outdated_jobs
 from workers.jobs.stages import Stage
-from workers.jobs.study import QUEUE as STUDY
-from workers.jobs.study import StudyScheduler
 from workers.monitor.logs import finish_shipping, ship_logs
 from workers.redis import credentials
 from workers.redis.checks import check_release, hazards
@@ -33,7 +33,7 @@ log = structlog.get_logger()
 
 _PAUSE_SECONDS = 0.05
 _STALLED_SECONDS = 120
-_LESSON_SECONDS = 10
+_LEARNING_SECONDS = 10
 
 
 class Hub:
@@ -46,9 +46,9 @@ class Hub:
     ) -> None:
         self.settings, self.client, self.store = settings, client, store
         self.workers = WorkerPool(settings, client)
-        self.has_company = hub_info.read_hub_info(client) is not None
+        self.is_second = hub_info.read_hub_info(client) is not None
         """Whether another hub of this store was running already."""
-        self._tutor = StudyScheduler(client, store)
+        self._studies = StudyScheduler(client, store)
         self._revive_redis = revive_redis
 
     def supervise(self, study: bool = True) -> None:
@@ -58,13 +58,13 @@ class Hub:
             if self.client.xlen(keys.LESSONS) and Stage.LEARN not in kinds:
                 self.workers.start(Stage.LEARN)
             if study:
-                self._tutor.poll()
+                self._studies.poll()
         except redis.RedisError:  # the dispatcher reports it
             if self._revive_redis:
                 self._revive_redis()
         except StoreError:  # the jobs report it
             pass
-        if study and self._tutor.has_had_work and None in kinds and STUDY not in kinds:
+        if study and self._studies.has_had_work and None in kinds and STUDY not in kinds:
             self.workers.start(STUDY)
         self.workers.replace_failed()
 
@@ -81,9 +81,9 @@ class Hub:
                 raise RailbirdError(f"{left:,} hands are not being studied; the log above says why")
             yield max(0, 1 - left / total)
 
-    def finish_lessons(self) -> None:
+    def finish_learning(self) -> None:
         """Any that there is no time for wait in Redis for the next run."""
-        deadline = time.monotonic() + _LESSON_SECONDS
+        deadline = time.monotonic() + _LEARNING_SECONDS
         with suppress(redis.RedisError):
             while self.client.xlen(keys.LESSONS) and time.monotonic() < deadline:
                 self.supervise(study=False)
@@ -114,17 +114,15 @@ def running_hub(
         store = stack.enter_context(settings.open_store())
         _check_server(client, settings, store)
         hub, own = Hub(settings, client, store, revive), usable_own_profiles()
-        with suppress(redis.exceptions.OutOfMemoryError):  # the chores try again
-            profiles.offer(client, own)
+        with suppress(redis.exceptions.OutOfMemoryError):
+            drop_outdated_jobs(client)
 
         publisher = Publisher(client, GlyphStore(settings.home))
-        with suppress(redis.RedisError):
-            publisher.poll()
         references = tuple(profile.reference for profile in own)
-        posted = hub_info.HubInfo(store.id, store.where, version("railbird"), profiles=references)
-        upkeep = Maintenance(client, settings, posted, own)
-        upkeep.announce([])
-        dispatcher = Dispatcher(client, [*upkeep.chores, lambda _: publisher.poll()])
+        info = hub_info.HubInfo(store.id, store.where, version("railbird"), references)
+        maintenance = Maintenance(client, settings, info, own)
+        dispatcher = Dispatcher(client, [lambda _: publisher.poll(), *maintenance.tasks])
+        dispatcher.poll()  # so that the hub is announced before anyone asks
         stack.callback(_withdraw, client)
         stop = threading.Event()
         thread = threading.Thread(target=dispatcher.run, args=[stop, poll_seconds], daemon=True)
@@ -136,7 +134,7 @@ def running_hub(
         for _ in range(workers):
             hub.workers.start()
         yield hub
-        hub.finish_lessons()
+        hub.finish_learning()
 
 
 def _check_server(client: Client, settings: Settings, store: HandStore) -> None:
@@ -145,7 +143,7 @@ def _check_server(client: Client, settings: Settings, store: HandStore) -> None:
     for warning in hazards(client):
         log.warning(warning)
     with suppress(RailbirdError, redis.ResponseError):  # then this user made no credentials either
-        if credentials.separate_places(client):
+        if credentials.separate_positions(client):
             credentials.save(client)
     deadline = time.monotonic() + hub_info.LASTS_SECONDS + 1  # a killed hub's may linger
     while (hub := hub_info.read_hub_info(client)) and hub.store_id != store.id:

@@ -1,6 +1,6 @@
 """The worker processes that a hub starts, and replaces when they die or freeze."""
 
-import os
+import json
 import socket
 import subprocess
 import sys
@@ -24,8 +24,8 @@ _READY_SECONDS = 10
 _STOP_SECONDS = 6
 _QUICK_DEATH_SECONDS = 10
 _QUICK_DEATHS = 3
-_LOOK_SECONDS = 1.0
-_FROZEN_LOOKS = 25  # not a time, which would also pass while the machine sleeps or Redis hangs
+_CHECK_SECONDS = 1.0
+_FROZEN_CHECKS = 25  # not a time, which would also pass while the machine sleeps or Redis hangs
 
 _numbers = count(1)
 
@@ -37,7 +37,7 @@ class _Child:
     process: subprocess.Popen[bytes]
     only: str | None
     started: float
-    frozen_looks: int = 0
+    frozen_checks: int = 0
 
 
 class WorkerPool:
@@ -45,26 +45,28 @@ class WorkerPool:
         self._settings, self._client = settings, client
         self._children: list[_Child] = []
         self._quick_deaths = 0
-        self._look_at = 0.0
+        self._check_at = 0.0
 
     @property
     def kinds(self) -> set[str | None]:
         return {child.only for child in self._children}
 
     def start(self, only: str | None = None) -> None:
-        environment = os.environ | {
-            "RAILBIRD_HOME": str(self._settings.home),
-            "RAILBIRD_REDIS_URL": self._settings.url,
-        }
         own_id = f"{keys.RUN}/{next(_numbers)}"
         # A session of its own keeps Ctrl-C from it until the hands in flight are stored.
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "workers.worker", keys.RUN, own_id, *filter(None, [only])],
-            env=environment,
+            bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             start_new_session=True,
         )
+        # Not as arguments, which other users can see: the URLs hold passwords.
+        own = self._settings
+        given = {"redis_url": own.url, "database_url": own.database_url, "log_level": own.log_level}
+        assert process.stdin is not None
+        with suppress(BrokenPipeError):  # it has died, and will be replaced
+            process.stdin.write(f"{json.dumps([str(own.home), given])}\n".encode())
         self._children.append(_Child(own_id, process, only, time.monotonic()))
 
     def await_ready(self) -> None:
@@ -78,10 +80,10 @@ class WorkerPool:
                 time.sleep(0.05)
 
     def replace_failed(self) -> None:
-        if time.monotonic() >= self._look_at:
+        if time.monotonic() >= self._check_at:
             with suppress(redis.RedisError):
                 self._kill_frozen()
-            self._look_at = time.monotonic() + _LOOK_SECONDS
+            self._check_at = time.monotonic() + _CHECK_SECONDS
         for child in [child for child in self._children if child.process.poll() is not None]:
             self._children.remove(child)
             _release(child)
@@ -108,8 +110,8 @@ class WorkerPool:
         """It may hold the store's write lock, which only its end gives back."""
         frozen = {p.id for p in every_process(self._client).values() if p.state is not State.ALIVE}
         for child in self._children:
-            child.frozen_looks = child.frozen_looks + 1 if child.id in frozen else 0
-            if child.frozen_looks == _FROZEN_LOOKS:
+            child.frozen_checks = child.frozen_checks + 1 if child.id in frozen else 0
+            if child.frozen_checks == _FROZEN_CHECKS:
                 log.warning("a frozen worker is ended", worker=child.process.pid)
                 child.process.kill()
 

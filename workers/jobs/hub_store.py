@@ -5,7 +5,7 @@ from pathlib import Path
 from pipeline.store.hands import HandStore
 from pipeline.streams.connection import Client
 from pipeline.streams.hub_info import read_hub_info
-from workers.config.settings import Settings
+from workers.config.settings import current_settings
 
 _stores: dict[str, HandStore] = {}
 
@@ -16,14 +16,14 @@ def hub_store(client: Client) -> HandStore | None:
     A database's password is never put in Redis, so a worker needs its own URL for one.
     Raises StoreError if there is a way, but the store does not answer.
     """
-    if (notice := read_hub_info(client)) is None:
+    if (hub := read_hub_info(client)) is None:
         return None
-    if notice.store_id not in _stores:
-        path = Path(notice.store)
-        if place := path if path.is_file() else Settings.load().database_url:
+    if hub.store_id not in _stores:
+        path = Path(hub.store)
+        if place := path if path.is_file() else current_settings().database_url:
             store = HandStore(place, migrate=False)
-            if store.id == notice.store_id:
+            if store.id == hub.store_id:
                 _stores[store.id] = store
             else:
                 store.close()
-    return _stores.get(notice.store_id)
+    return _stores.get(hub.store_id)

@@ -20,13 +20,13 @@ from workers.jobs.stages import Stage
 log = structlog.get_logger()
 
 _PAGE = 200
-_PATIENCE_SECONDS = 0.25
+_WAIT_SECONDS = 0.25
 _PROGRESS = keys.progress(Stage.ANALYTICS, keys.EVERY_TABLE)
 
 _busy = threading.Lock()
 
 
-class _Label(msgspec.Struct):
+class _HandName(msgspec.Struct):
     """As much as may be readable of a record that cannot be stored."""
 
     id: str = ""
@@ -47,7 +47,7 @@ def store_hands_aside(client: Client) -> None:
     if _busy.acquire(blocking=False):
         thread = threading.Thread(target=run, daemon=True)
         thread.start()
-        thread.join(_PATIENCE_SECONDS)
+        thread.join(_WAIT_SECONDS)
 
 
 def store_hands(client: Client) -> None:
@@ -79,9 +79,9 @@ def _store(client: Client, store: HandStore, entry: Entry) -> list[Command]:
         return []
     record = entry[1].get(b"json", b"")
     derived = derive_record(record.decode(errors="backslashreplace"))
-    label = _Label()
+    label = _HandName()
     with suppress(ValueError, RecursionError):
-        label = msgspec.json.decode(record, type=_Label)
+        label = msgspec.json.decode(record, type=_HandName)
     (outcome,) = store.add_derived([derived], client.get(keys.evidence(label.id)))
     if isinstance(outcome, str):
         log.error("hand set aside", table=label.table, hand=label.hand_id, cause=outcome)

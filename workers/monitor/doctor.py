@@ -19,11 +19,9 @@ from glyphs.profile.spec import load_profile
 from glyphs.reader import needs_recogniser
 from pipeline.capture.sources.screen import Screen
 from pipeline.client import checked
-from pipeline.messages import VERSION
 from pipeline.streams.connection import Client, RedisUnreachableError, without_password
 from pipeline.streams.hub_info import read_hub_info
 from workers.config.settings import Settings
-from workers.config.settings_file import settings_path
 from workers.redis import credentials
 from workers.redis.checks import check_release, hazards
 
@@ -31,7 +29,7 @@ _CLOCK_SLACK_SECONDS = 2
 _LIBRARIES = ("redis", "rq", "mss", "av", "numpy")
 
 
-class Verdict(StrEnum):
+class Severity(StrEnum):
     OK = "ok"
     WARNING = "warning"
     FAILED = "failed"
@@ -39,11 +37,11 @@ class Verdict(StrEnum):
 
 class Finding(Struct):
     subject: str
-    verdict: Verdict
+    verdict: Severity
     detail: str
 
 
-_Findings = Iterator[tuple[Verdict, str]]
+_Findings = Iterator[tuple[Severity, str]]
 
 
 def examine(settings: Settings) -> Iterator[Finding]:
@@ -60,25 +58,25 @@ def examine(settings: Settings) -> Iterator[Finding]:
             for verdict, detail in check(settings):
                 yield Finding(subject, verdict, detail)
         except (RailbirdError, redis.RedisError, OSError) as error:
-            yield Finding(subject, Verdict.FAILED, str(error))
+            yield Finding(subject, Severity.FAILED, str(error))
 
 
 def _versions(_: Settings) -> _Findings:
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     yield (
-        Verdict.OK,
-        f"Railbird {version('railbird')}, messages {VERSION}, Python {platform.python_version()}, "
+        Severity.OK,
+        f"Railbird {version('railbird')}, Python {platform.python_version()}, "
         f"SQLite {sqlite3.sqlite_version}, {libraries}",
     )
 
 
 def _settings(settings: Settings) -> _Findings:
     settings.make_home()
-    path = settings_path()
-    yield Verdict.OK, f"home {settings.home}; " + (f"file {path}" if path.exists() else "no file")
-    is_shown = sys.platform != "win32" and path.exists() and path.stat().st_mode & stat.S_IROTH
-    if is_shown and any(mark in path.read_bytes() for mark in (b"@", b"token")):
-        yield Verdict.WARNING, f"other users can read the passwords in {path}: `chmod 600` it"
+    path = settings.file
+    yield Severity.OK, f"home {settings.home}; " + (f"file {path}" if path else "no file")
+    is_shown = sys.platform != "win32" and path and path.stat().st_mode & stat.S_IROTH
+    if path and is_shown and any(mark in path.read_bytes() for mark in (b"@", b"token")):
+        yield Severity.WARNING, f"other users can read the passwords in {path}: `chmod 600` it"
 
 
 def _display(_: Settings) -> _Findings:
@@ -86,11 +84,11 @@ def _display(_: Settings) -> _Findings:
         with Screen(fps=1) as screen:
             shot = next(iter(screen))
     except RailbirdError as error:
-        yield Verdict.WARNING, f"`railbird capture` cannot watch this screen: {error}"
+        yield Severity.WARNING, f"`railbird capture` cannot watch this screen: {error}"
         return
     height, width = shot.bgrx.shape[:2]
     listed = "listed" if shot.windows is not None else "not listed, so pixels alone are used"
-    yield Verdict.OK, f"{width}x{height}; windows are {listed}"
+    yield Severity.OK, f"{width}x{height}; windows are {listed}"
 
 
 def _redis(settings: Settings) -> _Findings:
@@ -105,48 +103,46 @@ def _redis(settings: Settings) -> _Findings:
             raise RailbirdError("on Windows, set RAILBIRD_REDIS_URL to a hub's Redis") from error
         from workers.redis.private import find_server
 
-        yield Verdict.OK, f"not running; `railbird up` and `replay` will start {find_server()}"
+        yield Severity.OK, f"not running; `railbird up` and `replay` will start {find_server()}"
         return
     with client:
         yield from _server(client, settings.url)
-        yield from _hub(client, "agent" if credentials.agent_identity(settings.url) else "worker")
+        yield from _hub(client)
 
 
 def _server(client: Client, url: str) -> _Findings:
     where = without_password(url)
     if holder := credentials.holder(url):
-        yield Verdict.OK, f"{where} accepts the credentials of the {holder[0]} {holder[1]}"
+        yield Severity.OK, f"{where} accepts the credentials of the {holder[0]} {holder[1]}"
     try:
-        yield Verdict.OK, f"{check_release(client, where)} at {where}"
+        yield Severity.OK, f"{check_release(client, where)} at {where}"
     except redis.exceptions.NoPermissionError:
         return
-    yield from ((Verdict.WARNING, hazard) for hazard in hazards(client))
+    yield from ((Severity.WARNING, hazard) for hazard in hazards(client))
     if credentials.is_open_to_all(client):
-        yield Verdict.WARNING, credentials.OPEN_TO_ALL
+        yield Severity.WARNING, credentials.OPEN_TO_ALL
 
 
-def _hub(client: Client, role: str) -> _Findings:
-    if not (notice := read_hub_info(client)):
-        yield Verdict.WARNING, "no hub serves it: run `railbird up` with this Redis"
-    elif objection := notice.objection(role):
-        yield Verdict.FAILED, objection
+def _hub(client: Client) -> _Findings:
+    if not (hub := read_hub_info(client)):
+        yield Severity.WARNING, "no hub serves it: run `railbird up` with this Redis"
     else:
-        yield Verdict.OK, f"its hub is Railbird {notice.release}, with the store {notice.store}"
+        yield Severity.OK, f"its hub is Railbird {hub.release}, with the store {hub.store}"
     seconds, micros = client.time()
     if abs(off := time.time() - seconds - micros / 1e6) > _CLOCK_SLACK_SECONDS:
         advice = "records will be timed by the hub's; turn on time synchronisation"
-        yield Verdict.WARNING, f"this machine's clock is {off:+.0f} s from the hub's: {advice}"
+        yield Severity.WARNING, f"this machine's clock is {off:+.0f} s from the hub's: {advice}"
 
 
 def _store(settings: Settings) -> _Findings:
     if spooled := sum(path.stat().st_size for path in settings.spool_folder.glob("*.sqlite3")):
-        yield Verdict.OK, f"agents have {spooled / 1e6:.1f} MB in {settings.spool_folder}"
+        yield Severity.OK, f"agents have {spooled / 1e6:.1f} MB in {settings.spool_folder}"
     if not settings.database_url and not settings.store_path.exists():
-        yield Verdict.OK, f"none yet; a hub on this machine would make {settings.store_path}"
+        yield Severity.OK, f"none yet; a hub on this machine would make {settings.store_path}"
         return
     try:
         with settings.open_store() as store:
-            yield Verdict.OK, f"{sum(store.counts().values()):,} hands in {store.where}"
+            yield Severity.OK, f"{sum(store.counts().values()):,} hands in {store.where}"
     except RailbirdError as error:
         raise RailbirdError(f"{error}. Check RAILBIRD_DATABASE_URL or RAILBIRD_HOME") from error
 
@@ -161,8 +157,8 @@ def _profiles(_: Settings) -> _Findings:
             else:
                 ready.append(checked(profile).name)
         except RailbirdError as error:
-            yield Verdict.FAILED, f"{error}. Mend it, or run `railbird profile remove {name}`"
-    yield Verdict.OK, ", ".join(ready)
+            yield Severity.FAILED, f"{error}. Mend it, or run `railbird profile remove {name}`"
+    yield Severity.OK, ", ".join(ready)
     if unread:
         advice = 'need the `ocr` extra: pip install ".[ocr]" in Railbird\'s folder'
-        yield Verdict.WARNING, f"{', '.join(unread)} {advice}"
+        yield Severity.WARNING, f"{', '.join(unread)} {advice}"

@@ -31,7 +31,7 @@ redis.call('SET', mark, last, 'EX', {_REMEMBERED_SECONDS})
 """
 
 
-class Line(NamedTuple):
+class LogLine(NamedTuple):
     """An event on its way to the stream."""
 
     number: int
@@ -53,8 +53,8 @@ class LogEvent(Struct, frozen=True):
     details: dict[str, str]
 
 
-def append(client: Client, sender: str, lines: Sequence[Line]) -> None:
-    """A repeat is ignored, since a sender that gets no answer cannot know what has landed."""
+def append(client: Client, sender: str, lines: Sequence[LogLine]) -> None:
+    """A repeat is ignored, since a sender that gets no answer cannot know what has delivered."""
     flat = [part for line in lines for part in line]
     client.register_script(_APPEND)([keys.LOGS, keys.logged(sender)], flat)
 

@@ -15,10 +15,8 @@ from pipeline.formats.terminal import escaped
 from pipeline.formats.text import printable
 from pipeline.streams.connection import Client
 from workers.config.redaction import redacted
-from workers.config.settings import Settings, variable
+from workers.config.settings import current_settings
 from workers.monitor.shipper import Shipper
-
-LEVEL_VARIABLE = variable("log_level")
 
 
 class _Formatter(structlog.stdlib.ProcessorFormatter):
@@ -37,9 +35,9 @@ class _StandardError(logging.Handler):
             return
 
 
-def configure_logging(process: str, default_level: str = "info") -> None:
-    """Processes started from this one inherit its level."""
-    name = os.environ[LEVEL_VARIABLE] = Settings.load().log_level or default_level
+def configure_logging(process: str, default_level: str = "info") -> str:
+    """Returns the level: that of the settings, or else the default."""
+    name = current_settings().log_level or default_level
     level = logging.getLevelNamesMapping()[name.upper()]
 
     def add_process(_: object, __: str, event: EventDict) -> EventDict:
@@ -85,6 +83,7 @@ def configure_logging(process: str, default_level: str = "info") -> None:
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: logging.getLogger("railbird"),
     )
+    return name
 
 
 def ship_logs(client: Client, name: str | None = None, agent: str | None = None) -> None:
@@ -101,7 +100,7 @@ def describe_process(**facts: Any) -> None:
 
 @contextmanager
 def missed_if_it_fails() -> Iterator[None]:
-    """After an error in here, the end of this process counts as trouble."""
+    """After an error in here, the end of this process is reported as a failure."""
     try:
         yield
     except Exception:

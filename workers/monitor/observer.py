@@ -8,10 +8,10 @@ from redis import RedisError
 from glyphs.errors import RailbirdError
 from pipeline.streams.connection import Client, RedisUnreachableError, is_hung
 from workers.config.settings import Settings
-from workers.monitor import troubles
+from workers.monitor.problems import of_redis
 from workers.monitor.status import PipelineStatus, pipeline_status
 
-_PATIENCE_SECONDS = 4
+_WAIT_SECONDS = 4
 
 
 class Outage(Struct, kw_only=True):
@@ -38,7 +38,7 @@ class Monitor:
         if hang := self._hang:
             raise RedisUnreachableError from hang
         if (client := self._client) is None:
-            client = self._client = self._settings.connect(_PATIENCE_SECONDS)
+            client = self._client = self._settings.connect(_WAIT_SECONDS)
             self.expects_redis = True
         return client
 
@@ -54,12 +54,12 @@ class Monitor:
         if is_hung(error) and self._waiting.acquire(blocking=False):
             self._hang, self.expects_redis = error, True
             threading.Thread(target=self._await_answer, daemon=True).start()
-        return troubles.of_redis(self._settings, error, self._is_hub)
+        return of_redis(self._settings, error, self._is_hub)
 
     def _await_answer(self) -> None:
         while self._hang:
             try:
-                self._settings.connect(_PATIENCE_SECONDS).close()
+                self._settings.connect(_WAIT_SECONDS).close()
                 self._hang = None
             except RailbirdError as error:
                 self._hang = error if is_hung(error) else None

@@ -18,7 +18,7 @@ from pipeline.streams.connection import (
 )
 from workers.monitor import log_stream
 from workers.monitor.heartbeats import Process, State, heartbeat
-from workers.monitor.log_stream import Line
+from workers.monitor.log_stream import LogLine
 
 _LONGEST_ENTRY = 50_000
 _MOST_PAGES = 2 * log_stream.KEPT_EVENTS // log_stream.PAGE
@@ -45,7 +45,7 @@ def relay_agents(client: Client) -> None:
 
 
 def _relay(client: Client, key: bytes, agent: str, entries: list[Entry]) -> None:
-    lines: defaultdict[str, list[Line]] = defaultdict(list)
+    lines: defaultdict[str, list[LogLine]] = defaultdict(list)
     beats: dict[str, Command] = {}
     for entry_id, entry in entries:
         if sum(map(len, entry.values())) > _LONGEST_ENTRY:
@@ -63,12 +63,12 @@ def _relay(client: Client, key: bytes, agent: str, entries: list[Entry]) -> None
     client.register_script(_FINISH)([key], [*ends, *flattened(beats.values())])
 
 
-def _line(entry_id: bytes, entry: dict[bytes, bytes]) -> Line:
+def _line(entry_id: bytes, entry: dict[bytes, bytes]) -> LogLine:
     """An agent of version 0.1 sends neither number nor time."""
     arrived_ms, count = entry_order(entry_id)
     number = int(entry.get(b"number") or arrived_ms * 1000 + count)
     time_ms = max(0, min(arrived_ms, int(entry.get(b"time_ms") or arrived_ms)))
-    return Line(number, time_ms, "agent", entry[b"machine"].decode(), entry[b"json"].decode())
+    return LogLine(number, time_ms, "agent", entry[b"machine"].decode(), entry[b"json"].decode())
 
 
 def _process(agent: str, entry: dict[bytes, bytes]) -> Process:

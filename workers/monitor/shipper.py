@@ -20,10 +20,10 @@ from pipeline.streams.connection import Client, even_if_full, now_ms
 from workers.jobs.progress import progress
 from workers.monitor import log_stream
 from workers.monitor.heartbeats import BEAT_SECONDS, Process, State, heartbeat
-from workers.monitor.log_stream import KEPT_EVENTS, PAGE, Line
+from workers.monitor.log_stream import KEPT_EVENTS, PAGE, LogLine
 
 _ANSWER_SECONDS = 5
-_PARTING_SECONDS = 3
+_FLUSH_SECONDS = 3
 _CLOCK_SLACK_MS = 500
 
 _STARTED = time.time()
@@ -36,8 +36,8 @@ class Shipper(logging.Handler):
     def __init__(self, role: str) -> None:
         super().__init__(logging.INFO)
         self._process = Process(role, socket.gethostname(), os.getpid(), id=keys.RUN)
-        self._waiting: deque[Line] = deque(maxlen=KEPT_EVENTS)
-        self._unconfirmed: deque[Line] = deque(maxlen=KEPT_EVENTS)
+        self._waiting: deque[LogLine] = deque(maxlen=KEPT_EVENTS)
+        self._unconfirmed: deque[LogLine] = deque(maxlen=KEPT_EVENTS)
         self._client: Client = None
         self._own_key: str | None = None
         self._is_ending = False
@@ -48,7 +48,9 @@ class Shipper(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         when, own = int(record.created * 1000), self._process
-        self._waiting.append(Line(next(_numbers), when, own.role, own.machine, self.format(record)))
+        self._waiting.append(
+            LogLine(next(_numbers), when, own.role, own.machine, self.format(record))
+        )
 
     def describe(self, **facts: Any) -> None:
         self._process = replace(self._process, **facts)
@@ -71,7 +73,7 @@ class Shipper(logging.Handler):
         if self._thread.is_alive() and not self._is_ending:
             self._is_ending = True
             self._wake.set()
-            self._thread.join(_PARTING_SECONDS)
+            self._thread.join(_FLUSH_SECONDS)
 
     def _run(self) -> None:
         is_last = False
@@ -106,7 +108,7 @@ class Shipper(logging.Handler):
         else:
             even_if_full(self._client, heartbeat(process, hub_ms))
 
-    def _send(self, lines: list[Line]) -> None:
+    def _send(self, lines: list[LogLine]) -> None:
         if self._own_key:
             pipe = self._client.pipeline()  # all or none, since the hub takes numbers in order
             for line in lines:

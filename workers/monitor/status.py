@@ -15,9 +15,9 @@ from pipeline.streams.losses import Losses, losses
 from workers.jobs.hub_store import hub_store
 from workers.jobs.stages import Stage
 from workers.jobs.store_job import storing_error
-from workers.monitor import troubles
 from workers.monitor.failures import failure_count
 from workers.monitor.heartbeats import State, processes
+from workers.monitor.problems import of_agents, of_hands, of_hub, of_workers
 from workers.monitor.relay import relay_agents
 from workers.monitor.table_status import COUNTED, TableStatus, table_statuses
 
@@ -45,28 +45,28 @@ class PipelineStatus(Struct):
 
 def pipeline_status(client: Client, url: str) -> PipelineStatus:
     relay_agents(client)  # or they would seem silent whenever the hub is
-    notice, known, memory = read_hub_info(client), processes(client), client.info("memory")
+    hub, known, memory = read_hub_info(client), processes(client), client.info("memory")
     alive = [process for process in known if process.state is State.ALIVE]
     is_at_limit = 0 < _FULL_SHARE * memory["maxmemory"] < memory["used_memory"]
-    problems = [*troubles.of_hub(notice, is_at_limit), *troubles.of_workers(known)]
+    problems = [*of_hub(hub, is_at_limit), *of_workers(known)]
     if not is_at_limit:  # then Redis refuses their heartbeats
-        problems += troubles.of_agents(known)
+        problems += of_agents(known)
 
     hands = unstudied = set_aside = None
     error = storing_error(client)
     try:
         if store := hub_store(client):
             hands, unstudied, set_aside = store.counts(), store.backlog(), store.count_set_aside()
-            problems += troubles.of_hands(set_aside, store.set_aside(1) if set_aside else [])
+            problems += of_hands(set_aside, store.set_aside(1) if set_aside else [])
     except StoreError as failure:
         error, store = error or str(failure), None
     if error:
         problems.append(f"Hands are not being stored, and wait in Redis until this ends: {error}")
-    elif notice and any(Stage.ANALYTICS in process.queues for process in alive):
+    elif hub and any(Stage.ANALYTICS in process.queues for process in alive):
         problems += _waiting_hands(client)
 
     tables, lost = table_statuses(client, store, frames.tables(client)), losses(client)
-    problems += (problem for table in tables for problem in _table_troubles(table))
+    problems += (problem for table in tables for problem in _table_problems(table))
     if (last := lost.last_set_aside) and now_ms(client) - last.time_ms < _RECENT_MS:
         problems.append(
             f"Frame {last.frame} of {last.stream} was set aside: {last.cause}. "
@@ -98,7 +98,7 @@ def _waiting_hands(client: Client) -> Iterator[str]:
             )
 
 
-def _table_troubles(table: TableStatus) -> Iterator[str]:
+def _table_problems(table: TableStatus) -> Iterator[str]:
     waiting = table.frames_waiting + table.events_waiting
     if waiting > _LAGGING_FRAMES and not table.is_replayed:
         yield f"Table {table.name} is {waiting} frames behind: add workers with `railbird worker`."

@@ -83,7 +83,7 @@ def _proved_since(client: Client, store: HandStore | None, table: str) -> int:
     """How many of its partial hands are verified now, by a correction or a better record."""
     ids = [hand.decode() for hand in client.lrange(keys.partial_hands(table), 0, -1)]
     if store and ids:
-        with suppress(StoreError):  # it is named as trouble
+        with suppress(StoreError):  # the status names it
             statuses = store.statuses(ids)
             return sum(statuses.get(hand) is Status.VERIFIED for hand in ids)
     return 0

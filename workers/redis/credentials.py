@@ -20,17 +20,17 @@ OPEN_TO_ALL = (
 )
 
 
-class Role(StrEnum):
+class Access(StrEnum):
     AGENT = "agent"
     SUBSCRIBER = "subscriber"
     WORKER = "worker"
 
 
-def user_name(role: Role, name: str) -> str:
+def user_name(role: Access, name: str) -> str:
     return f"{role}-{name}"
 
 
-def holder(url: str) -> tuple[Role, str] | None:
+def holder(url: str) -> tuple[Access, str] | None:
     """What and whom a URL's credentials were made for, if Railbird made them."""
     with suppress(ValueError):
         return _parse(unquote(urlsplit(url).username or ""))
@@ -39,27 +39,27 @@ def holder(url: str) -> tuple[Role, str] | None:
 
 def agent_identity(url: str) -> str | None:
     role, name = holder(url) or (None, None)
-    return name if role is Role.AGENT else None
+    return name if role is Access.AGENT else None
 
 
-def require(url: str, role: Role) -> None:
+def require(url: str, role: Access) -> None:
     """Redis would refuse too, but later and in its own terms."""
-    if (found := holder(url)) and found[0] not in (role, Role.WORKER):
-        elsewhere = "run this on the hub, or " * (role is Role.WORKER)
+    if (found := holder(url)) and found[0] not in (role, Access.WORKER):
+        elsewhere = "run this on the hub, or " * (role is Access.WORKER)
         raise RailbirdError(
             f"these credentials are for the role `{found[0]}`, and this needs `{role}`: {elsewhere}"
             f"make some with `railbird credentials NAME --role {role}` on the hub"
         )
 
 
-def granted(client: Client) -> list[tuple[Role, str]]:
+def granted(client: Client) -> list[tuple[Access, str]]:
     with _as_administrator():
         return sorted(filter(None, map(_parse, client.acl_users())))
 
 
-def rules(role: Role, name: str, database: int) -> list[str]:
+def rules(role: Access, name: str, database: int) -> list[str]:
     common = ["+ping", "+get", "+time", f"+select|{database}", f"%R~{keys.HUB}"]
-    if role is Role.AGENT:
+    if role is Access.AGENT:
         own = f"{name}:*"
         return [
             *common,
@@ -69,16 +69,16 @@ def rules(role: Role, name: str, database: int) -> list[str]:
             f"%R~{keys.progress('ocr', own)}",  # where a worker asks for a keyframe
             f"%R~{keys.profile('*')}",
         ]
-    if role is Role.SUBSCRIBER:
+    if role is Access.SUBSCRIBER:
         return [
             *common,
             *("+xread", "+xrevrange", "+hget", "+hset"),
-            *(f"%R~{keys.HANDS}", f"%R~{keys.TRIMMED}", *_place_rules(name)),
+            *(f"%R~{keys.HANDS}", f"%R~{keys.TRIMMED}", *_position_rules(name)),
         ]
     return ["~*", "&*", "+@all", "-@dangerous", "+info"]
 
 
-def grant(client: Client, role: Role, name: str) -> str:
+def grant(client: Client, role: Access, name: str) -> str:
     """Returns the password, of which Redis keeps only a hash. An earlier one stops working."""
     if not name or name != key_name(name):
         raise RailbirdError("a name for credentials has up to 40 of A-Z, a-z, 0-9, _ . and -")
@@ -91,7 +91,7 @@ def grant(client: Client, role: Role, name: str) -> str:
     return password
 
 
-def revoke(client: Client, role: Role, name: str) -> None:
+def revoke(client: Client, role: Access, name: str) -> None:
     roles = [other for other, holder in granted(client) if holder == name]
     if role not in roles:
         hint = f": add --role {' or '.join(roles)}" if roles else ""
@@ -99,14 +99,16 @@ def revoke(client: Client, role: Role, name: str) -> None:
     client.acl_deluser(user_name(role, name))
 
 
-def separate_places(client: Client) -> bool:
-    """Take the shared places from subscribers that 0.1 made. Returns whether there were any."""
-    shared, has_changed = f"~{keys.FIRST_PLACES}", False
-    for name in (name for role, name in granted(client) if role is Role.SUBSCRIBER):
-        user = user_name(Role.SUBSCRIBER, name)
+def separate_positions(client: Client) -> bool:
+    """Take the shared positions from subscribers that 0.1 made. Returns whether there were any."""
+    shared, has_changed = f"~{keys.SHARED_POSITIONS}", False
+    for name in (name for role, name in granted(client) if role is Access.SUBSCRIBER):
+        user = user_name(Access.SUBSCRIBER, name)
         if shared in (patterns := client.acl_getuser(user)["keys"]):
             patterns.remove(shared)
-            client.execute_command("ACL SETUSER", user, "resetkeys", *patterns, *_place_rules(name))
+            client.execute_command(
+                "ACL SETUSER", user, "resetkeys", *patterns, *_position_rules(name)
+            )
             has_changed = True
     return has_changed
 
@@ -128,13 +130,13 @@ def is_open_to_all(client: Client) -> bool:
     return False
 
 
-def _place_rules(name: str) -> list[str]:
-    return [f"~{keys.places(user_name(Role.SUBSCRIBER, name))}", f"%R~{keys.FIRST_PLACES}"]
+def _position_rules(name: str) -> list[str]:
+    return [f"~{keys.positions(user_name(Access.SUBSCRIBER, name))}", f"%R~{keys.SHARED_POSITIONS}"]
 
 
-def _parse(user: str) -> tuple[Role, str] | None:
+def _parse(user: str) -> tuple[Access, str] | None:
     role, _, name = user.partition("-")
-    return (Role(role), name) if name and role in list(Role) else None
+    return (Access(role), name) if name and role in list(Access) else None
 
 
 @contextmanager

@@ -1,10 +1,9 @@
 """The Redis server of one RAILBIRD_HOME, for people who have configured none.
 
-Every command that needs it holds a shared lock on a file. A small keeper process owns the server
-and waits for that lock to be free, so the server ends with its last user, even a killed one.
+Every command that needs it holds a lock on a file of its own. A watchdog process owns the server
+and waits for those locks to be free, so the server ends with its last user, even a killed one.
 """
 
-import fcntl
 import os
 import secrets
 import shutil
@@ -17,14 +16,19 @@ from hashlib import sha256
 from pathlib import Path
 from typing import IO
 
+from filelock import lock_descriptor
+
 from glyphs.errors import RailbirdError
 from pipeline.streams.connection import RedisUnreachableError, connect
 from workers.config.settings import Settings
+from workers.redis.watchdog import USER_FILES, USERS_LOCK, users
 
 _START_SECONDS = 60  # loading a long append-only file takes a while
 _HUNG_SECONDS = 60
 _STOP_SECONDS = 10
-_USERS = "users.acl"
+_ACL_FILE = "users.acl"
+
+_Watchdog = subprocess.Popen[bytes]
 
 
 @contextmanager
@@ -33,33 +37,37 @@ def private_redis(
 ) -> Iterator[Callable[[], None]]:
     """`listen` is an address and port for other machines, which then need credentials.
 
-    Gives a function to call now and then, which replaces a keeper that has been killed.
+    Gives a function to call now and then, which replaces a watchdog that has been killed.
     """
     folder = settings.redis_folder
     for private in (folder, settings.socket_path.parent):
         _make_private(private)
-    keeper = None
+    watchdog = None
 
     def revive() -> None:
-        nonlocal keeper
+        nonlocal watchdog
         # A server that was open to the network is left to the command that opened it.
         if (listen is not None) == settings.password_path.exists():
-            keeper = _start_keeper(settings, listen) or keeper
+            watchdog = _start_watchdog(settings, listen) or watchdog
 
-    with (folder / "users.lock").open("a") as users:
-        try:
-            fcntl.flock(users, fcntl.LOCK_SH)
-            with (folder / "start.lock").open("a") as starting:
-                fcntl.flock(starting, fcntl.LOCK_EX)
-                keeper = _await_server(settings, listen)
-                if listen and not keeper:
-                    raise RailbirdError(
-                        "--listen needs to start this home's Redis, which is running: "
-                        "first stop the `up`, `replay` or `demo` that uses it"
-                    )
-            yield revive
-        finally:
-            _leave(users, settings, keeper)
+    own = folder / f"user-{secrets.token_hex(8)}.lock"
+    with _locked(folder / USERS_LOCK):
+        held = _locked(own)
+    try:
+        with _locked(folder / "start.lock"):
+            watchdog = _await_server(settings, listen)
+        if listen and not watchdog:
+            raise RailbirdError(
+                "--listen needs to start this home's Redis, which is running: "
+                "first stop the `up`, `replay` or `demo` that uses it"
+            )
+        yield revive
+    finally:
+        with _locked(folder / USERS_LOCK), held:
+            own.unlink(missing_ok=True)
+            is_last = not users(folder)
+        if is_last:
+            _await_end(settings, watchdog)
 
 
 def find_server() -> str:
@@ -74,6 +82,13 @@ def find_server() -> str:
             '(pip install ".[embedded]" in its folder)'
         ) from None
     return str(get_binary_path())
+
+
+def _locked(path: Path) -> IO[str]:
+    """Until the file is closed."""
+    file = path.open("a")
+    lock_descriptor(file.fileno())
+    return file
 
 
 def _make_private(folder: Path) -> None:
@@ -96,7 +111,7 @@ def _set_own_password(settings: Settings, is_needed: bool) -> None:
         secret = f"#{sha256(password.encode()).hexdigest()}"
     else:
         settings.password_path.unlink(missing_ok=True)
-    path = settings.redis_folder / _USERS
+    path = settings.redis_folder / _ACL_FILE
     lines = path.read_text().splitlines() if path.exists() else []
     others = [line for line in lines if not line.startswith("user default ")]
     draft = path.with_suffix(".new")
@@ -104,25 +119,18 @@ def _set_own_password(settings: Settings, is_needed: bool) -> None:
     draft.replace(path)
 
 
-def _start_keeper(
-    settings: Settings, listen: tuple[str, int] | None
-) -> subprocess.Popen[bytes] | None:
-    """None if there is a keeper or a server, even a hung one: two would write the same files."""
+def _start_watchdog(settings: Settings, listen: tuple[str, int] | None) -> _Watchdog | None:
+    """None if there is a watchdog or a server, even a hung one: two would write the same files."""
     with (settings.redis_folder / "keeper.lock").open("a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return None
-        return None if _answers(settings.url) else _run_keeper(settings, listen, lock)
+        is_free = lock_descriptor(lock.fileno(), blocking=False) and not _answers(settings.url)
+        return _run_watchdog(settings, listen, lock) if is_free else None
 
 
-def _run_keeper(
-    settings: Settings, listen: tuple[str, int] | None, lock: IO[str]
-) -> subprocess.Popen[bytes]:
+def _run_watchdog(settings: Settings, listen: tuple[str, int] | None, lock: IO[str]) -> _Watchdog:
     _set_own_password(settings, is_needed=listen is not None)
     options = {
         **({"bind": listen[0], "port": str(listen[1])} if listen else {"port": "0"}),
-        "aclfile": _USERS,
+        "aclfile": _ACL_FILE,
         "unixsocket": str(settings.socket_path),
         "unixsocketperm": "700",
         "appendonly": "yes",
@@ -131,10 +139,10 @@ def _run_keeper(
         "maxmemory-policy": "noeviction",
     }
     server = [find_server(), *(word for key in options for word in (f"--{key}", options[key]))]
-    watching = "users.lock", str(settings.socket_path), str(_HUNG_SECONDS)
+    watching = str(settings.socket_path), str(_HUNG_SECONDS)
     with (settings.redis_folder / "redis.log").open("w") as log:
         return subprocess.Popen(
-            [sys.executable, "-I", Path(__file__).with_name("watchdog.py"), *watching, *server],
+            [sys.executable, "-P", Path(__file__).with_name("watchdog.py"), *watching, *server],
             pass_fds=[lock.fileno()],
             cwd=settings.redis_folder,
             stdin=subprocess.DEVNULL,
@@ -144,36 +152,29 @@ def _run_keeper(
         )
 
 
-def _await_server(
-    settings: Settings, listen: tuple[str, int] | None
-) -> subprocess.Popen[bytes] | None:
-    """Returns the keeper, if one had to be started."""
-    deadline, keeper = time.monotonic() + _HUNG_SECONDS + _START_SECONDS, None
+def _await_server(settings: Settings, listen: tuple[str, int] | None) -> _Watchdog | None:
+    """Returns the watchdog, if one had to be started."""
+    deadline, watchdog = time.monotonic() + _HUNG_SECONDS + _START_SECONDS, None
     while not _answers(settings.url):
-        keeper = keeper or _start_keeper(settings, listen)
-        if (keeper and keeper.poll() is not None) or time.monotonic() > deadline:
+        watchdog = watchdog or _start_watchdog(settings, listen)
+        if (watchdog and watchdog.poll() is not None) or time.monotonic() > deadline:
             log = settings.redis_folder / "redis.log"
             lines = log.read_text(errors="replace").strip().splitlines()
             raise RailbirdError(f"Redis did not start: {' '.join(lines[-2:])} (see {log})")
         time.sleep(0.02)
-    return keeper
+    return watchdog
 
 
-def _leave(users: IO[str], settings: Settings, keeper: subprocess.Popen[bytes] | None) -> None:
-    """Give up the lock and, as the last user, stay until the server has gone."""
-    try:
-        fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        is_last = True
-    except BlockingIOError:
-        is_last = False
-    fcntl.flock(users, fcntl.LOCK_UN)
+def _await_end(settings: Settings, watchdog: _Watchdog | None) -> None:
     deadline = time.monotonic() + _STOP_SECONDS
-    while is_last and _answers(settings.url) and time.monotonic() < deadline:
+    while _answers(settings.url) and time.monotonic() < deadline:
+        if any(settings.redis_folder.glob(USER_FILES)):  # a newcomer keeps it running
+            return
         time.sleep(0.02)
-    if is_last and keeper:
+    if watchdog:
         with suppress(subprocess.TimeoutExpired):
-            keeper.wait(_STOP_SECONDS)
-    if is_last and settings.socket_path.parent != settings.redis_folder:
+            watchdog.wait(_STOP_SECONDS)
+    if settings.socket_path.parent != settings.redis_folder:
         with suppress(OSError):
             settings.socket_path.parent.rmdir()
 

@@ -1,13 +1,13 @@
-"""Keeps Redis running until nobody holds a lock on a file.
+"""Keeps Redis running in the current folder, for as long as any command holds a lock there.
 
-    keeper.py LOCK SOCKET HUNG_SECONDS COMMAND...
+    watchdog.py SOCKET HUNG_SECONDS COMMAND...
 
 A server that ends or hangs is started again. This is run as a script and imports nothing of
 Railbird, so it stays small.
 """
 
 import ctypes
-import fcntl
+import os
 import signal
 import socket
 import subprocess
@@ -17,10 +17,25 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from filelock import lock_descriptor, unlock_descriptor
+
+USER_FILES = "user-*.lock"
+USERS_LOCK = "count.lock"
+"""Held to add or count users, and from the last user's end until the server has gone."""
+
 _PR_SET_PDEATHSIG = 1
-_LOOK_SECONDS = 0.25
+_CHECK_SECONDS = 0.25
 _PING_SECONDS = 1
 _RETRY_SECONDS = 2
+
+
+def users(folder: Path) -> list[Path]:
+    """The lock files of the commands that run. Those of killed ones are deleted."""
+    for path in folder.glob(USER_FILES):
+        with path.open("a") as file:
+            if lock_descriptor(file.fileno(), blocking=False):
+                path.unlink()
+    return list(folder.glob(USER_FILES))
 
 
 def _end_with_parent() -> None:
@@ -45,25 +60,26 @@ def _answers(socket_path: str) -> bool:
             return False
 
 
-def main(lock_path: str, socket_path: str, hung_seconds: str, *command: str) -> int:
-    # The lock stays taken until this process ends, so a newcomer waits for the shutdown.
-    lock = Path(lock_path).open("a")  # noqa: SIM115
-    unused = threading.Event()
+def main(socket_path: str, hung_seconds: str, *command: str) -> int:
+    users_lock, unused = os.open(USERS_LOCK, os.O_RDWR | os.O_CREAT), threading.Event()
 
     def await_last_user() -> None:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        while lock_descriptor(users_lock) and (running := users(Path())):
+            with running[0].open("a") as file:
+                unlock_descriptor(users_lock)
+                lock_descriptor(file.fileno())
         unused.set()
 
     server, has_run, unanswered = _start(command), False, 0.0
     threading.Thread(target=await_last_user, daemon=True).start()
-    while not unused.wait(_LOOK_SECONDS):
+    while not unused.wait(_CHECK_SECONDS):
         if (status := server.poll()) is None:
             asked = time.monotonic()
             if _answers(socket_path):
                 has_run, unanswered = True, 0
                 continue
             # Capped, so that a machine that has slept does not count that time.
-            unanswered += _LOOK_SECONDS + min(_PING_SECONDS, time.monotonic() - asked)
+            unanswered += _CHECK_SECONDS + min(_PING_SECONDS, time.monotonic() - asked)
             if unanswered > float(hung_seconds):
                 server.kill()
         elif status > 0 and not has_run:  # it cannot start, and its user is waiting to say why

@@ -51,17 +51,17 @@ def up(
     from railbird.dashboard.app import serving_dashboard
     from railbird.dashboard.backend import Backend
     from workers.hub.supervisor import running_hub
-    from workers.redis.credentials import Role, require
+    from workers.redis.credentials import Access, require
 
     settings, log = begin("hub"), structlog.get_logger()
-    require(settings.url, Role.WORKER)
+    require(settings.url, Access.WORKER)
     with (
         stop_request() as stop,
         running_hub(settings, workers, listen=_parse_listen(listen)) as hub,
         serving_dashboard(Backend(settings, hub.store, is_hub=True), port, host) as address,
     ):
         hub.workers.await_ready()
-        if hub.has_company:
+        if hub.is_second:
             log.warning("Railbird is up already: this adds workers and a second dashboard")
         log.info(
             "Railbird is up: run `railbird capture` to watch this screen",
@@ -125,13 +125,13 @@ def worker(
     Example: railbird worker --config worker.toml
     """
     from pipeline.streams.connection import client_for
-    from workers.jobs.study import QUEUE
-    from workers.redis.credentials import Role, require
+    from workers.jobs.queues import STUDY
+    from workers.redis.credentials import Access, require
     from workers.worker import work
 
     settings = begin("worker")
-    require(settings.url, Role.WORKER)
-    work(client_for(settings.url) if wait else settings.connect(), QUEUE if study else None)
+    require(settings.url, Access.WORKER)
+    work(client_for(settings.url) if wait else settings.connect(), STUDY if study else None)
 
 
 def subscribe(
@@ -201,10 +201,10 @@ def status(
     """
     from railbird.cli.output import monitor
     from workers.monitor.observer import Monitor, Outage
-    from workers.redis.credentials import Role, require
+    from workers.redis.credentials import Access, require
 
     settings = begin("status", quiet=True)
-    require(settings.url, Role.WORKER)
+    require(settings.url, Access.WORKER)
     if watch:
         with stop_request() as stop:
             monitor.watch(Monitor(settings), stop, as_json)

@@ -33,8 +33,8 @@ def rebuild(workers: Workers = None) -> None:
 
     Example: railbird rebuild --workers 4
     """
+    from workers.hub.rebuild import rebuild as run_jobs
     from workers.hub.supervisor import running_hub
-    from workers.jobs.rebuild import rebuild as run_jobs
 
     with stop_request() as stop, running_hub(begin("rebuild", quiet=True), _count(workers)) as hub:
         with closing(run_jobs(hub)) as shares:
@@ -94,10 +94,10 @@ def _count(workers: int | None) -> int:
 
 
 def _study(hub: "Hub", workers: int, stop: threading.Event) -> None:
-    from workers.jobs.study import QUEUE
+    from workers.jobs.queues import STUDY
 
     for _ in range(workers):
-        hub.workers.start(QUEUE)
+        hub.workers.start(STUDY)
     _follow("Studying", hub.finish_studies(), stop)
 
 

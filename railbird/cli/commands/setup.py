@@ -11,7 +11,7 @@ import typer
 from glyphs.errors import RailbirdError
 from pipeline.formats.text import printable
 from railbird.cli.common import Json, begin, print_json
-from railbird.cli.settings import command_defaults
+from railbird.cli.settings import load_settings
 
 if TYPE_CHECKING:
     from pipeline.streams.connection import Client
@@ -28,18 +28,18 @@ def doctor(context: typer.Context, as_json: Json = False) -> None:
 
     Example: railbird doctor
     """
-    from workers.monitor.doctor import Finding, Verdict, examine
+    from workers.monitor.doctor import Finding, Severity, examine
 
     try:
+        load_settings(context.find_root())
         settings = begin("doctor", quiet=True)
-        command_defaults(context.find_root().command, settings.commands)
     except RailbirdError as error:
-        findings = iter([Finding("settings", Verdict.FAILED, str(error))])
+        findings = iter([Finding("settings", Severity.FAILED, str(error))])
     else:
         findings = examine(settings)
     has_failed = False
     for finding in findings:
-        has_failed |= finding.verdict is Verdict.FAILED
+        has_failed |= finding.verdict is Severity.FAILED
         if as_json:
             print_json(finding)
         else:
@@ -79,13 +79,13 @@ def credentials(
             raise RailbirdError("--revoke needs the name whose credentials are to go")
         _list(known, as_json)
         return
-    user = users.user_name(users.Role(role), name)
+    user = users.user_name(users.Access(role), name)
     if revoke:
-        users.revoke(client, users.Role(role), name)
+        users.revoke(client, users.Access(role), name)
         print_json({"revoked": user}) if as_json else print(f"Revoked {user}.")
     else:
         scheme, place = _public_address(client, settings.url, host)
-        url = f"{scheme}://{user}:{users.grant(client, users.Role(role), name)}@{place}"
+        url = f"{scheme}://{user}:{users.grant(client, users.Access(role), name)}@{place}"
         print_json({"user": user, "url": url}) if as_json else print(url)
         if (role, name) in known:
             _remark(f"the earlier URL of {user} no longer works")

@@ -114,13 +114,13 @@ def capture(
     from pipeline.client import choose_profiles, no_table_error
     from pipeline.streams.connection import client_for
     from workers.agent import capture as run_agent
-    from workers.agent import greet_hub, open_uplink
+    from workers.agent import hub_profiles, open_uplink
     from workers.jobs.progress import progress
     from workers.monitor.logs import missed_if_it_fails, ship_logs
-    from workers.redis.credentials import Role, agent_identity, require
+    from workers.redis.credentials import Access, agent_identity, require
 
     settings, area = begin("agent"), _parse_region(region)
-    require(settings.url, Role.AGENT)
+    require(settings.url, Access.AGENT)
     recording = open_recording(video, fps) if video else None
     identity = agent_identity(settings.url)
     name = name or (recording.name if recording else identity or socket.gethostname())
@@ -132,7 +132,7 @@ def capture(
             screen = stack.enter_context(Screen(fps, area))
             shots, now_ms = progress.steps(screen, 1 / fps), screen.clock.now_ms
             stack.enter_context(missed_if_it_fails())
-        profiles = choose_profiles(profile, greet_hub(settings, may_be_away=wait))
+        profiles = choose_profiles(profile, hub_profiles(settings, may_be_away=wait))
         origin = recording.origin if recording else None
         is_dated = origin is None or origin.is_dated
         recorder = stack.enter_context(Recorder(record, is_dated)) if record else None

@@ -2,21 +2,14 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Generator
-from typing import TYPE_CHECKING
+from collections.abc import Generator
 
-from rq import Queue, get_current_job
 from rq.job import Job, JobStatus
-from rq.serializers import JSONSerializer
 
 from glyphs.errors import RailbirdError
-from pipeline.store.hands import HandStore
-from workers.jobs.hub_store import hub_store
-
-if TYPE_CHECKING:
-    from workers.hub.supervisor import Hub
-
-QUEUE = "rebuild"
+from workers.hub.supervisor import Hub
+from workers.jobs.queues import REBUILD, open_queue
+from workers.jobs.stored_hands import recount, rederive
 
 _HANDS_A_JOB = 1000
 _NAMES_A_JOB = 100
@@ -25,7 +18,7 @@ _LOST_AFTER_SECONDS = 120
 _KEPT_SECONDS = 3600
 
 
-def rebuild(hub: "Hub") -> Generator[float, None, None]:
+def rebuild(hub: Hub) -> Generator[float, None, None]:
     """Yields the share that is done. The store is whole after each job, so stopping is safe."""
     hub.store.forget_studies()
     hands, names = hub.store.last_keys()
@@ -33,7 +26,7 @@ def rebuild(hub: "Hub") -> Generator[float, None, None]:
         [(rederive, key, key + _HANDS_A_JOB - 1) for key in range(1, hands + 1, _HANDS_A_JOB)],
         [(recount, key, key + _NAMES_A_JOB - 1) for key in range(1, names + 1, _NAMES_A_JOB)],
     ]
-    queue = Queue(QUEUE, connection=hub.client, serializer=JSONSerializer)
+    queue = open_queue(hub.client, REBUILD)
     total, done = sum(map(len, phases)), 0
     for tasks in map(deque, phases):
         sent: deque[Job] = deque()
@@ -61,24 +54,3 @@ def rebuild(hub: "Hub") -> Generator[float, None, None]:
         finally:
             for job in sent:
                 queue.remove(job)
-
-
-def rederive(first: int, last: int) -> str | None:
-    return _run(lambda store: store.rederive(first, last))
-
-
-def recount(first: int, last: int) -> str | None:
-    return _run(lambda store: store.recount(first, last))
-
-
-def _run(work: Callable[[HandStore], None]) -> str | None:
-    """Returns the cause of a failure."""
-    job = get_current_job()
-    assert job is not None
-    try:
-        if (store := hub_store(job.connection)) is None:
-            return "a worker on the `rebuild` queue cannot reach the store"
-        work(store)
-    except RailbirdError as error:
-        return str(error)
-    return None

@@ -5,7 +5,12 @@ from collections.abc import Iterator, Sequence
 import redis
 
 from pipeline.store.write.aside import SetAside
-from pipeline.streams.connection import RedisUnreachableError, in_words, is_hung, without_password
+from pipeline.streams.connection import (
+    RedisUnreachableError,
+    describe_error,
+    is_hung,
+    without_password,
+)
 from pipeline.streams.hub_info import HubInfo
 from workers.config.settings import Settings
 from workers.jobs.stages import Stage
@@ -14,7 +19,7 @@ from workers.monitor.heartbeats import Process, State
 
 def of_redis(settings: Settings, error: Exception, is_hub: bool) -> str:
     if isinstance(error, redis.ResponseError | redis.AuthenticationError):
-        return f"Redis refuses to answer ({in_words(error)}): run `railbird doctor`."
+        return f"Redis refuses to answer ({describe_error(error)}): run `railbird doctor`."
     if not isinstance(error, redis.RedisError | RedisUnreachableError):
         return str(error)
     if settings.redis_url:
@@ -34,10 +39,10 @@ def of_redis(settings: Settings, error: Exception, is_hub: bool) -> str:
     return "The pipeline is not running: start it with `railbird up`."
 
 
-def of_hub(notice: HubInfo | None, is_at_limit: bool) -> Iterator[str]:
-    if not notice:
+def of_hub(hub: HubInfo | None, is_at_limit: bool) -> Iterator[str]:
+    if not hub:
         yield "No dispatcher is running: run `railbird up`."
-    if notice and notice.is_full:
+    if hub and hub.is_full:
         yield "Redis is nearly full, so agents are spooling their frames: add workers."
     elif is_at_limit:
         yield "Redis is full, so agents are spooling their frames: raise its `maxmemory`."
