@@ -26,8 +26,8 @@ from msgspec.structs import replace
 
 from benchmarks.pages import measure_pages
 from harness import casino
-from pipeline.formats.export import Format, write
 from pipeline.formats.reader import read_hands
+from pipeline.formats.registry import write
 from railbird import Filter, open_store
 
 HANDS_FOR_EACH_OPPONENT = 20
@@ -43,7 +43,7 @@ def templates(hands):
         seats = [
             replace(s, name=HERO if s.seat == own else f"<{n}>") for n, s in enumerate(hand.seats)
         ]
-        text = write(replace(hand, seats=tuple(seats), hand_id="9999999"), Format.POKERSTARS, 1)
+        text = write(replace(hand, seats=tuple(seats), hand_id="9999999"), "pokerstars")
         title, _, body = text.partition("\n")
         title = title.replace("9999999", "<number>").rpartition(" - ")[0] + " - <time> ET"
         yield f"{title}\n{body}".replace("<", "{").replace(">", "}"), len(seats)

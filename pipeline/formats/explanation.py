@@ -16,7 +16,7 @@ from pipeline.reducer.emit.evidence import Evidence, TextScreen, text_after
 
 _WIDTH = 100
 _INDENT = " " * 16
-_GLUE = "\N{NO-BREAK SPACE}"
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def explanation(hand: Hand, kept: Kept | None) -> str:
@@ -57,7 +57,7 @@ def _readings(evidence: Evidence, hand: Hand) -> Iterator[str]:
         if batch.sight is not Sight.VISIBLE or screen != shown:
             start = f"{batch.seq:>5} {(batch.time_ms - start_ms) / 1000:>8.1f}  "
             lines = textwrap.wrap(changes, _WIDTH, initial_indent=start, subsequent_indent=_INDENT)
-            yield from (line.replace(_GLUE, " ") for line in lines)
+            yield from (line.replace(_NO_BREAK, " ") for line in lines)
         if batch.seq == evidence.doubt_seq:
             yield f"{'>>>':<16}{printable(hand.problems[0])}"
         shown = screen
@@ -69,8 +69,10 @@ def _changes(old: TextScreen, new: TextScreen) -> str:
         if value != old.get(key, ""):
             field = parse_field(key)
             text = "?" if value is None else printable(value) or "-"
-            by_seat.setdefault(field.seat, []).append(f"{field.part} {text}".replace(" ", _GLUE))
+            by_seat.setdefault(field.seat, []).append(
+                f"{field.part} {text}".replace(" ", _NO_BREAK)
+            )
     return "; ".join(
-        f"seat{_GLUE}{seat}:{_GLUE}" * bool(seat) + ", ".join(parts)
+        f"seat{_NO_BREAK}{seat}:{_NO_BREAK}" * bool(seat) + ", ".join(parts)
         for seat, parts in sorted(by_seat.items())
     )

@@ -91,7 +91,7 @@ def damaged_record(rng, hand):
     return json.dumps(record), is_lost
 
 
-def has_a_line_with_no_witness(hand):
+def has_a_line_that_nothing_confirms(hand):
     """No rule calls for a cash-out, or for a fold by a player who is all in."""
     all_in = {action.seat for action in hand.actions if action.all_in}
     return hand.cash_outs or any(a.kind == "fold" and a.seat in all_in for a in hand.actions)
@@ -112,7 +112,7 @@ def test_a_damaged_hand_is_the_same_hand_or_is_not_verified(damaged):
         except (UnreadableError, OtherGameError):
             found = []
         caught += not found
-        for again in () if is_lost and has_a_line_with_no_witness(hand) else found:
+        for again in () if is_lost and has_a_line_that_nothing_confirms(hand) else found:
             both = map(without_hole_cards, (again, hand)) if is_lost else (again, hand)
             ours, right = map(play_and_results, both)
             assert ours == right, text

@@ -202,9 +202,9 @@ class _Writer:
         ]
         for seat, name in self._names.items():
             marks = "".join(f" ({role})" for holder, role in roles if holder == seat)
-            yield f"Seat {seat}: {name}{marks} {self._fate(seat)}"
+            yield f"Seat {seat}: {name}{marks} {self._outcome(seat)}"
 
-    def _fate(self, seat: int) -> str:
+    def _outcome(self, seat: int) -> str:
         hand = self._hand
         own = [action for action in hand.actions if action.seat == seat]
         if own and own[-1].kind is Kind.FOLD:

@@ -25,7 +25,7 @@ NEAR_SECONDS = 120
 _LONGEST_HAND = timedelta(minutes=10)
 _ZONE_STEP_SECONDS = 900
 _LONG_NUMBER = 7  # digits; a count that begins again with each game has fewer
-_TELLING_CARDS = 3  # two deals share a flop once in 22,100 times, and hole cards once in 1,326
+_CARDS_TO_IDENTIFY = 3  # two deals share a flop once in 22,100 times, and hole cards once in 1,326
 _MOST_ERRORS = 2  # the next hand at a table differs in two stacks and the play, at the least
 
 _Span = tuple[float, float]
@@ -85,7 +85,7 @@ def same_hand(one: Hand, other: Hand) -> bool:
 
 def likeness(one: Hand, other: Hand) -> Likeness | None:
     """None for two different hands."""
-    if one.id == other.id or _is_glimpse_of(one, other) or _is_glimpse_of(other, one):
+    if one.id == other.id or _is_fragment_of(one, other) or _is_fragment_of(other, one):
         return Likeness(False, 0, 0, 0)
     numbered = bool(one.hand_id and other.hand_id)
     if one.site != other.site or (
@@ -133,7 +133,7 @@ def _are_one_history(one: Hand, other: Hand, found: Comparison) -> bool:
     if one.hand_id is None:
         apart = _seconds_apart(one, other)
         in_another_zone = (
-            found.cards_alike >= _TELLING_CARDS and not (apart or 0) % _ZONE_STEP_SECONDS
+            found.cards_alike >= _CARDS_TO_IDENTIFY and not (apart or 0) % _ZONE_STEP_SECONDS
         )
         return not found.errors and (one.time == other.time or in_another_zone)
     if (one.source, one.table) != (other.source, other.table):
@@ -173,11 +173,11 @@ def _were_seen_as_one(one: Hand, other: Hand, found: Comparison) -> bool:
         return found.errors <= _allowed(one, other)
     if not is_equal:
         return False
-    if found.cards_alike >= _TELLING_CARDS:
+    if found.cards_alike >= _CARDS_TO_IDENTIFY:
         return True
     if _in_one_video(one, other) or _at_two_tables_of_one_agent(one, other):
         return at_once and found.cards_alike > 0
-    if at_once or _is_unplaced(one, other) or _is_unplaced(other, one):
+    if at_once or _is_from_version_1_video(one, other) or _is_from_version_1_video(other, one):
         return True
     if one.time and other.time:
         return found.cards_alike > 0 and _are_near(one, other)
@@ -208,7 +208,7 @@ def _allowed(one: Hand, other: Hand) -> int:
 
 def _share_a_deal(one: Hand, other: Hand, found: Comparison) -> bool:
     mistyped = len(one.corrections) + len(other.corrections)
-    most_unlike = min(max(1, mistyped), found.cards_alike - _TELLING_CARDS)
+    most_unlike = min(max(1, mistyped), found.cards_alike - _CARDS_TO_IDENTIFY)
     return found.cards_unlike <= most_unlike
 
 
@@ -227,19 +227,19 @@ def _names_mostly_agree(found: Comparison) -> bool:
     return 2 * len(found.names) <= len(found.pairs)
 
 
-def _is_glimpse_of(glimpse: Hand, hand: Hand) -> bool:
+def _is_fragment_of(fragment: Hand, hand: Hand) -> bool:
     """An agent that stops as a hand begins has read little but its number."""
-    if glimpse.seats or glimpse.board or not glimpse.hand_id:
+    if fragment.seats or fragment.board or not fragment.hand_id:
         return False
-    if (glimpse.site, glimpse.hand_id) != (hand.site, hand.hand_id):
+    if (fragment.site, fragment.hand_id) != (hand.site, hand.hand_id):
         return False
-    if is_long(hand.hand_id) or (_in_one_video(glimpse, hand) and _at_once(glimpse, hand)):
+    if is_long(hand.hand_id) or (_in_one_video(fragment, hand) and _at_once(fragment, hand)):
         return True
-    apart = _seconds_apart(glimpse, hand)
-    return glimpse.table == hand.table and apart is not None and apart < _LONGEST_HAND.seconds
+    apart = _seconds_apart(fragment, hand)
+    return fragment.table == hand.table and apart is not None and apart < _LONGEST_HAND.seconds
 
 
-def _is_unplaced(old: Hand, new: Hand) -> bool:
+def _is_from_version_1_video(old: Hand, new: Hand) -> bool:
     """Version 1 dated a video by its file, and left the moment out of the hand's id."""
     is_old = old.hand_id is None and not old.recording and old.id == _content_id(old)
     return is_old and new.recording is not None and _last_alike(old, new)

@@ -17,8 +17,8 @@ from pipeline.poker.records import UNKNOWN, Action, Hand, Seat, Source, Status
 
 def merged(stored: Hand, new: Hand, *, is_copy: bool = False) -> Hand:
     """A copy is a record that was exported, and so no fresh reading of its source."""
-    renews = not is_copy and _renews(stored, new)
-    best, other = (new, stored) if renews or _rank(new) > _rank(stored) else (stored, new)
+    is_newer = not is_copy and _is_newer_reading(stored, new)
+    best, other = (new, stored) if is_newer or _rank(new) > _rank(stored) else (stored, new)
     if best.status is Status.PARTIAL:
         return best
     found = compare(best, other)
@@ -45,7 +45,7 @@ def merged(stored: Hand, new: Hand, *, is_copy: bool = False) -> Hand:
     )
 
 
-def _renews(stored: Hand, new: Hand) -> bool:
+def _is_newer_reading(stored: Hand, new: Hand) -> bool:
     """Whether the same source was read again, perhaps by a Railbird that reads it better."""
     if stored.source is not new.source:
         return False
@@ -105,12 +105,12 @@ def _with_seats_filled(best: Hand, other: Hand, found: Comparison) -> Hand:
 
 def _disagreements(best: Hand, other: Hand, found: Comparison) -> list[str]:
     if other.source is not Source.SCREEN:
-        witness = "Another history" if best.source is not Source.SCREEN else "An unproved history"
+        source = "Another history" if best.source is not Source.SCREEN else "An unproved history"
     elif other.corrections:
-        witness = "The corrected reading"
+        source = "The corrected reading"
     else:
-        witness = "Another reading" if best.source is Source.SCREEN else "The screen"
-    return [f"{witness} {difference}." for difference in _differences(best, other, found)]
+        source = "Another reading" if best.source is Source.SCREEN else "The screen"
+    return [f"{source} {difference}." for difference in _differences(best, other, found)]
 
 
 def _differences(best: Hand, other: Hand, found: Comparison) -> Iterator[str]:
