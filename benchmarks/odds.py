@@ -15,7 +15,7 @@ import numpy as np
 import pkrbot
 
 from pipeline.odds.cards import parse_cards
-from pipeline.odds.evaluator import BATCH, Piles, subsets
+from pipeline.odds.evaluator import BATCH, CardSets, subsets
 from pipeline.odds.holdings import all_potentials, all_strengths
 from railbird import Category, odds
 
@@ -127,10 +127,10 @@ def other_calls():
 def every_hand():
     """Each pair of lowest cards, with every five above them."""
     cards = subsets(50, 5) + 2
-    fives, counts = Piles.of(cards), np.zeros(sum(RANKS_IN_CATEGORY) + 1, np.int64)
+    fives, counts = CardSets.of(cards), np.zeros(sum(RANKS_IN_CATEGORY) + 1, np.int64)
     start = time.process_time()
     for pair in combinations(range(52), 2):
-        lowest = Piles.of(pair)
+        lowest = CardSets.of(pair)
         for at in range(cards[:, 0].searchsorted(pair[1] + 1), len(fives), BATCH):
             counts += np.bincount((fives[at : at + BATCH] + lowest).ranks(), minlength=len(counts))
     print(f"\nAll {counts.sum():,} seven-card hands in {time.process_time() - start:.1f} s")

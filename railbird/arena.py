@@ -11,14 +11,16 @@ The same seed plays the same hands.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import contextmanager, nullcontext
 from itertools import count
 from os import PathLike
 from pathlib import Path
 
 from glyphs.errors import RailbirdError
+from pipeline.analytics.filter import Filter
 from pipeline.arena.entrants import ENTRANTS
 from pipeline.arena.matches import Arena, Result
+from pipeline.arena.table import TAG
 from pipeline.poker.records import Hand
 from workers.config.settings import Settings
 
@@ -27,6 +29,7 @@ __all__ = ["LINEUP", "STRATEGIES", "Result", "hands", "play"]
 STRATEGIES = tuple(ENTRANTS)
 LINEUP = tuple(name for name in STRATEGIES if name != "raise")
 """By default. Always raising caps every round, which makes for slow and noisy matches."""
+_BATCH = 500  # hands in a transaction
 
 
 def play(
@@ -51,18 +54,16 @@ def play(
     if deals < 1:
         raise RailbirdError(f"the arena needs at least one deal, not {deals}")
     arena = Arena(strategies, seed, heads_up, ring)
-    with ExitStack() as stack:
-        keep = None
-        if store is not None:
-            from pipeline.arena.keeping import keeping
-
-            real = Settings.load().store_path
-            keep = stack.enter_context(keeping(Path(store), real))
+    waiting: list[Hand] = []
+    with nullcontext() if store is None else _arena_store(Path(store)) as keep:
         for played in range(1, deals + 1):
-            dealt = arena.deal()
-            if keep:
-                keep(dealt)
-            if on_deal and on_deal(played):
+            waiting += arena.deal()
+            is_last = (on_deal and on_deal(played)) or played == deals
+            if is_last or len(waiting) >= _BATCH:
+                if keep:
+                    keep(waiting)
+                waiting.clear()
+            if is_last:
                 break
     return arena.results()
 
@@ -76,3 +77,18 @@ def hands(
     """
     arena = Arena(strategies, seed, heads_up=len(strategies) == 2)
     return (hand for _ in (count() if deals is None else range(deals)) for hand in arena.deal())
+
+
+@contextmanager
+def _arena_store(path: Path) -> Iterator[Callable[[list[Hand]], object]]:
+    from pipeline.store.hands import HandStore
+    from railbird._store import Store
+
+    path = path.expanduser().resolve()
+    refusal = "arena hands are kept apart from real ones, so give another file"
+    if path == Settings.load().store_path.resolve():
+        raise RailbirdError(f"{path} is Railbird's own store; {refusal}")
+    with HandStore(path) as store:
+        if Store(store).count_hands(Filter(tag=TAG)) != sum(store.counts().values()):
+            raise RailbirdError(f"{path} holds other hands; {refusal}")
+        yield store.add_all

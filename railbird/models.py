@@ -13,7 +13,15 @@ from collections.abc import Iterable
 from glyphs.errors import RailbirdError
 from pipeline.analytics.choices import is_fixed_limit
 from pipeline.models.observations import observations
-from pipeline.models.review import Advice, Participant, Potential, Reading, Review, Step, review
+from pipeline.models.review import (
+    Advice,
+    Participant,
+    Potential,
+    RangeEstimate,
+    Review,
+    ReviewStep,
+    review,
+)
 from pipeline.models.strategies import Triple
 from pipeline.models.summary import Histogram, Summary, Tendency, summarise
 from pipeline.odds.cards import quoted
@@ -24,12 +32,12 @@ __all__ = [
     "CLASSES",
     "Advice",
     "Histogram",
-    "Learned",
+    "LearnedModels",
     "Participant",
     "Potential",
-    "Reading",
+    "RangeEstimate",
     "Review",
-    "Step",
+    "ReviewStep",
     "Summary",
     "Tendency",
     "Triple",
@@ -37,7 +45,7 @@ __all__ = [
 ]
 
 
-class Learned:
+class LearnedModels:
     """Counts kept in memory, for hands that are in no store. Players are known by name alone."""
 
     def __init__(self) -> None:
@@ -45,7 +53,7 @@ class Learned:
         self._population: Counter[int] = Counter()
 
     def add(self, hand: Hand) -> None:
-        """Learn from one more hand. A partial one teaches nothing."""
+        """Learn from one more hand. A partial one is ignored."""
         names = {seat.seat: seat.name for seat in hand.seats}
         for seat, counts in observations(hand).items():
             self._population.update(counts)
@@ -64,9 +72,9 @@ class Learned:
         return summarise(self._players[name], self._population, is_fixed_limit(betting))
 
 
-def learn(hands: Iterable[Hand]) -> Learned:
+def learn(hands: Iterable[Hand]) -> LearnedModels:
     """Both models of every player in these hands."""
-    learned = Learned()
+    learned = LearnedModels()
     for hand in hands:
         learned.add(hand)
     return learned

@@ -98,9 +98,8 @@ def rank_many(hands: ArrayLike) -> evaluator.Ranks:
         rows = np.asarray(hands)
     except ValueError as error:
         raise RailbirdError(shape) from error
-    if rows.ndim != 2 or rows.shape[1] not in _HAND_SIZES or rows.dtype.kind not in "iu":
-        raise RailbirdError(shape)
-    if rows.size and not 0 <= rows.min() <= rows.max() < len(DECK):
+    is_whole = rows.ndim == 2 and rows.shape[1] in _HAND_SIZES and rows.dtype.kind in "iu"
+    if not is_whole or (rows.size and not 0 <= rows.min() <= rows.max() < len(DECK)):
         raise RailbirdError(shape)
     return evaluator.rank_many(rows)
 

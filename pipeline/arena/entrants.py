@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from glyphs.errors import RailbirdError
+from pipeline.models.evaluation import Evaluation
 from pipeline.models.juari import JuariReader
-from pipeline.models.outlook import Outlook
 from pipeline.models.poki import PokiReader
 from pipeline.models.reader import Reader
 from pipeline.models.strategies import Triple, juari_by_rules, juari_by_softmax, poki
@@ -14,22 +14,22 @@ from pipeline.odds.cards import quoted
 
 class Entrant(NamedTuple):
     name: str
-    choose: Callable[[Outlook], Triple]
+    choose: Callable[[Evaluation], Triple]
     model: type[Reader] = JuariReader
     """The baselines never ask theirs anything."""
 
 
-def _always_call(_: Outlook) -> Triple:
+def _always_call(_: Evaluation) -> Triple:
     return Triple(0, 1, 0)
 
 
-def _always_raise(outlook: Outlook) -> Triple:
-    return Triple(0, 0, 1) if outlook.spot.situation.may_raise else Triple(0, 1, 0)
+def _always_raise(evaluation: Evaluation) -> Triple:
+    return Triple(0, 0, 1) if evaluation.spot.situation.may_raise else Triple(0, 1, 0)
 
 
-def _at_random(outlook: Outlook) -> Triple:
+def _at_random(evaluation: Evaluation) -> Triple:
     """Any legal move, except to fold when a check is free."""
-    at = outlook.spot.situation
+    at = evaluation.spot.situation
     moves = (at.price > 0, True, at.may_raise)
     return Triple(*[possible / sum(moves) for possible in moves])
 

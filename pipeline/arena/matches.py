@@ -9,7 +9,7 @@ from msgspec import Struct
 from glyphs.errors import RailbirdError
 from pipeline.analytics.results import margin
 from pipeline.arena.entrants import Entrant, entrants
-from pipeline.arena.table import BIG_BLIND, Deal, Table
+from pipeline.arena.table import BIG_BLIND, ArenaTable, DuplicateDeal
 from pipeline.models.experience import Experience
 from pipeline.models.observations import observed
 from pipeline.poker.money import units
@@ -26,8 +26,8 @@ class Result(Struct, frozen=True):
     """Half the 95% interval, with each deal as one observation; None after a single deal."""
 
 
-class Match:
-    """The players begin as strangers, and learn what anyone watching their table could."""
+class DuplicateMatch:
+    """The players know nothing at first, and learn what anyone watching their table could."""
 
     def __init__(self, players: Sequence[Entrant]) -> None:
         self._players, self._deals = players, 0
@@ -36,16 +36,16 @@ class Match:
         self._population = Experience()
         self._sums = {player.name: (0.0, 0.0) for player in players}
 
-    def play(self, deal: Deal, numbers: Iterator[str]) -> list[Hand]:
+    def play(self, deal: DuplicateDeal, numbers: Iterator[str]) -> list[Hand]:
         """One orbit of the button, with the same cards for each place."""
         seated = list(self._players)
         if len(seated) > 2:  # or else one player would always sit behind the wildest
-            random.Random(deal.luck).shuffle(seated)
+            random.Random(deal.seed).shuffle(seated)
         seats = list(enumerate(seated, start=1))
         experience = {seat: self._experience[player.name] for seat, player in seats}
         orders = [dict(seats[first:] + seats[:first]) for first in range(len(seats))]
         played = [
-            Table(self._name, order, experience, self._population).play(deal, next(numbers))
+            ArenaTable(self._name, order, experience, self._population).play(deal, next(numbers))
             for order in orders
         ]
         # Nobody learns until the orbit is over, or its first hand would give away the others.
@@ -92,13 +92,13 @@ class Arena:
                 if ring
                 else "there is nothing to play without either heads-up matches or the ring"
             )
-        self._matches = [Match(lineup) for lineup in lineups]
+        self._matches = [DuplicateMatch(lineup) for lineup in lineups]
         self._rng = random.Random(seed)
         self._numbers = (f"{seed}-{number}" for number in count(1))
 
     def deal(self) -> list[Hand]:
         """Play the next deal at every table."""
-        deal = Deal.shuffled(self._rng)
+        deal = DuplicateDeal.shuffled(self._rng)
         return [hand for match in self._matches for hand in match.play(deal, self._numbers)]
 
     def results(self) -> list[Result]:

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 from msgspec.structs import replace
 
 from pipeline.arena.entrants import Entrant
+from pipeline.models.evaluation import Evaluation
 from pipeline.models.experience import Experience
-from pipeline.models.outlook import Outlook
-from pipeline.models.spots import CALL, FOLD, RAISE, Decision, Past
-from pipeline.models.worth import QUICK_RUNOUTS
+from pipeline.models.orders import QUICK_RUNOUTS
+from pipeline.models.spots import CALL, FOLD, RAISE, Decision, PlaySoFar
 from pipeline.odds.cards import FULL_BOARD, MOST_PLAYERS, NAMES, names_of
 from pipeline.poker.betting import BOARD_SIZE, Betting
 from pipeline.poker.money import UNITS
@@ -28,11 +28,11 @@ STACK = 100 * BIG_BLIND  # at the start of every hand; the betting can take 24 b
 _PREFLOP_RUNOUTS = 150
 
 
-class Deal(NamedTuple):
+class DuplicateDeal(NamedTuple):
     holes: tuple[tuple[int, ...], ...]
     """From the small blind round the table."""
     board: tuple[int, ...]
-    luck: int
+    seed: int
     """Seeds the players' mixed choices, so that these are duplicated too."""
 
     @classmethod
@@ -44,14 +44,14 @@ class Deal(NamedTuple):
         )
 
 
-class Table(NamedTuple):
+class ArenaTable(NamedTuple):
     name: str
     players: Mapping[int, Entrant]
     """By seat, from the small blind round the table."""
     experience: Mapping[int, Experience]
     population: Experience
 
-    def play(self, deal: Deal, hand_id: str) -> tuple[Hand, list[Decision]]:
+    def play(self, deal: DuplicateDeal, hand_id: str) -> tuple[Hand, list[Decision]]:
         stacks = [(seat, STACK) for seat in self.players]
         state, posts = Betting.start(
             stacks, SMALL_BLIND, BIG_BLIND, HouseRules(), Limit.FIXED_LIMIT
@@ -59,25 +59,27 @@ class Table(NamedTuple):
         holes = dict(zip(self.players, deal.holes, strict=False))
         models = {entrant.model for entrant in self.players.values()}
         readers = {model: model(self.experience, self.population) for model in models}
-        past, luck = Past.opening(state), random.Random(deal.luck)
+        so_far, rng = PlaySoFar.opening(state), random.Random(deal.seed)
         decisions, steps = [], []
         while not state.is_over:
             state = state.collect() if state.turn is None else state
-            spot = past.spot(state, deal.board)
+            spot = so_far.spot(state, deal.board)
             entrant = self.players[spot.seat]
             boards = QUICK_RUNOUTS if spot.board else _PREFLOP_RUNOUTS
-            triple = entrant.choose(Outlook(spot, holes[spot.seat], readers[entrant.model], boards))
-            (response,) = luck.choices((FOLD, CALL, RAISE), list(triple))
+            triple = entrant.choose(
+                Evaluation(spot, holes[spot.seat], readers[entrant.model], boards)
+            )
+            (response,) = rng.choices((FOLD, CALL, RAISE), list(triple))
             if response == RAISE:
                 state, move = state.raise_to(state.raise_range()[0])
             else:
                 state, move = state.fold() if response == FOLD else state.check_or_call()
             for reader in readers.values():
                 reader.see(spot, response)
-            past = spot.then(response)
+            so_far = spot.then(response)
             decisions.append(Decision(spot, response))
             steps.append(Step(move.street, move.seat, move.kind, move.chips))
-        account = ParsedHand(
+        parsed = ParsedHand(
             source=Source.ARENA,
             site=SITE,
             table=self.name,
@@ -95,14 +97,14 @@ class Table(NamedTuple):
             steps=steps,
             boards=[names_of(deal.board[: BOARD_SIZE[state.street]])],
         )
-        return _proved(account, state), decisions
+        return _proved(parsed, state), decisions
 
 
-def _proved(account: ParsedHand, end: Betting) -> Hand:
+def _proved(parsed: ParsedHand, end: Betting) -> Hand:
     showdown = end.contenders if len(end.contenders) > 1 else []
-    ranks = {p.seat: rank_hand(account.holes[p.seat] + account.boards[0]).rank for p in showdown}
+    ranks = {p.seat: rank_hand(parsed.holes[p.seat] + parsed.boards[0]).rank for p in showdown}
     settlement = settle(end, ranks, chip=UNITS)
     assert settlement is not None
-    hand = audit(replace(account, final_stacks=settlement.stacks))
+    hand = audit(replace(parsed, final_stacks=settlement.stacks))
     assert hand.status is Status.VERIFIED, hand.problems
     return replace(hand, tags=(TAG,))

@@ -8,14 +8,14 @@ The further a holding lies outside them, the more its weight goes down.
 from typing import NamedTuple
 
 from pipeline.models.experience import response_rates
+from pipeline.models.orders import Order, odds_order, starting_order
 from pipeline.models.reader import Reader
 from pipeline.models.spots import CALL, FOLD, Spot
-from pipeline.models.worth import Order, odds_order, starting_order
 from pipeline.odds.cards import Cards
 from pipeline.odds.evaluator import Floats
 
 
-class _Doubt(NamedTuple):
+class _Falloff(NamedTuple):
     """How the weights outside the bounds go down."""
 
     steepness: float
@@ -24,15 +24,8 @@ class _Doubt(NamedTuple):
     """The least that is left of a weight on each side."""
 
 
-_BEFORE_THE_FLOP = _Doubt(steepness=2.7, below=0.02, above=0.6)
-_AFTER_THE_FLOP = _Doubt(steepness=1.8, below=0.35, above=0.65)
-
-
-class Bounds(NamedTuple):
-    """Of relative hand strength: a holding's place among all, from 0 to 1, by odds of winning."""
-
-    lower: float
-    upper: float
+_BEFORE_THE_FLOP = _Falloff(steepness=2.7, below=0.02, above=0.6)
+_AFTER_THE_FLOP = _Falloff(steepness=1.8, below=0.35, above=0.65)
 
 
 class JuariReader(Reader):
@@ -41,18 +34,18 @@ class JuariReader(Reader):
 
     def staying(self, spot: Spot) -> Floats:
         lower, _ = self.bounds(spot, CALL)
-        staying: Floats = 1 / (1 + _order(spot).odds_against(lower) ** _doubt(spot).steepness)
+        staying: Floats = 1 / (1 + _order(spot).odds_against(lower) ** _falloff(spot).steepness)
         return staying
 
     def likelihood(self, spot: Spot, outcome: int) -> Floats:
-        (lower, upper), order, doubt = self.bounds(spot, outcome), _order(spot), _doubt(spot)
-        too_weak = order.odds_against(lower).clip(1) ** -doubt.steepness
-        too_strong = order.odds_against(upper).clip(max=1) ** doubt.steepness
-        kept: Floats = too_weak.clip(doubt.below) * too_strong.clip(doubt.above)
+        (lower, upper), order, falloff = self.bounds(spot, outcome), _order(spot), _falloff(spot)
+        too_weak = order.odds_against(lower).clip(1) ** -falloff.steepness
+        too_strong = order.odds_against(upper).clip(max=1) ** falloff.steepness
+        kept: Floats = too_weak.clip(falloff.below) * too_strong.clip(falloff.above)
         return kept
 
-    def bounds(self, spot: Spot, outcome: int) -> Bounds:
-        """What an action would say of the player's hand. Ask before the reader sees it."""
+    def bounds(self, spot: Spot, outcome: int) -> list[float]:
+        """What an action would say of the relative strength. Ask before the reader sees it."""
         fold, _, raise_ = self.expect(spot).tolist()
         if outcome == FOLD:
             shares = (0, fold)
@@ -60,10 +53,10 @@ class JuariReader(Reader):
             shares = (fold if spot.situation.price else 0, 1 - raise_)
         else:
             shares = (1 - raise_, 1)
-        return Bounds(*_order(spot).cuts(self.weights(spot.seat, spot.board), shares))
+        return _order(spot).cuts(self.weights(spot.seat, spot.board), shares)
 
 
-def _doubt(spot: Spot) -> _Doubt:
+def _falloff(spot: Spot) -> _Falloff:
     return _AFTER_THE_FLOP if spot.board else _BEFORE_THE_FLOP
 
 

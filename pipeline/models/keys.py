@@ -36,7 +36,7 @@ class Showed(NamedTuple):
     bluff: int
 
 
-class Round(NamedTuple):
+class RoundPlayed(NamedTuple):
     """JuariBot: how a player bet through one round."""
 
     fixed_limit: int
@@ -56,16 +56,14 @@ class Round(NamedTuple):
     def decisions(self) -> Iterator[tuple[Situation, int]]:
         earlier = 0
         for bets, price, response in self.turns:
-            yield (
-                Situation(self.fixed_limit, self.street, bets, price, earlier, self.place),
-                response,
-            )
+            situation = Situation(self.fixed_limit, self.street, bets, price, earlier, self.place)
+            yield situation, response
             earlier = response
 
 
-Fact = Acted | Held | Showed | Round
+Fact = Acted | Held | Showed | RoundPlayed
 
-_KINDS = (Acted, Held, Showed, Round)
+_KINDS = (Acted, Held, Showed, RoundPlayed)
 _BETS, _PRICES = LIMIT_BETS + 1, SIZES + 1
 _ACTED = (2, len(STREETS), _BETS, _PRICES, _RESPONSES, len(Place), 2, 2, len(Lead), 2, OUTCOMES)
 _HELD = (2, len(STREETS), _BETS, _RESPONSES, len(Place), GROUPS, OUTCOMES)
@@ -81,7 +79,7 @@ def key_of(fact: Fact) -> int:
             packed = _pack(fact, _HELD)
         case Showed():
             packed = _pack(fact, _SHOWED)
-        case Round():
+        case RoundPlayed():
             by_bets = [0] * _BETS
             for bets, price, response in fact.turns:
                 by_bets[bets] = 1 + price * _RESPONSES + response
@@ -100,7 +98,7 @@ def fact_of(key: int) -> Fact:
         return Showed(*_unpack(packed, _SHOWED))
     fixed_limit, street, place, *by_bets = _unpack(packed, _ROUND)
     turns = [(bets, *divmod(turn - 1, _RESPONSES)) for bets, turn in enumerate(by_bets) if turn]
-    return Round(fixed_limit, street, place, tuple(turns))
+    return RoundPlayed(fixed_limit, street, place, tuple(turns))
 
 
 def _pack(digits: Iterable[int], bases: Sequence[int]) -> int:

@@ -5,11 +5,11 @@ So an action is counted with its cards only where they would have been known wha
 did. The one thing that showdowns do tell fairly is what a called bet on the river was made with.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from pipeline.models.groups import groups, weak
-from pipeline.models.keys import Acted, Fact, Held, Round, Showed, key_of
+from pipeline.models.keys import Acted, Fact, Held, RoundPlayed, Showed, key_of
 from pipeline.models.spots import RAISE, RIVER, Decision, decisions_of, numbered
 from pipeline.odds.cards import FULL_BOARD
 from pipeline.odds.ranges import holding_index
@@ -23,7 +23,7 @@ Counts = Mapping[int, int]
 
 
 def observations(hand: Hand) -> dict[int, Counter[int]]:
-    """By seat, for those who took a decision. A partial hand teaches nothing."""
+    """By seat, for those who took a decision. A partial hand counts for nothing."""
     if hand.status is not Status.VERIFIED:
         return {}
     return observed(hand, (decision for decision, _ in decisions_of(hand)), _face_up(hand))
@@ -33,12 +33,10 @@ def observed(
     hand: Hand, decisions: Iterable[Decision], face_up: Collection[int] = ()
 ) -> dict[int, Counter[int]]:
     """As `observations`, for someone who knows only these seats' cards, and those shown."""
-    counts: dict[int, Counter[int]] = {}
+    counts: dict[int, Counter[int]] = defaultdict(Counter)
     for seat, fact in _facts(hand, decisions, face_up):
-        if seat not in counts:
-            counts[seat] = Counter()
         counts[seat][key_of(fact)] += 1
-    return counts
+    return dict(counts)
 
 
 def _face_up(hand: Hand) -> list[int]:
@@ -56,7 +54,7 @@ def _facts(
 ) -> Iterator[tuple[int, Fact]]:
     holes = {seat.seat: numbered(seat.cards) for seat in hand.seats if seat.cards}
     holdings = {seat: holding_index(hole) for seat, hole in holes.items() if len(hole) == 2}
-    rounds: dict[tuple[int, int], Round] = {}
+    rounds: dict[tuple[int, int], RoundPlayed] = {}
     last_bet = None
     for spot, outcome in decisions:
         seat, at = spot.seat, spot.situation
@@ -69,9 +67,11 @@ def _facts(
             group = int(groups(spot.board)[holdings[seat]])
             held = Held(at.fixed_limit, at.street, at.bets, at.earlier, at.place, group, outcome)
             yield seat, held
-        so_far = rounds.get((seat, at.street)) or Round(at.fixed_limit, at.street, at.place, ())
+        so_far = rounds.get((seat, at.street)) or RoundPlayed(
+            at.fixed_limit, at.street, at.place, ()
+        )
         turn = (at.bets, at.price, min(outcome, RAISE))
-        rounds[seat, at.street] = Round(*so_far[:3], (*so_far.turns, turn))
+        rounds[seat, at.street] = RoundPlayed(*so_far[:3], (*so_far.turns, turn))
         if at.street == RIVER and outcome >= RAISE:
             last_bet = spot
     for (seat, _), played in rounds.items():

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from pipeline.models.experience import Experience
+from pipeline.models.orders import any_holding
 from pipeline.models.spots import Spot
-from pipeline.models.worth import any_holding
 from pipeline.odds.evaluator import Floats
 
-_STRANGER = Experience()
+_UNKNOWN_PLAYER = Experience()
 _LEAST_WEIGHT = 1e-9  # nothing is ever ruled out, however long the hand
 
 
@@ -47,4 +47,4 @@ class Reader(ABC):
         """What this outcome multiplies the weight of each holding by."""
 
     def _experience(self, spot: Spot) -> tuple[Experience, Experience]:
-        return self._players.get(spot.seat, _STRANGER), self._population
+        return self._players.get(spot.seat, _UNKNOWN_PLAYER), self._population

@@ -10,14 +10,14 @@ from msgspec import Struct
 from glyphs.errors import RailbirdError
 from pipeline.formats.text import unnamed
 from pipeline.models import shapes, strategies
+from pipeline.models.evaluation import Evaluation, contest
 from pipeline.models.experience import Experience
 from pipeline.models.juari import JuariReader, relative_strength
 from pipeline.models.observations import Counts, observations
-from pipeline.models.outlook import Outlook, contest
+from pipeline.models.orders import FULL_RUNOUTS
 from pipeline.models.poki import PokiReader
 from pipeline.models.spots import FOLD, RAISE, Spot, decisions_of, numbered
 from pipeline.models.strategies import Triple
-from pipeline.models.worth import FULL_RUNOUTS
 from pipeline.odds.cards import names_of
 from pipeline.odds.evaluator import Floats
 from pipeline.odds.ranges import holding_index, without
@@ -27,7 +27,7 @@ from pipeline.poker.positions import Position, order_of, positions
 from pipeline.poker.records import Action, Hand, Status
 
 
-class Reading(Struct, frozen=True):
+class RangeEstimate(Struct, frozen=True):
     """An opponent's range after an action; by Poki's model, except for `bounds`."""
 
     expected: Triple
@@ -77,13 +77,13 @@ class Advice(Struct, frozen=True):
     """As `odds`, for each side pot: without those who are all in for less."""
 
 
-class Step(Struct, frozen=True):
+class ReviewStep(Struct, frozen=True):
     action: Action
     board: tuple[str, ...]
     pot: Decimal
     to_call: Decimal
     """Both before the action."""
-    reading: Reading | None
+    reading: RangeEstimate | None
     """None for a fold, and for the reviewed seat."""
     advice: Advice | None
 
@@ -105,7 +105,7 @@ class Review(Struct, frozen=True):
     seat: int | None
     """Whose decisions are reviewed. With None there are only ranges."""
     players: tuple[Participant, ...]
-    steps: tuple[Step, ...]
+    steps: tuple[ReviewStep, ...]
     unstudied: int = 0
     """Stored hands that the models have yet to learn from. Until it is 0, figures may change."""
 
@@ -121,10 +121,12 @@ def review(
         cause = f": {hand.problems[0]}" if hand.problems else ""
         raise RailbirdError(f"only a verified hand can be reviewed, and this one is partial{cause}")
     seat, hole = _reviewed(hand, seat)
-    lessons = observations(hand)
-    players = {s.seat: _less(counts.get(s.seat, {}), lessons.get(s.seat)) for s in hand.seats}
-    walk = _Walk(seat, hole, players, _less(population, sum(lessons.values(), Counter())))
-    steps = [walk.step(*decision, action) for decision, action in decisions_of(hand)]
+    own_counts = observations(hand)
+    players = {s.seat: _without(counts.get(s.seat, {}), own_counts.get(s.seat)) for s in hand.seats}
+    reviewer = _Reviewer(
+        seat, hole, players, _without(population, sum(own_counts.values(), Counter()))
+    )
+    steps = [reviewer.step(*decision, action) for decision, action in decisions_of(hand)]
     places = positions(hand, order_of(hand))
     participants = [
         Participant(
@@ -134,7 +136,7 @@ def review(
             players[s.seat].hands,
             s.cards,
             s.net,
-            walk.likelihood(s.seat, numbered(s.cards)),
+            reviewer.likelihood(s.seat, numbered(s.cards)),
         )
         for s in hand.seats
     ]
@@ -162,13 +164,13 @@ def _reviewed(hand: Hand, seat: int | None) -> tuple[int | None, tuple[int, ...]
     return seat, holes[seat]
 
 
-def _less(counts: Counts, lesson: Counts | None) -> Experience:
-    if lesson and all(counts.get(key, 0) >= count for key, count in lesson.items()):
-        counts = {key: count - lesson.get(key, 0) for key, count in counts.items()}
+def _without(counts: Counts, own: Counts | None) -> Experience:
+    if own and all(counts.get(key, 0) >= count for key, count in own.items()):
+        counts = {key: count - own.get(key, 0) for key, count in counts.items()}
     return Experience(counts)
 
 
-class _Walk:
+class _Reviewer:
     def __init__(
         self,
         seat: int | None,
@@ -180,24 +182,24 @@ class _Walk:
         self._poki, self._juari = PokiReader(players, population), JuariReader(players, population)
         self._ranges: dict[int, Floats] = {}
 
-    def step(self, spot: Spot, outcome: int, action: Action) -> Step:
+    def step(self, spot: Spot, outcome: int, action: Action) -> ReviewStep:
         reading = advice = None
         if spot.seat == self._seat:
-            advice = self._advice(spot, units(action.chips) if outcome >= RAISE else None)
+            advice = self._advice(spot, units(action.chips) if outcome >= RAISE else 0)
             self._is_playing = outcome != FOLD
         elif outcome == FOLD:
             self._ranges.pop(spot.seat, None)
         else:
             reading = self._reading(spot, outcome)
         pot, owed = amount(spot.state.pot), amount(spot.state.to_call)
-        return Step(action, names_of(spot.board), pot, owed, reading, advice)
+        return ReviewStep(action, names_of(spot.board), pot, owed, reading, advice)
 
     def likelihood(self, seat: int, hole: tuple[int, ...]) -> float | None:
         if (weights := self._ranges.get(seat)) is None or len(hole) != 2:
             return None
         return float(weights[holding_index(hole)] / weights.sum() * np.count_nonzero(weights))
 
-    def _reading(self, spot: Spot, outcome: int) -> Reading:
+    def _reading(self, spot: Spot, outcome: int) -> RangeEstimate:
         expected, (lower, upper) = self._poki.expect(spot), self._juari.bounds(spot, outcome)
         self._poki.see(spot, outcome)
         self._juari.see(spot, outcome)
@@ -206,7 +208,7 @@ class _Walk:
         classes, equity = shapes.class_weights(weights), None
         if self._is_playing:
             equity = contest(self._hole, spot.board, FULL_RUNOUTS).equity(weights[None])
-        return Reading(
+        return RangeEstimate(
             Triple(*expected.tolist()),
             shapes.width(weights),
             shapes.core(classes),
@@ -216,9 +218,9 @@ class _Walk:
             equity,
         )
 
-    def _advice(self, spot: Spot, raise_chips: int | None) -> Advice:
+    def _advice(self, spot: Spot, raise_chips: int) -> Advice:
         poki, juari = (
-            Outlook(spot, self._hole, reader, FULL_RUNOUTS, raise_chips)
+            Evaluation(spot, self._hole, reader, FULL_RUNOUTS, raise_chips)
             for reader in (self._poki, self._juari)
         )
         call, raise_ = juari.payoffs
@@ -229,7 +231,7 @@ class _Walk:
             "juari-softmax": strategies.juari_by_softmax(juari),
         }
         return Advice(
-            poki.pot_odds,
+            spot.state.pot_odds,
             poki.equity,
             tuple(player.seat for player in poki.rivals),
             relative_strength(spot, self._hole),

@@ -5,8 +5,8 @@ from itertools import groupby
 import numpy as np
 
 from pipeline.models.groups import STRONG_DRAW, draws
-from pipeline.odds.evaluator import Floats, Piles
-from pipeline.odds.ranges import CLASS_OF, CLASSES, HOLDING_PILES, HOLDINGS
+from pipeline.odds.evaluator import CardSets, Floats
+from pipeline.odds.ranges import CLASS_OF, CLASSES, HOLDING_SETS, HOLDINGS
 from pipeline.poker.cards import RANKS, SUITS
 
 MADE_HANDS = ("two pair+", "top pair", "lower pair", "draw", "nothing")
@@ -55,8 +55,8 @@ def made_hands(weights: Floats, board: tuple[int, ...]) -> dict[str, float]:
     values, shared = HOLDINGS // len(SUITS), np.array(board) // len(SUITS)
     matches = (values[:, :, None] == shared).sum((1, 2))
     pocket = values[:, 0] == values[:, 1]
-    own_rank = Piles.of([board]).ranks()[0] if len(board) == 5 else 0
-    ranks = (HOLDING_PILES + Piles.of(board)).ranks()
+    own_rank = CardSets.of([board]).ranks()[0] if len(board) == 5 else 0
+    ranks = (HOLDING_SETS + CardSets.of(board)).ranks()
     tests = [
         (matches >= 2) | ((ranks >= _LOWEST_STRAIGHT) & (ranks > own_rank)),
         (values == shared.max()).any(1) | (pocket & (values[:, 0] > shared.max())),

@@ -90,7 +90,7 @@ class Spot(NamedTuple):
     state: Betting
     board: tuple[int, ...]
     situation: Situation
-    past: "Past"
+    so_far: "PlaySoFar"
 
     @property
     def seat(self) -> int:
@@ -105,19 +105,19 @@ class Spot(NamedTuple):
         answerable = min(chips, state.covering_bet - state.actor.bet)
         return RAISE + size_of(answerable - state.to_call, state.pot + state.to_call)
 
-    def then(self, outcome: int) -> "Past":
-        past, response = self.past, min(outcome, RAISE)
-        return Past(
-            past.places,
-            past.street,
-            {**past.responses, self.seat: response},
-            self.seat if response == RAISE else past.raiser,
-            past.leader,
-            response == CALL or (past.called and response == FOLD),
+    def then(self, outcome: int) -> "PlaySoFar":
+        so_far, response = self.so_far, min(outcome, RAISE)
+        return PlaySoFar(
+            so_far.places,
+            so_far.street,
+            {**so_far.responses, self.seat: response},
+            self.seat if response == RAISE else so_far.raiser,
+            so_far.leader,
+            response == CALL or (so_far.called and response == FOLD),
         )
 
 
-class Past(NamedTuple):
+class PlaySoFar(NamedTuple):
     """What a situation needs of the play so far, beyond the state of the betting."""
 
     places: Mapping[int, Place]
@@ -144,10 +144,10 @@ class Past(NamedTuple):
 
     def spot(self, state: Betting, board: tuple[int, ...]) -> Spot:
         """The turn of `state.actor`. Cards that are still to come are cut off the board."""
-        past = self
+        so_far = self
         if state.street is not self.street:
-            past = Past(self.places, state.street, {}, leader=self.raiser)
-        return Spot(state, board[: BOARD_SIZE[state.street]], past._situation(state), past)
+            so_far = PlaySoFar(self.places, state.street, {}, leader=self.raiser)
+        return Spot(state, board[: BOARD_SIZE[state.street]], so_far._situation(state), so_far)
 
     def _situation(self, state: Betting) -> Situation:
         actor, owed, game, pot = state.actor, state.to_call, state.game, state.pot
@@ -196,9 +196,9 @@ def numbered(cards: tuple[str, ...] | None) -> tuple[int, ...]:
 
 
 def decisions_of(hand: Hand) -> Iterator[tuple[Decision, Action]]:
-    past, board = None, numbered(hand.board)
+    so_far, board = None, numbered(hand.board)
     for state, action in decisions(hand, order_of(hand)):
-        spot = (past or Past.opening(state)).spot(state, board)
+        spot = (so_far or PlaySoFar.opening(state)).spot(state, board)
         outcome = spot.outcome(action.kind, units(action.chips))
         yield Decision(spot, outcome), action
-        past = spot.then(outcome)
+        so_far = spot.then(outcome)

@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from pipeline.models import shapes
 from pipeline.models.experience import Experience, outcome_rates
-from pipeline.models.keys import Round, Showed
+from pipeline.models.keys import RoundPlayed, Showed
 from pipeline.models.observations import Counts
+from pipeline.models.orders import any_holding
 from pipeline.models.poki import bluff_rate, triples
 from pipeline.models.spots import FOLD, RAISE, Place, Situation
 from pipeline.models.strategies import Triple
-from pipeline.models.worth import any_holding
 from pipeline.odds.evaluator import Floats
 from pipeline.odds.ranges import CLASS_OF, CLASSES
 from pipeline.poker.betting import LIMIT_BETS, STREETS, Street
@@ -104,7 +104,7 @@ def _tendencies(met: Counter[Situation], own: Experience, everyone: Experience) 
     ]
 
 
-def _histogram(street: Street, rounds: dict[Round, int]) -> Histogram:
+def _histogram(street: Street, rounds: dict[RoundPlayed, int]) -> Histogram:
     counts = [0] * (LIMIT_BETS + 1)
     for played, count in rounds.items():
         if STREETS[played.street] is street:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.odds.cards import FULL_BOARD, Cards, live_cards
-from pipeline.odds.evaluator import LANE, SUIT_KEYS, VALUE_KEYS, Floats, Integers, Piles, subsets
+from pipeline.odds.evaluator import LANE, SUIT_KEYS, VALUE_KEYS, CardSets, Floats, Integers, subsets
 from pipeline.poker.cards import RANKS, SUITS
 
 _CHOOSE = np.array([[comb(n, k) for k in range(FULL_BOARD + 1)] for n in range(len(SUITS) + 1)])
@@ -42,13 +42,13 @@ class _LongSuit(NamedTuple):
     """The place of the same values among the boards without suits."""
 
 
-def every_runout(board: Cards, seen: Cards) -> Piles:
+def every_runout(board: Cards, seen: Cards) -> CardSets:
     """The finished boards one by one, for a board of three cards or more."""
     live = np.array(live_cards(board, seen), np.int64)
-    return Piles.of(live[subsets(len(live), FULL_BOARD - len(board))]) + Piles.of(board)
+    return CardSets.of(live[subsets(len(live), FULL_BOARD - len(board))]) + CardSets.of(board)
 
 
-def distinct_boards(holes: Integers, dead: Cards) -> tuple[Piles, Floats]:
+def distinct_boards(holes: Integers, dead: Cards) -> tuple[CardSets, Floats]:
     """Boards that stand for all that these holdings can meet, and how many each stands for."""
     live = np.ones((len(RANKS), len(SUITS)), np.int64)
     live.flat[[*holes.flat, *dead]] = 0
@@ -70,7 +70,7 @@ def distinct_boards(holes: Integers, dead: Cards) -> tuple[Piles, Floats]:
     keys.append(values.sums)
     masks.append(np.zeros_like(values.sums))
     counts.append(plain_counts)
-    return Piles(np.concatenate(keys), np.concatenate(masks), FULL_BOARD), np.concatenate(counts)
+    return CardSets(np.concatenate(keys), np.concatenate(masks), FULL_BOARD), np.concatenate(counts)
 
 
 @cache

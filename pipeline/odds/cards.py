@@ -75,9 +75,12 @@ def require_hole(hole: Cards) -> None:
         raise RailbirdError(f"a player holds two cards, not {counted(hole)}")
 
 
-def require_board(board: Cards) -> None:
+def require_deal(holes: Sequence[Cards], board: Cards, dead: Cards = ()) -> None:
+    for hole in holes:
+        require_hole(hole)
     if len(board) not in (0, 3, 4, FULL_BOARD):
         raise RailbirdError(f"a board has three, four or five cards, not {counted(board)}")
+    require_different(*holes, board, dead)
 
 
 def counted(cards: Cards) -> str:

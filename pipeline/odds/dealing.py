@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.odds.cards import NAMES, Cards, live_cards
-from pipeline.odds.evaluator import CARD_KEYS, CARD_MASKS, Floats, Integers, Piles
-from pipeline.odds.ranges import HOLDING_PILES, HOLDINGS
+from pipeline.odds.evaluator import CARD_KEYS, CARD_MASKS, CardSets, Floats, Integers
+from pipeline.odds.ranges import HOLDING_SETS, HOLDINGS
 from pipeline.poker.cards import SUITS
 
 _MOST_COMPARISONS = 20_000_000
@@ -20,11 +20,11 @@ class Deals(NamedTuple):
     weights: Floats
 
     def masks(self) -> Integers:
-        masks: Integers = HOLDING_PILES.masks[self.holdings].sum(0)
+        masks: Integers = HOLDING_SETS.masks[self.holdings].sum(0)
         return masks
 
 
-class Dealer:
+class Decks:
     """Deals from many decks at once. `used` masks the cards that each deck has lost."""
 
     def __init__(self, rng: np.random.Generator, used: Integers, seen: Cards = ()) -> None:
@@ -32,7 +32,7 @@ class Dealer:
         self._rng, self._keys, self._masks = rng, CARD_KEYS[live], CARD_MASKS[live]
         self.used = used
 
-    def deal(self, size: int) -> Piles:
+    def deal(self, size: int) -> CardSets:
         before, keys = self.used, np.zeros_like(self.used)
         for _ in range(size):
             cards = self._draw(len(before))
@@ -42,7 +42,7 @@ class Dealer:
                 clashes = clashes.compress(self._masks.take(again) & self.used.take(clashes) != 0)
             keys += self._keys.take(cards)
             self.used = self.used | self._masks.take(cards)
-        return Piles(keys, self.used ^ before, size)
+        return CardSets(keys, self.used ^ before, size)
 
     def _draw(self, count: int) -> Integers:
         return self._rng.integers(len(self._keys), size=count)
@@ -56,7 +56,7 @@ def every_deal(ranges: Sequence[Floats], most: int) -> Deals | None:
         choices = np.flatnonzero(ranges[player])
         if len(deals.weights) * len(choices) > min(_MOST_COMPARISONS, 8 * most):
             return None
-        deal, choice = np.nonzero(deals.masks()[:, None] & HOLDING_PILES.masks[choices] == 0)
+        deal, choice = np.nonzero(deals.masks()[:, None] & HOLDING_SETS.masks[choices] == 0)
         if len(deal) > most:
             return None
         deals = Deals(
@@ -69,13 +69,13 @@ def every_deal(ranges: Sequence[Floats], most: int) -> Deals | None:
 def merge_suits(deals: Deals, seen: Cards) -> Deals:
     """Keep one of the deals that differ only by a renaming of suits, with the weight of all."""
     values, suits = np.divmod(np.arange(len(NAMES)), len(SUITS))
-    order = HOLDING_PILES.masks.argsort()
+    order = HOLDING_SETS.masks.argsort()
     least, each = deals.holdings, np.arange(len(deals.weights))
     for renaming in permutations(range(len(SUITS))):
         renamed = values * len(SUITS) + np.array(renaming)[suits]
         if set(renamed[list(seen)]) == set(seen):
-            masks = Piles.of(renamed[HOLDINGS]).masks
-            image = order[HOLDING_PILES.masks.searchsorted(masks, sorter=order)][deals.holdings]
+            masks = CardSets.of(renamed[HOLDINGS]).masks
+            image = order[HOLDING_SETS.masks.searchsorted(masks, sorter=order)][deals.holdings]
             first_change = (image != least).argmax(0)
             least = np.where((image < least)[first_change, each], image, least)
     holdings, merged = np.unique(least, axis=1, return_inverse=True)
@@ -89,7 +89,7 @@ def draw_apart(ranges: Sequence[Floats], count: int, rng: np.random.Generator) -
         choices = np.flatnonzero(weights)
         row[:] = np.repeat(choices, rng.multinomial(count, weights[choices] / weights.sum()))
         rng.shuffle(row)
-    used = np.bitwise_or.reduce(HOLDING_PILES.masks[holdings])
+    used = np.bitwise_or.reduce(HOLDING_SETS.masks[holdings])
     kept = holdings.compress(np.bitwise_count(used) == 2 * len(ranges), axis=1)
     return Deals(kept, np.ones(kept.shape[1]))
 
@@ -103,7 +103,7 @@ def draw_in_turn(ranges: Sequence[Floats], count: int, rng: np.random.Generator)
     used, weights = np.zeros(count, np.int64), np.ones(count)
     for player in narrowest_first(ranges):
         choices = np.flatnonzero(ranges[player])
-        masks = HOLDING_PILES.masks[choices]
+        masks = HOLDING_SETS.masks[choices]
         left = ((used[:, None] & masks == 0) * ranges[player][choices]).cumsum(1)
         choice = (left > rng.random((count, 1)) * left[:, -1:]).argmax(1)
         holdings[player] = choices[choice]

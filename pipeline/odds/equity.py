@@ -8,17 +8,10 @@ import numpy as np
 
 from glyphs.errors import RailbirdError
 from pipeline.odds.boards import every_runout
-from pipeline.odds.cards import (
-    FULL_BOARD,
-    MOST_PLAYERS,
-    NAMES,
-    Cards,
-    require_board,
-    require_different,
-)
-from pipeline.odds.dealing import Dealer, Deals, draw_apart, draw_in_turn, every_deal, merge_suits
-from pipeline.odds.evaluator import BATCH, Floats, Piles
-from pipeline.odds.ranges import HOLDING_PILES, HOLDINGS, without
+from pipeline.odds.cards import FULL_BOARD, MOST_PLAYERS, NAMES, Cards, require_deal
+from pipeline.odds.dealing import Deals, Decks, draw_apart, draw_in_turn, every_deal, merge_suits
+from pipeline.odds.evaluator import BATCH, CardSets, Floats
+from pipeline.odds.ranges import HOLDING_SETS, HOLDINGS, without
 from pipeline.odds.showdown import require_enough_cards, showdowns, tally
 
 SAMPLES = 1_000_000
@@ -48,17 +41,11 @@ class Equity:
 
 
 def equity(
-    ranges: Sequence[Floats],
-    board: Cards = (),
-    dead: Cards = (),
-    samples: int = SAMPLES,
-    seed: int | None = 0,
+    ranges: Sequence[Floats], board: Cards, dead: Cards, samples: int, seed: int | None
 ) -> Equity:
     """Showdown equity of two to ten ranges. A known hand is a range of one holding."""
-    require_players(len(ranges))
     if not FEWEST_SAMPLES <= samples <= MOST_SAMPLES:
         raise RailbirdError(f"samples must be from {FEWEST_SAMPLES:,} to {MOST_SAMPLES:,}")
-    require_board(board)
     require_enough_cards(len(ranges), dead)
     ranges, seen = _narrow(ranges, board, dead)
     runouts = comb(len(NAMES) - len(board) - len(dead) - 2 * len(ranges), FULL_BOARD - len(board))
@@ -89,7 +76,7 @@ def _narrow(ranges: Sequence[Floats], board: Cards, dead: Cards) -> tuple[list[F
     holes: list[Cards] = [
         HOLDINGS[w.argmax()].tolist() if np.count_nonzero(w) == 1 else [] for w in ranges
     ]
-    require_different(*holes, board, dead)
+    require_deal([hole for hole in holes if hole], board, dead)
     seen = [*board, *dead, *(card for hole in holes for card in hole)]
     narrowed = [w if hole else without(w, seen) for w, hole in zip(ranges, holes, strict=True)]
     for place, weights in enumerate(narrowed, start=1):
@@ -106,7 +93,7 @@ def _before_the_flop(deals: Deals, dead: Cards) -> Floats:
 def _after_the_flop(deals: Deals, board: Cards, dead: Cards) -> Floats:
     boards, players = every_runout(board, dead), len(deals.holdings)
     held, rows = np.unique(deals.holdings, return_inverse=True)
-    ranks = (HOLDING_PILES[held, None] + boards).ranks()
+    ranks = (HOLDING_SETS[held, None] + boards).ranks()
     rows, masks = rows.reshape(players, -1), deals.masks()
     sums, step = np.zeros((3, players)), BATCH // len(boards)
     for start in range(0, len(masks), step):
@@ -134,12 +121,12 @@ def _sample(
         deals = draw(drawn, batch, rng)
         deals = Deals(deals.holdings[:, : samples - count], deals.weights[: samples - count])
         count, tried = count + len(deals.weights), tried + batch
-        dealer = Dealer(rng, deals.masks(), seen)
-        boards = dealer.deal(FULL_BOARD - len(board)) + Piles.of(board)
+        decks = Decks(rng, deals.masks(), seen)
+        boards = decks.deal(FULL_BOARD - len(board)) + CardSets.of(board)
         ranks = np.empty((len(ranges), len(boards)), np.uint16)
-        ranks[chosen] = (HOLDING_PILES[deals.holdings] + boards).ranks()
+        ranks[chosen] = (HOLDING_SETS[deals.holdings] + boards).ranks()
         for player in others:
-            ranks[player] = (dealer.deal(2) + boards).ranks()
+            ranks[player] = (decks.deal(2) + boards).ranks()
         sums += tally(ranks, deals.weights)
         best = ranks == ranks.max(0)
         shares, squares = best / best.sum(0), deals.weights**2

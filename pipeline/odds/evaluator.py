@@ -45,35 +45,35 @@ _ONE_SUIT = (1 << len(RANKS)) - 1
 
 
 @dataclass(frozen=True, slots=True)
-class Piles:
-    """An array of sets of `size` cards. Piles index, broadcast and add as arrays do."""
+class CardSets:
+    """An array of sets of `size` cards. They index, broadcast and add as arrays do."""
 
     keys: Integers
     masks: Integers
     size: int
 
     @staticmethod
-    def of(cards: ArrayLike) -> "Piles":
-        """The last axis holds the cards of a pile."""
+    def of(cards: ArrayLike) -> "CardSets":
+        """The last axis holds the cards of a set."""
         array = np.asarray(cards, np.intp)
-        return Piles(CARD_KEYS[array].sum(-1), CARD_MASKS[array].sum(-1), array.shape[-1])
+        return CardSets(CARD_KEYS[array].sum(-1), CARD_MASKS[array].sum(-1), array.shape[-1])
 
-    def __add__(self, other: "Piles") -> "Piles":
-        return Piles(self.keys + other.keys, self.masks | other.masks, self.size + other.size)
+    def __add__(self, other: "CardSets") -> "CardSets":
+        return CardSets(self.keys + other.keys, self.masks | other.masks, self.size + other.size)
 
-    def __getitem__(self, index: Any) -> "Piles":
-        return Piles(self.keys[index], self.masks[index], self.size)
+    def __getitem__(self, index: Any) -> "CardSets":
+        return CardSets(self.keys[index], self.masks[index], self.size)
 
     def __len__(self) -> int:
         return len(self.keys)
 
-    def avoid(self, other: "Piles") -> NDArray[np.bool_]:
+    def avoid(self, other: "CardSets") -> NDArray[np.bool_]:
         """Where the two have no card in common."""
         apart: NDArray[np.bool_] = self.masks & other.masks == 0
         return apart
 
     def ranks(self) -> Ranks:
-        """For piles of five to seven. A pile that was given a card twice gets any rank."""
+        """For sets of five to seven. A set that was given a card twice gets any rank."""
         keys = self.keys.reshape(-1)
         ranks = _value_table(self.size)[0].take(keys & _SUM, mode="clip")
         flags = keys + _HEAD_START
@@ -90,12 +90,12 @@ def rank_many(hands: NDArray[np.integer[Any]]) -> Ranks:
     rows = np.ascontiguousarray(hands, np.uint8)
     ranks = np.empty(len(rows), np.uint16)
     for start in range(0, len(rows), _ROWS_AT_ONCE):
-        piles = _piles_of_bytes(rows[start : start + _ROWS_AT_ONCE])
-        different = np.bitwise_count(piles.masks)
-        if different.min() < piles.size:
-            row = start + int(np.argmax(different < piles.size))
+        sets = _sets_of_bytes(rows[start : start + _ROWS_AT_ONCE])
+        different = np.bitwise_count(sets.masks)
+        if different.min() < sets.size:
+            row = start + int(np.argmax(different < sets.size))
             raise RailbirdError(f"row {row} repeats a card: {' '.join(names_of(rows[row]))}")
-        ranks[start : start + _ROWS_AT_ONCE] = piles.ranks()
+        ranks[start : start + _ROWS_AT_ONCE] = sets.ranks()
     return ranks
 
 
@@ -108,8 +108,8 @@ def subsets(count: int, size: int) -> Integers:
     return flat.reshape(-1, size)
 
 
-def _piles_of_bytes(rows: NDArray[np.uint8]) -> Piles:
-    """`Piles.of`, in a quarter of the look-ups: each gives the key and mask of two cards."""
+def _sets_of_bytes(rows: NDArray[np.uint8]) -> CardSets:
+    """`CardSets.of`, in a quarter of the look-ups: each gives the key and mask of two cards."""
     (of_one, of_two), size = _keys_and_masks(), rows.shape[1]
     first, *others = rows[:, : size - size % 2].view("<u2").T
     sums, term = np.empty((2, len(rows), 2), np.int64)
@@ -118,7 +118,7 @@ def _piles_of_bytes(rows: NDArray[np.uint8]) -> Piles:
         sums += of_two.take(pair.astype(np.intp), 0, term, "wrap")
     if size % 2:
         sums += of_one.take(rows[:, -1].astype(np.intp), 0, term, "wrap")
-    return Piles(sums[:, 0].copy(), sums[:, 1], size)
+    return CardSets(sums[:, 0].copy(), sums[:, 1], size)
 
 
 @cache

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.odds.cards import FULL_BOARD, NAMES, Cards, live_cards, require_different
-from pipeline.odds.evaluator import Floats, Integers, Piles
-from pipeline.odds.ranges import HOLDING_PILES, HOLDINGS, without
+from pipeline.odds.cards import FULL_BOARD, NAMES, Cards, live_cards
+from pipeline.odds.evaluator import CardSets, Floats, Integers
+from pipeline.odds.ranges import HOLDING_SETS, HOLDINGS, without
 from pipeline.odds.strength import require_flop
 from pipeline.poker.cards import SUITS
 
@@ -51,7 +51,6 @@ def all_potentials(board: Cards, against: Floats | None = None) -> Potentials:
 
 def _opponent(board: Cards, against: Floats | None) -> Floats:
     require_flop(board)
-    require_different(board)
     weights = without(np.ones(len(HOLDINGS)) if against is None else against, board)
     return weights / (weights.max() or 1)
 
@@ -62,9 +61,9 @@ def _ratio(part: Floats, whole: Floats) -> Floats:
 
 def _standing(board: Cards, weights: Floats) -> tuple[Floats, Floats]:
     """The weight that each holding is ahead of, and behind, with half of the ties in each."""
-    shared = Piles.of(board)
-    possible = HOLDING_PILES.avoid(shared)
-    ranks, level = np.unique((HOLDING_PILES + shared).ranks() * possible, return_inverse=True)
+    shared = CardSets.of(board)
+    possible = HOLDING_SETS.avoid(shared)
+    ranks, level = np.unique((HOLDING_SETS + shared).ranks() * possible, return_inverse=True)
     high, low = HOLDINGS.T * len(ranks) + level
     cells = len(NAMES) * len(ranks)
     by_card = np.bincount(high, weights, cells) + np.bincount(low, weights, cells)
@@ -86,9 +85,9 @@ def _overtaking(board: tuple[int, ...]) -> tuple[Integers, NDArray[np.float32]]:
     Passing from behind gains 1 and drawing level a half; leaving a tie gains a half. This is
     worked out for kinds of holdings, of which there are a tenth as many, and then spread.
     """
-    shared, live = Piles.of(board), np.array(live_cards(board))
-    possible = np.flatnonzero(HOLDING_PILES.avoid(shared))
-    holdings, cards = HOLDING_PILES[possible], Piles.of(live[:, None, None])
+    shared, live = CardSets.of(board), np.array(live_cards(board))
+    possible = np.flatnonzero(HOLDING_SETS.avoid(shared))
+    holdings, cards = HOLDING_SETS[possible], CardSets.of(live[:, None, None])
     _, first, kind = np.unique(_kinds(board)[possible], return_index=True, return_inverse=True)
     now = (holdings[first] + shared).ranks()
     # A kind's rank on a card is that of its members who do not hold the card; theirs is 0.
@@ -122,5 +121,5 @@ def _kinds(board: Cards) -> Integers:
 @cache
 def _apart(live: int) -> NDArray[np.bool_]:
     """Which holdings from a deck of this size share no card. It is the same for any such deck."""
-    holdings = HOLDING_PILES[HOLDINGS[:, 0] < live]
+    holdings = HOLDING_SETS[HOLDINGS[:, 0] < live]
     return holdings[:, None].avoid(holdings)

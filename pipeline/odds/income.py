@@ -8,9 +8,9 @@ import numpy as np
 
 from glyphs.errors import RailbirdError
 from pipeline.odds.cards import FULL_BOARD, MOST_PLAYERS, NAMES
-from pipeline.odds.dealing import Dealer
-from pipeline.odds.evaluator import BATCH, Floats, Piles, Ranks
-from pipeline.odds.ranges import CLASS_OF, CLASSES, HOLDING_PILES, parse_range
+from pipeline.odds.dealing import Decks
+from pipeline.odds.evaluator import BATCH, CardSets, Floats, Ranks
+from pipeline.odds.ranges import CLASS_OF, CLASSES, HOLDING_SETS, parse_range
 
 TABLE_SIZES = tuple(range(2, MOST_PLAYERS + 1))
 DEALS = 1_000_000
@@ -46,10 +46,7 @@ class Income:
 
 
 def income_rates(
-    hands: Sequence[str] = CLASSES,
-    players: Sequence[int] = TABLE_SIZES,
-    deals: int = DEALS,
-    seed: int | None = 0,
+    hands: Sequence[str], players: Sequence[int], deals: int, seed: int | None
 ) -> list[Income]:
     """Roll out each of these classes about `deals` times, at tables of each size.
 
@@ -60,16 +57,16 @@ def income_rates(
         raise RailbirdError(f"income rates are for 2 to {MOST_PLAYERS} players")
     if not FEWEST_DEALS <= deals <= MOST_DEALS:
         raise RailbirdError(f"deals must be from {FEWEST_DEALS:,} to {MOST_DEALS:,}")
-    holes = [HOLDING_PILES[np.argmax(CLASSES.index(hand) == CLASS_OF)] for hand in hands]
-    usable = comb(len(NAMES) - FULL_BOARD - 2 * (sizes[-1] - 1), 2) / len(HOLDING_PILES)
+    holes = [HOLDING_SETS[np.argmax(CLASSES.index(hand) == CLASS_OF)] for hand in hands]
+    usable = comb(len(NAMES) - FULL_BOARD - 2 * (sizes[-1] - 1), 2) / len(HOLDING_SETS)
     rng, batch = np.random.default_rng(seed), min(BATCH, ceil(deals / usable))
     counts, (sums, squares) = np.zeros((len(hands), 1)), np.zeros((2, len(hands), len(sizes)))
     for _ in range(ceil(deals / usable / batch)):
-        dealer = Dealer(rng, np.zeros(batch, np.int64))
-        boards = dealer.deal(FULL_BOARD)
-        best, split = _opposition(dealer, boards, sizes)
+        decks = Decks(rng, np.zeros(batch, np.int64))
+        boards = decks.deal(FULL_BOARD)
+        best, split = _opposition(decks, boards, sizes)
         for place, hole in enumerate(holes):
-            free = dealer.used & hole.masks == 0
+            free = decks.used & hole.masks == 0
             ranks = (boards + hole).ranks() * free
             counts[place] += np.count_nonzero(free)
             wins = np.array([np.count_nonzero(won) for won in ranks > best])
@@ -90,9 +87,9 @@ def income_rates(
     ]
 
 
-def _opposition(dealer: Dealer, boards: Piles, sizes: Sequence[int]) -> tuple[Ranks, Floats]:
+def _opposition(decks: Decks, boards: CardSets, sizes: Sequence[int]) -> tuple[Ranks, Floats]:
     """For each table size and deal: the opponents' best rank, and what a tie would win."""
-    ranks = np.array([(dealer.deal(2) + boards).ranks() for _ in range(sizes[-1] - 1)])
+    ranks = np.array([(decks.deal(2) + boards).ranks() for _ in range(sizes[-1] - 1)])
     best = np.array([ranks[: size - 1].max(0) for size in sizes])
     tied = [(ranks[: size - 1] == top).sum(0) for size, top in zip(sizes, best, strict=True)]
     return best, 1 / (np.array(tied) + 1)

@@ -7,12 +7,12 @@ import numpy as np
 
 from glyphs.errors import RailbirdError
 from pipeline.odds.cards import NAMES, Cards, card_of, parse_cards, plain, quoted, require_hole
-from pipeline.odds.evaluator import Floats, Integers, Piles, subsets
+from pipeline.odds.evaluator import CardSets, Floats, Integers, subsets
 from pipeline.poker.cards import RANKS, SUITS
 
 HOLDINGS: Integers = subsets(len(NAMES), 2)[:, ::-1].copy()
 """The two cards of each holding, the higher first."""
-HOLDING_PILES = Piles.of(HOLDINGS)
+HOLDING_SETS = CardSets.of(HOLDINGS)
 
 _PLACE = np.full((len(NAMES), len(NAMES)), -1)
 _PLACE[*HOLDINGS.T] = _PLACE[*HOLDINGS.T[::-1]] = np.arange(len(HOLDINGS))
@@ -53,7 +53,7 @@ def holding_name(holding: int) -> str:
 
 def without(weights: Floats, cards: Cards) -> Floats:
     """The range, less the holdings that use any of these cards."""
-    return weights * HOLDING_PILES.avoid(Piles.of(cards))
+    return weights * HOLDING_SETS.avoid(CardSets.of(cards))
 
 
 def as_range(given: str | Iterable[str] | Iterable[float]) -> Floats:

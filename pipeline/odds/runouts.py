@@ -5,10 +5,10 @@ from numpy.typing import NDArray
 
 from pipeline.odds.boards import every_runout
 from pipeline.odds.cards import FULL_BOARD, NAMES, Cards, live_cards
-from pipeline.odds.evaluator import BATCH, Floats, Piles
-from pipeline.odds.ranges import HOLDING_PILES, holding_index, without
+from pipeline.odds.evaluator import BATCH, CardSets, Floats
+from pipeline.odds.ranges import HOLDING_SETS, holding_index, without
 
-_AT_ONCE = BATCH // len(HOLDING_PILES)  # boards
+_AT_ONCE = BATCH // len(HOLDING_SETS)  # boards
 
 # One who ties with k others takes 1/(k + 1), the integral of t**k from 0 to 1. Gauss's three points
 # give it exactly for up to six players who tie, and within 2% of it for ten.
@@ -25,14 +25,12 @@ class Runouts:
         if boards is None or len(boards) > most:
             boards = _sample(board, most)
         parts = [boards[at : at + _AT_ONCE, None] for at in range(0, len(boards), _AT_ONCE)]
-        self.ranks = np.vstack(
-            [(b + HOLDING_PILES).ranks() * b.avoid(HOLDING_PILES) for b in parts]
-        )
+        self.ranks = np.vstack([(b + HOLDING_SETS).ranks() * b.avoid(HOLDING_SETS) for b in parts])
         """A row for each board; 0 where a holding needs one of its cards."""
 
     def odds(self, opponents: int) -> Floats:
         """Each holding's chance of beating so many random hands, if none blocked another."""
-        sums = np.zeros(len(HOLDING_PILES))
+        sums = np.zeros(len(HOLDING_SETS))
         for at in range(0, len(self.ranks), _AT_ONCE):
             ranks = self.ranks[at : at + _AT_ONCE]
             level = (np.bincount(ranks.ravel()) > 0).cumsum() - 1
@@ -76,10 +74,10 @@ class Contest:
         return self.mean(passed.prod(1), held)
 
 
-def _sample(board: Cards, count: int) -> Piles:
+def _sample(board: Cards, count: int) -> CardSets:
     """Whole decks are dealt out, so that every card comes about equally often."""
     live, missing = np.array(live_cards(board)), FULL_BOARD - len(board)
     from_a_deck = len(live) // missing
     decks = np.tile(live, (-(-count // from_a_deck), 1))
     decks = np.random.default_rng([len(NAMES), *board]).permuted(decks, axis=1)
-    return Piles.of(decks[:, : from_a_deck * missing].reshape(-1, missing)) + Piles.of(board)
+    return CardSets.of(decks[:, : from_a_deck * missing].reshape(-1, missing)) + CardSets.of(board)

@@ -6,15 +6,8 @@ import numpy as np
 
 from glyphs.errors import RailbirdError
 from pipeline.odds.boards import distinct_boards, every_runout
-from pipeline.odds.cards import (
-    FULL_BOARD,
-    Cards,
-    live_cards,
-    require_board,
-    require_different,
-    require_hole,
-)
-from pipeline.odds.evaluator import Floats, Integers, Piles, Ranks
+from pipeline.odds.cards import FULL_BOARD, Cards, live_cards, require_deal
+from pipeline.odds.evaluator import CardSets, Floats, Integers, Ranks
 
 
 def all_in_equity(
@@ -27,10 +20,7 @@ def all_in_equity(
 
     A pot is the places in `holes` of the players who can win it; by default there is one, for all.
     """
-    for hole in holes:
-        require_hole(hole)
-    require_board(board)
-    require_different(*holes, board, dead)
+    require_deal(holes, board, dead)
     require_enough_cards(len(holes), dead)
     everyone = range(len(holes))
     contests = [sorted(set(pot)) for pot in ([everyone] if pots is None else pots)]
@@ -55,7 +45,7 @@ def showdowns(holes: Integers, board: Cards, dead: Cards) -> tuple[Ranks, Floats
         counts = np.ones(len(boards))
     else:
         boards, counts = distinct_boards(holes, dead)
-    return np.array([(boards + Piles.of(hole)).ranks() for hole in holes]), counts
+    return np.array([(boards + CardSets.of(hole)).ranks() for hole in holes]), counts
 
 
 def tally(ranks: Ranks, weights: Floats) -> Floats:

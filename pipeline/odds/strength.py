@@ -9,17 +9,9 @@ from math import comb
 import numpy as np
 
 from glyphs.errors import RailbirdError
-from pipeline.odds.cards import (
-    FULL_BOARD,
-    MOST_PLAYERS,
-    Cards,
-    live_cards,
-    require_board,
-    require_different,
-    require_hole,
-)
-from pipeline.odds.evaluator import BATCH, Floats, Integers, Piles, Ranks, subsets
-from pipeline.odds.ranges import HOLDING_PILES
+from pipeline.odds.cards import FULL_BOARD, MOST_PLAYERS, Cards, live_cards, require_deal
+from pipeline.odds.evaluator import BATCH, CardSets, Floats, Integers, Ranks, subsets
+from pipeline.odds.ranges import HOLDING_SETS
 
 AHEAD, TIED, BEHIND = range(3)
 
@@ -54,15 +46,13 @@ def strength(
 
     `cards_ahead` is 0, 1 or 2, and stops at the river.
     """
-    require_hole(hole)
-    require_flop(board)
-    require_different(hole, board)
+    require_flop(board, hole)
     if cards_ahead not in (0, 1, 2):
         raise RailbirdError(f"potential looks 0, 1 or 2 cards ahead, not {cards_ahead}")
     cards_ahead = min(cards_ahead, FULL_BOARD - len(board))
-    possible = HOLDING_PILES.avoid(Piles.of([*hole, *board]))
+    possible = HOLDING_SETS.avoid(CardSets.of([*hole, *board]))
     weights = _opponents(against, np.flatnonzero(possible))
-    holdings, mine, shared = HOLDING_PILES[possible], Piles.of([hole]), Piles.of(board)
+    holdings, mine, shared = HOLDING_SETS[possible], CardSets.of([hole]), CardSets.of(board)
     lead = (mine + shared).ranks().astype(np.int64) - (holdings + shared).ranks()
     now = np.array([lead > 0, lead == 0, lead < 0], np.float64)
 
@@ -87,10 +77,10 @@ def strength(
     )
 
 
-def require_flop(board: Cards) -> None:
+def require_flop(board: Cards, *holes: Cards) -> None:
     if not len(board):
         raise RailbirdError("strength needs a board; before the flop, use equity or income rates")
-    require_board(board)
+    require_deal(holes, board)
 
 
 def _opponents(against: int | Sequence[Floats], possible: Integers) -> Floats:
@@ -111,23 +101,23 @@ def _potential(table: Floats) -> float:
     return float(gained / (table[BEHIND].sum() + table[TIED].sum() / 2)) if gained else 0.0
 
 
-def _outcomes(hole: Cards, board: Cards, holdings: Piles, cards_ahead: int) -> Floats:
+def _outcomes(hole: Cards, board: Cards, holdings: CardSets, cards_ahead: int) -> Floats:
     """For each holding, on how many runouts the hand ends ahead of it, tied and behind."""
-    live, shared = live_cards(hole, board), Piles.of(board)
+    live, shared = live_cards(hole, board), CardSets.of(board)
     if cards_ahead == 1:
-        runouts = Piles.of(np.array(live)[:, None])
+        runouts = CardSets.of(np.array(live)[:, None])
         theirs = (holdings[:, None] + (runouts + shared)).ranks() * holdings[:, None].avoid(runouts)
     else:
         runouts = holdings
         theirs = _two_cards_on(shared, holdings, len(live))
-    mine = (runouts + shared + Piles.of(hole)).ranks()
+    mine = (runouts + shared + CardSets.of(hole)).ranks()
     # A runout that needs one of the holding's cards has rank 0, and so is in neither sum.
     behind = (theirs > mine).sum(1, dtype=np.uint16)
     tied = (theirs == mine).sum(1, dtype=np.uint16)
     return np.array([comb(len(live) - 2, cards_ahead) - tied - behind, tied, behind], np.float64)
 
 
-def _two_cards_on(flop: Piles, pairs: Piles, live: int) -> Ranks:
+def _two_cards_on(flop: CardSets, pairs: CardSets, live: int) -> Ranks:
     """The rank of each holding on each runout. Four cards split six ways, and are ranked once."""
     lower, upper, splits = _fours(live)
     with_flop, ranks = pairs + flop, np.zeros(len(lower) + 1, np.uint16)

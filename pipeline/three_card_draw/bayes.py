@@ -1,16 +1,14 @@
 """A small discrete Bayesian network: exact inference, and the BIF interchange format."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pipeline.odds.evaluator import Floats
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
+class Node(NamedTuple):
     name: str
     states: tuple[str, ...]
     parents: tuple[str, ...]
@@ -23,8 +21,8 @@ class Network:
         self.name = name
         self.nodes = {node.name: node for node in nodes}
 
-    def joint(self, name: str, evidence: Mapping[str, str]) -> Floats:
-        """The chance of each state of a node together with the evidence."""
+    def posterior(self, name: str, evidence: Mapping[str, str]) -> dict[str, float] | None:
+        """The chance of each state of a node, or None if the evidence is impossible."""
         axis = {node: place for place, node in enumerate(self.nodes)}
         factors: list[Any] = []
         for node in self.nodes.values():
@@ -33,11 +31,6 @@ class Network:
             states = self.nodes[seen].states
             factors += [np.eye(len(states))[states.index(state)], [axis[seen]]]
         joint: Floats = np.einsum(*factors, [axis[name]], optimize="greedy")
-        return joint
-
-    def posterior(self, name: str, evidence: Mapping[str, str]) -> dict[str, float] | None:
-        """The chance of each state of a node, or None if the evidence is impossible."""
-        joint = self.joint(name, evidence)
         if not joint.any():
             return None
         return dict(zip(self.nodes[name].states, (joint / joint.sum()).tolist(), strict=True))

@@ -14,9 +14,9 @@ from pipeline.three_card_draw.rules import (
     HAND_SIZE,
     HandClass,
     Prospect,
-    appraise,
     changes,
     classify,
+    prospect_of,
 )
 
 _PROSPECTS = tuple(Prospect)
@@ -29,7 +29,7 @@ def outcomes() -> Floats:
     hands = _Hands()
     joint = np.zeros((len(Prospect), len(Prospect), len(HandClass)))
     for dealt, count in _distinct_deals().items():
-        prospect, cards = appraise(dealt)
+        prospect, cards = prospect_of(dealt)
         changed = changes(prospect, 0)
         kept, thrown = cards[: HAND_SIZE - changed], cards[HAND_SIZE - changed :]
         live = np.array(live_cards(dealt))
@@ -49,7 +49,7 @@ class _Hands:
 
     def __init__(self) -> None:
         hands = subsets(_DECK, HAND_SIZE)
-        prospects, ordered = zip(*map(appraise, hands.tolist()), strict=True)
+        prospects, ordered = zip(*map(prospect_of, hands.tolist()), strict=True)
         facts = np.column_stack(
             [
                 [_PROSPECTS.index(prospect) for prospect in prospects],

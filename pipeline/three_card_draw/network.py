@@ -5,7 +5,6 @@ changed, and MH my own hand.
 """
 
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cache
 
 import numpy as np
@@ -15,11 +14,6 @@ from pipeline.odds.evaluator import Floats
 from pipeline.three_card_draw import derived, jensen
 from pipeline.three_card_draw.bayes import Network, Node
 from pipeline.three_card_draw.rules import MOST_CHANGED, HandClass, Prospect, Tables, changes
-
-
-class _Best(StrEnum):
-    MINE = "mine"
-    OPPONENT = "opponent"
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +43,11 @@ def odds(
         raise RailbirdError(
             f"impossible evidence: the strategy never changes {first} and then {second}; {reason}"
         )
-    return DrawOdds(best[_Best.MINE], {kind: opponent[kind] for kind in HandClass})
+    return DrawOdds(best["mine"], {kind: opponent[kind] for kind in HandClass})
 
 
 def is_possible(first: int, second: int, tables: Tables) -> bool:
-    return bool(network(tables).joint("SC", {"FC": str(first)})[second])
+    return network(tables).posterior("OH2", {"FC": str(first), "SC": str(second)}) is not None
 
 
 @cache
@@ -83,7 +77,7 @@ def network(tables: Tables) -> Network:
         Node("SC", _counts(second), ("OH1",), second),
         Node("OH2", classes, last_parents, _for_any_change(last, second)),
         Node("MH", classes, (), _normalised(np.ones(len(classes)))),
-        Node("Besthand", tuple(map(str, _Best)), ("OH2", "MH"), np.stack([mine, 1 - mine], -1)),
+        Node("Besthand", ("mine", "opponent"), ("OH2", "MH"), np.stack([mine, 1 - mine], -1)),
     )
 
 

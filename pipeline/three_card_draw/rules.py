@@ -72,7 +72,7 @@ def changes(prospect: Prospect, round_index: int) -> int:
     return min(_CHANGES.get(prospect, 0), MOST_CHANGED[round_index])
 
 
-def appraise(hand: Cards) -> tuple[Prospect, tuple[int, ...]]:
+def prospect_of(hand: Cards) -> tuple[Prospect, tuple[int, ...]]:
     """The prospect, and the cards in the order in which the strategy holds on to them."""
     cards = tuple(sorted(hand, reverse=True))
     if (made := classify(cards)).place >= HandClass.FLUSH.place:
@@ -89,7 +89,7 @@ def appraise(hand: Cards) -> tuple[Prospect, tuple[int, ...]]:
 
 
 def discards(hand: Cards, round_index: int) -> tuple[int, ...]:
-    prospect, cards = appraise(hand)
+    prospect, cards = prospect_of(hand)
     return cards[HAND_SIZE - changes(prospect, round_index) :]
 
 

@@ -8,7 +8,7 @@ from random import Random
 from msgspec.structs import replace
 
 from pipeline.arena.entrants import ENTRANTS
-from pipeline.arena.table import STACK, Deal, Table
+from pipeline.arena.table import STACK, ArenaTable, DuplicateDeal
 from pipeline.models.experience import Experience
 from pipeline.poker.dedupe.identity import named
 from pipeline.poker.money import amount
@@ -30,12 +30,14 @@ _TOP_UP_BELOW = _BUY_IN / 3  # the betting cannot take so much, so no stack limi
 def bot_hands(seed: int) -> Iterator[Hand]:
     random, seats = Random(seed), list(_BOTS)
     players = {seat: ENTRANTS[strategy] for seat, (strategy, _) in _BOTS.items()}
-    strangers = dict.fromkeys(seats, Experience())
+    unknown = dict.fromkeys(seats, Experience())
     stacks: dict[int, Decimal] = dict.fromkeys(seats, _BUY_IN)
     for number in count(random.randrange(10**10, 10**11)):
         seats.append(seats.pop(0))
-        table = Table("practice", {seat: players[seat] for seat in seats}, strangers, Experience())
-        hand, _ = table.play(Deal.shuffled(random), str(number))
+        table = ArenaTable(
+            "practice", {seat: players[seat] for seat in seats}, unknown, Experience()
+        )
+        hand, _ = table.play(DuplicateDeal.shuffled(random), str(number))
         seated = [replace(s, name=_BOTS[s.seat][1], stack=stacks[s.seat]) for s in hand.seats]
         yield named(replace(hand, seats=tuple(seated), hero=_HERO, max_seats=None))
         for seat in hand.seats:

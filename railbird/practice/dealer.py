@@ -1,13 +1,13 @@
-"""Plays one verified hand on a stage, from the first post to the last pot."""
+"""Plays one verified hand as scenes, from the first post to the last pot."""
 
 from decimal import Decimal
 from random import Random
 
 from pipeline.poker.betting import BOARD_SIZE, DEAD_POSTS, POSTS, STREETS, Kind
 from pipeline.poker.records import CHIPS, PLAY_MONEY, UNKNOWN, Action, Hand
-from railbird.practice.scene import BACK, NOTHING, Ending, Spot
+from railbird.practice.scene import BACK, NOTHING, ChipPlace, Ending
+from railbird.practice.scene_builder import LABEL_MS, TOTAL_MS, SceneBuilder
 from railbird.practice.seating import Seating
-from railbird.practice.stage import LABEL_MS, TOTAL_MS, Stage
 
 _USUAL_RAKE = Decimal("0.05")
 _CENT = Decimal("0.01")
@@ -18,8 +18,8 @@ _TICKED_IN_ADVANCE = 0.3
 
 
 class Dealer:
-    def __init__(self, stage: Stage, seating: Seating, hand: Hand, random: Random) -> None:
-        self._stage, self._seating, self._hand, self._random = stage, seating, hand, random
+    def __init__(self, builder: SceneBuilder, seating: Seating, hand: Hand, random: Random) -> None:
+        self._builder, self._seating, self._hand, self._random = builder, seating, hand, random
         self._holes = {shown.seat: shown.cards for shown in hand.shown}
         self._sold = {cash_out.seat: cash_out.forfeited for cash_out in hand.cash_outs}
         self._raked = NOTHING
@@ -35,20 +35,20 @@ class Dealer:
             for action in decisions:
                 if action.street is street:
                     self._act(action)
-            self._stage.wait(_SETTLE_MS)
+            self._builder.wait(_SETTLE_MS)
             if street is betting[-1]:
                 self._return_uncalled()
             self._sweep(last=street is betting[-1])
-            self._seating.admit()
-        shared = self._stage.scene.board
+            self._seating.seat_newcomers()
+        shared = self._builder.scene.board
         self._show_down()
         for run, board in enumerate((hand.board, *hand.other_boards), 1):
             self._run_out(shared, board)
             self._push(run)
         for cash_out in hand.cash_outs:
-            stack = self._stage.scene.players[cash_out.seat].stack
-            self._stage.change(cash_out.seat, stack=stack + cash_out.amount)
-        self._stage.wait(LABEL_MS)
+            stack = self._builder.scene.players[cash_out.seat].stack
+            self._builder.change(cash_out.seat, stack=stack + cash_out.amount)
+        self._builder.wait(LABEL_MS)
 
     def _post(self) -> None:
         posts = [action for action in self._hand.actions if action.kind in POSTS]
@@ -56,50 +56,50 @@ class Dealer:
         for together in filter(None, [antes, *([post] for post in posts if post not in antes)]):
             for post in together:
                 self._put_in(post)
-            self._stage.wait(self._random.randint(350, 700))
+            self._builder.wait(self._random.randint(350, 700))
 
     def _deal(self) -> None:
         hand = self._hand
         for count in (1, 2):
             for seat in sorted(hand.seats, key=lambda s: (s.seat <= (hand.button or 0), s.seat)):
                 faces = seat.cards if seat.seat == hand.hero else None
-                self._stage.change(seat.seat, cards=(faces or (BACK, BACK))[:count])
-                self._stage.wait(_CARD_MS)
-        self._stage.wait(300)
+                self._builder.change(seat.seat, cards=(faces or (BACK, BACK))[:count])
+                self._builder.wait(_CARD_MS)
+        self._builder.wait(300)
 
     def _act(self, action: Action) -> None:
-        self._stage.show(turn=action.seat)
+        self._builder.show(turn=action.seat)
         at_once = not action.chips and self._random.random() < _TICKED_IN_ADVANCE
-        self._stage.wait(self._random.randint(*(150, 300) if at_once else (600, 1800)))
-        self._stage.show(turn=None)
+        self._builder.wait(self._random.randint(*(150, 300) if at_once else (600, 1800)))
+        self._builder.show(turn=None)
         self._put_in(action)
         if action.kind is Kind.FOLD:
-            self._stage.change(action.seat, cards=(), folded=True)
-            self._seating.excuse(action.seat)
+            self._builder.change(action.seat, cards=(), folded=True)
+            self._seating.may_leave(action.seat)
 
     def _put_in(self, action: Action) -> None:
-        self._stage.flash(action.seat, action.kind)
+        self._builder.flash(action.seat, action.kind)
         if action.chips:
-            target = Spot.POT if action.kind in DEAD_POSTS else Spot.BET
-            self._stage.slide(action.seat, Spot.STACK, target, action.chips)
+            target = ChipPlace.POT if action.kind in DEAD_POSTS else ChipPlace.BET
+            self._builder.slide(action.seat, ChipPlace.STACK, target, action.chips)
 
     def _return_uncalled(self) -> None:
         for share in self._hand.returned:
-            self._stage.slide(share.seat, Spot.BET, Spot.STACK, share.amount)
-            self._stage.wait(_SETTLE_MS)
+            self._builder.slide(share.seat, ChipPlace.BET, ChipPlace.STACK, share.amount)
+            self._builder.wait(_SETTLE_MS)
 
     def _sweep(self, last: bool) -> None:
-        stage = self._stage
-        bets = {seat: player.bet for seat, player in stage.scene.players.items() if player.bet}
+        builder = self._builder
+        bets = {seat: player.bet for seat, player in builder.scene.players.items() if player.bet}
         if not bets and not last:
             return
-        rake = self._rake_due(stage.scene.total + self._raked, last) - self._raked
+        rake = self._rake_due(builder.scene.total + self._raked, last) - self._raked
         self._raked += rake
         for seat, bet in bets.items():
-            stage.slide(seat, Spot.BET, Spot.POT, bet, rake)
+            builder.slide(seat, ChipPlace.BET, ChipPlace.POT, bet, rake)
             rake = NOTHING
-        stage.show(pot=stage.scene.pot - rake, total=stage.scene.total - rake)
-        stage.wait(_SETTLE_MS)
+        builder.show(pot=builder.scene.pot - rake, total=builder.scene.total - rake)
+        builder.wait(_SETTLE_MS)
 
     def _rake_due(self, collected: Decimal, last: bool) -> Decimal:
         """A share of all that has been collected, capped at the hand's own rake."""
@@ -112,41 +112,41 @@ class Dealer:
         return min(rake, collected * share // chip * chip)
 
     def _turn_up(self, board: tuple[str, ...]) -> None:
-        dealt = len(self._stage.scene.board)
+        dealt = len(self._builder.scene.board)
         for size in range(dealt + 1, len(board) + 1):
-            self._stage.show(board=board[:size])
-            self._stage.wait(2 * _CARD_MS if size < 3 else 500)
+            self._builder.show(board=board[:size])
+            self._builder.wait(2 * _CARD_MS if size < 3 else 500)
 
     def _show_down(self) -> None:
-        hand, stage = self._hand, self._stage
+        hand, builder = self._hand, self._builder
         for seat in sorted([*self._holes, *hand.mucked], key=lambda seat: seat in hand.mucked):
-            stage.change(seat, cards=self._holes.get(seat, ()))
-            stage.flash(seat, Ending.SHOW if seat in self._holes else Ending.MUCK)
-            stage.wait(self._random.randint(400, 900))
+            builder.change(seat, cards=self._holes.get(seat, ()))
+            builder.flash(seat, Ending.SHOW if seat in self._holes else Ending.MUCK)
+            builder.wait(self._random.randint(400, 900))
         for cash_out in hand.cash_outs:
-            stage.flash(cash_out.seat, Ending.CASH_OUT)
-            stage.wait(LABEL_MS)
+            builder.flash(cash_out.seat, Ending.CASH_OUT)
+            builder.wait(LABEL_MS)
 
     def _run_out(self, shared: tuple[str, ...], board: tuple[str, ...]) -> None:
-        if self._stage.scene.board != shared:
-            self._stage.show(board=shared)
-            self._stage.wait(500)
+        if self._builder.scene.board != shared:
+            self._builder.show(board=shared)
+            self._builder.wait(500)
         for size in BOARD_SIZE.values():
             if len(shared) < size <= len(board):
                 self._turn_up(board[:size])
-                self._stage.wait(500)
+                self._builder.wait(500)
         if self._holes:
-            self._stage.wait(LABEL_MS)
+            self._builder.wait(LABEL_MS)
 
     def _push(self, run: int) -> None:
         """Side pots go first. The house keeps the winnings of those who cashed out."""
-        stage = self._stage
+        builder = self._builder
         for pot in reversed([pot for pot in self._hand.pots if pot.run == run]):
             for share in pot.winners:
                 if kept := min(share.amount, self._sold.get(share.seat, NOTHING)):
                     self._sold[share.seat] -= kept
-                    stage.show(pot=stage.scene.pot - kept, total=stage.scene.total - kept)
+                    builder.show(pot=builder.scene.pot - kept, total=builder.scene.total - kept)
                 if paid := share.amount - kept:
-                    stage.flash(share.seat, Ending.WINNER)
-                    stage.slide(share.seat, Spot.POT, Spot.STACK, paid)
-            stage.wait(LABEL_MS)
+                    builder.flash(share.seat, Ending.WINNER)
+                    builder.slide(share.seat, ChipPlace.POT, ChipPlace.STACK, paid)
+            builder.wait(LABEL_MS)

@@ -5,12 +5,12 @@ from math import ceil, sqrt
 from pathlib import Path
 from typing import NamedTuple
 
+from glyphs.image.geometry import Box
 from railbird.practice.drawing.classic import CLASSIC
-from railbird.practice.drawing.figures import Placed
-from railbird.practice.drawing.lettering import Lettering
+from railbird.practice.drawing.figures import Figure
 from railbird.practice.drawing.modern import MODERN
-from railbird.practice.drawing.painter import Area, Painter
-from railbird.practice.drawing.props import sliding
+from railbird.practice.drawing.painter import Painter
+from railbird.practice.drawing.pieces import sliding
 from railbird.practice.notation import Notation
 from railbird.practice.scene import Scene
 
@@ -27,11 +27,10 @@ class Look(NamedTuple):
 class Playback:
     def __init__(self, scenes: Iterable[Scene], look: Look) -> None:
         self._theme, self._notation = THEMES[look.theme], look.notation
-        lettering = Lettering(look.font or self._theme.font)
-        self._painter = Painter(self._theme.size, self._theme.scenery, look.scale, lettering)
+        self._painter = Painter(self._theme, look.scale, look.font)
         self._scenes = iter(scenes)
         self._coming = next(self._scenes, None)
-        self._still: list[Placed] = []
+        self._still: list[Figure] = []
         self.scene = Scene()
         self.picture = self._painter.picture
 
@@ -39,7 +38,7 @@ class Playback:
     def has_ended(self) -> bool:
         return self._coming is None
 
-    def advance(self, time_ms: int) -> list[Area]:
+    def advance(self, time_ms: int) -> list[Box]:
         """Bring the picture to this moment. Returns the areas that changed."""
         before = self.scene
         while self._coming and self._coming.time_ms <= time_ms:
@@ -48,7 +47,7 @@ class Playback:
             self._still = list(self._theme.figures(self.scene, self._notation))
         elif not self.scene.slides:
             return []
-        moving = sliding(self.scene.slides, time_ms, self._theme.spot)
+        moving = sliding(self.scene.slides, time_ms, self._theme.chip_place)
         return self._painter.paint([*self._still, *moving])
 
 

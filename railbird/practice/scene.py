@@ -24,7 +24,7 @@ Label = Kind | Ending
 """What flashes on a seat."""
 
 
-class Spot(StrEnum):
+class ChipPlace(StrEnum):
     STACK = "stack"
     BET = "bet"
     POT = "pot"
@@ -47,11 +47,11 @@ class Player(Struct, frozen=True):
 
 
 class Slide(Struct, frozen=True):
-    """Chips on their way between two of a seat's spots. They count at neither end."""
+    """Chips on their way between two of a seat's places. They count at neither end."""
 
     seat: int
-    source: Spot
-    target: Spot
+    source: ChipPlace
+    target: ChipPlace
     chips: Decimal
     start_ms: int
     end_ms: int

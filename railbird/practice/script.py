@@ -8,8 +8,8 @@ from random import Random
 from pipeline.poker.records import Hand, Status
 from railbird.practice.dealer import Dealer
 from railbird.practice.scene import CHAIRS, NOTHING, Player, Scene, Stakes
+from railbird.practice.scene_builder import SceneBuilder
 from railbird.practice.seating import Seating
-from railbird.practice.stage import Stage
 
 LONGEST_NUMBER = 12
 MOST_CHIPS = 10**9
@@ -18,26 +18,26 @@ MOST_CHIPS = 10**9
 
 def scenes(hands: Iterable[Hand], seed: int = 0) -> Iterator[Scene]:
     """Of the hands that have no `obstacle`."""
-    stage, random = Stage(), Random(seed)
+    builder, random = SceneBuilder(), Random(seed)
     playable = (hand for hand in hands if not obstacle(hand))
     for hand, following in pairwise(chain(playable, [None])):
         assert hand is not None and hand.big_blind is not None
-        seating = Seating(stage, hand, following, random)
-        seating.gather()
+        seating = Seating(builder, hand, following, random)
+        seating.seat_players()
         stakes = Stakes(
             hand.small_blind or NOTHING, hand.big_blind, hand.limit, hand.currency, hand.cap
         )
-        number = _number(hand, stage.scene.number)
+        number = _number(hand, builder.scene.number)
         button = hand.button if hand.button in range(1, CHAIRS + 1) else None
-        stage.show(record=hand.id, number=number, stakes=stakes, button=button)
-        stage.wait(random.randint(500, 900))
-        Dealer(stage, seating, hand, random).play()
-        _clear(stage)
-        stage.wait(random.randint(700, 1100))
+        builder.show(record=hand.id, number=number, stakes=stakes, button=button)
+        builder.wait(random.randint(500, 900))
+        Dealer(builder, seating, hand, random).play()
+        _clear(builder)
+        builder.wait(random.randint(700, 1100))
         if following is None:
-            stage.wait(2000)
-            stage.hold()
-        yield from stage.take()
+            builder.wait(2000)
+            builder.hold()
+        yield from builder.take()
 
 
 def obstacle(hand: Hand) -> str | None:
@@ -66,9 +66,9 @@ def _number(hand: Hand, previous: str) -> str:
     return str(10**10 + zlib.crc32(f"{hand.id} {previous}".encode()))
 
 
-def _clear(stage: Stage) -> None:
+def _clear(builder: SceneBuilder) -> None:
     players = {
         seat: Player(player.name, player.stack, sitting_out=player.sitting_out)
-        for seat, player in stage.scene.players.items()
+        for seat, player in builder.scene.players.items()
     }
-    stage.show(players=players, board=(), pot=NOTHING, total=NOTHING)
+    builder.show(players=players, board=(), pot=NOTHING, total=NOTHING)

@@ -5,7 +5,7 @@ from random import Random
 from pipeline.formats.text import printable
 from pipeline.poker.records import Hand, Seat
 from railbird.practice.scene import NOTHING, Player
-from railbird.practice.stage import LABEL_MS, Stage
+from railbird.practice.scene_builder import LABEL_MS, SceneBuilder
 
 _SITS_OUT = 0.6
 """The chance, each hand, that a player who is not dealt in keeps the seat."""
@@ -14,52 +14,54 @@ _COMES_EARLY = 0.4
 
 
 class Seating:
-    def __init__(self, stage: Stage, hand: Hand, following: Hand | None, random: Random) -> None:
-        self._stage, self._random = stage, random
+    def __init__(
+        self, builder: SceneBuilder, hand: Hand, following: Hand | None, random: Random
+    ) -> None:
+        self._builder, self._random = builder, random
         self._dealt, self._next = _players(hand), _players(following) if following else {}
 
-    def gather(self) -> None:
+    def seat_players(self) -> None:
         """Seat the hand's players with their stacks: all at once if it is another table."""
-        stage = self._stage
-        if not _meet(stage.scene.players, self._dealt):
-            stage.show(players=self._dealt)
+        builder = self._builder
+        if not _meet(builder.scene.players, self._dealt):
+            builder.show(players=self._dealt)
             return
         names = {player.name for player in self._dealt.values()}
-        for seat, player in stage.scene.players.items():
+        for seat, player in builder.scene.players.items():
             if seat not in self._dealt:
                 if player.name not in names and self._random.random() < _SITS_OUT:
-                    stage.change(seat, sitting_out=True)
+                    builder.change(seat, sitting_out=True)
                 else:
-                    stage.seat(seat, None)
+                    builder.seat(seat, None)
         for seat, player in self._dealt.items():
-            if stage.scene.players.get(seat) != player:
-                stage.seat(seat, player)
-                stage.wait(self._random.choice((0, 0, 200)))
+            if builder.scene.players.get(seat) != player:
+                builder.seat(seat, player)
+                builder.wait(self._random.choice((0, 0, 200)))
 
-    def excuse(self, seat: int) -> None:
+    def may_leave(self, seat: int) -> None:
         """A player who has folded, and will not play the next hand, may leave during this one."""
         stays = seat in self._next and self._next[seat].name == self._dealt[seat].name
         if stays or self._random.random() >= _LEAVES_EARLY:
             return
-        stage, record = self._stage, self._stage.scene.record
+        builder, record = self._builder, self._builder.scene.record
 
         def leave() -> None:
-            scene = stage.scene
+            scene = builder.scene
             in_play = scene.record == record and scene.total
             if in_play and not scene.players[seat].bet and not scene.slides:
-                stage.seat(seat, None)
+                builder.seat(seat, None)
 
-        stage.later(self._random.randint(LABEL_MS, 4 * LABEL_MS), leave)
+        builder.later(self._random.randint(LABEL_MS, 4 * LABEL_MS), leave)
 
-    def admit(self) -> None:
+    def seat_newcomers(self) -> None:
         """The next hand's newcomers may take their seats during this one."""
         if not _meet(self._dealt, self._next):
             return
         for seat, player in self._next.items():
-            present = self._stage.scene.players
+            present = self._builder.scene.players
             free = seat not in present and all(p.name != player.name for p in present.values())
             if free and self._random.random() < _COMES_EARLY:
-                self._stage.seat(seat, player)
+                self._builder.seat(seat, player)
 
 
 def _players(hand: Hand) -> dict[int, Player]:

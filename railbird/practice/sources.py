@@ -14,16 +14,16 @@ from railbird.practice.script import obstacle
 Skip = Callable[[str, str], None]
 """Is told what was left out, and why."""
 
-_SITTING = 50  # hands that stay together at one table
+_SESSION = 50  # hands that stay together at one table
 
 
 def history_hands(paths: Iterable[Path], skip: Skip) -> Iterator[Hand]:
     for source in chain.from_iterable(map(sources, files_under(paths))):
-        for passage in _passages(source, skip):
+        for text in _hand_texts(source, skip):
             try:
-                yield read_passage(passage).hand
+                yield read_passage(text).hand
             except (UnreadableError, OtherGameError) as error:
-                skip(f"{passage.file}:{passage.line}", str(error))
+                skip(f"{text.file}:{text.line}", str(error))
 
 
 def playable(hands: Iterable[Hand], skip: Skip) -> Iterator[Hand]:
@@ -37,17 +37,17 @@ def playable(hands: Iterable[Hand], skip: Skip) -> Iterator[Hand]:
 def shared_out(hands: Iterator[Hand], tables: int) -> list[Iterator[Hand]]:
     """Runs of consecutive hands for each table, or for as many tables as there are hands."""
 
-    def sittings() -> Iterator[list[Hand]]:
-        while batch := list(islice(hands, tables * _SITTING)):
+    def sessions() -> Iterator[list[Hand]]:
+        while batch := list(islice(hands, tables * _SESSION)):
             count = min(tables, len(batch))
             ends = [ceil(len(batch) * part / count) for part in range(count + 1)]
             yield from (batch[ends[part] : ends[part + 1]] for part in range(count))
 
-    shared = sittings()
+    shared = sessions()
     return [chain(first, chain.from_iterable(shared)) for first in list(islice(shared, tables))]
 
 
-def _passages(source: Source, skip: Skip) -> Iterator[HandText]:
+def _hand_texts(source: Source, skip: Skip) -> Iterator[HandText]:
     if source.file is None:
         skip(source.name, source.trouble)
         return

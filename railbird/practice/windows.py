@@ -2,27 +2,29 @@
 
 import sys
 import time
+import tkinter
 from collections.abc import Sequence
 from io import BytesIO
 from threading import Event
-from typing import TYPE_CHECKING
 
 from glyphs.errors import RailbirdError
-from railbird.practice.drawing.painter import Area
+from glyphs.image.geometry import Box
 from railbird.practice.playback import Playback, tiled
-
-if TYPE_CHECKING:
-    import tkinter
 
 _FRAME_SECONDS = 1 / 30
 _DECORATIONS = (4, 40)  # room for a window's border and title
 _CASCADE = 40
-_OTHERWISE = "`--video FILE` needs none"
 
 
 def show(tables: Sequence[Playback], speed: float, stop: Event) -> None:
     """Until the hands have ended or every window is closed."""
-    root = _open_display()
+    try:
+        root = tkinter.Tk(className="Railbird")
+    except tkinter.TclError as error:
+        raise RailbirdError(
+            f"windows need a display: {error}. `--video FILE` needs none"
+        ) from error
+    root.withdraw()
     try:
         places = _places(root, len(tables), tables[0].picture.size)
         windows = [
@@ -44,10 +46,8 @@ def show(tables: Sequence[Playback], speed: float, stop: Event) -> None:
 
 class _Window:
     def __init__(
-        self, root: "tkinter.Tk", table: Playback, title: str, place: tuple[int, int]
+        self, root: tkinter.Tk, table: Playback, title: str, place: tuple[int, int]
     ) -> None:
-        import tkinter
-
         self._table, (width, height) = table, table.picture.size
         self._top = top = tkinter.Toplevel(root)
         top.title(title)
@@ -58,7 +58,7 @@ class _Window:
         canvas = tkinter.Canvas(top, width=width, height=height, highlightthickness=0)
         canvas.create_image(0, 0, image=self._photo, anchor="nw")
         canvas.pack()
-        self._copy((0, 0, width, height))
+        self._copy(Box(0, 0, width, height))
 
     @property
     def is_playing(self) -> bool:
@@ -68,28 +68,12 @@ class _Window:
         for area in self._table.advance(time_ms):
             self._copy(area)
 
-    def _copy(self, area: Area) -> None:
-        self._table.picture.crop(area).save(data := BytesIO(), "PPM")
+    def _copy(self, area: Box) -> None:
+        self._table.picture.crop(area.corners).save(data := BytesIO(), "PPM")
         self._top.tk.call(self._photo, "put", data.getvalue(), "-format", "ppm", "-to", *area[:2])
 
 
-def _open_display() -> "tkinter.Tk":
-    try:
-        import tkinter
-    except ImportError as error:
-        raise RailbirdError(
-            "windows need Tk, which this Python lacks: install python3-tk (Debian, Ubuntu), "
-            f"python3-tkinter (Fedora) or python-tk (Homebrew). {_OTHERWISE}"
-        ) from error
-    try:
-        root = tkinter.Tk(className="Railbird")
-    except tkinter.TclError as error:
-        raise RailbirdError(f"windows need a display: {error}. {_OTHERWISE}") from error
-    root.withdraw()
-    return root
-
-
-def _places(root: "tkinter.Tk", count: int, size: tuple[int, int]) -> list[tuple[int, int]]:
+def _places(root: tkinter.Tk, count: int, size: tuple[int, int]) -> list[tuple[int, int]]:
     """Side by side as far as the screen goes."""
     screen = root.winfo_screenwidth(), root.winfo_screenheight()
     columns = screen[0] // size[0]

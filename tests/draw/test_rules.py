@@ -4,12 +4,12 @@ from itertools import combinations
 import pytest
 
 from pipeline.odds.cards import names_of, parse_cards
-from pipeline.three_card_draw.rules import Prospect, appraise, discards, parse_class
+from pipeline.three_card_draw.rules import Prospect, discards, parse_class, prospect_of
 from railbird import RailbirdError
 
 
 def test_all_hands_fall_into_the_known_prospects():
-    counts = Counter(appraise(hand)[0] for hand in combinations(range(52), 3))
+    counts = Counter(prospect_of(hand)[0] for hand in combinations(range(52), 3))
     assert [counts[one] for one in Prospect] == [2880, 864, 2808, 9828, 3744, 1092, 780, 52, 52]
 
 

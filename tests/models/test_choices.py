@@ -5,10 +5,10 @@ import pytest
 from pytest import approx
 
 from pipeline.models import strategies
-from pipeline.models.outlook import Outlook
+from pipeline.models.evaluation import Evaluation
+from pipeline.models.orders import income_order
 from pipeline.models.poki import PokiReader
 from pipeline.models.reader import Reader
-from pipeline.models.worth import income_order
 from pipeline.odds.cards import parse_cards
 from pipeline.odds.ranges import CLASS_OF
 from pipeline.odds.runouts import Contest, Runouts
@@ -36,8 +36,8 @@ class Told(Reader):
     expect = likelihood = None
 
 
-def outlook(hand, turn, cards, reader, raise_chips=None):
-    return Outlook(spots(hand)[turn], parse_cards(cards), reader, 2000, raise_chips)
+def evaluation(hand, turn, cards, reader, raise_chips=0):
+    return Evaluation(spots(hand)[turn], parse_cards(cards), reader, 2000, raise_chips)
 
 
 def equity(cards, board, *ranges):
@@ -66,32 +66,32 @@ def test_six_who_play_the_board_take_a_sixth_each():
 def test_a_call_is_worth_its_share_of_the_pot_less_its_price():
     hand = played(f"{CHECKED_DOWN} / c 10 f", board=BOARD)
     # The six pairs of aces win and the sixteen holdings of seven and six lose.
-    view = outlook(hand, -1, "KsQs", Told({3: "AA,76"}))
-    assert (view.pot_odds, view.equity) == approx((10 / 33, 16 / 22))
+    view = evaluation(hand, -1, "KsQs", Told({3: "AA,76"}))
+    assert (view.spot.state.pot_odds, view.equity) == approx((10 / 33, 16 / 22))
     assert view.payoffs.call / UNITS == approx(16 / 22 * 33 - 10)
 
 
 def test_a_bet_wins_the_pot_from_those_who_fold_and_pays_those_who_call():
     hand = played(f"{CHECKED_DOWN} / 10 f", board=BOARD)
-    view = outlook(hand, -2, "8s5s", Told({3: "AA,QQ"}, staying={3: "AA"}), 10 * UNITS)
+    view = evaluation(hand, -2, "8s5s", Told({3: "AA,QQ"}, staying={3: "AA"}), 10 * UNITS)
     assert (view.payoffs.call, view.payoffs.raise_ / UNITS) == approx((0, 13 / 2 - 10 / 2))
 
 
 def test_a_side_pot_can_be_won_from_behind_the_short_stack():
     holes = {1: "AsAh", 2: "KsQs", 3: "7c6c"}
     hand = played("c c c / c c c / c c c / 18 c 100 c", holes, BOARD, stacks=[20, 200, 200])
-    view = outlook(hand, -1, "KsQs", Told({1: "AsAh", 3: "7c6c"}))
+    view = evaluation(hand, -1, "KsQs", Told({1: "AsAh", 3: "7c6c"}))
     assert view.payoffs.call / UNITS == approx(2 * 82 - 82)
 
 
 def test_pot_odds_leave_out_chips_that_a_short_stack_cannot_win():
-    view = outlook(played("200 f f", stacks=[200, 20, 200]), -1, "KsQs", Told({3: "AA"}))
-    assert view.pot_odds == approx(18 / 41)
+    view = evaluation(played("200 f f", stacks=[200, 20, 200]), -1, "KsQs", Told({3: "AA"}))
+    assert view.spot.state.pot_odds == approx(18 / 41)
 
 
 def test_the_softmax_gives_odds_of_e_to_the_difference_in_payoff():
     hand = played(f"{CHECKED_DOWN} / c 194 f", board=BOARD)
-    view = outlook(hand, -1, "KsQs", Told({3: "AA,76s,65s:0.5"}))
+    view = evaluation(hand, -1, "KsQs", Told({3: "AA,76s,65s:0.5"}))
     fold, call, raise_ = strategies.juari_by_softmax(view)
     assert raise_ == 0
     assert call / fold == approx(exp((401 / 2 - 194) / (0.03 * 207)), rel=1e-4)
@@ -99,21 +99,21 @@ def test_the_softmax_gives_odds_of_e_to_the_difference_in_payoff():
 
 def test_the_rules_never_fold_the_likelier_winner():
     hand = played(f"{CHECKED_DOWN} / c 194 f", board=BOARD)
-    view = outlook(hand, -1, "KsQs", Told({3: "AA,76s,65s:0.6"}))
+    view = evaluation(hand, -1, "KsQs", Told({3: "AA,76s,65s:0.6"}))
     assert strategies.juari_by_softmax(view).fold > 0.01
     assert tuple(strategies.juari_by_rules(view)) == (0, 1, 0)
 
 
 def test_the_rules_never_call_a_raise_with_less_than_one_chance_in_ten():
     hand = played("50 f c / c c / c c / c 2 f", board=BOARD)
-    view = outlook(hand, -1, "KsQs", Told({3: "AA,7c6c:0.5"}))
+    view = evaluation(hand, -1, "KsQs", Told({3: "AA,7c6c:0.5"}))
     assert strategies.juari_by_softmax(view).call > 0.5
     assert strategies.juari_by_rules(view).call == 0
 
 
 def test_the_rules_bet_good_odds_even_where_only_better_hands_call():
     hand = played(f"{CHECKED_DOWN} / 10 f", board=BOARD)
-    view = outlook(hand, -2, "KsQs", Told({3: "AA,76"}, staying={3: "AA"}))
+    view = evaluation(hand, -2, "KsQs", Told({3: "AA,76"}, staying={3: "AA"}))
     assert strategies.juari_by_softmax(view).call > 0.9
     assert tuple(strategies.juari_by_rules(view)) == (0, 0, 1)
 
@@ -133,7 +133,7 @@ def test_the_rules_bet_good_odds_even_where_only_better_hands_call():
 def test_poki_makes_the_obvious_choice(script, turn, cards, choice):
     hand = played(script, board=BOARD)
     triple = strategies.poki(
-        outlook(hand, turn, cards, following(reader_of(PokiReader), hand, turn))
+        evaluation(hand, turn, cards, following(reader_of(PokiReader), hand, turn))
     )
     assert sum(triple) == approx(1)
     assert getattr(triple, choice) > 0.9

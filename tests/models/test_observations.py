@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from pipeline.models.groups import draws
-from pipeline.models.keys import Acted, Held, Round, Showed, fact_of, key_of
+from pipeline.models.keys import Acted, Held, RoundPlayed, Showed, fact_of, key_of
 from pipeline.models.observations import observations
 from pipeline.models.spots import CALL, FOLD, RAISE, Lead, Place, Situation, decisions_of
 from pipeline.odds.cards import parse_cards
@@ -33,7 +33,7 @@ def below(*limits):
     | st.builds(Held, *below(2, 4, 5, 3, 11, 169, 6))
     | st.builds(Showed, *below(2, 2))
     | st.builds(
-        Round,
+        RoundPlayed,
         *below(2, 4, 11),
         st.lists(st.tuples(*below(5, 5, 3)), min_size=1, unique_by=lambda turn: turn[0]).map(
             lambda turns: tuple(sorted(turns))
@@ -112,7 +112,7 @@ def test_a_bluff_that_is_shown_off_without_being_called_is_not_counted():
 
 def test_a_round_that_ends_on_a_raise_counts_as_going_to_the_cap():
     hand = played("4 f 6 c / 2 4 f", board=BOARD, limit=Limit.FIXED_LIMIT)
-    bets = {seat: [r.bets for r in rounds] for seat, rounds in facts(hand, Round).items()}
+    bets = {seat: [r.bets for r in rounds] for seat, rounds in facts(hand, RoundPlayed).items()}
     assert bets == {1: [0], 2: [4, 1], 3: [3, 4]}
 
 

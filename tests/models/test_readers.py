@@ -19,7 +19,7 @@ both = pytest.mark.parametrize("model", [PokiReader, JuariReader])
 
 
 def having(*lessons):
-    learned = models.Learned()
+    learned = models.LearnedModels()
     for hand, times in lessons:
         once = models.learn([hand])
         for name, counts in (*once._players.items(), (None, once._population)):

@@ -26,7 +26,7 @@ HAND = played(SCRIPT, {2: "KsQs", 3: "AcAh"}, BOARD, hero=2)
 
 
 def reviewed(hand=HAND, seat=None):
-    return models.Learned().review(hand, seat=seat)
+    return models.LearnedModels().review(hand, seat=seat)
 
 
 def figures(review):

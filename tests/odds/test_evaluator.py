@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from pipeline.odds.evaluator import Piles, subsets
+from pipeline.odds.evaluator import CardSets, subsets
 from pipeline.poker.ranks import rank_hand
 from railbird import RailbirdError, odds
 from tests.odds import oracle
@@ -49,7 +49,7 @@ def test_random_hands_rank_as_in_phevaluator(size, deck):
     hands = np.random.default_rng(size).permuted(np.tile(deck, (17_000, 1)), axis=1)[:, :size]
     expected = [oracle.rank(*hand) for hand in hands.tolist()]
     assert odds.rank_many(hands).tolist() == expected
-    assert (Piles.of(hands[:, :2]) + Piles.of(hands[:, 2:])).ranks().tolist() == expected
+    assert (CardSets.of(hands[:, :2]) + CardSets.of(hands[:, 2:])).ranks().tolist() == expected
 
 
 @pytest.mark.parametrize(("one", "other"), list(combinations(range(7), 2)))

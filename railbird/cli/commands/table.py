@@ -21,6 +21,10 @@ from railbird.practice.notation import Notation
 
 _FILMED_BOT_HANDS = 10
 _STORED_HANDS = 10_000  # about 60 hours of play
+_NO_TK = (
+    "windows need Tk, which this Python lacks: install python3-tk (Debian, Ubuntu), "
+    "python3-tkinter (Fedora) or python-tk (Homebrew). `--video FILE` needs none"
+)
 
 
 def _a_number(value: float) -> float:
@@ -84,7 +88,6 @@ def table(
     Example: railbird table --theme classic --tables 2
     """
     from glyphs.ocr import recogniser
-    from railbird.practice import windows
     from railbird.practice.playback import Look, Playback
     from railbird.practice.script import scenes
     from railbird.practice.sources import shared_out
@@ -103,6 +106,10 @@ def table(
         print(f"To read this table, {recogniser.HOW_TO_INSTALL}.", file=sys.stderr)
     with stop_request() as stop:
         if not video:
+            try:
+                from railbird.practice import windows
+            except ImportError as error:
+                raise RailbirdError(_NO_TK) from error
             windows.show(playing, speed, stop)
             return
         from railbird.practice.video import film, frames

@@ -14,7 +14,7 @@ from railbird.cli.common import plural
 from railbird.cli.output.display import say, signed
 from railbird.cli.output.model_report import say_if_provisional
 from railbird.cli.output.odds_display import faces
-from railbird.models import Advice, Participant, Reading, Review, Step, Triple
+from railbird.models import Advice, Participant, RangeEstimate, Review, ReviewStep, Triple
 
 _WIDTH, _LONGEST_NAME = 80, 16
 _INDENT = " " * 6
@@ -62,7 +62,7 @@ def print_review(review: Review) -> None:
     _print_ending(review, column)
 
 
-def _lines(step: Step, line: Text, whose: str) -> Iterator[Text]:
+def _lines(step: ReviewStep, line: Text, whose: str) -> Iterator[Text]:
     """`whose` is the reviewed position, which sets its equity apart on an opponent's row."""
     if step.advice:
         line.stylize("bold cyan")
@@ -83,13 +83,13 @@ def _lines(step: Step, line: Text, whose: str) -> Iterator[Text]:
         yield line
 
 
-def _holdings(reading: Reading) -> str:
+def _holdings(reading: RangeEstimate) -> str:
     if reading.made:
         return ", ".join(f"{kind} {part:.0%}" for kind, part in reading.made.items() if part > 0.01)
     return shorten(reading.core, _WIDTH - len(_INDENT), placeholder=" ...")
 
 
-def _advice(step: Step, advice: Advice) -> Iterator[Text]:
+def _advice(step: ReviewStep, advice: Advice) -> Iterator[Text]:
     """The two models give different ranges, so each figure stands under its own model's equity."""
     moves = ("fold", "call" if step.to_call else "check", "raise")
     if step.board and not step.to_call:

@@ -6,11 +6,11 @@ from pathlib import Path
 from font_source_serif_pro import font_files_ttf
 
 from pipeline.poker.betting import Kind
-from railbird.practice.drawing.figures import Colour, Placed, Point, Shape, Text
-from railbird.practice.drawing.props import WHITE, pile, rank, suit
-from railbird.practice.drawing.theme import Theme
+from railbird.practice.drawing.figures import Colour, Figure, Patch, Point, Text
+from railbird.practice.drawing.painter import Theme
+from railbird.practice.drawing.pieces import WHITE, pile, rank, suit
 from railbird.practice.notation import Notation
-from railbird.practice.scene import BACK, CHAIRS, Ending, Label, Player, Scene, Spot
+from railbird.practice.scene import BACK, CHAIRS, ChipPlace, Ending, Label, Player, Scene
 
 # For each seat, the centres of its plate, its face-down cards, its bet and its button.
 _SEATS = (
@@ -48,82 +48,82 @@ _ICONS: dict[Label, tuple[str, Colour]] = {
     Ending.WINNER: ("WINS", (232, 208, 24)),
 }
 _SCENERY = [
-    Placed(Shape(880, 580, (104, 28, 34), 0, rim=(66, 16, 22), grain=4), 440, 290),
-    Placed(Shape(690, 420, (34, 10, 12)), 440, 300),
-    Placed(Shape(680, 408, (128, 80, 40), rim=(112, 68, 32), grain=2), 440, 294),
-    Placed(Shape(628, 356, _BRASS), 440, 294),
-    Placed(Shape(622, 350, (34, 128, 52), rim=(20, 96, 38), grain=3), 440, 294),
-    Placed(Text("Railbird Practice", _SIZE, _BRASS, 0), 12, 22),
+    Figure(Patch(880, 580, (104, 28, 34), 0, rim=(66, 16, 22), grain=4), 440, 290),
+    Figure(Patch(690, 420, (34, 10, 12)), 440, 300),
+    Figure(Patch(680, 408, (128, 80, 40), rim=(112, 68, 32), grain=2), 440, 294),
+    Figure(Patch(628, 356, _BRASS), 440, 294),
+    Figure(Patch(622, 350, (34, 128, 52), rim=(20, 96, 38), grain=3), 440, 294),
+    Figure(Text("Railbird Practice", _SIZE, _BRASS, 0), 12, 22),
 ]
 
 
-def _figures(scene: Scene, notation: Notation) -> Iterator[Placed]:
+def _figures(scene: Scene, notation: Notation) -> Iterator[Figure]:
     if not (stakes := scene.stakes):
         return
     for place, card in enumerate(scene.board):
         yield from _card(card, 332 + 54 * place, 296, 70)
     if scene.pot:
         pot = f"Pot: {notation.chips(scene.pot, stakes)}"
-        yield Placed(Text(pot, _SIZE, WHITE, room=150), 440, 242)
+        yield Figure(Text(pot, _SIZE, WHITE, room=150), 440, 242)
         yield from pile(scene.pot, _POT)
     if scene.button:
         x, y = _SEATS[scene.button - 1][3]
-        yield Placed(Shape(26, 22, (90, 90, 90)), x, y + 2)
-        yield Placed(Shape(26, 22, WHITE), x, y)
-        yield Placed(Text("D", 14, _RED), x, y + 5)
+        yield Figure(Patch(26, 22, (90, 90, 90)), x, y + 2)
+        yield Figure(Patch(26, 22, WHITE), x, y)
+        yield Figure(Text("D", 14, _RED), x, y + 5)
     for seat in range(1, CHAIRS + 1):
         (x, y), backs, bet, _ = _SEATS[seat - 1]
         if player := scene.players.get(seat):
             yield from _seat(player, x, y, scene.turn == seat, notation.chips(player.stack, stakes))
             for place in range(player.cards.count(BACK)):
-                yield Placed(Shape(20, 28, WHITE, 2), backs[0] - 11 + 22 * place, backs[1])
-                yield Placed(Shape(16, 24, (30, 50, 140), 1), backs[0] - 11 + 22 * place, backs[1])
+                yield Figure(Patch(20, 28, WHITE, 2), backs[0] - 11 + 22 * place, backs[1])
+                yield Figure(Patch(16, 24, (30, 50, 140), 1), backs[0] - 11 + 22 * place, backs[1])
             if player.bet:
                 yield from pile(player.bet, bet)
         else:
-            yield Placed(Shape(140, 46, (52, 14, 18), 3), x, y)
+            yield Figure(Patch(140, 46, (52, 14, 18), 3), x, y)
 
 
-def _seat(player: Player, x: int, y: int, to_act: bool, stack: str) -> Iterator[Placed]:
+def _seat(player: Player, x: int, y: int, to_act: bool, stack: str) -> Iterator[Figure]:
     yield from _icon(player.label, x - 48, y - 46)
     for place, card in enumerate(player.cards):
         if card != BACK:
             yield from _card(card, x + 2 + 42 * place, y - 42, 56)
-    yield Placed(Shape(140, 46, _BRASS, 3), x, y)
-    yield Placed(Shape(136, 42, (255, 244, 150) if to_act else (226, 214, 184), 2), x, y)
-    yield Placed(Text(player.name, _SIZE, _BLACK, room=_ROOM, overflow="cut"), x, y - 5)
+    yield Figure(Patch(140, 46, _BRASS, 3), x, y)
+    yield Figure(Patch(136, 42, (255, 244, 150) if to_act else (226, 214, 184), 2), x, y)
+    yield Figure(Text(player.name, _SIZE, _BLACK, room=_ROOM, overflow="cut"), x, y - 5)
     stack = "Sitting Out" if player.sitting_out else stack
-    yield Placed(Text(stack, _SIZE, _BLACK, room=_ROOM), x, y + 15)
+    yield Figure(Text(stack, _SIZE, _BLACK, room=_ROOM), x, y + 15)
 
 
-def _icon(label: Label | None, x: int, y: int) -> Iterator[Placed]:
+def _icon(label: Label | None, x: int, y: int) -> Iterator[Figure]:
     """The player's portrait, unless an action stands in its place."""
-    yield Placed(Shape(44, 44, _BRASS), x, y)
+    yield Figure(Patch(44, 44, _BRASS), x, y)
     if label:
         word, colour = _ICONS[label]
-        yield Placed(Shape(40, 40, colour), x, y)
-        yield Placed(Text(word, 10, _BLACK if label is Ending.WINNER else WHITE, room=36), x, y + 4)
+        yield Figure(Patch(40, 40, colour), x, y)
+        yield Figure(Text(word, 10, _BLACK if label is Ending.WINNER else WHITE, room=36), x, y + 4)
     else:
-        yield Placed(Shape(40, 40, (58, 58, 62)), x, y)
-        yield Placed(Shape(14, 15, (150, 150, 156)), x, y - 6)
-        yield Placed(Shape(24, 14, (150, 150, 156)), x, y + 10)
+        yield Figure(Patch(40, 40, (58, 58, 62)), x, y)
+        yield Figure(Patch(14, 15, (150, 150, 156)), x, y - 6)
+        yield Figure(Patch(24, 14, (150, 150, 156)), x, y + 10)
 
 
-def _card(card: str, x: int, y: int, height: int) -> Iterator[Placed]:
+def _card(card: str, x: int, y: int, height: int) -> Iterator[Figure]:
     width, colour = height * 5 // 7, _RED if card[1] in "dh" else _BLACK
     left, top = x - width // 2, y - height // 2
-    yield Placed(Shape(width, height, WHITE, 3), x, y)
-    yield Placed(Text(rank(card), 20, colour, room=24), left + 14, top + 18)
-    yield Placed(suit(card, 13, colour), left + 14, top + 29)
+    yield Figure(Patch(width, height, WHITE, 3), x, y)
+    yield Figure(Text(rank(card), 20, colour, room=24), left + 14, top + 18)
+    yield Figure(suit(card, 13, colour), left + 14, top + 29)
     if height > 56:
-        yield Placed(suit(card, 24, colour), x + 8, y + 18)
+        yield Figure(suit(card, 24, colour), x + 8, y + 18)
 
 
-def _spot(seat: int, spot: Spot) -> Point:
+def _chip_place(seat: int, chip_place: ChipPlace) -> Point:
     _, backs, bet, _ = _SEATS[seat - 1]
-    return {Spot.STACK: backs, Spot.BET: bet, Spot.POT: _POT}[spot]
+    return {ChipPlace.STACK: backs, ChipPlace.BET: bet, ChipPlace.POT: _POT}[chip_place]
 
 
 CLASSIC = Theme(
-    (880, 580), Path(font_files_ttf["SourceSerifProSemibold"]), _SCENERY, _figures, _spot
+    (880, 580), Path(font_files_ttf["SourceSerifProSemibold"]), _SCENERY, _figures, _chip_place
 )

@@ -14,7 +14,7 @@ _OVERSAMPLING = 4
 _SMALLEST_TEXT = 6
 
 
-class Shape(NamedTuple):
+class Patch(NamedTuple):
     """Placed by its centre."""
 
     width: float
@@ -41,8 +41,10 @@ class Text(NamedTuple):
     overflow: Literal["shrink", "cut"] = "shrink"
 
 
-class Placed(NamedTuple):
-    figure: Shape | Text
+class Figure(NamedTuple):
+    """A shape or a text at a place."""
+
+    content: Patch | Text
     x: float
     y: float
 
@@ -53,7 +55,7 @@ class Sprite(NamedTuple):
     top: int
 
 
-def sprite(figure: Shape | Text, scale: float, lettering: Lettering) -> Sprite:
+def sprite(figure: Patch | Text, scale: float, lettering: Lettering) -> Sprite:
     if isinstance(figure, Text):
         return _write(figure, scale, lettering)
     size = max(1, round(figure.width * scale)), max(1, round(figure.height * scale))
@@ -75,7 +77,7 @@ def _write(text: Text, scale: float, lettering: Lettering) -> Sprite:
     return Sprite(image.crop(inked), inked[0] - origin - int(width * text.align), inked[1] - origin)
 
 
-def _outline(shape: Shape, size: tuple[int, int], scale: float) -> Image.Image:
+def _outline(shape: Patch, size: tuple[int, int], scale: float) -> Image.Image:
     width, height = size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING
     mask = Image.new("L", (width, height))
     draw, box = ImageDraw.Draw(mask), (0, 0, width - 1, height - 1)
@@ -88,7 +90,7 @@ def _outline(shape: Shape, size: tuple[int, int], scale: float) -> Image.Image:
     return mask.reduce(_OVERSAMPLING)
 
 
-def _fill(shape: Shape, size: tuple[int, int]) -> Image.Image:
+def _fill(shape: Patch, size: tuple[int, int]) -> Image.Image:
     if shape.rim is None:
         return Image.new("RGB", size, shape.fill)
     across, down = (np.linspace(-1, 1, side, dtype=np.float32) ** 2 for side in size)

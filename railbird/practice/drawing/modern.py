@@ -7,11 +7,11 @@ from font_source_sans_pro import font_files_ttf
 
 from pipeline.poker.betting import Kind
 from pipeline.poker.rules import Limit
-from railbird.practice.drawing.figures import Colour, Placed, Point, Shape, Text
-from railbird.practice.drawing.props import WHITE, pile, rank, suit
-from railbird.practice.drawing.theme import Theme
+from railbird.practice.drawing.figures import Colour, Figure, Patch, Point, Text
+from railbird.practice.drawing.painter import Theme
+from railbird.practice.drawing.pieces import WHITE, pile, rank, suit
 from railbird.practice.notation import Notation
-from railbird.practice.scene import BACK, CHAIRS, Ending, Label, Player, Scene, Spot, Stakes
+from railbird.practice.scene import BACK, CHAIRS, ChipPlace, Ending, Label, Player, Scene, Stakes
 
 # For each seat, the centres of its plate, its bet's chips and its button.
 _SEATS = (
@@ -56,35 +56,35 @@ _LIMITS = {
     Limit.POT_LIMIT_PREFLOP: "Pot Limit Preflop",
 }
 _SCENERY = [
-    Placed(Shape(960, 640, (44, 50, 64), 0, rim=(20, 23, 31)), 480, 320),
-    Placed(Shape(960, 30, (10, 12, 16), 0), 480, 15),
-    Placed(Shape(852, 464, (12, 13, 17), 232), 480, 344),
-    Placed(Shape(844, 452, (66, 70, 82), 226), 480, 340),
-    Placed(Shape(804, 412, (8, 52, 54), 206), 480, 340),
-    Placed(Shape(796, 404, (20, 116, 112), 202, rim=(12, 84, 86)), 480, 340),
-    Placed(Text("R A I L B I R D   P R A C T I C E", 13, (44, 134, 128)), 480, 448),
+    Figure(Patch(960, 640, (44, 50, 64), 0, rim=(20, 23, 31)), 480, 320),
+    Figure(Patch(960, 30, (10, 12, 16), 0), 480, 15),
+    Figure(Patch(852, 464, (12, 13, 17), 232), 480, 344),
+    Figure(Patch(844, 452, (66, 70, 82), 226), 480, 340),
+    Figure(Patch(804, 412, (8, 52, 54), 206), 480, 340),
+    Figure(Patch(796, 404, (20, 116, 112), 202, rim=(12, 84, 86)), 480, 340),
+    Figure(Text("R A I L B I R D   P R A C T I C E", 13, (44, 134, 128)), 480, 448),
 ]
 
 
-def _figures(scene: Scene, notation: Notation) -> Iterator[Placed]:
+def _figures(scene: Scene, notation: Notation) -> Iterator[Figure]:
     if not (stakes := scene.stakes):
         return
-    yield Placed(Text(f"Hand #{scene.number}", _SIZE, _GREY, 0), 12, 20)
-    yield Placed(Text(_stakes_line(stakes, notation), _SIZE, _GREY, 1, 380), 948, 20)
+    yield Figure(Text(f"Hand #{scene.number}", _SIZE, _GREY, 0), 12, 20)
+    yield Figure(Text(_stakes_line(stakes, notation), _SIZE, _GREY, 1, 380), 948, 20)
     for place, card in enumerate(scene.board):
         yield from _card(card, 356 + 62 * place, 336, 56, 78)
     if scene.total:
         total = f"Pot: {notation.chips(scene.total, stakes)}"
-        yield Placed(Shape(170, 26, (10, 66, 68), 13), 480, 274)
-        yield Placed(Text(total, _SIZE, _INK, room=146), 480, 279)
+        yield Figure(Patch(170, 26, (10, 66, 68), 13), 480, 274)
+        yield Figure(Text(total, _SIZE, _INK, room=146), 480, 279)
     if scene.pot:
         yield from pile(scene.pot, _POT)
         yield _beside(_POT, notation.chips(scene.pot, stakes))
     if scene.button:
         x, y = _SEATS[scene.button - 1][2]
-        yield Placed(Shape(24, 24, (120, 92, 20)), x, y + 2)
-        yield Placed(Shape(24, 24, (250, 204, 60)), x, y)
-        yield Placed(Text("D", 14, (60, 44, 8)), x, y + 5)
+        yield Figure(Patch(24, 24, (120, 92, 20)), x, y + 2)
+        yield Figure(Patch(24, 24, (250, 204, 60)), x, y)
+        yield Figure(Text("D", 14, (60, 44, 8)), x, y + 5)
     for seat in range(1, CHAIRS + 1):
         (x, y), bet, _ = _SEATS[seat - 1]
         if player := scene.players.get(seat):
@@ -93,9 +93,9 @@ def _figures(scene: Scene, notation: Notation) -> Iterator[Placed]:
                 yield from pile(player.bet, bet)
                 yield _beside(bet, notation.chips(player.bet, stakes))
         else:
-            yield Placed(Shape(148, 52, (46, 52, 64), 10), x, y)
-            yield Placed(Shape(144, 48, (26, 30, 39), 8), x, y)
-            yield Placed(Text("Empty", _SIZE, (88, 96, 110)), x, y - 5)
+            yield Figure(Patch(148, 52, (46, 52, 64), 10), x, y)
+            yield Figure(Patch(144, 48, (26, 30, 39), 8), x, y)
+            yield Figure(Text("Empty", _SIZE, (88, 96, 110)), x, y - 5)
 
 
 def _stakes_line(stakes: Stakes, notation: Notation) -> str:
@@ -104,40 +104,42 @@ def _stakes_line(stakes: Stakes, notation: Notation) -> str:
     return f"{blinds} {_LIMITS[stakes.limit]}{cap}"
 
 
-def _seat(player: Player, x: int, y: int, to_act: bool, stack: str) -> Iterator[Placed]:
+def _seat(player: Player, x: int, y: int, to_act: bool, stack: str) -> Iterator[Figure]:
     for place, card in enumerate(player.cards):
         yield from _card(card, x - 23 + 46 * place, y - 42, 44, 60)
     dimmed = player.folded or player.sitting_out
-    yield Placed(Shape(148, 52, _GOLD if to_act else (52, 58, 70) if dimmed else _GREY, 10), x, y)
-    yield Placed(Shape(144, 48, (22, 25, 32) if dimmed else (14, 16, 21), 8), x, y)
+    yield Figure(Patch(148, 52, _GOLD if to_act else (52, 58, 70) if dimmed else _GREY, 10), x, y)
+    yield Figure(Patch(144, 48, (22, 25, 32) if dimmed else (14, 16, 21), 8), x, y)
     name, colour = player.name, (120, 124, 130) if dimmed else _INK
     if player.label:
         name, colour = _LABELS[player.label]
-    yield Placed(Text(name, _SIZE, colour, room=_ROOM, overflow="cut"), x, y - 5)
+    yield Figure(Text(name, _SIZE, colour, room=_ROOM, overflow="cut"), x, y - 5)
     stack = "Sitting Out" if player.sitting_out else "All In" if player.all_in else stack
-    yield Placed(Text(stack, _SIZE, (132, 114, 68) if dimmed else _GOLD, room=_ROOM), x, y + 16)
+    yield Figure(Text(stack, _SIZE, (132, 114, 68) if dimmed else _GOLD, room=_ROOM), x, y + 16)
 
 
-def _card(card: str, x: int, y: int, width: int, height: int) -> Iterator[Placed]:
-    yield Placed(Shape(width, height, WHITE, 5), x, y)
+def _card(card: str, x: int, y: int, width: int, height: int) -> Iterator[Figure]:
+    yield Figure(Patch(width, height, WHITE, 5), x, y)
     if card == BACK:
-        yield Placed(Shape(width - 4, height - 4, (150, 36, 58), 4), x, y)
-        yield Placed(suit("_d", 16, (184, 70, 90)), x, y - 6)
+        yield Figure(Patch(width - 4, height - 4, (150, 36, 58), 4), x, y)
+        yield Figure(suit("_d", 16, (184, 70, 90)), x, y - 6)
         return
     colour, left, top = _SUITS[card[1]], x - width // 2, y - height // 2
-    yield Placed(Text(rank(card), 24, colour, room=26), left + 16, top + 21)
-    yield Placed(suit(card, 15, colour), left + 16, top + 34)
+    yield Figure(Text(rank(card), 24, colour, room=26), left + 16, top + 21)
+    yield Figure(suit(card, 15, colour), left + 16, top + 34)
     if height > 60:
-        yield Placed(suit(card, 26, colour), x + 10, y + 22)
+        yield Figure(suit(card, 26, colour), x + 10, y + 22)
 
 
-def _beside(chips: Point, amount: str) -> Placed:
-    return Placed(Text(amount, _SIZE, _INK, 0, 86), chips[0] + 18, chips[1] + 5)
+def _beside(chips: Point, amount: str) -> Figure:
+    return Figure(Text(amount, _SIZE, _INK, 0, 86), chips[0] + 18, chips[1] + 5)
 
 
-def _spot(seat: int, spot: Spot) -> Point:
+def _chip_place(seat: int, chip_place: ChipPlace) -> Point:
     plate, bet, _ = _SEATS[seat - 1]
-    return {Spot.STACK: plate, Spot.BET: bet, Spot.POT: _POT}[spot]
+    return {ChipPlace.STACK: plate, ChipPlace.BET: bet, ChipPlace.POT: _POT}[chip_place]
 
 
-MODERN = Theme((960, 640), Path(font_files_ttf["SourceSansProSemibold"]), _SCENERY, _figures, _spot)
+MODERN = Theme(
+    (960, 640), Path(font_files_ttf["SourceSansProSemibold"]), _SCENERY, _figures, _chip_place
+)

@@ -24,13 +24,13 @@ _EDGE = 1e-3
 
 class Order(NamedTuple):
     level: Integers
-    """Of each holding, from 0; holdings that are worth the same share a level."""
+    """Of each holding, from 0; holdings that are equally good share a level."""
     places: Floats
     """Of each level among all the holdings that the board allows, from 0 to 1."""
 
     @classmethod
-    def by(cls, worth: Floats, board: tuple[int, ...] = ()) -> "Order":
-        level = np.unique(worth.round(9), return_inverse=True)[1]
+    def by(cls, value: Floats, board: tuple[int, ...] = ()) -> "Order":
+        level = np.unique(value.round(9), return_inverse=True)[1]
         return cls(level, _middles(level, any_holding(board)).clip(_EDGE, 1 - _EDGE))
 
     def place_of(self, hole: Cards) -> float:

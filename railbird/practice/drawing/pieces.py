@@ -5,8 +5,8 @@ from decimal import Decimal
 from functools import cache
 from math import cos, pi, sin
 
-from railbird.practice.drawing.figures import Colour, Placed, Point, Shape
-from railbird.practice.scene import Slide, Spot
+from railbird.practice.drawing.figures import Colour, Figure, Patch, Point
+from railbird.practice.scene import ChipPlace, Slide
 
 WHITE = (250, 250, 247)
 
@@ -33,37 +33,40 @@ _SUITS = {
 }
 
 
-def suit(card: str, size: float, colour: Colour) -> Shape:
-    return Shape(size, size, colour, corners=_SUITS[card[1]])
+def suit(card: str, size: float, colour: Colour) -> Patch:
+    return Patch(size, size, colour, corners=_SUITS[card[1]])
 
 
 def rank(card: str) -> str:
     return card[0].replace("T", "10")
 
 
-def pile(chips: Decimal, at: Point) -> list[Placed]:
+def pile(chips: Decimal, at: Point) -> list[Figure]:
     """Taller and in other colours for more, though no amount can be told from it."""
     figures = f"{chips * 100:.0f}"
     height = min(_TALLEST_PILE, 1 + sum(map(int, figures)) // 3)
     return [
-        Placed(shape, at[0], at[1] + lift - 3 * level)
+        Figure(shape, at[0], at[1] + lift - 3 * level)
         for level in range(height)
         for shape, lift in _chip(_CHIPS[(len(figures) - level // 2) % len(_CHIPS)])
     ]
 
 
 def sliding(
-    slides: Iterable[Slide], time_ms: int, spot: Callable[[int, Spot], Point]
-) -> Iterator[Placed]:
+    slides: Iterable[Slide], time_ms: int, chip_place: Callable[[int, ChipPlace], Point]
+) -> Iterator[Figure]:
     for slide in slides:
         gone = min(1, (time_ms - slide.start_ms) / (slide.end_ms - slide.start_ms))
         eased = gone * gone * (3 - 2 * gone)
-        (x, y), (to_x, to_y) = spot(slide.seat, slide.source), spot(slide.seat, slide.target)
+        (x, y), (to_x, to_y) = (
+            chip_place(slide.seat, slide.source),
+            chip_place(slide.seat, slide.target),
+        )
         yield from pile(slide.chips, (x + (to_x - x) * eased, y + (to_y - y) * eased))
 
 
 @cache
-def _chip(colour: Colour) -> tuple[tuple[Shape, int], ...]:
+def _chip(colour: Colour) -> tuple[tuple[Patch, int], ...]:
     edge = (colour[0] // 2, colour[1] // 2, colour[2] // 2)
-    face = (Shape(22, 16, colour), Shape(16, 11, WHITE), Shape(13, 9, colour))
-    return ((Shape(22, 16, edge), 3), *((shape, 0) for shape in face))
+    face = (Patch(22, 16, colour), Patch(16, 11, WHITE), Patch(13, 9, colour))
+    return ((Patch(22, 16, edge), 3), *((shape, 0) for shape in face))

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from railbird.practice.scene import Label, Player, Scene, Slide, Spot
+from railbird.practice.scene import ChipPlace, Label, Player, Scene, Slide
 
 LABEL_MS = 1000
 SLIDE_MS = 300
@@ -17,7 +17,7 @@ TOTAL_MS = 450
 """After chips leave a stack, the total is the last to follow."""
 
 
-class Stage:
+class SceneBuilder:
     def __init__(self) -> None:
         self.scene = Scene()
         self._now = 0
@@ -48,7 +48,12 @@ class Stage:
         self.later(LABEL_MS, fade)
 
     def slide(
-        self, seat: int, source: Spot, target: Spot, chips: Decimal, raked: Decimal | int = 0
+        self,
+        seat: int,
+        source: ChipPlace,
+        target: ChipPlace,
+        chips: Decimal,
+        raked: Decimal | int = 0,
     ) -> None:
         """Move chips. What is `raked` leaves the source and never arrives."""
         slide = Slide(seat, source, target, chips, self._now, self._now + SLIDE_MS)
@@ -60,9 +65,9 @@ class Stage:
         self._add(seat, source, -chips)
         self.show(slides=(*self.scene.slides, slide))
         self.later(SLIDE_MS, arrive)
-        if source is Spot.STACK:
+        if source is ChipPlace.STACK:
             self.later(TOTAL_MS, partial(self._add_to_total, chips))
-        elif target is Spot.STACK:
+        elif target is ChipPlace.STACK:
             self._add_to_total(-chips)
         elif raked:
             self.later(TOTAL_MS, partial(self._add_to_total, -Decimal(raked)))
@@ -94,11 +99,11 @@ class Stage:
                 self.hold()
             self._now = moment
 
-    def _add(self, seat: int, spot: Spot, chips: Decimal) -> None:
-        if spot is Spot.POT:
+    def _add(self, seat: int, place: ChipPlace, chips: Decimal) -> None:
+        if place is ChipPlace.POT:
             self.show(pot=self.scene.pot + chips)
         else:
-            self.change(seat, **{spot.value: getattr(self.scene.players[seat], spot) + chips})
+            self.change(seat, **{place.value: getattr(self.scene.players[seat], place) + chips})
 
     def _add_to_total(self, chips: Decimal) -> None:
         self.show(total=self.scene.total + chips)

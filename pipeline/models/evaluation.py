@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from pipeline.models.orders import runouts
 from pipeline.models.reader import Reader
 from pipeline.models.spots import Spot
-from pipeline.models.worth import runouts
 from pipeline.odds.evaluator import Floats
 from pipeline.odds.ranges import without
 from pipeline.odds.runouts import Contest
@@ -34,16 +34,11 @@ def contest(hole: tuple[int, ...], board: tuple[int, ...], boards: int) -> Conte
     return Contest(runouts(board, boards), hole)
 
 
-class Outlook:
+class Evaluation:
     """Of the player to act, who holds `hole`. At most `boards` run-outs are dealt."""
 
     def __init__(
-        self,
-        spot: Spot,
-        hole: tuple[int, ...],
-        reader: Reader,
-        boards: int,
-        raise_chips: int | None = None,
+        self, spot: Spot, hole: tuple[int, ...], reader: Reader, boards: int, raise_chips: int = 0
     ) -> None:
         self.spot, self.hole, self._reader, self._boards = spot, hole, reader, boards
         self.raise_chips = raise_chips or _usual_raise(spot.state)
@@ -51,18 +46,13 @@ class Outlook:
         self.opponents = [p for p in spot.state.contenders if p.seat != spot.seat]
 
     @property
-    def pot_odds(self) -> float:
-        """The call's share of the pot that it can win: the equity at which it breaks even."""
-        state = self.spot.state
-        owed, reach = state.to_call, state.actor.spent + state.to_call
-        return owed / (owed + sum([min(p.spent, reach) + p.dead for p in state.players]) or 1)
-
-    @property
     def rivals(self) -> list[Player]:
         """The opponents who have chosen to play or, before any has, the one with the most in."""
         spot = self.spot
         playing = [
-            p for p in self.opponents if spot.board or p.seat in spot.past.responses or not p.stack
+            p
+            for p in self.opponents
+            if spot.board or p.seat in spot.so_far.responses or not p.stack
         ]
         return playing or [max(self.opponents, key=lambda player: player.bet)]
 
@@ -116,13 +106,13 @@ class Outlook:
     def _payoff(self, kind: Kind, chips: int) -> float:
         """Each opponent answers once, by folding or calling; then the cards are dealt out."""
         spot, opponents = self.spot, self.opponents
-        state, past = spot.state.after(kind, chips), spot.then(spot.outcome(kind, chips))
+        state, so_far = spot.state.after(kind, chips), spot.then(spot.outcome(kind, chips))
         ranges = self.ranges(opponents)
         staying, owed = ranges.copy(), [min(state.price - p.bet, p.stack) for p in opponents]
         for row, player, due in zip(staying, opponents, owed, strict=True):
             if due:
                 answer = replace(state, turn=state.players.index(player))
-                row *= self._reader.staying(past.spot(answer, spot.board))
+                row *= self._reader.staying(so_far.spot(answer, spot.board))
         weights, passed = self._contest.standings(np.vstack([staying, ranges - staying]))
         stay, fold = np.split(weights, 2)
         beaten = passed[:, : len(opponents)]
