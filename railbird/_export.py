@@ -7,13 +7,13 @@ from typing import TextIO
 
 from msgspec import Struct
 
-from pipeline.analytics.flags import Flag
+from pipeline.analytics.flags import FLAGS
 from pipeline.analytics.results import PlayerStats
 from pipeline.formats.anonymise import Pseudonyms
 from pipeline.formats.spreadsheet import HAND_COLUMNS, hand_row, write_csv
 from pipeline.poker.records import Hand
 
-_STATISTICS = (*Flag, "af", "afq")
+_STATISTICS = (*FLAGS, "af", "afq")
 _MONEY = ("net", "adjusted", "showdown", "non_showdown", "bb_per_100", "bb_per_100_margin")
 
 

@@ -18,7 +18,6 @@ from pipeline.analytics.choices import choice, is_fixed_limit
 from pipeline.analytics.filter import By, Filter
 from pipeline.analytics.results import Name, Note, PlayerStats, Standing, StreetStrength, Timing
 from pipeline.formats.anonymise import Pseudonyms
-from pipeline.formats.export import Format
 from pipeline.formats.terminal import guarded
 from pipeline.importing.summary import ImportSummary, Remark
 from pipeline.poker.records import Hand, Status
@@ -138,8 +137,10 @@ class Store:
 
         The last four arguments are those of these methods.
         """
+        from pipeline.formats.registry import EXPORTS  # slow to import
+
         file, pseudonyms = guarded(file), Pseudonyms() if anonymise else None
-        name = choice(format, (*Format, "csv", "players-csv"), "format")
+        name = choice(format, (*EXPORTS, "csv", "players-csv"), "format")
         if name == "players-csv":
             sort = "hands" if sort is None else sort
             with self._totals() as connection:
@@ -154,7 +155,7 @@ class Store:
         seated = _begun(self.hands_with_seats(which, sort="oldest" if sort is None else sort))
         if name == "csv":
             return write_hand_rows(file, seated, pseudonyms, which.zone)
-        return write_hands(file, (hand for hand, _ in seated), Format(name), pseudonyms, which.zone)
+        return write_hands(file, (hand for hand, _ in seated), name, pseudonyms, which.zone)
 
     def hands(
         self,

@@ -6,7 +6,6 @@ point, whatever the server's locale, so in both `lower` and LIKE know the case o
 
 import re
 import string
-import unicodedata
 
 from sqlalchemy import ColumnElement, func
 
@@ -23,15 +22,6 @@ def storable(text: str) -> str:
 def storable_json(text: str) -> str:
     """PostgreSQL's JSON functions refuse a whole document that holds an escaped NUL."""
     return _ESCAPED_NUL.sub(lambda match: match[1] or _REPLACEMENT, text)
-
-
-def folded(name: str) -> str:
-    """Without case and accents, to search and sort by."""
-    if name.isascii():
-        return name.lower()
-    letters = unicodedata.normalize("NFKD", name).casefold()
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return unicodedata.normalize("NFC", bare)
 
 
 def is_called(column: ColumnElement[str], typed: str) -> ColumnElement[bool]:

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from math import ceil
 from pathlib import Path
 
-from pipeline.formats.reader import BLOCK, HandText, HistoryReader, read_passage
+from pipeline.formats.reader import HandText, hand_texts, read_hand
 from pipeline.formats.values import OtherGameError, UnreadableError
 from pipeline.importing.sources import READ_ERRORS, Source, cause_of, files_under, sources
 from pipeline.poker.records import Hand
@@ -21,7 +21,7 @@ def history_hands(paths: Iterable[Path], skip: Skip) -> Iterator[Hand]:
     for source in chain.from_iterable(map(sources, files_under(paths))):
         for text in _hand_texts(source, skip):
             try:
-                yield read_passage(text).hand
+                yield read_hand(text).hand
             except (UnreadableError, OtherGameError) as error:
                 skip(f"{text.file}:{text.line}", str(error))
 
@@ -52,11 +52,7 @@ def _hand_texts(source: Source, skip: Skip) -> Iterator[HandText]:
         skip(source.name, source.trouble)
         return
     try:
-        reader = HistoryReader(source.name, block := source.file.read(BLOCK))
-        while block:
-            yield from reader.feed(block)
-            block = source.file.read(BLOCK)
-        yield from reader.finish()
+        yield from hand_texts(source.name, source.file)
     except UnreadableError as error:
         skip(source.name, str(error))
     except READ_ERRORS as error:

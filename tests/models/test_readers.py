@@ -18,9 +18,9 @@ FIRST = spots(OPENS)[0]
 both = pytest.mark.parametrize("model", [PokiReader, JuariReader])
 
 
-def having(*lessons):
+def having(*played_hands):
     learned = models.LearnedModels()
-    for hand, times in lessons:
+    for hand, times in played_hands:
         once = models.learn([hand])
         for name, counts in (*once._players.items(), (None, once._population)):
             total = learned._players[name] if name else learned._population

@@ -6,7 +6,7 @@ from itertools import accumulate
 import pytest
 
 from harness import casino
-from pipeline.formats.export import Format, write
+from pipeline.formats.registry import write
 from pipeline.store.write import totals
 from railbird import Filter
 
@@ -16,7 +16,7 @@ OWN = [(hand, seat) for hand in HANDS for seat in hand.seats if seat.name == NAM
 
 
 def text(hands):
-    return "".join(write(hand, Format.JSONL, 1) for hand in hands)
+    return "".join(write(hand, "jsonl") for hand in hands)
 
 
 def class_of(cards):

@@ -7,7 +7,7 @@ from harness import casino
 from pipeline.analytics.flags import BIT
 from pipeline.analytics.results import Factor, Statistic, margin
 from pipeline.analytics.stats import tally
-from pipeline.formats.reader import HistoryReader, read_passage
+from pipeline.formats.reader import HistoryReader, read_hand
 from pipeline.poker.betting import STREETS, Kind
 from pipeline.poker.money import UNITS
 from pipeline.poker.parsed_hand import ParsedHand, Step
@@ -249,5 +249,5 @@ def test_an_import_counts_as_a_rebuild_does():
         "".join(text for text, _ in CASES.values()) + written(casino.hands(400), "pokerstars")
     ).encode()
     reader = HistoryReader("", data)
-    for hand, taken in map(read_passage, [*reader.feed(data), *reader.finish()]):
+    for hand, taken in map(read_hand, [*reader.feed(data), *reader.finish()]):
         assert tally(hand, taken) == tally(hand)

@@ -14,7 +14,7 @@ from glyphs.reader import table_reader
 from harness import casino, samples
 from harness.shell import until
 from pipeline.corrections.evidence import pictures
-from pipeline.formats.export import Format, write
+from pipeline.formats.registry import write
 from pipeline.streams import frames
 from pipeline.tiles import TileEncoder
 
@@ -57,7 +57,7 @@ def stocked(shell):
         for h in casino.hands(IMPORTED, plain=True)
     )
     history = shell.folder / "history.jsonl"
-    history.write_text("".join(write(hand, Format.JSONL, 1) for hand in renamed), "utf-8")
+    history.write_text("".join(write(hand, "jsonl") for hand in renamed), "utf-8")
     shell.run("import", history)
     until(lambda: site.get("summary")["hands"] == {"verified": IMPORTED + 5, "partial": 1})
     return SimpleNamespace(site=site, shell=shell)

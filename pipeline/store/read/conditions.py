@@ -9,12 +9,13 @@ from typing import Any
 from sqlalchemy import ColumnElement, Table, case, func, or_, select
 
 from glyphs.errors import RailbirdError
+from glyphs.values.currencies import CURRENCIES
 from pipeline.analytics.choices import choice
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.stats import REACHED
 from pipeline.formats.values import UnreadableError, read_amount
 from pipeline.local_time import period
-from pipeline.poker.money import CURRENCIES, UNITS
+from pipeline.poker.money import UNITS
 from pipeline.poker.positions import Position
 from pipeline.poker.ranks import Category
 from pipeline.poker.rules import Limit

@@ -22,6 +22,7 @@ from sqlalchemy import (
     select,
 )
 
+from glyphs.values.lookalikes import folded
 from pipeline.analytics.choices import choice
 from pipeline.analytics.filter import By, Filter
 from pipeline.analytics.results import Factor, PlayerStats, Statistic, Timing, Winnings, margin
@@ -36,7 +37,7 @@ from pipeline.store import schema
 from pipeline.store.database import in_parts, next_key
 from pipeline.store.packing import HALF, LOW_HALF, ONE_OF_EACH, PLACES, WORDS
 from pipeline.store.read import people, queries
-from pipeline.store.text import folded, storable
+from pipeline.store.text import storable
 
 _names, _games, _seats = schema.names.c, schema.games.c, schema.seats.c
 SORTS = ("hands", "name", "bb_per_100", "af", *PLACES)

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, Table, delete, select, update
 
+from glyphs.values.lookalikes import folded
 from pipeline.store import schema
 from pipeline.store.database import in_parts, insert_rows, next_key
 from pipeline.store.rows import Derived, Row
-from pipeline.store.text import folded
 from pipeline.store.write import aside, evidence, studies, totals
 
 _names = schema.names.c
