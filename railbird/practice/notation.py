@@ -3,11 +3,9 @@
 from decimal import ROUND_DOWN, Decimal
 from enum import StrEnum
 
-from glyphs.values.currencies import SYMBOLS
 from railbird.practice.scene import Stakes
 
-# Those that the practice profiles have glyphs for.
-_SIGNS = {code: SYMBOLS[code] for code in ("USD", "EUR", "GBP", "CNY", "INR")}
+_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "CNY": "¥", "INR": "₹"}
 _TENTH = Decimal("0.1")
 _SHORTENED_FROM = 10_000
 

@@ -5,11 +5,10 @@ from math import ceil, sqrt
 from pathlib import Path
 from typing import NamedTuple
 
-from glyphs.image.geometry import Box
 from railbird.practice.drawing.classic import CLASSIC
 from railbird.practice.drawing.figures import Figure
 from railbird.practice.drawing.modern import MODERN
-from railbird.practice.drawing.painter import Painter
+from railbird.practice.drawing.painter import Area, Painter
 from railbird.practice.drawing.pieces import sliding
 from railbird.practice.notation import Notation
 from railbird.practice.scene import Scene
@@ -38,7 +37,7 @@ class Playback:
     def has_ended(self) -> bool:
         return self._coming is None
 
-    def advance(self, time_ms: int) -> list[Box]:
+    def advance(self, time_ms: int) -> list[Area]:
         """Bring the picture to this moment. Returns the areas that changed."""
         before = self.scene
         while self._coming and self._coming.time_ms <= time_ms:

@@ -35,8 +35,8 @@ def frames(
         time_ms, changed = round(1000 * tick / fps), False
         for table, (x, y) in zip(tables, corners, strict=True):
             for area in table.advance(round(time_ms * speed)):
-                corner = x + _MARGIN + area.x, y + _MARGIN + area.y
-                desktop.paste(table.picture.crop(area.corners), corner)
+                corner = x + _MARGIN + area[0], y + _MARGIN + area[1]
+                desktop.paste(table.picture.crop(area), corner)
                 changed = True
         ended = all(table.has_ended for table in tables)
         if changed or ended or time_ms - last_ms >= _LONGEST_STILL_MS:

@@ -8,7 +8,7 @@ from io import BytesIO
 from threading import Event
 
 from glyphs.errors import RailbirdError
-from glyphs.image.geometry import Box
+from railbird.practice.drawing.painter import Area
 from railbird.practice.playback import Playback, tiled
 
 _FRAME_SECONDS = 1 / 30
@@ -58,7 +58,7 @@ class _Window:
         canvas = tkinter.Canvas(top, width=width, height=height, highlightthickness=0)
         canvas.create_image(0, 0, image=self._photo, anchor="nw")
         canvas.pack()
-        self._copy(Box(0, 0, width, height))
+        self._copy((0, 0, width, height))
 
     @property
     def is_playing(self) -> bool:
@@ -68,8 +68,8 @@ class _Window:
         for area in self._table.advance(time_ms):
             self._copy(area)
 
-    def _copy(self, area: Box) -> None:
-        self._table.picture.crop(area.corners).save(data := BytesIO(), "PPM")
+    def _copy(self, area: Area) -> None:
+        self._table.picture.crop(area).save(data := BytesIO(), "PPM")
         self._top.tk.call(self._photo, "put", data.getvalue(), "-format", "ppm", "-to", *area[:2])
 
 

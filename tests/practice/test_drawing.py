@@ -53,7 +53,7 @@ def test_amounts_are_written_in_each_convention(notation, amount, currency, text
 def test_painting_what_changed_gives_the_same_picture_as_painting_it_all(theme, scale):
     running, painted = playback(theme=theme, scale=scale), 0
     for time_ms in range(0, 15_001, 100):
-        painted += sum(box.area for box in running.advance(time_ms))
+        painted += sum((x2 - x1) * (y2 - y1) for x1, y1, x2, y2 in running.advance(time_ms))
         if time_ms in (1000, 15_000):
             afresh = playback(theme=theme, scale=scale)
             afresh.advance(time_ms)

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from glyphs.image.geometry import Box
 from railbird.practice.drawing.figures import Figure, Point, sprite
 from railbird.practice.drawing.lettering import Lettering
 from railbird.practice.notation import Notation
 from railbird.practice.scene import ChipPlace, Scene
+
+Area = tuple[int, int, int, int]
+"""Left, top, right and bottom."""
 
 _KEPT_SPRITES = 2000
 
@@ -30,32 +32,47 @@ class Painter:
     def __init__(self, theme: Theme, scale: float, font: Path | None) -> None:
         self._scale, lettering = scale, Lettering(font or theme.font)
         self._sprite = lru_cache(_KEPT_SPRITES)(partial(sprite, scale=scale, lettering=lettering))
-        self._whole = Box(0, 0, *(round(side * scale) for side in theme.size))
-        self._background = Image.new("RGB", self._whole[2:])
-        for image, box in map(self._lay, theme.scenery):
-            self._background.paste(image, box.corners, image)
+        self._background = Image.new("RGB", [round(side * scale) for side in theme.size])
+        for image, area in map(self._lay, theme.scenery):
+            self._background.paste(image, area, image)
         self._sprite.cache_clear()
-        self._shown: dict[Figure, tuple[Image.Image, Box]] = {}
+        self._shown: dict[Figure, tuple[Image.Image, Area]] = {}
         self.picture = self._background.copy()
 
-    def paint(self, figures: Sequence[Figure]) -> list[Box]:
+    def paint(self, figures: Sequence[Figure]) -> list[Area]:
         """Show these, from the lowest up. Returns the areas that were painted anew."""
         before = self._shown
         self._shown = shown = {f: before.get(f) or self._lay(f) for f in figures}
-        areas: list[Box] = []
-        for figure in before.keys() ^ shown.keys():
-            new = (before.get(figure) or shown[figure])[1].clipped(self._whole)
-            joined = Box.around([new, *filter(new.overlaps, areas)])
-            areas = [*(area for area in areas if not new.overlaps(area)), joined]
+        changed = [(before.get(f) or shown[f])[1] for f in before.keys() ^ shown.keys()]
+        areas = _merged([self._clipped(area) for area in changed])
         for area in areas:
-            patch = self._background.crop(area.corners)
-            for image, box in shown.values():
-                if box.overlaps(area):
-                    patch.paste(image, (box.x - area.x, box.y - area.y), image)
-            self.picture.paste(patch, area.corners)
+            patch = self._background.crop(area)
+            for image, place in shown.values():
+                if _overlap(place, area):
+                    patch.paste(image, (place[0] - area[0], place[1] - area[1]), image)
+            self.picture.paste(patch, area)
         return areas
 
-    def _lay(self, figure: Figure) -> tuple[Image.Image, Box]:
+    def _lay(self, figure: Figure) -> tuple[Image.Image, Area]:
         image, left, top = self._sprite(figure.content)
-        x, y = round(figure.x * self._scale), round(figure.y * self._scale)
-        return image, Box(left + x, top + y, *image.size)
+        left, top = left + round(figure.x * self._scale), top + round(figure.y * self._scale)
+        return image, (left, top, left + image.width, top + image.height)
+
+    def _clipped(self, area: Area) -> Area:
+        width, height = self.picture.size
+        return max(area[0], 0), max(area[1], 0), min(area[2], width), min(area[3], height)
+
+
+def _overlap(one: Area, other: Area) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
+
+
+def _merged(areas: list[Area]) -> list[Area]:
+    merged: list[Area] = []
+    for area in areas:
+        lefts, tops, rights, bottoms = zip(
+            area, *(other for other in merged if _overlap(area, other)), strict=True
+        )
+        merged = [other for other in merged if not _overlap(area, other)]
+        merged.append((min(lefts), min(tops), max(rights), max(bottoms)))
+    return merged
