@@ -47,9 +47,6 @@ def read_hand(text: HandText) -> Audited:
     return Audited(found) if isinstance(found, Hand) else audit_fully(found)
 
 
-read_passage = read_hand
-
-
 def hand_texts(name: str, file: IO[bytes]) -> Iterator[HandText]:
     """Raises UnreadableError if the file, or the rest of it, is not worth reading."""
     head = file.read(BLOCK)

@@ -4,7 +4,6 @@ from decimal import Decimal
 from functools import lru_cache
 
 from glyphs.values.currencies import CURRENCIES as CURRENCIES
-from glyphs.values.currencies import SYMBOLS as SYMBOLS
 
 DECIMALS = 4
 UNITS = 10_000
