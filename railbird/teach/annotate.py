@@ -5,45 +5,44 @@ from collections.abc import Sequence
 from PIL import Image, ImageDraw, ImageFont
 
 from glyphs.image.geometry import Box
-from glyphs.profile.fields import role
-from railbird.teach.check import FieldResult, Scene
+from glyphs.values.field import Role, parse_field
+from railbird.teach.check import FieldResult, ReadFrame
 
 _ZOOM = 2
 _LEGEND = 36
 _GOOD, _SILENT, _BAD = "#4ade80", "#cbd5e1", "#ff7b72"
 
 
-def annotate(scene: Scene, results: Sequence[FieldResult]) -> Image.Image:
-    table = Image.fromarray(scene.picture)
+def annotate(frame: ReadFrame, results: Sequence[FieldResult]) -> Image.Image:
+    table = Image.fromarray(frame.picture)
     table = table.resize((table.width * _ZOOM, table.height * _ZOOM), Image.Resampling.LANCZOS)
     image = Image.new("RGB", (table.width, table.height + _LEGEND))
     image.paste(table.point(lambda level: 0.7 * level))
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(14)
 
-    def tag(at: tuple[int, int], text: str, colour: str, anchor: str) -> None:
-        pen.rectangle(pen.textbbox(at, f" {text} ", font, anchor), "black")
-        pen.text(at, f" {text} ", colour, font, anchor)
+    def tag(at: tuple[int, int], text: str, colour: str) -> None:
+        pen.rectangle(pen.textbbox(at, f" {text} ", font, "lm"), "black")
+        pen.text(at, f" {text} ", colour, font, "lm")
 
     drawn = []
     for result in reversed(results):
-        box = Box(*(_ZOOM * side for side in scene.boxes[result.field]))
+        box = Box(*(_ZOOM * side for side in frame.boxes[result.field]))
         colour = _BAD if result.fails else _GOOD if result.shown else _SILENT
         pen.rectangle(box.corners, outline=colour, width=1 + 2 * result.fails)
         drawn.append((result, box, colour))
     for result, box, colour in drawn:
-        value = scene.values.get(result.field)
+        value = frame.values.get(result.field)
         text = "?" if value is None else value.encode("ascii", "replace").decode()
         if result.fails:
             text = f"{result.field} {result.unreadable:.0%}: {text or '-'}"
-        if text and role(result.field) in ("card", "board", "marker"):
-            tag(
-                (box.x, box.bottom if result.field.endswith("card2") else box.y), text, colour, "lm"
-            )
+        _, role, index = parse_field(result.field)
+        if text and role in (Role.CARD, Role.BOARD, Role.MARKER):
+            tag((box.x, box.bottom if (role, index) == (Role.CARD, 2) else box.y), text, colour)
         elif text:
-            tag((box.right, box.y + box.height // 2), text, colour, "lm")
+            tag((box.right, box.y + box.height // 2), text, colour)
     x = 8
     legend = "reads well", "never showed anything", "fails, with the share of the time unreadable"
     for text, colour in zip(legend, (_GOOD, _SILENT, _BAD), strict=True):
-        tag((x, table.height + _LEGEND // 2), text, colour, "lm")
+        tag((x, table.height + _LEGEND // 2), text, colour)
         x += round(pen.textlength(text, font)) + 40
     return image

@@ -1,149 +1,125 @@
-"""The page and its requests. Each request brings the draft, and most answers bring it back.
+"""The page and its requests. Each brings the draft and its action's arguments, in one JSON object.
 
 Each answer's `ETag` is the version of the saved draft. A request must name it in `If-Match`, so a
-page that has fallen behind, or that is of other footage, changes nothing.
+page that has fallen behind, or that is of other recordings, changes nothing.
 """
 
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal, get_type_hints
+from typing import Literal, get_type_hints
 
 import msgspec
 from fastapi import FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.staticfiles import StaticFiles
-from msgspec import Struct
 
 from glyphs.errors import RailbirdError
 from glyphs.image.geometry import bounds
 from glyphs.image.png import to_png
 from glyphs.profile.registry import own_profiles
+from glyphs.values.field import AMOUNTS, Role
 from glyphs.values.readings import Way
 from railbird.teach.copying import copy_to_others
-from railbird.teach.draft import Draft, SeatPart, load_draft
-from railbird.teach.drafts import version_of
+from railbird.teach.draft import ProfileDraft, SeatPart, load_draft
+from railbird.teach.draft_files import version_of
 from railbird.teach.fields import SEAT_FIELDS, TABLE_FIELDS, still_missing, title_of
 from railbird.teach.lesson import Lesson
 from railbird.web.serving import make_app
 
-_GROUPS = {
-    "cards": ("backs", "card", "board"),
-    "button": ("marker",),
-    "actions": ("label",),
-    "names": ("name",),
-    "amounts": ("stack", "bet", "pot", "total", "bets", "hand", "game"),
+_GALLERIES = {
+    "cards": {Role.CARD, Role.BOARD},
+    "button": {Role.MARKER},
+    "actions": {Role.LABEL},
+    "names": {Role.NAME},
+    "amounts": {*AMOUNTS, Role.HAND, Role.GAME},
 }
-_MOST_LOOKS = 300
+_MOST_CROPS = 300
 
 
-class Ask(Struct):
-    draft: Draft
+def review(editor: Lesson, frame: int) -> object:
+    readings = {str(field): editor.read(frame, field).value for field in editor.boxes}
+    todo = list(still_missing(editor.draft))
+    return {"numbers": editor.draft.seat_numbers(), "readings": readings, "todo": todo}
 
 
-class Review(Ask):
-    frame: int
+def propose(editor: Lesson) -> object:
+    editor.propose()
+    return editor.draft
 
 
-class Copy(Ask):
-    seat: int
-    fields: list[SeatPart]
-    mirrored: bool
-
-
-class Looks(Ask):
-    group: Literal["cards", "button", "actions", "names", "amounts"]
-
-
-class Name(Ask):
-    frame: int
-    field: str
-    value: str
-
-
-class Moment(Ask):
-    time_ms: int
-
-
-class Save(Ask):
-    replace: bool
-
-
-def review(lesson: Lesson, ask: Review) -> object:
-    readings = {field: lesson.read(ask.frame, field).value for field in lesson.boxes}
-    todo = list(still_missing(lesson.draft))
-    numbers = lesson.draft.seat_numbers()
-    return {"numbers": numbers, "readings": readings, "todo": todo}
-
-
-def propose(lesson: Lesson, ask: Ask) -> object:
-    lesson.propose()
-    return lesson.draft
-
-
-def copy(lesson: Lesson, ask: Copy) -> object:
-    draft = lesson.draft
-    if not 0 <= ask.seat < len(draft.seats) or set(ask.fields) - set(draft.seats[ask.seat]):
+def copy(editor: Lesson, seat: int, fields: list[SeatPart], mirrored: bool) -> object:
+    draft = editor.draft
+    if not 0 <= seat < len(draft.seats) or set(fields) - set(draft.seats[seat]):
         raise RailbirdError("that seat has no such box to copy")
-    copy_to_others(draft, draft.seats[ask.seat], ask.fields, ask.mirrored)
-    lesson.update(draft)
+    copy_to_others(draft, draft.seats[seat], fields, mirrored)
+    editor.update(draft)
     return draft
 
 
-def looks(lesson: Lesson, ask: Looks) -> object:
+def crops(
+    editor: Lesson, group: Literal["cards", "button", "actions", "names", "amounts"]
+) -> object:
     return [
         {
-            "field": look.field,
-            "title": title_of(look.field),
-            "frame": look.frame,
-            "png": to_png(look.crop, effort=1),
-            "value": look.reading.value,
-            "count": look.count,
-            "doubtful": look.is_doubtful,
-            "taught": look.reading.way is Way.SHEET and not look.is_doubtful,
+            "field": str(alike.field),
+            "title": title_of(alike.field),
+            "frame": alike.frame,
+            "png": to_png(alike.crop, effort=1),
+            "value": alike.reading.value,
+            "count": alike.count,
+            "doubtful": alike.is_doubtful,
+            "taught": alike.reading.way is Way.SHEET and not alike.is_doubtful,
         }
-        for look in lesson.looks(_GROUPS[ask.group])[:_MOST_LOOKS]
+        for alike in editor.crop_groups(_GALLERIES[group])[:_MOST_CROPS]
     ]
 
 
-def name(lesson: Lesson, ask: Name) -> object:
-    lesson.name(ask.frame, ask.field, ask.value)
-    return lesson.draft
+def name(editor: Lesson, frame: int, field: str, value: str) -> object:
+    if not (known := {str(one): one for one in editor.boxes}.get(field)):
+        raise RailbirdError(f"there is no field {field!r}")
+    editor.name(frame, known, value)
+    return editor.draft
 
 
-def trial(lesson: Lesson, ask: Ask) -> object:
-    report = lesson.try_out()
-    return {"report": report, "titles": {field: title_of(field) for field in lesson.boxes}}
+def trial(editor: Lesson) -> object:
+    titles = {str(field): title_of(field) for field in editor.boxes}
+    return {"report": editor.try_out(), "titles": titles}
 
 
-def moment(lesson: Lesson, ask: Moment) -> object:
-    return lesson.add_still(ask.time_ms)
+def moment(editor: Lesson, time_ms: int) -> object:
+    return editor.add_still(time_ms)
 
 
-def save(lesson: Lesson, ask: Save) -> object:
-    name = lesson.draft.profile_name
-    is_being_mended = lesson.base is not None and lesson.base.name == name
-    if name in own_profiles() and not (ask.replace or is_being_mended):
+def save(editor: Lesson, replace: bool) -> object:
+    name = editor.draft.profile_name
+    is_being_edited = editor.base is not None and editor.base.name == name
+    if name in own_profiles() and not (replace or is_being_edited):
         return {"name": name, "folder": None}
-    return {"name": name, "folder": str(lesson.save())}
+    return {"name": name, "folder": str(editor.save())}
 
 
-def teaching_app(lesson: Lesson) -> FastAPI:
-    app, turn = make_app("Teach Railbird"), threading.Lock()
+def teaching_app(editor: Lesson) -> FastAPI:
+    app, lock = make_app("Teach Railbird"), threading.Lock()
 
     def version() -> str:
-        return f'"{version_of(lesson.path)}"'
+        return f'"{version_of(editor.path)}"'
 
-    def add(action: Callable[[Lesson, Any], object]) -> None:
+    def add(action: Callable[..., object]) -> None:
+        arguments = {
+            k: v for k, v in get_type_hints(action).items() if k not in ("editor", "return")
+        }
+        body_type = msgspec.defstruct("Body", [("draft", ProfileDraft), *arguments.items()])
+
         def act(body: bytes, known: str | None) -> Response:
-            with turn:
+            with lock:
                 if known != version():
                     return _json({"error": "this page is out of date: reload it"}, 412)
                 try:
-                    ask = msgspec.json.decode(body, type=get_type_hints(action)["ask"])
-                    lesson.progress = 0
-                    lesson.update(ask.draft)
-                    result, status = action(lesson, ask), 200
+                    given = msgspec.structs.asdict(msgspec.json.decode(body, type=body_type))
+                    editor.progress = 0
+                    editor.update(given.pop("draft"))
+                    result, status = action(editor, **given), 200
                 except (RailbirdError, msgspec.DecodeError, OSError) as error:
                     result, status = {"error": str(error)}, 400
                 return _json(result, status, ETag=version())
@@ -154,20 +130,20 @@ def teaching_app(lesson: Lesson) -> FastAPI:
                 act, await request.body(), request.headers.get("If-Match")
             )
 
-    for action in (review, propose, copy, looks, name, trial, moment, save):
+    for action in (review, propose, copy, crops, name, trial, moment, save):
         add(action)
 
-    @app.get("/api/lesson")
-    def opening() -> Response:
+    @app.get("/api/editor")
+    def current() -> Response:
         # The file is the truth, as another `teach` may share it. Its version is taken first, so
         # that a change in between makes the page stale rather than wrongly current.
         known = version()
         return _json(
             {
-                "draft": load_draft(lesson.path) or lesson.draft,
-                "footage": lesson.footage.name,
-                "frames": len(lesson.stills),
-                "size": bounds(lesson.stills[0])[2:],
+                "draft": load_draft(editor.path) or editor.draft,
+                "recordings": editor.recordings.name,
+                "frames": len(editor.stills),
+                "size": bounds(editor.stills[0])[2:],
                 "seatFields": SEAT_FIELDS,
                 "tableFields": TABLE_FIELDS,
             },
@@ -176,15 +152,15 @@ def teaching_app(lesson: Lesson) -> FastAPI:
 
     @app.get("/api/frames/{frame}")
     def still(frame: int) -> Response:
-        return Response(to_png(lesson.still(frame), effort=0), media_type="image/png")
+        return Response(to_png(editor.still(frame), effort=0), media_type="image/png")
 
     @app.get("/api/progress")
     def progress() -> float:
-        return lesson.progress
+        return editor.progress
 
     @app.post("/api/interrupt")
     def interrupt() -> None:
-        lesson.interrupt.set()
+        editor.interrupt.set()
 
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True))
     return app

@@ -12,21 +12,21 @@ from msgspec.structs import replace
 from glyphs.image.geometry import Box, Pixels
 from glyphs.image.png import from_png, to_png
 from glyphs.profile.archive import MAIN
-from glyphs.profile.fields import FieldSpec, SpriteSpec, field_kind, role
+from glyphs.profile.fields import FieldSpec, SpriteSpec, field_kind
 from glyphs.profile.layout import FixedAnchor, FixedLayout
 from glyphs.profile.scenery import make_scenery
 from glyphs.profile.spec import FORMAT, Profile, ProfileSpec, make_profile
 from railbird.teach.copying import plate_of
-from railbird.teach.draft import BOARD, Draft, Spot
+from railbird.teach.draft import BOARD, MarkedBox, ProfileDraft
+from railbird.teach.examples import back_colours
 from railbird.teach.footage import of_the_table, spread
-from railbird.teach.naming import back_colours
 
 _SCENERY = "scenery.png"
 _SCENERY_FRAMES = 15
 
 
-def build(draft: Draft, base: Profile | None, stills: Sequence[Pixels] = ()) -> Profile:
-    """`base` is the profile that is being mended. Without stills, one to read with, not to find."""
+def build(draft: ProfileDraft, base: Profile | None, stills: Sequence[Pixels] = ()) -> Profile:
+    """`base` is the profile that is being edited. Without stills, one to read with, not to find."""
     area = draft.table_area()
     files: dict[str, bytes] = {}
     sprites: dict[str, list[SpriteSpec]] = {}
@@ -39,16 +39,16 @@ def build(draft: Draft, base: Profile | None, stills: Sequence[Pixels] = ()) -> 
 
     backs = back_colours(draft.examples)
 
-    def field(name: str, spots: Mapping[Any, Spot]) -> FieldSpec:
-        spec = _placed(name, spots[name], area)
-        if role(name) == "card" and spec.kind == "card":
-            apart = spots["backs"].box.moved(-area.x, -area.y) if "backs" in spots else None
+    def field(name: str, boxes: Mapping[Any, MarkedBox]) -> FieldSpec:
+        spec = _placed(name, boxes[name], area)
+        if name in ("card1", "card2") and spec.kind == "card":
+            apart = boxes["backs"].box.moved(-area.x, -area.y) if "backs" in boxes else None
             spec = replace(spec, marks=spec.marks + tuple(replace(m, box=apart) for m in backs))
         sheet = f"taught-{spec.kind}"
         return replace(spec, examples=sheet if sheet in sprites else None)
 
-    def group(spots: Mapping[Any, Spot]) -> dict[Any, FieldSpec]:
-        return {name: field(name, spots) for name in spots if name != "backs"}
+    def group(boxes: Mapping[Any, MarkedBox]) -> dict[Any, FieldSpec]:
+        return {name: field(name, boxes) for name in boxes if name != "backs"}
 
     numbered = draft.numbered_seats()
     numbers = range(1, max(2, len(numbered)) + 1)
@@ -76,8 +76,8 @@ def build(draft: Draft, base: Profile | None, stills: Sequence[Pixels] = ()) -> 
     return make_profile(draft.profile_name, files, draft.profile_name)
 
 
-def _placed(name: str, spot: Spot, area: Box) -> FieldSpec:
-    box, kept = spot.box.moved(-area.x, -area.y), spot.kept
+def _placed(name: str, marked: MarkedBox, area: Box) -> FieldSpec:
+    box, kept = marked.box.moved(-area.x, -area.y), marked.kept
     if kept is None or (kept.sheet and kept.box[2:] != box[2:] and name != "own_cards"):
         return FieldSpec(box, field_kind(name))
     shift = box.x - kept.box.x, box.y - kept.box.y
@@ -100,14 +100,14 @@ def _inherit(spec: ProfileSpec, base: Profile, files: dict[str, bytes]) -> Profi
     return replace(spec, fonts=fonts, sprites=sprites, signs=signs, other_fonts=other_fonts)
 
 
-def _changeable(draft: Draft) -> Iterator[Box]:
-    """What may differ another day, though it did not in the footage: avatars, chips and cards."""
+def _changeable(draft: ProfileDraft) -> Iterator[Box]:
+    """What may differ another day, though it did not in the recordings: avatars, chips and cards."""
     for seat in draft.seats:
-        line = min(spot.box.height for spot in seat.values())
+        line = min(marked.box.height for marked in seat.values())
         if plate := plate_of(seat):
             yield Box.around(plate).grown(2 * line)
-    for spot in draft.spots():
-        yield spot.box.grown(min(spot.box.height, spot.box.width))
+    for marked in draft.marked_boxes():
+        yield marked.box.grown(min(marked.box.height, marked.box.width))
     for card in (draft.centre[name].box for name in BOARD if name in draft.centre):
         yield Box(card.x, card.y, 3 * card.width, 2 * card.height)
 

@@ -57,15 +57,15 @@ class Report(Struct):
     """The worst first."""
 
 
-class Scene(NamedTuple):
+class ReadFrame(NamedTuple):
     picture: Pixels
     boxes: dict[str, Box]
     values: TextScreen
 
 
-def check(profile: Profile, shots: Iterable[Shot]) -> tuple[Report, Scene | None]:
+def check(profile: Profile, shots: Iterable[Shot]) -> tuple[Report, ReadFrame | None]:
     """Also gives the frame that shows the most, if a table was found."""
-    agent, tally = Agent("check", [profile]), _Tally()
+    agent, tally = Agent("check", [profile]), _Score()
     notebook = GlyphStore(railbird_home()).read(
         profile.name
     )  # what is added to it here is not kept
@@ -86,10 +86,10 @@ def check(profile: Profile, shots: Iterable[Shot]) -> tuple[Report, Scene | None
     return report, tally.fullest
 
 
-class _Tally:
+class _Score:
     def __init__(self) -> None:
         self.hands: list[tuple[Hand, HandResult]] = []
-        self.fullest: Scene | None = None
+        self.fullest: ReadFrame | None = None
         self._ms = 0
         self._unreadable_ms: Counter[str] = Counter()
         self._shown: set[str] = set()
@@ -103,9 +103,9 @@ class _Tally:
             elif value:
                 self._shown.add(field)
 
-    def add_scene(self, scene: Scene) -> None:
+    def add_scene(self, scene: ReadFrame) -> None:
         if not self.fullest or _fullness(scene) > _fullness(self.fullest):
-            self.fullest = Scene(scene.picture.copy(), scene.boxes, scene.values)
+            self.fullest = ReadFrame(scene.picture.copy(), scene.boxes, scene.values)
 
     def add_hand(self, hand: Hand, evidence: Evidence | None) -> None:
         doubt_ms = None
@@ -124,7 +124,7 @@ class _Tally:
 
 
 class _Table:
-    def __init__(self, session: Session, tally: _Tally) -> None:
+    def __init__(self, session: Session, tally: _Score) -> None:
         self._session, self._tally = session, tally
         self._screen: TextScreen = {}
         self._seen_ms = 0
@@ -137,7 +137,7 @@ class _Table:
                 self._tally.add_hand(output.record, output.evidence)
         self._screen = reduce(text_after, self._session.batches, self._screen)
         if canvas := self._session.ocr.canvas:
-            self._tally.add_scene(Scene(canvas.picture, canvas.boxes, self._screen))
+            self._tally.add_scene(ReadFrame(canvas.picture, canvas.boxes, self._screen))
 
     def close(self, last: Frame) -> bool:
         """Whether a hand was still in play. That it is partial says nothing of the profile."""
@@ -156,5 +156,5 @@ def _is_named(field: str, sentences: Iterable[str]) -> bool:
     return any(words in sentence.lower() for words in wordings for sentence in sentences)
 
 
-def _fullness(scene: Scene) -> int:
+def _fullness(scene: ReadFrame) -> int:
     return sum(value != "" for value in scene.values.values())

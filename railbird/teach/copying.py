@@ -4,26 +4,36 @@ from collections.abc import Iterable
 from statistics import mean
 
 from glyphs.image.geometry import Box
-from railbird.teach.draft import Draft, Seat, SeatPart, Spot, centred, middle, place_of
+from railbird.teach.draft import (
+    MarkedBox,
+    ProfileDraft,
+    SeatBoxes,
+    SeatPart,
+    centred,
+    middle,
+    place_of,
+)
 
 _CARD_HEIGHT = 1.85  # in heights of its corner's box
 
 
-def copy_to_others(draft: Draft, source: Seat, names: Iterable[SeatPart], mirrored: bool) -> None:
+def copy_to_others(
+    draft: ProfileDraft, source: SeatBoxes, names: Iterable[SeatPart], mirrored: bool
+) -> None:
     for name in names:
         for target in draft.seats:
             if target is not source:
                 box = carried(draft, source, target, name, mirrored)
-                target[name] = Spot(box, target.get(name, source[name]).kept)
+                target[name] = MarkedBox(box, target.get(name, source[name]).kept)
 
 
-def fill_gaps(draft: Draft, name: SeatPart) -> None:
+def fill_gaps(draft: ProfileDraft, name: SeatPart) -> None:
     """Give a field to the seats where it was never seen, from the likest seat where it was."""
     having = [seat for seat in draft.seats if name in seat]
     centre = draft.table_centre()
 
-    def guess(target: Seat, mirrored: bool) -> Box:
-        def unlikeness(seat: Seat) -> tuple[bool, float]:
+    def guess(target: SeatBoxes, mirrored: bool) -> Box:
+        def unlikeness(seat: SeatBoxes) -> tuple[bool, float]:
             here, there = place_of(seat) - centre, place_of(target) - centre
             here = _reflected(here, here, there) if mirrored else here
             return _is_upside_down(seat, target), abs(here - there)
@@ -31,19 +41,21 @@ def fill_gaps(draft: Draft, name: SeatPart) -> None:
         source = min((seat for seat in having if seat is not target), key=unlikeness)
         return carried(draft, source, target, name, mirrored)
 
-    def misfit(seat: Seat) -> float:
+    def error(seat: SeatBoxes) -> float:
         return abs(middle(guess(seat, False)) - middle(seat[name].box)) / seat[name].box.height
 
-    is_rigid = len(having) > 1 and mean(map(misfit, having)) < 0.5
+    is_rigid = len(having) > 1 and mean(map(error, having)) < 0.5
     for seat in draft.seats:
         if having and name not in seat:
             box = guess(seat, not is_rigid)
             # Two seats that read one bet would be worse than a seat that reads none.
             if not any(other[name].box.overlaps(box) for other in draft.seats if name in other):
-                seat[name] = Spot(box, is_guess=True)
+                seat[name] = MarkedBox(box, is_guess=True)
 
 
-def carried(draft: Draft, source: Seat, target: Seat, name: SeatPart, mirrored: bool) -> Box:
+def carried(
+    draft: ProfileDraft, source: SeatBoxes, target: SeatBoxes, name: SeatPart, mirrored: bool
+) -> Box:
     """`mirrored`: what lies on the felt is drawn towards the middle from every seat."""
     box = source[name].box
     if name in ("name", "stack") and name in target:
@@ -59,19 +71,19 @@ def carried(draft: Draft, source: Seat, target: Seat, name: SeatPart, mirrored: 
     return centred(place_of(target) + offset, box.width, box.height)
 
 
-def plate_of(seat: Seat) -> list[Box]:
+def plate_of(seat: SeatBoxes) -> list[Box]:
     """The boxes that are part of the seat itself."""
-    return [spot.box for name, spot in seat.items() if not _is_on_the_felt(seat, name)]
+    return [marked.box for name, marked in seat.items() if not _is_on_the_felt(seat, name)]
 
 
-def _is_on_the_felt(seat: Seat, name: SeatPart) -> bool:
+def _is_on_the_felt(seat: SeatBoxes, name: SeatPart) -> bool:
     if name == "backs":
-        cards = [spot.box for part, spot in seat.items() if "card" in part]
+        cards = [marked.box for part, marked in seat.items() if "card" in part]
         return not any(card.grown(card.width).overlaps(seat[name].box) for card in cards)
     return name in ("bet", "marker")
 
 
-def _clear_of(seat: Seat, box: Box, centre: complex) -> Box:
+def _clear_of(seat: SeatBoxes, box: Box, centre: complex) -> Box:
     """Moved towards the centre until it is off the seat's name and cards."""
     plate = plate_of(seat)
     way = centre - middle(box)
@@ -79,10 +91,10 @@ def _clear_of(seat: Seat, box: Box, centre: complex) -> Box:
     return next((moved for moved in steps if not any(map(moved.overlaps, plate))), box)
 
 
-def _turned(draft: Draft, point: complex, source: Seat, target: Seat) -> complex:
+def _turned(draft: ProfileDraft, point: complex, source: SeatBoxes, target: SeatBoxes) -> complex:
     """Reflect into the target's quarter, then turn about the centre of a table made round."""
 
-    def place(seat: Seat) -> complex:
+    def place(seat: SeatBoxes) -> complex:
         return middle(Box.around(plate)) if (plate := plate_of(seat)) else place_of(seat)
 
     hull = Box.around(centred(place(seat), 2, 2) for seat in draft.seats)
@@ -106,7 +118,7 @@ def _reflected(point: complex, here: complex, there: complex) -> complex:
     )
 
 
-def _is_upside_down(one: Seat, other: Seat) -> bool:
+def _is_upside_down(one: SeatBoxes, other: SeatBoxes) -> bool:
     """Whether the name is above the stack at one seat and below it at the other."""
     orders = {
         seat["name"].box.y < seat["stack"].box.y

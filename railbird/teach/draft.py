@@ -12,6 +12,7 @@ from glyphs.errors import RailbirdError
 from glyphs.image.geometry import Box
 from glyphs.profile.fields import MAX_SIDE, FieldSpec, Kind, SeatFieldName, TableFieldName, Words
 from glyphs.profile.registry import plain_name
+from glyphs.values.field import Field, Role, parse_field
 
 FORMAT = 1
 MAX_SEATS = 10
@@ -22,15 +23,15 @@ _SMALLEST = 6
 _NEARLY_BELOW = math.radians(15)
 
 
-class Spot(Struct, omit_defaults=True):
+class MarkedBox(Struct, omit_defaults=True):
     box: Box
     kept: FieldSpec | None = None
-    """How the profile that is being mended read this field."""
+    """How the profile that is being edited read this field."""
     is_guess: bool = False
     """Carried over from elsewhere, with nothing seen here to bear it out."""
 
 
-class Named(Struct):
+class NamedPicture(Struct):
     """A picture and what the user says that it shows."""
 
     kind: Kind
@@ -39,22 +40,24 @@ class Named(Struct):
 
 
 SeatPart = Literal[SeatFieldName, "backs"]
-"""`backs` is no field: it is where both cards look for the colour of a back."""
-Seat = dict[SeatPart, Spot]
+"""`backs` is where both cards look for the colour of a back. As a field, a card with no index."""
+SeatBoxes = dict[SeatPart, MarkedBox]
 
 
-class Draft(Struct, kw_only=True):
+class ProfileDraft(Struct, kw_only=True):
     format: Literal[1] = 1
     name: str = ""
     site: str = ""
     area: Box
     zoom: Annotated[float, Meta(ge=0.1, le=4)] = 1.0
-    """From the footage's size to the frames'."""
+    """From the recordings' size to the frames'."""
     is_proposed: bool = False
-    centre: dict[TableFieldName, Spot] = field(default_factory=dict)
-    seats: Annotated[list[Seat], Meta(max_length=MAX_SEATS)] = field(default_factory=list)
+    centre: dict[TableFieldName, MarkedBox] = field(default_factory=dict)
+    seats: Annotated[list[SeatBoxes], Meta(max_length=MAX_SEATS)] = field(default_factory=list)
     """In the order in which they were made; see `seat_numbers`."""
-    examples: Annotated[list[Named], Meta(max_length=MAX_EXAMPLES)] = field(default_factory=list)
+    examples: Annotated[list[NamedPicture], Meta(max_length=MAX_EXAMPLES)] = field(
+        default_factory=list
+    )
     words: Words = field(default_factory=dict)
     own_seat: int | None = None
     rules: dict[str, Any] = field(default_factory=dict)
@@ -64,23 +67,25 @@ class Draft(Struct, kw_only=True):
     def profile_name(self) -> str:
         return plain_name(self.name.strip() or self.site)
 
-    def spots(self) -> Iterator[Spot]:
+    def marked_boxes(self) -> Iterator[MarkedBox]:
         yield from self.centre.values()
         for seat in self.seats:
             yield from seat.values()
 
-    def named_spots(self) -> Iterator[tuple[str, Spot]]:
-        """By names such as `pot` and `3.stack`."""
-        yield from self.centre.items()
-        for number, seat in self.numbered_seats().items():
-            yield from ((f"{number}.{name}", spot) for name, spot in seat.items())
+    def boxes(self) -> dict[Field, Box]:
+        groups: dict[int, dict[Any, MarkedBox]] = {0: self.centre, **self.numbered_seats()}
+        return {
+            field_of(part)._replace(seat=seat): marked.box
+            for seat, group in groups.items()
+            for part, marked in group.items()
+        }
 
-    def numbered_seats(self) -> dict[int, Seat]:
+    def numbered_seats(self) -> dict[int, SeatBoxes]:
         numbers = self.seat_numbers()
         return {number: self.seats[numbers.index(number)] for number in sorted(numbers)}
 
     def table_area(self) -> Box:
-        return Box.around([self.area, *(spot.box for spot in self.spots())])
+        return Box.around([self.area, *(marked.box for marked in self.marked_boxes())])
 
     def seat_numbers(self) -> list[int]:
         """For each seat, its place clockwise from the bottom of the table."""
@@ -97,19 +102,28 @@ class Draft(Struct, kw_only=True):
 
     def table_centre(self) -> complex:
         board = [self.centre[name].box for name in BOARD if name in self.centre]
-        seats = [_landmark(seat) for seat in self.seats]
+        seats = [_main_box(seat) for seat in self.seats]
         return middle(Box.around(board if len(board) == len(BOARD) else seats or [self.area]))
 
     def confine(self, frame: Box) -> None:
         """Bring every box into the frame, and drop seats that have none."""
         self.area = _inside(self.area, frame, max(frame))
         self.seats = [seat for seat in self.seats if seat]
-        for spot in self.spots():
-            spot.box = _inside(spot.box, frame, MAX_SIDE)
+        for marked in self.marked_boxes():
+            marked.box = _inside(marked.box, frame, MAX_SIDE)
 
 
-class _Label(Struct):
+class _Format(Struct):
     format: int = FORMAT
+
+
+def field_of(part: str) -> Field:
+    """From a draft's name for a box."""
+    return Field(0, Role.CARD) if part == "backs" else parse_field(part)
+
+
+def is_backs(field: Field) -> bool:
+    return field.role is Role.CARD and not field.index
 
 
 def middle(box: Box) -> complex:
@@ -123,31 +137,31 @@ def centred(point: complex, width: float, height: float) -> Box:
     )
 
 
-def place_of(seat: Seat) -> complex:
-    return middle(_landmark(seat))
+def place_of(seat: SeatBoxes) -> complex:
+    return middle(_main_box(seat))
 
 
-def save_draft(draft: Draft, path: Path) -> None:
+def save_draft(draft: ProfileDraft, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     (scratch := path.with_suffix(".new")).write_bytes(msgspec.json.encode(draft))
     scratch.replace(path)
 
 
-def load_draft(path: Path) -> Draft | None:
+def load_draft(path: Path) -> ProfileDraft | None:
     try:
         data = path.read_bytes()
-        if (found := msgspec.json.decode(data, type=_Label).format) > FORMAT:
+        if (found := msgspec.json.decode(data, type=_Format).format) > FORMAT:
             raise RailbirdError(f"the work in {path} is in format {found}: upgrade Railbird")
-        return msgspec.json.decode(data, type=Draft)
+        return msgspec.json.decode(data, type=ProfileDraft)
     except FileNotFoundError:
         return None
     except msgspec.DecodeError as error:
         raise RailbirdError(
-            f"cannot take up the work in {path} ({error}); --afresh starts again"
+            f"cannot open the work in {path} ({error}); --afresh starts again"
         ) from error
 
 
-def _landmark(seat: Seat) -> Box:
+def _main_box(seat: SeatBoxes) -> Box:
     return (seat.get("stack") or seat.get("name") or next(iter(seat.values()))).box
 
 

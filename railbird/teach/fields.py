@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from glyphs.profile.fields import TableFieldName
-from railbird.teach.draft import BOARD, Draft, SeatPart
+from glyphs.values.field import Field
+from railbird.teach.draft import BOARD, ProfileDraft, SeatPart, is_backs
 
 
 class Wording(NamedTuple):
@@ -37,6 +38,7 @@ TABLE_FIELDS: dict[TableFieldName, Wording] = {
     "stakes": Wording("Stakes", "Such as $0.01/$0.02, often in the window’s title."),
 }
 
+_TITLES: dict[str, str] = {n: w.title for n, w in [*SEAT_FIELDS.items(), *TABLE_FIELDS.items()]}
 _NEEDED: tuple[SeatPart, ...] = ("name", "stack", "bet", "card1", "card2", "marker")
 
 
@@ -47,15 +49,14 @@ class Todo(Struct):
     group: str | None = None
 
 
-def title_of(field: str) -> str:
-    """`Seat 3: stack` for `3.stack`."""
-    seat, _, name = field.rpartition(".")
-    titles: dict[str, str] = {n: w.title for n, w in [*SEAT_FIELDS.items(), *TABLE_FIELDS.items()]}
-    title = titles.get(name, name.replace("_", " ").capitalize())
-    return f"Seat {seat}: {title.lower()}" if seat else title
+def title_of(field: Field) -> str:
+    """Such as `Seat 3: stack`."""
+    part = "backs" if is_backs(field) else field.part
+    title = _TITLES.get(part, part.replace("_", " ").capitalize())
+    return f"Seat {field.seat}: {title.lower()}" if field.seat else title
 
 
-def still_missing(draft: Draft) -> Iterator[Todo]:
+def still_missing(draft: ProfileDraft) -> Iterator[Todo]:
     if len(draft.seats) < 2:
         yield Todo("seats", "Mark at least two seats.")
     elif all("name" in seat and seat["name"].is_guess for seat in draft.seats):

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +16,9 @@ from pipeline.capture.sources.files import open_recording
 _MOST_STILLS = 96
 _MOST_BYTES = 400_000_000
 _AT_REST_MS = 250
-_RESTLESS_MS = 3000  # a table with an endless animation is never at rest
-_STIRRED = 40  # levels; video noise stays below
-_FEW_PIXELS = 12  # of one in nine: a digit that changes stirs more
+_LONGEST_GAP_MS = 3000  # a table with an endless animation is never at rest
+_CHANGED = 40  # levels; video noise stays below
+_FEW_PIXELS = 12  # of one in nine: a changed digit alters more
 _SAME_SHAPE = 0.02
 _SCREENSHOTS_A_SECOND = 1
 
@@ -47,11 +47,11 @@ class Footage:
         return next((shot.rgb for shot in self.shots() if shot.time_ms >= time_ms), None)
 
 
-def pick_stills(footage: Footage, on_progress: Callable[[float], None]) -> list[Pixels]:
-    """Frames in which something new has come to rest, spread over the whole footage."""
+def pick_stills(recordings: Footage, on_progress: Callable[[float], None]) -> list[Pixels]:
+    """Frames in which something new has come to rest, spread over all of the recordings."""
     stills: list[Pixels] = []
     stride = 1
-    for count, shot in enumerate(_at_rest(footage.shots(on_progress))):
+    for count, shot in enumerate(_at_rest(recordings.shots(on_progress))):
         if count % stride == 0:
             stills.append(np.ascontiguousarray(shot.rgb))
         if len(stills) > max(2, min(_MOST_STILLS, _MOST_BYTES // stills[-1].nbytes)):
@@ -82,7 +82,7 @@ def spread(stills: Sequence[Pixels], count: int) -> list[Pixels]:
 def of_the_table(stills: Sequence[Pixels]) -> list[Pixels]:
     """Without those that are unlike most: a lobby, or a window in the way."""
     samples = np.array([still[::8, ::8, 1] for still in stills], np.int16)
-    changed = (np.abs(samples - np.median(samples, axis=0)) > _STIRRED / 2).mean(axis=(1, 2))
+    changed = (np.abs(samples - np.median(samples, axis=0)) > _CHANGED / 2).mean(axis=(1, 2))
     limit = 0.1 + 2 * np.median(changed)
     return [still for still, share in zip(stills, changed, strict=True) if share <= limit]
 
@@ -90,24 +90,19 @@ def of_the_table(stills: Sequence[Pixels]) -> list[Pixels]:
 def _at_rest(shots: Iterable[Shot]) -> Iterator[Shot]:
     kept: Shot | None = None
     since_ms = 0
-    for shot, following in pairwise(_with_an_end(shots)):
+    for shot, following in pairwise(chain(shots, [None])):
         assert shot is not None
         moves_on = following is None or _differ(shot, following)
         lasted = following is None or following.time_ms - since_ms >= _AT_REST_MS
-        overdue = kept is not None and shot.time_ms - kept.time_ms >= _RESTLESS_MS
+        overdue = kept is not None and shot.time_ms - kept.time_ms >= _LONGEST_GAP_MS
         if moves_on and (lasted or overdue) and (kept is None or _differ(kept, shot)):
             yield (kept := shot)
         if moves_on and following:
             since_ms = following.time_ms
 
 
-def _with_an_end(shots: Iterable[Shot]) -> Iterator[Shot | None]:
-    yield from shots
-    yield None
-
-
 def _differ(one: Shot, other: Shot) -> bool:
     if one.bgrx.shape != other.bgrx.shape:
         return True
     difference = one.bgrx[::3, ::3, 1].astype(np.int16) - other.bgrx[::3, ::3, 1]
-    return bool(np.count_nonzero(np.abs(difference) > _STIRRED) > _FEW_PIXELS)
+    return bool(np.count_nonzero(np.abs(difference) > _CHANGED) > _FEW_PIXELS)

@@ -1,4 +1,4 @@
-"""From a profile back to a draft, laid over the footage, so that it can be mended."""
+"""From a profile back to a draft, laid over the recordings, so that it can be edited."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,9 +12,10 @@ from glyphs.locate.tables import find_tables
 from glyphs.match.examples import cells
 from glyphs.profile.layout import FixedLayout
 from glyphs.profile.spec import Profile, is_shipped
-from railbird.teach.draft import Draft, Named, Spot
+from glyphs.values.field import parse_field
+from railbird.teach.draft import MarkedBox, NamedPicture, ProfileDraft
+from railbird.teach.examples import back_colours
 from railbird.teach.footage import spread
-from railbird.teach.naming import back_colours
 
 _FRAMES_SEARCHED = 5
 _SAME_SHAPE = 0.1
@@ -23,27 +24,27 @@ _Overlay = tuple[Box, float, Sequence[Point]]
 """The table's area once the frames are zoomed to the profile's size, that zoom, and the anchors."""
 
 
-def reopen(profile: Profile, stills: Sequence[Pixels]) -> Draft:
+def reopen(profile: Profile, stills: Sequence[Pixels]) -> ProfileDraft:
     spec = profile.spec
     found = _find(profile, stills)
     area, zoom, anchors = found or _guess(profile, bounds(stills[0]))
     fields = profile.fields()
     examples = [
-        Named(kind, value, to_png(picture))
+        NamedPicture(kind, value, to_png(picture))
         for name, kind in sorted({(f.examples, f.kind) for _, f in fields.values() if f.examples})
         for sheet in spec.sprites[name]
         for value, picture in cells(sheet, profile.image(sheet.image, "RGBA"))
     ]
     derived = {mark.colour for mark in back_colours(examples)}  # building makes these again
-    groups: list[dict[Any, Spot]] = [{} for _ in anchors]
+    groups: list[dict[Any, MarkedBox]] = [{} for _ in anchors]
     for name, (anchor, field) in fields.items():
         x, y = anchors[anchor][0] + area.x, anchors[anchor][1] + area.y
         kept = replace(field, marks=tuple(m for m in field.marks if m.colour not in derived))
-        groups[anchor][name.rpartition(".")[2]] = Spot(field.box.moved(x, y), kept, not found)
+        groups[anchor][parse_field(name).part] = MarkedBox(field.box.moved(x, y), kept, not found)
         for mark in field.marks:
             if mark.box and mark.colour in derived:
-                groups[anchor]["backs"] = Spot(mark.box.moved(x, y))
-    return Draft(
+                groups[anchor]["backs"] = MarkedBox(mark.box.moved(x, y))
+    return ProfileDraft(
         name=f"my-{profile.name}" if is_shipped(profile.reference) else profile.name,
         site=spec.site,
         area=area,
@@ -69,7 +70,7 @@ def _find(profile: Profile, stills: Sequence[Pixels]) -> _Overlay | None:
 
 
 def _guess(profile: Profile, frame: Box) -> _Overlay:
-    """For a client that has changed too much to be found, which is when mending is most needed."""
+    """For a client that has changed too much to be found, which is when editing is most needed."""
     layout = profile.spec.layout
     if not isinstance(layout, FixedLayout):
         raise RailbirdError(f"no table of {profile.name} is in view; leave out --profile")

@@ -5,7 +5,7 @@ import pytest
 from glyphs.errors import RailbirdError
 from glyphs.image.geometry import Box
 from railbird.teach.copying import copy_to_others, fill_gaps
-from railbird.teach.draft import Draft, Spot, load_draft, save_draft
+from railbird.teach.draft import MarkedBox, ProfileDraft, load_draft, save_draft
 from railbird.teach.fields import still_missing
 
 PLACES = {
@@ -25,10 +25,10 @@ def around(x, y, width=60, height=20):
 @pytest.fixture
 def draft():
     seats = [
-        {"name": Spot(around(x, y - 10)), "stack": Spot(around(x, y + 10))}
+        {"name": MarkedBox(around(x, y - 10)), "stack": MarkedBox(around(x, y + 10))}
         for x, y in PLACES.values()
     ]
-    return Draft(area=Box(0, 0, 800, 600), seats=seats)
+    return ProfileDraft(area=Box(0, 0, 800, 600), seats=seats)
 
 
 def seat(draft, place):
@@ -44,7 +44,7 @@ def test_seats_are_numbered_clockwise_from_the_bottom_whatever_their_order(draft
     [(True, (600, 370), (200, 230)), (False, (800, 370), (200, 170))],
 )
 def test_a_bet_is_copied_towards_the_middle_or_as_it_lies(draft, mirrored, lower_right, upper_left):
-    seat(draft, "lower left")["bet"] = Spot(around(200, 370))
+    seat(draft, "lower left")["bet"] = MarkedBox(around(200, 370))
     copy_to_others(draft, seat(draft, "lower left"), ["bet"], mirrored)
     assert seat(draft, "lower right")["bet"].box == around(*lower_right)
     assert seat(draft, "upper left")["bet"].box == around(*upper_left)
@@ -53,7 +53,7 @@ def test_a_bet_is_copied_towards_the_middle_or_as_it_lies(draft, mirrored, lower
 def test_a_label_goes_to_the_other_side_of_a_seat_that_is_upside_down(draft):
     top = seat(draft, "top")
     top["name"], top["stack"] = top["stack"], top["name"]
-    seat(draft, "bottom")["label"] = Spot(around(415, 480))
+    seat(draft, "bottom")["label"] = MarkedBox(around(415, 480))
     copy_to_others(draft, seat(draft, "bottom"), ["label"], True)
     assert top["label"].box == around(410, 120)
     assert seat(draft, "upper right")["label"].box == around(710, 160)
@@ -61,14 +61,14 @@ def test_a_label_goes_to_the_other_side_of_a_seat_that_is_upside_down(draft):
 
 def test_bets_that_lie_alike_at_two_seats_are_guessed_alike_at_the_rest(draft):
     for place in ("lower left", "upper right"):
-        seat(draft, place)["bet"] = Spot(around(PLACES[place][0] + 5, PLACES[place][1] + 40))
+        seat(draft, place)["bet"] = MarkedBox(around(PLACES[place][0] + 5, PLACES[place][1] + 40))
     fill_gaps(draft, "bet")
-    assert seat(draft, "top")["bet"] == Spot(around(405, 120), is_guess=True)
+    assert seat(draft, "top")["bet"] == MarkedBox(around(405, 120), is_guess=True)
 
 
 def test_what_is_missing_is_said_by_seat_number(draft):
     for place in ("bottom", "top", "upper left", "upper right"):
-        seat(draft, place)["bet"] = Spot(around(0, 0))
+        seat(draft, place)["bet"] = MarkedBox(around(0, 0))
     assert next(still_missing(draft)).text == "Mark the bet at seats 2 and 6."
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 from glyphs.errors import RailbirdError
 from railbird.teach.app import teaching_app
 from railbird.web.serving import make_app, serving
-from tests.teaching.test_lesson import lesson_on
+from tests.teaching.test_editor import editor_on
 
 DRAFT = {"area": [0, 0, 320, 200]}
 
@@ -16,14 +16,14 @@ DRAFT = {"area": [0, 0, 320, 200]}
 @pytest.fixture
 def port(tmp_path):
     Image.new("RGB", (320, 200), "darkgreen").save(path := tmp_path / "felt.png")
-    with serving(teaching_app(lesson_on([path], tmp_path)), 0) as address:
+    with serving(teaching_app(editor_on([path], tmp_path)), 0) as address:
         assert urlsplit(address).hostname == "127.0.0.1"
         yield urlsplit(address).port
 
 
 def post(port, action, body, **headers):
     connection = HTTPConnection("127.0.0.1", port)
-    connection.request("GET", "/api/lesson")
+    connection.request("GET", "/api/editor")
     (opening := connection.getresponse()).read()
     headers["If-Match"] = opening.headers["ETag"]
     connection.request("POST", f"/api/{action}", json.dumps(body), headers)

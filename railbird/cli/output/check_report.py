@@ -3,6 +3,7 @@
 from rich.table import Column, Table
 from rich.text import Text
 
+from glyphs.values.field import parse_field
 from pipeline.formats.text import printable
 from railbird.cli.common import plural
 from railbird.cli.output.display import console
@@ -27,7 +28,8 @@ def print_report(report: Report) -> None:
         table = Table("Field", *figures, box=None, pad_edge=False)
         for result in failing:
             hands = plural(result.contradicted, "hand") if result.contradicted else ""
-            table.add_row(Text(title_of(result.field)), f"{result.unreadable:.0%}", hands)
+            title = title_of(parse_field(result.field))
+            table.add_row(Text(title), f"{result.unreadable:.0%}", hands)
         console().print("", table, "")
     else:
         print("No field fails.")

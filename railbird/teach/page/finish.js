@@ -71,7 +71,7 @@ function headline({ frames_with_table: found, hands, verified }) {
 async function showMoment(time) {
   const frame = await whileBusy("Finding that moment…", () => ask("moment", { time_ms: time }));
   if (frame === undefined) return;
-  state.lesson.frames = frame + 1;
+  state.editor.frames = frame + 1;
   show({ frame });
 }
 

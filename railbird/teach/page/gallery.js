@@ -13,39 +13,39 @@ export const GROUPS = {
   amounts: ["Amounts", "If many of one seat’s amounts are unreadable, move its box rather than naming them."],
 };
 
-let shown = { request: null, group: null, looks: [] };
+let shown = { request: null, group: null, crops: [] };
 let chosen = 0;
 
 export function readingsStep() {
   const { group } = state;
-  const request = JSON.stringify([group, state.draft, state.lesson.frames]);
+  const request = JSON.stringify([group, state.draft, state.editor.frames]);
   if (request !== shown.request) load(request, group);
-  const look = shown.looks[chosen];
+  const crop = shown.crops[chosen];
   drawGallery();
   return [
     h("h2", {}, "Name what is doubtful"),
     h("p", {}, GROUPS[group][1]),
-    look && h("section.card.stack", { ariaLabel: "The chosen picture" },
-      h("img.specimen", { src: source(look), alt: look.title }),
+    crop && h("section.card.stack", { ariaLabel: "The chosen picture" },
+      h("img.specimen", { src: source(crop), alt: crop.title }),
       h("div", {},
-        h("strong", {}, `Read as: ${inWords(look.field, look.value)}`),
-        h("p.muted", {}, `${look.title}. Seen ${plural(look.count, "time")}.`)),
-      corrector(look.field, look.frame, look.value)),
-    look && h("div.row", {},
-      button("Skip", () => choose(chosen + 1), { disabled: chosen + 1 === shown.looks.length }),
-      button("Show it on the table", () => goToField(look.field, look.frame))),
+        h("strong", {}, `Read as: ${inWords(crop.field, crop.value)}`),
+        h("p.muted", {}, `${crop.title}. Seen ${plural(crop.count, "time")}.`)),
+      corrector(crop.field, crop.frame, crop.value)),
+    crop && h("div.row", {},
+      button("Skip", () => choose(chosen + 1), { disabled: chosen + 1 === shown.crops.length }),
+      button("Show it on the table", () => goToField(crop.field, crop.frame))),
   ];
 }
 
 async function load(request, group) {
   const isSameGroup = group === shown.group;
-  shown = { request, group, looks: isSameGroup ? shown.looks : [] };
-  const looks = (await whileBusy("Reading every frame…", () => ask("looks", { group }))) ?? [];
+  shown = { request, group, crops: isSameGroup ? shown.crops : [] };
+  const crops = (await whileBusy("Reading every frame…", () => ask("crops", { group }))) ?? [];
   if (shown.request !== request) return;
-  const order = (look) => (look.doubtful ? "" : look.value || "\uffff");
-  shown.looks = looks.sort((a, b) => (order(a) > order(b)) - (order(a) < order(b)));
+  const order = (crop) => (crop.doubtful ? "" : crop.value || "\uffff");
+  shown.crops = crops.sort((a, b) => (order(a) > order(b)) - (order(a) < order(b)));
   // What was named has left the doubtful ones, so the next has taken its place.
-  choose(isSameGroup && looks[chosen]?.doubtful ? chosen : 0);
+  choose(isSameGroup && crops[chosen]?.doubtful ? chosen : 0);
 }
 
 function choose(index) {
@@ -55,12 +55,12 @@ function choose(index) {
 
 function drawGallery() {
   const tab = ([group, [title]]) => button(title, () => show({ group }), { id: `group-${group}`, ariaPressed: group === state.group });
-  const tiles = shown.looks.map((look, index) =>
-    h(`button.tile.${look.doubtful ? "doubtful" : ""}.${isLine(look.field) ? "line" : ""}`,
-      { id: `look-${index}`, title: look.title, ariaPressed: index === chosen, onclick: () => choose(index) },
-      h("img", { src: source(look), alt: look.title }),
-      `${inWords(look.field, look.value)}${look.taught ? " ✓" : ""}`));
-  const doubtful = shown.looks.filter((look) => look.doubtful).length;
+  const tiles = shown.crops.map((crop, index) =>
+    h(`button.tile.${crop.doubtful ? "doubtful" : ""}.${isLine(crop.field) ? "line" : ""}`,
+      { id: `crop-${index}`, title: crop.title, ariaPressed: index === chosen, onclick: () => choose(index) },
+      h("img", { src: source(crop), alt: crop.title }),
+      `${inWords(crop.field, crop.value)}${crop.taught ? " ✓" : ""}`));
+  const doubtful = shown.crops.filter((crop) => crop.doubtful).length;
   const section = (title, some) => some.length > 0 && [h("h3", {}, title), h("div.tiles", {}, some)];
   fill(byId("gallery"),
     h("div.row", {}, Object.entries(GROUPS).map(tab)),
@@ -69,4 +69,4 @@ function drawGallery() {
     !tiles.length && h("p.muted", {}, "No boxes of this kind are marked."));
 }
 
-const source = (look) => `data:image/png;base64,${look.png}`;
+const source = (crop) => `data:image/png;base64,${crop.png}`;

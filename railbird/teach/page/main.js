@@ -88,11 +88,11 @@ byId("redo").onclick = redo;
 on("view", draw);
 on("readings", drawStatus);
 
-const lesson = await request("lesson");
-const place = JSON.parse(sessionStorage.getItem("place")) ?? { step: "table", frame: lesson.frames >> 2 };
-const step = lesson.draft.is_proposed ? place.step : "table";
-show({ lesson, draft: lesson.draft, step, seat: step === "seats" ? 0 : null, frame: Math.min(place.frame, lesson.frames - 1) });
-if (!lesson.draft.is_proposed) {
+const editor = await request("editor");
+const place = JSON.parse(sessionStorage.getItem("place")) ?? { step: "table", frame: editor.frames >> 2 };
+const step = editor.draft.is_proposed ? place.step : "table";
+show({ editor, draft: editor.draft, step, seat: step === "seats" ? 0 : null, frame: Math.min(place.frame, editor.frames - 1) });
+if (!editor.draft.is_proposed) {
   await propose();
   history.past.length = 0;
   show();

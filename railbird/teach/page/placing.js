@@ -3,7 +3,7 @@
 import { button, h, plural, tick } from "/shared/dom.js";
 import { corrector, isLine, reading } from "./readings.js";
 import { focusChosen, options, revealChosen } from "./stage.js";
-import { askToEdit, edit, keyOf, numberOf, show, spotsOf, state } from "./state.js";
+import { askToEdit, edit, keyOf, numberOf, show, boxesAt, state } from "./state.js";
 
 const MOST_SEATS = 10;
 const FEW_FRAMES = 6;
@@ -14,16 +14,16 @@ let isMirrored = true;
 export const propose = () => askToEdit("Looking for seats, cards and pots…", "propose");
 
 export function tableStep() {
-  const { draft, lesson } = state;
+  const { draft, editor } = state;
   const found = draft.seats.length ? `${plural(draft.seats.length, "seat")} marked` : "No seats found yet";
   return [
     h("h2", {}, "Frame the table"),
     h("p", {}, "The bright area should hold one whole table, empty seats included. Drag its corners if it does not."),
     h("div.card.stack", {},
-      h("div", {}, h("strong", {}, found), h("p.muted", {}, `${lesson.footage}: ${plural(lesson.frames, "frame")}`)),
+      h("div", {}, h("strong", {}, found), h("p.muted", {}, `${editor.recordings}: ${plural(editor.frames, "frame")}`)),
       button("Look again in this area", propose),
       h("p.muted", {}, "This replaces every box. Undo brings them back.")),
-    lesson.frames < FEW_FRAMES && h("p.muted", {}, "So few pictures cannot show where every bet and button goes. A recording of a few hands would."),
+    editor.frames < FEW_FRAMES && h("p.muted", {}, "So few pictures cannot show where every bet and button goes. A recording of a few hands would."),
     tick("Move the boxes with the area", options.boxesFollowArea, (is) => (options.boxesFollowArea = is)),
   ];
 }
@@ -38,7 +38,7 @@ export function seatsStep() {
     h("h2", {}, "Check each seat"),
     h("p", {}, "See that the readings match, frame by frame. Dashed boxes are guesses. Get one seat right, then copy it."),
     h("div.row.choices", {}, seats.map(tab), button("Add a seat", addSeat, { disabled: seats.length >= MOST_SEATS })),
-    seat !== null && boxList(state.lesson.seatFields),
+    seat !== null && boxList(state.editor.seatFields),
     keyHelp(),
   ];
 }
@@ -48,7 +48,7 @@ export function middleStep() {
   return [
     h("h2", {}, "Check the middle"),
     h("p", {}, "The five cards and one pot are needed. The rest helps, if your client shows it."),
-    boxList(state.lesson.tableFields),
+    boxList(state.editor.tableFields),
     button("Space the board like its first two cards", spaceBoard, { disabled: !board1 || !board2 }),
     keyHelp(),
   ];
@@ -58,8 +58,8 @@ export function removeChosen() {
   const { seat, field, step } = state;
   if (!["seats", "middle"].includes(step) || (seat === null && !field)) return;
   edit((draft) => {
-    if (field) delete spotsOf(seat)[field];
-    if (seat !== null && (!field || !Object.keys(spotsOf(seat)).length)) draft.seats.splice(seat, 1);
+    if (field) delete boxesAt(seat)[field];
+    if (seat !== null && (!field || !Object.keys(boxesAt(seat)).length)) draft.seats.splice(seat, 1);
   }, { field: null, placing: false });
 }
 
@@ -71,7 +71,7 @@ function choose(changes) {
 function boxList(wording) {
   const { seat, field } = state;
   const row = ([name, [title]]) => {
-    const isMarked = name in spotsOf(seat);
+    const isMarked = name in boxesAt(seat);
     const onclick = () => (isMarked ? choose({ field: name === field ? null : name }) : addBox(name));
     const value = isMarked ? reading(keyOf(seat, name)) : h("span.add", {}, "Add");
     return [
@@ -100,7 +100,7 @@ const seatTools = () =>
   h("div.card.stack", {},
     state.placing && h("strong", {}, "Click on the picture where this seat’s name is."),
     h("div.row.choices", {},
-      button("Copy to all seats", () => copy(Object.keys(spotsOf(state.seat)).filter((name) => name !== "own_cards"))),
+      button("Copy to all seats", () => copy(Object.keys(boxesAt(state.seat)).filter((name) => name !== "own_cards"))),
       button("Remove seat", removeChosen)),
     mirrorTick());
 
@@ -120,14 +120,14 @@ function newBox(field) {
   const { draft } = state;
   const [x, y, width, height] = draft.area;
   const line = draft.seats[0]?.stack?.box[3] ?? height / 28;
-  const kin = [...draft.seats, draft.centre].map((spots) => spots[field] ?? (/card|board/.test(field) && (spots.card1 ?? spots.board1)));
+  const kin = [...draft.seats, draft.centre].map((group) => group[field] ?? (/card|board/.test(field) && (group.card1 ?? group.board1)));
   const shape = { marker: [2, 2], backs: [1, 0.7] }[field] ?? ( isLine(field) ? [5, 1] : [1.3, 2.3]);
   const size = kin.find(Boolean)?.box.slice(2) ?? shape.map((share) => share * line);
   return { box: [x + (width - size[0]) / 2, y + (height - size[1]) / 2, ...size].map(Math.round) };
 }
 
 function addBox(field) {
-  edit(() => (spotsOf(state.seat)[field] = newBox(field)), { field, placing: true });
+  edit(() => (boxesAt(state.seat)[field] = newBox(field)), { field, placing: true });
   focusChosen();
 }
 

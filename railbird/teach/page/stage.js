@@ -2,7 +2,7 @@
 
 import { byId, fill, h } from "/shared/dom.js";
 import { isLine, reading } from "./readings.js";
-import { checkpoint, edit, keyOf, numberOf, review, show, spotsOf, state } from "./state.js";
+import { checkpoint, edit, keyOf, numberOf, review, show, boxesAt, state } from "./state.js";
 
 const SMALLEST = 6;
 const ZOOM = 2.5;
@@ -13,15 +13,15 @@ export const options = { boxesFollowArea: false };
 const stage = byId("stage");
 
 export function drawStage() {
-  const { lesson, frame, draft, step } = state;
-  stage.style.setProperty("--shape", lesson.size[0] / lesson.size[1]);
+  const { editor, frame, draft, step } = state;
+  stage.style.setProperty("--shape", editor.size[0] / editor.size[1]);
   stage.classList.toggle("placing", state.placing);
   const source = `/api/frames/${frame}`;
   if (byId("frame").getAttribute("src") !== source) byId("frame").src = source;
-  Object.assign(byId("scrubber"), { max: lesson.frames - 1, value: frame });
-  byId("position").textContent = `Frame ${frame + 1} of ${lesson.frames}`;
+  Object.assign(byId("scrubber"), { max: editor.frames - 1, value: frame });
+  byId("position").textContent = `Frame ${frame + 1} of ${editor.frames}`;
   byId("earlier").disabled = frame === 0;
-  byId("later").disabled = frame === lesson.frames - 1;
+  byId("later").disabled = frame === editor.frames - 1;
   const area = box("area", draft.area, "The table’s area", step === "table", step === "table");
   area.classList.add("area");
   fill(byId("boxes"), area, [null, ...draft.seats.keys()].map(boxesOf));
@@ -37,22 +37,22 @@ export function markUnreadable() {
 function boxesOf(seat) {
   const isLive = state.step === (seat === null ? "middle" : "seats");
   const isRead = isLive || ["rules", "save"].includes(state.step);
-  const wording = seat === null ? state.lesson.tableFields : state.lesson.seatFields;
+  const wording = seat === null ? state.editor.tableFields : state.editor.seatFields;
   const isOurs = isLive && seat === state.seat;
-  const spots = Object.entries(spotsOf(seat)).filter(([field]) => wording[field]);
-  const boxes = spots.map(([field, spot]) => {
+  const group = Object.entries(boxesAt(seat)).filter(([field]) => wording[field]);
+  const boxes = group.map(([field, marked]) => {
     const key = keyOf(seat, field);
     const title = `${seat === null ? "" : `Seat ${numberOf(seat)}: `}${wording[field][0]}`;
-    const element = box(`${seat}-${field}`, spot.box, title, isRead, isOurs && state.field === field);
+    const element = box(`${seat}-${field}`, marked.box, title, isRead, isOurs && state.field === field);
     element.classList.toggle("upright", !isLine(key));
-    element.classList.toggle("guess", Boolean(spot.is_guess));
-    element.classList.toggle("far-right", spot.box[0] + spot.box[2] > 0.96 * state.lesson.size[0]);
+    element.classList.toggle("guess", Boolean(marked.is_guess));
+    element.classList.toggle("far-right", marked.box[0] + marked.box[2] > 0.96 * state.editor.size[0]);
     element.choice = { step: seat === null ? "middle" : "seats", seat, field };
     if (isRead) element.append(reading(key, { className: "tag" }));
     return element;
   });
-  if (seat === null || !spots.length) return boxes;
-  const [x, y] = (spotsOf(seat).name ?? spots[0][1]).box;
+  if (seat === null || !group.length) return boxes;
+  const [x, y] = (boxesAt(seat).name ?? group[0][1]).box;
   const badge = h(`div.badge.${isOurs && !state.field ? "chosen" : ""}`, {
     id: `seat-${seat}`, tabIndex: 0, role: "button", ariaLabel: `All of seat ${numberOf(seat)}`,
     style: percent([x, y]), choice: { step: "seats", seat, field: null },
@@ -69,29 +69,29 @@ function box(id, place, title, isLive, isChosen) {
 
 const percent = (place) =>
   Object.fromEntries(place.map((length, index) => [
-    ["left", "top", "width", "height"][index], `${(100 * length) / state.lesson.size[index % 2]}%`,
+    ["left", "top", "width", "height"][index], `${(100 * length) / state.editor.size[index % 2]}%`,
   ]));
 
 /** The boxes that move together. Only the first can be resized. */
 function chosenBoxes() {
   const { draft, seat, field, step } = state;
-  const boxes = (spots) => Object.values(spots).map((spot) => spot.box);
+  const boxes = (group) => Object.values(group).map((marked) => marked.box);
   if (step === "table") {
     return [draft.area, ...(options.boxesFollowArea ? [draft.centre, ...draft.seats].flatMap(boxes) : [])];
   }
   if (!["seats", "middle"].includes(step)) return [];
-  if (field) return [spotsOf(seat)[field].box];
-  return seat === null ? [] : boxes(spotsOf(seat));
+  if (field) return [boxesAt(seat)[field].box];
+  return seat === null ? [] : boxes(boxesAt(seat));
 }
 
 const clamp = (value, low, high) => Math.min(Math.max(Math.round(value), low), high);
 
 /** Set `boxes` to `from`, moved by `by` or with one corner pulled that far, within the frame. */
 function shift(boxes, from, by, grip) {
-  for (const spot of [state.draft.centre, ...state.draft.seats].flatMap(Object.values)) {
-    if (boxes.includes(spot.box)) delete spot.is_guess;
+  for (const marked of [state.draft.centre, ...state.draft.seats].flatMap(Object.values)) {
+    if (boxes.includes(marked.box)) delete marked.is_guess;
   }
-  state.lesson.size.forEach((limit, axis) => {
+  state.editor.size.forEach((limit, axis) => {
     const [start, end] = [from[0][axis], from[0][axis] + from[0][axis + 2]];
     if (!grip) {
       const least = Math.min(...from.map((box) => box[axis]));
@@ -108,7 +108,7 @@ function shift(boxes, from, by, grip) {
 
 function pointOf(event) {
   const frame = stage.getBoundingClientRect();
-  const scale = state.lesson.size[0] / frame.width;
+  const scale = state.editor.size[0] / frame.width;
   return [(event.clientX - frame.x) * scale, (event.clientY - frame.y) * scale];
 }
 
@@ -177,7 +177,7 @@ export function nudge(event) {
   return true;
 }
 
-export const stepFrame = (by) => show({ frame: clamp(state.frame + by, 0, state.lesson.frames - 1) });
+export const stepFrame = (by) => show({ frame: clamp(state.frame + by, 0, state.editor.frames - 1) });
 
 export function toggleZoom() {
   const isZoomed = byId("zoom").ariaPressed !== "true";

@@ -3,7 +3,7 @@
 import { enqueue, isBusy, whileBusy } from "./server.js";
 
 export const state = {
-  lesson: null,
+  editor: null,
   draft: null,
   step: "table",
   frame: 0,
@@ -26,22 +26,23 @@ export function show(changes = {}) {
   const moved = "frame" in changes;
   Object.assign(state, changes);
   if (!state.draft.seats[state.seat]) state.seat = null;
-  if (!spotsOf(state.seat)[state.field]) Object.assign(state, { field: null });
+  if (!boxesAt(state.seat)[state.field]) Object.assign(state, { field: null });
   const { step, frame } = state;
   sessionStorage.setItem("place", JSON.stringify({ step, frame }));
   announce("view");
   if (moved) review();
 }
 
-export const spotsOf = (seat) => (seat === null ? state.draft.centre : state.draft.seats[seat]);
+export const boxesAt = (seat) => (seat === null ? state.draft.centre : state.draft.seats[seat]);
 export const numberOf = (seat) => state.review.numbers[seat] ?? seat + 1;
-export const keyOf = (seat, field) => (seat === null ? field : `${numberOf(seat)}.${field}`);
+/** The server's name for a box. To it, the backs are a card without an index. */
+export const keyOf = (seat, field) => (seat === null ? field : `${numberOf(seat)}.${field === "backs" ? "card" : field}`);
 
 /** Choose a field by the server's name for it, such as `3.stack`. */
 export function goToField(key, frame = state.frame) {
   const [field, number] = key.split(".").reverse();
   const seat = number ? state.review.numbers.indexOf(Number(number)) : null;
-  show({ step: number ? "seats" : "middle", seat, field, frame });
+  show({ step: number ? "seats" : "middle", seat, field: field === "card" ? "backs" : field, frame });
 }
 
 export function checkpoint() {

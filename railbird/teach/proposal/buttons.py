@@ -6,7 +6,7 @@ import numpy as np
 
 from glyphs.image.blobs import find_blobs
 from glyphs.image.geometry import Box, Pixels
-from railbird.teach.draft import Draft, Spot, middle
+from railbird.teach.draft import MarkedBox, ProfileDraft, middle
 from railbird.teach.footage import spread
 from railbird.teach.proposal.seats import nearest_seat
 
@@ -14,11 +14,11 @@ _FRAMES = 12
 _CHANGED = 30
 
 
-def propose_buttons(draft: Draft, frames: Sequence[Pixels], line: int) -> None:
+def propose_buttons(draft: ProfileDraft, frames: Sequence[Pixels], line: int) -> None:
     """`line` is the height of a stack's figures."""
     stack = np.array(spread(frames, _FRAMES))
     varies = np.ptp(stack, axis=0).max(axis=2) > _CHANGED
-    taken = [spot.box for spot in draft.spots()]
+    taken = [marked.box for marked in draft.marked_boxes()]
     for bet in (seat["bet"].box for seat in draft.seats if "bet" in seat):
         taken.append(bet._replace(x=bet.x - line, width=bet.width + 2 * line))  # and its chips
     discs = [
@@ -35,4 +35,4 @@ def propose_buttons(draft: Draft, frames: Sequence[Pixels], line: int) -> None:
     centre = draft.table_centre()
     commonest = max(map(like, discs), key=len, default=[])
     for disc in sorted(commonest, key=lambda disc: abs(middle(disc) - centre)):
-        nearest_seat(draft, disc).setdefault("marker", Spot(disc.grown(disc.width // 8 + 1)))
+        nearest_seat(draft, disc).setdefault("marker", MarkedBox(disc.grown(disc.width // 8 + 1)))

@@ -7,9 +7,9 @@ from statistics import median
 from glyphs.image.blobs import find_blobs
 from glyphs.image.geometry import Box, Pixels
 from glyphs.ocr.cards import read_face
-from railbird.teach.draft import BOARD, Draft, SeatPart, Spot, middle, place_of
+from railbird.teach.draft import BOARD, MarkedBox, ProfileDraft, SeatPart, middle, place_of
 from railbird.teach.proposal.seats import nearest_seat
-from railbird.teach.proposal.writing import usual
+from railbird.teach.proposal.text_lines import usual
 
 _PAPER = 185
 _INK = 150
@@ -21,7 +21,7 @@ _SHAPES = (
 _HOLE_CARDS: tuple[SeatPart, ...] = ("card1", "card2")
 
 
-def propose_cards(draft: Draft, frames: Sequence[Pixels], line: int) -> None:
+def propose_cards(draft: ProfileDraft, frames: Sequence[Pixels], line: int) -> None:
     """`line` is the height of a stack's figures."""
     ranks = _ranks(frames, line)
     shape = max(_SHAPES, key=lambda shape: sum(_legibility(*rank, shape) for rank in ranks))
@@ -36,13 +36,13 @@ def propose_cards(draft: Draft, frames: Sequence[Pixels], line: int) -> None:
     corners = sorted(usual(place) for place in places)
     board = _board(corners)
     for name, box in zip(BOARD, board, strict=False):
-        draft.centre[name] = Spot(box)
+        draft.centre[name] = MarkedBox(box)
     others = [box for box in corners if not any(box.overlaps(card) for card in board)]
     for seat in draft.seats:
         own = [box for box in others if nearest_seat(draft, box) is seat]
         own = [box for box in own if abs(middle(box) - place_of(seat)) < 3 * box.height]
         if len(own) == len(_HOLE_CARDS):
-            seat.update(zip(_HOLE_CARDS, map(Spot, own), strict=True))
+            seat.update(zip(_HOLE_CARDS, map(MarkedBox, own), strict=True))
 
 
 def _ranks(frames: Sequence[Pixels], line: int) -> list[tuple[Pixels, Box]]:

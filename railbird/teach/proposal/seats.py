@@ -9,8 +9,17 @@ from typing import NamedTuple
 from glyphs.image.geometry import Box, Pixels
 from glyphs.ocr.recogniser import recognise, spell
 from glyphs.values.field_values import Vocabulary
-from railbird.teach.draft import MAX_SEATS, Draft, Seat, SeatPart, Spot, centred, middle, place_of
-from railbird.teach.proposal.writing import Writing, by_place, line_box, usual
+from railbird.teach.draft import (
+    MAX_SEATS,
+    MarkedBox,
+    ProfileDraft,
+    SeatBoxes,
+    SeatPart,
+    centred,
+    middle,
+    place_of,
+)
+from railbird.teach.proposal.text_lines import TextLine, by_place, line_box, usual
 
 POT = "(total|(total |main )?pot|pott|bote|piatto|pote)"
 
@@ -21,8 +30,8 @@ _WORDS = Vocabulary({}, (), None)
 
 
 class _Plate(NamedTuple):
-    name: Writing
-    stack: Writing
+    name: TextLine
+    stack: TextLine
 
     @property
     def rise(self) -> float:
@@ -33,9 +42,9 @@ class _Plate(NamedTuple):
         return abs(_at(self.name.box, edge) - _at(self.stack.box, edge)) / self.stack.size
 
 
-def propose_seats(writings: Sequence[Writing], frames: int) -> tuple[list[Seat], list[Writing]]:
+def propose_seats(lines: Sequence[TextLine], frames: int) -> tuple[list[SeatBoxes], list[TextLine]]:
     """The seats, and their stacks with one of the usual size first."""
-    plates = list(_plates(writings))
+    plates = list(_plates(lines))
     edge = min(_EDGES, key=lambda edge: sum(min(plate.slip(edge), 0.6) for plate in plates))
     if not (plates := [plate for plate in plates if plate.slip(edge) < 0.6]):
         return [], []
@@ -56,12 +65,12 @@ def propose_seats(writings: Sequence[Writing], frames: int) -> tuple[list[Seat],
     places = places[:MAX_SEATS]
     plates = [plate for place in places for plate in place]
 
-    def box(place: list[_Plate], row: Box, width: float) -> Spot:
+    def box(place: list[_Plate], row: Box, width: float) -> MarkedBox:
         aligned = median(_at(plate.stack.tight, edge) for plate in place)
         x = aligned - edge * width + (2 * edge - 1) * size / 2
-        return Spot(Box(round(x), row.y, round(width), row.height))
+        return MarkedBox(Box(round(x), row.y, round(width), row.height))
 
-    seats: list[Seat] = []
+    seats: list[SeatBoxes] = []
     for place in places:
         stack = line_box([plate.stack for plate in place])
         alike = [plate for plate in plates if plate.rise * place[0].rise > 0]
@@ -75,26 +84,28 @@ def propose_seats(writings: Sequence[Writing], frames: int) -> tuple[list[Seat],
     return seats, sorted((plate.stack for plate in plates), key=lambda w: abs(w.size - size))
 
 
-def propose_empty_seats(draft: Draft, writings: Sequence[Writing]) -> None:
+def propose_empty_seats(draft: ProfileDraft, lines: Sequence[TextLine]) -> None:
     """Where a client writes that a seat is free, a player's name will stand."""
-    free = [w for w in writings if _WORDS.label(w.text) == "empty"]
+    free = [w for w in lines if _WORDS.label(w.text) == "empty"]
     for place in by_place(free, lambda w: w.box):
         model = nearest_seat(draft, word := place[0].box)
         way = middle(word) - middle(model["name"].box)
         if abs(way) > model["name"].box.width / 2 and len(draft.seats) < MAX_SEATS:
             shift = round(way.real), round(way.imag)
-            lines: tuple[SeatPart, ...] = ("name", "stack")
-            draft.seats.append({n: Spot(model[n].box.moved(*shift), is_guess=True) for n in lines})
+            parts: tuple[SeatPart, ...] = ("name", "stack")
+            draft.seats.append(
+                {n: MarkedBox(model[n].box.moved(*shift), is_guess=True) for n in parts}
+            )
 
 
-def propose_labels(draft: Draft, writings: Sequence[Writing]) -> None:
+def propose_labels(draft: ProfileDraft, lines: Sequence[TextLine]) -> None:
     """Action words count where they stand alike at two seats: the client's own buttons do not."""
-    offsets: list[tuple[Seat, Writing, complex]] = []
-    for word in (w for w in writings if _WORDS.label(w.text) in _ACTIONS):
+    offsets: list[tuple[SeatBoxes, TextLine, complex]] = []
+    for word in (w for w in lines if _WORDS.label(w.text) in _ACTIONS):
         seat = nearest_seat(draft, word.box)
         if seat["name"].box.contains(centred(middle(word.box), 1, 1)):
             for each in draft.seats:
-                each["label"] = Spot(each["name"].box)
+                each["label"] = MarkedBox(each["name"].box)
             draft.display = {"labels": "brief"} | draft.display
             return
         if abs(offset := middle(word.box) - place_of(seat)) < 5 * seat["stack"].box.height:
@@ -109,7 +120,7 @@ def propose_labels(draft: Draft, writings: Sequence[Writing]) -> None:
             width = 1.35 * max(word.box.width for _, word in agreed)
             height = 1.3 * median(word.box.height for _, word in agreed)
             place = usual([centred(middle(box), 0, 0) for box in own])
-            seat["label"] = Spot(centred(middle(place), width, height))
+            seat["label"] = MarkedBox(centred(middle(place), width, height))
 
 
 def action_in(crop: Pixels) -> str | None:
@@ -122,14 +133,14 @@ def action_in(crop: Pixels) -> str | None:
     return None
 
 
-def nearest_seat(draft: Draft, box: Box) -> Seat:
+def nearest_seat(draft: ProfileDraft, box: Box) -> SeatBoxes:
     return min(draft.seats, key=lambda seat: abs(place_of(seat) - middle(box)))
 
 
-def _plates(writings: Sequence[Writing]) -> Iterator[_Plate]:
-    names = [w for w in writings if len(w.text) > 1 and not (w.amount or _WORDS.label(w.text))]
+def _plates(lines: Sequence[TextLine]) -> Iterator[_Plate]:
+    names = [w for w in lines if len(w.text) > 1 and not (w.amount or _WORDS.label(w.text))]
     names = [w for w in names if not re.fullmatch(rf"{POT}\W*", w.text, re.IGNORECASE)]
-    for stack in (w for w in writings if w.amount):
+    for stack in (w for w in lines if w.amount):
         beside = [
             plate
             for name in names

@@ -1,4 +1,4 @@
-"""The different ways in which fields look over the frames, so that each need be named once."""
+"""Groups the crops of fields that show the same picture, so that each need be named once."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,24 +7,19 @@ import numpy as np
 
 from glyphs.image.geometry import Box, Pixels
 from glyphs.match.examples import ALIKE, EXACT, worst_spot
-from glyphs.profile.fields import role
+from glyphs.values.field import Field, Role
 from glyphs.values.readings import Reading, Way
-from railbird.teach.naming import contrast, whole
+from railbird.teach.examples import contrast, whole
 
 _SURE = 0.9
-_PICTURED = (
-    "backs",
-    "card",
-    "marker",
-    "label",
-)  # for these, whatever is not understood reads as blank
+_PICTURED = (Role.CARD, Role.MARKER, Role.LABEL)  # whatever is not understood reads as blank
 _SAME_COLOUR = 12
 _A_CORNER = 0.08
 
 
 @dataclass
-class Look:
-    field: str
+class CropGroup:
+    field: Field
     frame: int
     crop: Pixels
     reading: Reading
@@ -32,24 +27,26 @@ class Look:
     count: int
 
 
-def find_looks(
-    stills: Sequence[Pixels], boxes: Mapping[str, Box], read: Callable[[int, str], Reading]
-) -> list[Look]:
+def group_crops(
+    stills: Sequence[Pixels], boxes: Mapping[Field, Box], read: Callable[[int, Field], Reading]
+) -> list[CropGroup]:
     """The doubtful ones first, and of those the commonest."""
-    looks: list[Look] = []
+    groups: list[CropGroup] = []
     for field, box in boxes.items():
-        groups = _alike([still[box.slices] for still in stills])
-        crops = [stills[frames[0]][box.slices] for frames in groups]
+        alike = _alike([still[box.slices] for still in stills])
+        crops = [stills[frames[0]][box.slices] for frames in alike]
         plainest = min(crops, key=contrast) if len(stills) > 1 else None
-        for frames, crop in zip(groups, crops, strict=True):
+        for frames, crop in zip(alike, crops, strict=True):
             reading = read(frames[0], field)
-            is_doubtful = _is_doubtful(reading, role(field) in _PICTURED and _adds(crop, plainest))
-            look = Look(field, frames[0], crop, reading, is_doubtful, len(frames))
-            if twin := next((other for other in looks if _are_twins(look, other)), None):
-                twin.count += look.count
+            is_doubtful = _is_doubtful(reading, field.role in _PICTURED and _adds(crop, plainest))
+            group = CropGroup(field, frames[0], crop, reading, is_doubtful, len(frames))
+            if same := next((other for other in groups if _are_same(group, other)), None):
+                same.count += group.count
             else:
-                looks.append(look)
-    return sorted(looks, key=lambda look: (not look.is_doubtful, -look.count, -contrast(look.crop)))
+                groups.append(group)
+    return sorted(
+        groups, key=lambda group: (not group.is_doubtful, -group.count, -contrast(group.crop))
+    )
 
 
 def _alike(crops: Sequence[Pixels]) -> list[list[int]]:
@@ -81,11 +78,11 @@ def _is_doubtful(reading: Reading, may_hide_something: bool) -> bool:
     return reading.confidence < _SURE or reading.value == "other"
 
 
-def _are_twins(one: Look, other: Look) -> bool:
+def _are_same(one: CropGroup, other: CropGroup) -> bool:
     """Whether two fields show the same picture, and it is read alike."""
     if one.field == other.field or one.reading.value != other.reading.value:
         return False
     if np.abs(one.crop.mean(axis=(0, 1)) - other.crop.mean(axis=(0, 1))).max() > _SAME_COLOUR:
         return False
-    limit = ALIKE if role(one.field) in _PICTURED else EXACT
+    limit = ALIKE if one.field.role in _PICTURED else EXACT
     return one.is_doubtful == other.is_doubtful and whole(other.crop).distance(one.crop) <= limit

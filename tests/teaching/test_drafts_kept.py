@@ -30,20 +30,20 @@ def teach(monkeypatch, capsys):
     """Runs the command, and calls `visit` with its port while it serves the page."""
     monkeypatch.setattr("workers.monitor.logs.configure_logging", lambda *_, **__: None)
 
-    def run(*footage, visit=lambda port: None, **options):
+    def run(*recordings, visit=lambda port: None, **options):
         seen = SimpleNamespace()
 
         def wait(_):
             printed = capsys.readouterr()
             address = printed.out.split("Open ")[1].split()[0]
-            with build_opener(ProxyHandler({})).open(f"{address}api/lesson") as answer:
+            with build_opener(ProxyHandler({})).open(f"{address}api/editor") as answer:
                 seen.draft, seen.said = json.load(answer)["draft"], printed.err
             visit(urlsplit(address).port)
             return True
 
         stop = contextmanager(lambda: (yield SimpleNamespace(wait=wait)))
         monkeypatch.setattr(command, "stop_request", stop)
-        command.teach(list(footage), **options)
+        command.teach(list(recordings), **options)
         return seen
 
     return run
@@ -60,7 +60,7 @@ def felt(path, *colours):
     return path
 
 
-def test_a_draft_follows_its_footage_and_not_its_name(teach, tmp_path):
+def test_a_draft_follows_its_recording_and_not_its_name(teach, tmp_path):
     picture = felt(tmp_path, "darkgreen") / "0.png"
     teach(picture, visit=work)
     moved = picture.rename(tmp_path / "moved.png")
@@ -89,18 +89,18 @@ def test_afresh_drops_the_work_only_if_the_command_gets_to_serve_its_page(teach,
     assert teach(folder).draft["site"] == ""
 
 
-@pytest.mark.parametrize("is_footage_newer", [False, True])
-def test_a_draft_of_the_first_release_is_taken_up(teach, tmp_path, is_footage_newer):
+@pytest.mark.parametrize("is_recording_newer", [False, True])
+def test_a_draft_of_the_first_release_is_taken_up(teach, tmp_path, is_recording_newer):
     released = ROOT / "tests/release/v1/draft.json"
     shot = next(iter(open_recording(released.with_name("recording.mkv"))))
     Image.fromarray(shot.rgb).save(picture := tmp_path / "table.png")
     name = sha256(repr(([picture.resolve()], PRACTICE)).encode()).hexdigest()[:16]
     (drafts := tmp_path / "home/drafts").mkdir(parents=True)
     old = shutil.copyfile(released, drafts / f"{name}.json")
-    os.utime(old if is_footage_newer else picture, (10**9, 10**9))
+    os.utime(old if is_recording_newer else picture, (10**9, 10**9))
     seen = teach(picture, profile=PRACTICE)
     assert seen.draft == json.loads(released.read_text("utf-8"))
-    assert ("--afresh" in seen.said, old.exists()) == (is_footage_newer, is_footage_newer)
+    assert ("--afresh" in seen.said, old.exists()) == (is_recording_newer, is_recording_newer)
     assert teach(picture.rename(tmp_path / "moved.png"), profile=PRACTICE).draft == seen.draft
 
 
@@ -135,4 +135,4 @@ def test_an_old_tab_changes_nothing_and_catches_up(teach, tmp_path):
         teach(blue, visit=work)
         teach(green, visit=two_tabs)
         teach(blue, port=ports[0], visit=lambda port: step_in_the_old_tab("Club"))
-    assert [teach(footage).draft["site"] for footage in (green, blue)] == ["Newest", "Club"]
+    assert [teach(recordings).draft["site"] for recordings in (green, blue)] == ["Newest", "Club"]

@@ -14,7 +14,7 @@ from glyphs.match.marks import read_marks
 from glyphs.profile.fields import Kind, Label, MarkSpec
 from glyphs.values.amounts import parse_amount
 from glyphs.values.field_values import Vocabulary
-from railbird.teach.draft import MAX_EXAMPLES, Draft, Named
+from railbird.teach.draft import MAX_EXAMPLES, NamedPicture, ProfileDraft
 
 _STANDS_OUT = 60  # levels; an edge that is half background stays below
 _SMALLEST_MARK = 30  # pixels
@@ -23,8 +23,8 @@ _NEAR_COLOUR = 40
 _BACK_SHARE = 0.35
 
 
-def name_picture(
-    draft: Draft, kind: Kind, typed: str, crop: Pixels, others: Sequence[Pixels]
+def add_example(
+    draft: ProfileDraft, kind: Kind, typed: str, crop: Pixels, others: Sequence[Pixels]
 ) -> None:
     """`others` are the same box in other frames. What was said of this picture before is undone."""
     value = _value(typed, kind)
@@ -39,11 +39,11 @@ def name_picture(
         raise RailbirdError(f"a profile holds at most {MAX_EXAMPLES} named pictures")
     picture = _cut_out(crop, others) if is_mark else None
     draft.examples.append(
-        Named(kind, value, to_png(_trimmed(crop) if picture is None else picture))
+        NamedPicture(kind, value, to_png(_trimmed(crop) if picture is None else picture))
     )
 
 
-def add_word(draft: Draft, label: str, written: str) -> None:
+def add_word(draft: ProfileDraft, label: str, written: str) -> None:
     """A word of another language is then understood in any font and on any ground."""
     if Vocabulary(draft.words, (), None).label(written) is None:
         draft.words.setdefault(cast(Label, label), []).append(written)
@@ -57,7 +57,7 @@ def contrast(crop: Pixels) -> float:
     return float(crop.std(axis=(0, 1)).sum())
 
 
-def back_colours(examples: Sequence[Named]) -> tuple[MarkSpec, ...]:
+def back_colours(examples: Sequence[NamedPicture]) -> tuple[MarkSpec, ...]:
     """A back is also known by its colour, unless a card box was said to show that otherwise."""
     cards = [(e.value, from_png(e.png)[..., :3]) for e in examples if e.kind == "card"]
     marks: list[MarkSpec] = []

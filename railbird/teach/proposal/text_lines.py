@@ -1,4 +1,4 @@
-"""The lines of writing in a frame, and the places where writing recurs."""
+"""The lines of text in a frame, and the places where text recurs."""
 
 from collections.abc import Callable, Iterable, Sequence
 from statistics import median_low
@@ -9,7 +9,7 @@ from glyphs.image.lines import find_line
 from glyphs.ocr.recogniser import detect_text, recognise, spell
 from glyphs.values.amounts import Amount, currency_sign, parse_amount
 from railbird.teach.draft import middle
-from railbird.teach.naming import contrast
+from railbird.teach.examples import contrast
 
 T = TypeVar("T")
 
@@ -17,7 +17,7 @@ _BARE = 45
 _SMALLEST = 11  # pixels, with the detector's margin
 
 
-class Writing(NamedTuple):
+class TextLine(NamedTuple):
     frame: int
     text: str
     box: Box
@@ -40,7 +40,7 @@ class Writing(NamedTuple):
         return currency_sign(self.text)
 
 
-def find_writing(picture: Pixels, frame: int) -> list[Writing]:
+def find_text_lines(picture: Pixels, frame: int) -> list[TextLine]:
     found = []
     for box in detect_text(picture):
         crop = picture[box.slices]
@@ -50,7 +50,7 @@ def find_writing(picture: Pixels, frame: int) -> list[Writing]:
                 strokes, (top, bottom) = Box.around(line.blobs), line.rows
                 tight = Box(strokes.x, top, strokes.width, bottom - top)
                 tight = tight.moved(box.x + line.box.x, box.y + line.box.y)
-            found.append(Writing(frame, text, box, tight, _crowding(picture, tight)))
+            found.append(TextLine(frame, text, box, tight, _crowding(picture, tight)))
     return found
 
 
@@ -80,10 +80,10 @@ def usual(boxes: Sequence[Box]) -> Box:
     return Box(*map(median_low, zip(*boxes, strict=True)))
 
 
-def line_box(writings: Sequence[Writing], room: float = 0, has_chips: bool = False) -> Box:
+def line_box(lines: Sequence[TextLine], room: float = 0, has_chips: bool = False) -> Box:
     """Round all of them, and wider by `room` pixels: away from the chips, or else both ways."""
-    span, line = Box.around(w.tight for w in writings), usual([w.tight for w in writings])
-    left, right = (sum(w.is_crowded[side] for w in writings) for side in (0, 1))
+    span, line = Box.around(w.tight for w in lines), usual([w.tight for w in lines])
+    left, right = (sum(w.is_crowded[side] for w in lines) for side in (0, 1))
     before = room / 2 if left == right or not has_chips else room * (right > left)
     box = Box(span.x - round(before), line.y, span.width + round(room), line.height)
     return box.grown(max(3, round(0.35 * line.height)))

@@ -1,4 +1,4 @@
-"""Teaching from two screenshots, and mending, without the page."""
+"""Teaching from two screenshots, and editing, without the page."""
 
 from copy import deepcopy
 from itertools import islice
@@ -13,6 +13,7 @@ from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
 from harness import samples
 from harness.samples import POKERTH, SIX_HANDED
+from glyphs.values.field import parse_field
 from pipeline.capture.sources.files import open_recording
 from pipeline.learning.glyph_store import GlyphStore
 from railbird.teach.fields import still_missing
@@ -23,9 +24,11 @@ FLOP, RIVER, NEXT_HAND = 130, 205, 250  # frames of the second hand, and one of 
 TRUTH = samples.truth("danuxi1")
 
 
-def lesson_on(paths, folder, base=None):
-    footage = Footage(paths)
-    return Lesson(footage, pick_stills(footage, lambda share: None), base, folder / "draft.json")
+def editor_on(paths, folder, base=None):
+    recordings = Footage(paths)
+    return Lesson(
+        recordings, pick_stills(recordings, lambda share: None), base, folder / "draft.json"
+    )
 
 
 def read_all(picture, profile):
@@ -48,44 +51,46 @@ def pictures(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def proposal(pictures, tmp_path_factory):
-    lesson = lesson_on(list(pictures.values()), tmp_path_factory.mktemp("proposal"))
-    lesson.propose()
-    return lesson.draft
+    editor = editor_on(list(pictures.values()), tmp_path_factory.mktemp("proposal"))
+    editor.propose()
+    return editor.draft
 
 
 @pytest.fixture
-def lesson(pictures, proposal, tmp_path):
-    lesson = lesson_on(list(pictures.values()), tmp_path)
-    lesson.update(deepcopy(proposal))
-    lesson.draft.site = "Club"
-    return lesson
+def editor(pictures, proposal, tmp_path):
+    editor = editor_on(list(pictures.values()), tmp_path)
+    editor.update(deepcopy(proposal))
+    editor.draft.site = "Club"
+    return editor
 
 
-def test_the_proposal_reads_the_board_and_the_pot(lesson):
-    assert len(lesson.draft.seats) == 6
-    assert [lesson.read(1, f"board{n}").value for n in range(1, 6)] == TRUTH[1]["board"]
+def test_the_proposal_reads_the_board_and_the_pot(editor):
+    assert len(editor.draft.seats) == 6
+    assert [editor.read(1, parse_field(f"board{n}")).value for n in range(1, 6)] == TRUTH[1][
+        "board"
+    ]
     before_the_flop = sum(a["chips"] for a in TRUTH[1]["actions"] if a["street"] == "preflop")
-    assert lesson.read(0, "pot").value == str(before_the_flop)
+    assert editor.read(0, parse_field("pot")).value == str(before_the_flop)
 
 
-def test_a_back_that_is_named_once_is_known_at_every_seat(lesson):
-    lesson.name(0, "2.card1", "back")
-    assert {lesson.read(0, f"{seat}.card1").value for seat in range(2, 7)} == {"back"}
-    assert lesson.read(1, "4.card1").value == ""
+def test_a_back_that_is_named_once_is_known_at_every_seat(editor):
+    editor.name(0, parse_field("2.card1"), "back")
+    assert {editor.read(0, parse_field(f"{seat}.card1")).value for seat in range(2, 7)} == {"back"}
+    assert editor.read(1, parse_field("4.card1")).value == ""
 
 
-def test_a_correction_replaces_an_earlier_one_and_nonsense_is_refused(lesson):
+def test_a_correction_replaces_an_earlier_one_and_nonsense_is_refused(editor):
     for typed, value in [("10D", "Td"), (" 6s ", "6s")]:
-        lesson.name(0, "board1", typed)
-        assert lesson.read(1, "board1").value == value
+        editor.name(0, parse_field("board1"), typed)
+        assert editor.read(1, parse_field("board1")).value == value
     with pytest.raises(RailbirdError, match="'1x' is not a card"):
-        lesson.name(0, "board1", "1x")
+        editor.name(0, parse_field("board1"), "1x")
 
 
-def test_a_corrected_name_holds_at_another_size_and_teaches_its_letters(lesson, pictures, tmp_path):
-    lesson.name(0, "5.name", "O0o_Wim")
-    lesson.name(0, "2.card1", "back")
-    lesson.save()
+def test_a_corrected_name_holds_at_another_size_and_teaches_its_letters(editor, pictures, tmp_path):
+    editor.name(0, parse_field("5.name"), "O0o_Wim")
+    editor.name(0, parse_field("2.card1"), "back")
+    editor.save()
     with Image.open(pictures[RIVER]) as image:
         enlarged = np.asarray(image.resize((1560, 960), Image.Resampling.LANCZOS))
     values = read_all(enlarged, load_profile("club"))
@@ -93,20 +98,20 @@ def test_a_corrected_name_holds_at_another_size_and_teaches_its_letters(lesson, 
     assert {"O", "0"} <= set(GlyphStore(tmp_path / "home").read("club").sheets().known())
 
 
-def test_a_profile_that_is_opened_and_saved_is_unchanged(lesson, pictures, tmp_path):
-    lesson.name(0, "2.card1", "back")
-    lesson.save()
+def test_a_profile_that_is_opened_and_saved_is_unchanged(editor, pictures, tmp_path):
+    editor.name(0, parse_field("2.card1"), "back")
+    editor.save()
     before = load_profile("club")
-    lesson_on(list(pictures.values()), tmp_path / "again", before).save()
+    editor_on(list(pictures.values()), tmp_path / "again", before).save()
     assert load_profile("club").files == before.files
 
 
-def test_a_shipped_profile_is_mended_as_a_copy_that_keeps_its_sheets(tmp_path):
+def test_a_shipped_profile_is_edited_as_a_copy_that_keeps_its_sheets(tmp_path):
     picture = samples.still(SIX_HANDED)[..., 2::-1]
     Image.fromarray(picture).save(path := tmp_path / "table.png")
-    lesson = lesson_on([path], tmp_path, POKERTH)
-    del lesson.draft.centre["bets"]
-    lesson.save()
+    editor = editor_on([path], tmp_path, POKERTH)
+    del editor.draft.centre["bets"]
+    editor.save()
     expected = read_all(picture, POKERTH)
     del expected["bets"]
     assert read_all(picture, load_profile("my-pokerth")) == expected
@@ -115,26 +120,26 @@ def test_a_shipped_profile_is_mended_as_a_copy_that_keeps_its_sheets(tmp_path):
 
 def test_a_picture_with_no_table_proposes_nothing_and_cannot_be_saved(tmp_path):
     Image.new("RGB", (320, 200), "darkgreen").save(path := tmp_path / "felt.png")
-    lesson = lesson_on([path], tmp_path)
-    lesson.propose()
-    assert list(lesson.draft.spots()) == []
+    editor = editor_on([path], tmp_path)
+    editor.propose()
+    assert list(editor.draft.marked_boxes()) == []
     with pytest.raises(RailbirdError, match="at least two seats"):
-        lesson.save()
+        editor.save()
 
 
 def test_a_profile_whose_table_is_gone_is_laid_over_the_picture_and_says_so(tmp_path):
     Image.new("RGB", (1906, 1314), "darkgreen").save(path := tmp_path / "felt.png")
-    lesson = lesson_on([path], tmp_path, load_profile("pokerstars"))
-    assert (lesson.draft.zoom, lesson.draft.area) == (0.5, (0, 0, 953, 657))
-    assert "table has changed" in next(still_missing(lesson.draft)).text
+    editor = editor_on([path], tmp_path, load_profile("pokerstars"))
+    assert (editor.draft.zoom, editor.draft.area) == (0.5, (0, 0, 953, 657))
+    assert "table has changed" in next(still_missing(editor.draft)).text
 
 
 @pytest.mark.parametrize("lacking", ["the board", "a bet", "the button", "backs", "seats"])
 def test_a_finished_profile_is_chosen_over_a_half_made_one(tmp_path, lacking):
     Image.fromarray(picture := samples.still(SIX_HANDED)[..., 2::-1]).save(tmp_path / "table.png")
-    lesson = lesson_on([tmp_path / "table.png"], tmp_path, POKERTH)
-    lesson.save()
-    finished, draft = load_profile("my-pokerth"), lesson.draft
+    editor = editor_on([tmp_path / "table.png"], tmp_path, POKERTH)
+    editor.save()
+    finished, draft = load_profile("my-pokerth"), editor.draft
     draft.name = "half-made"
     if lacking == "the board":
         del draft.centre["board5"]
@@ -144,7 +149,7 @@ def test_a_finished_profile_is_chosen_over_a_half_made_one(tmp_path, lacking):
         del draft.seats[2:5]
     else:
         draft.seats[0]["marker" if lacking == "the button" else "card1"].kept = None
-    lesson.save()
+    editor.save()
     half_made = load_profile("half-made")
     assert find_tables(picture, [half_made])[0].placement.profile is half_made
     assert find_tables(picture, [half_made, finished])[0].placement.profile is finished
