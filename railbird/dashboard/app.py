@@ -3,22 +3,19 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
 import redis
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Request
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
-from prometheus_client import CONTENT_TYPE_LATEST
 
 from glyphs.errors import RailbirdError
 from pipeline.streams.connection import RedisUnreachableError
-from railbird.dashboard.backend import Backend, Sources
-from railbird.dashboard.health import summary
-from railbird.dashboard.metrics import exposition
-from railbird.dashboard.routing import describe_answers, router
+from railbird.dashboard import doubts, hands, health, labels, monitoring, players, tables
+from railbird.dashboard.backend import Backend
+from railbird.dashboard.routing import with_answers
 from railbird.web.serving import LOOPBACK, is_loopback, make_app, serving
 
 DEFAULT_PORT = 8787
@@ -27,19 +24,22 @@ TOKEN_VARIABLE = "RAILBIRD_TOKEN"
 _PAGE = Path(__file__).with_name("page")
 _ADDRESSES = ("/", "/tables", "/players", "/player", "/hands", "/hand", "/doubts", "/pipeline")
 _SHORTEST_TOKEN = 16
-
-for _routes in ("hands", "players", "tables", "doubts", "health"):
-    import_module(f"railbird.dashboard.{_routes}")
+_ROUTERS = (
+    hands.router,
+    players.router,
+    tables.router,
+    doubts.router,
+    labels.router,
+    health.router,
+    monitoring.router,
+)
 
 
 def dashboard(backend: Backend, token: str | None = None) -> FastAPI:
     app = make_app("Railbird", token)
     app.version, app.state.backend = version("railbird"), backend
-    app.include_router(router)
-    app.add_api_route("/healthz", _healthz, dependencies=router.dependencies)
-    app.add_api_route(
-        "/metrics", _metrics, response_class=Response, dependencies=router.dependencies
-    )
+    for router in _ROUTERS:
+        app.include_router(router)
     for address in _ADDRESSES:
         app.add_api_route(
             address, lambda: FileResponse(_PAGE / "index.html"), include_in_schema=False
@@ -47,7 +47,7 @@ def dashboard(backend: Backend, token: str | None = None) -> FastAPI:
     app.mount("/page", StaticFiles(directory=_PAGE))
     for kind in (redis.RedisError, RedisUnreachableError):
         app.add_exception_handler(kind, _without_redis)
-    describe_answers(app)
+    app.openapi = lambda: with_answers(FastAPI.openapi(app), _ROUTERS)  # type: ignore[method-assign]
     return app
 
 
@@ -64,18 +64,6 @@ def serving_dashboard(backend: Backend, port: int | None, host: str = LOOPBACK) 
             yield f"{address}?token={made}" if made else address
         finally:
             backend.closing.set()
-
-
-def _healthz(sources: Sources) -> JSONResponse:
-    """503, with the problems, while there is trouble."""
-    if not (now := summary(sources)).healthy:
-        return JSONResponse({"healthy": False, "problems": now.problems}, 503)
-    return JSONResponse({"healthy": True})
-
-
-def _metrics(sources: Sources) -> Response:
-    """For Prometheus."""
-    return Response(exposition(sources), media_type=CONTENT_TYPE_LATEST)
 
 
 def _without_redis(request: Request, error: Exception) -> JSONResponse:

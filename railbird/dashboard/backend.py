@@ -28,4 +28,4 @@ def _of_app(request: Request) -> Backend:
     return backend
 
 
-Sources = Annotated[Backend, Depends(_of_app)]
+AppBackend = Annotated[Backend, Depends(_of_app)]

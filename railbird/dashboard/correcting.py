@@ -1,7 +1,6 @@
 """Makes and undoes corrections, in the store and in the learned glyphs."""
 
 import threading
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -17,15 +16,15 @@ from pipeline.learning.glyph_store import GlyphStore
 from pipeline.poker.records import Hand, Status
 from railbird.dashboard.backend import Backend
 
-_turn = threading.Lock()
+_lock = threading.Lock()
 
 
-class Outcome(NamedTuple):
+class CorrectedHand(msgspec.Struct):
     hand: Hand
     learned: bool
 
 
-def kept_of(backend: Backend, hand: Hand) -> Kept:
+def kept_frames(backend: Backend, hand: Hand) -> Kept:
     if (data := backend.hands.evidence(hand)) is None:
         raise RailbirdError("no frames are kept of this hand")
     kept = evidence.unpack(data)
@@ -34,10 +33,10 @@ def kept_of(backend: Backend, hand: Hand) -> Kept:
 
 def correct(
     backend: Backend, reference: str, field: str, seq: int, text: str, *, confirmed: bool
-) -> Outcome:
-    with _turn:
+) -> CorrectedHand:
+    with _lock:
         old = backend.store.hand(reference)
-        kept = kept_of(backend, old)
+        kept = kept_frames(backend, old)
         if _is_outranked(old):
             raise RailbirdError("this hand was verified without corrections")
         corrections, objection = propose(kept, field, seq, text)
@@ -48,12 +47,12 @@ def correct(
 
 def undo(backend: Backend, reference: str, field: str | None, seq: int | None) -> Hand:
     """The corrections of that field and frame, or all of them."""
-    with _turn:
+    with _lock:
         old = backend.store.hand(reference)
         is_proved_by_them = old.corrections and old.status is Status.VERIFIED
         if is_proved_by_them and backend.hands.evidence(old) is None:
             return backend.hands.supersede(old, withdrawn(old), None)
-        kept = kept_of(backend, old)
+        kept = kept_frames(backend, old)
         rest = tuple(
             c for c in kept.corrections if field not in (None, c.field) or seq not in (None, c.seq)
         )
@@ -61,7 +60,7 @@ def undo(backend: Backend, reference: str, field: str | None, seq: int | None) -
             raise RailbirdError("this hand has no such correction")
         if not _is_outranked(old):
             return _change(backend, old, kept, rest).hand
-        _unteach(backend, [c for c in kept.corrections if c not in rest])
+        _unlearn(backend, [c for c in kept.corrections if c not in rest])
         data = msgspec.msgpack.encode(replace(kept, corrections=rest)) if rest else None
         return backend.hands.supersede(old, old, data)
 
@@ -71,30 +70,32 @@ def _is_outranked(hand: Hand) -> bool:
     return hand.status is Status.VERIFIED and not hand.corrections
 
 
-def _change(backend: Backend, old: Hand, kept: Kept, wanted: tuple[Correction, ...]) -> Outcome:
-    """In an order that never leaves a lesson in the glyphs that the store does not know of."""
+def _change(
+    backend: Backend, old: Hand, kept: Kept, wanted: tuple[Correction, ...]
+) -> CorrectedHand:
+    """In an order that never leaves a sample in the glyphs that the store does not know of."""
     assert kept.key
-    library = GlyphStore(backend.settings.home)
+    glyphs = GlyphStore(backend.settings.home)
     new, doubt_seq, sound = judged(replace(kept, corrections=wanted))
-    _unteach(backend, [c for c in kept.corrections if c not in sound])
-    # One hand is one witness, however many of its frames were corrected.
+    _unlearn(backend, [c for c in kept.corrections if c not in sound])
+    # A value is learned once from a hand, however many of its frames were corrected.
     taught = {c.value for c in sound if c.taught_to}
     untaught = {c.value: c for c in sound if c.sample and c.value not in taught}
-    lessons = [*untaught.values()] if library.is_learning else []
-    profile = load_profile(kept.key.table.profile).name if lessons else ""
+    to_learn = [*untaught.values()] if glyphs.is_learning else []
+    profile = load_profile(kept.key.table.profile).name if to_learn else ""
     corrections = tuple(
-        replace(c, taught_to=profile if c in lessons else c.taught_to if c in sound else "")
+        replace(c, taught_to=profile if c in to_learn else c.taught_to if c in sound else "")
         for c in wanted
     )
     kept = replace(kept, corrections=corrections, doubt_seq=doubt_seq)
     new = backend.hands.supersede(old, new, msgspec.msgpack.encode(kept))
     if _is_outranked(new):
-        return Outcome(new, False)
-    are_in_use = [library.learn(profile, unpack(lesson.sample, Sample)) for lesson in lessons]
-    return Outcome(new, any(are_in_use))
+        return CorrectedHand(new, False)
+    are_in_use = [glyphs.learn(profile, unpack(one.sample, Sample)) for one in to_learn]
+    return CorrectedHand(new, any(are_in_use))
 
 
-def _unteach(backend: Backend, corrections: list[Correction]) -> None:
+def _unlearn(backend: Backend, corrections: list[Correction]) -> None:
     for correction in corrections:
         if correction.taught_to:
             sample = unpack(correction.sample, Sample)

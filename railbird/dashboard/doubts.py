@@ -5,107 +5,126 @@ from typing import Annotated
 from fastapi import Body, Response
 from msgspec import Struct
 
+from glyphs.errors import RailbirdError
+from glyphs.image.png import to_png
 from glyphs.values.field import parse_field
 from pipeline.corrections import evidence
 from pipeline.corrections.proposals import CHOICES, describe, propose, readings_with
-from pipeline.messages import FieldBatch
+from pipeline.messages import Sight
 from pipeline.poker.records import Hand
-from pipeline.reducer.emit.evidence import TextScreen
+from pipeline.reducer.observe.timeline import after
 from pipeline.reducer.prove.wording import describe_field
 from railbird.dashboard import correcting
-from railbird.dashboard.backend import Sources
-from railbird.dashboard.correcting import kept_of
-from railbird.dashboard.pictures import Fields, as_image, canvas_at, fields_of
-from railbird.dashboard.routing import Paging, answers, router
+from railbird.dashboard.backend import AppBackend
+from railbird.dashboard.correcting import CorrectedHand, kept_frames
+from railbird.dashboard.pictures import FieldBoxes, boxes_of, by_field, canvas_at
+from railbird.dashboard.routing import Paging, Router
+
+router = Router("/api")
 
 
-class Corrected(Struct):
+class CorrectionShown(Struct):
     field: str
     seq: int
     said: str
     learned: bool
 
 
-class Readings(Struct):
-    layout: Fields | None
-    before: TextScreen
-    batches: list[FieldBatch]
-    pictured: list[int]
-    """The frames whose pictures were kept."""
+class FrameReadings(Struct):
+    seq: int
+    seconds: float
+    sight: Sight
+    has_picture: bool
+    values: dict[str, str | None]
+    changed: dict[str, str | None]
+
+
+class HandReadings(Struct):
+    layout: FieldBoxes | None
+    frames: list[FrameReadings]
     doubt_seq: int
+    suspects: list[str]
+    """The fields that the hand's problems are about, and that have not been corrected."""
     titles: dict[str, str]
     choices: dict[str, tuple[str, ...]]
-    corrections: list[Corrected]
+    """By field, where it shows one of a few words."""
+    corrections: list[CorrectionShown]
 
 
 class Objection(Struct):
     objection: str | None
 
 
-class Correction(Struct):
-    hand: Hand
-    learned: bool
-
-
-@answers("GET", "/corrected")
-def corrected(sources: Sources, paging: Paging) -> list[Hand]:
+@router.get("/corrected")
+def corrected(backend: AppBackend, paging: Paging) -> list[Hand]:
     """The verified hands whose frames are kept because of a correction, the newest first."""
-    return paging.page(sources.hands.corrected)
+    return paging.page(backend.hands.corrected)
 
 
-@answers("GET", "/hands/{reference}/readings")
-def readings(sources: Sources, reference: str) -> Readings:
+@router.get("/hands/{reference}/readings")
+def readings(backend: AppBackend, reference: str) -> HandReadings:
     """What was read of a partial or corrected hand, frame by frame, with its corrections."""
-    kept = kept_of(sources, sources.store.hand(reference))
+    kept = kept_frames(backend, backend.store.hand(reference))
     seen = readings_with(kept, kept.corrections)
-    wanted = {batch.seq for batch in seen.batches}
-    pictured = [f.seq for f, canvas in evidence.pictures(kept.frames) if canvas and f.seq in wanted]
-    fields = {*seen.before, *(event.field for batch in seen.batches for event in batch.events)}
-    return Readings(
-        layout=fields_of(kept.key) if kept.key else None,
-        before=seen.before,
-        batches=seen.batches,
-        pictured=pictured,
+    pictured = {frame.seq for frame, canvas in evidence.pictures(kept.frames) if canvas}
+    frames, screen = [], seen.before
+    for batch in seen.batches:
+        changed = {e.field: e.value for e in batch.events if e.value != screen.get(e.field, "")}
+        screen = after(screen, batch)
+        values = {str(field): value for field, value in by_field(screen).items()}
+        seconds = (batch.time_ms - seen.batches[0].time_ms) / 1000
+        frames.append(
+            FrameReadings(batch.seq, seconds, batch.sight, batch.seq in pictured, values, changed)
+        )
+    fields = {parse_field(text) for frame in frames for text in frame.values}
+    return HandReadings(
+        layout=boxes_of(kept.key) if kept.key else None,
+        frames=frames,
         doubt_seq=kept.doubt_seq or seen.doubt_seq,
-        titles={field: describe_field(parse_field(field)) for field in sorted(fields)},
-        choices=CHOICES,
+        suspects=[f for f in seen.suspects if all(c.field != f for c in kept.corrections)],
+        titles={str(field): describe_field(str(field)) for field in fields},
+        choices={str(field): CHOICES[field.role] for field in fields if field.role in CHOICES},
         corrections=[
-            Corrected(c.field, c.seq, describe(c), bool(c.taught_to)) for c in kept.corrections
+            CorrectionShown(c.field, c.seq, describe(c), bool(c.taught_to))
+            for c in kept.corrections
         ],
     )
 
 
 @router.get("/hands/{reference}/frames/{seq}", response_class=Response)
-def frame(sources: Sources, reference: str, seq: int) -> Response:
+def frame(backend: AppBackend, reference: str, seq: int) -> Response:
     """One of a partial or corrected hand's frames, as a PNG image."""
-    return as_image(canvas_at(kept_of(sources, sources.store.hand(reference)).frames, seq))
+    canvas = canvas_at(kept_frames(backend, backend.store.hand(reference)).frames, seq)
+    if canvas is None:
+        raise RailbirdError("there is no picture of that frame")
+    return Response(to_png(canvas.picture, effort=1), media_type="image/png")
 
 
-@answers("GET", "/hands/{reference}/objection")
-def objection(sources: Sources, reference: str, field: str, seq: int, text: str = "") -> Objection:
+@router.get("/hands/{reference}/objection")
+def objection(
+    backend: AppBackend, reference: str, field: str, seq: int, text: str = ""
+) -> Objection:
     """Why this correction would have to be confirmed, if it would."""
-    kept = kept_of(sources, sources.store.hand(reference))
+    kept = kept_frames(backend, backend.store.hand(reference))
     return Objection(propose(kept, field, seq, text).objection)
 
 
-@answers("POST", "/hands/{reference}/corrections")
+@router.post("/hands/{reference}/corrections")
 def correct(
-    sources: Sources,
+    backend: AppBackend,
     reference: str,
     field: Annotated[str, Body()],
     seq: Annotated[int, Body()],
     text: Annotated[str, Body(description="As the frame shows it; empty for a blank field.")],
     confirmed: Annotated[bool, Body(description="Though the frame seems to disagree.")] = False,
-) -> Correction:
+) -> CorrectedHand:
     """Judge the hand again with this reading, and learn its glyphs. The hand's id may change."""
-    return Correction(
-        *correcting.correct(sources, reference, field, seq, text, confirmed=confirmed)
-    )
+    return correcting.correct(backend, reference, field, seq, text, confirmed=confirmed)
 
 
-@answers("DELETE", "/hands/{reference}/corrections")
+@router.delete("/hands/{reference}/corrections")
 def undo(
-    sources: Sources, reference: str, field: str | None = None, seq: int | None = None
+    backend: AppBackend, reference: str, field: str | None = None, seq: int | None = None
 ) -> Hand:
     """Undo one correction, or all, and what was learned from it. The hand's id may change."""
-    return correcting.undo(sources, reference, field, seq)
+    return correcting.undo(backend, reference, field, seq)

@@ -13,28 +13,23 @@ from fastapi.responses import FileResponse, StreamingResponse
 from msgspec import Struct
 
 from glyphs.errors import RailbirdError
-from pipeline.analytics.filter import OPTIONS
 from pipeline.models.review import Review
 from pipeline.poker.betting import BOARD_SIZE, STREETS, Kind, Street
 from pipeline.poker.positions import Position, order_of, positions
 from pipeline.poker.records import Hand
 from railbird import odds
-from railbird.dashboard.backend import Sources
-from railbird.dashboard.routing import Paging, Which, answers, router
+from railbird.dashboard.backend import AppBackend
+from railbird.dashboard.replay import ReplayStep, replay
+from railbird.dashboard.routing import Filters, Paging, Router
 
+router = Router("/api")
 _SCHEMA = Path(__file__).parents[1] / "records.schema.json"
 _SUFFIXES = {"pokerstars": "txt", "transcript": "txt", "phh": "phhs", "players-csv": "csv"}
 _IN_MEMORY = 2**24
 _CHUNK = 2**16
 _SAMPLES = 20_000
 
-
 Sort = Annotated[str, Query(description="newest, oldest, pot, won or lost.")]
-
-
-class Option(Struct):
-    name: str
-    meaning: str
 
 
 class StreetEquity(Struct):
@@ -54,12 +49,7 @@ class HandDetail(Struct):
     positions: dict[int, Position]
     equities: list[StreetEquity]
     has_frames: bool
-
-
-@answers("GET", "/filters")
-def filters() -> list[Option]:
-    """The filters that lists of hands and players take."""
-    return [Option(name, meaning) for name, (_, meaning) in OPTIONS.items()]
+    steps: list[ReplayStep]
 
 
 @router.get("/schema", response_class=FileResponse)
@@ -68,45 +58,40 @@ def schema() -> FileResponse:
     return FileResponse(_SCHEMA, media_type="application/schema+json")
 
 
-@answers("GET", "/hands")
-def hands(
-    sources: Sources,
-    which: Which,
-    paging: Paging,
-    sort: Sort = "newest",
-) -> list[Hand]:
+@router.get("/hands")
+def hands(backend: AppBackend, which: Filters, paging: Paging, sort: Sort = "newest") -> list[Hand]:
     """The newest first, unless sorted otherwise."""
-    return paging.page(partial(sources.store.hands, which, sort=sort))
+    return paging.page(partial(backend.store.hands, which, sort=sort))
 
 
-@answers("GET", "/seated-hands")
+@router.get("/seated-hands")
 def seated_hands(
-    sources: Sources, which: Which, paging: Paging, sort: Sort = "newest"
+    backend: AppBackend, which: Filters, paging: Paging, sort: Sort = "newest"
 ) -> list[SeatedHand]:
     """The same hands, each with the seat that the filters are about."""
-    found = partial(sources.store.hands_with_seats, which, sort=sort)
+    found = partial(backend.store.hands_with_seats, which, sort=sort)
     return paging.page(lambda **page: starmap(SeatedHand, found(**page)))
 
 
-@answers("GET", "/hands/{reference}")
-def hand(sources: Sources, reference: str) -> HandDetail:
+@router.get("/hands/{reference}")
+def hand(backend: AppBackend, reference: str) -> HandDetail:
     """By Railbird's id, or by the client's number."""
-    found = sources.store.hand(reference)
+    found = backend.store.hand(reference)
     places = positions(found, order_of(found)) if found.actions else {}
-    has_frames = sources.hands.evidence(found) is not None
-    return HandDetail(found, places, [*_equities(found)], has_frames)
+    has_frames = backend.hands.evidence(found) is not None
+    return HandDetail(found, places, [*_equities(found)], has_frames, replay(found))
 
 
-@answers("GET", "/hands/{reference}/review")
-def review(sources: Sources, reference: str, player: str | None = None) -> Review:
+@router.get("/hands/{reference}/review")
+def review(backend: AppBackend, reference: str, player: str | None = None) -> Review:
     """A verified hand from a seat whose cards are known; by default the hero's."""
-    return sources.store.review(sources.store.hand(reference), player=player)
+    return backend.store.review(backend.store.hand(reference), player=player)
 
 
 @router.get("/export", response_class=StreamingResponse)
 def export(
-    sources: Sources,
-    which: Which,
+    backend: AppBackend,
+    which: Filters,
     format: Literal[
         "jsonl", "pokerstars", "phh", "ohh", "transcript", "csv", "players-csv"
     ] = "jsonl",
@@ -119,7 +104,7 @@ def export(
     """The selected hands as a file; or, as `players-csv`, their players' statistics."""
     file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 (the response closes it)
     text = io.TextIOWrapper(file, "utf-8", newline="")
-    sources.store.export(
+    backend.store.export(
         text,
         format,
         which,

@@ -1,5 +1,6 @@
 """Routes for the pipeline's health: its stages, processes, failed jobs and log."""
 
+from itertools import islice
 from typing import Annotated, Literal
 
 from fastapi import Query
@@ -7,8 +8,8 @@ from msgspec import Struct
 
 from pipeline.poker.records import Status
 from pipeline.store.database import StoreError
-from railbird.dashboard.backend import Sources
-from railbird.dashboard.routing import ENTRY_ID, MOST_A_PAGE, answers
+from railbird.dashboard.backend import AppBackend
+from railbird.dashboard.routing import ENTRY_ID, MOST_A_PAGE, Router
 from workers.monitor.failures import Failure, failures
 from workers.monitor.failures import retry as retry_job
 from workers.monitor.flow import Flow, flow
@@ -18,11 +19,12 @@ from workers.monitor.observer import Outage
 from workers.monitor.status import PipelineStatus, pipeline_status
 from workers.monitor.table_status import NO_AGENT
 
+router = Router("/api")
 Level = Literal["info", "warning", "error"]
 _QUIETER = {"info": ("debug",), "warning": ("debug", "info"), "error": ("debug", "info", "warning")}
 
 
-class Overview(Struct):
+class PipelineOverview(Struct):
     status: PipelineStatus
     flow: Flow
     processes: list[Process]
@@ -31,7 +33,7 @@ class Overview(Struct):
     """A process that has not been heard for so long is taken to be down."""
 
 
-class Summary(Struct):
+class HealthSummary(Struct):
     hands: dict[Status, int] | None
     """Null while the store does not answer."""
     problems: list[str]
@@ -43,17 +45,17 @@ class Summary(Struct):
     """Those that an agent is watching."""
 
 
-@answers("GET", "/summary")
-def summary(sources: Sources) -> Summary:
+@router.get("/summary")
+def summary(backend: AppBackend) -> HealthSummary:
     """What every page needs to know. It answers with or without Redis."""
-    status = sources.monitor.status()
+    status = backend.monitor.status()
     if isinstance(status, Outage):
-        now = Summary(None, status.problems, False, not sources.monitor.expects_redis)
+        now = HealthSummary(None, status.problems, False, not backend.monitor.expects_redis)
     else:
         watched = sum(table.sight != NO_AGENT for table in status.tables)
-        now = Summary(status.hands, status.problems, True, status.healthy, watched)
+        now = HealthSummary(status.hands, status.problems, True, status.healthy, watched)
     try:
-        now.hands = now.hands or sources.hands.counts()
+        now.hands = now.hands or backend.hands.counts()
     except StoreError as error:
         if not any(str(error) in problem for problem in now.problems):
             now.problems.append(f"The store does not answer: {error}")
@@ -61,23 +63,23 @@ def summary(sources: Sources) -> Summary:
     return now
 
 
-@answers("GET", "/pipeline")
-def pipeline(sources: Sources) -> Overview:
-    client = sources.redis
-    status = pipeline_status(client, sources.settings.url)
-    return Overview(status, flow(client, status), processes(client), failures(client))
+@router.get("/pipeline")
+def pipeline(backend: AppBackend) -> PipelineOverview:
+    client = backend.redis
+    status = pipeline_status(client, backend.settings.url)
+    return PipelineOverview(status, flow(client, status), processes(client), failures(client))
 
 
-@answers("POST", "/jobs/{job}/retry")
-def retry(sources: Sources, job: str) -> list[Failure]:
+@router.post("/jobs/{job}/retry")
+def retry(backend: AppBackend, job: str) -> list[Failure]:
     """Queue a failed job again, and list those that are left."""
-    retry_job(sources.redis, job)
-    return failures(sources.redis)
+    retry_job(backend.redis, job)
+    return failures(backend.redis)
 
 
-@answers("GET", "/logs")
+@router.get("/logs")
 def logs(
-    sources: Sources,
+    backend: AppBackend,
     level: Level = "info",
     machine: str = "",
     table: str = "",
@@ -88,10 +90,10 @@ def logs(
     """The last to arrive first. `machine` and `table` match any part; `after` is an event's id."""
     events = (
         event
-        for event in log_events(sources.redis, after)
+        for event in log_events(backend.redis, after)
         if event.level not in _QUIETER[level]
         and machine.casefold() in event.machine.casefold()
         and table.casefold() in event.details.get("table", "").casefold()
         and hand in ("", event.details.get("hand"))
     )
-    return [event for _, event in zip(range(limit), events, strict=False)]
+    return list(islice(events, limit))

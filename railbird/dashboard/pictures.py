@@ -2,37 +2,35 @@
 
 from collections.abc import Iterable
 
-from fastapi import Response
 from msgspec import Struct
 
-from glyphs.errors import ProfileError, RailbirdError
+from glyphs.errors import ProfileError
 from glyphs.image.geometry import Box
-from glyphs.image.png import to_png
+from glyphs.values.field import Field, parse_field
 from pipeline.corrections.evidence import pictures
 from pipeline.messages import Frame, Keyframe
 from pipeline.reading.frame_reader import Canvas
+from pipeline.reducer.observe.timeline import Screen
 from pipeline.tiles import CorruptFrameError
 
 
-class Fields(Struct):
+class FieldBoxes(Struct):
     width: int
     height: int
     boxes: dict[str, Box]
     """Empty if the profile is not to be had."""
 
 
-def fields_of(key: Keyframe) -> Fields:
+def boxes_of(key: Keyframe) -> FieldBoxes:
     try:
-        return Fields(key.width, key.height, Canvas(key, 0).boxes)
+        return FieldBoxes(key.width, key.height, Canvas(key, 0).boxes)
     except (ProfileError, CorruptFrameError):
-        return Fields(key.width, key.height, {})
+        return FieldBoxes(key.width, key.height, {})
 
 
 def canvas_at(frames: Iterable[Frame], seq: int) -> Canvas | None:
     return next((canvas for frame, canvas in pictures(frames) if frame.seq == seq), None)
 
 
-def as_image(canvas: Canvas | None) -> Response:
-    if canvas is None:
-        raise RailbirdError("there is no picture of that frame")
-    return Response(to_png(canvas.picture, effort=1), media_type="image/png")
+def by_field(screen: Screen) -> dict[Field, str | None]:
+    return {parse_field(text): value for text, value in screen.items() if " " not in text}

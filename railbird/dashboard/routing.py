@@ -1,27 +1,25 @@
-"""Routes that answer with msgspec's types, their paging and filters, and their description."""
+"""The router that every module of routes makes, and the paging and filters that they take."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import wraps
-from typing import Annotated, Any, Generic, TypeVar, get_type_hints
+from typing import Annotated, Any, Generic, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
-from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.dependencies.models import Dependant
 
+from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import OPTIONS, REPEATED, Filter
 from pipeline.store.read.queries import MOST_ROWS
-from railbird.dashboard.parameters import refuse_unused
 
 T = TypeVar("T")
-Route = Callable[..., Any]
 
 MOST_A_PAGE = 500
 ENTRY_ID = r"^[0-9]{1,18}-[0-9]{1,18}$"
 """Of a Redis stream."""
-
-router = APIRouter(prefix="/api", dependencies=[Depends(refuse_unused)])
-_answers: list[tuple[str, str, Any]] = []
 
 
 class Page(list[T], Generic[T]):
@@ -67,46 +65,66 @@ def _filter_from(names: Iterable[str]) -> Callable[..., Filter]:
 
 
 Paging = Annotated[_Paging, Depends()]
-Which = Annotated[Filter, Depends(_filter_from(OPTIONS))]
-WhichOfAPlayer = Annotated[
+Filters = Annotated[Filter, Depends(_filter_from(OPTIONS))]
+PlayerFilters = Annotated[
     Filter, Depends(_filter_from(name for name in OPTIONS if name not in ("player", "site")))
 ]
 
 
-def answers(method: str, path: str) -> Callable[[Route], Route]:
-    """Register a route whose result is sent as JSON, and described by its annotation."""
+class Router(APIRouter):
+    """Sends what a route returns as JSON by msgspec, unless it names a `response_class`."""
 
-    def register(route: Route) -> Route:
-        @wraps(route)
+    def __init__(self, prefix: str = "") -> None:
+        super().__init__(prefix=prefix, dependencies=[Depends(_refuse_unused)])
+        self.answer_types: dict[tuple[str, str], Any] = {}
+        """By path and method."""
+
+    def add_api_route(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        if isinstance(options["response_class"], type):
+            return super().add_api_route(path, endpoint, **options)
+
+        @wraps(endpoint)
         def respond(**arguments: Any) -> Response:
-            result = route(**arguments)
+            result = endpoint(**arguments)
             following = result.next if isinstance(result, Page) else None
             links = {"Link": f'<{following}>; rel="next"'} if following else None
-            return Response(
-                msgspec.json.encode(result), headers=links, media_type="application/json"
+            return Response(msgspec.json.encode(result), 200, links, "application/json")
+
+        (method,) = options["methods"]
+        self.answer_types[self.prefix + path, method.lower()] = get_type_hints(endpoint)["return"]
+        return super().add_api_route(path, respond, **options | {"response_model": None})
+
+
+def with_answers(document: dict[str, Any], routers: Iterable[Router]) -> dict[str, Any]:
+    """FastAPI's OpenAPI document describes the requests; the answers' schemas are msgspec's."""
+    types = {route: kind for router in routers for route, kind in router.answer_types.items()}
+    schemas, parts = msgspec.json.schema_components(
+        types.values(), ref_template="#/components/schemas/{name}"
+    )
+    document["components"]["schemas"].update(parts)
+    for (path, method), schema in zip(types, schemas, strict=True):
+        answer = document["paths"][path][method]["responses"]["200"]
+        answer["content"] = {"application/json": {"schema": schema}}
+    return document
+
+
+async def _refuse_unused(request: Request) -> None:
+    """FastAPI would drop these query parameters in silence."""
+    is_list = dict(_declared(request.scope["route"].dependant))
+    for name, times in Counter(name for name, _ in request.query_params.multi_items()).items():
+        if name not in is_list:
+            taken = ", ".join(is_list) or "none"
+            raise RailbirdError(f"unknown parameter {name!r}: this address takes {taken}")
+        if times > 1 and not is_list[name]:
+            raise RailbirdError(
+                f"the parameter {name!r} is given more than once, and takes one value"
             )
 
-        router.add_api_route(path, respond, methods=[method], response_model=None)
-        _answers.append((method.lower(), router.prefix + path, get_type_hints(route)["return"]))
-        return route
 
-    return register
-
-
-def describe_answers(app: FastAPI) -> None:
-    """FastAPI describes the requests; the answers' schemas come from msgspec."""
-    general = app.openapi
-
-    def described() -> dict[str, Any]:
-        document = general()
-        kinds = [kind for _, _, kind in _answers]
-        schemas, parts = msgspec.json.schema_components(
-            kinds, ref_template="#/components/schemas/{name}"
-        )
-        document.setdefault("components", {}).setdefault("schemas", {}).update(parts)
-        for (method, path, _), schema in zip(_answers, schemas, strict=True):
-            answer = document["paths"][path][method]["responses"]["200"]
-            answer["content"] = {"application/json": {"schema": schema}}
-        return document
-
-    app.openapi = described  # type: ignore[method-assign]
+def _declared(dependant: Dependant) -> Iterator[tuple[str, bool]]:
+    """Each parameter's name, and whether it is a list."""
+    for parameter in dependant.query_params:
+        kind = parameter.field_info.annotation
+        yield parameter.alias, list in map(get_origin, (kind, *get_args(kind)))
+    for inner in dependant.dependencies:
+        yield from _declared(inner)

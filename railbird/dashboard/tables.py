@@ -8,30 +8,46 @@ from contextlib import suppress
 from typing import Annotated
 
 import redis
-from fastapi import Header, Query
+from fastapi import Depends, Header, Query
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import StreamingResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 from msgspec import Struct
 from PIL import Image
 
 from glyphs.errors import FellBehindError, ProfileError
+from glyphs.values.amounts import Amount
+from glyphs.values.field import Field, Role
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.results import PlayerStats
-from pipeline.reducer.emit.evidence import TextScreen, format_screen
+from pipeline.poker.money import amount, units
+from pipeline.reducer.observe.timeline import Screen
 from pipeline.store.database import reading
 from pipeline.store.read import people
 from pipeline.streams import frames, keys, profiles, records
 from pipeline.streams.connection import Client, RedisUnreachableError
-from railbird.dashboard.backend import Backend, Sources
-from railbird.dashboard.pictures import Fields, canvas_at, fields_of
-from railbird.dashboard.routing import ENTRY_ID, Paging, answers, router
+from railbird.dashboard.backend import AppBackend
+from railbird.dashboard.pictures import FieldBoxes, boxes_of, by_field, canvas_at
+from railbird.dashboard.routing import ENTRY_ID, Paging, Router
 from workers.jobs import ocr_job
 from workers.jobs.reduce_job import load_state
 from workers.jobs.stages import Stage
 from workers.monitor.table_status import TableStatus, table_statuses
 
+router = Router("/api")
 _POLL_SECONDS = 0.1
-_PING_SECONDS = 15
+
+
+class LiveSeat(Struct):
+    """Amounts are as people read them. A name or card that is unreadable is null."""
+
+    seat: int
+    name: str | None
+    stack: str
+    bet: str
+    cards: list[str | None]
+    label: str | None
+    has_button: bool
+    is_out: bool
 
 
 class LiveTable(Struct):
@@ -40,8 +56,10 @@ class LiveTable(Struct):
     title: str | None
     site: str | None
     sight: str
-    fields: TextScreen
-    """What each field reads; null for an unreadable one."""
+    hand: str | None
+    seats: list[LiveSeat]
+    board: list[str | None]
+    pot: str
     verified: int
     partial: int
 
@@ -50,65 +68,66 @@ class LiveFrame(Struct):
     seq: int
     image: str
     """A `data:` address."""
-    layout: Fields
-    fields: TextScreen
+    layout: FieldBoxes
+    fields: Screen
 
 
-@answers("GET", "/tables")
-def tables(sources: Sources, paging: Paging) -> list[LiveTable]:
-    client = sources.redis
+@router.get("/tables")
+def tables(backend: AppBackend, paging: Paging) -> list[LiveTable]:
+    client = backend.redis
 
     def fetch(limit: int, offset: int) -> Iterator[LiveTable]:
         streams = frames.tables(client)[offset : offset + limit]
-        statuses = table_statuses(client, sources.hands, streams)
+        statuses = table_statuses(client, backend.hands, streams)
         return (_table(client, *pair) for pair in zip(streams, statuses, strict=True))
 
     return paging.page(fetch)
 
 
-@answers("GET", "/tables/frame")
-def latest_frame(sources: Sources, stream: str) -> LiveFrame | None:
+@router.get("/tables/frame")
+def latest_frame(backend: AppBackend, stream: str) -> LiveFrame | None:
     """The last frame that was read, with its readings; null while the table cannot be seen."""
-    state = ocr_job.load_state(sources.redis.hget(keys.progress(Stage.OCR, stream), "state"))
-    kept = frames.between(sources.redis, stream, state.key_seq, state.seq) if state.key_seq else ()
+    state = ocr_job.load_state(backend.redis.hget(keys.progress(Stage.OCR, stream), "state"))
+    kept = frames.between(backend.redis, stream, state.key_seq, state.seq) if state.key_seq else ()
     canvas = canvas_at(kept, state.seq)
     if canvas is None:
         return None
     with suppress(ProfileError):
-        profiles.fetch(sources.redis, canvas.key.table.profile)
+        profiles.fetch(backend.redis, canvas.key.table.profile)
     Image.fromarray(canvas.picture).save(jpeg := io.BytesIO(), "JPEG", quality=88, subsampling=0)
     image = "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode()
-    return LiveFrame(state.seq, image, fields_of(canvas.key), state.values)
+    return LiveFrame(state.seq, image, boxes_of(canvas.key), state.values)
 
 
-@answers("GET", "/tables/players")
+@router.get("/tables/players")
 def seated(
-    sources: Sources, site: str, name: Annotated[list[str], Query(max_length=10)]
+    backend: AppBackend, site: str, name: Annotated[list[str], Query(max_length=10)]
 ) -> dict[str, PlayerStats]:
     """The statistics of some names, leaving out those that the store does not know."""
-    with reading(sources.hands.engine) as connection:
+    with reading(backend.hands.engine) as connection:
         known = people.known_among(connection, name, site)
-    return {one: sources.store.player(one, Filter(site=site)) for one in known}
+    return {one: backend.store.player(one, Filter(site=site)) for one in known}
 
 
-@router.get("/events", response_class=StreamingResponse)
+def _first_cursor(
+    backend: AppBackend, last_event_id: Annotated[str | None, Header(pattern=ENTRY_ID)] = None
+) -> bytes:
+    """Asks Redis in any case, so that an outage is answered before the stream begins."""
+    latest = records.latest(backend.redis)
+    return last_event_id.encode() if last_event_id else latest
+
+
+@router.get("/events", response_class=EventSourceResponse)
 async def events(
-    sources: Sources,
+    backend: AppBackend,
+    cursor: Annotated[bytes, Depends(_first_cursor)],
     kind: Annotated[list[str] | None, Query()] = None,
-    last_event_id: Annotated[str | None, Header(pattern=ENTRY_ID)] = None,
-) -> StreamingResponse:
+) -> AsyncIterator[ServerSentEvent]:
     """Records as server-sent events, named by their kind: new ones, or those after an id.
 
     The event `gap` says that some records after that id are no longer kept.
     """
-    latest = await run_in_threadpool(lambda: records.latest(sources.redis))
-    cursor = last_event_id.encode() if last_event_id else latest
-    return StreamingResponse(_follow(sources, cursor, kind), media_type="text/event-stream")
-
-
-async def _follow(backend: Backend, cursor: bytes, kinds: list[str] | None) -> AsyncIterator[bytes]:
-    yield b"retry: 1000\nid: %b\n\n" % cursor
-    quiet = 0.0
+    yield ServerSentEvent(id=cursor.decode(), retry=1000)
     with suppress(redis.RedisError, RedisUnreachableError):  # the browser comes back, and resumes
         client = await run_in_threadpool(lambda: backend.redis)
         while not backend.closing.is_set():
@@ -116,25 +135,19 @@ async def _follow(backend: Backend, cursor: bytes, kinds: list[str] | None) -> A
                 entries = await run_in_threadpool(records.read_after, client, cursor, False)
             except FellBehindError:
                 cursor = await run_in_threadpool(records.before_oldest, client)
-                yield b"id: %b\nevent: gap\ndata: {}\n\n" % cursor
+                yield ServerSentEvent(id=cursor.decode(), event="gap", data={})
                 continue
             for cursor, entry in entries:
-                if b"json" in entry and (not kinds or entry[b"kind"].decode() in kinds):
-                    yield b"id: %b\nevent: %b\ndata: %b\n\n" % (
-                        cursor,
-                        entry[b"kind"],
-                        entry[b"json"],
-                    )
+                if b"json" in entry and (not kind or entry[b"kind"].decode() in kind):
+                    event, text = entry[b"kind"].decode(), entry[b"json"].decode()
+                    yield ServerSentEvent(id=cursor.decode(), event=event, raw_data=text)
             if not entries:
                 await asyncio.sleep(_POLL_SECONDS)
-                if (quiet := quiet + _POLL_SECONDS) > _PING_SECONDS:
-                    quiet = 0
-                    yield b":\n\n"
 
 
 def _table(client: Client, stream: str, status: TableStatus) -> LiveTable:
     state = load_state(client.hget(keys.progress(Stage.REDUCE, stream), "state"))
-    info, site = state.info, None
+    info, site, shown = state.info, None, by_field(state.reducer.screen)
     with suppress(ProfileError):
         site = profiles.fetch(client, info.profile).spec.site if info else None
     return LiveTable(
@@ -143,7 +156,47 @@ def _table(client: Client, stream: str, status: TableStatus) -> LiveTable:
         title=status.title,
         site=site,
         sight=status.sight,
-        fields=format_screen(state.reducer.screen),
+        hand=shown.get(Field(0, Role.HAND)),
+        seats=[_seat(shown, seat) for seat in sorted({field.seat for field in shown} - {0})],
+        board=_cards(shown, 0, Role.BOARD),
+        pot=_pot(shown),
         verified=status.verified,
         partial=status.partial,
     )
+
+
+def _seat(shown: dict[Field, str | None], seat: int) -> LiveSeat:
+    def read(role: Role) -> str | None:
+        return shown.get(Field(seat, role), "")
+
+    cards, label = _cards(shown, seat, Role.CARD), read(Role.LABEL)
+    return LiveSeat(
+        seat=seat,
+        name=read(Role.NAME),
+        stack=_written(read(Role.STACK)),
+        bet=_written(read(Role.BET) or ""),
+        cards=cards,
+        label=label.replace("_", " ") if label and label != "other" else None,
+        has_button=read(Role.MARKER) == "button",
+        is_out=not cards or read(Role.OWN_CARDS) == "faded",
+    )
+
+
+def _cards(shown: dict[Field, str | None], seat: int, role: Role) -> list[str | None]:
+    return [card for n in range(1, 6) if (card := shown.get(Field(seat, role, n), "")) != ""]
+
+
+def _pot(shown: dict[Field, str | None]) -> str:
+    total, pot, bets = (shown.get(Field(0, role)) for role in (Role.TOTAL, Role.POT, Role.BETS))
+    if total is None and pot:
+        swept = Amount.of(pot)
+        value = swept.value + Amount.of(bets or "0").value
+        total = str(swept._replace(value=value)) if value else ""
+    return _written(total or "")
+
+
+def _written(text: str | None) -> str:
+    if not text:
+        return "?" if text is None else ""
+    value, step, in_blinds = Amount.of(text)
+    return f"{'≈' * bool(step)}{amount(units(value)):,}{' BB' * in_blinds}"

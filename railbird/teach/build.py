@@ -101,7 +101,7 @@ def _inherit(spec: ProfileSpec, base: Profile, files: dict[str, bytes]) -> Profi
 
 
 def _changeable(draft: ProfileDraft) -> Iterator[Box]:
-    """What may differ another day, though it did not in the recordings: avatars, chips and cards."""
+    """What may differ another day, though it did not in these frames: avatars, chips and cards."""
     for seat in draft.seats:
         line = min(marked.box.height for marked in seat.values())
         if plate := plate_of(seat):

@@ -60,8 +60,8 @@ def test_a_bad_request_names_its_cause(world, path, query, status, cause):
 
 
 def test_a_wrong_correction_leaves_the_hand_partial_and_open_to_another(world):
-    batches = world.site.get("hands/1-2/readings")["batches"]
-    unread = [b["seq"] for b in batches if ["board5", None] in (e[:2] for e in b.get("events", []))]
+    kept = world.site.get("hands/1-2/readings")["frames"]
+    unread = [frame["seq"] for frame in kept if frame["changed"].get("board5", "") is None]
     body = {"field": "board5", "seq": unread[-1], "text": "Qd"}
     answer = json.load(world.site.open("api/hands/1-2/corrections", method="POST", body=body))
     assert answer["hand"]["problems"] == ["The card Qd was seen in two places."]

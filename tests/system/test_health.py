@@ -261,8 +261,8 @@ def test_a_tables_counters_follow_a_correction_and_its_undoing(world):
 
     expect_counts(5, 1)
     (hand,) = until(lambda: [h["id"] for h in doubtful(world) if "board cards" in h["problems"][0]])
-    batches = world.site.get(f"hands/{hand}/readings")["batches"]
-    unread = [b["seq"] for b in batches if ["board5", None] in (e[:2] for e in b.get("events", []))]
+    kept = world.site.get(f"hands/{hand}/readings")["frames"]
+    unread = [frame["seq"] for frame in kept if frame["changed"].get("board5", "") is None]
     tile = home.locator(".tile", has_text="Doubtful").locator("strong")
     expect(tile).to_have_text(str(count := len(doubtful(world))))
     body = {"field": "board5", "seq": unread[-1], "text": "3c"}

@@ -11,7 +11,6 @@ from rq.serializers import JSONSerializer
 from harness import casino, samples
 from harness.pokerth.truth import grade
 from harness.shell import running_shell, until
-from pipeline.analytics.results import Statistic
 from pipeline.poker.records import to_json
 from pipeline.streams import frames
 from tests.system.browser import chromium, watched_page
@@ -46,16 +45,6 @@ def visit(page, site, path, /, **query):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
-
-
-def test_the_page_titles_every_statistic_and_agrees_on_its_interval(world, page):
-    visit(page, world.site, "")
-    words = page.evaluate_handle("import('/page/words.js')")
-    titled = words.evaluate("w => [w.MAIN, ...Object.values(w.GROUPS)].flatMap(Object.keys)")
-    assert set(titled) == set(world.site.get("players")[0]["stats"])
-    for pair in [0, 3], [7, 40], [9, 9]:
-        interval = words.evaluate("(w, pair) => w.interval(pair)", pair)
-        assert interval == pytest.approx(Statistic(*pair).interval)
 
 
 def test_a_replay_is_stepped_to_the_showdown(world, page):

@@ -70,8 +70,8 @@ def test_a_card_does_not_apply_from_before_it_was_dealt(desk, river):
     flop = first_showing("board3", "4c")
     assert "cannot have been dealt" in desk.correct("board5", flop, "3c").error
     assert grade([TRUTH], [desk.correct("board5", river, "3c").hand]) == {"1-2": "exact"}
-    batches = desk.get("hands/1-2/readings")["batches"]
-    stated = [b["seq"] for b in batches if ["board5", "3c"] in (e[:2] for e in b.get("events", []))]
+    frames = desk.get("hands/1-2/readings")["frames"]
+    stated = [frame["seq"] for frame in frames if frame["values"].get("board5") == "3c"]
     last_check = first_showing("4.label", "check", after=first_showing("board4", "3s"))
     assert last_check < stated[0] <= river
 

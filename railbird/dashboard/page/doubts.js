@@ -53,28 +53,21 @@ async function oneHand({ query, signal }) {
         h("div.row", {}, button("Mark it partial", () => undo(hand))))];
   }
 
-  const { layout, before, batches, pictured, doubt_seq: doubtSeq, titles, choices, corrections } = await get(`/hands/${hand.id}/readings`);
-  let screen = before;
-  const moments = batches.map(({ seq, time_ms: ms, events = [], sight = "visible" }) => {
-    const changed = events.filter(([field, value]) => value !== (field in screen ? screen[field] : ""));
-    screen = sight === "visible" ? { ...screen, ...Object.fromEntries(events.map(([field, value]) => [field, value])) } : {};
-    return { seq, seconds: (ms - batches[0].time_ms) / 1000, changed, sight, screen };
-  });
-  const suspects = Object.keys(titles).filter((field) => isNamedIn(hand.problems[0], field, titles[field]));
-  const momentAt = (wanted) => Math.max(0, moments.findLastIndex(({ seq }) => seq <= wanted));
-  const doubt = momentAt(doubtSeq);
+  const { layout, frames, doubt_seq: doubtSeq, suspects, titles, choices, corrections } = await get(`/hands/${hand.id}/readings`);
+  const frameAt = (wanted) => Math.max(0, frames.findLastIndex(({ seq }) => seq <= wanted));
+  const doubt = frameAt(doubtSeq);
   // Cards are found wanting at the end, by when they may have gone.
-  const unread = moments.slice(0, doubt + 1).findLastIndex((moment) => suspects.some((field) => moment.screen[field] === null));
+  const unread = frames.slice(0, doubt + 1).findLastIndex((frame) => suspects.some((field) => frame.values[field] === null));
   const state = { at: unread < 0 ? doubt : unread };
-  state.field = suspects.find((field) => moments[state.at].screen[field] === null) ?? suspects[0] ?? corrections.at(-1)?.field ?? "";
+  state.field = suspects.find((field) => frames[state.at].values[field] === null) ?? suspects[0] ?? corrections.at(-1)?.field ?? "";
 
   const [picture, editor, question, changes] = [h("div"), h("form.stack"), h("div.stack"), h("div.changes")];
   const caption = h("span.muted");
-  const slider = h("input", { type: "range", min: 0, max: moments.length - 1, ariaLabel: "Frame", oninput: () => show({ at: Number(slider.value) }) });
+  const slider = h("input", { type: "range", min: 0, max: frames.length - 1, ariaLabel: "Frame", oninput: () => show({ at: Number(slider.value) }) });
   const say = (value) => (value === null ? "unreadable" : value || "blank");
 
   async function correct(text) {
-    const correction = { field: state.field, seq: moments[state.at].seq, text };
+    const correction = { field: state.field, seq: frames[state.at].seq, text };
     const { objection } = await get(`/hands/${hand.id}/objection`, correction);
     if (!objection) return store(correction);
     return fill(question, h("p.trouble", { role: "alert" }, objection),
@@ -89,14 +82,14 @@ async function oneHand({ query, signal }) {
 
   function show(change) {
     Object.assign(state, change);
-    const { seq, seconds, changed, sight, screen: values } = moments[state.at];
+    const { seq, seconds, changed, sight, values, has_picture: hasPicture } = frames[state.at];
     const pick = (field) => { show({ field }); editor.elements.text?.focus(); };
     slider.value = state.at;
     caption.textContent = `${seconds.toFixed(1)} s${state.at === doubt && !isVerified ? ", where it stopped making sense" : ""}`;
-    fill(picture, layout && pictured.includes(seq)
+    fill(picture, layout && hasPicture
       ? shot(`/api/hands/${hand.id}/frames/${seq}`, layout, values, { onPick: pick, picked: state.field, titles, suspects })
       : h("p.muted", {}, sight === "visible" ? "This frame's picture was not kept." : `The table was ${sight}.`));
-    const options = choices[state.field.split(".").at(-1)];
+    const options = choices[state.field];
     fill(editor,
       h("select", { id: "field", ariaLabel: "Field", onchange: ({ target }) => pick(target.value) }, h("option", { value: "" }, "Pick a field here or in the frame"),
         Object.keys(values).map((field) => h("option", { value: field, selected: field === state.field }, `${capital(titles[field])}: ${say(values[field])}`))),
@@ -106,10 +99,10 @@ async function oneHand({ query, signal }) {
             : h("input", { name: "text", id: "text", required: true, pattern: ".*\\S.*", autocomplete: "off", placeholder: /card|board/.test(state.field) ? "Td, or back" : "" })),
         h("div.row", {}, h("button.primary", {}, "Correct and check again"), values[state.field] !== "" && button("It shows nothing", () => correct("")))]);
     fill(question);
-    fill(changes, changed.map(([field, value]) => h("div.fact", {}, h("span", {}, capital(titles[field])), h("b", {}, say(value)))));
+    fill(changes, Object.entries(changed).map(([field, value]) => h("div.fact", {}, h("span", {}, capital(titles[field])), h("b", {}, say(value)))));
   }
 
-  const step = (by) => show({ at: Math.max(0, Math.min(state.at + by, moments.length - 1)) });
+  const step = (by) => show({ at: Math.max(0, Math.min(state.at + by, frames.length - 1)) });
   editor.onsubmit = (event) => {
     event.preventDefault();
     return correct(editor.elements.text.value);
@@ -122,17 +115,10 @@ async function oneHand({ query, signal }) {
   return [top,
     corrections.length > 0 && panel("Corrections", isOutranked && h("p.muted", {}, OUTRANKED), corrections.map((one, index) => h("div.entry", {},
       h("span", {}, one.said, one.learned && h("span.muted", {}, " Railbird learned from it.")),
-      h("div.row", {}, button("Show", () => show({ at: momentAt(one.seq), field: one.field }), { id: `show-${index}` }),
+      h("div.row", {}, button("Show", () => show({ at: frameAt(one.seq), field: one.field }), { id: `show-${index}` }),
         button("Undo", () => undo(hand, one), { id: `undo-${index}` }))))),
     panel(null, picture, h("div.row.scrubber", {},
       h("button", { type: "button", ariaLabel: "Earlier frame", onclick: () => step(-1) }, "‹"), slider,
       h("button", { type: "button", ariaLabel: "Later frame", onclick: () => step(1) }, "›"), caption)),
     h("div.columns", {}, !isOutranked && panel("Correct a reading", editor, question), panel("Changed in this frame", changes))];
-}
-
-/** Whether a problem, which is a sentence, is about a field. */
-function isNamedIn(problem = "", field, title) {
-  const [seat, name] = field.split(".");
-  const kind = name?.replace(/\d$/, "");
-  return problem.toLowerCase().includes(title) || (["card", "stack"].includes(kind) && new RegExp(`${kind}s? of seat ${seat}\\b`).test(problem));
 }

@@ -24,7 +24,7 @@ function chair(seat, angle, site) {
         seat.name ? playerLink(seat.name, site) : h("span.name", {}, "?"),
         h("span.chips", {}, seat.stack),
         seat.button && h("span.puck", { title: "Button" }, "D")),
-      seat.label ? h("span.deed", { dataset: { kind: seat.label.split(" ")[0] } }, seat.label) : null,
+      seat.label ? h("span.action", { dataset: { kind: seat.label.split(" ")[0] } }, seat.label) : null,
       seat.note ? h("span.note", { title: seat.noteTitle ?? "" }, seat.note) : null),
     seat.bet ? h("span.bet", { style }, seat.bet) : null,
   ];

@@ -4,15 +4,13 @@ import { byId, fill, h, tick } from "/shared/dom.js";
 import { address, get } from "./api.js";
 import { felt } from "./felt.js";
 import { badge, cards, caveats, grid, heading, panel, playerLink, provisional, rangeChart, signed } from "./parts.js";
-import { amount, story } from "./story.js";
-import { capital, deed, money, nameOf, percent, stakes, when } from "./words.js";
+import { capital, money, nameOf, percent, stakes, when } from "./words.js";
 
 const STEP_MS = 900;
 
 export async function render({ query, signal }) {
-  const { hand, positions, equities, has_frames: hasFrames } = await get(`/hands/${encodeURIComponent(query.get("id") ?? "-")}`);
-  const steps = story(hand);
-  const chips = (count) => money(amount(count), hand.currency);
+  const { hand, positions, equities, steps, has_frames: hasFrames } = await get(`/hands/${encodeURIComponent(query.get("id") ?? "-")}`);
+  const chips = (amount) => money(amount, hand.currency);
   const [table, controls, log, insight] = [h("div"), h("div.row.controls"), h("ol.log"), h("div.insight")];
   const state = { at: Math.min(Math.max(0, Number(query.get("step")) || 0) | 0, steps.length - 1), showsAll: false, timer: null, review: null };
 
@@ -30,35 +28,35 @@ export async function render({ query, signal }) {
   }
 
   function streetStep(direction) {
-    const deals = [...steps.keys()].filter((index) => steps[index].isDeal || index === steps.length - 1);
+    const deals = [...steps.keys()].filter((index) => steps[index].kind === "deal" || index === steps.length - 1);
     moveTo((direction > 0 ? deals.find((index) => index > state.at) : deals.findLast((index) => index < state.at)) ?? state.at);
   }
 
-  const isVisible = (seat, step) => state.showsAll || seat === hand.hero || (step.isFaceUp && hand.shown.some((shown) => shown.seat === seat));
+  const isFaceUp = () => steps.slice(0, state.at + 1).some(({ kind }) => kind === "showdown");
+  const isVisible = (seat) => state.showsAll || seat === hand.hero || (isFaceUp() && hand.shown.some((shown) => shown.seat === seat));
 
   function chair({ seat, name, cards: hole }, step) {
-    const { stack, bet, out, last } = step.seats.get(seat);
-    const won = step.isResult && hand.pots.some((pot) => pot.winners.some((winner) => winner.seat === seat));
-    const category = step.isResult && hand.shown.find((shown) => shown.seat === seat)?.category;
-    const isGone = out || (step.isFaceUp && hand.mucked.includes(seat));
-    const label = last && !last.kind.startsWith("post_") && (last.all_in ? "all in" : last.kind);
+    const { stack, bet, is_out: out, last } = step.seats[seat];
+    const won = step.kind === "result" && hand.pots.some((pot) => pot.winners.some((winner) => winner.seat === seat));
+    const category = step.kind === "result" && hand.shown.find((shown) => shown.seat === seat)?.category;
+    const label = last && (last.all_in ? "all in" : last.kind);
     return {
-      name, won, out: isGone, label: category || label, note: positions[seat]?.toUpperCase(),
-      stack: stack == null ? "?" : chips(stack), bet: bet > 0 && chips(bet), button: seat === hand.button, active: step.action?.seat === seat,
-      cards: hole && isVisible(seat, step) ? hole : isGone ? [] : ["back", "back"],
+      name, won, out, label: category || label, note: positions[seat]?.toUpperCase(),
+      stack: chips(stack), bet: bet > 0 && chips(bet), button: seat === hand.button, active: step.action?.seat === seat,
+      cards: hole && isVisible(seat) ? hole : out ? [] : ["back", "back"],
     };
   }
 
   function line(step) {
-    if (step.isDeal) return [h("b", {}, capital(step.street)), cards(step.board.slice(step.board.length > 3 ? -1 : 0)), h("span.muted", {}, chips(step.pot))];
-    if (step.isShowdown) return h("b", {}, "Showdown");
-    if (step.isResult) {
+    if (step.kind === "deal") return [h("b", {}, capital(step.street)), cards(step.board.slice(step.board.length > 3 ? -1 : 0)), h("span.muted", {}, chips(step.pot))];
+    if (step.kind === "showdown") return h("b", {}, "Showdown");
+    if (step.kind === "result") {
       return h("div", {}, hand.pots.flatMap((pot) => pot.winners).map((winner) =>
-        h("div", {}, h("b", {}, nameOf(hand, winner.seat)), ` wins ${money(winner.amount, hand.currency)}`)));
+        h("div", {}, h("b", {}, nameOf(hand, winner.seat)), ` wins ${chips(winner.amount)}`)));
     }
     const { seat, kind, chips: added, all_in: isAllIn, inferred, seconds } = step.action;
-    const size = kind === "raise" ? ` to ${chips(step.total)}` : Number(added) ? ` ${money(added, hand.currency)}` : "";
-    return [h("span.clip", {}, nameOf(hand, seat)), h("span.what", { dataset: { kind } }, `${deed(kind)}s${size}${isAllIn ? ", all in" : ""}`),
+    const size = kind === "raise" ? ` to ${chips(step.seats[seat].bet)}` : Number(added) ? ` ${chips(added)}` : "";
+    return [h("span.clip", {}, nameOf(hand, seat)), h("span.what", { dataset: { kind } }, `${kind}s${size}${isAllIn ? ", all in" : ""}`),
       h("span.muted", {}, inferred ? "inferred" : seconds == null ? "" : `${seconds.toFixed(1)} s`)];
   }
 
@@ -91,7 +89,7 @@ export async function render({ query, signal }) {
       h("span.gauge", {}, h("i.span", { style: { left: 0, width: `${100 * share}%` } })));
     const known = Object.entries(equities.find(({ street }) => street === step.street)?.equity ?? {});
     return panel("Odds",
-      step.potOdds != null && [fact(`${nameOf(hand, step.action.seat)} had to call`, chips(step.owed)), fact("Pot odds: a call needs", percent(step.potOdds, 1))],
+      step.pot_odds != null && [fact(`${nameOf(hand, step.action.seat)} had to call`, chips(step.to_call)), fact("Pot odds: a call needs", percent(step.pot_odds, 1))],
       advice && [
         h("h3", {}, "Against Poki's ranges"), fact("Equity", percent(advice.equity, 1)),
         advice.strength && [fact("Ahead now", percent(advice.strength.hs, 1)),
@@ -108,7 +106,7 @@ export async function render({ query, signal }) {
 
   function range(step) {
     const reviewed = steps.slice(0, state.at + 1).map((one) => state.review?.steps[one.decision]);
-    const latest = reviewed.findLast((one) => one?.reading && !step.seats.get(one.action.seat).out);
+    const latest = reviewed.findLast((one) => one?.reading && !step.seats[one.action.seat].is_out);
     if (!latest) return panel("Likely range", h("p.muted", {}, hand.status === "verified" ? "It shows once an opponent has played." : "Only a verified hand has ranges."));
     const { reading, action } = latest;
     return panel(`Likely range of ${nameOf(hand, action.seat)}`, rangeChart(reading.classes.map(Math.sqrt), (index) => `weight ${percent(reading.classes[index])}`),
@@ -134,9 +132,9 @@ export async function render({ query, signal }) {
     caveats(hand, () => h("a", { href: address("/doubts", { id: hand.id }) }, "Check or undo")),
     h("div.replayer", {}, panel(null, table, controls), panel(null, log)),
     insight,
-    panel("Seats", hand.rake > 0 && h("span.muted.more", {}, `Rake ${money(hand.rake, hand.currency)}`), grid([
+    panel("Seats", hand.rake > 0 && h("span.muted.more", {}, `Rake ${chips(hand.rake)}`), grid([
       ["Player", ({ seat, name }) => [name ? playerLink(name, hand.site) : `Seat ${seat}`, hand.unsure_names.includes(seat) && [" ", badge("unsure", "partial")]]], ["Position", ({ seat }) => positions[seat]?.toUpperCase(), "wide"],
-      ["Cards", (seat) => cards(seat.cards ?? [])], ["Stack", ({ stack }) => money(stack, hand.currency), "number"],
+      ["Cards", (seat) => cards(seat.cards ?? [])], ["Stack", ({ stack }) => chips(stack), "number"],
       ["Net", ({ net }) => signed(net, hand.currency), "number"]], hand.seats),
     hand.other_boards.map((board, index) => h("p.row", {}, `Run ${index + 2}`, cards(board))),
     hand.repairs.map((repair) => h("p.muted", {}, repair))),

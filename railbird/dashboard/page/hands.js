@@ -3,25 +3,12 @@
 import { h } from "/shared/dom.js";
 import { address, changed, get, go, inOwnZone } from "./api.js";
 import { firstSteps, handList, heading, pager, panel } from "./parts.js";
-import { GROUPS, capital } from "./words.js";
+import { capital } from "./words.js";
 
 const SIZE = 50;
 const ALWAYS = ["player", "cards", "position", "did", "result", "min_pot"];
 const FORMATS = { csv: "Spreadsheet (CSV)", pokerstars: "PokerStars text", phh: "PHH", ohh: "Open Hand History", jsonl: "JSON Lines", transcript: "Transcript" };
-const { afq, ...FLAGS } = Object.assign({}, ...Object.values(GROUPS));
-const plain = (...values) => Object.fromEntries(values.map((value) => [value, capital(value)]));
 const SORTS = { "": "Newest first", oldest: "Oldest first", pot: "Biggest pots", won: "Biggest wins", lost: "Biggest losses" };
-const CHOICES = {
-  seat: { "": "Hero, else anyone", hero: "Hero only", any: "Anyone" },
-  did: FLAGS,
-  declined: FLAGS,
-  position: Object.fromEntries(["ep", "mp", "lj", "hj", "co", "btn", "sb", "bb"].map((name) => [name, name.toUpperCase()])),
-  result: plain("won", "lost", "even"),
-  street: plain("flop", "turn", "river", "showdown"),
-  status: plain("verified", "partial"),
-  betting: plain("no-limit", "pot-limit", "fixed-limit"),
-  category: plain("high card", "pair", "two pair", "three of a kind", "straight", "flush", "full house", "four of a kind", "straight flush", "royal flush"),
-};
 const TITLES = { min_pot: "Pot from", max_pot: "Pot up to", street: "Reached", category: "Showed", table_size: "Players" };
 const EXAMPLES = { player: "The hero", cards: "QQ+,AKs", min_pot: "40bb", max_pot: "100bb", board: "Ah K K", stakes: "0.25/0.50", table_size: "7-10", currency: "USD" };
 
@@ -45,9 +32,9 @@ export async function render({ query, summary }) {
 function form(options, query) {
   const sort = query.get("sort") ?? "";
   const controls = (option) => (query.has(option.name) ? query.getAll(option.name) : [""]).map((value, place) => control(option, value, place));
-  function control({ name, meaning }, value, place) {
+  function control({ name, meaning, choices: known }, value, place) {
     const common = { name, id: `filter-${name}${place || ""}`, title: meaning };
-    const choices = CHOICES[name] && { "": "Any", [value]: value || "Any", ...CHOICES[name] };
+    const choices = known && { "": "Any", [value]: value || "Any", ...known };
     const isDay = ["since", "until"].includes(name) && /^(\d{4}-\d\d-\d\d)?$/.test(value);
     return h("label", {}, h("span.muted", {}, TITLES[name] ?? capital(name)), choices
       ? h("select", common, Object.entries(choices).map(([key, text]) => h("option", { value: key, selected: key === value }, text)))

@@ -3,6 +3,7 @@
 import { byId, fill, h } from "/shared/dom.js";
 import { announce, every, poll, setRouter, toast } from "./api.js";
 import { notice, withCode } from "./parts.js";
+import { loadLabels } from "./words.js";
 
 const PAGES = {
   "/": "home", "/tables": "tables", "/players": "players", "/player": "player",
@@ -44,6 +45,7 @@ async function show(known) {
   try {
     if (summary.error) throw summary.error;
     if (!summary.hands && path !== "/pipeline") throw new Error(summary.problems.join(" "));
+    await loadLabels();
     const { render } = await import(`./${PAGES[path]}.js`);
     content = await render({ query: new URLSearchParams(location.search), signal, summary });
   } catch (error) {

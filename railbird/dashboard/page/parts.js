@@ -2,14 +2,10 @@
 
 import { fill, h, plural } from "/shared/dom.js";
 import { address, changed, onSummary } from "./api.js";
-import { MAIN, capital, count, margin, money, nameOf, percent, stakes, statistic, tone, unit, when } from "./words.js";
+import { capital, count, labels, margin, money, nameOf, percent, stakes, statistic, tone, unit, when } from "./words.js";
 
 const SUITS = { c: "♣", d: "♦", h: "♥", s: "♠" };
-const RANKS = [..."AKQJT98765432"];
 const FEW_CHANCES = 20;
-
-export const CLASSES = RANKS.flatMap((row, y) => RANKS.map((column, x) =>
-  (x === y ? row + column : x > y ? `${row}${column}s` : `${column}${row}o`)));
 
 /** `Td`; `back`; or null for one that could not be read. */
 export function card(text) {
@@ -88,7 +84,7 @@ export const statCell = (key) => ({ stats }) => h(`span.${stats[key][1] < FEW_CH
 
 export const statColumns = (title = (key, text) => text) => [
   [title("hands", "Hands"), (row) => count(row.hands), "number"],
-  ...Object.entries(MAIN).map(([key, text], place) => [title(key, text), statCell(key), place > 1 ? "number.wide" : "number"]),
+  ...Object.entries(labels.main).map(([key, text], place) => [title(key, text), statCell(key), place > 1 ? "number.wide" : "number"]),
   [title("bb_per_100", "bb/100"), (row) => row.winnings.map((won) => h("div", {}, signed(Math.round(won.bb_per_100)), h("span.muted", {}, margin(won)))), "number.wide"],
   ["Net", (row) => row.winnings.map((won) => h("div", {}, signed(won.net, won.currency),
     h("span.muted", {}, unit(won.currency)))), "number"],
@@ -112,9 +108,9 @@ export function handList(hands, seats = []) {
   ], hands);
 }
 
-/** The 13 by 13 chart. `weights` run from 0 to 1 in the order of CLASSES. */
+/** The 13 by 13 chart. `weights` run from 0 to 1 in the order of `labels.classes`. */
 export const rangeChart = (weights, describe = (index) => percent(weights[index]), link = () => null) =>
-  h("div.range", {}, CLASSES.map((name, index) => {
+  h("div.range", {}, labels.classes.map((name, index) => {
     const href = link(index);
     const look = { title: `${name}: ${describe(index)}`, style: { "--weight": `${Math.round(100 * weights[index])}%` } };
     return h(`${href ? "a" : "span"}.${weights[index] > 0.68 ? "strong" : ""}`, href ? { ...look, href } : look, name);

@@ -3,30 +3,32 @@
 import { fill, h, plural } from "/shared/dom.js";
 import { address, get, go, reload, send } from "./api.js";
 import { lineChart } from "./chart.js";
-import { CLASSES, grid, heading, panel, provisional, rangeChart, statColumns, tile } from "./parts.js";
-import { GROUPS, MAIN, capital, count, deed, interval, margin, money, percent, share, statistic, tone, unit, when } from "./words.js";
+import { grid, heading, panel, provisional, rangeChart, statColumns, tile } from "./parts.js";
+import { capital, count, labels, margin, money, percent, share, statistic, tone, unit, when } from "./words.js";
 
 export async function render({ query }) {
   const unused = [...query.keys()].find((key) => !["name", "site", "currency"].includes(key) || query.getAll(key).length > 1);
   if (unused) throw new Error(`A player's page takes one name, site and currency, and no other filter: remove ${unused} from the address.`);
   const who = { name: query.get("name"), site: query.get("site") };
-  const { overall, field, positions, timing, names, notes } = await get("/player", who);
+  const player = await get("/player", who);
+  const { overall, field, positions, timing, names, notes } = player;
   const won = overall.winnings.find(({ currency }) => currency === query.get("currency")) ?? overall.winnings[0];
   const [standings, ranges] = await Promise.all([won && get("/player/standings", { ...who, currency: won.currency }), get("/player/ranges", who)]);
   const handsOf = (filters) => address("/hands", { player: who.name, site: names.some(({ site }) => site !== overall.site) ? null : who.site, ...filters });
+  const groups = Object.entries(labels.statistics).map((group) => statistics(group, player, handsOf));
   return [
     heading(overall.name, h("span.muted", {}, `${overall.site} · ${plural(overall.hands, "hand")}`), h("a.button", { href: handsOf() }, "Hands")),
     h("div.tiles", {},
       won && tile("Net", [money(won.net, won.currency, { signed: true }), h("small", {}, unit(won.currency))],
         `${money(Math.round(won.bb_per_100), null, { signed: true })}${margin(won)} bb/100`, tone(won.net)),
-      Object.entries(MAIN).map(([key, title]) => tile(title, statistic(key, overall.stats[key]), `field ${statistic(key, field.stats[key])}`))),
+      Object.entries(labels.main).map(([key, title]) => tile(title, statistic(key, overall.stats[key]), `field ${statistic(key, field.stats[key])}`))),
     won && winnings(standings, won, overall.winnings, who),
-    h("div.columns", {}, Object.entries(GROUPS).slice(0, 2).map((group) => statistics(group, overall, field, handsOf))),
+    h("div.columns", {}, groups.slice(0, 2)),
     h("div.columns", {}, shown(ranges.shown, handsOf), modelled(ranges.model)),
     panel("By position", grid([["Position", (row) => h("a.opens", { href: handsOf({ position: row.group }) }, row.group.toUpperCase())], ...statColumns()],
       positions.map((row) => ({ ...row, winnings: row.winnings.filter(({ currency }) => currency === won?.currency) })))),
-    h("div.columns", {}, statistics(Object.entries(GROUPS)[2], overall, field, handsOf), timings(timing)),
-    h("div.columns", {}, notebook(notes, who), aliases(names, who)),
+    h("div.columns", {}, groups.slice(2), timings(timing)),
+    h("div.columns", {}, noteList(notes, who), aliases(names, who)),
   ];
 }
 
@@ -43,11 +45,11 @@ function winnings(standings, { currency }, all, who) {
   return panel("Winnings", choose, standings.length > 0 && lineChart(standings, series, (value) => money(value, currency, { signed: true }) + unit(currency), caption));
 }
 
-function statistics([title, members], own, field, handsOf) {
+function statistics([title, members], { overall, field, intervals }, handsOf) {
   const at = (value) => `${100 * value}%`;
-  const rows = Object.entries(members).map(([key, label]) => {
-    const pair = own.stats[key];
-    const [low, high] = pair[1] ? interval(pair) : [];
+  const rows = Object.entries(members).filter(([key]) => key in intervals).map(([key, label]) => {
+    const pair = overall.stats[key];
+    const [low, high] = intervals[key] ?? [];
     const usual = share(field.stats[key]);
     return h("div.stat", {},
       pair[0] && key !== "afq" ? h("a", { href: handsOf({ did: key }) }, label) : h("span", {}, label),
@@ -62,17 +64,17 @@ function statistics([title, members], own, field, handsOf) {
 
 function shown(times, handsOf) {
   // A class of twelve holdings comes three times as often as one of four.
-  const rates = CLASSES.map((name) => (times[name] ?? 0) / (name.length === 2 ? 6 : name[2] === "s" ? 4 : 12));
+  const rates = labels.classes.map((name) => (times[name] ?? 0) / (name.length === 2 ? 6 : name[2] === "s" ? 4 : 12));
   const most = Math.max(...rates) || 1;
   const seen = Object.values(times).reduce((sum, some) => sum + some, 0);
   return panel("Hands shown", h("span.muted.more", {}, plural(seen, "hand")),
-    rangeChart(rates.map((rate) => rate && 0.15 + (0.85 * rate) / most), (index) => plural(times[CLASSES[index]] ?? 0, "time"),
-      (index) => rates[index] > 0 && handsOf({ cards: CLASSES[index], street: "showdown" })));
+    rangeChart(rates.map((rate) => rate && 0.15 + (0.85 * rate) / most), (index) => plural(times[labels.classes[index]] ?? 0, "time"),
+      (index) => rates[index] > 0 && handsOf({ cards: labels.classes[index], street: "showdown" })));
 }
 
 function modelled(model) {
   const chart = h("div");
-  const draw = (kind) => fill(chart, rangeChart(CLASSES.map((name) => model[kind][name])));
+  const draw = (kind) => fill(chart, rangeChart(labels.classes.map((name) => model[kind][name])));
   draw("plays");
   return panel("Modelled range",
     h("select.more", { ariaLabel: "Range", onchange: ({ target }) => draw(target.value) },
@@ -86,7 +88,7 @@ function timings(timing) {
   const longest = Math.max(...timing.map(({ seconds }) => seconds));
   return panel("Time to act", !timing.length ? h("p.muted", {}, "Only hands that were watched have times.")
     : h("div.stats", {}, timing.map(({ kind, seconds, actions, margin: half }) => h("div.stat", {},
-      h("span", {}, capital(deed(kind))), h("b", {}, `${seconds.toFixed(1)} s`),
+      h("span", {}, capital(kind)), h("b", {}, `${seconds.toFixed(1)} s`),
       h("span.gauge", { title: half == null ? "" : `± ${half.toFixed(1)} s` }, h("i.span", { style: { left: 0, width: `${(100 * seconds) / longest}%` } })),
       h("span.muted", {}, count(actions))))));
 }
@@ -110,7 +112,7 @@ function adder(who, placeholder, action, submit) {
   return h("form.row.adder", { onsubmit }, input, h("button", {}, action));
 }
 
-const notebook = (notes, who) => panel("Notes",
+const noteList = (notes, who) => panel("Notes",
   notes.map((note) => h("div.entry", {}, h("div", {}, h("p.prose", { dir: "auto" }, note.text), h("span.muted", {}, when(note.time))),
     remover("Remove this note", () => change("DELETE", `/player/notes/${note.number}`, who)))),
   adder(who, "A new note", "Add note", (text) => send("POST", "/player/notes", who, { text })));

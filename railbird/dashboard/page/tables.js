@@ -5,7 +5,7 @@ import { every, get, onRecords, poll } from "./api.js";
 import { felt } from "./felt.js";
 import { badge, heading, notice, pager, troubleList, withoutRedis } from "./parts.js";
 import { shot } from "./shot.js";
-import { deed, money, share, statistic } from "./words.js";
+import { statistic } from "./words.js";
 
 const SIZE = 12;
 const STORED_AFTER_MS = 1000;
@@ -55,36 +55,30 @@ function tableView({ stream, name: title }) {
     fill(picture, latest ? shot(latest.image, latest.layout, latest.fields) : h("p.muted", {}, "The table cannot be seen."));
   }
 
-  function seat(number, fields) {
-    const read = (name) => fields[`${number}.${name}`];
-    if (!read("stack") && !names.get(number)) return null;
-    const hole = [read("card1"), read("card2")].filter((value) => value !== "" && value !== undefined);
-    const known = Object.hasOwn(statistics, names.get(number)) && statistics[names.get(number)];
-    const brief = (key) => (share(known.stats[key]) == null ? "–" : statistic(key, known.stats[key]).slice(0, -1));
+  function chair({ seat, stack, bet, cards, label, has_button: button, is_out: out }) {
+    const name = names.get(seat);
+    const known = Object.hasOwn(statistics, name) && statistics[name];
+    const brief = (key) => statistic(key, known.stats[key]).replace("%", "");
     return {
-      name: names.get(number), stack: shown(read("stack")), bet: read("bet") && shown(read("bet")), cards: hole,
-      label: read("label") && deed(read("label")), button: read("marker") === "button", won: read("label") === "winner",
-      out: !hole.length || read("own_cards") === "faded",
+      name, stack, bet, cards, label, button, out, won: label === "winner",
       note: known ? `${["vpip", "pfr", "three_bet"].map(brief).join(" / ")} · ${known.hands}` : "new",
       noteTitle: known ? `VPIP, PFR and 3-bet over ${plural(known.hands, "hand")}` : "No verified hand yet",
     };
   }
 
   async function update(table) {
-    const { fields, site } = table;
-    const numbers = [...new Set(Object.keys(fields).map((field) => parseInt(field, 10)).filter(Boolean))].sort((a, b) => a - b);
-    for (const number of numbers) names.set(number, fields[`${number}.name`] ?? names.get(number));
+    const { seats, board, pot, hand, site } = table;
+    for (const { seat, name } of seats) names.set(seat, name ?? names.get(seat));
     const seated = [...names.values()].filter(Boolean);
     const question = JSON.stringify([seated, table.verified]);
     if (site && seated.length && asked !== question) {
       statistics = await get("/tables/players", [["site", site], ...seated.map((name) => ["name", name])]);
       asked = question;
     }
-    const board = [1, 2, 3, 4, 5].map((place) => fields[`board${place}`]).filter((value) => value !== "" && value !== undefined);
-    const middle = fields.total ?? (fields.pot && String(Number(fields.pot) + Number(fields.bets || 0) || ""));
-    const scene = { seats: numbers.map((number) => seat(number, fields)).filter(Boolean), board, pot: middle && shown(middle), site };
+    const taken = seats.filter(({ seat, stack }) => names.get(seat) || !["", "?"].includes(stack));
+    const scene = { seats: taken.map(chair), board, pot, site };
     fill(top, h("h2.clip", {}, table.title ?? table.name), table.sight !== "visible" && badge(table.sight, "partial"),
-      h("span.muted.more", {}, [site, fields.hand && `hand ${fields.hand}`, `${table.verified} verified`, table.partial && `${table.partial} partial`].filter(Boolean).join(" · ")));
+      h("span.muted.more", {}, [site, hand && `hand ${hand}`, `${table.verified} verified`, table.partial && `${table.partial} partial`].filter(Boolean).join(" · ")));
     drawing.classList.toggle("stale", table.sight !== "visible");
     if (drawn !== (drawn = JSON.stringify(scene))) fill(drawing, felt(scene));
     await showFrame();
@@ -96,6 +90,3 @@ function tableView({ stream, name: title }) {
     forgetStatistics(table) { if (table === title) asked = null; },
   };
 }
-
-/** A field's amount: `1420.50`, `12500~100` or `37.5~0.1 BB`. */
-const shown = (value) => (value == null ? "?" : value && `${value.includes("~") ? "≈" : ""}${money(parseFloat(value))}${value.endsWith("BB") ? " BB" : ""}`);

@@ -1,9 +1,12 @@
 // Numbers, times and statistics as people read them.
 
-const SIGNS = { USD: "$", EUR: "€", GBP: "£", CNY: "¥", INR: "₹", RUB: "₽", KRW: "₩" };
+import { get } from "./api.js";
+
 const UNITS = new Set(["chips", "play", "unknown"]);
-const STREETS = ["flop", "turn", "river"];
-const Z = 1.959964;
+
+/** The server's `statistics`, `main`, `currencies` and `classes`. Filled before any page is drawn. */
+export const labels = {};
+export const loadLabels = async () => labels.main ?? Object.assign(labels, await get("/labels"));
 
 export const count = (number) => number.toLocaleString("en");
 export const percent = (share, digits = 0) => (share == null ? "–" : `${(100 * share).toFixed(digits)}%`);
@@ -17,8 +20,8 @@ export function money(amount, currency, { signed = false } = {}) {
   const value = Math.round(Number(amount) * 10_000) / 10_000;
   const places = { minimumFractionDigits: Number.isInteger(value) ? 0 : 2, maximumFractionDigits: 4 };
   const sign = value < 0 ? "−" : signed && value > 0 ? "+" : "";
-  const code = currency && !SIGNS[currency] && !UNITS.has(currency) ? ` ${currency}` : "";
-  return sign + (SIGNS[currency] ?? "") + Math.abs(value).toLocaleString("en", places) + code;
+  const code = currency && !labels.currencies[currency] && !UNITS.has(currency) ? ` ${currency}` : "";
+  return sign + (labels.currencies[currency] ?? "") + Math.abs(value).toLocaleString("en", places) + code;
 }
 
 /** For an amount that `money` gives no sign or code. */
@@ -30,42 +33,5 @@ export const stakes = (hand) => (hand.big_blind == null ? "Unknown stakes"
 
 export const nameOf = (hand, seat) => hand.seats.find((one) => one.seat === seat)?.name ?? `Seat ${seat}`;
 
-const DEEDS = {
-  post_ante: "ante", post_sb: "small blind", post_bb: "big blind", post_straddle: "straddle",
-  post_dead: "dead blind", post_extra: "extra blind", all_in: "all in", cash_out: "cash out",
-  sitting_out: "sitting out", other: "",
-};
-export const deed = (kind) => DEEDS[kind] ?? kind;
-
-export const MAIN = { vpip: "VPIP", pfr: "PFR", three_bet: "3-bet", af: "AF", wtsd: "WTSD" };
-
-const onEachStreet = (key, title) => Object.fromEntries(STREETS.map((street) => [`${key}_${street}`, `${title} ${street}`]));
-
-export const GROUPS = {
-  "Before the flop": {
-    vpip: "VPIP", pfr: "PFR", rfi: "Raise first in", limp: "Limp", open_limp: "Limp first in", limp_fold: "Limp-fold",
-    cold_call: "Cold call", three_bet: "3-bet", squeeze: "Squeeze", fold_to_three_bet: "Fold to any 3-bet",
-    fold_to_three_bet_after_raising: "Raise, then fold to 3-bet", four_bet: "4-bet", fold_to_four_bet: "Fold to 4-bet",
-    steal: "Steal", fold_to_steal: "Fold to steal", fold_sb_to_steal: "Fold SB to steal",
-    fold_bb_to_steal: "Fold BB to steal", three_bet_steal: "3-bet a steal",
-  },
-  "After the flop": {
-    ...onEachStreet("cbet", "C-bet"), ...onEachStreet("fold_to_cbet", "Fold to c-bet"),
-    ...onEachStreet("call_cbet", "Call c-bet"), ...onEachStreet("raise_cbet", "Raise c-bet"),
-    ...onEachStreet("donk", "Donk"), ...onEachStreet("check_raise", "Check-raise"),
-  },
-  Overall: {
-    afq: "Aggression frequency", probe_turn: "Probe turn", wwsf: "Won when saw flop",
-    wtsd: "Went to showdown", wsd: "Won at showdown",
-  },
-};
-
 export const share = ([done, chances]) => (chances ? done / chances : null);
 export const statistic = (key, pair) => (share(pair) == null ? "–" : key === "af" ? share(pair).toFixed(1) : percent(share(pair)));
-
-/** Wilson's 95% interval. */
-export function interval([done, chances]) {
-  const centre = done + Z ** 2 / 2;
-  const spread = Z * Math.sqrt((done * (chances - done)) / chances + Z ** 2 / 4);
-  return [centre - spread, centre + spread].map((end) => end / (chances + Z ** 2));
-}

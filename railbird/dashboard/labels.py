@@ -1,0 +1,61 @@
+"""Routes for the names that the pages show, so that each list of them stands once, in Python."""
+
+from msgspec import Struct
+
+from pipeline.analytics.filter import OPTIONS
+from pipeline.analytics.flags import FLAGS, GROUPS, MAIN
+from pipeline.odds.ranges import CLASSES
+from pipeline.poker.money import SYMBOLS
+from pipeline.poker.positions import Position
+from pipeline.poker.ranks import Category
+from pipeline.poker.records import Status
+from pipeline.poker.rules import Limit
+from railbird.dashboard.routing import Router
+
+router = Router("/api")
+
+
+class Labels(Struct):
+    statistics: dict[str, dict[str, str]]
+    """By heading, each statistic's label."""
+    main: dict[str, str]
+    currencies: dict[str, str]
+    """Their signs."""
+    classes: tuple[str, ...]
+    """The 169 kinds of starting hand, in the order of the chart."""
+
+
+class FilterOption(Struct):
+    name: str
+    meaning: str
+    choices: dict[str, str] | None
+    """Labels by value, if it takes one of a few."""
+
+
+def _titled(*values: str) -> dict[str, str]:
+    return {str(value): value.capitalize() for value in values}
+
+
+_FLAGS = {name: label for g in GROUPS.values() for name, label in g.items() if name in FLAGS}
+_CHOICES = {
+    "seat": {"": "Hero, else anyone", "hero": "Hero only", "any": "Anyone"},
+    "did": _FLAGS,
+    "declined": _FLAGS,
+    "position": {str(position): position.upper() for position in Position},
+    "result": _titled("won", "lost", "even"),
+    "street": _titled("flop", "turn", "river", "showdown"),
+    "status": _titled(*Status),
+    "betting": _titled(*Limit),
+    "category": _titled(*Category),
+}
+
+
+@router.get("/labels")
+def labels() -> Labels:
+    return Labels(GROUPS, MAIN, SYMBOLS, CLASSES)
+
+
+@router.get("/filters")
+def filters() -> list[FilterOption]:
+    """The filters that lists of hands and players take."""
+    return [FilterOption(name, text, _CHOICES.get(name)) for name, (_, text) in OPTIONS.items()]
