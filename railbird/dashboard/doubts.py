@@ -19,6 +19,7 @@ from railbird.dashboard.backend import AppBackend
 from railbird.dashboard.correcting import CorrectedHand, kept_frames
 from railbird.dashboard.pictures import FieldBoxes, boxes_of, by_field, canvas_at
 from railbird.dashboard.routing import Paging, Router
+from railbird.teach.check import is_named
 
 router = Router("/api")
 
@@ -51,10 +52,6 @@ class HandReadings(Struct):
     corrections: list[CorrectionShown]
 
 
-class Objection(Struct):
-    objection: str | None
-
-
 @router.get("/corrected")
 def corrected(backend: AppBackend, paging: Paging) -> list[Hand]:
     """The verified hands whose frames are kept because of a correction, the newest first."""
@@ -64,7 +61,7 @@ def corrected(backend: AppBackend, paging: Paging) -> list[Hand]:
 @router.get("/hands/{reference}/readings")
 def readings(backend: AppBackend, reference: str) -> HandReadings:
     """What was read of a partial or corrected hand, frame by frame, with its corrections."""
-    kept = kept_frames(backend, backend.store.hand(reference))
+    kept = kept_frames(backend, hand := backend.store.hand(reference))
     seen = readings_with(kept, kept.corrections)
     pictured = {frame.seq for frame, canvas in evidence.pictures(kept.frames) if canvas}
     frames, screen = [], seen.before
@@ -81,7 +78,7 @@ def readings(backend: AppBackend, reference: str) -> HandReadings:
         layout=boxes_of(kept.key) if kept.key else None,
         frames=frames,
         doubt_seq=kept.doubt_seq or seen.doubt_seq,
-        suspects=[f for f in seen.suspects if all(c.field != f for c in kept.corrections)],
+        suspects=[str(f) for f in fields if is_named(str(f), hand.problems[:1])],
         titles={str(field): describe_field(str(field)) for field in fields},
         choices={str(field): CHOICES[field.role] for field in fields if field.role in CHOICES},
         corrections=[
@@ -103,10 +100,10 @@ def frame(backend: AppBackend, reference: str, seq: int) -> Response:
 @router.get("/hands/{reference}/objection")
 def objection(
     backend: AppBackend, reference: str, field: str, seq: int, text: str = ""
-) -> Objection:
+) -> str | None:
     """Why this correction would have to be confirmed, if it would."""
     kept = kept_frames(backend, backend.store.hand(reference))
-    return Objection(propose(kept, field, seq, text).objection)
+    return propose(kept, field, seq, text).objection
 
 
 @router.post("/hands/{reference}/corrections")

@@ -36,7 +36,7 @@ def _titled(*values: str) -> dict[str, str]:
     return {str(value): value.capitalize() for value in values}
 
 
-_FLAGS = {name: label for g in GROUPS.values() for name, label in g.items() if name in FLAGS}
+_FLAGS = {name: label for name, (_, label) in FLAGS.items()}
 _CHOICES = {
     "seat": {"": "Hero, else anyone", "hero": "Hero only", "any": "Anyone"},
     "did": _FLAGS,

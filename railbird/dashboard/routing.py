@@ -92,7 +92,8 @@ class Router(APIRouter):
 
         (method,) = options["methods"]
         self.answer_types[self.prefix + path, method.lower()] = get_type_hints(endpoint)["return"]
-        return super().add_api_route(path, respond, **options | {"response_model": None})
+        options["response_model"] = None
+        return super().add_api_route(path, respond, **options)
 
 
 def with_answers(document: dict[str, Any], routers: Iterable[Router]) -> dict[str, Any]:

@@ -67,7 +67,7 @@ def crops(
             "frame": alike.frame,
             "png": to_png(alike.crop, effort=1),
             "value": alike.reading.value,
-            "count": alike.count,
+            "count": alike.frames,
             "doubtful": alike.is_doubtful,
             "taught": alike.reading.way is Way.SHEET and not alike.is_doubtful,
         }

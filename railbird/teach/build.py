@@ -106,7 +106,7 @@ def _changeable(draft: ProfileDraft) -> Iterator[Box]:
         line = min(marked.box.height for marked in seat.values())
         if plate := plate_of(seat):
             yield Box.around(plate).grown(2 * line)
-    for marked in draft.marked_boxes():
+    for marked in draft.all_marked():
         yield marked.box.grown(min(marked.box.height, marked.box.width))
     for card in (draft.centre[name].box for name in BOARD if name in draft.centre):
         yield Box(card.x, card.y, 3 * card.width, 2 * card.height)

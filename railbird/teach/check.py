@@ -11,14 +11,14 @@ from glyphs.home import railbird_home
 from glyphs.image.geometry import Box, Pixels
 from glyphs.profile.fields import role
 from glyphs.profile.spec import Profile
-from glyphs.values.field import parse_field
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.learning.glyph_store import GlyphStore
 from pipeline.learning.session import Session
 from pipeline.messages import Frame
 from pipeline.poker.records import Hand, Status
-from pipeline.reducer.emit.evidence import Evidence, TextScreen, text_after
+from pipeline.reducer.emit.evidence import Evidence
+from pipeline.reducer.observe.timeline import Screen, after
 from pipeline.reducer.prove.wording import describe_field
 
 _TOLERATED = 0.05  # of the time; every field is unreadable while something slides over it
@@ -60,7 +60,7 @@ class Report(Struct):
 class ReadFrame(NamedTuple):
     picture: Pixels
     boxes: dict[str, Box]
-    values: TextScreen
+    values: Screen
 
 
 def check(profile: Profile, shots: Iterable[Shot]) -> tuple[Report, ReadFrame | None]:
@@ -94,7 +94,7 @@ class _Score:
         self._unreadable_ms: Counter[str] = Counter()
         self._shown: set[str] = set()
 
-    def add_time(self, values: TextScreen, ms: int) -> None:
+    def add_time(self, values: Screen, ms: int) -> None:
         self._ms += ms if values else 0
         for field, value in values.items():
             is_behind_label = field.endswith(".name") and values.get(field[:-4] + "label")
@@ -115,8 +115,8 @@ class _Score:
         self.hands.append((hand, HandResult(hand.hand_id, hand.status, hand.problems, doubt_ms)))
 
     def result(self, field: str) -> FieldResult:
-        blamed = [hand for hand, _ in self.hands if _is_named(field, hand.problems)]
-        overruled = [hand for hand, _ in self.hands if _is_named(field, hand.repairs)]
+        blamed = [hand for hand, _ in self.hands if is_named(field, hand.problems)]
+        overruled = [hand for hand, _ in self.hands if is_named(field, hand.repairs)]
         unreadable = round(self._unreadable_ms[field] / max(1, self._ms), 3)
         fails = bool(blamed) or unreadable > _OFTEN_HIDDEN.get(role(field), _TOLERATED)
         contradicted = len({hand.id for hand in blamed + overruled})
@@ -126,7 +126,7 @@ class _Score:
 class _Table:
     def __init__(self, session: Session, tally: _Score) -> None:
         self._session, self._tally = session, tally
-        self._screen: TextScreen = {}
+        self._screen: Screen = {}
         self._seen_ms = 0
 
     def feed(self, frame: Frame) -> None:
@@ -135,7 +135,7 @@ class _Table:
         for output in self._session.feed(frame):
             if isinstance(output.record, Hand):
                 self._tally.add_hand(output.record, output.evidence)
-        self._screen = reduce(text_after, self._session.batches, self._screen)
+        self._screen = reduce(after, self._session.batches, self._screen)
         if canvas := self._session.ocr.canvas:
             self._tally.add_scene(ReadFrame(canvas.picture, canvas.boxes, self._screen))
 
@@ -149,8 +149,8 @@ class _Table:
         return is_cut_off
 
 
-def _is_named(field: str, sentences: Iterable[str]) -> bool:
-    wordings = [describe_field(parse_field(field))]
+def is_named(field: str, sentences: Iterable[str]) -> bool:
+    wordings = [describe_field(field)]
     if role(field) == "card":
         wordings.append(f"card of seat {field.partition('.')[0]} ")
     return any(words in sentence.lower() for words in wordings for sentence in sentences)

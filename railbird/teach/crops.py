@@ -1,7 +1,7 @@
 """Groups the crops of fields that show the same picture, so that each need be named once."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,56 +11,55 @@ from glyphs.values.field import Field, Role
 from glyphs.values.readings import Reading, Way
 from railbird.teach.examples import contrast, whole
 
+T = TypeVar("T")
+
 _SURE = 0.9
 _PICTURED = (Role.CARD, Role.MARKER, Role.LABEL)  # whatever is not understood reads as blank
 _SAME_COLOUR = 12
 _A_CORNER = 0.08
 
 
-@dataclass
-class CropGroup:
+class CropGroup(NamedTuple):
     field: Field
     frame: int
     crop: Pixels
     reading: Reading
     is_doubtful: bool
-    count: int
+    frames: int
 
 
 def group_crops(
     stills: Sequence[Pixels], boxes: Mapping[Field, Box], read: Callable[[int, Field], Reading]
 ) -> list[CropGroup]:
     """The doubtful ones first, and of those the commonest."""
-    groups: list[CropGroup] = []
-    for field, box in boxes.items():
-        alike = _alike([still[box.slices] for still in stills])
-        crops = [stills[frames[0]][box.slices] for frames in alike]
-        plainest = min(crops, key=contrast) if len(stills) > 1 else None
-        for frames, crop in zip(alike, crops, strict=True):
-            reading = read(frames[0], field)
-            is_doubtful = _is_doubtful(reading, field.role in _PICTURED and _adds(crop, plainest))
-            group = CropGroup(field, frames[0], crop, reading, is_doubtful, len(frames))
-            if same := next((other for other in groups if _are_same(group, other)), None):
-                same.count += group.count
-            else:
-                groups.append(group)
-    return sorted(
-        groups, key=lambda group: (not group.is_doubtful, -group.count, -contrast(group.crop))
-    )
+    distinct = (one for field, box in boxes.items() for one in _distinct(stills, field, box, read))
+    alike = clusters(distinct, _are_same)
+    groups = [same[0]._replace(frames=sum(one.frames for one in same)) for same in alike]
+    return sorted(groups, key=lambda one: (not one.is_doubtful, -one.frames, -contrast(one.crop)))
 
 
-def _alike(crops: Sequence[Pixels]) -> list[list[int]]:
-    """The places of the crops, in groups that show the same."""
-    groups: list[list[int]] = []
-    for index, crop in enumerate(crops):
-        signed = crop.astype(np.int16)
-        for group in reversed(groups):
-            if worst_spot(signed - crops[group[0]]) <= EXACT:
-                group.append(index)
-                break
+def clusters(things: Iterable[T], are_alike: Callable[[T, T], bool]) -> list[list[T]]:
+    """Each thing joins the first cluster whose first member is like it."""
+    found: list[list[T]] = []
+    for thing in things:
+        if home := next((cluster for cluster in found if are_alike(thing, cluster[0])), None):
+            home.append(thing)
         else:
-            groups.append([index])
-    return groups
+            found.append([thing])
+    return found
+
+
+def _distinct(
+    stills: Sequence[Pixels], field: Field, box: Box, read: Callable[[int, Field], Reading]
+) -> Iterator[CropGroup]:
+    crops = [still[box.slices] for still in stills]
+    signed = [crop.astype(np.int16) for crop in crops]
+    alike = clusters(range(len(crops)), lambda a, b: worst_spot(signed[a] - crops[b]) <= EXACT)
+    plainest = min((crops[a[0]] for a in alike), key=contrast) if len(stills) > 1 else None
+    for first, *others in alike:
+        crop, reading = crops[first], read(first, field)
+        is_doubtful = _is_doubtful(reading, field.role in _PICTURED and _adds(crop, plainest))
+        yield CropGroup(field, first, crop, reading, is_doubtful, 1 + len(others))
 
 
 def _adds(crop: Pixels, plainest: Pixels | None) -> bool:

@@ -67,7 +67,7 @@ class ProfileDraft(Struct, kw_only=True):
     def profile_name(self) -> str:
         return plain_name(self.name.strip() or self.site)
 
-    def marked_boxes(self) -> Iterator[MarkedBox]:
+    def all_marked(self) -> Iterator[MarkedBox]:
         yield from self.centre.values()
         for seat in self.seats:
             yield from seat.values()
@@ -85,7 +85,7 @@ class ProfileDraft(Struct, kw_only=True):
         return {number: self.seats[numbers.index(number)] for number in sorted(numbers)}
 
     def table_area(self) -> Box:
-        return Box.around([self.area, *(marked.box for marked in self.marked_boxes())])
+        return Box.around([self.area, *(marked.box for marked in self.all_marked())])
 
     def seat_numbers(self) -> list[int]:
         """For each seat, its place clockwise from the bottom of the table."""
@@ -109,7 +109,7 @@ class ProfileDraft(Struct, kw_only=True):
         """Bring every box into the frame, and drop seats that have none."""
         self.area = _inside(self.area, frame, max(frame))
         self.seats = [seat for seat in self.seats if seat]
-        for marked in self.marked_boxes():
+        for marked in self.all_marked():
             marked.box = _inside(marked.box, frame, MAX_SIDE)
 
 

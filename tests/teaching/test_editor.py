@@ -11,9 +11,9 @@ from glyphs.errors import RailbirdError
 from glyphs.locate.tables import find_tables
 from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
+from glyphs.values.field import parse_field
 from harness import samples
 from harness.samples import POKERTH, SIX_HANDED
-from glyphs.values.field import parse_field
 from pipeline.capture.sources.files import open_recording
 from pipeline.learning.glyph_store import GlyphStore
 from railbird.teach.fields import still_missing

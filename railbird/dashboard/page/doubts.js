@@ -68,7 +68,7 @@ async function oneHand({ query, signal }) {
 
   async function correct(text) {
     const correction = { field: state.field, seq: frames[state.at].seq, text };
-    const { objection } = await get(`/hands/${hand.id}/objection`, correction);
+    const objection = await get(`/hands/${hand.id}/objection`, correction);
     if (!objection) return store(correction);
     return fill(question, h("p.trouble", { role: "alert" }, objection),
       h("div.row", {}, button("Correct it all the same", () => store({ ...correction, confirmed: true })), button("Leave it", () => fill(question))));

@@ -41,7 +41,7 @@ def propose(
         propose_rules(draft, stacks)
     for name in _COPIED:
         fill_gaps(draft, name)
-    for marked in draft.marked_boxes():
+    for marked in draft.all_marked():
         marked.box = marked.box.moved(area.x, area.y)
     if len(draft.seats) > 1 and area == bounds(stills[0]):
         draft.area = _round_the_table(draft, area)
@@ -50,10 +50,9 @@ def propose(
 def _round_the_table(draft: ProfileDraft, frame: Box) -> Box:
     """As far to one side of the board as to the other, for seats that were empty."""
     hull, centre = (
-        Box.around(marked.box for marked in draft.marked_boxes()),
+        Box.around(marked.box for marked in draft.all_marked()),
         draft.table_centre().real,
     )
     reach = round(max(centre - hull.x, hull.right - centre))
     wanted = hull._replace(x=round(centre) - reach, width=2 * reach).grown(round(_MARGIN * reach))
-    x, y = max(wanted.x, 0), max(wanted.y, 0)
-    return Box(x, y, min(wanted.right, frame.right) - x, min(wanted.bottom, frame.bottom) - y)
+    return wanted.clipped(frame)

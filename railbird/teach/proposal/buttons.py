@@ -18,7 +18,7 @@ def propose_buttons(draft: ProfileDraft, frames: Sequence[Pixels], line: int) ->
     """`line` is the height of a stack's figures."""
     stack = np.array(spread(frames, _FRAMES))
     varies = np.ptp(stack, axis=0).max(axis=2) > _CHANGED
-    taken = [marked.box for marked in draft.marked_boxes()]
+    taken = [marked.box for marked in draft.all_marked()]
     for bet in (seat["bet"].box for seat in draft.seats if "bet" in seat):
         taken.append(bet._replace(x=bet.x - line, width=bet.width + 2 * line))  # and its chips
     discs = [

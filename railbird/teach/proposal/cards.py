@@ -7,6 +7,7 @@ from statistics import median
 from glyphs.image.blobs import find_blobs
 from glyphs.image.geometry import Box, Pixels
 from glyphs.ocr.cards import read_face
+from railbird.teach.crops import clusters
 from railbird.teach.draft import BOARD, MarkedBox, ProfileDraft, SeatPart, middle, place_of
 from railbird.teach.proposal.seats import nearest_seat
 from railbird.teach.proposal.text_lines import usual
@@ -25,14 +26,8 @@ def propose_cards(draft: ProfileDraft, frames: Sequence[Pixels], line: int) -> N
     """`line` is the height of a stack's figures."""
     ranks = _ranks(frames, line)
     shape = max(_SHAPES, key=lambda shape: sum(_legibility(*rank, shape) for rank in ranks))
-    places: list[list[Box]] = []
-    for frame, rank in ranks:
-        if _legibility(frame, rank, shape):
-            corner = _corner(rank, shape)
-            near = (p for p in places if abs(middle(p[0]) - middle(corner)) < corner.width / 2)
-            if (place := next(near, None)) is None:
-                places.append(place := [])
-            place.append(corner)
+    seen = (_corner(rank, shape) for frame, rank in ranks if _legibility(frame, rank, shape))
+    places = clusters(seen, lambda box, other: abs(middle(box) - middle(other)) < box.width / 2)
     corners = sorted(usual(place) for place in places)
     board = _board(corners)
     for name, box in zip(BOARD, board, strict=False):
@@ -46,7 +41,7 @@ def propose_cards(draft: ProfileDraft, frames: Sequence[Pixels], line: int) -> N
 
 
 def _ranks(frames: Sequence[Pixels], line: int) -> list[tuple[Pixels, Box]]:
-    """Each glyph that may be a rank, once for each place and look."""
+    """Each glyph that may be a rank, once for each place and brightness."""
     found: dict[tuple[Box, int], tuple[Pixels, Box]] = {}
     for frame in frames:
         for rank in _top_glyphs(frame, line):

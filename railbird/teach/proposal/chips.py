@@ -24,7 +24,7 @@ _CAPTIONS: dict[TableFieldName, str] = {
 def propose_amounts(
     draft: ProfileDraft, lines: Sequence[TextLine], stacks: Sequence[TextLine]
 ) -> None:
-    centre, taken = draft.table_centre(), [marked.box for marked in draft.marked_boxes()]
+    centre, taken = draft.table_centre(), [marked.box for marked in draft.all_marked()]
     loose = [
         w
         for w in lines

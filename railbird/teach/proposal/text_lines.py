@@ -8,6 +8,7 @@ from glyphs.image.geometry import Box, Pixels
 from glyphs.image.lines import find_line
 from glyphs.ocr.recogniser import detect_text, recognise, spell
 from glyphs.values.amounts import Amount, currency_sign, parse_amount
+from railbird.teach.crops import clusters
 from railbird.teach.draft import middle
 from railbird.teach.examples import contrast
 
@@ -63,17 +64,12 @@ def _crowding(picture: Pixels, line: Box) -> tuple[bool, bool]:
 
 def by_place(things: Iterable[T], box_of: Callable[[T], Box]) -> list[list[T]]:
     """Those that lie on one line and overlap, the commonest place first."""
-    places: list[list[T]] = []
-    for thing in things:
-        box = box_of(thing)
-        for place in places:
-            first = box_of(place[0])
-            if box.overlaps(first) and abs((middle(box) - middle(first)).imag) < box.height / 2:
-                place.append(thing)
-                break
-        else:
-            places.append([thing])
-    return sorted(places, key=len, reverse=True)
+
+    def are_alike(one: T, other: T) -> bool:
+        box, first = box_of(one), box_of(other)
+        return box.overlaps(first) and abs((middle(box) - middle(first)).imag) < box.height / 2
+
+    return sorted(clusters(things, are_alike), key=len, reverse=True)
 
 
 def usual(boxes: Sequence[Box]) -> Box:
