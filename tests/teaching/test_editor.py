@@ -122,7 +122,7 @@ def test_a_picture_with_no_table_proposes_nothing_and_cannot_be_saved(tmp_path):
     Image.new("RGB", (320, 200), "darkgreen").save(path := tmp_path / "felt.png")
     editor = editor_on([path], tmp_path)
     editor.propose()
-    assert list(editor.draft.marked_boxes()) == []
+    assert list(editor.draft.all_marked()) == []
     with pytest.raises(RailbirdError, match="at least two seats"):
         editor.save()
 
