@@ -12,14 +12,13 @@ from pipeline.corrections import evidence
 from pipeline.corrections.proposals import CHOICES, describe, propose, readings_with
 from pipeline.messages import Sight
 from pipeline.poker.records import Hand
-from pipeline.reducer.observe.timeline import after
+from pipeline.reducer.emit.evidence import TextScreen, text_after
 from pipeline.reducer.prove.wording import describe_field
 from railbird.dashboard import correcting
 from railbird.dashboard.backend import AppBackend
 from railbird.dashboard.correcting import CorrectedHand, kept_frames
-from railbird.dashboard.pictures import FieldBoxes, boxes_of, by_field, canvas_at
+from railbird.dashboard.pictures import FieldBoxes, boxes_of, canvas_at
 from railbird.dashboard.routing import Paging, Router
-from railbird.teach.check import is_named
 
 router = Router("/api")
 
@@ -36,8 +35,8 @@ class FrameReadings(Struct):
     seconds: float
     sight: Sight
     has_picture: bool
-    values: dict[str, str | None]
-    changed: dict[str, str | None]
+    values: TextScreen
+    changed: TextScreen
 
 
 class HandReadings(Struct):
@@ -61,25 +60,24 @@ def corrected(backend: AppBackend, paging: Paging) -> list[Hand]:
 @router.get("/hands/{reference}/readings")
 def readings(backend: AppBackend, reference: str) -> HandReadings:
     """What was read of a partial or corrected hand, frame by frame, with its corrections."""
-    kept = kept_frames(backend, hand := backend.store.hand(reference))
+    kept = kept_frames(backend, backend.store.hand(reference))
     seen = readings_with(kept, kept.corrections)
     pictured = {frame.seq for frame, canvas in evidence.pictures(kept.frames) if canvas}
     frames, screen = [], seen.before
     for batch in seen.batches:
         changed = {e.field: e.value for e in batch.events if e.value != screen.get(e.field, "")}
-        screen = after(screen, batch)
-        values = {str(field): value for field, value in by_field(screen).items()}
+        screen = text_after(screen, batch)
         seconds = (batch.time_ms - seen.batches[0].time_ms) / 1000
         frames.append(
-            FrameReadings(batch.seq, seconds, batch.sight, batch.seq in pictured, values, changed)
+            FrameReadings(batch.seq, seconds, batch.sight, batch.seq in pictured, screen, changed)
         )
     fields = {parse_field(text) for frame in frames for text in frame.values}
     return HandReadings(
         layout=boxes_of(kept.key) if kept.key else None,
         frames=frames,
         doubt_seq=kept.doubt_seq or seen.doubt_seq,
-        suspects=[str(f) for f in fields if is_named(str(f), hand.problems[:1])],
-        titles={str(field): describe_field(str(field)) for field in fields},
+        suspects=[f for f in seen.suspects if all(c.field != f for c in kept.corrections)],
+        titles={str(field): describe_field(field) for field in fields},
         choices={str(field): CHOICES[field.role] for field in fields if field.role in CHOICES},
         corrections=[
             CorrectionShown(c.field, c.seq, describe(c), bool(c.taught_to))

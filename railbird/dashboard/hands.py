@@ -6,13 +6,14 @@ from functools import partial
 from itertools import starmap
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import Query
 from fastapi.responses import FileResponse, StreamingResponse
 from msgspec import Struct
 
 from glyphs.errors import RailbirdError
+from pipeline.formats.registry import EXPORTS
 from pipeline.models.review import Review
 from pipeline.poker.betting import BOARD_SIZE, STREETS, Kind, Street
 from pipeline.poker.positions import Position, order_of, positions
@@ -24,7 +25,8 @@ from railbird.dashboard.routing import Filters, Paging, Router
 
 router = Router("/api")
 _SCHEMA = Path(__file__).parents[1] / "records.schema.json"
-_SUFFIXES = {"pokerstars": "txt", "transcript": "txt", "phh": "phhs", "players-csv": "csv"}
+_SUFFIXES = {name: (".txt", *form.suffixes)[-1] for name, form in EXPORTS.items()}
+_SUFFIXES |= dict.fromkeys(("csv", "players-csv"), ".csv")
 _IN_MEMORY = 2**24
 _CHUNK = 2**16
 _SAMPLES = 20_000
@@ -92,9 +94,7 @@ def review(backend: AppBackend, reference: str, player: str | None = None) -> Re
 def export(
     backend: AppBackend,
     which: Filters,
-    format: Literal[
-        "jsonl", "pokerstars", "phh", "ohh", "transcript", "csv", "players-csv"
-    ] = "jsonl",
+    format: Annotated[str, Query(pattern=f"^({'|'.join(_SUFFIXES)})$")] = "jsonl",
     anonymise: bool = False,
     sort: Annotated[str | None, Query(description="As for hands, or for players.")] = None,
     ascending: bool = False,
@@ -120,7 +120,7 @@ def export(
         with text:
             yield from iter(partial(file.read, _CHUNK), b"")
 
-    name = f'attachment; filename="railbird.{_SUFFIXES.get(format, format)}"'
+    name = f'attachment; filename="railbird{_SUFFIXES[format]}"'
     return StreamingResponse(
         chunks(), headers={"Content-Disposition": name}, media_type="text/plain"
     )

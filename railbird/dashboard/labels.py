@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
+from glyphs.values.currencies import SYMBOLS
 from pipeline.analytics.filter import OPTIONS
 from pipeline.analytics.flags import FLAGS, GROUPS, MAIN
 from pipeline.odds.ranges import CLASSES
-from pipeline.poker.money import SYMBOLS
 from pipeline.poker.positions import Position
 from pipeline.poker.ranks import Category
 from pipeline.poker.records import Status

@@ -6,11 +6,9 @@ from msgspec import Struct
 
 from glyphs.errors import ProfileError
 from glyphs.image.geometry import Box
-from glyphs.values.field import Field, parse_field
 from pipeline.corrections.evidence import pictures
 from pipeline.messages import Frame, Keyframe
 from pipeline.reading.frame_reader import Canvas
-from pipeline.reducer.observe.timeline import Screen
 from pipeline.tiles import CorruptFrameError
 
 
@@ -30,7 +28,3 @@ def boxes_of(key: Keyframe) -> FieldBoxes:
 
 def canvas_at(frames: Iterable[Frame], seq: int) -> Canvas | None:
     return next((canvas for frame, canvas in pictures(frames) if frame.seq == seq), None)
-
-
-def by_field(screen: Screen) -> dict[Field, str | None]:
-    return {parse_field(text): value for text, value in screen.items() if " " not in text}

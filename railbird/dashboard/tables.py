@@ -3,7 +3,7 @@
 import asyncio
 import base64
 import io
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import suppress
 from typing import Annotated
 
@@ -16,17 +16,18 @@ from PIL import Image
 
 from glyphs.errors import FellBehindError, ProfileError
 from glyphs.values.amounts import Amount
-from glyphs.values.field import Field, Role
+from glyphs.values.field import BOARD, HAND, SEATS, Field, Value
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.results import PlayerStats
 from pipeline.poker.money import amount, units
-from pipeline.reducer.observe.timeline import Screen
+from pipeline.reducer.emit.evidence import TextScreen
+from pipeline.reducer.observe.screen import BUTTON, FADED, MIDDLE, Screen, seats_of, text_of
 from pipeline.store.database import reading
 from pipeline.store.read import people
 from pipeline.streams import frames, keys, profiles, records
 from pipeline.streams.connection import Client, RedisUnreachableError
 from railbird.dashboard.backend import AppBackend
-from railbird.dashboard.pictures import FieldBoxes, boxes_of, by_field, canvas_at
+from railbird.dashboard.pictures import FieldBoxes, boxes_of, canvas_at
 from railbird.dashboard.routing import ENTRY_ID, Paging, Router
 from workers.jobs import ocr_job
 from workers.jobs.reduce_job import load_state
@@ -69,7 +70,7 @@ class LiveFrame(Struct):
     image: str
     """A `data:` address."""
     layout: FieldBoxes
-    fields: Screen
+    fields: TextScreen
 
 
 @router.get("/tables")
@@ -147,7 +148,7 @@ async def events(
 
 def _table(client: Client, stream: str, status: TableStatus) -> LiveTable:
     state = load_state(client.hget(keys.progress(Stage.REDUCE, stream), "state"))
-    info, site, shown = state.info, None, by_field(state.reducer.screen)
+    info, site, screen = state.info, None, state.reducer.screen
     with suppress(ProfileError):
         site = profiles.fetch(client, info.profile).spec.site if info else None
     return LiveTable(
@@ -156,47 +157,43 @@ def _table(client: Client, stream: str, status: TableStatus) -> LiveTable:
         title=status.title,
         site=site,
         sight=status.sight,
-        hand=shown.get(Field(0, Role.HAND)),
-        seats=[_seat(shown, seat) for seat in sorted({field.seat for field in shown} - {0})],
-        board=_cards(shown, 0, Role.BOARD),
-        pot=_pot(shown),
+        hand=text_of(screen.get(HAND)),
+        seats=[_seat(screen, seat) for seat in seats_of(screen)],
+        board=_cards(screen, BOARD),
+        pot=_pot(screen),
         verified=status.verified,
         partial=status.partial,
     )
 
 
-def _seat(shown: dict[Field, str | None], seat: int) -> LiveSeat:
-    def read(role: Role) -> str | None:
-        return shown.get(Field(seat, role), "")
-
-    cards, label = _cards(shown, seat, Role.CARD), read(Role.LABEL)
+def _seat(screen: Screen, seat: int) -> LiveSeat:
+    fields = SEATS[seat]
+    cards, label = _cards(screen, (fields.card1, fields.card2)), text_of(screen.get(fields.label))
     return LiveSeat(
         seat=seat,
-        name=read(Role.NAME),
-        stack=_written(read(Role.STACK)),
-        bet=_written(read(Role.BET) or ""),
+        name=text_of(screen.get(fields.name)),
+        stack=_written(screen.get(fields.stack)),
+        bet=_written(screen.get(fields.bet) or ""),
         cards=cards,
         label=label.replace("_", " ") if label and label != "other" else None,
-        has_button=read(Role.MARKER) == "button",
-        is_out=not cards or read(Role.OWN_CARDS) == "faded",
+        has_button=screen.get(fields.marker) == BUTTON,
+        is_out=not cards or screen.get(fields.own_cards) == FADED,
     )
 
 
-def _cards(shown: dict[Field, str | None], seat: int, role: Role) -> list[str | None]:
-    return [card for n in range(1, 6) if (card := shown.get(Field(seat, role, n), "")) != ""]
+def _cards(screen: Screen, fields: Iterable[Field]) -> list[str | None]:
+    return [text_of(screen[field]) for field in fields if screen.get(field, "") != ""]
 
 
-def _pot(shown: dict[Field, str | None]) -> str:
-    total, pot, bets = (shown.get(Field(0, role)) for role in (Role.TOTAL, Role.POT, Role.BETS))
-    if total is None and pot:
-        swept = Amount.of(pot)
-        value = swept.value + Amount.of(bets or "0").value
-        total = str(swept._replace(value=value)) if value else ""
+def _pot(screen: Screen) -> str:
+    pot, bets, total = map(screen.get, MIDDLE)
+    if total is None and isinstance(pot, Amount):
+        value = pot.value + (bets.value if isinstance(bets, Amount) else 0)
+        total = pot._replace(value=value) if value else ""
     return _written(total or "")
 
 
-def _written(text: str | None) -> str:
-    if not text:
-        return "?" if text is None else ""
-    value, step, in_blinds = Amount.of(text)
-    return f"{'≈' * bool(step)}{amount(units(value)):,}{' BB' * in_blinds}"
+def _written(shown: Value) -> str:
+    if not isinstance(shown, Amount):
+        return "?" if shown is None else ""
+    return f"{'≈' * bool(shown.step)}{amount(units(shown.value)):,}{' BB' * shown.in_blinds}"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PIL import Image, ImageDraw, ImageFont
 
 from glyphs.image.geometry import Box
-from glyphs.values.field import Role, parse_field
+from glyphs.values.field import Role, format_value, parse_field
 from railbird.teach.check import FieldResult, ReadFrame
 
 _ZOOM = 2
@@ -31,11 +31,11 @@ def annotate(frame: ReadFrame, results: Sequence[FieldResult]) -> Image.Image:
         pen.rectangle(box.corners, outline=colour, width=1 + 2 * result.fails)
         drawn.append((result, box, colour))
     for result, box, colour in drawn:
-        value = frame.values.get(result.field)
+        _, role, index = field = parse_field(result.field)
+        value = format_value(frame.values.get(field))
         text = "?" if value is None else value.encode("ascii", "replace").decode()
         if result.fails:
             text = f"{result.field} {result.unreadable:.0%}: {text or '-'}"
-        _, role, index = parse_field(result.field)
         if text and role in (Role.CARD, Role.BOARD, Role.MARKER):
             tag((box.x, box.bottom if (role, index) == (Role.CARD, 2) else box.y), text, colour)
         elif text:

@@ -9,20 +9,19 @@ from msgspec import Struct
 
 from glyphs.home import railbird_home
 from glyphs.image.geometry import Box, Pixels
-from glyphs.profile.fields import role
 from glyphs.profile.spec import Profile
+from glyphs.values.field import Field, Role, parse_field
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.learning.glyph_store import GlyphStore
 from pipeline.learning.session import Session
 from pipeline.messages import Frame
 from pipeline.poker.records import Hand, Status
-from pipeline.reducer.emit.evidence import Evidence
-from pipeline.reducer.observe.timeline import Screen, after
-from pipeline.reducer.prove.wording import describe_field
+from pipeline.reducer.observe.screen import Screen, after
+from pipeline.reducer.table import Output
 
 _TOLERATED = 0.05  # of the time; every field is unreadable while something slides over it
-_OFTEN_HIDDEN = dict.fromkeys(("label", "card", "own_cards"), 0.6)  # by each other, or dimmed
+_OFTEN_HIDDEN = dict.fromkeys((Role.LABEL, Role.CARD, Role.OWN_CARDS), 0.6)  # covered or dimmed
 
 
 class FieldResult(Struct):
@@ -65,96 +64,79 @@ class ReadFrame(NamedTuple):
 
 def check(profile: Profile, shots: Iterable[Shot]) -> tuple[Report, ReadFrame | None]:
     """Also gives the frame that shows the most, if a table was found."""
-    agent, tally = Agent("check", [profile]), _Score()
-    notebook = GlyphStore(railbird_home()).read(
-        profile.name
-    )  # what is added to it here is not kept
-    tables: dict[str, _Table]
-    tables = defaultdict(lambda: _Table(Session(profile, notebook=notebook), tally))
+    agent, run = Agent("check", [profile]), _Trial(profile)
     frames = in_view = 0
+    outputs: list[Output] = []
     for shot in shots:
-        for stream, frame in agent.watch(shot):
-            tables[stream].feed(frame)
+        outputs += (output for watched in agent.watch(shot) for output in run.feed(*watched))
         frames, in_view = frames + 1, in_view + bool(agent.in_view)
-    cut_off = [tables[stream].close(frame) for stream, frame in agent.close()]
-    hands = [result for _, result in tally.hands]
+    is_cut_off = False
+    for last in (run.feed(*closing) for closing in agent.close()):
+        if last and last[-1].evidence:  # that it is partial says nothing of the profile
+            last, is_cut_off = last[:-1], True
+        outputs += last
+    hands = [_hand_result(output) for output in outputs]
     verified = sum(hand.status is Status.VERIFIED for hand in hands)
-    fields = [tally.result(field) for field in profile.fields()] if in_view else []
+    fields = [run.result(parse_field(field), outputs) for field in profile.fields() if in_view]
     fields.sort(key=lambda result: (not result.fails, -result.contradicted, -result.unreadable))
     counts = frames, in_view, verified, len(hands) - verified
-    report = Report(profile.name, *counts, any(cut_off), hands, fields)
-    return report, tally.fullest
+    return Report(profile.name, *counts, is_cut_off, hands, fields), run.fullest
 
 
-class _Score:
-    def __init__(self) -> None:
-        self.hands: list[tuple[Hand, HandResult]] = []
-        self.fullest: ReadFrame | None = None
+class _Trial:
+    """Reads each table's frames, and counts the time for which each field is unreadable."""
+
+    def __init__(self, profile: Profile) -> None:
+        learned = GlyphStore(railbird_home()).read(profile.name)  # what is added is not kept
+        self._sessions = defaultdict[str, Session](lambda: Session(profile, notebook=learned))
+        self._last: dict[str, tuple[Screen, int]] = {}
         self._ms = 0
-        self._unreadable_ms: Counter[str] = Counter()
-        self._shown: set[str] = set()
+        self._unreadable_ms: Counter[Field] = Counter()
+        self._shown: set[Field] = set()
+        self.fullest: ReadFrame | None = None
 
-    def add_time(self, values: Screen, ms: int) -> None:
-        self._ms += ms if values else 0
-        for field, value in values.items():
-            is_behind_label = field.endswith(".name") and values.get(field[:-4] + "label")
-            if value is None and not is_behind_label:
-                self._unreadable_ms[field] += ms
-            elif value:
-                self._shown.add(field)
+    def feed(self, table: str, frame: Frame) -> list[Output]:
+        """Gives the hands that end."""
+        session, (screen, seen_ms) = self._sessions[table], self._last.get(table, ({}, 0))
+        self._count(screen, max(1, frame.time_ms - seen_ms))
+        outputs = session.feed(frame)
+        screen = reduce(after, session.batches, screen)
+        self._last[table] = screen, frame.time_ms
+        canvas = session.ocr.canvas
+        if canvas and (not self.fullest or _fullness(screen) > _fullness(self.fullest.values)):
+            self.fullest = ReadFrame(canvas.picture.copy(), canvas.boxes, screen)
+        return [output for output in outputs if isinstance(output.record, Hand)]
 
-    def add_scene(self, scene: ReadFrame) -> None:
-        if not self.fullest or _fullness(scene) > _fullness(self.fullest):
-            self.fullest = ReadFrame(scene.picture.copy(), scene.boxes, scene.values)
-
-    def add_hand(self, hand: Hand, evidence: Evidence | None) -> None:
-        doubt_ms = None
-        if evidence:
-            reached = [batch for batch in evidence.batches if batch.seq <= evidence.doubt_seq]
-            doubt_ms = (reached or evidence.batches[:1])[-1].time_ms
-        self.hands.append((hand, HandResult(hand.hand_id, hand.status, hand.problems, doubt_ms)))
-
-    def result(self, field: str) -> FieldResult:
-        blamed = [hand for hand, _ in self.hands if is_named(field, hand.problems)]
-        overruled = [hand for hand, _ in self.hands if is_named(field, hand.repairs)]
+    def result(self, field: Field, hands: list[Output]) -> FieldResult:
+        name = str(field)
+        blamed = sum(name in hand.evidence.suspects for hand in hands if hand.evidence)
+        overruled = sum(
+            any(r.field == name and not r.confirmed for r in h.confirmed) for h in hands
+        )
         unreadable = round(self._unreadable_ms[field] / max(1, self._ms), 3)
-        fails = bool(blamed) or unreadable > _OFTEN_HIDDEN.get(role(field), _TOLERATED)
-        contradicted = len({hand.id for hand in blamed + overruled})
-        return FieldResult(field, unreadable, contradicted, field in self._shown, fails)
+        fails = bool(blamed) or unreadable > _OFTEN_HIDDEN.get(field.role, _TOLERATED)
+        return FieldResult(name, unreadable, blamed + overruled, field in self._shown, fails)
+
+    def _count(self, screen: Screen, ms: int) -> None:
+        self._ms += ms if screen else 0
+        for field, value in screen.items():
+            if value:
+                self._shown.add(field)
+            elif value is None:
+                is_behind_label = field.role is Role.NAME and screen.get(
+                    Field(field.seat, Role.LABEL)
+                )
+                self._unreadable_ms[field] += 0 if is_behind_label else ms
 
 
-class _Table:
-    def __init__(self, session: Session, tally: _Score) -> None:
-        self._session, self._tally = session, tally
-        self._screen: Screen = {}
-        self._seen_ms = 0
-
-    def feed(self, frame: Frame) -> None:
-        self._tally.add_time(self._screen, max(1, frame.time_ms - self._seen_ms))
-        self._seen_ms = frame.time_ms
-        for output in self._session.feed(frame):
-            if isinstance(output.record, Hand):
-                self._tally.add_hand(output.record, output.evidence)
-        self._screen = reduce(after, self._session.batches, self._screen)
-        if canvas := self._session.ocr.canvas:
-            self._tally.add_scene(ReadFrame(canvas.picture, canvas.boxes, self._screen))
-
-    def close(self, last: Frame) -> bool:
-        """Whether a hand was still in play. That it is partial says nothing of the profile."""
-        hands = self._tally.hands
-        before = len(hands)
-        self.feed(last)
-        if is_cut_off := len(hands) > before and hands[-1][1].status is Status.PARTIAL:
-            hands.pop()
-        return is_cut_off
+def _hand_result(output: Output) -> HandResult:
+    hand, evidence, doubt_ms = output.record, output.evidence, None
+    assert isinstance(hand, Hand)
+    if evidence:
+        reached = [batch for batch in evidence.batches if batch.seq <= evidence.doubt_seq]
+        doubt_ms = (reached or evidence.batches[:1])[-1].time_ms
+    return HandResult(hand.hand_id, hand.status, hand.problems, doubt_ms)
 
 
-def is_named(field: str, sentences: Iterable[str]) -> bool:
-    wordings = [describe_field(field)]
-    if role(field) == "card":
-        wordings.append(f"card of seat {field.partition('.')[0]} ")
-    return any(words in sentence.lower() for words in wordings for sentence in sentences)
-
-
-def _fullness(scene: ReadFrame) -> int:
-    return sum(value != "" for value in scene.values.values())
+def _fullness(screen: Screen) -> int:
+    return sum(value != "" for value in screen.values())

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from glyphs.profile.fields import TableFieldName
 from glyphs.values.amounts import parse_amount
+from glyphs.values.currencies import CURRENCIES
 from glyphs.values.field_values import without_caption
-from pipeline.poker.money import CURRENCIES
 from railbird.teach.draft import MarkedBox, ProfileDraft, SeatBoxes, middle, place_of
 from railbird.teach.proposal.seats import POT, nearest_seat
 from railbird.teach.proposal.text_lines import TextLine, by_place, line_box
