@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.odds.evaluator import Floats
 
 
-class Node(NamedTuple):
+class Variable(NamedTuple):
     name: str
     states: tuple[str, ...]
     parents: tuple[str, ...]
@@ -17,7 +17,7 @@ class Node(NamedTuple):
 
 
 class Network:
-    def __init__(self, name: str, *nodes: Node) -> None:
+    def __init__(self, name: str, *nodes: Variable) -> None:
         self.name = name
         self.nodes = {node.name: node for node in nodes}
 
@@ -46,7 +46,7 @@ class Network:
             lines += [f"probability ( {node.name}{given} ) {{", *self._rows(node), "}"]
         return "\n".join(lines) + "\n"
 
-    def _rows(self, node: Node) -> Iterator[str]:
+    def _rows(self, node: Variable) -> Iterator[str]:
         for index in np.ndindex(node.table.shape[:-1]):
             states = ", ".join(
                 _identifier(self.nodes[parent].states[at])

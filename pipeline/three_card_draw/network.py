@@ -12,7 +12,7 @@ import numpy as np
 from glyphs.errors import RailbirdError
 from pipeline.odds.evaluator import Floats
 from pipeline.three_card_draw import derived, jensen
-from pipeline.three_card_draw.bayes import Network, Node
+from pipeline.three_card_draw.bayes import Network, Variable
 from pipeline.three_card_draw.rules import MOST_CHANGED, HandClass, Prospect, Tables, changes
 
 
@@ -71,13 +71,13 @@ def network(tables: Tables) -> Network:
     prospects, classes = tuple(map(str, Prospect)), tuple(map(str, HandClass))
     return Network(
         f"three_card_draw_{tables}",
-        Node("OH0", prospects, (), _normalised(dealt)),
-        Node("FC", _counts(first), ("OH0",), first),
-        Node("OH1", prospects, ("OH0", "FC"), _for_any_change(middle, first)),
-        Node("SC", _counts(second), ("OH1",), second),
-        Node("OH2", classes, last_parents, _for_any_change(last, second)),
-        Node("MH", classes, (), _normalised(np.ones(len(classes)))),
-        Node("Besthand", ("mine", "opponent"), ("OH2", "MH"), np.stack([mine, 1 - mine], -1)),
+        Variable("OH0", prospects, (), _normalised(dealt)),
+        Variable("FC", _counts(first), ("OH0",), first),
+        Variable("OH1", prospects, ("OH0", "FC"), _for_any_change(middle, first)),
+        Variable("SC", _counts(second), ("OH1",), second),
+        Variable("OH2", classes, last_parents, _for_any_change(last, second)),
+        Variable("MH", classes, (), _normalised(np.ones(len(classes)))),
+        Variable("Besthand", ("mine", "opponent"), ("OH2", "MH"), np.stack([mine, 1 - mine], -1)),
     )
 
 
