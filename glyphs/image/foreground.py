@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphs.image.blobs import Blob, Mask, find_blobs
+from glyphs.image.filters import dilate
 from glyphs.image.geometry import Floats
+from glyphs.image.opencv import cv2
 
 FAINTEST = 30
 """Grey levels between writing and its background."""
@@ -34,7 +36,7 @@ def lift(grey: Floats, is_light: bool | None) -> Foreground:
         return _relief(grey if is_light else -grey, is_known=True)[0]
     light, light_steps = _relief(grey)
     dark, dark_steps = _relief(-grey)
-    clear = spread(light.clutter.astype(np.float32), 7, 0) == 0
+    clear = ~dilate(light.clutter[None], 3)[0]
     if light_steps[clear].sum() <= dark_steps[clear].sum() + FAINTEST:
         return light
     return dark
@@ -46,24 +48,13 @@ def peak(values: Floats) -> float:
     return float(np.sort(strong)[len(strong) * 9 // 10])
 
 
-def spread(values: Floats, span: int, axis: int) -> Floats:
-    """The greatest value within an odd span."""
-    values = values.swapaxes(0, axis)
-    values = values[np.arange(-(span // 2), len(values) + span // 2).clip(0, len(values) - 1)]
-    covered = 1
-    while covered < span:
-        step = min(covered, span - covered)
-        values = np.maximum(values[:-step], values[step:])
-        covered += step
-    return np.asarray(values.swapaxes(0, axis))
-
-
 def _relief(grey: Floats, is_known: bool = False) -> tuple[Foreground, Floats]:
     """With how much the background changes down each column."""
     rows = len(grey)
     # A patch that reaches an end of the box is taken to run on.
     extended = np.pad(grey, ((0, 0), (rows, rows)), "minimum", stat_length=rows)
-    ground = spread(-spread(-extended, 2 * rows + 1, 1), 2 * rows + 1, 1)[:, rows:-rows]
+    kernel = np.ones((1, 2 * rows + 1), np.uint8)
+    ground = np.asarray(cv2.morphologyEx(extended, cv2.MORPH_OPEN, kernel), "f4")[:, rows:-rows]
     height = grey - ground
     steps = np.abs(np.diff(ground, axis=0)).sum(axis=0)
     clutter = _clutter(height)

@@ -10,9 +10,13 @@ Pixels = NDArray[np.uint8]
 """Rows, columns and channels: red, green and blue unless a name says otherwise."""
 
 Floats = NDArray[np.float32]
+Colour = tuple[int, int, int]
 Point = tuple[int, int]
 Points = tuple[NDArray[np.intp], NDArray[np.intp]]
 """Rows and columns, as an index into a picture."""
+
+MAX_SIDE = 1000
+"""Of a field, in pixels."""
 
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 

@@ -1,11 +1,11 @@
-"""Lifts text off its background."""
+"""Measures how much of each pixel is covered by ink of a known colour."""
 
 from collections.abc import Sequence
 from operator import sub
 
 import numpy as np
 
-from glyphs.image.geometry import Floats, Pixels, brightness
+from glyphs.image.geometry import Colour, Floats, Pixels, brightness
 
 # Felt varies in brightness far more than in hue, so hue counts for this much more.
 _HUE_WEIGHT = 100.0
@@ -14,7 +14,7 @@ _FAINTEST = 30  # levels between writing and its background
 _ONES = np.ones(3, np.float32)
 
 
-def strongest_ink(crop: Pixels) -> tuple[int, int, int] | None:
+def strongest_ink(crop: Pixels) -> Colour | None:
     """The colour least like the background, unless the crop is bare."""
     pixels = crop.reshape(-1, 3).astype(np.int16)
     distance = np.abs(pixels - np.sort(pixels[::7], axis=0)[len(pixels) // 14]).max(axis=1)
@@ -22,7 +22,7 @@ def strongest_ink(crop: Pixels) -> tuple[int, int, int] | None:
     return (red, green, blue) if distance[farthest] >= _FAINTEST else None
 
 
-def ink_coverage(crop: Pixels, ink: tuple[int, int, int]) -> Floats:
+def ink_coverage(crop: Pixels, ink: Colour) -> Floats:
     """How much of each pixel the ink covers, from 0 to 1."""
     pixels = crop.astype(np.float32)
     sample = pixels[::2, ::3].transpose(2, 0, 1).reshape(3, -1)
@@ -51,7 +51,7 @@ def _dot(one: Sequence[float], other: Sequence[float]) -> float:
     return one[0] * other[0] + one[1] * other[1] + one[2] * other[2]
 
 
-def brightness_coverage(crop: Pixels, ink: tuple[int, int, int]) -> Floats | None:
+def brightness_coverage(crop: Pixels, ink: Colour) -> Floats | None:
     """Coverage by brightness alone, which video keeps when it smears colour. It is not clipped.
 
     None if the ink is about as bright as its background.

@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphs.image.blobs import Blob, Mask, find_blobs
-from glyphs.image.foreground import FAINTEST, INKED, Foreground, lift, peak, spread
-from glyphs.image.geometry import Box, Floats, Pixels, bounds
-from glyphs.profile.fields import Grid
-from glyphs.profile.section import Colour
+from glyphs.image.filters import dilate
+from glyphs.image.foreground import FAINTEST, INKED, Foreground, lift, peak
+from glyphs.image.geometry import Box, Colour, Floats, Pixels, bounds
+
+Grid = tuple[float, float]
+"""The column at which a line may start, and the step to the next. Stepping left, it ends there."""
 
 LUMA = np.array([0.3, 0.55, 0.15], np.float32)
 
@@ -56,7 +58,7 @@ def find_line(crop: Pixels, ink: Colour | None = None, grid: Grid | None = None)
     for accent in _accents(strength, chosen, tight, top, bottom):
         chosen[accent.slices] = True
         tight = Box.around((tight, accent))
-    near = spread(spread(chosen.astype(np.float32), 3, 0), 3, 1) > 0
+    near = dilate(chosen, 1)
     box = tight.grown(max(2, (bottom - top) // 4)).clipped(bounds(crop))
     if ink and not _same_hue(crop[box.slices], near[box.slices], ink):
         return None

@@ -6,8 +6,7 @@ import numpy as np
 from PIL import Image
 
 from glyphs.errors import RailbirdError
-from glyphs.image.geometry import Pixels
-from glyphs.profile.fields import MAX_SIDE
+from glyphs.image.geometry import MAX_SIDE, Pixels
 
 
 def to_png(picture: Pixels, effort: int = 6) -> bytes:

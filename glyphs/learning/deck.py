@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
+from glyphs.image.filters import denoise
 from glyphs.image.geometry import Floats
 from glyphs.learning.fonts.typeface import Origin
 from glyphs.learning.samples import Sample, Verdict
@@ -107,7 +108,6 @@ def _judged(old: Face, new: Face, way: Way, ask: SecondOpinion) -> list[Face]:
 
 def _levelled(picture: Floats) -> Floats:
     """As if it were not dimmed, and blurred against noise."""
-    rows = picture[1:] + picture[:-1]
-    flat = (rows[:, 1:] + rows[:, :-1]).ravel()
+    flat = denoise(picture).ravel()
     paper = np.partition(flat, rank := len(flat) * 9 // 10)[rank]
-    return np.asarray(flat / max(float(paper), 0.5))
+    return np.asarray(flat / max(float(paper), 0.125))

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from glyphs.image.geometry import Floats, Pixels
 from glyphs.image.lines import Line
-from glyphs.profile.fields import field_kind, role
+from glyphs.values.field import AMOUNTS, Role, parse_field
 from glyphs.values.readings import Way
 
 
@@ -21,10 +21,10 @@ class Script(StrEnum):
 
     @classmethod
     def of(cls, field: str) -> "Script":
-        kind = field_kind(role(field))
-        if kind == "card":
+        role = parse_field(field).role
+        if role in (Role.CARD, Role.BOARD):
             return cls.CARDS
-        return cls.AMOUNTS if kind in ("amount", "currency") else cls.WORDS
+        return cls.AMOUNTS if role in AMOUNTS or role is Role.CURRENCY else cls.WORDS
 
 
 class Verdict(StrEnum):
@@ -43,6 +43,10 @@ class Sample(Struct, frozen=True, eq=False):
     text: str
     way: Way = Way.RECOGNISER
     verdict: Verdict = Verdict.NONE
+
+    @property
+    def role(self) -> Role:
+        return parse_field(self.field).role
 
     @classmethod
     def of(cls, field: str, seen: Line | Pixels, text: str, way: Way = Way.RECOGNISER) -> Self:

@@ -13,7 +13,7 @@ from glyphs.learning.fonts.draft import Draft, Example
 from glyphs.learning.fonts.matching import match, spell
 from glyphs.learning.fonts.typeface import Origin
 from glyphs.learning.samples import Sample, Verdict
-from glyphs.profile.fields import role
+from glyphs.values.field import Role
 from glyphs.values.lookalikes import may_be_recognised_cyrillic
 from glyphs.values.readings import Way
 
@@ -45,13 +45,13 @@ class ScriptLearner(Struct):
     """Whether a line counts only once the rules have confirmed it."""
     drafts: list[Draft] = msgspec.field(default_factory=list)
     """The one that last gained an example comes first."""
-    strays: dict[str, Strays] = msgspec.field(default_factory=dict)
+    strays: dict[Role, Strays] = msgspec.field(default_factory=dict)
 
     def learn(self, samples: Sequence[Sample], origin: Origin, ask: SecondOpinion) -> None:
         for sample in samples:
             if sample.way is not Way.LEARNED and self._counts(sample):
                 is_taught = sample.verdict is Verdict.TAUGHT
-                self._take(sample.field, Example(sample.picture, sample.text, origin, is_taught))
+                self._take(sample.role, Example(sample.picture, sample.text, origin, is_taught))
         self._review([sample for sample in samples if sample.way is Way.LEARNED], origin, ask)
         for draft in self.drafts.copy():
             if draft.is_due and draft in self.drafts:
@@ -82,15 +82,15 @@ class ScriptLearner(Struct):
         is_line = height in _LINE_HEIGHTS and 0 < length <= min(_LONGEST_TEXT, width / 2)
         is_line = is_line and bool(sample.picture.mean() < _DENSEST)
         # Its letters would be learned as the Latin ones that the recogniser took them for.
-        is_foreign = role(sample.field) == "name" and may_be_recognised_cyrillic(sample.text)
+        is_foreign = sample.role is Role.NAME and may_be_recognised_cyrillic(sample.text)
         if is_foreign and sample.verdict is not Verdict.TAUGHT:
             return False
         return is_line and (is_proved or not self.needs_proof)
 
-    def _take(self, field: str, example: Example) -> None:
+    def _take(self, role: Role, example: Example) -> None:
         if self._join(example):
             return
-        strays = self.strays.setdefault(role(field), Strays())
+        strays = self.strays.setdefault(role, Strays())
         others = [old for old in strays.examples if old.text != example.text]
         strays.fresh += strays.awaited if example.is_taught else len(others) == len(strays.examples)
         strays.examples = [*others, example][-_MOST_STRAYS:]

@@ -16,7 +16,7 @@ from glyphs.learning.fonts.alignment import align
 from glyphs.learning.fonts.typeface import Glyph, Origin, Typeface
 from glyphs.learning.packing import pack
 from glyphs.learning.samples import Script, colours
-from glyphs.profile.fields import field_kind, role
+from glyphs.values.field import Role, parse_field
 from glyphs.values.readings import Reading
 
 
@@ -47,7 +47,7 @@ class Sheets(Struct, frozen=True, eq=False, dict=True):
 
     def amend(self, field: str, line: Line, heard: Reading) -> Reading | None:
         """Figures may be refuted, but are never corrected: the rules judge those."""
-        is_text = field_kind(role(field)) in ("text", "word")
+        is_text = parse_field(field).role in (Role.NAME, Role.STAKES, Role.LABEL)
         for face in self._likeliest(field) if heard.value or (is_text and heard.text) else ():
             aligned = align(face, line.coverage, heard.text)
             if not spelling.is_familiar(face, aligned.slots):
@@ -84,10 +84,10 @@ class Sheets(Struct, frozen=True, eq=False, dict=True):
         return None
 
     @cached_property
-    def _by_role(self) -> dict[str, list[Typeface]]:
+    def _by_role(self) -> dict[Role, list[Typeface]]:
         return {}
 
     def _likeliest(self, field: str) -> list[Typeface]:
         """The typeface that last read such a field comes first."""
         faces = self.typefaces.get(Script.of(field), ())
-        return self._by_role.setdefault(role(field), list(faces))
+        return self._by_role.setdefault(parse_field(field).role, list(faces))

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from glyphs.image.geometry import Pixels
+from glyphs.image.opencv import cv2
 
 Doubles = NDArray[np.float64]
 
@@ -200,11 +201,10 @@ def _curve(curves: Doubles) -> tuple[Doubles, Doubles, Doubles]:
 def _palest(table: Pixels) -> tuple[Doubles, float]:
     """What ought to be white, and by how many levels that may mislead."""
     grid = table[::2, ::2]
-    thin = grid[..., 0].astype(np.int32) * grid[..., 1] * grid[..., 2]
-    solid = np.minimum(np.minimum(thin[:-2], thin[1:-1]), thin[2:])
-    solid = np.minimum(np.minimum(solid[:, :-2], solid[:, 1:-1]), solid[:, 2:])
-    if not solid.size:
+    thin = grid[..., 0].astype(np.float32) * grid[..., 1] * grid[..., 2]
+    if min(thin.shape) < 3:
         return np.full(3, float(_WHITE)), np.inf
+    solid = cv2.erode(thin, np.ones((3, 3), np.uint8))[1:-1, 1:-1]
     least_thin, least_solid = (
         np.partition(p, -min(_PALEST, p.size), None)[-min(_PALEST, p.size)] for p in (thin, solid)
     )

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from glyphs.errors import ProfileError
-from glyphs.image.geometry import Box, Pixels, joined
+from glyphs.image.geometry import Box, Pixels, Points, joined
 from glyphs.locate.colours import Swatches
-from glyphs.locate.obstacle import Obstacle
 from glyphs.locate.outline import Outline
-from glyphs.locate.placement import Placement
+from glyphs.locate.placement import Obstacle, Placement
 from glyphs.locate.pose import Pose
 from glyphs.locate.pyramid import Pyramid
 from glyphs.locate.sweep import Sweep
@@ -49,25 +48,25 @@ class FixedLocator:
         # Three pixels across each edge, for edges that face sideways and those that face up.
         ys, xs = edges.ys.astype(int), edges.xs.astype(int)
         steps = np.array([[-1], [0], [1]])
-        self._crossings = (
+        self.crossings = (
             (ys[sideways] + 0 * steps, xs[sideways] + steps),
             (ys[~sideways] + steps, xs[~sideways] + 0 * steps),
         )
         ys, xs = (_GRID * n + 1 for n in np.nonzero(scenery[1::_GRID, 1::_GRID, 3] == 255))
-        self._points, self._colours = (ys, xs), scenery[ys, xs, :3].astype(np.int16)
+        self.points, self.colours = (ys, xs), scenery[ys, xs, :3].astype(np.int16)
         self.swatches = Swatches.of_scenery(ys, xs, scenery[ys, xs, :3])
         whole = Box(0, 0, *layout.size)
         fields = [spec.box.moved(*layout.anchors[at]) for at, spec in profile.fields().values()]
-        self._stage = stage = Box.around(fields or [whole]).clipped(whole)
-        on_stage = (stage.x <= xs) & (xs < stage.right) & (stage.y <= ys) & (ys < stage.bottom)
-        self._on_stage = on_stage if on_stage.sum() >= _FEWEST_EDGES else np.ones(len(xs), bool)
-        on_stage_points = ys[self._on_stage], xs[self._on_stage]
-        self.watched = joined(*self._crossings, on_stage_points, self.swatches.points)
+        self._stage = Box.around(fields or [whole]).clipped(whole)
+        on_stage = _are_within(self.points, self._stage)
+        self.among_fields = on_stage if on_stage.sum() >= _FEWEST_EDGES else np.ones(len(xs), bool)
+        near_fields = ys[self.among_fields], xs[self.among_fields]
+        self.watched = joined(*self.crossings, near_fields, self.swatches.points)
 
     def find(self, screen: Pyramid, taken: Sequence[Box], is_tinted: bool) -> list[Placement]:
         width, height = self._layout.size
         whole = Pose(0, 0, screen.box.width / width, screen.box.height / height)
-        guesses = [guess.pose for guess in self._sweep.guesses(screen, is_tinted)[:_GUESSES]]
+        guesses = self._sweep.guesses(screen, is_tinted)[:_GUESSES]
         if abs(whole.across / whole.down - 1) < _SAME_SHAPE:
             guesses.insert(0, whole)
         found: list[Placement] = []
@@ -82,34 +81,21 @@ class FixedLocator:
 
     def obstacle(self, screen: Pyramid) -> Obstacle | None:
         outline = self._outline
-        for _, guess in self._sweep.guesses(screen, is_tinted=True)[:_GUESSES]:
+        for guess in self._sweep.guesses(screen, is_tinted=True)[:_GUESSES]:
             pose = outline.align(screen, guess)
             if not pose or outline.agreement(screen, pose, max(outline.edges)) < _SURELY_THERE:
                 continue
             is_sharp = outline.agreement(screen, pose, cell=2) >= _SURELY_THERE
-            alike = 1 - self._foreign(pose.pick(screen.rgb, self._points)).mean()
+            alike = 1 - self.foreign(pose.pick(screen.rgb, self.points)).mean()
             if alike < _COLOURS_AGREE:
                 return Obstacle.COLOURS if is_sharp else None
-            if not screen.box.contains(pose.at(*self._stage[:2]).cover(self._stage[2:])):
+            if not screen.box.contains(pose.cover_part(self._stage)):
                 return Obstacle.CUT_OFF
             return Obstacle.POOR
         return None
 
-    def lookout(self, placement: Placement, picture: Pixels) -> "_Lookout":
-        return _Lookout(self, picture)
-
-    def crossings(self, picture: Pixels) -> list[np.ndarray]:
-        return [picture[points].sum(axis=2, dtype=np.int16) for points in self._crossings]
-
-    def hidden_share(self, picture: Pixels) -> float:
-        return float(self._foreign(picture[self._points])[self._on_stage].mean())
-
-    def scenery_shares(self, picture: Pixels, box: Box) -> tuple[float, float]:
-        ys, xs = self._points
-        within = (box.x <= xs) & (xs < box.right) & (box.y <= ys) & (ys < box.bottom)
-        apart = np.abs(picture[ys[within], xs[within]] - self._colours[within]).max(axis=1)
-        own, points = np.count_nonzero(apart <= _SAME_COLOUR / 3), max(1, box.area / _GRID**2)
-        return own / points, (len(apart) - own) / points
+    def lookout(self, placement: Placement, picture: Pixels) -> "FixedCheck":
+        return FixedCheck(self, picture)
 
     def _snapped(self, pose: Pose, whole: Pose) -> Pose:
         """A table is mostly the whole image or at its own size, and then needs no blurring."""
@@ -121,49 +107,65 @@ class FixedLocator:
         return pose
 
     def _place(self, screen: Pyramid, pose: Pose) -> Placement | None:
-        stage = pose.at(*self._stage[:2]).cover(self._stage[2:])
+        stage = pose.cover_part(self._stage)
         if not screen.box.grown(1).contains(stage):
             return None
         if (edges := self._outline.agreement(screen, pose, cell=2)) < _EDGES_AGREE:
             return None
-        swatches, samples = (pose.pick(screen.rgb, p) for p in (self.swatches.points, self._points))
+        swatches, samples = (pose.pick(screen.rgb, p) for p in (self.swatches.points, self.points))
         if correction := self.swatches.correction(swatches, screen.rgb[stage.slices]):
             samples, edges = correction.restore_pixels(samples), _CORRECTED * edges
-        if (colours := 1 - float(self._foreign(samples).mean())) < _COLOURS_AGREE:
+        if (colours := 1 - float(self.foreign(samples).mean())) < _COLOURS_AGREE:
             return None
         size, anchors = self._layout.size, self._layout.anchors
         return Placement(self._profile, pose, size, anchors, edges * colours, correction)
 
-    def _foreign(self, samples: Pixels) -> np.ndarray:
-        return np.asarray(np.abs(samples - self._colours).max(axis=1) > _SAME_COLOUR)
+    def foreign(self, samples: Pixels) -> np.ndarray:
+        """At which of `points` the colour is not the scenery's."""
+        return np.asarray(np.abs(samples - self.colours).max(axis=1) > _SAME_COLOUR)
 
 
-class _Lookout:
+class FixedCheck:
     """Compares edges with the table's own first picture, which is truer than any drawing."""
 
     def __init__(self, locator: FixedLocator, picture: Pixels) -> None:
         self._locator, self.watched, self.swatches = locator, locator.watched, locator.swatches
-        self._first = locator.crossings(picture)
+        self._first = self._edge_levels(picture)
         self._contrasts = [np.maximum(1, np.ptp(levels, axis=0)) for levels in self._first]
 
     def is_in_place(self, picture: Pixels) -> bool:
         return self._are_edges_within(picture, _MOVED)
 
+    def is_uncovered(self, picture: Pixels) -> bool:
+        return self._hidden_share(picture) < _COVERED
+
+    def is_partly_there(self, picture: Pixels) -> bool:
+        return self._hidden_share(picture) < _MOSTLY_GONE
+
     def is_roughly_there(self, picture: Pixels) -> bool:
         return self.is_uncovered(picture) and self._are_edges_within(picture, _BLURRED)
 
     def scenery_shares(self, picture: Pixels, box: Box) -> tuple[float, float]:
-        return self._locator.scenery_shares(picture, box)
+        (ys, xs), within = self._locator.points, _are_within(self._locator.points, box)
+        apart = np.abs(picture[ys[within], xs[within]] - self._locator.colours[within]).max(axis=1)
+        own, points = np.count_nonzero(apart <= _SAME_COLOUR / 3), max(1, box.area / _GRID**2)
+        return own / points, (len(apart) - own) / points
+
+    def _hidden_share(self, picture: Pixels) -> float:
+        locator = self._locator
+        return float(locator.foreign(picture[locator.points])[locator.among_fields].mean())
+
+    def _edge_levels(self, picture: Pixels) -> list[np.ndarray]:
+        return [picture[points].sum(axis=2, dtype=np.int16) for points in self._locator.crossings]
 
     def _are_edges_within(self, picture: Pixels, share: float) -> bool:
-        seen = zip(self._locator.crossings(picture), self._first, self._contrasts, strict=True)
+        seen = zip(self._edge_levels(picture), self._first, self._contrasts, strict=True)
         return all(
             np.median(np.abs(now - first).max(axis=0) / contrast) < share
             for now, first, contrast in seen
         )
 
-    def is_uncovered(self, picture: Pixels) -> bool:
-        return self._locator.hidden_share(picture) < _COVERED
 
-    def is_partly_there(self, picture: Pixels) -> bool:
-        return self._locator.hidden_share(picture) < _MOSTLY_GONE
+def _are_within(points: Points, box: Box) -> np.ndarray:
+    ys, xs = points
+    return (box.x <= xs) & (xs < box.right) & (box.y <= ys) & (ys < box.bottom)

@@ -4,12 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
+from glyphs.image.filters import is_near
 from glyphs.image.geometry import Box, Floats, Pixels, bounds
 from glyphs.locate.tables import Sighting
-from glyphs.profile.fields import role
 from glyphs.profile.layout import FixedLayout
 from glyphs.profile.scenery import load_scenery
 from glyphs.profile.spec import is_shipped
+from glyphs.values.field import Field, Role, parse_field
 
 _FAR = 60  # between colours, as points in RGB
 _NEARBY = 40  # pixels
@@ -24,51 +25,56 @@ _PARTLY = 0.3
 class Ground:
     def __init__(self, sighting: Sighting) -> None:
         self._placement, self._picture = sighting
-        self._fields = self._placement.profile.fields()
+        self._fields = {parse_field(f): at for f, at in self._placement.profile.fields().items()}
 
-    def is_bare(self, field: str) -> bool:
+    def is_bare(self, name: str) -> bool:
+        field = parse_field(name)
         boxes = self._boxes(field) if field in self._fields else []
         return all(self._strange(field, box).mean() < _PARTLY for box in boxes)
 
-    def is_hidden(self, field: str) -> bool:
+    def is_hidden(self, name: str) -> bool:
         """Whether something lies there: a window, or a card or button of another look."""
+        field = parse_field(name)
         return any(self._is_filled(field, box) for box in self._boxes(field))
 
-    def _is_filled(self, field: str, box: Box) -> bool:
-        if role(field) == "board" and not is_shipped(self._placement.profile.reference):
+    def _is_filled(self, field: Field, box: Box) -> bool:
+        if field.role is Role.BOARD and not is_shipped(self._placement.profile.reference):
             box = box.grown(box.width // 2)  # this client may draw empty slots in any colour
         if self._strange(field, box).mean() < _MOSTLY:
             return False
-        if role(field) != "card":
+        if field.role is not Role.CARD:
             return True
         # An avatar may lie under a seat's cards. It has more colours than a back or a window.
         pixels = self._pixels(box)
-        return bool(_is_near(pixels, np.median(pixels, axis=0)[None]).mean() >= _ONE_COLOUR)
+        return bool(is_near(pixels, np.median(pixels, axis=0), _FAR).mean() >= _ONE_COLOUR)
 
-    def _boxes(self, field: str) -> list[Box]:
+    def _boxes(self, field: Field) -> list[Box]:
         anchor, spec = self._fields[field]
-        backs = [mark.box for mark in spec.marks if mark.box] if role(field) == "card" else []
+        backs = [mark.box for mark in spec.marks if mark.box] if field.role is Role.CARD else []
         return [box.moved(*self._placement.anchors[anchor]) for box in backs or [spec.box]]
 
-    def _strange(self, field: str, box: Box) -> np.ndarray:
+    def _strange(self, field: Field, box: Box) -> np.ndarray:
         """Which pixels have a colour that the table does not have there."""
         nearby = self._scenery[box.grown(_NEARBY).clipped(bounds(self._scenery)).slices]
         drawn = nearby[nearby[..., 3] > 127][::5, :3]
         scenery, counts = np.unique(drawn // _STEP, axis=0, return_counts=True)
-        usual = [self._felt[None], (scenery[counts > _COMMON * len(drawn)] + 0.5) * _STEP]
-        if role(field) in ("card", "name", "stack"):  # a seat may jut out beyond the table
-            usual.append(np.median(self._picture[:, [0, -1]], axis=(0, 1))[None])
-        if role(field) in ("name", "stack"):  # on a plate, as at the other seats
-            others = (f for f in self._fields if role(f) == role(field) and f != field)
-            usual += [np.median(self._pixels(self._boxes(f)[0]), axis=0)[None] for f in others]
+        usual = [self._felt, *(scenery[counts > _COMMON * len(drawn)] + 0.5) * _STEP]
+        if field.role in (Role.CARD, Role.NAME, Role.STACK):  # a seat may jut out beyond the table
+            usual.append(np.median(self._picture[:, [0, -1]], axis=(0, 1)))
+        if field.role in (Role.NAME, Role.STACK):  # on a plate, as at the other seats
+            others = (f for f in self._fields if f.role is field.role and f != field)
+            usual += [np.median(self._pixels(self._boxes(f)[0]), axis=0) for f in others]
         pixels = self._pixels(box)
-        return np.asarray(~(_is_near(pixels, np.vstack(usual)) | _is_shade(pixels, self._felt)))
+        is_usual = np.any([is_near(pixels, colour, _FAR) for colour in usual], axis=0)
+        return np.asarray(~(is_usual | _is_shade(pixels, self._felt)))
 
     @cached_property
     def _felt(self) -> Floats:
         """Between the seats, of which the board and whatever covers it is the smaller part."""
-        fields = (f for f in self._fields if role(f) in ("board", "bet", "marker"))
-        middle = Box.around([box for f in fields for box in self._boxes(f)] or [self._all])
+        fields = (f for f in self._fields if f.role in (Role.BOARD, Role.BET, Role.MARKER))
+        middle = Box.around(
+            [box for f in fields for box in self._boxes(f)] or [bounds(self._picture)]
+        )
         return np.asarray(np.median(self._pixels(middle)[::7], axis=0))
 
     @cached_property
@@ -79,12 +85,8 @@ class Ground:
             return load_scenery(profile, layout)
         return np.zeros((*self._picture.shape[:2], 4), np.uint8)
 
-    @property
-    def _all(self) -> Box:
-        return bounds(self._picture)
-
     def _pixels(self, box: Box) -> Floats:
-        return self._picture[box.clipped(self._all).slices].reshape(-1, 3).astype(np.float32)
+        return self._picture[box.slices].reshape(-1, 3).astype(np.float32)
 
 
 def _is_shade(pixels: Floats, colour: Floats) -> np.ndarray:
@@ -92,10 +94,3 @@ def _is_shade(pixels: Floats, colour: Floats) -> np.ndarray:
     levels, level = np.linalg.norm(pixels, axis=1), np.linalg.norm(colour)
     is_same_hue = pixels @ colour > _SAME_HUE * levels * level
     return np.asarray(is_same_hue & (levels > level / 2) & (levels < 2 * level))
-
-
-def _is_near(pixels: Floats, colours: Floats) -> np.ndarray:
-    is_near = np.zeros(len(pixels), bool)
-    for colour in colours:
-        is_near |= np.square(pixels - colour).sum(axis=1) < _FAR**2
-    return is_near

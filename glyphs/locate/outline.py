@@ -43,10 +43,10 @@ class Outline:
         self.edges = {cell: _edges(grey.reduce(cell), known.reduce(cell), cell) for cell in cells}
         """By the size of their cells, from the coarsest."""
 
-    def align(self, screen: Pyramid, pose: Pose, coarsest: int | None = None) -> Pose | None:
+    def align(self, screen: Pyramid, pose: Pose) -> Pose | None:
         """Improve on a guess; None once it is clear that the drawing is not there."""
         for cell, edges in self.edges.items():
-            if cell > (coarsest or cell) or len(edges.xs) < _STEPS:
+            if len(edges.xs) < _STEPS:
                 continue
             settled = _settle(screen, pose, edges, cell)
             if settled is None or self.agreement(screen, settled, cell) < _HOPELESS:

@@ -1,9 +1,12 @@
 """Measures seat panels: rectangles that are a little darker than the felt around them."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
 from glyphs.image.geometry import Floats, Pixels, Point, brightness
+from glyphs.image.opencv import cv2
 
 Ints = NDArray[np.int64]
 
@@ -44,8 +47,7 @@ class PanelSearch:
     """Scores any number of panel positions at once, from a summed-area table."""
 
     def __init__(self, plane: Pixels, width: int, height: int) -> None:
-        self._sums = np.zeros((plane.shape[0] + 1, plane.shape[1] + 1), np.int32)
-        plane.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, out=self._sums[1:, 1:])
+        self._sums = cv2.integral(plane)
         self._width, self._height = width, height
 
     def agreement(self, xs: Ints, ys: Ints) -> NDArray[np.float64]:
@@ -64,24 +66,19 @@ class PanelSearch:
 
     def _contrasts(self, xs: Ints, ys: Ints) -> NDArray[np.float64]:
         """Outside less inside, at each of the four edges; 0 where the panel leaves the picture."""
-        width, height = self._width, self._height
-        rows, columns = self._sums.shape
+        sums, width, height = self._sums, self._width, self._height
+        rows, columns = sums.shape
         inside = (xs >= BAND) & (xs + width + BAND < columns)
         inside = inside & (ys >= BAND) & (ys + height + BAND < rows)
 
         def mean(x: int, y: int, across: int, down: int) -> NDArray[np.float64]:
             x0, x1 = (np.clip(xs + x + step, 0, columns - 1) for step in (0, across))
             y0, y1 = (np.clip(ys + y + step, 0, rows - 1) for step in (0, down))
-            sums = self._sums
             total = sums[y1, x1] - sums[y1, x0] - sums[y0, x1] + sums[y0, x0]
             return np.asarray(total / (across * down))
 
-        def column(x: int) -> NDArray[np.float64]:
-            return mean(x, _CORNER, BAND, height - 2 * _CORNER)
-
-        def row(y: int) -> NDArray[np.float64]:
-            return mean(_CORNER, y, width - 2 * _CORNER, BAND)
-
+        column = partial(mean, y=_CORNER, across=BAND, down=height - 2 * _CORNER)
+        row = partial(mean, _CORNER, across=width - 2 * _CORNER, down=BAND)
         sides = (
             column(-BAND) - column(0),
             column(width) - column(width - BAND),

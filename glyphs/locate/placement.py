@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 from typing import Protocol
 
 from glyphs.image.geometry import Box, Pixels, Point, Points
 from glyphs.locate.colours import Correction, Swatches
-from glyphs.locate.obstacle import Obstacle
 from glyphs.locate.pose import Pose
 from glyphs.locate.pyramid import Pyramid
 from glyphs.profile.spec import Profile
@@ -41,6 +41,22 @@ class Placement:
         """The table as its profile describes it."""
         picture = self.pose.resample(screen, self.size)
         return self.correction.restore_pixels(picture) if self.correction else picture
+
+
+class Obstacle(StrEnum):
+    """Why a table cannot be read. Each completes "There is a table, but ...".."""
+
+    POOR = (
+        "the picture is too poor to read: record it losslessly or at a higher quality "
+        "(CRF 23 or better)"
+    )
+    SMALL = "it is too small to read: record it at full size"
+    CUT_OFF = "part of it lies outside the picture: all of its seats must be in view"
+    COVERED = "something covers part of it: all of its seats must be in view"
+    COLOURS = (
+        "its colours are not the profile's: run `railbird teach` if this is another theme, and "
+        "record without HDR if the video has lost its HDR tags"
+    )
 
 
 class Lookout(Protocol):

@@ -47,6 +47,9 @@ class Pose(NamedTuple):
         left, top = floor(self.x + _ROUNDING), floor(self.y + _ROUNDING)
         return Box(left, top, ceil(end.x - _ROUNDING) - left, ceil(end.y - _ROUNDING) - top)
 
+    def cover_part(self, part: Box) -> Box:
+        return self.at(part.x, part.y).cover(part[2:])
+
     def within(self, screen: Box) -> Box:
         """The drawing's pixels that lie on the screen."""
         left, right = ((x - self.x) / self.across for x in (screen.x, screen.right))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from glyphs.image.geometry import Box
 from glyphs.locate.placement import Placement
 from glyphs.profile.completeness import blind_spots
-from glyphs.profile.fields import role
 from glyphs.profile.spec import is_shipped
+from glyphs.values.field import Role, parse_field
 
 _NEARLY_AS_WELL = 0.1
 
@@ -39,6 +39,8 @@ def _lacks_seats_of(claim: Placement, rival: Placement) -> bool:
 
 def _stacks(claim: Placement) -> list[Box]:
     """On the screen."""
-    fields = claim.profile.fields().items()
-    boxes = (spec.box.moved(*claim.anchors[at]) for f, (at, spec) in fields if role(f) == "stack")
-    return [claim.pose.at(box.x, box.y).cover(box[2:]) for box in boxes]
+    return [
+        claim.pose.cover_part(spec.box.moved(*claim.anchors[at]))
+        for name, (at, spec) in claim.profile.fields().items()
+        if parse_field(name).role is Role.STACK
+    ]

@@ -5,18 +5,17 @@ window size, so the size is the one that puts a darker panel under every seat. E
 fitted to the pixel, since toolkits round as they please.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image, ImageFilter
 
 from glyphs.image.geometry import Box, Floats, Pixels, Point, bounds, brightness
+from glyphs.image.opencv import cv2
 from glyphs.locate.colours import Swatches
-from glyphs.locate.obstacle import Obstacle
 from glyphs.locate.outline import Outline
 from glyphs.locate.panels import BAND, SLACK, Ints, PanelRims, PanelSearch
-from glyphs.locate.placement import Placement
+from glyphs.locate.placement import Obstacle, Placement
 from glyphs.locate.pose import Pose
 from glyphs.locate.pyramid import Pyramid
 from glyphs.locate.spread_check import SpreadCheck
@@ -61,15 +60,13 @@ class SpreadLocator:
 
     def find(self, screen: Pyramid, taken: Sequence[Box], is_tinted: bool) -> list[Placement]:
         found: list[Placement] = []
-        for _, guess in self._sweep.guesses(screen, is_tinted)[:_GUESSES]:
+        for guess in self._guesses(screen, is_tinted):
             box = guess.cover(self._first[2:])
             if any(box.is_mostly_in(other) for other in (*taken, *(p.box for p in found))):
                 continue
-            if not self._may_be_felt(np.asarray(screen.image.crop(box.corners))):
-                continue
             if not (centre := self._centre(screen, guess)):
                 continue
-            core = centre.at(*self._core[:2]).cover(self._core[2:])
+            core = centre.cover_part(self._core)
             samples = centre.pick(screen.rgb, self._swatches.points)
             correction = self._swatches.correction(samples, screen.rgb[core.slices])
             restored = screen.restored(correction)
@@ -79,39 +76,37 @@ class SpreadLocator:
         return found
 
     def obstacle(self, screen: Pyramid) -> Obstacle | None:
-        for _, guess in self._sweep.guesses(screen, is_tinted=True)[:_GUESSES]:
-            if not self._may_be_felt(
-                np.asarray(screen.image.crop(guess.cover(self._first[2:]).corners))
-            ):
+        wide = self._wide
+        for guess in self._guesses(screen, is_tinted=True):
+            pose = self._align_all(screen, self._near.align(screen, guess) or guess)
+            if not pose or wide.agreement(screen, pose, max(wide.edges)) < _ROUGHLY_AGREE:
                 continue
-            near = self._near.align(screen, guess) or guess
-            wide = self._wide.align(screen, near.at(*np.subtract(self._all[:2], self._first[:2])))
-            if (
-                not wide
-                or self._wide.agreement(screen, wide, max(self._wide.edges)) < _ROUGHLY_AGREE
-            ):
-                continue
-            core = wide.at(*np.subtract(self._core[:2], self._all[:2])).cover(self._core[2:])
-            if not screen.box.contains(core):
+            if not screen.box.contains(pose.at(-self._all.x, -self._all.y).cover_part(self._core)):
                 return Obstacle.CUT_OFF
-            return (
-                Obstacle.COVERED if self._wide.agreement(screen, wide) >= _SHARP else Obstacle.POOR
-            )
+            return Obstacle.COVERED if wide.agreement(screen, pose) >= _SHARP else Obstacle.POOR
         return None
 
     def lookout(self, placement: Placement, picture: Pixels) -> SpreadCheck:
         return SpreadCheck(self._layout, placement, self._landmark, self._swatches)
 
-    def _may_be_felt(self, rgb: Pixels) -> bool:
+    def _guesses(self, screen: Pyramid, is_tinted: bool) -> Iterator[Pose]:
+        """Poses of the first landmark, on what may be felt."""
         low, high = np.array(self._layout.felt)
-        return bool(((_DIMMED * low <= rgb) & (rgb <= high + _TINTED)).all(-1).mean() >= _ON_FELT)
+        for guess in self._sweep.guesses(screen, is_tinted)[:_GUESSES]:
+            rgb = np.asarray(screen.image.crop(guess.cover(self._first[2:]).corners))
+            if ((_DIMMED * low <= rgb) & (rgb <= high + _TINTED)).all(-1).mean() >= _ON_FELT:
+                yield guess
+
+    def _align_all(self, screen: Pyramid, first: Pose) -> Pose | None:
+        """From the pose of the first landmark to that of them all."""
+        return self._wide.align(screen, first.at(*np.subtract(self._all[:2], self._first[:2])))
 
     def _centre(self, screen: Pyramid, guess: Pose) -> Pose | None:
         """The pose of the centre anchor. The farther the landmarks, the finer its scale."""
         pose = self._near.align(screen, guess)
         if not pose or self._near.agreement(screen, pose) < _LANDMARK_AGREES:
             return None
-        pose = self._wide.align(screen, pose.at(*np.subtract(self._all[:2], self._first[:2])))
+        pose = self._align_all(screen, pose)
         return pose and pose.at(-self._all.x, -self._all.y)
 
     def _table(self, screen: Pyramid, centre: Pose) -> Placement | None:
@@ -185,8 +180,8 @@ def _bare_felt(landmarks: Pixels, has_white: bool) -> Swatches:
     ys, xs = np.nonzero(landmarks[..., 3] == 255)
     colours = landmarks[ys, xs, :3]
     unlike = np.abs(landmarks[..., :3] - np.median(colours, axis=0)).max(axis=2)
-    nearby = Image.fromarray(unlike.astype(np.uint8)).filter(ImageFilter.BoxBlur(2))
-    plainest = np.argsort(np.asarray(nearby)[ys, xs], kind="stable")[None, : max(4, len(ys) // 8)]
+    nearby = cv2.blur(unlike.astype(np.uint8), (5, 5), borderType=cv2.BORDER_REPLICATE)
+    plainest = np.argsort(nearby[ys, xs], kind="stable")[None, : max(4, len(ys) // 8)]
     return Swatches(ys[plainest], xs[plainest], colours[plainest], has_white)
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphs.image.geometry import Box, Floats, Pixels, bounds, brightness, joined
+from glyphs.image.geometry import Box, Pixels, bounds, brightness, joined
+from glyphs.image.opencv import cv2
 from glyphs.locate.colours import Swatches
 from glyphs.locate.panels import CONTRAST, PanelRims
 from glyphs.locate.placement import Placement
@@ -33,7 +34,7 @@ class SpreadCheck:
         centre, *seats = placement.anchors
         self.swatches = swatches.moved(*centre)
         self._landmark_box = bounds(landmark).moved(*layout.landmarks[0].at).moved(*centre)
-        self._landmark = _shape(landmark[..., :3])
+        self._landmark = brightness(landmark[..., :3])
         self._rims = PanelRims(tuple(seats), layout.panel)
 
         bare = np.zeros(placement.size[::-1], bool)
@@ -72,14 +73,8 @@ class SpreadCheck:
         return felt, 1 - felt
 
     def _landmark_match(self, picture: Pixels) -> float:
-        return float(_shape(picture[self._landmark_box.slices]) @ self._landmark)
+        seen = brightness(picture[self._landmark_box.slices])
+        return float(cv2.matchTemplate(seen, self._landmark, cv2.TM_CCOEFF_NORMED)[0, 0])
 
     def _foreign(self, picture: Pixels) -> NDArray[np.bool_]:
         return ~is_felt(picture[self._felt], self._layout)
-
-
-def _shape(rgb: Pixels) -> Floats:
-    """A picture's brightness, such that the product of two is their correlation."""
-    levels = brightness(rgb).ravel()
-    levels -= levels.mean()
-    return levels / max(1.0, float(np.linalg.norm(levels)))

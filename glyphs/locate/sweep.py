@@ -3,17 +3,19 @@
 The squared difference at all places at once is two correlations, which Fourier transforms make
 cheap. The screen is transformed once for each octave of scale, and the thumbnails once for good.
 A third correlation lets brightness and contrast differ, as they do under a tint.
+OpenCV's `matchTemplate` transforms both anew for each scale, and takes two to five times as long.
 """
 
+from functools import cached_property, lru_cache, reduce
 from math import log2, sqrt
-from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from glyphs.image.geometry import Floats, Pixels
+from glyphs.image.opencv import cv2
 from glyphs.locate.pose import Pose
-from glyphs.locate.pyramid import MARGIN, Pyramid, Spectra
+from glyphs.locate.pyramid import MARGIN, Pyramid, spectrum
 
 SMALLEST, LARGEST = 0.6, 3.1
 """The scales that are tried."""
@@ -28,19 +30,20 @@ _GAINS = 0.4, 1.25  # by which a tint or a video may change a table's contrast
 _OFFSET_COST = 0.012  # of what a change of brightness would add to the squared error
 _LIKELY_IF_TINTED = 0.4
 _PLACES = 12  # at one scale
-_KEPT_SPECTRA = 300
+_SCREEN_SIZES = 8  # for which a thumbnail keeps its transforms
 
 
-class Guess(NamedTuple):
-    likeness: float
-    pose: Pose
-
-
-class _Thumbnail(NamedTuple):
-    scale: float
-    cell: int
-    weights: Floats
-    levels: Floats
+class _Thumbnail:
+    def __init__(self, scale: float, cell: int, weights: Floats, levels: Floats) -> None:
+        self.scale, self.cell, self.weights = scale, cell, weights
+        shown = weights * levels
+        self.count = float(weights.sum())
+        self.mean = float(shown.sum(dtype=float)) / self.count
+        self.energy = float(np.square(shown).sum(dtype=float))
+        self.variance = max(1.0, self.energy - self.count * self.mean**2)
+        self.spectra = lru_cache(_SCREEN_SIZES)(
+            lambda shape: (spectrum(-2 * shown, shape), spectrum(weights, shape))
+        )
 
 
 class Sweep:
@@ -50,20 +53,18 @@ class Sweep:
         self.cell = max(_FINEST_CELL, sqrt(self._width * self._height) / _CELLS)
         """About how many of the drawing's pixels make a cell; a guess is no better than that."""
         self._image = Image.fromarray(drawing).convert("LA").convert("La")
-        self._thumbnails: list[_Thumbnail] = []
-        self._spectra: dict[tuple[float, tuple[int, int]], tuple[Spectra, float, float]] = {}
 
-    def guesses(self, screen: Pyramid, is_tinted: bool = False) -> list[Guess]:
+    def guesses(self, screen: Pyramid, is_tinted: bool) -> list[Pose]:
         """The likeliest first, and one for each place and rough size."""
-        self._thumbnails = self._thumbnails or self._draw_thumbnails()
-        found = [g for each in self._thumbnails for g in self._places(each, screen, is_tinted)]
-        kept: list[Guess] = []
-        for guess in sorted(found, reverse=True):
-            if not any(self._is_same(guess.pose, other.pose) for other in kept):
-                kept.append(guess)
+        found = [g for each in self._thumbnails for g in _places(each, screen, is_tinted)]
+        kept: list[Pose] = []
+        for _, pose in sorted(found, reverse=True):
+            if not any(self._is_same(pose, other) for other in kept):
+                kept.append(pose)
         return kept
 
-    def _draw_thumbnails(self) -> list[_Thumbnail]:
+    @cached_property
+    def _thumbnails(self) -> list[_Thumbnail]:
         step = min(_COARSEST_STEP, _STEP_CELLS * self.cell / max(self._width, self._height))
         shrink = max(1, int(self.cell / 4))
         image = self._image.reduce(shrink)
@@ -79,56 +80,43 @@ class Sweep:
                 thumbnails.append(_Thumbnail(scale, cell, weights, np.asarray(levels - 128)))
         return thumbnails
 
-    def _places(self, thumbnail: _Thumbnail, screen: Pyramid, is_tinted: bool) -> list[Guess]:
-        scale, cell, weights, levels = thumbnail
-        rows, columns = np.subtract(screen.level(cell).shape, weights.shape) + 2 * MARGIN + 1
-        if min(rows, columns) <= MARGIN:
-            return []
-        shape = screen.transform_shape(cell)
-        spectra, energy, variance = self._transformed(thumbnail, shape)
-        plain, squared = screen.spectra(cell)
-
-        def correlation(spectrum: Spectra) -> np.ndarray:
-            return np.fft.irfft2(spectrum, shape)[:rows, :columns]
-
-        if is_tinted:
-            count, mean = float(weights.sum()), float(np.average(levels, weights=weights))
-            sums = correlation(plain * spectra[1])
-            products = -correlation(plain * spectra[0]) / 2 - mean * sums
-            spread = correlation(squared * spectra[1]) - sums * sums / count
-            gains = (products / variance).clip(*_GAINS)
-            errors = (spread / gains - 2 * products) / gains + (variance - energy)
-            errors += _OFFSET_COST * count * np.square(sums / count - mean)
-        else:
-            errors = correlation(plain * spectra[0] + squared * spectra[1])
-        least = _LIKELY_IF_TINTED if is_tinted else _LIKELY
-        down, across = (max(1, side // 2) for side in weights.shape)
-        guesses = []
-        for _ in range(_PLACES):
-            y, x = divmod(int(errors.argmin()), int(columns))
-            if (likeness := 1 - (float(errors[y, x]) + energy) / variance) < least:
-                break
-            pose = Pose((x - MARGIN) * cell, (y - MARGIN) * cell, scale, scale)
-            guesses.append(Guess(likeness, pose))
-            errors[max(0, y - down) : y + down, max(0, x - across) : x + across] = np.inf
-        return guesses
-
-    def _transformed(
-        self, thumbnail: _Thumbnail, shape: tuple[int, int]
-    ) -> tuple[Spectra, float, float]:
-        """What multiplies the screen's spectra; the thumbnail's sum of squares; its variance."""
-        scale, _, weights, levels = thumbnail
-        if (scale, shape) not in self._spectra:
-            if len(self._spectra) >= _KEPT_SPECTRA:
-                self._spectra.clear()
-            shown = weights * levels
-            energy = float(np.square(shown).sum(dtype=float))
-            variance = max(1.0, energy - float(shown.sum(dtype=float) ** 2 / weights.sum()))
-            spectra = np.fft.rfft2(np.stack((-2 * shown, weights)), shape).conj()
-            self._spectra[scale, shape] = spectra, energy, variance
-        return self._spectra[scale, shape]
-
     def _is_same(self, one: Pose, other: Pose) -> bool:
         a, b = (pose.at(self._width / 2, self._height / 2) for pose in (one, other))
         apart = max(abs(a.x - b.x) / self._width, abs(a.y - b.y) / self._height) / one.scale
         return apart < 0.25 and abs(log2(one.scale / other.scale)) < 0.25
+
+
+def _places(thumbnail: _Thumbnail, screen: Pyramid, is_tinted: bool) -> list[tuple[float, Pose]]:
+    """Each with the share of the thumbnail's variance that it explains."""
+    cell, size = thumbnail.cell, thumbnail.weights.shape
+    count, mean, variance = thumbnail.count, thumbnail.mean, thumbnail.variance
+    rows, columns = np.subtract(screen.level(cell).shape, size) + 2 * MARGIN + 1
+    if min(rows, columns) <= MARGIN:
+        return []
+    plain, squared = screen.spectra(cell)
+    drawn, known = thumbnail.spectra(plain.shape)
+
+    def correlation(*pairs: tuple[Floats, Floats]) -> np.ndarray:
+        product = reduce(np.add, (cv2.mulSpectrums(*pair, 0, conjB=True) for pair in pairs))
+        return cv2.idft(product, flags=cv2.DFT_REAL_OUTPUT | cv2.DFT_SCALE)[:rows, :columns]
+
+    if is_tinted:
+        sums = correlation((plain, known))
+        products = -correlation((plain, drawn)) / 2 - mean * sums
+        spread = correlation((squared, known)) - sums * sums / count
+        gains = (products / variance).clip(*_GAINS)
+        errors = (spread / gains - 2 * products) / gains + variance
+        errors += _OFFSET_COST * count * np.square(sums / count - mean)
+    else:
+        errors = correlation((plain, drawn), (squared, known)) + thumbnail.energy
+    least = _LIKELY_IF_TINTED if is_tinted else _LIKELY
+    down, across = (max(1, side // 2) for side in size)
+    places = []
+    for _ in range(_PLACES):
+        y, x = divmod(int(errors.argmin()), int(columns))
+        if (likeness := 1 - float(errors[y, x]) / variance) < least:
+            break
+        pose = Pose((x - MARGIN) * cell, (y - MARGIN) * cell, thumbnail.scale, thumbnail.scale)
+        places.append((likeness, pose))
+        errors[max(0, y - down) : y + down, max(0, x - across) : x + across] = np.inf
+    return places

@@ -10,8 +10,7 @@ from PIL import Image
 
 from glyphs.image.geometry import Box, Pixels
 from glyphs.locate.fixed import FixedLocator
-from glyphs.locate.obstacle import Obstacle
-from glyphs.locate.placement import Locator, Placement
+from glyphs.locate.placement import Locator, Obstacle, Placement
 from glyphs.locate.pose import Pose
 from glyphs.locate.pyramid import Pyramid
 from glyphs.locate.ranking import best_first

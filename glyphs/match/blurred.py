@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphs.image.geometry import Floats, Pixels
+from glyphs.image.filters import blur
+from glyphs.image.geometry import Colour, Floats, Pixels
 from glyphs.image.ink import brightness_coverage, ink_coverage
 from glyphs.match.explanation import Explanation
-from glyphs.match.font import Font, blur
+from glyphs.match.font import Font
 from glyphs.match.text import EXACT, FAINTEST_INK, Placed, Strip
 from glyphs.values.lookalikes import has_pieces, may_be_blurred_cyrillic
 from glyphs.values.readings import BLANK, Reading
@@ -29,7 +30,7 @@ _STIFFNESS = 0.5
 _CONTRASTS = (0.75, 1.6)  # of the profile's ink; fainter writing is fading or covered
 
 
-def read_writing(crop: Pixels, ink: tuple[int, int, int], font: Font) -> Reading:
+def read_writing(crop: Pixels, ink: Colour, font: Font) -> Reading:
     """Read a crop that is as high as the font's cells, whether it is sharp or not."""
     sharp = ink_coverage(crop, ink)
     if sharp.max() < FAINTEST_INK:
@@ -98,7 +99,8 @@ class _Fit(NamedTuple):
 
 def _best_fit(coverage: Floats, font: Font, placed: Placed) -> _Fit:
     strip = Strip(coverage, font.blurred(0))
-    drawn = blur(strip.draw(placed), _LEAKS)[:, strip.visible > 0].reshape(len(_LEAKS), -1)
+    sharp, visible = strip.draw(placed), strip.visible > 0
+    drawn = np.array([blur(sharp, leak)[visible].ravel() for leak in _LEAKS])
     shapes, seen = drawn - drawn.mean(axis=1, keepdims=True), coverage.T.ravel()
     overlaps, energies = shapes @ seen, np.maximum(1e-3, np.square(shapes).sum(axis=1))
     best = int((overlaps / np.sqrt(energies)).argmax())

@@ -11,7 +11,10 @@ from typing import get_args
 import numpy as np
 
 from glyphs.errors import ProfileError
+from glyphs.image.filters import blur
 from glyphs.image.geometry import Box, Pixels
+from glyphs.image.opencv import cv2
+from glyphs.match.sprites import split_sheet
 from glyphs.profile.fields import Kind, Label, SpriteSpec
 from glyphs.values.readings import Reading
 
@@ -21,7 +24,7 @@ EXACT, ALIKE = 22.0, 40.0
 """Levels by which the worst spot may differ: for figures and faces, and for all else."""
 
 _SLACK = 4 * TRIM
-_PROBES, _BOLD = 48, 16
+_OPAQUE = 128
 _NEARLY = 1.8
 _FIGURE = r"[0-9]{1,15}(\.[0-9]{1,4})?"
 _CARD = "[2-9TJQKA][cdhs]|back"
@@ -40,15 +43,10 @@ class Example:
     """An opaque picture stands for a whole box; one with clear parts may lie anywhere in it."""
 
     def __init__(self, rgba: Pixels) -> None:
-        self._mask = rgba[..., 3] > 127
-        self._pixels = rgba[..., :3].astype(np.int16)
+        self._mask = (rgba[..., 3] >= _OPAQUE).view(np.uint8)
+        self._pixels = rgba[..., :3].copy()
         self._is_whole = bool(self._mask.all())
         self.area = int(self._mask.sum())
-        places = np.random.default_rng(0).permutation(np.argwhere(self._mask))
-        # By chance alone all probes may lie on the ground of a short name, which fits anywhere.
-        colours = self._pixels[tuple(places.T)]
-        boldest = np.argsort(-np.abs(colours - np.median(colours, axis=0)).sum(axis=1))
-        self._rows, self._columns = np.vstack((places[:_PROBES], places[boldest[:_BOLD]])).T
 
     def distance(self, crop: Pixels) -> float:
         """The difference at the worst spot, where the example fits best."""
@@ -56,10 +54,9 @@ class Example:
         spare = crop.shape[0] - height, crop.shape[1] - width
         if min(spare) < 0 or (self._is_whole and max(spare) > _SLACK):
             return np.inf
-        windows = np.lib.stride_tricks.sliding_window_view(crop, (height, width), (0, 1))
-        probed = windows[..., self._rows, self._columns] - self._pixels[self._rows, self._columns].T
-        y, x = divmod(int(np.abs(probed).sum(axis=(2, 3)).argmin()), spare[1] + 1)
-        there = crop[y : y + height, x : x + width]
+        errors = cv2.matchTemplate(crop, self._pixels, cv2.TM_SQDIFF, mask=self._mask)
+        x, y = cv2.minMaxLoc(errors)[2]
+        there = crop[y : y + height, x : x + width].astype(np.float32)
         return worst_spot((there - self._pixels) * self._mask[..., None])
 
 
@@ -95,23 +92,14 @@ def is_value(value: str, kind: Kind) -> bool:
 
 def worst_spot(difference: np.ndarray) -> float:
     """The largest mean of 3x3 pixels, in which a resampled edge mostly cancels out."""
-    padded = np.pad(difference, ((1, 1), (1, 1), (0, 0)))
-    rows = padded[:-2] + padded[1:-1] + padded[2:]
-    return float(np.abs(rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]).max()) / 9
+    return float(np.abs(blur(difference.astype(np.float32), 1 / 3)).max())
 
 
 def cells(spec: SpriteSpec, sheet: Pixels) -> list[tuple[str, Pixels]]:
     """Each value's picture, without its clear margin."""
-    if sheet.shape[1] % len(spec.values):
-        raise ProfileError(f"{spec.image} does not divide into {len(spec.values)} equal cells")
-    named = []
-    for value, cell in zip(spec.values, np.hsplit(sheet, len(spec.values)), strict=True):
-        if not (drawn := cell[..., 3] > 127).any():
-            raise ProfileError(f"{spec.image}: the cell of {value!r} is empty")
-        named.append((value, cell[extent(drawn).slices]))
-    return named
+    whole = split_sheet(spec, sheet, _OPAQUE)
+    return [(value, cell[extent(cell[..., 3] >= _OPAQUE).slices]) for value, cell in whole]
 
 
 def extent(mask: np.ndarray) -> Box:
-    rows, columns = (np.flatnonzero(mask.any(axis=axis)).tolist() for axis in (1, 0))
-    return Box(columns[0], rows[0], columns[-1] + 1 - columns[0], rows[-1] + 1 - rows[0])
+    return Box(*cv2.boundingRect(mask.astype(np.uint8)))

@@ -2,15 +2,15 @@
 
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Sequence
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, Self
 from unicodedata import normalize
 
 import numpy as np
 
 from glyphs.errors import ProfileError
+from glyphs.image.filters import blur
 from glyphs.image.geometry import Floats, Pixels
 from glyphs.profile.fields import FontSpec
 
@@ -43,10 +43,9 @@ class Font:
         self.space = spec.space
         self.height = spec.cell[1]
         self.phases = sheet.shape[0] // self.height
-        self._blurred: dict[float, Self] = {}
         self._prepare(_cut(spec, sheet))
         self._sharp = np.pad(self.columns, ((0, 0), (1, 1), (0, 0)))
-        self._distances: dict[int, Floats] = {}
+        self.blurred, self._distances_from = cache(self._blur), cache(self._measure_distances)
 
     def twins(self, glyph: int) -> np.ndarray:
         """For every glyph, whether its character is this one's, or is drawn nearly alike."""
@@ -59,27 +58,23 @@ class Font:
         is_rival = (self.texts != character) & (self.is_rare <= self.is_rare[own[0]])
         return bool((self._distances_from(int(own[0]))[is_rival] < RARE_GLYPH_COST).any())
 
-    def _distances_from(self, glyph: int) -> Floats:
+    def _measure_distances(self, glyph: int) -> Floats:
         """For every glyph, the least squared difference between its character and this glyph."""
-        if glyph not in self._distances:
-            shifted = [np.roll(self._sharp[glyph], shift, axis=0) for shift in (-1, 0, 1)]
-            distances = [np.square(self._sharp - image).sum(axis=(1, 2)) for image in shifted]
-            nearest = np.reshape(distances, (len(shifted), -1, self.phases)).min(axis=(0, 2))
-            self._distances[glyph] = nearest.repeat(self.phases)
-        return self._distances[glyph]
+        shifted = [np.roll(self._sharp[glyph], shift, axis=0) for shift in (-1, 0, 1)]
+        distances = [np.square(self._sharp - image).sum(axis=(1, 2)) for image in shifted]
+        nearest = np.reshape(distances, (len(shifted), -1, self.phases)).min(axis=(0, 2))
+        return np.asarray(nearest.repeat(self.phases))
 
-    def blurred(self, leak: float) -> Self:
-        """The font as `blur` leaves it. Glyphs keep their indices and gain a column each side."""
-        if leak not in self._blurred:
-            (soft,) = blur(np.pad(self.columns, ((0, 0), (1, 1), (0, 0))), [leak])
-            font = self._blurred[leak] = copy(self)
-            font._prepare(
-                [
-                    g._replace(image=image[: g.image.shape[1] + 2].T, pen=g.pen + 1)
-                    for g, image in zip(self.glyphs, soft, strict=True)
-                ]
-            )
-        return self._blurred[leak]
+    def _blur(self, leak: float) -> Self:
+        """Glyphs keep their indices, and gain a column on each side."""
+        soft = blur(self._sharp.reshape(-1, self.height), leak).reshape(self._sharp.shape)
+        glyphs = [
+            glyph._replace(image=image[: glyph.image.shape[1] + 2].T, pen=glyph.pen + 1)
+            for glyph, image in zip(self.glyphs, soft, strict=True)
+        ]
+        font = copy(self)
+        font._prepare(glyphs)
+        return font
 
     def with_rows_mixed(self, mixture: Floats) -> Self:
         """For weighing glyphs only: `columns` times the matrix, while `glyphs` stay as they are."""
@@ -122,17 +117,6 @@ class Font:
         self.column_energy = np.square(columns).sum(axis=2)
         self.energies = self.column_energy.sum(axis=1)
         self.costs = self.energies + np.float32(RARE_GLYPH_COST) * self.is_rare
-
-
-def blur(images: Floats, leaks: Sequence[float]) -> Floats:
-    """For each share, the images after that much of every pixel has leaked to each of its sides."""
-    shares = np.reshape(leaks, (-1, *[1] * images.ndim)).astype(np.float32)
-    for _ in range(2):
-        spilt = -2 * images
-        spilt[..., 1:] += images[..., :-1]
-        spilt[..., :-1] += images[..., 1:]
-        images = (images + shares * spilt).swapaxes(-1, -2)
-    return images
 
 
 def _cut(spec: FontSpec, sheet: Pixels) -> list[Glyph]:

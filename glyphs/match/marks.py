@@ -5,9 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from glyphs.image.blobs import Mask
+from glyphs.image.filters import is_near
 from glyphs.image.geometry import Pixels
+from glyphs.image.opencv import cv2
 from glyphs.profile.fields import MarkSpec
-from glyphs.profile.section import Colour
 from glyphs.values.readings import BLANK, Reading, Way
 
 _NEAR = 55  # distance between colours, as points in RGB
@@ -31,28 +32,22 @@ def read_marks(candidates: Iterable[tuple[MarkSpec, Pixels]]) -> Reading:
 
 
 def _share(crop: Pixels, mark: MarkSpec) -> float:
-    coloured = _near(crop, mark.colour)
+    coloured = is_near(crop, mark.colour, _NEAR)
     if mark.disc is None:
         return float(coloured.mean())
     width, height = mark.disc
     if coloured.sum() < _DOUBTFUL * mark.share * _MIDDLE**2 * width * height * np.pi / 4:
         return 0.0
     # The colour of the edge must stop where the disc does: a pip on a card is no button.
-    edged = np.pad(_near(crop, mark.rim) if mark.rim else coloured, _SURROUND)
+    edged = is_near(crop, mark.rim, _NEAR) if mark.rim else coloured
     y, x = np.ogrid[: height + 2 * _SURROUND, : width + 2 * _SURROUND]
     radius = np.hypot((2 * x - x.max()) / width, (2 * y - y.max()) / height)
-    middle = _shares(np.pad(coloured, _SURROUND), radius < _MIDDLE)
-    edge = _shares(edged, (radius > 0.7) & (radius < 0.92)) - _shares(edged, radius > 1.1)
+    middle = _share_under(coloured, radius < _MIDDLE)
+    edge = _share_under(edged, (radius > 0.7) & (radius < 0.92)) - _share_under(edged, radius > 1.1)
     return float((middle * (edge > 0.45)).max())
 
 
-def _near(crop: Pixels, colour: Colour) -> Mask:
-    offsets = crop - np.array(colour, np.float32)
-    return np.asarray(np.einsum("ijk,ijk->ij", offsets, offsets) < _NEAR**2)
-
-
-def _shares(mask: Mask, stencil: Mask) -> np.ndarray:
+def _share_under(mask: Mask, stencil: Mask) -> np.ndarray:
     """How much of a stencil the mask fills, for each place at which the stencil fits."""
-    spectrum = np.fft.rfft2(mask) * np.fft.rfft2(stencil[::-1, ::-1], mask.shape)
-    sums = np.fft.irfft2(spectrum, mask.shape)[stencil.shape[0] - 1 :, stencil.shape[1] - 1 :]
-    return np.asarray(sums / stencil.sum())
+    padded = np.pad(mask, _SURROUND).astype(np.float32)
+    return cv2.matchTemplate(padded, stencil / np.float32(stencil.sum()), cv2.TM_CCORR)

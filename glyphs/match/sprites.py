@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
 from glyphs.errors import ProfileError
-from glyphs.image.geometry import Floats, Pixels
-from glyphs.match.font import blur
+from glyphs.image.filters import blur
+from glyphs.image.geometry import Floats, Pixels, bounds
 from glyphs.profile.fields import SpriteSpec
 from glyphs.values.readings import BLANK, Reading
 
@@ -127,26 +128,31 @@ class _Bank:
 
 def _soften(image: Pixels, leak: float) -> Pixels:
     """Blur its colours among its own pixels."""
-    planes = np.moveaxis(image, 2, 0).astype(np.float32)
-    planes[:3] *= planes[3] / 255
-    (soft,) = blur(planes, [leak])
-    return np.dstack((*(255 * soft[:3] / np.maximum(soft[3], 1)), image[..., 3])).astype(np.uint8)
+    weighted = image.astype(np.float32)
+    weighted[..., :3] *= weighted[..., 3:] / 255
+    soft = blur(weighted, leak)
+    colours = 255 * soft[..., :3] / np.maximum(soft[..., 3:], 1)
+    return np.dstack((colours, image[..., 3])).astype(np.uint8)
+
+
+def split_sheet(spec: SpriteSpec, sheet: Pixels, opaque: int) -> list[tuple[str, Pixels]]:
+    """Each value and its cell, in which some alpha must reach `opaque`."""
+    if sheet.shape[1] % len(spec.values):
+        raise ProfileError(f"{spec.image} does not divide into {len(spec.values)} equal cells")
+    cells = list(zip(spec.values, np.hsplit(sheet, len(spec.values)), strict=True))
+    for value, cell in cells:
+        if cell[..., 3].max() < opaque:
+            raise ProfileError(f"{spec.image}: the cell of {value!r} is empty")
+    return cells
 
 
 def _place(spec: SpriteSpec, sheet: Pixels, size: tuple[int, int]) -> list[tuple[str, Pixels]]:
     """Each cell of the sheet on a clear picture of the field's size, once for each offset."""
-    width, spare = divmod(sheet.shape[1], len(spec.values))
-    height = sheet.shape[0]
-    if spare:
-        raise ProfileError(f"{spec.image} does not divide into {len(spec.values)} equal cells")
-    placed = []
-    for x, y in spec.offsets:
-        if min(x, y) < 0 or x + width > size[0] or y + height > size[1]:
+    cells, placed = split_sheet(spec, sheet, _OPAQUE), []
+    for (x, y), (value, cell) in product(spec.offsets, cells):
+        image, box = np.zeros((size[1], size[0], 4), np.uint8), bounds(cell).moved(x, y)
+        if not bounds(image).contains(box):
             raise ProfileError(f"{spec.image} at offset {x},{y} does not fit its field")
-        for index, value in enumerate(spec.values):
-            image = np.zeros((size[1], size[0], 4), np.uint8)
-            image[y : y + height, x : x + width] = sheet[:, index * width : (index + 1) * width]
-            if image[..., 3].max() < _OPAQUE:
-                raise ProfileError(f"{spec.image}: the cell of {value!r} is empty")
-            placed.append((value, image))
+        image[box.slices] = cell
+        placed.append((value, image))
     return placed

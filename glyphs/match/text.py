@@ -43,6 +43,22 @@ def judge(errors: Floats, font: Font) -> float:
     return max(0.0, 1 - sqrt(worst / font.typical_energy))
 
 
+def best_path(gains: Floats, links: Floats) -> tuple[list[int], float]:
+    """The ascending indices that gain most, and how much.
+
+    The first one gains `gains[first]`, and each further one `links[it, the one before]`.
+    """
+    totals, previous = gains.copy(), [-1] * len(gains)
+    for index in range(1, len(gains)):
+        through = totals[:index] + links[index, :index]
+        if through[best := int(through.argmax())] > totals[index]:
+            totals[index], previous[index] = through[best], best
+    path = [int(totals.argmax())]
+    while previous[path[-1]] >= 0:
+        path.append(previous[path[-1]])
+    return path[::-1], float(totals.max())
+
+
 class Strip:
     """A line's ink, and the ways of explaining it with a font."""
 
@@ -88,20 +104,9 @@ class Strip:
         pens = starts + font.pens[glyphs]
         too_close = pens + font.advances[glyphs] - KERNING * font.space > pens[:, None]
         links[too_close | (starts >= starts[:, None])] = -np.inf
-
-        totals = gains.copy()
-        previous = [-1] * len(glyphs)
-        for index in range(1, len(glyphs)):
-            through = totals[:index] + links[index, :index]
-            if through[best := int(through.argmax())] > totals[index]:
-                totals[index], previous[index] = through[best], best
-        chain = []
-        index = int(totals.argmax())
-        while index >= 0:
-            chain.append((int(glyphs[index]), int(starts[index])))
-            index = previous[index]
         candidates = list(zip(glyphs.tolist(), starts.tolist(), strict=True))
-        return self._polish(chain[::-1], candidates) if polish else chain[::-1]
+        chain = [candidates[index] for index in best_path(gains, links)[0]]
+        return self._polish(chain, candidates) if polish else chain
 
     def confidence(self, placed: Placed) -> float:
         return judge(self._error(placed), self.font)

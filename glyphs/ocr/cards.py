@@ -32,12 +32,11 @@ def shows_paper(crop: Pixels) -> bool:
 def read_face(crop: Pixels) -> Reading:
     if (paper := _paper(crop)) is None:
         return BLANK
-    ink = _ink(crop, paper)
-    for box, glyph in _possible_ranks(ink):
+    for box, glyph in _possible_ranks(ink := _ink(crop, paper)):
         suit, likeness = read_suit(crop, ink, _suit_area(ink, box))
         if not suit:
             continue
-        rank, probability = _read_rank((255 * (1 - glyph)).astype(np.uint8).tobytes(), box.width)
+        rank, probability = _read_rank(glyph, box.width)
         if rank:
             return Reading(rank + suit, min(probability, likeness), Way.RECOGNISER)
     is_printed = paper > _BRIGHT_PAPER and (ink > _FAINTEST_INK).sum() >= 2 * _SHORTEST_RANK
@@ -50,8 +49,8 @@ def read_index(crop: Pixels) -> tuple[str | None, str | None]:
     if (paper := _paper(crop)) is not None:
         for box, glyph in _possible_ranks(ink := _ink(crop, paper)):
             suit = suit or read_suit(crop, ink, _suit_area(ink, box))[0]
-            rank = rank or _read_rank((255 * (1 - glyph)).astype(np.uint8).tobytes(), box.width)[0]
-    return rank, suit or None
+            rank = rank or _read_rank(glyph, box.width)[0]
+    return rank, suit
 
 
 def _paper(crop: Pixels) -> float | None:
@@ -75,8 +74,8 @@ def _ink(crop: Pixels, paper: float) -> Floats:
     return ink
 
 
-def _possible_ranks(ink: Floats) -> Iterator[tuple[Box, Floats]]:
-    """The first glyph from the top left, as a box and its coverage; cut more harshly each time,
+def _possible_ranks(ink: Floats) -> Iterator[tuple[Box, bytes]]:
+    """The first glyph from the top left, as a box and its grey pixels; cut more harshly each time,
     in case it touches something."""
     tried = set()
     for inked, trim in ((0.28, 0), (0.42, 0), (0.42, 2), (0.6, 1)):
@@ -94,7 +93,7 @@ def _possible_ranks(ink: Floats) -> Iterator[tuple[Box, Floats]]:
         others = ~np.isin(labels[box.slices], [0, *(part.label for part in parts)])
         glyph = np.where(others, 0, ink[box.slices])
         if (full := np.quantile(glyph[glyph > inked], 0.8)) >= _FAINTEST_INK:
-            yield box, np.minimum(glyph / full, 1)
+            yield box, (255 * (1 - np.minimum(glyph / full, 1))).astype(np.uint8).tobytes()
 
 
 def _is_glyph(blob: Blob, room: int) -> bool:

@@ -1,24 +1,58 @@
 """Reads fields that have no sheet: by learned glyphs if there are any, else by the recogniser."""
 
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
 from functools import partial
 
-from glyphs.image.crop_cache import Answers, CropCache
-from glyphs.image.geometry import Box, Pixels, Point, bounds
-from glyphs.image.lines import Line, find_line
+import numpy as np
+
+from glyphs.image.crop_cache import CropCache
+from glyphs.image.filters import denoise
+from glyphs.image.geometry import Box, Floats, Pixels, Point, bounds
+from glyphs.image.lines import LUMA, Line, find_line
 from glyphs.match.marks import read_marks
 from glyphs.ocr.cards import read_face, shows_paper
 from glyphs.ocr.writing import read_figures, read_words
-from glyphs.profile.fields import FieldSpec, Kind, Words, role
+from glyphs.profile.fields import FieldSpec, Kind, Words
 from glyphs.values.amounts import Amount
+from glyphs.values.field import parse_field
 from glyphs.values.field_values import Vocabulary
 from glyphs.values.readings import BLANK, Learned, Reading, Way
 
 OUT_OF_VIEW = Reading(None, 0.0, Way.SHAPE)
 
 _REMEMBERED_LINES = 500
+_RECENT = 3  # crops for each field: a name, and the labels that flash in its place
+_NOISE = 14  # grey levels, over four pixels
+_NOISE_SHARE = 0.1  # of the crop's contrast
 _READ_AS: dict[Kind, Kind] = {"currency": "amount", "word": "text"}
+
+
+class _RecogniserCache:
+    """The recogniser's readings, which also serve where only a video's noise has changed."""
+
+    def __init__(self) -> None:
+        self._exact = CropCache[Reading]()
+        self._recent = defaultdict[Hashable, deque[tuple[Floats, Reading]]](
+            lambda: deque(maxlen=_RECENT)
+        )
+
+    def get(
+        self, field: Hashable, style: Hashable, crop: Pixels, read: Callable[[], Reading]
+    ) -> Reading:
+        def recall_or_read() -> Reading:
+            smooth = denoise(grey := crop @ LUMA)
+            noise = min(_NOISE, _NOISE_SHARE * float(np.ptp(grey)))
+            recent = self._recent[field, style, crop.shape]
+            for earlier, reading in recent:
+                if np.abs(smooth - earlier).max() <= noise:
+                    return reading
+            if (reading := read()).value:
+                recent.appendleft((smooth, reading))
+            return reading
+
+        return self._exact.get(style, crop, recall_or_read)
 
 
 class FieldReader:
@@ -33,8 +67,7 @@ class FieldReader:
         self.learned = learned
         self._readings = CropCache[Reading]()
         self._lines = CropCache[Line | None](_REMEMBERED_LINES)
-        self._answers = Answers()
-        """The recogniser's own, which no learning changes."""
+        self._answers = _RecogniserCache()  # learning does not outdate these
 
     def forget(self) -> None:
         self._readings = CropCache[Reading]()
@@ -80,7 +113,7 @@ class FieldReader:
         """From a line's text to the field's value."""
         if not writing.value:
             return writing._replace(value=None) if kind == "currency" else writing
-        value = self.vocabulary.value(writing.value, kind, role(name))
+        value = self.vocabulary.value(writing.value, kind, parse_field(name).role)
         if kind == "word" and value is None and sum(map(str.isalpha, writing.value)) >= 2:
             value = "other"
         return writing._replace(value=value, text=writing.text or writing.value)
@@ -98,7 +131,7 @@ class FieldReader:
             if style == "text"
             else partial(read_figures, line, meaning, is_signed)
         )
-        reading = self._answers.ask(name, (style, spec.ink, spec.grid), crop, ask)
+        reading = self._answers.get(name, (style, spec.ink, spec.grid), crop, ask)
         if learned and (amended := learned.amend(name, line, reading)):
             return amended._replace(way=Way.RECOGNISER, text=reading.text)
         return reading
@@ -109,7 +142,7 @@ class FieldReader:
                 return BLANK
             if self.learned and (known := self.learned.read_card(name, crop)):
                 return known._replace(way=Way.LEARNED)
-            return self._answers.ask(name, "card", crop, partial(read_face, crop))
+            return self._answers.get(name, "card", crop, partial(read_face, crop))
 
         return self._readings.get("card", crop, read)
 

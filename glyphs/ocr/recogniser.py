@@ -1,7 +1,7 @@
 """The general recogniser: RapidOCR's two networks, run directly.
 
-RapidOCR's own code pads every line to 320 columns, keeps only a mean score and needs OpenCV. Run
-at its own width a short line costs a third as much, and each character keeps its probability.
+RapidOCR's own code pads every line to 320 columns and keeps only a mean score. Run at its own
+width a short line costs a third as much, and each character keeps its probability.
 """
 
 from collections import defaultdict

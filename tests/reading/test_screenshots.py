@@ -127,7 +127,7 @@ def test_without_the_extra_a_profile_that_needs_it_says_so(monkeypatch):
 
 def test_pokerth_is_read_without_the_extra(pokerth):
     script = (
-        "import sys; sys.modules.update(onnxruntime=None, rapidocr=None, cv2=None); "
+        "import sys; sys.modules.update(onnxruntime=None, rapidocr=None); "
         "import railbird; print(railbird.read_screenshot(sys.argv[1]).hand_id)"
     )
     assert subprocess.check_output([sys.executable, "-c", script, pokerth], cwd=ROOT) == b"1-1\n"

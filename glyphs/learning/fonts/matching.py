@@ -15,6 +15,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from glyphs.image.geometry import Floats
 from glyphs.learning.fonts.strip import PHASES, Strip, baselines, window
 from glyphs.learning.fonts.typeface import Placed, Typeface
+from glyphs.match.text import best_path
 
 _PRESENT = 0.75  # of a glyph's ink, for it to be a candidate
 _LACKING = 0.3  # at any pixel of a candidate
@@ -181,14 +182,5 @@ def _best_chain(face: Typeface, found: Candidates) -> tuple[list[Placed], float]
     links = gains[:, None] - shared * (2 + _CROWDING * shared / least)
     starts, stops = places + face.bodies[:, glyphs]
     links[starts[:, None] < stops] = -np.inf
-
-    totals, previous = gains.copy(), [-1] * len(glyphs)
-    for index in range(1, len(glyphs)):
-        through = totals[:index] + links[index, :index]
-        if through[best := int(through.argmax())] > totals[index]:
-            totals[index], previous[index] = through[best], best
-    chain, index = [], int(totals.argmax())
-    while index >= 0:
-        chain.append(Placed(int(glyphs[index]), int(places[index])))
-        index = previous[index]
-    return chain[::-1], float(totals.max())
+    path, gain = best_path(gains, links)
+    return [Placed(int(glyphs[index]), int(places[index])) for index in path], gain

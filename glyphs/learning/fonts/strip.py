@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from glyphs.image.filters import blur
 from glyphs.image.geometry import Floats
 
 PHASES = 4
@@ -19,7 +20,7 @@ MARGIN = 3
 """Columns beside a glyph's core, for its faint edges."""
 INKED = 0.33
 
-_ROW_BLUR = 0.2
+_COLUMN_BLUR, _ROW_BLUR = 0.25, 0.2
 _BASELINES = 3
 _LOBES = 3
 _SAME_WRITING = 0.2  # at the worst pixel
@@ -57,13 +58,7 @@ class Strip(NamedTuple):
 
 
 def soften(picture: Floats) -> Floats:
-    across = picture / 2
-    across[1:] += picture[:-1] / 4
-    across[:-1] += picture[1:] / 4
-    soft = across * (1 - 2 * _ROW_BLUR)
-    soft[:, 1:] += across[:, :-1] * _ROW_BLUR
-    soft[:, :-1] += across[:, 1:] * _ROW_BLUR
-    return soft.astype(np.float32, copy=False)
+    return blur(picture, _COLUMN_BLUR, _ROW_BLUR)
 
 
 def moved(pictures: Floats, steps: int) -> Floats:
