@@ -35,16 +35,18 @@ def ink_coverage(crop: Pixels, ink: Colour) -> Floats:
     return coverage.clip(0, 1, out=coverage).reshape(crop.shape[:2])
 
 
-def _unmixing(ink: Sequence[float], paper: Sequence[float]) -> tuple[list[float], float]:
-    """Weights for the channels, and what they give for bare paper; ink gives one more.
+def _unmixing(ink: Sequence[float], background: Sequence[float]) -> tuple[list[float], float]:
+    """Weights for the channels, and what they give for bare background; ink gives one more.
 
     In plain numbers, since numpy is slow on three at a time.
     """
-    contrast = list(map(sub, ink, paper))
-    along = _dot(paper, contrast) / max(1.0, _dot(paper, paper)) * (1 - 1 / _HUE_WEIGHT)
-    weights = [step - level * along for step, level in zip(contrast, paper, strict=True)]
+    contrast = list(map(sub, ink, background))
+    along = (
+        _dot(background, contrast) / max(1.0, _dot(background, background)) * (1 - 1 / _HUE_WEIGHT)
+    )
+    weights = [step - level * along for step, level in zip(contrast, background, strict=True)]
     scale = max(1.0, _dot(weights, contrast))
-    return [weight / scale for weight in weights], _dot(weights, paper) / scale
+    return [weight / scale for weight in weights], _dot(weights, background) / scale
 
 
 def _dot(one: Sequence[float], other: Sequence[float]) -> float:
@@ -58,7 +60,7 @@ def brightness_coverage(crop: Pixels, ink: Colour) -> Floats | None:
     """
     levels, full = brightness(crop), float(brightness(np.array(ink, np.uint8)))
     sample = levels.ravel()
-    paper = sample[np.argpartition(np.abs(sample - full), half := len(sample) * 3 // 5)[half]]
-    if abs(full - paper) < _FAINTEST_CONTRAST:
+    background = sample[np.argpartition(np.abs(sample - full), half := len(sample) * 3 // 5)[half]]
+    if abs(full - background) < _FAINTEST_CONTRAST:
         return None
-    return np.asarray((levels - paper) / (full - paper), np.float32)
+    return np.asarray((levels - background) / (full - background), np.float32)

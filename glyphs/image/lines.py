@@ -6,7 +6,7 @@ import numpy as np
 
 from glyphs.image.blobs import Blob, Mask, find_blobs
 from glyphs.image.filters import dilate
-from glyphs.image.foreground import FAINTEST, INKED, Foreground, lift, peak
+from glyphs.image.foreground import FAINTEST, INKED, Foreground, peak_level, subtract_background
 from glyphs.image.geometry import Box, Colour, Floats, Pixels, bounds
 
 Grid = tuple[float, float]
@@ -44,10 +44,10 @@ def find_line(crop: Pixels, ink: Colour | None = None, grid: Grid | None = None)
     if np.ptp(grey) < FAINTEST:
         return None
     lightness = float(ink @ LUMA) - 128 if ink else 0
-    relief = lift(grey, lightness > 0 if abs(lightness) > 2 * FAINTEST else None)
-    if (contrast := peak(relief.height)) < FAINTEST:
+    foreground = subtract_background(grey, lightness > 0 if abs(lightness) > 2 * FAINTEST else None)
+    if (contrast := peak_level(foreground.contrast)) < FAINTEST:
         return None
-    strength = _strength(relief, contrast)
+    strength = _strength(foreground, contrast)
     labels, blobs = find_blobs(strength > INKED)
     blobs, (top, bottom) = _writing(blobs, strength, grid)
     if not blobs:
@@ -62,10 +62,10 @@ def find_line(crop: Pixels, ink: Colour | None = None, grid: Grid | None = None)
     box = tight.grown(max(2, (bottom - top) // 4)).clipped(bounds(crop))
     if ink and not _same_hue(crop[box.slices], near[box.slices], ink):
         return None
-    full = peak(strength * chosen)
+    full = peak_level(strength * chosen)
     red, green, blue = crop[chosen & (strength > _SOLID * full)].mean(axis=0).round().astype(int)
-    plain = relief.grey - np.median((relief.grey - relief.height)[chosen])
-    strangers = (strength > _SOLID) & ~near | relief.clutter
+    plain = foreground.grey - np.median((foreground.grey - foreground.contrast)[chosen])
+    other_ink = (strength > _SOLID) & ~near | foreground.clutter
     body = Box(tight.x, top, tight.width, bottom - top)
     return Line(
         coverage=np.minimum(strength * near / full, 1)[box.slices],
@@ -74,15 +74,17 @@ def find_line(crop: Pixels, ink: Colour | None = None, grid: Grid | None = None)
         plain=np.clip(plain / (contrast * full), 0, 1, dtype=np.float32)[box.slices],
         blobs=[blob.box.moved(-box.x, -box.y) for blob in blobs],
         rows=(top - box.y, bottom - box.y),
-        is_cut=_is_crowded(body, strangers) or tight.height > 2 * body.height,
+        is_cut=_is_crowded(body, other_ink) or tight.height > 2 * body.height,
     )
 
 
-def _strength(relief: Foreground, contrast: float) -> Floats:
+def _strength(foreground: Foreground, contrast: float) -> Floats:
     """The ink in each pixel. On a lighter patch of background the same ink stands out less."""
-    level = float(np.median(relief.grey[relief.height >= 0.9 * contrast]))
-    room = level - (relief.grey - relief.height) + 0.05 * contrast
-    strength: Floats = np.divide(relief.height, room.clip(contrast / 3, contrast), dtype=np.float32)
+    level = float(np.median(foreground.grey[foreground.contrast >= 0.9 * contrast]))
+    room = level - (foreground.grey - foreground.contrast) + 0.05 * contrast
+    strength: Floats = np.divide(
+        foreground.contrast, room.clip(contrast / 3, contrast), dtype=np.float32
+    )
     for end in (strength[:, 0], strength[:, -1]):
         end[end < _SOLID] = 0  # the blurred edge of a frame just outside the box
     return strength
@@ -99,13 +101,13 @@ def _accents(strength: Floats, chosen: Mask, tight: Box, top: int, bottom: int) 
     return [mark for mark in marks if mark.width <= 1.2 * size and not chosen[mark.slices].any()]
 
 
-def _is_crowded(body: Box, strangers: Mask) -> bool:
+def _is_crowded(body: Box, other_ink: Mask) -> bool:
     """Whether the writing comes close to the edge of its box, or ends close to something else."""
     x, y, width, height = body
     room = Box(x - _CLEARANCE, y - 1, width + 2 * _CLEARANCE, height + 2)
-    if not Box(0, 0, *strangers.shape[::-1]).contains(room):
+    if not Box(0, 0, *other_ink.shape[::-1]).contains(room):
         return True
-    beside = strangers[y : body.bottom, room.x : room.right]
+    beside = other_ink[y : body.bottom, room.x : room.right]
     return bool(beside[:, :_CLEARANCE].any() or beside[:, -_CLEARANCE:].any())
 
 
@@ -164,8 +166,10 @@ def _is_glyph(blob: Blob, size: int, width: int) -> bool:
 
 def _same_hue(patch: Pixels, near: Mask, ink: Colour) -> bool:
     """Judged by all that the writing adds to its background, which blur does not change."""
-    paper = np.median(patch[~near], axis=0) if not near.all() else patch[0, 0].astype(np.float64)
-    seen, wanted, white = patch.mean(axis=(0, 1)) - paper, ink - paper, 255 - paper
+    background = (
+        np.median(patch[~near], axis=0) if not near.all() else patch[0, 0].astype(np.float64)
+    )
+    seen, wanted, white = patch.mean(axis=(0, 1)) - background, ink - background, 255 - background
     off = _angle(seen, wanted)
     return off <= _OTHER_HUE and (_angle(wanted, white) < 0.08 or off <= 2 * _angle(seen, white))
 

@@ -12,7 +12,7 @@ from glyphs.image.filters import denoise
 from glyphs.image.geometry import Floats
 from glyphs.learning.fonts.typeface import Origin
 from glyphs.learning.samples import Sample, Verdict
-from glyphs.learning.script_learner import SecondOpinion
+from glyphs.learning.script_learner import Recognise
 from glyphs.values.readings import Reading, Way
 
 MOST_FACES = 312  # six decks: the board and the seats may differ in size and surroundings
@@ -40,7 +40,7 @@ class Faces(Struct, frozen=True, eq=False, dict=True):
         grouped = {}
         for shape in {face.image.shape for face in self.faces}:
             faces = [face for face in self.faces if face.image.shape == shape]
-            flat = np.array([_levelled(face.image) for face in faces])
+            flat = np.array([_normalised(face.image) for face in faces])
             grouped[shape] = faces, flat, np.square(flat).sum(axis=1)
         return grouped
 
@@ -49,7 +49,7 @@ class Faces(Struct, frozen=True, eq=False, dict=True):
         if picture.shape not in self._by_shape:
             return None
         faces, flat, energies = self._by_shape[picture.shape]
-        best = int((2 * flat @ (seen := _levelled(picture)) - energies).argmax())
+        best = int((2 * flat @ (seen := _normalised(picture)) - energies).argmax())
         error = float(np.abs(flat[best] - seen).max())
         return (faces[best], error) if error <= _TOLERANCE else None
 
@@ -64,7 +64,7 @@ class Deck(Struct):
     def trusted(self) -> Faces:
         return Faces([face for face in self.faces if face.evidence >= _AGREEING or face.is_taught])
 
-    def learn(self, samples: Sequence[Sample], origin: Origin, ask: SecondOpinion) -> None:
+    def learn(self, samples: Sequence[Sample], origin: Origin, recognise: Recognise) -> None:
         before, counted = Faces(self.faces), set()
         for sample in samples:
             if sample.verdict is Verdict.NONE or sample.picture.size > _LARGEST:
@@ -76,7 +76,7 @@ class Deck(Struct):
             counted.add(key)
             if found:
                 self.faces = [face for face in self.faces if face is not found[0]]
-                self.faces += _judged(found[0], new, sample.way, ask)
+                self.faces += _updated(found[0], new, sample.way, recognise)
             elif sample.way is not Way.LEARNED:
                 self.faces.append(new)
         while len(self.faces) > MOST_FACES:
@@ -90,14 +90,14 @@ class Deck(Struct):
         ]
 
 
-def _judged(old: Face, new: Face, way: Way, ask: SecondOpinion) -> list[Face]:
+def _updated(old: Face, new: Face, way: Way, recognise: Recognise) -> list[Face]:
     """What becomes of a face that is seen again. One reading against it is enough to drop it."""
     if new.is_taught or old.is_taught:
         return [new if new.is_taught else old]
     if way is not Way.LEARNED:
         said: str | None = new.text
     elif old.evidence < _SETTLED:
-        said = ask(new.image)
+        said = recognise(new.image)
     else:
         return [old]
     if said != old.text:
@@ -106,7 +106,7 @@ def _judged(old: Face, new: Face, way: Way, ask: SecondOpinion) -> list[Face]:
     return [old._replace(evidence=old.evidence + 1, origin=origin)]
 
 
-def _levelled(picture: Floats) -> Floats:
+def _normalised(picture: Floats) -> Floats:
     """As if it were not dimmed, and blurred against noise."""
     flat = denoise(picture).ravel()
     paper = np.partition(flat, rank := len(flat) * 9 // 10)[rank]

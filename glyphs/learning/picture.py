@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from glyphs.learning.fonts.typeface import Glyph
+from glyphs.learning.fonts.typeface import LearnedGlyph
 from glyphs.learning.sheets import Sheets
 
 _ZOOM = 3
@@ -20,7 +20,10 @@ def draw_sheets(sheets: Sheets) -> Image.Image:
         texts.append((_GAP, y, heading))
         x, y, row_height = _GAP, y + _CAPTION, 0
         for cell in cells:
-            text, picture = cell.text, cell.image.T if isinstance(cell, Glyph) else cell.image
+            text, picture = (
+                cell.text,
+                cell.image.T if isinstance(cell, LearnedGlyph) else cell.image,
+            )
             tile = Image.fromarray(np.rint(picture * 255).astype(np.uint8))
             tile = tile.resize((tile.width * _ZOOM, tile.height * _ZOOM), Image.Resampling.NEAREST)
             caption = text if text.isascii() else f"U+{ord(text[0]):04X}"  # all that the font has

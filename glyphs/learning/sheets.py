@@ -13,7 +13,7 @@ from glyphs.image.lines import Line
 from glyphs.learning.deck import Face, Faces
 from glyphs.learning.fonts import spelling
 from glyphs.learning.fonts.alignment import align
-from glyphs.learning.fonts.typeface import Glyph, Origin, Typeface
+from glyphs.learning.fonts.typeface import LearnedGlyph, Origin, Typeface
 from glyphs.learning.packing import pack
 from glyphs.learning.samples import Script, colours
 from glyphs.values.field import Role, parse_field
@@ -45,15 +45,17 @@ class Sheets(Struct, frozen=True, eq=False, dict=True):
     def read_card(self, field: str, crop: Pixels) -> Reading | None:
         return self.cards.read(colours(crop))
 
-    def amend(self, field: str, line: Line, heard: Reading) -> Reading | None:
+    def amend(self, field: str, line: Line, recognised: Reading) -> Reading | None:
         """Figures may be refuted, but are never corrected: the rules judge those."""
         is_text = parse_field(field).role in (Role.NAME, Role.STAKES, Role.LABEL)
-        for face in self._likeliest(field) if heard.value or (is_text and heard.text) else ():
-            aligned = align(face, line.coverage, heard.text)
+        for face in (
+            self._likeliest(field) if recognised.value or (is_text and recognised.text) else ()
+        ):
+            aligned = align(face, line.coverage, recognised.text)
             if not spelling.is_familiar(face, aligned.slots):
                 continue
             if is_text:
-                return spelling.amend(face, aligned, is_sure=bool(heard.value))
+                return spelling.amend(face, aligned, is_sure=bool(recognised.value))
             return spelling.REFUTED if spelling.refutes_figures(face, aligned) else None
         return None
 
@@ -61,7 +63,7 @@ class Sheets(Struct, frozen=True, eq=False, dict=True):
         for title, known in self.titled():
             yield from (Entry(title, one.text, one.evidence, one.origin) for one in known)
 
-    def titled(self) -> Iterator[tuple[str, Sequence[Glyph | Face]]]:
+    def titled(self) -> Iterator[tuple[str, Sequence[LearnedGlyph | Face]]]:
         for script, faces in self.typefaces.items():
             for number, face in enumerate(faces, 1):
                 yield f"{script} {number} ({face.rows.capital} pixels high)", face.glyphs

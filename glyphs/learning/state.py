@@ -32,9 +32,9 @@ class LearningState(Struct):
         self.batches += 1
         origin = Origin(self.batches, time)
         of = {script: [s for s in samples if Script.of(s.field) is script] for script in Script}
-        self.words.learn(of[Script.WORDS], origin, _ask_line)
-        self.amounts.learn(of[Script.AMOUNTS], origin, _ask_line)
-        self.cards.learn(of[Script.CARDS], origin, _ask_card)
+        self.words.learn(of[Script.WORDS], origin, _recognise_line)
+        self.amounts.learn(of[Script.AMOUNTS], origin, _recognise_line)
+        self.cards.learn(of[Script.CARDS], origin, _recognise_card)
 
     def forget(self, start: Origin, text: str | None = None) -> None:
         """Undo what was learned since then: all of it, or that of one character or card."""
@@ -50,7 +50,7 @@ class LearningState(Struct):
         return Sheets(faces, self.cards.trusted())
 
 
-def _ask_line(coverage: Floats) -> str | None:
+def _recognise_line(coverage: Floats) -> str | None:
     if not recogniser.is_installed():
         return None
     page = np.rint(np.pad(coverage, _BORDER) * 255).astype(np.uint8)
@@ -58,7 +58,7 @@ def _ask_line(coverage: Floats) -> str | None:
     return read_words(line).value if line else None
 
 
-def _ask_card(picture: Floats) -> str | None:
+def _recognise_card(picture: Floats) -> str | None:
     if not recogniser.is_installed():
         return None
     return read_face(np.rint(picture * 255).astype(np.uint8)).value

@@ -24,14 +24,14 @@ _SAMPLES = 64  # points of a swatch
 _PALEST = 30  # points, that are taken for white
 _SOLID = 0.7  # of the palest writing's product of channels, for a patch to be as white
 _EXACT = 2.0  # levels by which scenery differs in a good picture
-_WITNESSES = 9  # as how many independent numbers the scenery counts
+_SCENERY_WEIGHT = 9  # as how many independent numbers the scenery counts
 _WHITE = 243
 _SOLID_ERROR, _THIN_ERROR = 4.0, 12.0  # levels
 _CLEARLY_BETTER = 5.0  # in log likelihood, as all costs are
 _NOTICEABLY_BETTER = 1.0
 _MISTAKE_COST, _CURVE_COST = 1.0, 3.0
 _WORST_ERROR = 14.0  # levels; scenery that differs more after correction is another table's
-_BORNE_OUT = 0.7  # of the scenery's error may be left
+_CONFIRMED = 0.7  # of the scenery's error may be left
 _STEPS = 7
 # The parameters, and their usual sizes: the logarithms of a gain for all channels and for each,
 # the same of a gamma and of a lift of black, and how far the table's white is from usual.
@@ -118,7 +118,7 @@ class Swatches:
 
         The `present` correction is kept unless another is better.
         """
-        seen = _Evidence(self._known, self.mean(samples), *_palest(table))
+        seen = _Observed(self._known, self.mean(samples), *_palest(table))
         plain = np.zeros((len(_MIXES), len(_USUAL)))
         mistakes = np.arange(len(_MIXES))
         untouched = seen.costs(mistakes[:1], plain[:1])[0]
@@ -134,8 +134,8 @@ class Swatches:
         found = Correction(int(mistakes[best]), curves[best])
         errors = np.sqrt(np.square(seen.errors(mistakes, curves)[0]).mean(axis=1))
         error = errors[best]
-        # The palest thing may really be cream, so the scenery must bear the correction out.
-        if not self._has_white and np.hypot(error, _EXACT) > _BORNE_OUT * np.hypot(
+        # The palest thing may really be cream, so the scenery must confirm the correction.
+        if not self._has_white and np.hypot(error, _EXACT) > _CONFIRMED * np.hypot(
             errors[0], _EXACT
         ):
             return None
@@ -143,7 +143,7 @@ class Swatches:
         return found if is_likely and costs[best] < untouched - _CLEARLY_BETTER else None
 
 
-class _Evidence(NamedTuple):
+class _Observed(NamedTuple):
     known: Doubles
     seen: Doubles
     white: Doubles
@@ -164,7 +164,7 @@ class _Evidence(NamedTuple):
     def costs(self, mistakes: np.ndarray, curves: Doubles) -> Doubles:
         """Scenery may be drawn roughly, so its error counts by ratio and not by size."""
         scenery, white = self.errors(mistakes, curves)
-        fit = _WITNESSES * np.log1p(np.square(scenery / _EXACT).mean(axis=1))
+        fit = _SCENERY_WEIGHT * np.log1p(np.square(scenery / _EXACT).mean(axis=1))
         fit += np.square(white).sum(axis=1) + np.square(curves / _USUAL).sum(axis=1)
         return np.asarray(
             fit / 2 + _MISTAKE_COST * _MISTAKES[mistakes] + _CURVE_COST * curves.any(axis=1)
@@ -183,7 +183,7 @@ class _Evidence(NamedTuple):
                 for errors in self.errors(mistakes.repeat(size + 1), tried)
             )
             spread = np.square(scenery[:, :1]).mean(axis=2, keepdims=True) + _EXACT**2
-            weights = np.sqrt(_WITNESSES / scenery.shape[2] / spread)
+            weights = np.sqrt(_SCENERY_WEIGHT / scenery.shape[2] / spread)
             errors = np.concatenate((scenery * weights, white), axis=2)
             slopes = (errors[:, 1:] - errors[:, :1]) / nudge
             pull = slopes @ errors[:, 0, :, None] + scaled[..., None]

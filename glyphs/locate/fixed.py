@@ -6,12 +6,12 @@ import numpy as np
 
 from glyphs.errors import ProfileError
 from glyphs.image.geometry import Box, Pixels, Points, joined
+from glyphs.locate.coarse_search import CoarseSearch
 from glyphs.locate.colours import Swatches
-from glyphs.locate.outline import Outline
+from glyphs.locate.edge_alignment import EdgeAligner
 from glyphs.locate.placement import Obstacle, Placement
 from glyphs.locate.pose import Pose
 from glyphs.locate.pyramid import Pyramid
-from glyphs.locate.sweep import Sweep
 from glyphs.profile.layout import FixedLayout
 from glyphs.profile.scenery import load_scenery
 from glyphs.profile.spec import Profile
@@ -36,9 +36,9 @@ class FixedLocator:
     def __init__(self, profile: Profile, layout: FixedLayout) -> None:
         self._profile, self._layout = profile, layout
         scenery = load_scenery(profile, layout)
-        self._sweep = Sweep(scenery)
-        self._outline = Outline(scenery, self._sweep.cell)
-        edges = self._outline.edges[1]
+        self._search = CoarseSearch(scenery)
+        self._aligner = EdgeAligner(scenery, self._search.cell)
+        edges = self._aligner.edges[1]
         sideways = np.abs(edges.slopes[0]) > np.abs(edges.slopes[1])
         if min(sideways.sum(), (~sideways).sum()) < _FEWEST_EDGES:
             raise ProfileError(
@@ -57,16 +57,16 @@ class FixedLocator:
         self.swatches = Swatches.of_scenery(ys, xs, scenery[ys, xs, :3])
         whole = Box(0, 0, *layout.size)
         fields = [spec.box.moved(*layout.anchors[at]) for at, spec in profile.fields().values()]
-        self._stage = Box.around(fields or [whole]).clipped(whole)
-        on_stage = _are_within(self.points, self._stage)
-        self.among_fields = on_stage if on_stage.sum() >= _FEWEST_EDGES else np.ones(len(xs), bool)
+        self._field_area = Box.around(fields or [whole]).clipped(whole)
+        inside = _are_within(self.points, self._field_area)
+        self.among_fields = inside if inside.sum() >= _FEWEST_EDGES else np.ones(len(xs), bool)
         near_fields = ys[self.among_fields], xs[self.among_fields]
         self.watched = joined(*self.crossings, near_fields, self.swatches.points)
 
     def find(self, screen: Pyramid, taken: Sequence[Box], is_tinted: bool) -> list[Placement]:
         width, height = self._layout.size
         whole = Pose(0, 0, screen.box.width / width, screen.box.height / height)
-        guesses = self._sweep.guesses(screen, is_tinted)[:_GUESSES]
+        guesses = self._search.guesses(screen, is_tinted)[:_GUESSES]
         if abs(whole.across / whole.down - 1) < _SAME_SHAPE:
             guesses.insert(0, whole)
         found: list[Placement] = []
@@ -74,22 +74,22 @@ class FixedLocator:
             boxes = [*taken, *(placement.box for placement in found)]
             if any(guess.cover((width, height)).is_mostly_in(box) for box in boxes):
                 continue
-            pose = self._outline.align(screen, guess)
+            pose = self._aligner.align(screen, guess)
             if pose and (placement := self._place(screen, self._snapped(pose, whole))):
                 found.append(placement)
         return found
 
     def obstacle(self, screen: Pyramid) -> Obstacle | None:
-        outline = self._outline
-        for guess in self._sweep.guesses(screen, is_tinted=True)[:_GUESSES]:
-            pose = outline.align(screen, guess)
-            if not pose or outline.agreement(screen, pose, max(outline.edges)) < _SURELY_THERE:
+        aligner = self._aligner
+        for guess in self._search.guesses(screen, is_tinted=True)[:_GUESSES]:
+            pose = aligner.align(screen, guess)
+            if not pose or aligner.agreement(screen, pose, max(aligner.edges)) < _SURELY_THERE:
                 continue
-            is_sharp = outline.agreement(screen, pose, cell=2) >= _SURELY_THERE
+            is_sharp = aligner.agreement(screen, pose, cell=2) >= _SURELY_THERE
             alike = 1 - self.foreign(pose.pick(screen.rgb, self.points)).mean()
             if alike < _COLOURS_AGREE:
                 return Obstacle.COLOURS if is_sharp else None
-            if not screen.box.contains(pose.cover_part(self._stage)):
+            if not screen.box.contains(pose.cover_part(self._field_area)):
                 return Obstacle.CUT_OFF
             return Obstacle.POOR
         return None
@@ -107,13 +107,13 @@ class FixedLocator:
         return pose
 
     def _place(self, screen: Pyramid, pose: Pose) -> Placement | None:
-        stage = pose.cover_part(self._stage)
-        if not screen.box.grown(1).contains(stage):
+        area = pose.cover_part(self._field_area)
+        if not screen.box.grown(1).contains(area):
             return None
-        if (edges := self._outline.agreement(screen, pose, cell=2)) < _EDGES_AGREE:
+        if (edges := self._aligner.agreement(screen, pose, cell=2)) < _EDGES_AGREE:
             return None
         swatches, samples = (pose.pick(screen.rgb, p) for p in (self.swatches.points, self.points))
-        if correction := self.swatches.correction(swatches, screen.rgb[stage.slices]):
+        if correction := self.swatches.correction(swatches, screen.rgb[area.slices]):
             samples, edges = correction.restore_pixels(samples), _CORRECTED * edges
         if (colours := 1 - float(self.foreign(samples).mean())) < _COLOURS_AGREE:
             return None

@@ -23,14 +23,14 @@ _PARTLY = 0.3
 
 
 class Ground:
-    def __init__(self, sighting: Sighting) -> None:
-        self._placement, self._picture = sighting
+    def __init__(self, table: Sighting) -> None:
+        self._placement, self._picture = table
         self._fields = {parse_field(f): at for f, at in self._placement.profile.fields().items()}
 
     def is_bare(self, name: str) -> bool:
         field = parse_field(name)
         boxes = self._boxes(field) if field in self._fields else []
-        return all(self._strange(field, box).mean() < _PARTLY for box in boxes)
+        return all(self._foreign(field, box).mean() < _PARTLY for box in boxes)
 
     def is_hidden(self, name: str) -> bool:
         """Whether something lies there: a window, or a card or button of another look."""
@@ -40,7 +40,7 @@ class Ground:
     def _is_filled(self, field: Field, box: Box) -> bool:
         if field.role is Role.BOARD and not is_shipped(self._placement.profile.reference):
             box = box.grown(box.width // 2)  # this client may draw empty slots in any colour
-        if self._strange(field, box).mean() < _MOSTLY:
+        if self._foreign(field, box).mean() < _MOSTLY:
             return False
         if field.role is not Role.CARD:
             return True
@@ -53,7 +53,7 @@ class Ground:
         backs = [mark.box for mark in spec.marks if mark.box] if field.role is Role.CARD else []
         return [box.moved(*self._placement.anchors[anchor]) for box in backs or [spec.box]]
 
-    def _strange(self, field: Field, box: Box) -> np.ndarray:
+    def _foreign(self, field: Field, box: Box) -> np.ndarray:
         """Which pixels have a colour that the table does not have there."""
         nearby = self._scenery[box.grown(_NEARBY).clipped(bounds(self._scenery)).slices]
         drawn = nearby[nearby[..., 3] > 127][::5, :3]

@@ -20,7 +20,7 @@ SLACK = 3
 _CORNER = 6  # pixels left out at each end of an edge
 
 
-class PanelRims:
+class PanelEdges:
     """The brightness across each edge of placed panels: left, right, top and bottom."""
 
     def __init__(self, seats: tuple[Point, ...], size: tuple[int, int]) -> None:

@@ -12,14 +12,14 @@ import numpy as np
 
 from glyphs.image.geometry import Box, Floats, Pixels, Point, bounds, brightness
 from glyphs.image.opencv import cv2
+from glyphs.locate.coarse_search import CoarseSearch
 from glyphs.locate.colours import Swatches
-from glyphs.locate.outline import Outline
-from glyphs.locate.panels import BAND, SLACK, Ints, PanelRims, PanelSearch
+from glyphs.locate.edge_alignment import EdgeAligner
+from glyphs.locate.panels import BAND, SLACK, Ints, PanelEdges, PanelSearch
 from glyphs.locate.placement import Obstacle, Placement
 from glyphs.locate.pose import Pose
 from glyphs.locate.pyramid import Pyramid
 from glyphs.locate.spread_check import SpreadCheck
-from glyphs.locate.sweep import Sweep
 from glyphs.profile.layout import SpreadLayout
 from glyphs.profile.spec import Profile
 
@@ -42,16 +42,16 @@ class SpreadLocator:
         together = np.zeros((self._all.height, self._all.width, 4), np.uint8)
         for box, (_, image) in zip(boxes, marks, strict=True):
             together[box.moved(-self._all.x, -self._all.y).slices] = image
-        self._sweep = Sweep(self._landmark)
-        self._near = Outline(self._landmark, self._sweep.cell)
-        self._wide = Outline(together, self._sweep.cell)
+        self._search = CoarseSearch(self._landmark)
+        self._first_aligner = EdgeAligner(self._landmark, self._search.cell)
+        self._all_aligner = EdgeAligner(together, self._search.cell)
         self._swatches = _bare_felt(together, _has_white_writing(profile)).moved(*self._all[:2])
         centre = layout.centre
         # Each seat's distance from the centre, at every width and at every height.
         self._dx = _spread(layout.widths, [np.subtract(s.x, centre.x) for s in layout.seats])
         self._dy = _spread(layout.heights, [np.subtract(s.y, centre.y) for s in layout.seats])
         left, top, (width, height) = int(self._dx.min()), int(self._dy.min()), layout.panel
-        self._reach = Box(left, top, int(np.ptp(self._dx)) + width, int(np.ptp(self._dy)) + height)
+        self._extent = Box(left, top, int(np.ptp(self._dx)) + width, int(np.ptp(self._dy)) + height)
         # What every table holds, however small its window.
         self._core = Box.around(
             Box(x, y, width, height)
@@ -76,14 +76,14 @@ class SpreadLocator:
         return found
 
     def obstacle(self, screen: Pyramid) -> Obstacle | None:
-        wide = self._wide
+        aligner = self._all_aligner
         for guess in self._guesses(screen, is_tinted=True):
-            pose = self._align_all(screen, self._near.align(screen, guess) or guess)
-            if not pose or wide.agreement(screen, pose, max(wide.edges)) < _ROUGHLY_AGREE:
+            pose = self._align_all(screen, self._first_aligner.align(screen, guess) or guess)
+            if not pose or aligner.agreement(screen, pose, max(aligner.edges)) < _ROUGHLY_AGREE:
                 continue
             if not screen.box.contains(pose.at(-self._all.x, -self._all.y).cover_part(self._core)):
                 return Obstacle.CUT_OFF
-            return Obstacle.COVERED if wide.agreement(screen, pose) >= _SHARP else Obstacle.POOR
+            return Obstacle.COVERED if aligner.agreement(screen, pose) >= _SHARP else Obstacle.POOR
         return None
 
     def lookout(self, placement: Placement, picture: Pixels) -> SpreadCheck:
@@ -92,19 +92,20 @@ class SpreadLocator:
     def _guesses(self, screen: Pyramid, is_tinted: bool) -> Iterator[Pose]:
         """Poses of the first landmark, on what may be felt."""
         low, high = np.array(self._layout.felt)
-        for guess in self._sweep.guesses(screen, is_tinted)[:_GUESSES]:
+        for guess in self._search.guesses(screen, is_tinted)[:_GUESSES]:
             rgb = np.asarray(screen.image.crop(guess.cover(self._first[2:]).corners))
             if ((_DIMMED * low <= rgb) & (rgb <= high + _TINTED)).all(-1).mean() >= _ON_FELT:
                 yield guess
 
     def _align_all(self, screen: Pyramid, first: Pose) -> Pose | None:
         """From the pose of the first landmark to that of them all."""
-        return self._wide.align(screen, first.at(*np.subtract(self._all[:2], self._first[:2])))
+        guess = first.at(*np.subtract(self._all[:2], self._first[:2]))
+        return self._all_aligner.align(screen, guess)
 
     def _centre(self, screen: Pyramid, guess: Pose) -> Pose | None:
         """The pose of the centre anchor. The farther the landmarks, the finer its scale."""
-        pose = self._near.align(screen, guess)
-        if not pose or self._near.agreement(screen, pose) < _LANDMARK_AGREES:
+        pose = self._first_aligner.align(screen, guess)
+        if not pose or self._first_aligner.agreement(screen, pose) < _LANDMARK_AGREES:
             return None
         pose = self._align_all(screen, pose)
         return pose and pose.at(-self._all.x, -self._all.y)
@@ -112,7 +113,7 @@ class SpreadLocator:
     def _table(self, screen: Pyramid, centre: Pose) -> Placement | None:
         if abs(centre.scale - 1) < _UNSCALED:
             exact = self._place(screen.rgb, centre.unscaled(*self._first[:2]))
-            if exact and self._holds(screen.rgb, exact):
+            if exact and self._is_in_place(screen.rgb, exact):
                 return exact
         rough = self._place(screen.rgb, centre)
         if not rough:
@@ -122,23 +123,23 @@ class SpreadLocator:
         middle = self._first.y + self._first.height / 2
         down = centre.down * (1 - squeeze / self._layout.panel[1])
         centre = centre.at(0, middle)._replace(down=down).at(0, -middle)
-        placement = self._trued(screen.rgb, self._place(screen.rgb, centre) or rough)
-        return placement if self._holds(screen.rgb, placement) else None
+        placement = self._fitted_to_panels(screen.rgb, self._place(screen.rgb, centre) or rough)
+        return placement if self._is_in_place(screen.rgb, placement) else None
 
-    def _holds(self, screen: Pixels, placement: Placement) -> bool:
+    def _is_in_place(self, screen: Pixels, placement: Placement) -> bool:
         picture = placement.picture(screen)
         in_view = bounds(screen).contains(placement.box)
         return in_view and self.lookout(placement, picture).is_in_place(picture)
 
     def _place(self, screen: Pixels, centre: Pose) -> Placement | None:
         width, height = self._layout.panel
-        reach = self._reach.grown(SLACK + BAND).clipped(centre.within(bounds(screen)))
-        if min(reach[2:]) < 1:
+        extent = self._extent.grown(SLACK + BAND).clipped(centre.within(bounds(screen)))
+        if min(extent[2:]) < 1:
             return None
-        shown = brightness(centre.at(reach.x, reach.y).resample(screen, reach[2:]))
+        shown = brightness(centre.at(extent.x, extent.y).resample(screen, extent[2:]))
         low, high = brightness(np.array(self._layout.felt, np.uint8))
         panels = PanelSearch(np.rint(shown.clip(low, high)).astype(np.uint8), width, height)
-        xs, ys = self._dx - reach.x, self._dy - reach.y
+        xs, ys = self._dx - extent.x, self._dy - extent.y
 
         # Seats that keep their distance sideways tell the height, whatever the width is.
         sway = np.ptp(xs, axis=0)
@@ -147,7 +148,7 @@ class SpreadLocator:
         for row in np.argsort(-by_height, kind="stable")[:_HEIGHTS_TRIED]:
             column = panels.agreement(xs, ys[row]).argmax()
             if seats := panels.fit(xs[column], ys[row]):
-                return self._placement(centre, [(x + reach.x, y + reach.y) for x, y in seats])
+                return self._placement(centre, [(x + extent.x, y + extent.y) for x, y in seats])
         return None
 
     def _placement(self, centre: Pose, seats: list[Point]) -> Placement:
@@ -157,7 +158,7 @@ class SpreadLocator:
         anchors = tuple((x - box.x, y - box.y) for x, y in ((0, 0), *seats))
         return Placement(self._profile, centre.at(box.x, box.y), box[2:], anchors)
 
-    def _trued(self, screen: Pixels, placement: Placement) -> Placement:
+    def _fitted_to_panels(self, screen: Pixels, placement: Placement) -> Placement:
         """Shift and stretch it so that the panels' tops and bottoms fall between pixels."""
         edges = np.add.outer([y for _, y in placement.anchors[1:]], (0, self._layout.panel[1]))
         errors = self._insets(screen, placement) * (1, -1)
@@ -167,8 +168,8 @@ class SpreadLocator:
 
     def _insets(self, screen: Pixels, placement: Placement) -> Floats:
         """For each panel, how far inside their places its top and bottom are."""
-        rims = PanelRims(placement.anchors[1:], self._layout.panel)
-        return rims.insets(placement.picture(screen))[:, 2:]
+        edges = PanelEdges(placement.anchors[1:], self._layout.panel)
+        return edges.insets(placement.picture(screen))[:, 2:]
 
 
 def _has_white_writing(profile: Profile) -> bool:

@@ -6,13 +6,13 @@ from numpy.typing import NDArray
 from glyphs.image.geometry import Box, Pixels, bounds, brightness, joined
 from glyphs.image.opencv import cv2
 from glyphs.locate.colours import Swatches
-from glyphs.locate.panels import CONTRAST, PanelRims
+from glyphs.locate.panels import CONTRAST, PanelEdges
 from glyphs.locate.placement import Placement
 from glyphs.profile.layout import SpreadLayout
 
 _LANDMARK_MATCH = 0.75
 _OWN_STEP = 0.7  # of the steepest fall in brightness near an edge; far less once it has moved
-_GRAIN = 1.0  # grey levels
+_NOISE = 1.0  # grey levels
 _FELT_GRID = 8
 _RIM = 3  # pixels inside a panel's edge
 _HALO = 8  # pixels around a panel that may glow
@@ -35,7 +35,7 @@ class SpreadCheck:
         self.swatches = swatches.moved(*centre)
         self._landmark_box = bounds(landmark).moved(*layout.landmarks[0].at).moved(*centre)
         self._landmark = brightness(landmark[..., :3])
-        self._rims = PanelRims(tuple(seats), layout.panel)
+        self._edges = PanelEdges(tuple(seats), layout.panel)
 
         bare = np.zeros(placement.size[::-1], bool)
         bare[::_FELT_GRID, ::_FELT_GRID] = True
@@ -49,14 +49,14 @@ class SpreadCheck:
         ys, xs = np.nonzero(bare)
         self._felt = ys, xs
         ys, xs = np.mgrid[self._landmark_box.slices]
-        self.watched = joined(self._felt, self._rims.points, (ys, xs))
+        self.watched = joined(self._felt, self._edges.points, (ys, xs))
 
     def is_in_place(self, picture: Pixels) -> bool:
         if self._landmark_match(picture) < _LANDMARK_MATCH:
             return False
-        steps = self._rims.steps(picture)
+        steps = self._edges.steps(picture)
         is_darker = steps.sum(axis=2) >= CONTRAST
-        return bool((is_darker & (steps[..., 1] >= _OWN_STEP * steps.max(axis=2) - _GRAIN)).all())
+        return bool((is_darker & (steps[..., 1] >= _OWN_STEP * steps.max(axis=2) - _NOISE)).all())
 
     def is_uncovered(self, picture: Pixels) -> bool:
         return int(self._foreign(picture).sum()) < _FOREIGN_SAMPLES

@@ -9,13 +9,13 @@ import numpy as np
 from PIL import Image
 
 from glyphs.image.geometry import Box, Pixels
+from glyphs.locate.coarse_search import SMALLEST
 from glyphs.locate.fixed import FixedLocator
 from glyphs.locate.placement import Locator, Obstacle, Placement
 from glyphs.locate.pose import Pose
 from glyphs.locate.pyramid import Pyramid
 from glyphs.locate.ranking import best_first
 from glyphs.locate.spread import SpreadLocator
-from glyphs.locate.sweep import SMALLEST
 from glyphs.profile.layout import FixedLayout
 from glyphs.profile.spec import Profile
 
@@ -80,9 +80,9 @@ def find_obstacle(
     pyramid = Pyramid(screen)
     for placement in search(screen, profiles):
         picture = placement.picture(pyramid.rgb)
-        lookout = locator(placement.profile).lookout(placement, picture)
-        if not lookout.is_uncovered(picture):
-            is_poor = lookout.is_roughly_there(picture)
+        check = locator(placement.profile).lookout(placement, picture)
+        if not check.is_uncovered(picture):
+            is_poor = check.is_roughly_there(picture)
             return placement.profile, Obstacle.POOR if is_poor else Obstacle.COVERED
         return None
     if max(screen.size) <= _LARGEST_TO_ENLARGE:

@@ -72,15 +72,17 @@ class Examples:
                 self._named.append((value, Example(picture), ALIKE if is_coarse else EXACT))
 
     def read(self, crop: Pixels, otherwise: Callable[[], Reading]) -> Reading:
-        misfits = [(v, e.area, e.distance(crop) / limit) for v, e, limit in self._named]
-        if found := [(value, area, misfit) for value, area, misfit in misfits if misfit <= 1]:
+        distances = [(v, e.area, e.distance(crop) / limit) for v, e, limit in self._named]
+        if found := [
+            (value, area, distance) for value, area, distance in distances if distance <= 1
+        ]:
             # "Bet" is also found in "Bet all"; between equals the closer one counts.
             largest = max(area for _, area, _ in found)
-            misfit, value = min((m, v) for v, area, m in found if area > 0.9 * largest)
-            return Reading(value, 1 - misfit / 10, is_sure=True)
+            distance, value = min((m, v) for v, area, m in found if area > 0.9 * largest)
+            return Reading(value, 1 - distance / 10, is_sure=True)
         reading = otherwise()
-        is_near = any(value and misfit <= _NEARLY for value, _, misfit in misfits)
-        # Labels need pictures where the ground is busy, and there any pattern passes for a word.
+        is_near = any(value and distance <= _NEARLY for value, _, distance in distances)
+        # Labels need pictures on a busy background, and there any pattern passes for a word.
         if (reading.value == "" and is_near) or (reading.value == "other" and self._are_labels):
             return reading._replace(value=None, confidence=0.5)
         return reading

@@ -22,7 +22,7 @@ RARE_GLYPH_COST = 0.02
 
 # A pixel near the threshold may fall either way on a grainy background.
 _THRESHOLDS = (SOLID, *(SOLID + step * side for step in (0.015, 0.03, 0.05) for side in (-1, 1)))
-_TWINS = 0.3  # squared difference
+_HOMOGLYPHS = 0.3  # squared difference
 
 
 class Glyph(NamedTuple):
@@ -47,9 +47,9 @@ class Font:
         self._sharp = np.pad(self.columns, ((0, 0), (1, 1), (0, 0)))
         self.blurred, self._distances_from = cache(self._blur), cache(self._measure_distances)
 
-    def twins(self, glyph: int) -> np.ndarray:
+    def homoglyphs(self, glyph: int) -> np.ndarray:
         """For every glyph, whether its character is this one's, or is drawn nearly alike."""
-        return self._distances_from(glyph) < _TWINS
+        return self._distances_from(glyph) < _HOMOGLYPHS
 
     def has_double(self, character: str) -> bool:
         """Whether another character, and no rarer one, is drawn exactly like this one."""
@@ -65,9 +65,9 @@ class Font:
         nearest = np.reshape(distances, (len(shifted), -1, self.phases)).min(axis=(0, 2))
         return np.asarray(nearest.repeat(self.phases))
 
-    def _blur(self, leak: float) -> Self:
+    def _blur(self, softness: float) -> Self:
         """Glyphs keep their indices, and gain a column on each side."""
-        soft = blur(self._sharp.reshape(-1, self.height), leak).reshape(self._sharp.shape)
+        soft = blur(self._sharp.reshape(-1, self.height), softness).reshape(self._sharp.shape)
         glyphs = [
             glyph._replace(image=image[: glyph.image.shape[1] + 2].T, pen=glyph.pen + 1)
             for glyph, image in zip(self.glyphs, soft, strict=True)

@@ -12,7 +12,7 @@ import numpy as np
 
 from glyphs.image.geometry import Floats
 from glyphs.match.font import Font
-from glyphs.match.text import Placed
+from glyphs.match.text import Chain
 from glyphs.values.lookalikes import oddities
 
 _FINE = 32  # positions of the pen to a pixel
@@ -33,7 +33,7 @@ class Options(NamedTuple):
     """The squared error of every glyph of the font, at each of the starting columns."""
 
 
-def settle_twins(places: list[Options], font: Font, noise: float) -> tuple[Placed, bool]:
+def choose_homoglyphs(places: list[Options], font: Font, noise: float) -> tuple[Chain, bool]:
     """The likeliest spelling, and whether its pixels alone set it clearly above the others."""
     texts = [_texts(place, font) for place in places]
     if all(len(options) == 1 for options in texts):

@@ -18,7 +18,7 @@ _RESEMBLANCE = 0.6  # below this correlation, a picture with a clear surround is
 _FAINTEST = {False: 0.75, True: 0.15}  # contrast, by whether the picture may fade
 _FLAT = 7.0  # standard deviation of bare felt, at most
 _OPAQUE = 240
-_LEAK = 0.15
+_SOFTNESS = 0.15
 
 
 class SpriteSet:
@@ -26,17 +26,17 @@ class SpriteSet:
 
     def __init__(self, sheets: Sequence[tuple[SpriteSpec, Pixels]], size: tuple[int, int]) -> None:
         self._sheets, self._size = sheets, size
-        self._sharp = _Bank(sheets, size, leak=0)
+        self._sharp = _Templates(sheets, size, softness=0)
 
     def read(self, crop: Pixels) -> Reading:
         match = self._sharp.match(crop)
-        return (match if match[0].value is not None else self._second_look(crop, match))[0]
+        return (match if match[0].value is not None else self._match_blurred(crop, match))[0]
 
     def read_opacity(self, crop: Pixels) -> Reading:
         """`solid` or `faded`, whichever picture it is."""
         reading, contrast = match = self._sharp.match(crop)
         if reading.value != "" and contrast < _FAINTEST[False]:
-            reading, contrast = self._second_look(crop, match)
+            reading, contrast = self._match_blurred(crop, match)
         if not reading.value:
             return reading
         return reading._replace(value="solid" if contrast >= _FAINTEST[False] else "faded")
@@ -46,10 +46,10 @@ class SpriteSet:
         return self._sharp.opinion_on(crop, value)
 
     @cached_property
-    def _blurred(self) -> "_Bank":
-        return _Bank(self._sheets, self._size, _LEAK)
+    def _blurred(self) -> "_Templates":
+        return _Templates(self._sheets, self._size, _SOFTNESS)
 
-    def _second_look(self, crop: Pixels, sharp: tuple[Reading, float]) -> tuple[Reading, float]:
+    def _match_blurred(self, crop: Pixels, sharp: tuple[Reading, float]) -> tuple[Reading, float]:
         """Blur takes contrast as fading does, and only the shape tells the two apart."""
         blurred = self._blurred.match(crop)
         return (
@@ -57,15 +57,15 @@ class SpriteSet:
         )
 
 
-class _Bank:
+class _Templates:
     def __init__(
-        self, sheets: Sequence[tuple[SpriteSpec, Pixels]], size: tuple[int, int], leak: float
+        self, sheets: Sequence[tuple[SpriteSpec, Pixels]], size: tuple[int, int], softness: float
     ) -> None:
         values, images, faintest = [], [], []
         for spec, sheet in sheets:
             for value, image in _place(spec, sheet, size):
                 values.append(value)
-                images.append((_soften(image, leak) if leak else image).reshape(-1, 4))
+                images.append((_soften(image, softness) if softness else image).reshape(-1, 4))
                 faintest.append(_FAINTEST[spec.fades])
         self._values = np.array(values)
         self._faintest = faintest
@@ -126,11 +126,11 @@ class _Bank:
         return bool(match[best] - rivals[rival] >= _LEAD * match[best] * (1 - alike))
 
 
-def _soften(image: Pixels, leak: float) -> Pixels:
+def _soften(image: Pixels, softness: float) -> Pixels:
     """Blur its colours among its own pixels."""
     weighted = image.astype(np.float32)
     weighted[..., :3] *= weighted[..., 3:] / 255
-    soft = blur(weighted, leak)
+    soft = blur(weighted, softness)
     colours = 255 * soft[..., :3] / np.maximum(soft[..., 3:], 1)
     return np.dstack((colours, image[..., 3])).astype(np.uint8)
 

@@ -20,25 +20,25 @@ from glyphs.values.lookalikes import CUT_SHORT
 from glyphs.values.readings import Reading
 
 EXACT = 0.95
-"""Confidence at which a looked-up line needs no second opinion."""
+"""Confidence at which a looked-up line is taken as it is."""
 READABLE = 0.75
 
 FAINTEST_INK = 0.3
 _OVERHANG = 2  # columns of a first glyph that the edge of its field may hide
 KERNING = 0.6  # of a space: how much closer than its advance a glyph may stand
 _SHARED_INK_COST = 5  # 2 is the squared error; more keeps specks from hiding inside letters
-_RIVALS_PER_COLUMN = 8
+_CANDIDATES_PER_COLUMN = 8
 _WHOLLY_THERE = 0.97  # of a glyph's ink
 _INKED = re.compile(b"\x01+")
 _NEGLIGIBLE = 0.05  # squared error
 _MISMATCH_SPAN = np.ones(6, np.float32)  # columns; about one glyph
 
-Placed = list[tuple[int, int]]
+Chain = list[tuple[int, int]]
 """Glyphs as (index in the font, column)."""
 
 
-def judge(errors: Floats, font: Font) -> float:
-    """Confidence, from each column's squared error at the worst spot: no bad letter can hide."""
+def confidence_from(errors: Floats, font: Font) -> float:
+    """Confidence, from each column's squared error at the worst spot: one bad letter lowers it."""
     worst = float(np.correlate(errors, _MISMATCH_SPAN, "full").max())
     return max(0.0, 1 - sqrt(worst / font.typical_energy))
 
@@ -59,7 +59,7 @@ def best_path(gains: Floats, links: Floats) -> tuple[list[int], float]:
     return path[::-1], float(totals.max())
 
 
-class Strip:
+class LineMatcher:
     """A line's ink, and the ways of explaining it with a font."""
 
     def __init__(self, coverage: Floats, font: Font) -> None:
@@ -88,7 +88,7 @@ class Strip:
         text = self.spell(placed) if placed and confidence >= READABLE else None
         return Reading(text, confidence, is_sure=confidence >= EXACT)
 
-    def best_chain(self, polish: bool = True) -> Placed:
+    def best_chain(self, recheck: bool = True) -> Chain:
         """Minimise the squared error; a glyph interacts only with its neighbours in the chain."""
         font = self.font
         if self.ink.max() < FAINTEST_INK:
@@ -106,19 +106,19 @@ class Strip:
         links[too_close | (starts >= starts[:, None])] = -np.inf
         candidates = list(zip(glyphs.tolist(), starts.tolist(), strict=True))
         chain = [candidates[index] for index in best_path(gains, links)[0]]
-        return self._polish(chain, candidates) if polish else chain
+        return self._recheck(chain, candidates) if recheck else chain
 
-    def confidence(self, placed: Placed) -> float:
-        return judge(self._error(placed), self.font)
+    def confidence(self, placed: Chain) -> float:
+        return confidence_from(self._error(placed), self.font)
 
-    def draw(self, placed: Placed) -> Floats:
+    def draw(self, placed: Chain) -> Floats:
         """The glyphs' ink, added up."""
         drawn = np.zeros_like(self.ink)
         for glyph, start in placed:
             drawn[start : start + self.font.width] += self.font.columns[glyph]
         return drawn
 
-    def spell(self, placed: Placed) -> str:
+    def spell(self, placed: Chain) -> str:
         text, pen = "", None
         for index, start in placed:
             glyph = self.font.glyphs[index]
@@ -130,7 +130,7 @@ class Strip:
             pen = start + glyph.pen + glyph.advance
         return text
 
-    def _error(self, placed: Placed) -> Floats:
+    def _error(self, placed: Chain) -> Floats:
         """For each column, how far the glyphs, drawn over one another, are from the line."""
         clear = np.ones(self.ink.shape, np.float32)
         for glyph, start in placed:
@@ -141,8 +141,8 @@ class Strip:
         clear[:_OVERHANG] = clear[self.end :] = 0
         return np.asarray(np.vecdot(clear, clear))
 
-    def _polish(self, placed: Placed, candidates: Placed) -> Placed:
-        """The chain shuns accents that overlap a neighbour, so weigh them again, as drawn."""
+    def _recheck(self, placed: Chain, candidates: Chain) -> Chain:
+        """The chain avoids accents that overlap a neighbour, so weigh them again, as drawn."""
         error = self._error(placed)
         for place, (_, start) in enumerate(placed):
             if error[start : start + self.font.width].sum() < _NEGLIGIBLE:
@@ -153,11 +153,11 @@ class Strip:
                     placed[place], error = option, other
         return placed
 
-    def _look_up(self) -> Placed | None:
+    def _look_up(self) -> Chain | None:
         height = self.font.height
         solid = self.ink >= SOLID
         bits = solid.tobytes()
-        placed: Placed = []
+        placed: Chain = []
         for run in _INKED.finditer(np.logical_or.reduce(solid, axis=1).tobytes()):
             start, stop = run.span()
             owners = self.font.shapes.get(bits[start * height : stop * height], ())
@@ -175,10 +175,10 @@ class Strip:
         overlap = np.vdot(self.font.columns[glyph], self.ink[start : start + self.font.width])
         return 2 * float(overlap) - float(self.font.costs[glyph])
 
-    def _take_apart(self, start: int, stop: int) -> Placed | None:
+    def _take_apart(self, start: int, stop: int) -> Chain | None:
         """Letters that touch: remove the one that explains most at the left, again and again."""
         font, left = self.font, self.ink.copy()
-        placed: Placed = []
+        placed: Chain = []
         images, earliest_pen = font.columns.reshape(len(font.glyphs), -1), -np.inf
         while (column := (left[start:stop] >= SOLID).tobytes().find(1)) >= 0:
             start += column // font.height
@@ -221,5 +221,5 @@ class Strip:
         merit = gains - 8 * np.einsum("rwh,rwh,rw->r", lacking, lacking, shown[rows])
         order = np.lexsort((-merit, rows))
         place = np.arange(len(order)) - np.searchsorted(rows[order], rows[order])
-        kept = order[(place < _RIVALS_PER_COLUMN) & (merit[order] > 0)]
+        kept = order[(place < _CANDIDATES_PER_COLUMN) & (merit[order] > 0)]
         return glyphs[kept], rows[kept] + first, gains[kept]

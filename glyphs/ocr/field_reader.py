@@ -124,12 +124,12 @@ class FieldReader:
         learned = self.learned if style == "text" or not line.is_cut else None
         if learned and (known := learned.read_line(name, line)):
             return known._replace(way=Way.LEARNED)
-        meaning = partial(self.vocabulary.sense, kind=style)
+        value_of = partial(self.vocabulary.sense, kind=style)
         is_signed = style == "amount" and "$" in self.vocabulary.signs
         ask = (
             partial(read_words, line)
             if style == "text"
-            else partial(read_figures, line, meaning, is_signed)
+            else partial(read_figures, line, value_of, is_signed)
         )
         reading = self._answers.get(name, (style, spec.ink, spec.grid), crop, ask)
         if learned and (amended := learned.amend(name, line, reading)):

@@ -1,4 +1,4 @@
-"""Reads a line with the general recogniser, and refuses what it cannot stand behind.
+"""Reads a line with the general recogniser, and refuses doubtful readings.
 
 The recogniser is sure of itself even when it drops a point or takes `$` for `5`. So figures count
 only if it reads the same in unlike pictures of the line, and the strokes bear it out.
@@ -22,47 +22,47 @@ _LIKELY = 0.5
 _WRITING_SHARE = 0.55  # of the height that the recogniser is shown
 _FIGURES = re.compile(r"(?<![^\W_])[Ss]?[0-9OoIl|.,，]*[0-9][0-9OoIl|.,，]*")
 _SIGNS = "$€£"
-_STRAY_SPACE = re.compile(r"(?<=1) (?=[0-9]{0,2}[.,][0-9])")  # a 1 is narrow for its place
+_FALSE_SPACE = re.compile(r"(?<=1) (?=[0-9]{0,2}[.,][0-9])")  # a 1 is narrow for its place
 _ALIKE = {"0": "0Oo", "1": "1Il|", ",": ",.，"}
 
 
 def read_words(line: Line) -> Reading:
     """A name or a label."""
-    characters = _look(line, line.coverage, 1.0)
+    characters = _recognise(line, line.coverage, 1.0)
     if _weakest(characters) < _SURE:
-        characters = max(characters, _look(line, line.plain, 1.25), key=_weakest)
+        characters = max(characters, _recognise(line, line.plain, 1.25), key=_weakest)
     # Any edge in an empty box passes for one letter.
     is_lone = len(text := spell(characters)) == 1 and unicodedata.east_asian_width(text) != "W"
     is_likely = _weakest(characters) >= _LIKELY and not is_lone
     return _reading(characters, is_likely and not _skips_ink(line, characters))
 
 
-def read_figures(line: Line, meaning: Callable[[str], str | None], is_signed: bool) -> Reading:
-    """An amount or a number, or a word in its place. Only its `meaning` need be agreed on."""
+def read_figures(line: Line, value_of: Callable[[str], str | None], is_signed: bool) -> Reading:
+    """An amount or a number, or a word in its place. Attempts need agree only on its value."""
     figures = partial(_figures, line, is_signed)
     first = figures(line.coverage, 1.0)
     if not any(character.text.isdigit() for character in first) and _weakest(first) >= _SURE:
         return _reading(first, True)
-    looks = [first, figures(line.plain, 1.25)]
+    attempts = [first, figures(line.plain, 1.25)]
 
     def votes() -> list[list[Character]]:
         return [
-            look
-            for look in looks
-            if meaning(spell(look)) is not None and _sureness(look) >= _LIKELY
+            attempt
+            for attempt in attempts
+            if value_of(spell(attempt)) is not None and _sureness(attempt) >= _LIKELY
         ]
 
-    if len(votes()) == 1 or min(map(_sureness, looks)) < _SURE:
-        looks.append(figures(line.coverage, 1.5))
-    best = max(votes() or looks, key=_sureness)
-    agreed = len(votes()) >= 2 and len({meaning(spell(look)) for look in votes()}) == 1
+    if len(votes()) == 1 or min(map(_sureness, attempts)) < _SURE:
+        attempts.append(figures(line.coverage, 1.5))
+    best = max(votes() or attempts, key=_sureness)
+    agreed = len(votes()) >= 2 and len({value_of(spell(attempt)) for attempt in votes()}) == 1
     sure = agreed and sum(sorted(map(_sureness, votes()))[-2:]) >= 2 * _SURE - 0.1
     doubtful = line.is_cut or _skips_ink(line, best) or _hides_a_point(line, best)
-    signless = not _has_sign(best) and any(_hides_a_sign(line, look) for look in looks)
+    signless = not _has_sign(best) and any(_hides_a_sign(line, attempt) for attempt in attempts)
     return _reading(best, sure and not doubtful and not signless)
 
 
-def _look(line: Line, ink: Floats, stretch: float) -> list[Character]:
+def _recognise(line: Line, ink: Floats, stretch: float) -> list[Character]:
     top, bottom = line.rows
     spare = (bottom - top) * (1 / _WRITING_SHARE - 1) / 2
     above, below = (max(0, round(spare - room)) for room in (top, len(ink) - bottom))
@@ -73,8 +73,8 @@ def _look(line: Line, ink: Floats, stretch: float) -> list[Character]:
 
 
 def _figures(line: Line, is_signed: bool, ink: Floats, stretch: float) -> list[Character]:
-    """A look in which letters among digits are taken for the digits, or the `$`, they resemble."""
-    characters = _look(line, ink, stretch)
+    """Recognises it, taking letters among digits for the digits, or the `$`, they resemble."""
+    characters = _recognise(line, ink, stretch)
     if is_signed and _starts_like_a_dollar(line, characters):
         characters[0] = characters[0].taken_as({"$": "$Ss5"})
     for found in _FIGURES.finditer("".join(character.text[0] for character in characters)):
@@ -85,8 +85,8 @@ def _figures(line: Line, is_signed: bool, ink: Floats, stretch: float) -> list[C
             elif character.text not in ".,Ss":
                 characters[place] = character.taken_as(_ALIKE)
     text = "".join(character.text[0] for character in characters)
-    strays = {found.start() for found in _STRAY_SPACE.finditer(text) if text[0] in _SIGNS}
-    return [character for place, character in enumerate(characters) if place not in strays]
+    spaces = {found.start() for found in _FALSE_SPACE.finditer(text) if text[0] in _SIGNS}
+    return [character for place, character in enumerate(characters) if place not in spaces]
 
 
 def _starts_like_a_dollar(line: Line, characters: list[Character]) -> bool:

@@ -47,14 +47,14 @@ def stacks(pen, texts, verdict=Verdict.CONFIRMED, way=Way.RECOGNISER):
 
 def notebook_of(*batches):
     """Batch N is learned at N * 1000 seconds."""
-    notebook = LearningState()
+    state = LearningState()
     for number, batch in enumerate(batches, 1):
-        notebook.learn(batch, number * 1000)
-    return notebook
+        state.learn(batch, number * 1000)
+    return state
 
 
 def lettered(pen):
-    """A notebook that knows `LETTERS`, as it comes back from disk."""
+    """A learning state that knows `LETTERS`, as it comes back from disk."""
     return unpack(_lettered(pen), LearningState)
 
 
@@ -64,6 +64,6 @@ def _lettered(pen):
     return pack(notebook_of(samples[:30], samples[30:]))
 
 
-def read(notebook, pen, text, field="1.name", dimmed=False):
-    reading = notebook.sheets().read_line(field, line(pen, text, dimmed))
+def read(state, pen, text, field="1.name", dimmed=False):
+    reading = state.sheets().read_line(field, line(pen, text, dimmed))
     return reading and reading.value

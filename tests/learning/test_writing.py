@@ -24,29 +24,29 @@ from tests.learning.lessons import (
 )
 
 
-def amended(notebook, pen, text, said, sure=True):
-    heard = Reading(said if sure else None, 0.9, Way.RECOGNISER, said)
-    return notebook.sheets().amend("1.name", line(pen, text), heard)
+def amended(state, pen, text, said, sure=True):
+    recognised = Reading(said if sure else None, 0.9, Way.RECOGNISER, said)
+    return state.sheets().amend("1.name", line(pen, text), recognised)
 
 
 @pytest.mark.parametrize("pen", [SANS, SERIF, FINE, TOUCHING])
 def test_new_names_are_read_with_the_letters_of_old_ones(pen):
-    notebook, texts = lettered(pen), names(30, seed=1)
-    found = [read(notebook, pen, text, dimmed=at % 3 == 0) for at, text in enumerate(texts)]
+    state, texts = lettered(pen), names(30, seed=1)
+    found = [read(state, pen, text, dimmed=at % 3 == 0) for at, text in enumerate(texts)]
     assert all(got in (text, None) for got, text in zip(found, texts, strict=True))
     assert found.count(None) <= (12 if pen is TOUCHING else 3)  # its spaces are in doubt
-    assert [amended(notebook, pen, text, text).value for text in texts] == texts
+    assert [amended(state, pen, text, text).value for text in texts] == texts
 
 
 @pytest.mark.parametrize("pen", [SANS._replace(size=11), FINE._replace(size=11, noise=5)])
 @pytest.mark.parametrize("missing", "05689")
 def test_an_unlearned_digit_is_never_read_as_a_learned_one(pen, missing):
     others = "0123456789".replace(missing, "")
-    notebook = notebook_of(stacks(pen, amounts(20, others)))
+    state = notebook_of(stacks(pen, amounts(20, others)))
     for text in amounts(8, others, seed=1):
-        assert read(notebook, pen, text[:2] + missing + text[3:], "1.stack") is None
+        assert read(state, pen, text[:2] + missing + text[3:], "1.stack") is None
     known = amounts(8, others, seed=2)
-    assert sum(read(notebook, pen, text, "1.stack") == text for text in known) >= 4
+    assert sum(read(state, pen, text, "1.stack") == text for text in known) >= 4
 
 
 @pytest.mark.parametrize("pen", [SANS, SERIF, FINE])
@@ -99,12 +99,12 @@ def test_a_line_in_another_font_is_left_alone():
 @pytest.mark.parametrize("shape", [(1, 1), (20, 1), (20, 150), (200, 30)])
 @pytest.mark.parametrize("ink", [0, 1])
 def test_what_is_no_writing_is_neither_read_nor_learned(shape, ink):
-    notebook, block = lettered(SANS), np.full(shape, ink, np.float32)
-    sheets, seen = notebook.sheets(), line(SANS, "Ace")._replace(coverage=block)
+    state, block = lettered(SANS), np.full(shape, ink, np.float32)
+    sheets, seen = state.sheets(), line(SANS, "Ace")._replace(coverage=block)
     assert sheets.read_line("1.name", seen) is None
     assert sheets.amend("1.name", seen, Reading("Ace", 1, Way.RECOGNISER, "Ace")) is None
-    notebook.learn([Sample("1.name", block, name) for name in names(8)], 0)
-    assert notebook.sheets().known() == sheets.known()
+    state.learn([Sample("1.name", block, name) for name in names(8)], 0)
+    assert state.sheets().known() == sheets.known()
 
 
 def test_votes_settle_what_the_recogniser_confuses():
@@ -115,9 +115,9 @@ def test_votes_settle_what_the_recogniser_confuses():
         return "".join(mistakes.get(c, c) if rng.random() < 0.3 else c for c in text)
 
     samples = [sample(SANS, name, misread(name)) for name in names(90)]
-    notebook = notebook_of(samples[:30], samples[30:60], samples[60:])
+    state = notebook_of(samples[:30], samples[30:60], samples[60:])
     for text in ("Ivo lim", "Oak10", "CowSun", "ma_bel"):
-        assert read(notebook, SANS, text) == text
+        assert read(state, SANS, text) == text
 
 
 def test_where_a_font_draws_two_letters_alike_the_recogniser_chooses():
@@ -143,14 +143,14 @@ def test_a_letter_that_has_lost_a_stroke_is_not_refuted():
     seen = line(SANS, "denp")
     coverage = seen.coverage.copy()
     coverage[seen.rows[1] + 1 :] = 0
-    heard = Reading("denp", 1, Way.RECOGNISER, "denp")
-    found = lettered(SANS).sheets().amend("1.name", seen._replace(coverage=coverage), heard)
+    recognised = Reading("denp", 1, Way.RECOGNISER, "denp")
+    found = lettered(SANS).sheets().amend("1.name", seen._replace(coverage=coverage), recognised)
     assert found.value == "denp"
 
 
 def test_one_name_seen_again_and_again_teaches_nothing():
-    notebook = notebook_of(*[[sample(SANS, "Ace bel 42")]] * 20)
-    assert not notebook.sheets().known()
+    state = notebook_of(*[[sample(SANS, "Ace bel 42")]] * 20)
+    assert not state.sheets().known()
 
 
 def test_digits_are_learned_only_from_confirmed_amounts():
@@ -162,37 +162,39 @@ def test_digits_are_learned_only_from_confirmed_amounts():
 
 
 def test_a_second_font_is_learned_beside_the_first():
-    notebook = notebook_of(stacks(SANS, amounts(20)), stacks(SERIF, amounts(20)))
-    assert [read(notebook, pen, "$97.25", "pot") for pen in (SANS, SERIF)] == ["$97.25"] * 2
+    state = notebook_of(stacks(SANS, amounts(20)), stacks(SERIF, amounts(20)))
+    assert [read(state, pen, "$97.25", "pot") for pen in (SANS, SERIF)] == ["$97.25"] * 2
 
 
 def test_two_beginnings_of_one_font_become_one_typeface():
     halves = [[sample(SANS, t[1:3] + t[4:]) for t in amounts(12, d)] for d in ("0123", "56789")]
-    notebook = notebook_of(*halves)
-    assert len(notebook.words.drafts) == 2
+    state = notebook_of(*halves)
+    assert len(state.words.drafts) == 2
     for seed in (1, 2):
-        notebook.learn([sample(SANS, t[1:3] + t[4:]) for t in amounts(30, seed=seed)], 0)
-    assert len(notebook.words.drafts) == 1
-    assert read(notebook, SANS, "0918273") == "0918273"
+        state.learn([sample(SANS, t[1:3] + t[4:]) for t in amounts(30, seed=seed)], 0)
+    assert len(state.words.drafts) == 1
+    assert read(state, SANS, "0918273") == "0918273"
 
 
 def test_glyphs_that_never_repeat_are_not_learned_and_are_tried_ever_less_often(monkeypatch):
-    tries, begun = [], draft.Draft.begun
-    monkeypatch.setattr(draft.Draft, "begun", lambda *given: tries.append(1) or begun(*given))
+    tries, make = [], draft.Draft.from_examples
+    monkeypatch.setattr(
+        draft.Draft, "from_examples", lambda *given: tries.append(1) or make(*given)
+    )
     rng = Random(1)
     pens = [pen._replace(size=size / 4) for pen in (FINE, SERIF) for size in range(44, 120)]
     samples = [sample(rng.choice(pens), name) for name in names(100)]
-    notebook = notebook_of(*(samples[at : at + 5] for at in range(0, 100, 5)))
-    assert not notebook.sheets().known()
+    state = notebook_of(*(samples[at : at + 5] for at in range(0, 100, 5)))
+    assert not state.sheets().known()
     assert len(tries) == 3
 
 
 def mislearned():
     """It takes the 7 for a 9, which it has never seen."""
     samples = stacks(SANS, amounts(20, "012345678"))
-    notebook = notebook_of([replace(s, text=s.text.replace("7", "9")) for s in samples])
-    assert read(notebook, SANS, "$17.20", "pot") == "$19.20"
-    return notebook
+    state = notebook_of([replace(s, text=s.text.replace("7", "9")) for s in samples])
+    assert read(state, SANS, "$17.20", "pot") == "$19.20"
+    return state
 
 
 def misread(text, verdict):
@@ -200,35 +202,35 @@ def misread(text, verdict):
 
 
 def test_a_digit_that_the_rules_overrule_is_dropped_and_learned_anew():
-    notebook = mislearned()
+    state = mislearned()
     for text in ("$17.20", "$37.20"):
-        notebook.learn([misread(text, Verdict.OVERRULED), misread("$3.20", Verdict.CONFIRMED)], 0)
-    assert read(notebook, SANS, "$17.20", "pot") is None
-    assert read(notebook, SANS, "$13.20", "pot") == "$13.20"
-    notebook.learn(stacks(SANS, ["$70.11", "$27.35"]), 0)
-    assert read(notebook, SANS, "$17.20", "pot") == "$17.20"
+        state.learn([misread(text, Verdict.OVERRULED), misread("$3.20", Verdict.CONFIRMED)], 0)
+    assert read(state, SANS, "$17.20", "pot") is None
+    assert read(state, SANS, "$13.20", "pot") == "$13.20"
+    state.learn(stacks(SANS, ["$70.11", "$27.35"]), 0)
+    assert read(state, SANS, "$17.20", "pot") == "$17.20"
 
 
 @pytest.mark.skipif(not recogniser.is_installed(), reason="needs the `ocr` extra")
 def test_a_digit_that_spot_checks_keep_contradicting_is_dropped():
-    notebook = mislearned()
+    state = mislearned()
     for text in amounts(400, "0127", seed=3):
-        if "9" in notebook.sheets().known():
-            notebook.learn([misread(text, Verdict.NONE)], 0)
-    assert set(notebook.sheets().known()) == set("$.01234568")
+        if "9" in state.sheets().known():
+            state.learn([misread(text, Verdict.NONE)], 0)
+    assert set(state.sheets().known()) == set("$.01234568")
 
 
 def test_a_correction_is_learned_at_once_and_outvotes_the_recogniser():
     taught = notebook_of([sample(SANS, "Жук 7", verdict=Verdict.TAUGHT)])
     assert read(taught, SANS, "Жук 7") == "Жук 7"
-    notebook = mislearned()
-    notebook.learn(stacks(SANS, ["$17.20"], Verdict.TAUGHT), 0)
-    assert read(notebook, SANS, "$7.35", "pot") == "$7.35"
+    state = mislearned()
+    state.learn(stacks(SANS, ["$17.20"], Verdict.TAUGHT), 0)
+    assert read(state, SANS, "$7.35", "pot") == "$7.35"
 
 
 def test_examples_are_bounded_and_rare_letters_keep_theirs(monkeypatch):
     monkeypatch.setattr(draft, "MOST_EXAMPLES", 62)
-    notebook = lettered(SANS)
-    notebook.learn([sample(SANS, name) for name in ("Ada Ben", "gus Bim", *names(70, seed=5))], 0)
-    assert len(notebook.words.drafts[0].examples) == 62
-    assert read(notebook, SANS, "Bel") == "Bel"
+    state = lettered(SANS)
+    state.learn([sample(SANS, name) for name in ("Ada Ben", "gus Bim", *names(70, seed=5))], 0)
+    assert len(state.words.drafts[0].examples) == 62
+    assert read(state, SANS, "Bel") == "Bel"

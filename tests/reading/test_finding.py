@@ -1,5 +1,6 @@
 import io
 
+import cv2
 import numpy as np
 import pytest
 import tomli_w
@@ -100,6 +101,10 @@ def test_a_table_is_found_at_any_scale_by_the_profile_of_its_colour(scale):
 def test_a_table_at_its_own_size_keeps_every_pixel():
     ((_, picture),) = find_tables(desktop((table(), 333, 201)), [GREEN_ROOM])
     assert np.array_equal(picture, table())
+
+
+def test_a_search_keeps_to_one_thread():
+    assert find_tables(desktop((table(), 5, 5)), [GREEN_ROOM]) and cv2.getNumThreads() == 1
 
 
 def test_tables_of_several_profiles_share_a_screen():

@@ -6,16 +6,18 @@ import numpy as np
 
 from glyphs.image.geometry import Floats
 from glyphs.learning.fonts.cutting import Cut, cut
-from glyphs.learning.fonts.matching import faults, match, settle
+from glyphs.learning.fonts.matching import match, refine, residual
 from glyphs.learning.fonts.strip import MARGIN, PHASES, Strip, moved, soften, span, window
-from glyphs.learning.fonts.typeface import WARY, Placed, Typeface
+from glyphs.learning.fonts.typeface import STRICT, Placed, Typeface
 
 _CLAIM_BESIDE = 0.5  # against 1 within its own columns
 
 
 class Slot(NamedTuple):
+    """The place of one character in a line."""
+
     said: str
-    """Empty if the text leaves this glyph out."""
+    """The character that the text has here; empty if it leaves this glyph out."""
     after_space: bool
     """According to the text."""
     known: str
@@ -46,10 +48,10 @@ def align(face: Typeface, coverage: Floats, text: str) -> Alignment:
         cuts = [Cut.of(face, placed, at) for at, placed in enumerate(found.chain)]
         rest = found.rest
     else:
-        cuts, rest = _settled(face, cut(face, found, said), found.strip)
+        cuts, rest = _refined(face, cut(face, found, said), found.strip)
 
     spare = rest - _guesses(cuts, sharp)
-    rest = faults(face, [part.placed for part in cuts if part.placed], rest)
+    rest = residual(face, [part.placed for part in cuts if part.placed], rest)
     # Were neighbours each to take all that is left between them, both would overshoot.
     claims = np.zeros((len(cuts), len(rest), 1), np.float32)
     for claim, part in zip(claims, cuts, strict=True):
@@ -67,14 +69,14 @@ def align(face: Typeface, coverage: Floats, text: str) -> Alignment:
     return Alignment(slots, float((rest * (total == 0)).max()) if is_whole else 1)
 
 
-def _settled(face: Typeface, cuts: list[Cut], strip: Strip) -> tuple[list[Cut], Floats]:
+def _refined(face: Typeface, cuts: list[Cut], strip: Strip) -> tuple[list[Cut], Floats]:
     """The learned glyphs in their exact places, and the line without them."""
     columns = np.zeros(len(strip.soft), bool)
     for part in sorted(cuts, key=lambda part: not part.placed):
         columns[part.start - 1 : part.stop + 1] = bool(part.placed)
     guesses = _guesses(cuts, strip.sharp)
     chain = [part.placed for part in cuts if part.placed]
-    refined, rest = settle(face, chain, strip.soft - guesses, columns)
+    refined, rest = refine(face, chain, strip.soft - guesses, columns)
     placings = [refined.pop(0) if part.placed else None for part in cuts]
     return [
         Cut.of(face, placed, part.letter) if placed else part._replace(placed=None)
@@ -110,7 +112,7 @@ def _known(
     glyph, (column, phase) = face.glyphs[placed.glyph], divmod(placed.at, PHASES)
     image = glyph.image + moved(window(spare, column, len(glyph.image)), -phase)
     is_doubted = letter[0] and letter[0] not in face.by_text
-    fits = errors[0] <= face.tolerance * (WARY if is_doubted else 1)
+    fits = errors[0] <= face.tolerance * (STRICT if is_doubted else 1)
     return Slot(*letter, glyph.text, *errors, fits, image, *face.edges(placed))
 
 

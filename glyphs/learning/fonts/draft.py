@@ -1,4 +1,4 @@
-"""A typeface in the making, with the examples that it rests on."""
+"""A typeface that is being learned, with the examples that it rests on."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -24,34 +24,34 @@ MOST_EXAMPLES = 300
 _ROUNDS = 3
 _PLENTY = 10  # examples of one character
 _REDRAWN = 0.25  # of the tolerance: the change in a glyph after which its lines are aligned again
-_MOST_PATIENCE = 16
+_MOST_AWAITED = 16
 _WORK_PER_EXAMPLE = 4  # the lines that fruitless fits may align again, for each new one
-_STRIKES = 3
+_ENOUGH_OBJECTIONS = 3
 
 
-class Example(Struct, frozen=True, eq=False):
+class LabelledLine(Struct, frozen=True, eq=False):
     coverage: Floats
     text: str
     origin: Origin
     is_taught: bool = False
-    void: str = ""
-    """Characters for which it has lost its say."""
+    ignored: str = msgspec.field(default="", name="void")
+    """Characters for which it no longer counts."""
 
 
 class Draft(Struct, eq=False, dict=True):
     face: Typeface
-    examples: list[Example] = msgspec.field(default_factory=list)
-    strikes: dict[str, list[str]] = msgspec.field(default_factory=dict)
-    """For a character, the texts that have spoken against its glyph since one last spoke for it."""
+    examples: list[LabelledLine] = msgspec.field(default_factory=list)
+    objections: dict[str, list[str]] = msgspec.field(default_factory=dict, name="strikes")
+    """For a character, the texts that contradicted its glyph since one last confirmed it."""
     fresh: int = 0
     """Examples since the last fit."""
-    patience: int = 0
-    """How many are awaited. It grows while fits bring nothing new."""
-    richest: int = 0
+    awaited: int = msgspec.field(default=0, name="patience")
+    """How many the next fit waits for. It grows while fits bring nothing new."""
+    most_glyphs: int = msgspec.field(default=0, name="richest")
     """The most glyphs that it has had."""
 
     @classmethod
-    def begun(cls, examples: Sequence[Example], origin: Origin) -> Self:
+    def from_examples(cls, examples: Sequence[LabelledLine], origin: Origin) -> Self:
         """Of these examples, it keeps those that turn out to be in one typeface."""
         capital = round(median(ascent(example.coverage) for example in examples))
         draft = cls(Typeface(Rows(max(capital, 4))), list(examples))
@@ -60,37 +60,39 @@ class Draft(Struct, eq=False, dict=True):
         return draft
 
     @cached_property
-    def _slots(self) -> dict[Example, list[Slot]]:
+    def _slots(self) -> dict[LabelledLine, list[Slot]]:
         return {}
 
-    def slots(self, example: Example) -> list[Slot]:
+    def slots(self, example: LabelledLine) -> list[Slot]:
         if example not in self._slots:
             self._slots[example] = align(self.face, example.coverage, example.text).slots
         return self._slots[example]
 
-    def welcomes(self, example: Example) -> list[Slot]:
+    def matching_slots(self, example: LabelledLine) -> list[Slot]:
         """Its slots, if it is in this typeface."""
         slots = align(self.face, example.coverage, example.text).slots
         return slots if is_familiar(self.face, slots) else []
 
-    def add(self, example: Example, slots: list[Slot]) -> None:
+    def add(self, example: LabelledLine, slots: list[Slot]) -> None:
         same = [e for e in self.examples if e.text == example.text or _is_alike(e, example)]
         if example.is_taught:
-            self.patience = 0
-        elif any(not old.void for old in same):
+            self.awaited = 0
+        elif any(not old.ignored for old in same):
             return
         self.examples = [old for old in self.examples if old not in same]
         self.examples.append(example)
         self._slots[example] = slots
         self.fresh += 1
         if len(self.examples) > MOST_EXAMPLES:
-            self.examples.remove(self._most_spare())
+            self.examples.remove(self._least_needed())
 
-    def absorb(self, other: Self, origin: Origin) -> None:
-        """Glyphs that the other had keep their origins."""
+    def merge(self, other: Self, origin: Origin) -> None:
         self.examples = [*other.examples, *self.examples][-MOST_EXAMPLES:]
+        self.fit_keeping_origins(origin, other.face)
+
+    def fit_keeping_origins(self, origin: Origin, earlier: Typeface) -> None:
         self.fit(origin)
-        older = {glyph.text: glyph.origin for glyph in other.face.glyphs}
+        older = {glyph.text: glyph.origin for glyph in earlier.glyphs}
         glyphs = [
             g._replace(origin=min(g.origin, older.get(g.text, g.origin))) for g in self.face.glyphs
         ]
@@ -98,32 +100,38 @@ class Draft(Struct, eq=False, dict=True):
 
     @property
     def is_due(self) -> bool:
-        return self.fresh > self.patience
+        return self.fresh > self.awaited
 
     def fit(self, origin: Origin) -> None:
         work = 0
         for _ in range(_ROUNDS):
             work += sum(example not in self._slots for example in self.examples)
-            is_stale = self._adopt(refit(self.face, [*map(self._aligned, self.examples)], origin))
+            is_stale = self._set_typeface(
+                refit(self.face, [*map(self._aligned, self.examples)], origin)
+            )
             if not is_stale or self.face.is_noisy:
                 break
-        if len(self.face.glyphs) > self.richest and not self.face.is_noisy:
-            self.patience = 0
+        if len(self.face.glyphs) > self.most_glyphs and not self.face.is_noisy:
+            self.awaited = 0
         else:
-            self.patience = max(min(self.patience + 1, _MOST_PATIENCE), work // _WORK_PER_EXAMPLE)
-        self.richest = max(self.richest, len(self.face.glyphs))
+            self.awaited = max(min(self.awaited + 1, _MOST_AWAITED), work // _WORK_PER_EXAMPLE)
+        self.most_glyphs = max(self.most_glyphs, len(self.face.glyphs))
         self.fresh = 0
 
-    def vouch(self, characters: Iterable[str]) -> None:
+    def clear_objections(self, characters: Iterable[str]) -> None:
         for character in characters:
-            self.strikes.pop(character, None)
+            self.objections.pop(character, None)
 
-    def accuse(self, characters: Iterable[str], text: str, weight: int = 1) -> set[str]:
+    def object_to(self, characters: Iterable[str], text: str, weight: int = 1) -> set[str]:
         """Returns the characters that are dropped for it."""
         for character in set(characters):
-            if text not in (strikes := self.strikes.setdefault(character, [])):
-                strikes += [text] * weight
-        out = {character for character, texts in self.strikes.items() if len(texts) >= _STRIKES}
+            if text not in (objections := self.objections.setdefault(character, [])):
+                objections += [text] * weight
+        out = {
+            character
+            for character, texts in self.objections.items()
+            if len(texts) >= _ENOUGH_OBJECTIONS
+        }
         self.drop(out)
         return out
 
@@ -131,23 +139,27 @@ class Draft(Struct, eq=False, dict=True):
         """They return only on new evidence."""
         if not characters:
             return
-        self.vouch(characters)
+        self.clear_objections(characters)
         for at, example in enumerate(self.examples):
             said = {slot.said for slot in self.slots(example) if slot.known in characters}
-            if void := said | characters.intersection(example.text):
-                self.examples[at] = replace(example, void="".join(sorted({*void, *example.void})))
+            if ignored := said | characters.intersection(example.text):
+                self.examples[at] = replace(
+                    example, ignored="".join(sorted({*ignored, *example.ignored}))
+                )
         glyphs = [glyph for glyph in self.face.glyphs if glyph.text not in characters]
-        self._adopt(replace(self.face, glyphs=glyphs))
-        self.richest, self.patience = len(glyphs), 0
+        self._set_typeface(replace(self.face, glyphs=glyphs))
+        self.most_glyphs, self.awaited = len(glyphs), 0
 
-    def _aligned(self, example: Example) -> Aligned:
+    def _aligned(self, example: LabelledLine) -> Aligned:
         slots = [
-            slot._replace(said="", known="", fits=False) if slot.said in {*example.void} else slot
+            slot._replace(said="", known="", fits=False)
+            if slot.said in {*example.ignored}
+            else slot
             for slot in self.slots(example)
         ]
         return Aligned(example.text, TAUGHT if example.is_taught else 1, slots)
 
-    def _adopt(self, face: Typeface) -> bool:
+    def _set_typeface(self, face: Typeface) -> bool:
         """Returns whether any line must be aligned again."""
         old, self.face = self.face, face
         least = _REDRAWN * face.tolerance
@@ -168,7 +180,7 @@ class Draft(Struct, eq=False, dict=True):
         self._slots.update(kept)
         return len(kept) < len(self.examples)
 
-    def _most_spare(self) -> Example:
+    def _least_needed(self) -> LabelledLine:
         """The oldest that no character is short of."""
         counts = Counter(character for example in self.examples for character in set(example.text))
         return max(
@@ -177,6 +189,6 @@ class Draft(Struct, eq=False, dict=True):
         )
 
 
-def _is_alike(one: Example, other: Example) -> bool:
+def _is_alike(one: LabelledLine, other: LabelledLine) -> bool:
     first, second = one.coverage, other.coverage
     return first.shape == second.shape and bool(np.abs(first - second).max() < 0.1)

@@ -18,10 +18,17 @@ from glyphs.learning.fonts.alignment import Slot
 from glyphs.learning.fonts.characters import Sizes, lookalikes
 from glyphs.learning.fonts.spacing import spaced
 from glyphs.learning.fonts.strip import overlaid, trimmed
-from glyphs.learning.fonts.typeface import LOOSEST, WARY, WELL_KNOWN, Glyph, Origin, Typeface
+from glyphs.learning.fonts.typeface import (
+    LOOSEST,
+    STRICT,
+    WELL_KNOWN,
+    LearnedGlyph,
+    Origin,
+    Typeface,
+)
 
 TAUGHT = 100
-"""The votes that a person's word is worth."""
+"""The votes that a person's correction is worth."""
 AGREEING = 2
 """The different texts in which a shape must be seen."""
 MOST_GLYPHS = 250
@@ -30,10 +37,10 @@ _TIGHTEST = {True: 0.07, False: 0.1}  # by whether glyphs stand at whole pixels
 _LEEWAY = 2.5  # the tolerance, in usual errors
 _LEEWAY_OF_HIGH = 1.6  # and in the error that one glyph in ten exceeds
 _PICTURES = 12  # from which a shape is made
-_MEASURABLE = 25  # sightings of well-known glyphs
-_MISFITS = 0.03
+_MEASURABLE = 25  # occurrences of well-known glyphs
+_MOST_MISMATCHES = 0.03
 _MAJORITY = 0.6
-_TWIN_VOTES, _TWIN_SHARE = 3, 0.05
+_HOMOGLYPH_VOTES, _HOMOGLYPH_SHARE = 3, 0.05
 _ON_GRID = 0.85
 
 
@@ -43,7 +50,7 @@ class Aligned(NamedTuple):
     slots: list[Slot]
 
 
-class _Sighting(NamedTuple):
+class _Occurrence(NamedTuple):
     line: Aligned
     slot: Slot
 
@@ -51,12 +58,12 @@ class _Sighting(NamedTuple):
 @dataclass
 class _Shape:
     image: Floats
-    sightings: list[_Sighting]
-    was: Glyph | None = None
+    occurrences: list[_Occurrence]
+    was: LearnedGlyph | None = None
 
     def votes(self) -> Counter[str]:
         """A text has one vote for a character, however often it holds it."""
-        cast = {(line.text, slot.said): line.weight for line, slot in self.sightings if slot.said}
+        cast = {(line.text, slot.said): line.weight for line, slot in self.occurrences if slot.said}
         votes: Counter[str] = Counter()
         for (_, said), weight in cast.items():
             votes[said] += weight
@@ -70,32 +77,32 @@ def refit(face: Typeface, lines: Sequence[Aligned], origin: Origin) -> Typeface:
             if any(other.known and not other.said for other in line.slots[max(0, at - 1) : at + 2]):
                 continue  # the two may be halves of one character
             if slot.fits:
-                fitting[slot.known].append(_Sighting(line, slot))
+                fitting[slot.known].append(_Occurrence(line, slot))
             elif slot.said:
-                loose[slot.said].append(_Sighting(line, slot))
+                loose[slot.said].append(_Occurrence(line, slot))
     shapes = [
         _Shape(_typical([slot.image for _, slot in seen[-_PICTURES:]]), seen, face.by_text[text])
         for text, seen in fitting.items()
         if text in face.by_text
     ]
-    close = WARY * face.tolerance
+    close = STRICT * face.tolerance
     for seen in loose.values():
         for shape in _agreeing(seen[-_PICTURES:], face):
             if same := next(
                 (old for old in shapes if _is_same(old, shape, close, face.stride)), None
             ):
-                same.sightings += shape.sightings
+                same.occurrences += shape.occurrences
             else:
                 shapes.append(shape)
 
     named = _name(shapes, face.sizes)
     glyphs = [
-        Glyph(
+        LearnedGlyph(
             text,
             trimmed(shape.image),
-            len({line.text for line, _ in shape.sightings}),
+            len({line.text for line, _ in shape.occurrences}),
             shape.was.origin if shape.was and shape.was.text == text else origin,
-            twin=_twin(text, shape, named, face),
+            homoglyph=_homoglyph(text, shape, named, face),
         )
         for text, shape in sorted(named.items())
     ]
@@ -124,7 +131,7 @@ def _measured(face: Typeface, lines: Sequence[Sequence[Slot]]) -> Typeface:
         tolerance=tolerance,
         on_grid=on_grid,
         is_noisy=bool(_LEEWAY * usual > LOOSEST),
-        is_steady=bool(np.mean(errors > tolerance) < _MISFITS and tolerance < LOOSEST),
+        is_steady=bool(np.mean(errors > tolerance) < _MOST_MISMATCHES and tolerance < LOOSEST),
     )
 
 
@@ -135,11 +142,11 @@ def _typical(images: Sequence[Floats] | Floats) -> Floats:
     return np.asarray(middle.clip(0, 1))
 
 
-def _agreeing(seen: list[_Sighting], face: Typeface) -> Iterator[_Shape]:
+def _agreeing(seen: list[_Occurrence], face: Typeface) -> Iterator[_Shape]:
     if sum(line.weight for line, _ in seen) < AGREEING:
         return
     laid, errors = overlaid([slot.image for _, slot in seen], face.stride)
-    agree = errors <= min(1.3 * face.tolerance, LOOSEST)  # both pictures have their faults
+    agree = errors <= min(1.3 * face.tolerance, LOOSEST)  # both pictures have their errors
     while agree.any():
         centre = int(agree.sum(axis=1).argmax())
         members = np.flatnonzero(agree[centre])
@@ -177,12 +184,12 @@ def _name(shapes: Sequence[_Shape], sizes: Sizes) -> dict[str, _Shape]:
     return named
 
 
-def _twin(text: str, shape: _Shape, named: dict[str, _Shape], face: Typeface) -> str:
+def _homoglyph(text: str, shape: _Shape, named: dict[str, _Shape], face: Typeface) -> str:
     votes = shape.votes()
     for other in lookalikes(text):
         if other in named:
             if _is_same(shape, named[other], face.tolerance, face.stride):
                 return other
-        elif votes[other] >= max(_TWIN_VOTES, _TWIN_SHARE * votes.total()):
+        elif votes[other] >= max(_HOMOGLYPH_VOTES, _HOMOGLYPH_SHARE * votes.total()):
             return other if face.sizes.allow(other, shape.image) else ""
     return ""

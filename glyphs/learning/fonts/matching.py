@@ -27,7 +27,7 @@ _FULL = 0.8  # ink, beyond which all that overlaps may be lost
 _ALIKE = 0.25  # by how much the ink of rivals for a place may differ
 _RIGHT_BASELINE = 0.9  # of the ink explained
 _HOPELESS = 0.5  # spare ink that no adjustment will mend
-_STIFFNESS = np.diag([0.05, 0.05, 0.1, 0.1]).astype(np.float32)
+_DAMPING = np.diag([0.05, 0.05, 0.1, 0.1]).astype(np.float32)
 _ADJUSTMENTS = np.array([0.3, 0.6, 0.3, 0.3], np.float32)
 
 
@@ -68,9 +68,9 @@ def match(face: Typeface, coverage: Floats) -> Match:
     soft, drawn = best.strip.soft, face.draw(best.chain, best.strip.soft)
     if (soft - drawn).max() > _HOPELESS:
         return best
-    refined, rest = settle(face, best.chain, soft, slice(None))
+    refined, rest = refine(face, best.chain, soft, slice(None))
     chain = [placed for placed in refined if placed]
-    is_exact = bool(chain and np.abs(faults(face, chain, rest)).max() <= face.tolerance)
+    is_exact = bool(chain and np.abs(residual(face, chain, rest)).max() <= face.tolerance)
     return best._replace(chain=chain, rest=rest, is_exact=is_exact)
 
 
@@ -85,17 +85,17 @@ def spell(face: Typeface, chain: Sequence[Placed]) -> str | None:
     return text
 
 
-def settle(
+def refine(
     face: Typeface, chain: list[Placed], soft: Floats, columns: np.ndarray | slice
 ) -> tuple[list[Placed | None], Floats]:
     """The chain refined, and what it leaves of the line, adjusted to it over some columns."""
     drawn = face.draw(chain, soft)
     soft = _adjusted(soft, drawn, columns)
     rest = soft - drawn
-    return [_nudged(face, placed, rest) for placed in chain], rest
+    return [_rechosen(face, placed, rest) for placed in chain], rest
 
 
-def faults(face: Typeface, chain: Sequence[Placed], rest: Floats) -> Floats:
+def residual(face: Typeface, chain: Sequence[Placed], rest: Floats) -> Floats:
     """What is left of a line, but for the ink that overlapping glyphs may lose."""
     drawn = face.draw(chain, rest)
     lost = np.minimum(drawn - face.strongest(chain, rest), _MOST_LOST + (drawn - _FULL).clip(0))
@@ -109,12 +109,12 @@ def _adjusted(soft: Floats, drawn: Floats, columns: np.ndarray | slice) -> Float
     up, down, left, right = padded[1:-1, :-2], padded[1:-1, 2:], padded[:-2, 1:-1], padded[2:, 1:-1]
     ways = np.array([drawn, (up - down) / 2, up + down - 2 * drawn, left + right - 2 * drawn])
     seen = ways[:, columns].reshape(len(ways), -1)
-    amounts = np.linalg.solve(seen @ seen.T + _STIFFNESS, seen @ (soft - drawn)[columns].ravel())
+    amounts = np.linalg.solve(seen @ seen.T + _DAMPING, seen @ (soft - drawn)[columns].ravel())
     amounts = amounts.clip(-_ADJUSTMENTS, _ADJUSTMENTS)
     return np.asarray((soft - np.tensordot(amounts[1:], ways[1:], 1)) / (1 + amounts[0]))
 
 
-def _nudged(face: Typeface, placed: Placed, rest: Floats) -> Placed | None:
+def _rechosen(face: Typeface, placed: Placed, rest: Floats) -> Placed | None:
     """Neighbours sway the choice of a glyph and its place. Without them it is made again."""
     column = placed.at // PHASES
     around = rest[column : column + len(face.glyphs[placed.glyph].image)]

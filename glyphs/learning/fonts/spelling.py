@@ -7,14 +7,14 @@ from math import inf
 from glyphs.image.geometry import Floats
 from glyphs.learning.fonts.alignment import Alignment, Slot
 from glyphs.learning.fonts.characters import MAYBE_AN_I, PAIRS, lookalikes, neighbours
-from glyphs.learning.fonts.matching import faults, match, spell
+from glyphs.learning.fonts.matching import match, residual, spell
 from glyphs.learning.fonts.strip import overlaid
-from glyphs.learning.fonts.typeface import WARY, WELL_KNOWN, Placed, Typeface
+from glyphs.learning.fonts.typeface import STRICT, WELL_KNOWN, Placed, Typeface
 from glyphs.values.readings import Reading
 
 REFUTED = Reading(None, 0)
 
-_CLEARLY = 1.5  # tolerances, from which a misfit is no accident
+_CLEARLY = 1.5  # tolerances, from which a mismatch is no accident
 _UNKNOWN_BEARING = {True: 0.15, False: 0.4}  # in spaces, of a letter and of a sign
 _GROSS = 0.3  # an error that no noise explains
 _HAIRLINE = 0.45  # a stroke this faint may be missing from the examples of a glyph
@@ -28,7 +28,7 @@ def read_alone(face: Typeface, coverage: Floats) -> Reading | None:
         return None
     if any(_may_be_one(face, *two) for two in pairwise(found.chain)):
         return None
-    text, wrong = spell(face, found.chain), abs(faults(face, found.chain, found.rest))
+    text, wrong = spell(face, found.chain), abs(residual(face, found.chain, found.rest))
     if not text or any(_is_doubtful(face, placed, wrong) for placed in found.chain):
         return None
     if "I" not in face.by_text and MAYBE_AN_I.search(text):
@@ -89,8 +89,10 @@ def _may_be_one(face: Typeface, first: Placed, second: Placed) -> bool:
 def _is_doubtful(face: Typeface, placed: Placed, wrong: Floats) -> bool:
     glyph, (left, right) = face.glyphs[placed.glyph], face.edges(placed)
     if all(other in face.by_text for other in neighbours(glyph.text)):
-        return bool(glyph.twin)
-    return bool(glyph.twin or wrong[int(left) : int(right) + 1].max() > WARY * face.tolerance)
+        return bool(glyph.homoglyph)
+    return bool(
+        glyph.homoglyph or wrong[int(left) : int(right) + 1].max() > STRICT * face.tolerance
+    )
 
 
 def _may_be_said(face: Typeface, slots: list[Slot], at: int) -> bool:
@@ -98,7 +100,7 @@ def _may_be_said(face: Typeface, slots: list[Slot], at: int) -> bool:
     said, known = slots[at].said, slots[at].known
     if not said or known not in lookalikes(said):
         return False
-    if said == face.by_text[known].twin or (said in face.by_text and not face.is_steady):
+    if said == face.by_text[known].homoglyph or (said in face.by_text and not face.is_steady):
         return True
     seen = "".join(slot.known if slot.fits else slot.said or "?" for slot in slots)
     return said == "I" and said not in face.by_text and bool(MAYBE_AN_I.match(seen, at))
@@ -124,7 +126,7 @@ def _character(face: Typeface, slots: list[Slot], at: int) -> str | None:
     is_slight = slot.error <= _GROSS
     others = (other for other in near if other is not slot and not other.fits)
     if any(is_slight or other.known != other.said for other in others):
-        # The misfit may be a part of its neighbour.
+        # The mismatch may be a part of its neighbour.
         return known if known in options and said in face.by_text else said or None
     if said in face.by_text and said not in "lI1" and _only_lacks_ink(face, slot):
         return said

@@ -63,7 +63,7 @@ def soften(picture: Floats) -> Floats:
 
 def moved(pictures: Floats, steps: int) -> Floats:
     """One picture or a stack of them, moved to the right."""
-    return _mover(pictures.shape[-2], steps) @ pictures if steps else pictures
+    return _shift_matrix(pictures.shape[-2], steps) @ pictures if steps else pictures
 
 
 def window(picture: Floats, start: int, width: int) -> Floats:
@@ -126,7 +126,7 @@ def is_same_writing(one: Floats, other: Floats) -> bool:
 
 
 @lru_cache(1024)
-def _mover(width: int, steps: int) -> Floats:
+def _shift_matrix(width: int, steps: int) -> Floats:
     """Lanczos interpolation, as a matrix."""
     distance = np.subtract.outer(np.arange(width), np.arange(width)) - steps / PHASES
     weights = np.sinc(distance) * np.sinc(distance / _LOBES) * (np.abs(distance) < _LOBES)

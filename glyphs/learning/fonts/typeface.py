@@ -17,7 +17,7 @@ LOOSEST = 0.16
 WELL_KNOWN = 4
 """The texts from which a glyph can be relied on to fit."""
 
-WARY = 0.75
+STRICT = 0.75
 """The share of the tolerance that a glyph gets where an unlearned character may be meant."""
 
 _TAIL = 0.15
@@ -35,7 +35,7 @@ class Origin(NamedTuple):
         return self.batch >= start.batch and self.time >= start.time
 
 
-class Glyph(NamedTuple):
+class LearnedGlyph(NamedTuple):
     text: str
     image: Floats
     """Its core, between two margins."""
@@ -44,7 +44,7 @@ class Glyph(NamedTuple):
     origin: Origin = Origin()
     bearings: tuple[float, float] = (0, 0)
     """How much wider than usual the gaps before and after it are."""
-    twin: str = ""
+    homoglyph: str = ""
     """Another character that the font draws just like it."""
 
     @property
@@ -60,31 +60,31 @@ class Placed(NamedTuple):
 
 class Typeface(Struct, frozen=True, eq=False, dict=True):
     rows: Rows
-    glyphs: Sequence[Glyph] = ()
+    glyphs: Sequence[LearnedGlyph] = ()
     tolerance: float = LOOSEST
     """How far any pixel may be from the glyphs that explain it."""
     on_grid: bool = False
     """Whether glyphs stand at whole pixels only, which tells more of them apart."""
     is_steady: bool = False
-    """Whether its glyphs fit so reliably that a misfit is evidence of another character."""
+    """Whether its glyphs fit so reliably that a mismatch is evidence of another character."""
     is_noisy: bool = False
     """Whether its glyphs repeat too poorly to read with."""
     gap: float = 0
     """The usual distance between the cores of neighbours."""
     space: float = 0
     jitter: float = 0
-    """How far a gap may be from what the bearings foretell."""
+    """How far a gap may be from what the bearings predict."""
     trend: tuple[float, float] = (0, 0)
     """Bearings as a line through the glyphs' widths. A fixed pitch gives narrow ones wide ones."""
 
     @cached_property
-    def by_text(self) -> dict[str, Glyph]:
+    def by_text(self) -> dict[str, LearnedGlyph]:
         return {glyph.text: glyph for glyph in self.glyphs}
 
     @cached_property
     def alphabet(self) -> str:
         """The characters that it is sure of. Until `I` is known, any `l` may be one."""
-        known = {glyph.text for glyph in self.glyphs if not glyph.twin}
+        known = {glyph.text for glyph in self.glyphs if not glyph.homoglyph}
         return "".join(sorted(known if {"I", "l"} <= known else known - {"I", "l"}))
 
     @cached_property

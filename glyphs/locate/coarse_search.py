@@ -46,7 +46,7 @@ class _Thumbnail:
         )
 
 
-class Sweep:
+class CoarseSearch:
     def __init__(self, drawing: Pixels) -> None:
         """`drawing` has an alpha channel, which is clear where anything may be."""
         self._height, self._width = drawing.shape[:2]

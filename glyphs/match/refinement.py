@@ -6,8 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from glyphs.image.geometry import Floats
-from glyphs.match.spacing import Options, settle_twins
-from glyphs.match.text import KERNING, Placed, Strip, judge
+from glyphs.match.spacing import Options, choose_homoglyphs
+from glyphs.match.text import KERNING, Chain, LineMatcher, confidence_from
 
 _REACH = 3  # columns to either side at which a rival may start
 _LEAD = 0.3  # 0: halfway between a glyph and its rival; 1: on the glyph
@@ -19,23 +19,23 @@ _MOST_OVERLOOKED = 3
 
 
 class Proven(NamedTuple):
-    placed: Placed
+    placed: Chain
     is_sure: bool
     """Whether every rival is far behind, a rare one too."""
 
 
-class Explanation:
-    """Glyphs on a strip, and the ink that they leave unexplained. Costs are squared errors."""
+class ChainRefiner:
+    """Glyphs on a line, and the ink that they leave unexplained. Costs are squared errors."""
 
-    def __init__(self, strip: Strip, placed: Placed) -> None:
-        self._strip, self._font, self.placed = strip, strip.font, list(placed)
+    def __init__(self, matcher: LineMatcher, placed: Chain) -> None:
+        self._matcher, self._font, self.placed = matcher, matcher.font, list(placed)
         self._images = self._font.columns.reshape(len(self._font.glyphs), -1)
-        shown = sliding_window_view(strip.visible, self._font.width)
+        shown = sliding_window_view(matcher.visible, self._font.width)
         self._energies = shown @ self._font.column_energy.T
-        self._left = strip.ink - strip.draw(placed)
+        self._residual = matcher.ink - matcher.draw(placed)
 
     def confidence(self) -> float:
-        return judge(self._errors(), self._font)
+        return confidence_from(self._errors(), self._font)
 
     def improve(self) -> None:
         """Add glyphs that were overlooked, and let each give way to a better one."""
@@ -61,28 +61,28 @@ class Explanation:
         for place, (glyph, start) in enumerate(self.placed):
             starts, costs = self._replacements(place)
             cost, energy = costs[start - starts[0], glyph], self._energies[start, glyph]
-            distances = self._costs(self._strip.draw([(glyph, start)]), starts) + energy
+            distances = self._costs(self._matcher.draw([(glyph, start)]), starts) + energy
             rarity = _RARE_COST * noise**2 * (font.is_rare.astype("f4") - font.is_rare[glyph])
-            is_kin = font.twins(glyph)
-            has_rival = _is_close(costs - cost + rarity, distances, noise)[:, ~is_kin].any()
+            is_alike = font.homoglyphs(glyph)
+            has_rival = _is_close(costs - cost + rarity, distances, noise)[:, ~is_alike].any()
             if has_rival or _is_close(-cost, energy, noise):
                 return None
-            is_twin = is_kin & (rarity <= 0)
+            is_homoglyph = is_alike & (rarity <= 0)
             is_sure &= not _is_close(costs - cost, distances, noise, _BEYOND_DOUBT)[
-                :, ~is_twin
+                :, ~is_homoglyph
             ].any()
-            options.append(Options((glyph, start), starts, np.flatnonzero(is_twin), costs))
-        placed, is_clear = settle_twins(options, font, noise)
+            options.append(Options((glyph, start), starts, np.flatnonzero(is_homoglyph), costs))
+        placed, is_clear = choose_homoglyphs(options, font, noise)
         return Proven(placed, is_sure and is_clear)
 
-    def _replace(self, placed: Placed) -> None:
-        self.placed, self._left = placed, self._strip.ink - self._strip.draw(placed)
+    def _replace(self, placed: Chain) -> None:
+        self.placed, self._residual = placed, self._matcher.ink - self._matcher.draw(placed)
 
     def _pen(self, option: tuple[int, int]) -> float:
         return option[1] + float(self._font.pens[option[0]])
 
     def _errors(self) -> Floats:
-        return np.asarray(np.square(self._left).sum(axis=1) * self._strip.visible)
+        return np.asarray(np.square(self._residual).sum(axis=1) * self._matcher.visible)
 
     def _noise(self) -> float:
         """The deviation of a pixel among the glyphs."""
@@ -92,7 +92,7 @@ class Explanation:
 
     def _additions(self) -> tuple[Floats, Floats]:
         """By column and glyph: the cost of adding it, infinite where it has no room; its ink."""
-        font, starts = self._font, np.arange(self._strip.end)
+        font, starts = self._font, np.arange(self._matcher.end)
         pens = np.array([self._pen(option) for option in self.placed])
         ends = pens + font.advances[[glyph for glyph, _ in self.placed]]
         common = np.flatnonzero(~font.is_rare)
@@ -103,20 +103,22 @@ class Explanation:
         energies = self._energies[starts]
         has_room &= energies[:, common] >= 0.9 * font.column_energy[common].sum(axis=1)
         costs = np.full(energies.shape, np.inf, np.float32)
-        costs[:, common] = np.where(has_room, self._costs(self._left, starts, common), np.inf)
+        costs[:, common] = np.where(has_room, self._costs(self._residual, starts, common), np.inf)
         return costs, energies
 
     def _replacements(self, place: int) -> tuple[np.ndarray, Floats]:
         """The columns near one glyph, and the cost of each glyph at each of them in its stead."""
         start = self.placed[place][1]
-        starts = np.arange(max(0, start - _REACH), min(self._strip.end, start + _REACH + 1))
-        return starts, self._costs(self._left + self._strip.draw([self.placed[place]]), starts)
+        starts = np.arange(max(0, start - _REACH), min(self._matcher.end, start + _REACH + 1))
+        return starts, self._costs(
+            self._residual + self._matcher.draw([self.placed[place]]), starts
+        )
 
     def _costs(
         self, ink: Floats, starts: np.ndarray, glyphs: np.ndarray | slice = slice(None)
     ) -> Floats:
         spans = starts[:, None] + np.arange(self._font.width)
-        windows = (ink[spans] * self._strip.visible[spans, None]).reshape(len(starts), -1)
+        windows = (ink[spans] * self._matcher.visible[spans, None]).reshape(len(starts), -1)
         return np.asarray(self._energies[starts][:, glyphs] - 2 * windows @ self._images[glyphs].T)
 
 
