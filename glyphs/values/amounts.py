@@ -19,7 +19,7 @@ _IN_MILLIONS = re.compile(rf"{_WHOLE}[.,] ?(\d{{1,3}})", re.ASCII)
 _WITH_POINT = re.compile(r"(\d+|\d{1,3}(?:[, ]\d\d\d?)*[, ]\d{3})(?:\.(\d+))?")
 _WITH_COMMA = re.compile(r"(\d+|\d{1,3}(?:[. ]\d{3})+),(\d\d?)")
 # Most amounts are written so, and need none of the slower rules.
-_PLAIN = re.compile(r"([$€£]?)(0|[1-9][0-9]{0,2}(?:,[0-9]{3}){0,4})")
+_PLAIN = re.compile(r"([$€£]?)((?:0|[1-9][0-9]{0,2}(?:,[0-9]{3}){0,4})(?:\.[0-9]{2})?)")
 _NO_DIGIT = re.compile(r"\D")
 _SCALES = {None: 1, "k": 1000, "K": 1000, "M": 1_000_000}
 _LONGEST = 40
