@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, cast, ov
 
 from glyphs.errors import RailbirdError
 from pipeline.poker.records import KINDS, Hand, Record
-from workers.config.settings import current_settings
 
 if TYPE_CHECKING:
     from pipeline.streams.subscriber import Subscriber
@@ -75,6 +74,7 @@ def subscribe(
         )
     # Imported late, so that the command line starts quickly.
     from pipeline.streams.subscriber import Subscriber
+    from workers.config.settings import current_settings
 
     settings = current_settings()
     client = replace(settings, redis_url=redis_url or settings.redis_url).connect()

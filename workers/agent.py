@@ -24,6 +24,7 @@ from workers.config.settings import Settings
 log = structlog.get_logger()
 
 _HINT_AFTER_MS = 5000
+_USUAL_REASON = "one is found once a hand is dealt and every seat is in view"
 _FLUSH_SECONDS = 5
 
 
@@ -58,8 +59,21 @@ def capture(
     """Run until the shots end and are delivered, or `stop` is set."""
     with uplink:
         log.info("watching")
+        hint_ms = None
         try:
-            _watch(uplink, agent, shots, stop, recorder)
+            for shot in shots:
+                if stop.is_set():
+                    break
+                agent.clock_ms = uplink.clock_ms
+                agent.start_afresh(uplink.keyframes_wanted())
+                uplink.send(agent.watch(shot))
+                if recorder:
+                    recorder.add(shot, agent.in_view, agent.covers)
+                hint_ms = hint_ms or shot.time_ms + _HINT_AFTER_MS
+                if not agent.streams and shot.time_ms >= hint_ms:
+                    why = why_no_table([shot.image], agent.profiles) or _USUAL_REASON
+                    log.info(f"no table yet: {why}")
+                    hint_ms += 60 * _HINT_AFTER_MS
         finally:
             uplink.send(agent.close())
         _await_delivery(uplink, stop)
@@ -70,29 +84,6 @@ def capture(
         )
     if uplink.given_up:
         raise RailbirdError(f"{uplink.given_up:,} frames were given up while the spool was full")
-
-
-def _watch(
-    uplink: Uplink,
-    agent: Agent,
-    shots: Iterable[Shot],
-    stop: threading.Event,
-    recorder: Recorder | None,
-) -> None:
-    hint_ms = None
-    for shot in shots:
-        if stop.is_set():
-            break
-        agent.clock_ms = uplink.clock_ms
-        agent.start_afresh(uplink.keyframes_wanted())
-        uplink.send(agent.watch(shot))
-        if recorder:
-            recorder.add(shot, agent.in_view, agent.covers)
-        hint_ms = hint_ms or shot.time_ms + _HINT_AFTER_MS
-        if not agent.streams and shot.time_ms >= hint_ms:
-            usual = "one is found once a hand is dealt and every seat is in view"
-            log.info(f"no table yet: {why_no_table([shot.image], agent.profiles) or usual}")
-            hint_ms += 60 * _HINT_AFTER_MS
 
 
 def _await_delivery(uplink: Uplink, stop: threading.Event) -> None:

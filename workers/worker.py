@@ -29,7 +29,8 @@ from workers.jobs import wake
 from workers.jobs.hub_store import hub_store
 from workers.jobs.queues import REBUILD, STUDY
 from workers.jobs.stages import Stage
-from workers.monitor.logs import configure_logging, describe_process, missed_if_it_fails, ship_logs
+from workers.monitor.logs import configure_logging
+from workers.monitor.shipper import shipper
 
 log = structlog.get_logger()
 
@@ -57,13 +58,13 @@ class Worker(SimpleWorker):
     def work(self, burst: bool = False, *arguments: Any, **options: Any) -> bool:
         if not structlog.is_configured():  # under plain `rq worker`
             configure_logging("worker")
-        describe_process(queues=tuple(self.queue_names()))
-        ship_logs(self.connection)
+        shipper.describe(queues=tuple(self.queue_names()))
+        shipper.start(self.connection)
         log.info("worker ready", queues=" ".join(self.queue_names()))
         if burst or options.get("max_jobs") or options.get("max_idle_time"):
             return super().work(burst, *arguments, **options)
         has_worked = False
-        with missed_if_it_fails(), suppress(StopRequested):
+        with shipper.reporting_failure(), suppress(StopRequested):
             while not self._is_stopping:
                 with suppress(RedisError):
                     self.connection.delete(self.key)  # rq refuses a name that seems alive
@@ -123,7 +124,7 @@ class Worker(SimpleWorker):
 
 def work(client: Client, only: str | None = None) -> None:
     """Serve jobs until a signal says to stop: those that read tables, or `only` one queue's."""
-    ship_logs(client)
+    shipper.start(client)
     if only == STUDY and hasattr(os, "nice"):
         os.nice(_STUDY_NICENESS)
     has_warned = False
@@ -175,7 +176,7 @@ def main() -> None:
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     with in_force(Settings(Path(home), **given)) as settings:
         configure_logging("worker")
-        describe_process(id=own_id, hub=hub)
+        shipper.describe(id=own_id, hub=hub)
         try:
             work(client_for(settings.url), *only)
         except RailbirdError as error:

@@ -25,7 +25,8 @@ from pipeline.streams.connection import client_for
 from pipeline.streams.frames import MAX_BYTES
 from workers import agent
 from workers.config.settings import Settings
-from workers.monitor.logs import configure_logging, ship_logs
+from workers.monitor.logs import configure_logging
+from workers.monitor.shipper import shipper
 from workers.redis.credentials import agent_identity
 
 RECORDINGS = samples.SIX_HANDED, samples.SHORT_STACKS
@@ -63,7 +64,7 @@ class Player:
         self.is_ending = True
 
     def play(self, first_round, start_ms):
-        ship_logs(client_for(self._settings.url), self._name, self._name)
+        shipper.start(client_for(self._settings.url), self._name, self._name)
         uplink = agent.open_uplink(self._settings, self._name, self._now_ms)
         give_up = uplink._give_up
 

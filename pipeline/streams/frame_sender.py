@@ -26,7 +26,7 @@ class HubStatus(NamedTuple):
     time_ms: int
     is_behind: bool
     """Whether frames should wait until its workers have caught up."""
-    blind: list[str]
+    needing_keyframes: list[str]
     """The tables that cannot be read until their next keyframe."""
 
 
@@ -88,17 +88,17 @@ class FrameSender:
             questions.append(("XLEN", keys.frames(route.stream)))
             questions.append(("HGET", keys.progress("ocr", route.stream), "blind"))
         posted, (seconds, micros), *answers = self._call(questions)
-        blind = [
+        stalled = [
             table
             for (table, route), since in zip(self._routes.items(), answers[1::2], strict=True)
             if since and int(since) >= route.key_seq
         ]
-        for table in blind:  # the frame that was lost may have been the one with the profile
+        for table in stalled:  # the frame that was lost may have been the one with the profile
             self._routes[table].has_profile = False
         hub = hub_info.decode(posted)
         is_behind = bool(hub and hub.is_full) or max(answers[::2], default=0) >= _LONGEST_STREAM
         time_ms = int(seconds) * 1000 + int(micros) // 1000
-        return HubStatus(time_ms, is_behind, blind)
+        return HubStatus(time_ms, is_behind, stalled)
 
     def close(self) -> None:
         self._connection.disconnect()
@@ -136,7 +136,7 @@ class FrameSender:
                 if frame.is_key and not route.has_profile:
                     frame, route.has_profile = frame.with_profile(), True
                 commands.append(frame._replace(table=route.stream).command(may_create=is_first))
-        # All or none: a frame that delivered after a refused one would shut that out for good.
+        # All or none: a frame that arrived after a refused one would shut that out for good.
         replies = self._call([("MULTI",), *commands, ("EXEC",)])[-1] if commands else []
         if not all(isinstance(reply, bytes) for reply in replies):
             self._is_in_step = False

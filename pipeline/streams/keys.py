@@ -26,7 +26,7 @@ LOGS = "logs"
 PROCESSES = "processes"
 """A hash of each process's last heartbeat."""
 METERS = "meters"
-"""A hash of how many entries each stage has done, and how many frames came to nothing."""
+"""A hash of how many entries each stage has done, and how many frames went unread."""
 EVERY_TABLE = "all"
 """Stands for the table in the keys of a stage that has none."""
 

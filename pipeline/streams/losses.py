@@ -1,4 +1,4 @@
-"""The account of frames that came to nothing: given up on the way, or set aside as unreadable."""
+"""Counts the frames that were lost on the way, or set aside as unreadable."""
 
 from collections.abc import Sequence
 from itertools import pairwise

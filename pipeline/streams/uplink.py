@@ -184,7 +184,7 @@ class Uplink:
         if self._now_ms:
             self._set_clock(hub.time_ms, asked_ms, self._now_ms())
         if not self._spool.count:
-            self._ask_for_keyframes(hub.blind)
+            self._ask_for_keyframes(hub.needing_keyframes)
         if hub.is_behind:
             raise RailbirdError("the hub's workers are behind")
         self.problem = None

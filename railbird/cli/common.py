@@ -13,10 +13,10 @@ import msgspec
 import typer
 
 from pipeline.formats.terminal import escaped
-from workers.config.settings import Settings, current_settings
 
 if TYPE_CHECKING:
     from railbird import Store
+    from workers.config.settings import Settings
 
 INTERRUPTED = 130
 
@@ -35,8 +35,9 @@ Profile = Annotated[
 ]
 
 
-def begin(process: str, quiet: bool = False) -> Settings:
+def begin(process: str, quiet: bool = False) -> "Settings":
     """Set up logging. `quiet` keeps a terminal for the command's own output."""
+    from workers.config.settings import current_settings
     from workers.monitor.logs import configure_logging
 
     level = configure_logging(process, "warning" if quiet and sys.stderr.isatty() else "info")
@@ -45,6 +46,7 @@ def begin(process: str, quiet: bool = False) -> Settings:
 
 def open_store() -> "Store":
     from railbird import Store
+    from workers.config.settings import current_settings
 
     return Store(current_settings().open_store())
 
@@ -77,6 +79,8 @@ def exact_output() -> TextIO:
 
 
 def nothing_found(noun: str, is_filtered: bool) -> None:
+    from workers.config.settings import current_settings
+
     if is_filtered:
         print(f"No {noun} matches.")
     elif (settings := current_settings()).redis_url and not settings.database_url:

@@ -1,12 +1,10 @@
 """The options that every command takes, and the defaults that the settings file gives them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
 from typer import Option
-
-from workers.config.settings import Settings, in_force, unknown_setting
 
 SHARED_FLAGS = ("--config", "--home", "--redis-url", "--database-url", "--log-level")
 _CONFIGURABLE = ("capture", "dashboard", "replay", "up", "worker")
@@ -47,28 +45,25 @@ def shared_options(
 
 def load_settings(root: Any) -> None:
     """Put the settings in force until the command ends. `root` is the outermost Typer context."""
+    from workers.config.settings import Settings, in_force, unknown_setting
+
     settings = root.with_resource(in_force(Settings.load(**root.params)))
-    root.default_map = _command_defaults(root.command.commands, settings)
-
-
-def _command_defaults(commands: Mapping[str, Any], settings: Settings) -> dict[str, Any]:
-    """The file names options by their flags, and the command line by their parameters."""
-    defaults: dict[str, Any] = {}
+    root.default_map = {}
     for name, table in settings.commands.items():
         if name not in _CONFIGURABLE:
             raise unknown_setting(settings.file, name, _CONFIGURABLE)
+        # The file names options by their flags, and Typer by their parameters.
         options = {
             max(option.opts, key=len).lstrip("-").replace("-", "_"): option.name
-            for option in commands[name].params
+            for option in root.command.commands[name].params
             if option.param_type_name == "option"
         }
         for key in table.keys() - options.keys():
             raise unknown_setting(settings.file, key, list(options), name)
-        defaults[name] = {
+        root.default_map[name] = {
             options[key]: value if isinstance(value, bool) else str(value)
             for key, value in table.items()
         }
-    return defaults
 
 
 def shared_first(arguments: Sequence[str]) -> list[str]:

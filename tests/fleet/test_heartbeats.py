@@ -83,10 +83,11 @@ def test_lines_that_an_agent_sent_twice_land_once_and_old_agents_are_still_heard
 def test_an_agent_that_ends_in_an_error_does_not_pass_for_one_that_was_stopped(shell, server):
     code = f"""
 from pipeline.streams.connection import client_for
-from workers.monitor.logs import configure_logging, missed_if_it_fails, ship_logs
+from workers.monitor.logs import configure_logging
+from workers.monitor.shipper import shipper
 configure_logging("agent")
-ship_logs(client_for("{server.url}"), "den", "den")
-with missed_if_it_fails():
+shipper.start(client_for("{server.url}"), "den", "den")
+with shipper.reporting_failure():
     int(input())
 """
     for typed in ("1", "no number"):

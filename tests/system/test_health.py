@@ -33,10 +33,11 @@ DRAWN_SECONDS = 5
 
 LOGGER = """
 import sys, structlog
-from workers.monitor.logs import configure_logging, ship_logs
+from workers.monitor.logs import configure_logging
+from workers.monitor.shipper import shipper
 from workers.config.settings import Settings
 configure_logging(sys.argv[1])
-ship_logs(Settings.load().connect(), "log", "log" if sys.argv[1] == "agent" else None)
+shipper.start(Settings.load().connect(), "log", "log" if sys.argv[1] == "agent" else None)
 for line in sys.stdin:
     structlog.get_logger().info(line.strip())
 """

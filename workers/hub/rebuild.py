@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Generator
+from functools import partial
 
 from rq.job import Job, JobStatus
 
@@ -28,16 +29,13 @@ def rebuild(hub: Hub) -> Generator[float, None, None]:
     ]
     queue = open_queue(hub.client, REBUILD)
     total, done = sum(map(len, phases)), 0
+    enqueue = partial(queue.enqueue, result_ttl=_KEPT_SECONDS, job_timeout=_KEPT_SECONDS)
     for tasks in map(deque, phases):
         sent: deque[Job] = deque()
         try:
             while tasks or sent:
                 while tasks and len(sent) < _JOBS_AHEAD:
-                    sent.append(
-                        queue.enqueue(
-                            *tasks.popleft(), result_ttl=_KEPT_SECONDS, job_timeout=_KEPT_SECONDS
-                        )
-                    )
+                    sent.append(enqueue(*tasks.popleft()))
                 deadline = time.monotonic() + _LOST_AFTER_SECONDS
                 while sent[0].get_status() not in (JobStatus.FINISHED, JobStatus.FAILED):
                     if time.monotonic() > deadline:

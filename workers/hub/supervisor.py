@@ -25,7 +25,7 @@ from workers.hub.study import StudyScheduler
 from workers.hub.worker_pool import WorkerPool
 from workers.jobs.queues import STUDY, drop_outdated_jobs
 from workers.jobs.stages import Stage
-from workers.monitor.logs import finish_shipping, ship_logs
+from workers.monitor.shipper import shipper
 from workers.redis import credentials
 from workers.redis.checks import check_release, hazards
 
@@ -109,8 +109,8 @@ def running_hub(
         elif listen:
             raise RailbirdError("--listen is for Railbird's own Redis, and another is configured")
         client = stack.enter_context(closing(settings.connect()))
-        ship_logs(client)
-        stack.callback(finish_shipping)
+        shipper.start(client)
+        stack.callback(shipper.finish)
         store = stack.enter_context(settings.open_store())
         _check_server(client, settings, store)
         hub, own = Hub(settings, client, store, revive), usable_own_profiles()

@@ -54,7 +54,7 @@ class LogEvent(Struct, frozen=True):
 
 
 def append(client: Client, sender: str, lines: Sequence[LogLine]) -> None:
-    """A repeat is ignored, since a sender that gets no answer cannot know what has delivered."""
+    """A repeat is ignored, since a sender that gets no answer cannot know what has arrived."""
     flat = [part for line in lines for part in line]
     client.register_script(_APPEND)([keys.LOGS, keys.logged(sender)], flat)
 

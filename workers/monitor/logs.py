@@ -4,19 +4,17 @@ import logging
 import os
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, TextIO
+from typing import TextIO
 
 import structlog
+from structlog.processors import JSONRenderer, TimeStamper, add_log_level, format_exc_info
 from structlog.typing import EventDict, ExcInfo, Processor
 
 from pipeline.formats.terminal import escaped
 from pipeline.formats.text import printable
-from pipeline.streams.connection import Client
 from workers.config.redaction import redacted
 from workers.config.settings import current_settings
-from workers.monitor.shipper import Shipper
+from workers.monitor.shipper import shipper
 
 
 class _Formatter(structlog.stdlib.ProcessorFormatter):
@@ -43,79 +41,29 @@ def configure_logging(process: str, default_level: str = "info") -> str:
     def add_process(_: object, __: str, event: EventDict) -> EventDict:
         return {**event, "process": process, "pid": os.getpid()}
 
-    rendering: list[Processor]
+    as_json: list[Processor] = [format_exc_info, JSONRenderer()]
+    rendering: list[Processor] = [TimeStamper("iso"), add_process, *as_json]
     if sys.stderr.isatty():
-        stamp = structlog.processors.TimeStamper("%H:%M:%S", utc=False)
         renderer = structlog.dev.ConsoleRenderer(
             colors="NO_COLOR" not in os.environ,
             exception_formatter=_print_traceback,  # Rich's would show local variables
         )
-        rendering = [stamp, _make_printable, renderer]
-    else:
-        stamp = structlog.processors.TimeStamper("iso")
-        exceptions = structlog.processors.format_exc_info
-        rendering = [stamp, add_process, exceptions, structlog.processors.JSONRenderer()]
-    shared: list[Processor] = [
-        structlog.contextvars.merge_contextvars,
-        structlog.processors.add_log_level,
-    ]
-    formatter = _Formatter
-    handler = _StandardError()
-    handler.setFormatter(
-        formatter(
-            foreign_pre_chain=shared, processors=[formatter.remove_processors_meta, *rendering]
-        )
-    )
-    handler.setLevel(level)
-    shipper = Shipper(process)
-    as_json: list[Processor] = [
-        structlog.processors.format_exc_info,
-        structlog.processors.JSONRenderer(),
-    ]
-    shipper.setFormatter(
-        formatter(foreign_pre_chain=shared, processors=[formatter.remove_processors_meta, *as_json])
-    )
+        rendering = [TimeStamper("%H:%M:%S", utc=False), _make_printable, renderer]
+    shared: list[Processor] = [structlog.contextvars.merge_contextvars, add_log_level]
+    handler = _StandardError(level)
+    for each, last in ((handler, rendering), (shipper, as_json)):
+        steps = [_Formatter.remove_processors_meta, *last]
+        each.setFormatter(_Formatter(foreign_pre_chain=shared, processors=steps))
+    shipper.describe(role=process, pid=os.getpid())
     level = min(level, logging.INFO)  # the dashboard's log does not go quiet with a terminal
     logging.basicConfig(handlers=[handler, shipper], level=logging.WARNING, force=True)
     logging.getLogger("railbird").setLevel(level)
     structlog.configure(
-        processors=[*shared, formatter.wrap_for_formatter],
+        processors=[*shared, _Formatter.wrap_for_formatter],
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: logging.getLogger("railbird"),
     )
     return name
-
-
-def ship_logs(client: Client, name: str | None = None, agent: str | None = None) -> None:
-    """From now on, send this process's events and heartbeats to Redis too."""
-    if shipper := _shipper():
-        shipper.start(client, name, agent)
-
-
-def describe_process(**facts: Any) -> None:
-    """Set fields of the `Process` that the heartbeats carry."""
-    if shipper := _shipper():
-        shipper.describe(**facts)
-
-
-@contextmanager
-def missed_if_it_fails() -> Iterator[None]:
-    """After an error in here, the end of this process is reported as a failure."""
-    try:
-        yield
-    except Exception:
-        if shipper := _shipper():
-            shipper.has_failed = True
-        raise
-
-
-def finish_shipping() -> None:
-    if shipper := _shipper():
-        shipper.finish()
-
-
-def _shipper() -> Shipper | None:
-    return next((h for h in logging.getLogger().handlers if isinstance(h, Shipper)), None)
 
 
 def _print_traceback(file: TextIO, error: ExcInfo) -> None:

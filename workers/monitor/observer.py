@@ -1,4 +1,4 @@
-"""Looks at a pipeline from outside, through any outage of its Redis."""
+"""The status of a pipeline, as seen from outside, through any outage of its Redis."""
 
 import threading
 

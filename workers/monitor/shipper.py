@@ -7,7 +7,8 @@ import socket
 import threading
 import time
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import count, islice
 from typing import Any
 
@@ -33,16 +34,15 @@ _numbers = count(1)
 class Shipper(logging.Handler):
     """Logging only appends to a queue, which holds as many events as Redis would keep."""
 
-    def __init__(self, role: str) -> None:
+    def __init__(self) -> None:
         super().__init__(logging.INFO)
-        self._process = Process(role, socket.gethostname(), os.getpid(), id=keys.RUN)
+        self._process = Process("", socket.gethostname(), os.getpid(), id=keys.RUN)
         self._waiting: deque[LogLine] = deque(maxlen=KEPT_EVENTS)
         self._unconfirmed: deque[LogLine] = deque(maxlen=KEPT_EVENTS)
         self._client: Client = None
         self._own_key: str | None = None
         self._is_ending = False
-        self.has_failed = False
-        """If so, it does not say that it ends, and is missed."""
+        self._has_failed = False
         self._wake = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -53,12 +53,13 @@ class Shipper(logging.Handler):
         )
 
     def describe(self, **facts: Any) -> None:
+        """Set fields of the `Process` that the heartbeats carry."""
         self._process = replace(self._process, **facts)
         self._wake.set()
 
-    def start(self, client: Client, name: str | None, agent: str | None) -> None:
+    def start(self, client: Client, name: str | None = None, agent: str | None = None) -> None:
         """An agent writes only to a key of its own, named by `agent`, and the hub relays it."""
-        if self._client is None:
+        if self._client is None and self._process.role:  # it has one once logging is set up
             self._own_key = keys.agent_log(agent) if agent else None
             # Connections of its own, since rq changes the timeouts of those that it is given.
             pool = client.connection_pool
@@ -68,6 +69,15 @@ class Shipper(logging.Handler):
             self.describe(name=name)
             self._thread.start()
             atexit.register(self.finish)
+
+    @contextmanager
+    def reporting_failure(self) -> Iterator[None]:
+        """After an error in here, this process does not say that it ends, and so is missed."""
+        try:
+            yield
+        except Exception:
+            self._has_failed = True
+            raise
 
     def finish(self) -> None:
         if self._thread.is_alive() and not self._is_ending:
@@ -82,7 +92,7 @@ class Shipper(logging.Handler):
             self._wake.clear()
             is_last = self._is_ending
             state = State.STUCK if progress.has_stopped() else State.ALIVE
-            if is_last and not self.has_failed:
+            if is_last and not self._has_failed:
                 state = State.ENDED
             with suppress(redis.RedisError):
                 self._report(state)
@@ -117,3 +127,6 @@ class Shipper(logging.Handler):
             pipe.execute()
         else:
             log_stream.append(self._client, self._process.id, lines)
+
+
+shipper = Shipper()

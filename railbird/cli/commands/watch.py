@@ -116,7 +116,7 @@ def capture(
     from workers.agent import capture as run_agent
     from workers.agent import hub_profiles, open_uplink
     from workers.jobs.progress import progress
-    from workers.monitor.logs import missed_if_it_fails, ship_logs
+    from workers.monitor.shipper import shipper
     from workers.redis.credentials import Access, agent_identity, require
 
     settings, area = begin("agent"), _parse_region(region)
@@ -131,12 +131,12 @@ def capture(
         else:
             screen = stack.enter_context(Screen(fps, area))
             shots, now_ms = progress.steps(screen, 1 / fps), screen.clock.now_ms
-            stack.enter_context(missed_if_it_fails())
+            stack.enter_context(shipper.reporting_failure())
         profiles = choose_profiles(profile, hub_profiles(settings, may_be_away=wait))
         origin = recording.origin if recording else None
         is_dated = origin is None or origin.is_dated
         recorder = stack.enter_context(Recorder(record, is_dated)) if record else None
-        ship_logs(client_for(settings.url), name, identity)
+        shipper.start(client_for(settings.url), name, identity)
         agent = Agent(name, profiles, identity=identity, origin=origin)
         run_agent(open_uplink(settings, identity, now_ms), agent, shots, stop, recorder)
     if recording and stop.is_set():
