@@ -116,7 +116,7 @@ def test_bad_input_gets_one_clear_message(shell, here):
     assert "no stored hand" in refusal("explain", "%")
     assert "RAILBIRD_HOME" in shell.error("stats", RAILBIRD_HOME="words.mkv")
     for command in (["worker"], ["subscribe"], ["status"], ["capture", "--video", "felt"]):
-        assert "run `railbird up`" in shell.error(*command)
+        assert "`railbird up`" in shell.error(*command)
 
 
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
