@@ -20,6 +20,7 @@ test:
 lint: $(DEVELOPING)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 
 # Every benchmark runs, and the target fails if any missed its mark.

@@ -83,4 +83,4 @@ def running_postgres(programs, parent=None, address=""):
             server.start()
             yield server
         finally:
-            server.stop(signal.SIGINT)
+            server.crash()  # which spares a checkpoint of what is about to be deleted

@@ -18,6 +18,7 @@ from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.table import Reducer
 
 ROOT = Path(__file__).parents[1]
+PACKAGES = ("glyphs", "pipeline", "workers", "railbird")
 SHARED = ROOT.parent / "shared/data/pokerth"
 POKERTH = load_profile("pokerth")
 SIX_HANDED, SHORT_STACKS = "six-handed", "short-stacks"

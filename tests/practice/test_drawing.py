@@ -17,18 +17,12 @@ from railbird.practice.script import scenes
 from railbird.practice.video import film, frames
 from tests.histories.cases import PLAIN
 from tests.histories.texts import one
-from tests.test_layout import imports
 
 FONT = THEMES["modern"].font
 
 
 def playback(**look):
     return Playback(scenes([one(PLAIN)]), Look(**look))
-
-
-def test_the_table_shares_nothing_with_the_reader():
-    ours = {name for name in imports("railbird/practice") if name.startswith("glyphs")}
-    assert ours == {"glyphs.errors.RailbirdError"}
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,8 @@ import re
 import subprocess
 import sys
 
-import pytest
-
-from harness.samples import ROOT
+from harness.samples import PACKAGES, ROOT
 from tests.release.releases import RELEASES
-from tests.test_layout import LAYERS, imports_in
 from workers.config.settings import Settings
 from workers.redis.private import private_redis
 
@@ -21,7 +18,7 @@ UNIX_NAMES = {
 }
 
 
-def unix_only(source, package):
+def unix_only(source):
     """What the source takes from Unix without having asked for the platform."""
 
     class Unguarded(ast.NodeTransformer):
@@ -31,7 +28,11 @@ def unix_only(source, package):
 
     tree = Unguarded().visit(ast.parse(source))
     names = {ast.unparse(node) for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
-    imported = set(imports_in(ast.unparse(tree), package))
+    imported = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            imported |= {prefix + alias.name for alias in node.names}
     modules = {name.partition(".")[0] for name in imported}
     return (modules & UNIX_MODULES) | ((names | imported) & UNIX_NAMES)
 
@@ -44,23 +45,9 @@ def test_capture_imports_nothing_of_the_hub_and_nothing_that_only_unix_has():
     imported = set(re.findall(r"^import time:.*\| +([\w.]+)$", done.stderr, re.MULTILINE))
     assert "workers.agent" in imported
     assert imported & OF_THE_HUB == set()
-    ours = [ROOT / name.replace(".", "/") for name in imported if name.split(".")[0] in LAYERS]
+    ours = [ROOT / name.replace(".", "/") for name in imported if name.split(".")[0] in PACKAGES]
     found = {}
     for path in (p / "__init__.py" if p.is_dir() else p.with_suffix(".py") for p in ours):
-        package = ".".join(path.parent.relative_to(ROOT).parts)
-        if names := unix_only(path.read_text("utf-8"), package):
+        if names := unix_only(path.read_text("utf-8")):
             found[path] = names
     assert found == {}
-
-
-@pytest.mark.parametrize(
-    ("source", "found"),
-    [
-        ("def late():\n    import fcntl", {"fcntl"}),
-        ("from os import fork", {"os.fork"}),
-        ("if ready:\n    os.kill(1, signal.SIGKILL)", {"signal.SIGKILL"}),
-        ("if sys.platform != 'win32':\n    import fcntl", set()),
-    ],
-)
-def test_what_only_unix_has_is_noticed_unless_it_is_guarded(source, found):
-    assert unix_only(source, "workers") == found

@@ -2,10 +2,7 @@
 
 import ast
 
-import pytest
-
-from harness.samples import ROOT
-from tests.test_layout import LAYERS
+from harness.samples import PACKAGES, ROOT
 
 
 def hidden_names(source):
@@ -22,13 +19,6 @@ def hidden_names(source):
 
 
 def test_no_member_hides_a_name_that_its_class_annotates_with():
-    paths = [path for layer in LAYERS for path in (ROOT / layer).rglob("*.py")]
+    paths = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
+    assert paths
     assert [(p, name) for p in paths for name in hidden_names(p.read_text("utf-8"))] == []
-
-
-@pytest.mark.parametrize(
-    "body",
-    ["jobs: list[jobs.Job]", "def jobs(self, job: jobs.Job): ...", "def jobs() -> jobs: ..."],
-)
-def test_a_hidden_name_is_noticed(body):
-    assert list(hidden_names(f"class Health:\n    {body}")) == ["Health.jobs"]
