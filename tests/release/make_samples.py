@@ -23,6 +23,7 @@ from glyphs.image.geometry import bounds
 from glyphs.learning.packing import pack
 from glyphs.profile import archive
 from glyphs.profile.spec import load_profile
+from glyphs.values.field import parse_field
 from harness import samples
 from pipeline.capture.agent import Agent
 from pipeline.capture.recorder import Recorder
@@ -72,7 +73,7 @@ def make_profile(folder):
     stills = pick_stills(footage, lambda share: None)
     lesson = Lesson(footage, stills, base, folder / "draft.json")
     lesson.draft.site = lesson.draft.name = "My Club"
-    lesson.name(0, "2.name", "Named by its picture")
+    lesson.name(0, parse_field("2.name"), "Named by its picture")
     (folder / "my-club.zip").write_bytes(archive.pack(archive.read_files(lesson.save())))
 
 
