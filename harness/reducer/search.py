@@ -69,12 +69,17 @@ def trial(tape, kind, rng):
         return Trial((kind, cut, resume), tape.errors(kind, cut, resume), [])
     overlay = OVERLAYS[kind](tape, rng)
     found = falsehoods(tape.truths, tape.play_with(overlay))
-    copied = [error for error in found if kind == "misread" and _is_copied(tape, overlay, error)]
+    copied = [error for error in found if _has_one_witness(tape, kind, overlay, error)]
     return Trial((kind, overlay), [error for error in found if error not in copied], copied)
 
 
-def _is_copied(tape, overlay, error):
-    """Whether the misread field was the only one ever to show the fact that is wrong."""
+def _has_one_witness(tape, kind, overlay, error):
+    """Whether nothing but the spoilt fields ever showed the fact that is wrong."""
+    if kind == "covered seat":  # blank cards at a seat that is otherwise in view look mucked
+        is_in_view = not any(field.endswith(".stack") for field in overlay.fields)
+        return is_in_view and error.detail.startswith("shown")
+    if kind != "misread":
+        return False
     ((field, value),) = overlay.fields.items()
     seat, _, role = field.rpartition(".")
     match error.fact:
@@ -88,12 +93,22 @@ def _is_copied(tape, overlay, error):
             return role == "stakes"
         case "stack":
             return role == "stack" and not _was_seen_to_move(tape, error.truth, int(seat))
+        case "action":
+            draws_bets = any(name.endswith(".bet") for name in tape.screens[0])
+            return role == "stack" and not draws_bets and _is_uncalled(error, int(seat))
     return False
+
+
+def _is_uncalled(error, seat):
+    last = [action for action in error.truth.actions if action.chips][-1]
+    is_returned = seat in (share.seat for share in error.truth.returned)
+    return is_returned and repr((last.street, seat, last.kind, last.chips))[:-1] in error.detail
 
 
 def _was_seen_to_move(tape, truth, seat):
     if isinstance(truth, Hand):
         return any(action.chips for action in truth.actions if action.seat == seat)
     # A tournament's stacks carry on, but its first hand begins with the blinds already out.
-    paid = (action["chips"] for action in truth["actions"][2:] if action["seat"] == seat)
-    return truth is not tape.truths[0] or any(paid)
+    played = tape.truths[: tape.truths.index(truth) + 1]
+    actions = [action for hand in played for action in hand["actions"]][2:]
+    return any(action["chips"] for action in actions if action["seat"] == seat)

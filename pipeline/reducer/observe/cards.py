@@ -68,6 +68,8 @@ def _threw_away(timeline: Timeline, seat: int) -> bool:
     if not runs or runs[-1].value or any(run.value == BACK for run in runs):
         return False
     screen = timeline.observations[runs[-1].observations.start].screen
+    if not (screen.get(SEATS[seat].stack) or screen.get(SEATS[seat].label)):
+        return False  # the whole seat went, as it does under a cover
     return any(not is_zero(screen.get(field) or "") for field in MIDDLE)
 
 

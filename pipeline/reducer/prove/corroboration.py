@@ -75,7 +75,7 @@ def _are_blinds_seen(
         return True
     is_whole_change = all(small != old.small and big != old.big for old in usual)
     is_called = any(move.kind is Kind.CALL and move.chips == big for move in end.moves)
-    return is_called or (is_whole_change and (not small or big / small in _BLIND_RATIOS))
+    return (is_called or is_whole_change) and (not small or big / small in _BLIND_RATIOS)
 
 
 def _is_fold_seen(timeline: Timeline, views: Sequence[View], candidate: Candidate) -> bool:

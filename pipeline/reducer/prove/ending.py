@@ -98,4 +98,4 @@ def _vanished(timeline: Timeline, seat: int, at: int, end: Node) -> bool:
     """Whether a player's stack went with their cards, as under a cover, while others stayed."""
     screen = timeline.observations[min(at, len(timeline.observations) - 1)].screen
     stacks = {other.seat: screen.get(SEATS[other.seat].stack) for other in end.betting.contenders}
-    return stacks[seat] == "" and any(stacks.values())
+    return not (stacks[seat] or screen.get(SEATS[seat].label)) and any(stacks.values())
