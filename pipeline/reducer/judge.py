@@ -70,9 +70,8 @@ def judge(
     next_opening: Screen | None = None,
 ) -> Judgement:
     """`next_opening` is how the very next hand began; it stands in for a payout that was missed."""
-    if (
-        config.rules.posts == "any"
-    ):  # they are read off the stacks, where a flicker would pass for one
+    if config.rules.posts == "any":
+        # Any drop in a stack could then be a post. This costs the briefest true readings too.
         timeline = timeline.steadied()
     stakes = read_stakes(timeline, config)
     start = find_start(
