@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 DEVELOPING := .venv/.developing
 PIP_INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: install demo test lint bench chaos accuracy lock redis test-tools test-programs
+.PHONY: install demo check test lint bench chaos accuracy lock redis test-tools test-programs
 
 install: $(INSTALLED) redis
 
@@ -16,6 +16,11 @@ demo: $(RUNTIME) redis
 test:
 	@$(MAKE) --no-print-directory --jobs 2 test-programs lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# Lint, types and the quick tests.
+check: lint
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile \
+		-m "not (server or browser or window or slow)"
 
 lint: $(DEVELOPING)
 	$(BIN)/ruff check .

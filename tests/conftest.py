@@ -25,6 +25,18 @@ settings.load_profile("seeded")
 providers._get_local_constants = lambda: providers._local_constants
 
 SLOW_FOLDERS = {"fleet", "system", "release", "practice", "learning", "reading"}
+MARKING_FIXTURES = {
+    "browser": {"browser", "page"},
+    "server": {"postgres", "server", "shell", "site", "world"},
+    "window": {"desktop"},
+}
+
+
+def pytest_itemcollected(item):
+    """A test is marked by the fixtures that it uses."""
+    for marker, fixtures in MARKING_FIXTURES.items():
+        if fixtures.intersection(item.fixturenames):
+            item.add_marker(marker)
 
 
 def pytest_configure(config):
@@ -58,7 +70,7 @@ def postgres():
         yield server
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.server)])
 def database(request, tmp_path):
     """An empty database, as `open_store` takes it."""
     if request.param == "sqlite":
