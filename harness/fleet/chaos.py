@@ -14,7 +14,7 @@ from harness.pokerth.truth import grade, hand_id
 from pipeline.streams import keys
 from pipeline.streams.losses import losses
 
-_LASTING_KEYS = ("rq:", "hands", "hub", "logs", "meters", "processes", "set-aside", "profile:")
+_LASTING_KEYS = ("rq:", "hands", "hub", "log", "meters", "processes", "set-aside", "profile:")
 _NEXT_DEAL_MS = 1500  # a hand's proof may need the next one's stacks
 
 

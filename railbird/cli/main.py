@@ -12,7 +12,6 @@ from typer.core import TyperCommand
 from glyphs.errors import RailbirdError
 from pipeline.formats.text import printable
 from railbird.cli.commands import (
-    arena,
     draw_poker,
     fleet,
     hands,
@@ -20,10 +19,8 @@ from railbird.cli.commands import (
     learned,
     maintenance,
     odds,
-    people,
     players,
     profiles,
-    review,
     screenshots,
     setup,
     sql,
@@ -89,11 +86,11 @@ for command in (
     hands.hands,
     hands.hand,
     hands.explain,
-    review.review,
-    review.model,
+    hands.review,
+    players.model,
     sql.sql,
-    people.alias,
-    people.note,
+    players.alias,
+    players.note,
     maintenance.study,
     maintenance.rebuild,
     maintenance.set_aside,
@@ -101,7 +98,7 @@ for command in (
     odds.equity,
     odds.strength,
     odds.income,
-    arena.arena,
+    odds.arena,
 ):
     app.command(command.__name__.rstrip("_").replace("_", "-"), cls=_Command)(command)
 app.callback()(shared_options)

@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
+from typing import IO
 
 import redis
 import structlog
@@ -35,6 +36,8 @@ class _Child:
     id: str
     """Not its pid, which on Windows is that of a launcher."""
     process: subprocess.Popen[bytes]
+    stdin: IO[bytes]
+    """Closing it tells the worker to stop."""
     only: str | None
     started: float
     frozen_checks: int = 0
@@ -67,7 +70,7 @@ class WorkerPool:
         assert process.stdin is not None
         with suppress(BrokenPipeError):  # it has died, and will be replaced
             process.stdin.write(f"{json.dumps([str(own.home), given])}\n".encode())
-        self._children.append(_Child(own_id, process, only, time.monotonic()))
+        self._children.append(_Child(own_id, process, process.stdin, only, time.monotonic()))
 
     def await_ready(self) -> None:
         """Or give up after a while, and leave it to `status` to say that they are not."""
@@ -86,7 +89,7 @@ class WorkerPool:
             self._check_at = time.monotonic() + _CHECK_SECONDS
         for child in [child for child in self._children if child.process.poll() is not None]:
             self._children.remove(child)
-            _release(child)
+            child.stdin.close()
             quick = time.monotonic() - child.started < _QUICK_DEATH_SECONDS
             self._quick_deaths = self._quick_deaths + 1 if quick else 0
             if self._quick_deaths > _QUICK_DEATHS * (len(self._children) + 1):
@@ -98,7 +101,7 @@ class WorkerPool:
 
     def stop(self) -> None:
         for child in self._children:
-            _release(child)
+            child.stdin.close()
         for child in self._children:
             try:
                 child.process.wait(_STOP_SECONDS)
@@ -119,9 +122,3 @@ class WorkerPool:
         machine, pid = socket.gethostname(), child.process.pid
         dead = Process("worker", machine, pid, id=child.id, state=State.DIED, hub=keys.RUN)
         even_if_full(self._client, heartbeat(dead, now_ms(self._client)))
-
-
-def _release(child: _Child) -> None:
-    """Closing its standard input tells a worker to stop."""
-    assert child.process.stdin is not None
-    child.process.stdin.close()

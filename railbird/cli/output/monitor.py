@@ -6,16 +6,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from redis import RedisError
-from rich import box
 from rich.console import Group, RenderableType
 from rich.live import Live
-from rich.table import Column, Table
+from rich.table import Table
 from rich.text import Text
 
 from pipeline.formats.text import printable
 from pipeline.streams.connection import Client
 from railbird.cli.common import print_json
-from railbird.cli.output.display import console
+from railbird.cli.output.display import console, numbers, table
 from workers.monitor.flow import Flow, flow
 from workers.monitor.heartbeats import processes
 from workers.monitor.observer import Monitor, Outage
@@ -71,34 +70,30 @@ def _status(report: PipelineStatus | Outage) -> Iterator[RenderableType]:
             looking if report.agents else "No table is being watched: run `railbird capture`."
         )
         return
-    table = _table(("Table", "State"), ("Frames", "Waiting", "Unreadable", "Verified", "Partial"))
-    for row in report.tables:
-        waiting = row.frames_waiting + row.events_waiting
-        figures = (row.frames, waiting, len(row.unreadable_fields), row.verified, row.partial)
-        table.add_row(Text(printable(row.name)), row.sight, *map(str, figures))
-    yield table
+    rows: list[list[str | Text]] = []
+    for one in report.tables:
+        waiting = one.frames_waiting + one.events_waiting
+        figures = (one.frames, waiting, len(one.unreadable_fields), one.verified, one.partial)
+        rows.append([Text(printable(one.name)), one.sight, *map(str, figures)])
+    counts = numbers("Frames", "Waiting", "Unreadable", "Verified", "Partial")
+    yield table(["Table", "State", *counts], rows)
 
 
 def _stages(now: Flow, before: Flow | None) -> Table:
-    table = _table(("Stage",), ("A second", "Waiting", "Lag"))
-    for place, stage in enumerate(now.stages):
+    rows: list[list[str | Text]] = []
+    for index, stage in enumerate(now.stages):
         rate = ""
         if before and now.time_ms > before.time_ms:
-            done = max(0, stage.done - before.stages[place].done)
+            done = max(0, stage.done - before.stages[index].done)
             rate = f"{1000 * done / (now.time_ms - before.time_ms):.1f}"
-        table.add_row(stage.stage, rate, str(stage.waiting), f"{stage.lag_ms / 1000:.1f} s")
-    if now.latency_ms is not None:
-        table.caption = f"Frame to record: {now.latency_ms} ms"
-    return table
+        rows.append([stage.stage, rate, str(stage.waiting), f"{stage.lag_ms / 1000:.1f} s"])
+    caption = None if now.latency_ms is None else f"Frame to record: {now.latency_ms} ms"
+    return table(["Stage", *numbers("A second", "Waiting", "Lag")], rows, caption=caption)
 
 
 def _processes(client: Client) -> Table:
-    table = _table(("Process", "State"), ("Id", "Last heard"))
-    for process in processes(client):
-        title = Text(printable(process.title))
-        table.add_row(title, process.state, str(process.pid), f"{process.silent_seconds} s ago")
-    return table
-
-
-def _table(words: tuple[str, ...], numbers: tuple[str, ...]) -> Table:
-    return Table(*words, *(Column(name, justify="right") for name in numbers), box=box.SIMPLE_HEAD)
+    rows: list[list[str | Text]] = [
+        [Text(printable(p.title)), p.state, str(p.pid), f"{p.silent_seconds} s ago"]
+        for p in processes(client)
+    ]
+    return table(["Process", "State", *numbers("Id", "Last heard")], rows)

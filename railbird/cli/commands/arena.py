@@ -1,3 +1,0 @@
-from railbird.cli.commands.odds import arena
-
-__all__ = ["arena"]

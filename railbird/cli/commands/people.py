@@ -1,3 +1,0 @@
-from railbird.cli.commands.players import alias, note
-
-__all__ = ["alias", "note"]

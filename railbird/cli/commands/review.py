@@ -1,4 +1,0 @@
-from railbird.cli.commands.hands import review
-from railbird.cli.commands.players import model
-
-__all__ = ["model", "review"]
