@@ -24,6 +24,7 @@ settings.load_profile("seeded")
 # Hypothesis also draws the constants of whichever modules are loaded, which no seed fixes.
 providers._get_local_constants = lambda: providers._local_constants
 
+DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.server)]
 SLOW_FOLDERS = {"fleet", "system", "release", "practice", "learning", "reading"}
 MARKING_FIXTURES = {
     "browser": {"browser", "page"},
@@ -70,7 +71,7 @@ def postgres():
         yield server
 
 
-@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.server)])
+@pytest.fixture(params=DATABASES)
 def database(request, tmp_path):
     """An empty database, as `open_store` takes it."""
     if request.param == "sqlite":

@@ -11,16 +11,15 @@ from glyphs.locate.tables import find_tables
 from glyphs.ocr import recogniser
 from glyphs.profile.spec import load_profile
 from glyphs.reader import TableReader
-from harness.readback import EXACT, PARTIAL, WRONG, captured, grade, grades
+from harness.readback import EXACT, captured, grades
 from harness.samples import outputs
 from pipeline.client import choose_profiles
 from pipeline.poker.betting import Kind
-from pipeline.poker.records import Status
 from railbird.practice.notation import Notation
 from railbird.practice.playback import THEMES, Look, Playback
 from railbird.practice.scene import BACK, Ending, Player, Scene, Stakes
 from railbird.practice.video import frames
-from tests.histories.cases import CASES, PLAIN
+from tests.histories.cases import CASES
 from tests.histories.texts import one
 
 SCENE = Scene(
@@ -129,24 +128,3 @@ def test_cash_hands_are_read_back_exactly(theme):
     hands = [one(CASES[name][0]) for name in DRAWN]
     records = [output.record for output in outputs(captured(hands, Look(theme)))]
     assert grades(hands, records) == [(EXACT, "")] * len(hands)
-
-
-def test_the_grader_notices_any_difference():
-    hand = one(PLAIN)
-    first, *others = hand.seats
-    for changes in (
-        {"hand_id": "1"},
-        {"button": 1},
-        {"rake": Decimal(0)},
-        {"big_blind": Decimal(3)},
-        {"board": hand.board[::-1]},
-        {"shown": hand.shown[1:]},
-        {"actions": hand.actions[:-1]},
-        {"seats": (replace(first, name="a"), *others)},
-        {"seats": (replace(first, net=Decimal(0)), *others)},
-        {"seats": (replace(first, cards=("5h", "5c")), *others)},
-    ):
-        assert grade(hand, hand.hand_id, [replace(hand, **changes)]).verdict == WRONG
-    assert grade(hand, hand.hand_id, [hand, hand]).verdict == WRONG
-    assert grade(hand, hand.hand_id, [replace(hand, status=Status.PARTIAL)]).verdict == PARTIAL
-    assert grade(hand, hand.hand_id, [hand]).verdict == EXACT

@@ -4,9 +4,10 @@ from pipeline.store import schema
 from pipeline.store.database import writing
 from pipeline.store.hands import HandStore
 from railbird import open_store
+from tests.conftest import DATABASES
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+@pytest.fixture(scope="session", params=DATABASES)
 def shared_database(request, tmp_path_factory):
     if request.param == "sqlite":
         return tmp_path_factory.mktemp("store") / "store.sqlite3"
