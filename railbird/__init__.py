@@ -44,13 +44,13 @@ from pipeline.poker.records import (
     Tournament,
 )
 from pipeline.poker.rules import Limit
-from railbird._subscription import Subscription, subscribe
 
 if TYPE_CHECKING:
     from pipeline.reading.snapshot import SeatSnapshot, Snapshot
     from railbird._export import ExportSummary
     from railbird._screenshot import read_screenshot
     from railbird._store import Store, open_store
+    from railbird._subscription import Subscription, subscribe
 
 __all__ = [
     "Action",
@@ -100,8 +100,10 @@ _LATE = {
     "SeatSnapshot": "pipeline.reading.snapshot",
     "Snapshot": "pipeline.reading.snapshot",
     "Store": "railbird._store",
+    "Subscription": "railbird._subscription",
     "open_store": "railbird._store",
     "read_screenshot": "railbird._screenshot",
+    "subscribe": "railbird._subscription",
 }
 
 
