@@ -41,9 +41,8 @@ def _unmixing(ink: Sequence[float], background: Sequence[float]) -> tuple[list[f
     In plain numbers, since numpy is slow on three at a time.
     """
     contrast = list(map(sub, ink, background))
-    along = (
-        _dot(background, contrast) / max(1.0, _dot(background, background)) * (1 - 1 / _HUE_WEIGHT)
-    )
+    along = _dot(background, contrast) / max(1.0, _dot(background, background))
+    along *= 1 - 1 / _HUE_WEIGHT
     weights = [step - level * along for step, level in zip(contrast, background, strict=True)]
     scale = max(1.0, _dot(weights, contrast))
     return [weight / scale for weight in weights], _dot(weights, background) / scale

@@ -80,11 +80,10 @@ def find_line(crop: Pixels, ink: Colour | None = None, grid: Grid | None = None)
 
 def _strength(foreground: Foreground, contrast: float) -> Floats:
     """The ink in each pixel. On a lighter patch of background the same ink stands out less."""
-    level = float(np.median(foreground.grey[foreground.contrast >= 0.9 * contrast]))
-    room = level - (foreground.grey - foreground.contrast) + 0.05 * contrast
-    strength: Floats = np.divide(
-        foreground.contrast, room.clip(contrast / 3, contrast), dtype=np.float32
-    )
+    grey, above, _ = foreground
+    level = float(np.median(grey[above >= 0.9 * contrast]))
+    room = level - (grey - above) + 0.05 * contrast
+    strength: Floats = np.divide(above, room.clip(contrast / 3, contrast), dtype=np.float32)
     for end in (strength[:, 0], strength[:, -1]):
         end[end < _SOLID] = 0  # the blurred edge of a frame just outside the box
     return strength
@@ -166,9 +165,7 @@ def _is_glyph(blob: Blob, size: int, width: int) -> bool:
 
 def _same_hue(patch: Pixels, near: Mask, ink: Colour) -> bool:
     """Judged by all that the writing adds to its background, which blur does not change."""
-    background = (
-        np.median(patch[~near], axis=0) if not near.all() else patch[0, 0].astype(np.float64)
-    )
+    background = patch[0, 0].astype(float) if near.all() else np.median(patch[~near], axis=0)
     seen, wanted, white = patch.mean(axis=(0, 1)) - background, ink - background, 255 - background
     off = _angle(seen, wanted)
     return off <= _OTHER_HUE and (_angle(wanted, white) < 0.08 or off <= 2 * _angle(seen, white))

@@ -20,10 +20,8 @@ def draw_sheets(sheets: Sheets) -> Image.Image:
         texts.append((_GAP, y, heading))
         x, y, row_height = _GAP, y + _CAPTION, 0
         for cell in cells:
-            text, picture = (
-                cell.text,
-                cell.image.T if isinstance(cell, LearnedGlyph) else cell.image,
-            )
+            text = cell.text
+            picture = cell.image.T if isinstance(cell, LearnedGlyph) else cell.image
             tile = Image.fromarray(np.rint(picture * 255).astype(np.uint8))
             tile = tile.resize((tile.width * _ZOOM, tile.height * _ZOOM), Image.Resampling.NEAREST)
             caption = text if text.isascii() else f"U+{ord(text[0]):04X}"  # all that the font has

@@ -92,9 +92,8 @@ class ScriptLearner(Struct):
             return
         unmatched = self.unmatched.setdefault(role, UnmatchedLines())
         others = [old for old in unmatched.examples if old.text != example.text]
-        unmatched.fresh += (
-            unmatched.awaited if example.is_taught else len(others) == len(unmatched.examples)
-        )
+        is_new = len(others) == len(unmatched.examples)
+        unmatched.fresh += unmatched.awaited if example.is_taught else is_new
         unmatched.examples = [*others, example][-_MOST_UNMATCHED:]
 
     def _join(self, example: LabelledLine) -> bool:

@@ -48,9 +48,9 @@ class Sheets(Struct, frozen=True, eq=False, dict=True):
     def amend(self, field: str, line: Line, recognised: Reading) -> Reading | None:
         """Figures may be refuted, but are never corrected: the rules judge those."""
         is_text = parse_field(field).role in (Role.NAME, Role.STAKES, Role.LABEL)
-        for face in (
-            self._likeliest(field) if recognised.value or (is_text and recognised.text) else ()
-        ):
+        if not (recognised.value or (is_text and recognised.text)):
+            return None
+        for face in self._likeliest(field):
             aligned = align(face, line.coverage, recognised.text)
             if not spelling.is_familiar(face, aligned.slots):
                 continue

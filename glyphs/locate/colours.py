@@ -135,9 +135,8 @@ class Swatches:
         errors = np.sqrt(np.square(seen.errors(mistakes, curves)[0]).mean(axis=1))
         error = errors[best]
         # The palest thing may really be cream, so the scenery must confirm the correction.
-        if not self._has_white and np.hypot(error, _EXACT) > _CONFIRMED * np.hypot(
-            errors[0], _EXACT
-        ):
+        is_confirmed = np.hypot(error, _EXACT) <= _CONFIRMED * np.hypot(errors[0], _EXACT)
+        if not (self._has_white or is_confirmed):
             return None
         is_likely = error < _WORST_ERROR and _curve(found.curves)[0].min() > _LEAST_GAIN
         return found if is_likely and costs[best] < untouched - _CLEARLY_BETTER else None

@@ -54,9 +54,8 @@ def _read_blurred(coverage: Floats, font: Font) -> Reading:
     # Where letters part depends on the blur, and the blur is measured on the letters.
     for _ in range(2):
         assumed = fit.softness
-        placed = LineMatcher(fit.coverage.clip(0, 1), font.blurred(assumed)).best_chain(
-            recheck=False
-        )
+        matcher = LineMatcher(fit.coverage.clip(0, 1), font.blurred(assumed))
+        placed = matcher.best_chain(recheck=False)
         fit = _best_fit(coverage, font, placed)
         if not placed or abs(fit.softness - assumed) < _SAME_SOFTNESS:
             break

@@ -73,9 +73,7 @@ class Examples:
 
     def read(self, crop: Pixels, otherwise: Callable[[], Reading]) -> Reading:
         distances = [(v, e.area, e.distance(crop) / limit) for v, e, limit in self._named]
-        if found := [
-            (value, area, distance) for value, area, distance in distances if distance <= 1
-        ]:
+        if found := [(v, area, distance) for v, area, distance in distances if distance <= 1]:
             # "Bet" is also found in "Bet all"; between equals the closer one counts.
             largest = max(area for _, area, _ in found)
             distance, value = min((m, v) for v, area, m in found if area > 0.9 * largest)

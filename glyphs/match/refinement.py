@@ -68,9 +68,8 @@ class ChainRefiner:
             if has_rival or _is_close(-cost, energy, noise):
                 return None
             is_homoglyph = is_alike & (rarity <= 0)
-            is_sure &= not _is_close(costs - cost, distances, noise, _BEYOND_DOUBT)[
-                :, ~is_homoglyph
-            ].any()
+            may_be_right = _is_close(costs - cost, distances, noise, _BEYOND_DOUBT)
+            is_sure &= not may_be_right[:, ~is_homoglyph].any()
             options.append(Options((glyph, start), starts, np.flatnonzero(is_homoglyph), costs))
         placed, is_clear = choose_homoglyphs(options, font, noise)
         return Proven(placed, is_sure and is_clear)
@@ -110,9 +109,8 @@ class ChainRefiner:
         """The columns near one glyph, and the cost of each glyph at each of them in its stead."""
         start = self.placed[place][1]
         starts = np.arange(max(0, start - _REACH), min(self._matcher.end, start + _REACH + 1))
-        return starts, self._costs(
-            self._residual + self._matcher.draw([self.placed[place]]), starts
-        )
+        without_it = self._residual + self._matcher.draw([self.placed[place]])
+        return starts, self._costs(without_it, starts)
 
     def _costs(
         self, ink: Floats, starts: np.ndarray, glyphs: np.ndarray | slice = slice(None)

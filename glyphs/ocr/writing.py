@@ -45,18 +45,15 @@ def read_figures(line: Line, value_of: Callable[[str], str | None], is_signed: b
         return _reading(first, True)
     attempts = [first, figures(line.plain, 1.25)]
 
-    def votes() -> list[list[Character]]:
-        return [
-            attempt
-            for attempt in attempts
-            if value_of(spell(attempt)) is not None and _sureness(attempt) >= _LIKELY
-        ]
+    def counts(attempt: list[Character]) -> bool:
+        return value_of(spell(attempt)) is not None and _sureness(attempt) >= _LIKELY
 
-    if len(votes()) == 1 or min(map(_sureness, attempts)) < _SURE:
+    if sum(map(counts, attempts)) == 1 or min(map(_sureness, attempts)) < _SURE:
         attempts.append(figures(line.coverage, 1.5))
-    best = max(votes() or attempts, key=_sureness)
-    agreed = len(votes()) >= 2 and len({value_of(spell(attempt)) for attempt in votes()}) == 1
-    sure = agreed and sum(sorted(map(_sureness, votes()))[-2:]) >= 2 * _SURE - 0.1
+    votes = list(filter(counts, attempts))
+    best = max(votes or attempts, key=_sureness)
+    agreed = len(votes) >= 2 and len({value_of(spell(vote)) for vote in votes}) == 1
+    sure = agreed and sum(sorted(map(_sureness, votes))[-2:]) >= 2 * _SURE - 0.1
     doubtful = line.is_cut or _skips_ink(line, best) or _hides_a_point(line, best)
     signless = not _has_sign(best) and any(_hides_a_sign(line, attempt) for attempt in attempts)
     return _reading(best, sure and not doubtful and not signless)
@@ -92,9 +89,8 @@ def _figures(line: Line, is_signed: bool, ink: Floats, stretch: float) -> list[C
 def _starts_like_a_dollar(line: Line, characters: list[Character]) -> bool:
     """Where every amount has a sign and none was read, a `5` on the first stroke is the sign."""
     top, bottom = line.rows
-    return bool(re.fullmatch("[Ss5][0-9OoIl][0-9OoIl., ]*", spell(characters))) and characters[
-        0
-    ].x - line.blobs[0].x < 0.7 * (bottom - top)
+    is_figure = re.fullmatch("[Ss5][0-9OoIl][0-9OoIl., ]*", spell(characters))
+    return bool(is_figure) and characters[0].x - line.blobs[0].x < 0.7 * (bottom - top)
 
 
 def _skips_ink(line: Line, characters: list[Character]) -> bool:

@@ -62,11 +62,8 @@ def cut(face: Typeface, found: Match, said: str) -> list[Cut]:
     unit = inked.sum() / sum(map(usual_width, said))
 
     # Before and after each character of the text, there may be a learned glyph that it left out.
-    unsaid = (
-        None,
-        np.append(_LEFT_OUT + _STRICTER * known.costs, np.full(len(widths), np.inf)),
-        0.0,
-    )
+    left_out = np.append(_LEFT_OUT + _STRICTER * known.costs, np.full(len(widths), np.inf))
+    unsaid = None, left_out, 0.0
     stages: list[tuple[int | None, np.ndarray, float]] = [unsaid]
     for index, character in enumerate(said):
         odd = np.square(widths - np.log(unit * usual_width(character) + 1))

@@ -106,9 +106,8 @@ class Draft(Struct, eq=False, dict=True):
         work = 0
         for _ in range(_ROUNDS):
             work += sum(example not in self._slots for example in self.examples)
-            is_stale = self._set_typeface(
-                refit(self.face, [*map(self._aligned, self.examples)], origin)
-            )
+            lines = [self._aligned(example) for example in self.examples]
+            is_stale = self._set_typeface(refit(self.face, lines, origin))
             if not is_stale or self.face.is_noisy:
                 break
         if len(self.face.glyphs) > self.most_glyphs and not self.face.is_noisy:
@@ -127,11 +126,7 @@ class Draft(Struct, eq=False, dict=True):
         for character in set(characters):
             if text not in (objections := self.objections.setdefault(character, [])):
                 objections += [text] * weight
-        out = {
-            character
-            for character, texts in self.objections.items()
-            if len(texts) >= _ENOUGH_OBJECTIONS
-        }
+        out = {c for c, texts in self.objections.items() if len(texts) >= _ENOUGH_OBJECTIONS}
         self.drop(out)
         return out
 
@@ -143,18 +138,16 @@ class Draft(Struct, eq=False, dict=True):
         for at, example in enumerate(self.examples):
             said = {slot.said for slot in self.slots(example) if slot.known in characters}
             if ignored := said | characters.intersection(example.text):
-                self.examples[at] = replace(
-                    example, ignored="".join(sorted({*ignored, *example.ignored}))
-                )
+                ignored.update(example.ignored)
+                self.examples[at] = replace(example, ignored="".join(sorted(ignored)))
         glyphs = [glyph for glyph in self.face.glyphs if glyph.text not in characters]
         self._set_typeface(replace(self.face, glyphs=glyphs))
         self.most_glyphs, self.awaited = len(glyphs), 0
 
     def _aligned(self, example: LabelledLine) -> Aligned:
+        ignored = set(example.ignored)
         slots = [
-            slot._replace(said="", known="", fits=False)
-            if slot.said in {*example.ignored}
-            else slot
+            slot._replace(said="", known="", fits=False) if slot.said in ignored else slot
             for slot in self.slots(example)
         ]
         return Aligned(example.text, TAUGHT if example.is_taught else 1, slots)

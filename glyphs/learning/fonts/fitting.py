@@ -118,10 +118,8 @@ def _measured(face: Typeface, lines: Sequence[Sequence[Slot]]) -> Typeface:
         return face
     errors = np.array([slot.error for slot in slots])
     whole = (line for line in lines if all(slot.known == slot.said for slot in line))
-    usual, high = (
-        np.median(errors),
-        np.quantile([0, *(s.worst for line in whole for s in line)], 0.9),
-    )
+    usual = np.median(errors)
+    high = np.quantile([0, *(slot.worst for line in whole for slot in line)], 0.9)
     on_grid = bool(np.mean([bool(slot.known) and slot.left % 1 == 0 for slot in slots]) >= _ON_GRID)
     tolerance = float(
         np.clip(max(_LEEWAY * usual, _LEEWAY_OF_HIGH * high), _TIGHTEST[on_grid], LOOSEST)

@@ -88,11 +88,9 @@ def _may_be_one(face: Typeface, first: Placed, second: Placed) -> bool:
 
 def _is_doubtful(face: Typeface, placed: Placed, wrong: Floats) -> bool:
     glyph, (left, right) = face.glyphs[placed.glyph], face.edges(placed)
-    if all(other in face.by_text for other in neighbours(glyph.text)):
-        return bool(glyph.homoglyph)
-    return bool(
-        glyph.homoglyph or wrong[int(left) : int(right) + 1].max() > STRICT * face.tolerance
-    )
+    has_unknown_rival = any(other not in face.by_text for other in neighbours(glyph.text))
+    error = wrong[int(left) : int(right) + 1].max(initial=0)
+    return bool(glyph.homoglyph or (has_unknown_rival and error > STRICT * face.tolerance))
 
 
 def _may_be_said(face: Typeface, slots: list[Slot], at: int) -> bool:
