@@ -37,8 +37,8 @@ class Table:
     sight: Sight = Sight.VISIBLE
     covers: list[Box] = field(default_factory=list)
     """The parts of its picture that show something else."""
-    overlaid_ms: dict[Box, int] = field(default_factory=dict)
-    """When a window was last listed over each part of the screen."""
+    overlaid_ms: dict[Box, int | None] = field(default_factory=dict)
+    """When the window over each part of the screen was first missed; None while it is listed."""
 
     @property
     def picture(self) -> Pixels:
@@ -124,8 +124,8 @@ class Tracker:
             self._tables.append(Table(next(self._numbers), view, window, shot.time_ms, names))
 
     def _sight(self, table: Table, shot: Shot, in_place: bool) -> Sight:
-        overlaid = table.overlaid_ms.items()
-        table.overlaid_ms = {box: ms for box, ms in overlaid if shot.time_ms - ms <= _LINGERS_MS}
+        missed = ((box, ms or shot.time_ms) for box, ms in table.overlaid_ms.items())
+        table.overlaid_ms = {box: ms for box, ms in missed if shot.time_ms - ms <= _LINGERS_MS}
         if table.window and shot.windows is not None:
             ids = [window.id for window in shot.windows]
             if table.window.id not in ids:
@@ -142,7 +142,7 @@ class Tracker:
         # If the table shows under one that spans most of it, that is a transparent overlay.
         opaque = [w for w in above if not (w.is_popup and box.is_mostly_in(w.box))]
         is_clear = in_place and view.is_uncovered
-        table.overlaid_ms |= dict.fromkeys((window.box for window in opaque), shot.time_ms)
+        table.overlaid_ms |= dict.fromkeys(window.box for window in opaque)
         if any(not w.is_popup and w.box.overlaps(box.grown(-_SAME_PLACE)) for w in opaque):
             return Sight.COVERED
         if is_clear:

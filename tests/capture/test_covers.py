@@ -146,6 +146,15 @@ def test_a_transparent_overlay_hides_nothing():
     assert hub.values["4.name"] and not hub.shows(BLANKED)
 
 
+def test_a_closed_popup_stays_blanked_for_a_moment_however_slow_the_grabs():
+    own, popup = Window(1, "Table", Box(0, 0, 1030, 630), False), Window(2, "", NAME, False, True)
+    table = still(SIX_HANDED)
+    stale = with_tooltip(table, NAME)
+    hub = Hub().watch(Shot(stale, 1000, (own, popup))).watch(Shot(stale, 3000, (own,)))
+    assert hub.shows(BLANKED) and not hub.shows(SECRET)
+    assert not hub.watch(Shot(table, 4000, (own,))).shows(BLANKED)
+
+
 @needs_pokerth
 def test_on_a_real_display_a_popup_of_any_size_is_blanked():
     table = still(SIX_HANDED)[:420, :1024]
