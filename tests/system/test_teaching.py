@@ -132,7 +132,7 @@ def test_a_client_is_taught_from_nothing_and_its_hands_match_its_log(shell, page
     assert {(hand["site"], hand["hero"]) for hand in hands[:4]} == {("<b>Danuxi</b>", 1)}
 
 
-def test_a_spoilt_profile_is_opened_tried_and_mended(shell, page):
+def test_a_spoilt_profile_is_opened_tried_and_fixed(shell, page):
     text = POKERTH.files["profile.toml"].replace(b"[-243, -39, 21, 50]", b"[-233, -39, 21, 50]")
     shelve("club", {**POKERTH.files, "profile.toml": text})
     open_page(shell, page, samples.video(SIX_HANDED), "--profile", "club", "--minutes", 1)

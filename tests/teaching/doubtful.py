@@ -73,7 +73,7 @@ def _read(frames):
     return kept, batches
 
 
-class Desk(Site):
+class CorrectingSite(Site):
     def __init__(self, address, hands, home):
         self.address, self.hands, self.home = address, hands, home
 
