@@ -29,7 +29,7 @@ class Site:
 
     def open(self, path, query=None, *, method="GET", body=None, headers=None):
         request = Request(
-            f"{self.address.partition('?')[0]}{path}?{urlencode(query or {})}",
+            f"{self.address.partition('?')[0]}{path}?{urlencode(query or {})}".removesuffix("?"),
             body and json.dumps(body).encode(),
             {"Content-Type": "application/json"} | (headers or {}),
             method=method,

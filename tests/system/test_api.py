@@ -21,7 +21,7 @@ def world(tmp_path_factory):
 def test_pages_of_players_link_to_the_next_and_add_up_to_the_command(world):
     path, players = "api/players?limit=4", []
     while path:
-        with world.site.open(f"{path}&") as answer:
+        with world.site.open(path) as answer:
             players += json.load(answer)
             path = (link := answer.headers["Link"]) and re.fullmatch('</(.+)>; rel="next"', link)[1]
     listed = world.shell.json("stats", "--json")
