@@ -1,17 +1,28 @@
 """Following the records as they are made."""
 
-from collections.abc import Iterable, Iterator
+import logging
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, cast, overload
+from typing import Any, Generic, Literal, Self, TypeVar, cast, overload
 
-from glyphs.errors import RailbirdError
+import redis
+
+from glyphs.errors import FellBehindError, RailbirdError
 from pipeline.poker.records import KINDS, Hand, Record
+from pipeline.streams import keys, records
+from pipeline.streams.connection import Client, Entry, RedisUnreachableError, describe_error
+from workers.config.settings import current_settings
 
-if TYPE_CHECKING:
-    from pipeline.streams.subscriber import Subscriber
-
+# Not structlog, which in a program that has not set it up would write to standard output.
+log = logging.getLogger("railbird")
 
 R = TypeVar("R", bound=Record, covariant=True)
+T = TypeVar("T")
+
+_RETRY_SECONDS = 0.25
 
 
 @overload
@@ -72,14 +83,9 @@ def subscribe(
         raise RailbirdError(
             f"unknown kind of record {unknown[0]!r}: choose from {', '.join(KINDS)}"
         )
-    # Imported late, so that the command line starts quickly.
-    from pipeline.streams.subscriber import Subscriber
-    from workers.config.settings import current_settings
-
     settings = current_settings()
     client = replace(settings, redis_url=redis_url or settings.redis_url).connect()
-    subscriber = Subscriber(client, name, from_start, reconnect_seconds)
-    return Subscription(subscriber, _as_set(table), kinds, follow)
+    return Subscription(client, _as_set(table), kinds, name, from_start, follow, reconnect_seconds)
 
 
 class Subscription(Generic[R]):
@@ -91,26 +97,37 @@ class Subscription(Generic[R]):
     """
 
     def __init__(
-        self, subscriber: "Subscriber", tables: set[str], kinds: set[str], follow: bool
+        self,
+        client: Client,
+        tables: set[str],
+        kinds: set[str],
+        name: str | None,
+        from_start: bool,
+        follow: bool,
+        reconnect_seconds: float,
     ) -> None:
-        self._subscriber = subscriber
-        self._tables, self._kinds, self._follow = tables, kinds, follow
+        self._client, self._reconnect_seconds = client, reconnect_seconds
+        self._tables, self._kinds, self._name, self._follow = tables, kinds, name, follow
+        self._unread: deque[Entry] = deque()
+        user = client.connection_pool.connection_kwargs.get("username") or "default"
+        self._positions = keys.positions(user)
+        self._saved = self._position_in(self._positions)
+        start = records.before_oldest if from_start else records.latest
+        known = self._saved or self._position_in(keys.SHARED_POSITIONS)
+        self._before = self._taken = known or self._retrying(lambda: start(client))
+        self._retrying(self._save)
 
     def __iter__(self) -> Iterator[R]:
         try:
-            while True:
-                yield self.__next__()
-        except StopIteration:
-            return
+            while record := self._next():
+                yield record
         except GeneratorExit:
-            self._subscriber.acknowledge()
+            self._acknowledge()
             raise
 
     def __next__(self) -> R:
-        while record := self._subscriber.take(wait=self._follow):
-            names = {record.table, record.table.rpartition("/")[0]}
-            if names & (self._tables or names) and record.kind in (self._kinds or KINDS):
-                return cast(R, record)
+        if record := self._next():
+            return record
         raise StopIteration
 
     def __enter__(self) -> Self:
@@ -118,11 +135,70 @@ class Subscription(Generic[R]):
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         if error_type:
-            self._subscriber.put_back()
+            self._taken = self._before
+            self._unread.clear()
         self.close()
 
     def close(self) -> None:
-        self._subscriber.close()
+        self._acknowledge()
+        self._client.close()
+
+    def _next(self) -> R | None:
+        while True:
+            self._before = self._taken
+            self._retrying(self._save)
+            while not self._unread:
+                self._unread += self._retrying(self._read)
+                if not (self._unread or self._follow):
+                    return None
+            entry = self._unread.popleft()
+            self._taken = entry[0]
+            record = records.decode(entry)
+            names = {record.table, record.table.rpartition("/")[0]}
+            if names & (self._tables or names) and record.kind in (self._kinds or KINDS):
+                return cast(R, record)
+
+    def _read(self) -> list[Entry]:
+        try:
+            return records.read_after(self._client, self._taken, self._follow)
+        except FellBehindError:
+            self._before = self._taken = records.before_oldest(self._client)
+            self._acknowledge()
+            raise
+
+    def _position_in(self, key: str) -> bytes | None:
+        return self._retrying(lambda: self._client.hget(key, self._name)) if self._name else None
+
+    def _acknowledge(self) -> None:
+        """If Redis is away, the last record is delivered again next time."""
+        with suppress(redis.RedisError):
+            self._save()
+
+    def _save(self) -> None:
+        if self._name and self._saved != self._taken:
+            self._client.hset(self._positions, self._name, self._taken)
+            self._saved = self._taken
+
+    def _retrying(self, call: Callable[[], T]) -> T:
+        failed_at = None
+        while True:
+            try:
+                return call()
+            except redis.exceptions.NoPermissionError:
+                raise RailbirdError(
+                    "these credentials cannot subscribe: on an up-to-date hub, "
+                    "`railbird credentials NAME --role subscriber` makes some that can"
+                ) from None
+            except redis.AuthenticationError as error:
+                raise RailbirdError(describe_error(error)) from None
+            except redis.RedisError as error:
+                if failed_at is None:
+                    failed_at = time.monotonic()
+                    log.warning("%s. The subscriber waits for it", describe_error(error))
+                if time.monotonic() - failed_at >= self._reconnect_seconds:
+                    lost = f"the connection to Redis was lost: {error}"
+                    raise RedisUnreachableError(lost) from None
+                time.sleep(_RETRY_SECONDS)
 
 
 def _as_set(choice: str | Iterable[str] | None) -> set[str]:
