@@ -3,7 +3,6 @@
 from decimal import Decimal
 from functools import lru_cache
 
-from glyphs.values.currencies import CURRENCIES as CURRENCIES
 
 DECIMALS = 4
 UNITS = 10_000

@@ -15,6 +15,7 @@ from pipeline.messages import FieldBatch, Sight, TableInfo
 from pipeline.poker.records import Hand, Status
 from pipeline.reducer.emit.evidence import Evidence
 from pipeline.reducer.table import Output, Reducer, ReducerState
+from pipeline.reducer.upgrade import upgrade_state
 from pipeline.streams import frames, keys, profiles, records
 from pipeline.streams.connection import Client, Command
 from workers.jobs.stages import Stage
@@ -35,8 +36,20 @@ class TableState(Struct):
     partial: int = 0
 
 
+class _Outline(Struct):
+    """Enough of a saved state to tell which release wrote it."""
+
+    reducer: dict[str, msgspec.Raw]
+
+
 def load_state(saved: bytes | None) -> TableState:
-    return msgspec.msgpack.decode(saved, type=TableState) if saved else TableState()
+    if not saved:
+        return TableState()
+    if "screen" in msgspec.msgpack.decode(saved, type=_Outline).reducer:
+        released = msgspec.msgpack.decode(saved)
+        upgrade_state(released["reducer"])
+        saved = msgspec.msgpack.encode(released)
+    return msgspec.msgpack.decode(saved, type=TableState)
 
 
 def reduce_fields(client: Client, table: str) -> None:

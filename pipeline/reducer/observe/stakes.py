@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from glyphs.values.amounts import parse_amount
+from glyphs.values.currencies import CURRENCIES
 from glyphs.values.field import CURRENCY, STAKES
-from pipeline.poker.money import CURRENCIES, to_units
+from pipeline.poker.money import to_units
 from pipeline.poker.records import CHIPS, PLAY_MONEY
 from pipeline.poker.rules import Limit
 from pipeline.reducer.config import TableConfig

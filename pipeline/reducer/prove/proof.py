@@ -53,8 +53,11 @@ class Proof:
             return [first or Doubt(Problem.END_UNSEEN, problem, len(self.views))]
         # Cards that could not be read are why a payout makes no sense, so they come first.
         end = self.best.end
-        if unread := self.cards.doubts or [*showdown_doubts(self.timeline, self.cards, end)]:
-            return unread
+        is_cut_short = first and len(self.cards.board) > end.board_size
+        unread = self.cards.doubts or [*showdown_doubts(self.timeline, self.cards, end)]
+        if unread and not is_cut_short:
+            sure = first.observation if first else len(self.views)
+            return [doubt._replace(observation=min(sure, doubt.observation)) for doubt in unread]
         if first:
             return [first]
         if isinstance(self.payout, Doubt):

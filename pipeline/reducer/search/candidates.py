@@ -58,7 +58,9 @@ def explain(
     result = _search(starts, views, ranks, _NARROW_BEAM, cache(partial(is_decisive, timeline)))
     if result.views_explained == len(views):
         return result
-    return _search(starts, views, ranks, _WIDE_BEAM, None)
+    wide = _search(starts, views, ranks, _WIDE_BEAM, None)
+    # If it ran out of steps early, the first search knows better where the trouble begins.
+    return max(wide, result, key=lambda found: found.views_explained)
 
 
 def is_decisive(timeline: Timeline, index: int, field: Field) -> bool:
