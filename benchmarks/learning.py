@@ -17,7 +17,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from glyphs.image.geometry import bounds
-from glyphs.learning.samples import Sample, Verdict
+from glyphs.learning.samples import Sample, SampleVerdict
 from glyphs.learning.state import LearningState
 from glyphs.ocr.field_reader import FieldReader
 from glyphs.profile.fields import FieldSpec, field_kind
@@ -73,7 +73,7 @@ def measure(title, pen, hands):
             stage.update(fields=1, slow=reading.way is Way.RECOGNISER)
             stage["read"] += time.process_time() - began
             if line := learner.line(spec, crop):
-                verdict = Verdict.CONFIRMED if reading.value == truth else Verdict.NONE
+                verdict = SampleVerdict.CONFIRMED if reading.value == truth else SampleVerdict.NONE
                 sample = Sample.of(field, line, reading.text, reading.way)
                 samples.append(replace(sample, verdict=verdict))
             if number > WARM_UP:

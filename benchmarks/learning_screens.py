@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 from PIL import Image
 
-from glyphs.learning.samples import Verdict
+from glyphs.learning.samples import SampleVerdict
 from glyphs.learning.state import LearningState
 from glyphs.locate.tables import find_tables
 from glyphs.profile.spec import load_profile
@@ -50,7 +50,9 @@ def measure(client):
             changes(name, view, plain, counts)
             fields = (f for f in view.boxes if view.is_sheetless(f) and view.read(f).value)
             samples = filter(None, map(view.sample, fields))
-            notebook.learn([replace(sample, verdict=Verdict.CONFIRMED) for sample in samples], 0)
+            notebook.learn(
+                [replace(sample, verdict=SampleVerdict.CONFIRMED) for sample in samples], 0
+            )
         learned, slow = counts[Way.LEARNED], counts[Way.RECOGNISER]
         print(f"{client}, {len(images)} images, {title}: {learned} of {learned + slow} by glyphs")
     return notebook

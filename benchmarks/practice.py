@@ -25,7 +25,7 @@ from pipeline.messages import FieldBatch
 from pipeline.poker.records import Status
 from pipeline.reducer.table import Reducer
 from railbird.practice.notation import Notation
-from railbird.practice.playback import THEMES, Look
+from railbird.practice.playback import THEMES, Appearance
 from railbird.practice.sources import history_hands
 from workers.monitor.logs import configure_logging
 
@@ -115,7 +115,7 @@ def main():
         for choice in [options.font] if options.font else [OWN, UNSEEN]:
             font = font_file(choice, scratch)
             for theme in [options.theme] if options.theme else THEMES:
-                measure(hands, Look(theme, font, options.scale, options.amounts), options)
+                measure(hands, Appearance(theme, font, options.scale, options.amounts), options)
 
 
 if __name__ == "__main__":

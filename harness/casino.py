@@ -11,7 +11,7 @@ from pipeline.poker.betting import STREETS, Kind
 from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.records import Source
 from pipeline.poker.rules import Limit
-from pipeline.poker.verify import audit
+from pipeline.poker.verify import verify
 
 CENT = 100
 NAMES = [
@@ -125,7 +125,7 @@ def dealt(count, plain=False):
     rng = random.Random(count)
     with warnings.catch_warnings(action="ignore"):
         pairs = [deal(rng, n, PLAIN_NAMES if plain else NAMES, plain) for n in range(count)]
-    return [(audit(account), nets) for account, nets in pairs]
+    return [(verify(account), nets) for account, nets in pairs]
 
 
 def hands(count, plain=False):

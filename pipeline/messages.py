@@ -8,7 +8,7 @@ SETTLED_MS = 300
 """The reducer trusts some readings only once they have stood, so it hears when this has passed."""
 
 
-class Origin(Struct, frozen=True):
+class RecordingOrigin(Struct, frozen=True):
     """The recording that frames come from."""
 
     id: str
@@ -26,7 +26,7 @@ class TableInfo(Struct, frozen=True):
     tags: tuple[str, ...] = ()
     clock_ms: int = 0
     """What to add to the frames' times to get the hub's."""
-    origin: Origin | None = None
+    origin: RecordingOrigin | None = None
 
 
 class Sight(StrEnum):

@@ -31,7 +31,7 @@ from workers.config.settings import Settings
 
 if TYPE_CHECKING:  # these need NumPy, which most queries do without
     from pipeline.models.review import Review
-    from pipeline.models.summary import Summary
+    from pipeline.models.summary import ModelSummary
 
 EVERYTHING = Filter()
 
@@ -282,7 +282,9 @@ class Store:
             review(hand, counts, population, seat), unstudied=self.count_unstudied()
         )
 
-    def model(self, name: str, *, site: str | None = None, betting: str | None = None) -> "Summary":
+    def model(
+        self, name: str, *, site: str | None = None, betting: str | None = None
+    ) -> "ModelSummary":
         """What the opponent models have learned of a player, by default in their usual game.
 
         Args:

@@ -23,7 +23,7 @@ from pipeline.models.review import (
     review,
 )
 from pipeline.models.strategies import Triple
-from pipeline.models.summary import Histogram, Summary, Tendency, summarise
+from pipeline.models.summary import Histogram, ModelSummary, Tendency, summarise
 from pipeline.odds.cards import quoted
 from pipeline.odds.ranges import CLASSES
 from pipeline.poker.records import Hand
@@ -33,12 +33,12 @@ __all__ = [
     "Advice",
     "Histogram",
     "LearnedModels",
+    "ModelSummary",
     "Participant",
     "Potential",
     "RangeEstimate",
     "Review",
     "ReviewStep",
-    "Summary",
     "Tendency",
     "Triple",
     "learn",
@@ -65,7 +65,7 @@ class LearnedModels:
         counts = {s.seat: self._players[s.name] for s in hand.seats if s.name in self._players}
         return review(hand, counts, self._population, seat)
 
-    def model(self, name: str, *, betting: str | None = None) -> Summary:
+    def model(self, name: str, *, betting: str | None = None) -> ModelSummary:
         """One player's triples, histograms and starting hands."""
         if name not in self._players:
             raise RailbirdError(f"nothing has been learned of {quoted(name)}")

@@ -11,7 +11,7 @@ from msgspec import Struct
 from glyphs.image.filters import denoise
 from glyphs.image.geometry import Floats
 from glyphs.learning.fonts.typeface import Origin
-from glyphs.learning.samples import Sample, Verdict
+from glyphs.learning.samples import Sample, SampleVerdict
 from glyphs.learning.script_learner import Recognise
 from glyphs.values.readings import Reading, Way
 
@@ -67,9 +67,11 @@ class Deck(Struct):
     def learn(self, samples: Sequence[Sample], origin: Origin, recognise: Recognise) -> None:
         before, counted = Faces(self.faces), set()
         for sample in samples:
-            if sample.verdict is Verdict.NONE or sample.picture.size > _LARGEST:
+            if sample.verdict is SampleVerdict.NONE or sample.picture.size > _LARGEST:
                 continue
-            new = Face(sample.text, sample.picture, 1, origin, sample.verdict is Verdict.TAUGHT)
+            new = Face(
+                sample.text, sample.picture, 1, origin, sample.verdict is SampleVerdict.TAUGHT
+            )
             found = before.find(sample.picture)
             if (key := id(found[0]) if found else (new.text, new.image.shape)) in counted:
                 continue

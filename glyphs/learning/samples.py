@@ -27,7 +27,7 @@ class Script(StrEnum):
         return cls.AMOUNTS if role in AMOUNTS or role is Role.CURRENCY else cls.WORDS
 
 
-class Verdict(StrEnum):
+class SampleVerdict(StrEnum):
     NONE = "none"
     CONFIRMED = "confirmed"
     """By a verified hand."""
@@ -42,7 +42,7 @@ class Sample(Struct, frozen=True, eq=False):
     """A line's coverage or a card's colours, from 0 to 1."""
     text: str
     way: Way = Way.RECOGNISER
-    verdict: Verdict = Verdict.NONE
+    verdict: SampleVerdict = SampleVerdict.NONE
 
     @property
     def role(self) -> Role:

@@ -12,7 +12,7 @@ from glyphs.learning.fonts.characters import lookalikes
 from glyphs.learning.fonts.draft import Draft, LabelledLine
 from glyphs.learning.fonts.matching import match, spell
 from glyphs.learning.fonts.typeface import Origin
-from glyphs.learning.samples import Sample, Verdict
+from glyphs.learning.samples import Sample, SampleVerdict
 from glyphs.values.field import Role
 from glyphs.values.lookalikes import may_be_recognised_cyrillic
 from glyphs.values.readings import Way
@@ -50,7 +50,7 @@ class ScriptLearner(Struct):
     def learn(self, samples: Sequence[Sample], origin: Origin, recognise: Recognise) -> None:
         for sample in samples:
             if sample.way is not Way.LEARNED and self._counts(sample):
-                is_taught = sample.verdict is Verdict.TAUGHT
+                is_taught = sample.verdict is SampleVerdict.TAUGHT
                 self._add(sample.role, LabelledLine(sample.picture, sample.text, origin, is_taught))
         self._review([sample for sample in samples if sample.way is Way.LEARNED], origin, recognise)
         for draft in self.drafts.copy():
@@ -77,13 +77,13 @@ class ScriptLearner(Struct):
         self.drafts = [draft for draft in self.drafts if draft.face.glyphs]
 
     def _counts(self, sample: Sample) -> bool:
-        is_proved = sample.verdict in (Verdict.CONFIRMED, Verdict.TAUGHT)
+        is_proved = sample.verdict in (SampleVerdict.CONFIRMED, SampleVerdict.TAUGHT)
         (height, width), length = sample.picture.shape, len("".join(sample.text.split()))
         is_line = height in _LINE_HEIGHTS and 0 < length <= min(_LONGEST_TEXT, width / 2)
         is_line = is_line and bool(sample.picture.mean() < _DENSEST)
         # Its letters would be learned as the Latin ones that the recogniser took them for.
         is_foreign = sample.role is Role.NAME and may_be_recognised_cyrillic(sample.text)
-        if is_foreign and sample.verdict is not Verdict.TAUGHT:
+        if is_foreign and sample.verdict is not SampleVerdict.TAUGHT:
             return False
         return is_line and (is_proved or not self.needs_proof)
 
@@ -137,17 +137,19 @@ class ScriptLearner(Struct):
             or (glyph.evidence < _SETTLED and not self.needs_proof)
         }
         known = {example.text for draft in self.drafts for example in draft.examples}
-        confirmed = {c for s in samples if s.verdict is Verdict.CONFIRMED for c in s.text}
+        confirmed = {c for s in samples if s.verdict is SampleVerdict.CONFIRMED for c in s.text}
         for sample in samples:
             is_checked = not weak.isdisjoint(sample.text) or _is_spot_checked(sample)
-            if sample.verdict is not Verdict.OVERRULED and (not is_checked or sample.text in known):
+            if sample.verdict is not SampleVerdict.OVERRULED and (
+                not is_checked or sample.text in known
+            ):
                 continue
             known.add(sample.text)
             if not (draft := self._reader_of(sample)):
                 continue
-            if sample.verdict is Verdict.OVERRULED:
+            if sample.verdict is SampleVerdict.OVERRULED:
                 draft.object_to(set(sample.text) - confirmed - {" "}, sample.text, _OVERRULED)
-            elif self.needs_proof and sample.verdict is Verdict.CONFIRMED:
+            elif self.needs_proof and sample.verdict is SampleVerdict.CONFIRMED:
                 draft.clear_objections(sample.text)
             elif said := recognise(sample.picture):
                 self._check(draft, LabelledLine(sample.picture, said, origin), sample.text)

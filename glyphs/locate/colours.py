@@ -59,7 +59,7 @@ _OFFSETS = np.array([offset for _, (_, offset) in product(_MATRICES, _RANGES)])
 _MISTAKES = np.array([bool(m) + bool(r) for m, r in np.ndindex(len(_MATRICES), len(_RANGES))])
 
 
-class Correction:
+class ColourCorrection:
     def __init__(self, mistake: int, curves: Doubles) -> None:
         self.mistake, self.curves = mistake, curves
 
@@ -112,8 +112,8 @@ class Swatches:
         return np.asarray(np.sort(samples, axis=1)[:, quarter:-quarter].mean(axis=1))
 
     def correction(
-        self, samples: Pixels, table: Pixels, present: Correction | None = None
-    ) -> Correction | None:
+        self, samples: Pixels, table: Pixels, present: ColourCorrection | None = None
+    ) -> ColourCorrection | None:
         """What restores the `samples` of `table`. None if nothing need, or nothing can.
 
         The `present` correction is kept unless another is better.
@@ -131,7 +131,7 @@ class Swatches:
             kept = seen.costs(np.array([present.mistake]), present.curves[None])[0]
             if kept < min(untouched, costs[best] + _NOTICEABLY_BETTER):
                 return present
-        found = Correction(int(mistakes[best]), curves[best])
+        found = ColourCorrection(int(mistakes[best]), curves[best])
         errors = np.sqrt(np.square(seen.errors(mistakes, curves)[0]).mean(axis=1))
         error = errors[best]
         # The palest thing may really be cream, so the scenery must confirm the correction.

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Protocol
 
 from glyphs.image.geometry import Box, Pixels, Point, Points
-from glyphs.locate.colours import Correction, Swatches
+from glyphs.locate.colours import ColourCorrection, Swatches
 from glyphs.locate.pose import Pose
 from glyphs.locate.pyramid import Pyramid
 from glyphs.profile.spec import Profile
@@ -25,7 +25,7 @@ class Placement:
     """The centre and then each seat, in the picture."""
     fit: float = field(default=1.0, compare=False)
     """From 0 to 1: how much of what the profile expects is there."""
-    correction: Correction | None = field(default=None, compare=False)
+    correction: ColourCorrection | None = field(default=None, compare=False)
     """What restores its colours, if they are not the profile's."""
 
     @cached_property
@@ -59,7 +59,7 @@ class Obstacle(StrEnum):
     )
 
 
-class Lookout(Protocol):
+class PlacementCheck(Protocol):
     """Checks a placed table's picture cheaply, frame after frame."""
 
     watched: Points
@@ -90,4 +90,4 @@ class Locator(Protocol):
     def obstacle(self, screen: Pyramid) -> Obstacle | None:
         """Why `find` found nothing, if a table seems to be there."""
 
-    def lookout(self, placement: Placement, picture: Pixels) -> Lookout: ...
+    def lookout(self, placement: Placement, picture: Pixels) -> PlacementCheck: ...

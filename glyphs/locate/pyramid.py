@@ -7,7 +7,7 @@ from PIL import Image
 
 from glyphs.image.geometry import Box, Floats, Pixels
 from glyphs.image.opencv import cv2
-from glyphs.locate.colours import Correction
+from glyphs.locate.colours import ColourCorrection
 
 MARGIN = 2
 """Cells by which a drawing that is searched for may hang over the screen's edge."""
@@ -26,7 +26,7 @@ class Pyramid:
     def rgb(self) -> Pixels:
         return np.asarray(self.image)
 
-    def restored(self, correction: Correction | None) -> "Pyramid":
+    def restored(self, correction: ColourCorrection | None) -> "Pyramid":
         return Pyramid(correction.restore(self.image)) if correction else self
 
     def level(self, cell: int) -> Pixels:

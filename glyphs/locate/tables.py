@@ -23,26 +23,26 @@ _SMALLEST_SCREEN = 64  # pixels each way
 _LARGEST_TO_ENLARGE = 2000
 
 
-class Sighting(NamedTuple):
+class FoundTable(NamedTuple):
     placement: Placement
     picture: Pixels
     """The table at its profile's own scale, which `placement.anchors` refer to."""
 
 
-def find_tables(rgb: Pixels, profiles: Iterable[Profile]) -> list[Sighting]:
+def find_tables(rgb: Pixels, profiles: Iterable[Profile]) -> list[FoundTable]:
     """The tables in a still image, the best fit first."""
     placements = search(Image.fromarray(np.ascontiguousarray(rgb)), profiles)
-    return [Sighting(placement, placement.picture(rgb)) for placement in placements]
+    return [FoundTable(placement, placement.picture(rgb)) for placement in placements]
 
 
-def whole_table(rgb: Pixels, profile: Profile) -> Sighting | None:
+def whole_table(rgb: Pixels, profile: Profile) -> FoundTable | None:
     """Take the image for a table, whatever it shows. None unless the layout is fixed."""
     layout = profile.spec.layout
     if not isinstance(layout, FixedLayout):
         return None
     pose = Pose(0, 0, rgb.shape[1] / layout.size[0], rgb.shape[0] / layout.size[1])
     placement = Placement(profile, pose, layout.size, layout.anchors, fit=0)
-    return Sighting(placement, placement.picture(rgb))
+    return FoundTable(placement, placement.picture(rgb))
 
 
 def search(

@@ -11,7 +11,7 @@ from harness.casino import CENT
 from pipeline.poker.betting import Kind, Street
 from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.records import Source
-from pipeline.poker.verify import audit
+from pipeline.poker.verify import verify
 
 
 @cache
@@ -27,7 +27,7 @@ def dealt(seed, count, regulars=False):
             account.final_stacks[seat] -= (
                 max(0, net) // (20 * CENT) * CENT * bool(account.boards[0])
             )
-        hands.append(audit(account))
+        hands.append(verify(account))
     return hands
 
 
@@ -44,14 +44,14 @@ def session(seed, count, players, fast_fold=False):
         with warnings.catch_warnings(action="ignore"):
             account, _ = casino.deal(rng, number, casino.PLAIN_NAMES, plain=True, seated=seated)
         account.names = {s: f"player{s}" + f"-{number}" * (s in strangers) for s in seated}
-        unraked = audit(account)
+        unraked = verify(account)
         pot = int(100 * sum(pot.amount for pot in unraked.pots))
         rake = min(100, pot // 20) * bool(unraked.board)
         winners = unraked.pots[0].winners
         for place, winner in enumerate(winners):
             share = rake // len(winners) + (place < rake % len(winners))
             account.final_stacks[winner.seat] -= share * CENT
-        hands.append(audit(account))
+        hands.append(verify(account))
         first, *others = seated
         left = {seat: account.final_stacks[seat] // CENT for seat in (*others, first)}
         seated = {
@@ -67,7 +67,7 @@ def written(stacks, posts, play, won, blinds=(1, 2), button=4):
         Step(Street.PREFLOP, int(seat), Kind(kind), *(int(cents) * CENT for cents in chips))
         for seat, kind, *chips in map(str.split, play.split(","))
     ]
-    hand = audit(
+    hand = verify(
         ParsedHand(
             source=Source.POKERSTARS,
             currency="USD",

@@ -8,7 +8,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
-from pipeline.local_time import zone_called
+from pipeline.formats.local_time import zone_called
 
 
 class By(StrEnum):

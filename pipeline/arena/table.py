@@ -19,7 +19,7 @@ from pipeline.poker.pots import settle
 from pipeline.poker.ranks import rank_hand
 from pipeline.poker.records import CHIPS, Hand, Source, Status
 from pipeline.poker.rules import HouseRules, Limit
-from pipeline.poker.verify import audit
+from pipeline.poker.verify import verify
 
 SITE, TAG = "Arena", "arena"
 SMALL_BLIND, BIG_BLIND = 5 * UNITS, 10 * UNITS
@@ -105,6 +105,6 @@ def _proved(parsed: ParsedHand, end: Betting) -> Hand:
     ranks = {p.seat: rank_hand(parsed.holes[p.seat] + parsed.boards[0]).rank for p in showdown}
     settlement = settle(end, ranks, chip=UNITS)
     assert settlement is not None
-    hand = audit(replace(parsed, final_stacks=settlement.stacks))
+    hand = verify(replace(parsed, final_stacks=settlement.stacks))
     assert hand.status is Status.VERIFIED, hand.problems
     return replace(hand, tags=(TAG,))

@@ -14,7 +14,7 @@ from glyphs.locate.placement import Placement
 from glyphs.profile.spec import Profile
 from pipeline.capture.shot import Shot
 from pipeline.capture.tracker import Table, Tracker
-from pipeline.messages import SETTLED_MS, Frame, Keyframe, Origin, Sight, TableInfo
+from pipeline.messages import SETTLED_MS, Frame, Keyframe, RecordingOrigin, Sight, TableInfo
 from pipeline.streams import keys
 from pipeline.tiles import TileEncoder
 
@@ -42,7 +42,7 @@ class Agent:
         profiles: Sequence[Profile],
         tags: Sequence[str] = (),
         identity: str | None = None,
-        origin: Origin | None = None,
+        origin: RecordingOrigin | None = None,
     ) -> None:
         """`identity` begins the names of its streams, if credentials fix that."""
         self._name, self.profiles = name, profiles

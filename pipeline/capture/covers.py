@@ -11,7 +11,7 @@ import numpy as np
 
 from glyphs.image.blobs import Mask
 from glyphs.image.geometry import Box, Pixels
-from glyphs.locate.placement import Lookout, Placement
+from glyphs.locate.placement import Placement, PlacementCheck
 from glyphs.profile.fields import role
 from glyphs.profile.layout import FixedLayout
 from pipeline.capture.rectangles import GRID, background, differs, is_plate, rectangles, sides_shown
@@ -40,7 +40,7 @@ class _Cover(NamedTuple):
 class CoverFinder:
     """Pictures are at the profile's scale, as blue, green, red and padding."""
 
-    def __init__(self, placement: Placement, lookout: Lookout) -> None:
+    def __init__(self, placement: Placement, lookout: PlacementCheck) -> None:
         self._lookout, self._parts = lookout, _OwnParts(placement)
         self._covers: list[_Cover] = []
         self._bare: Pixels | None = None

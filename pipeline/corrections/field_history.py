@@ -10,7 +10,7 @@ from glyphs.errors import RailbirdError
 from glyphs.image.geometry import Box, Pixels
 from glyphs.image.lines import Line
 from glyphs.learning.fonts.strip import is_same_writing
-from glyphs.learning.samples import Sample, Verdict
+from glyphs.learning.samples import Sample, SampleVerdict
 from glyphs.match.examples import EXACT, worst_spot
 from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
@@ -98,13 +98,17 @@ class FieldHistory:
             crop = self._reader.crop(*self._where(self._canvas(seq)))
             # A slip of the finger, or a picture of what covered the card, would misread later
             # hands. So it counts as one hand's reading, unless the picture bears it out.
-            verdict = Verdict.TAUGHT if self._opinion_on(seq, value) == value else Verdict.CONFIRMED
+            verdict = (
+                SampleVerdict.TAUGHT
+                if self._opinion_on(seq, value) == value
+                else SampleVerdict.CONFIRMED
+            )
             return replace(Sample.of(str(self._field), crop, value), verdict=verdict)
         line = self._frames[self._index(seq)].line
         is_spelt = value and self._field.role is not Role.LABEL  # a label is chosen, not typed
         if not (line and is_spelt):
             return None
-        return replace(Sample.of(str(self._field), line, text), verdict=Verdict.TAUGHT)
+        return replace(Sample.of(str(self._field), line, text), verdict=SampleVerdict.TAUGHT)
 
     def _opinion_on(self, seq: int, card: str) -> str | None:
         return self._reader.opinion_on(*self._where(self._canvas(seq)), card)

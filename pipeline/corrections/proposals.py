@@ -21,7 +21,7 @@ from pipeline.corrections.evidence import Correction, Kept
 from pipeline.corrections.field_history import FieldHistory
 from pipeline.formats.values import UnreadableError, read_cards, read_name
 from pipeline.messages import FieldBatch, FieldEvent, Sight
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from pipeline.poker.problems import Problem
 from pipeline.poker.records import Hand
 from pipeline.reducer.doubt import Doubt
@@ -113,7 +113,7 @@ def judged(kept: Kept) -> Judged:
     hand, evidence = output.record, output.evidence
     assert isinstance(hand, Hand)
     notes = (*kept.uncorrected.corrections, *map(describe, kept.corrections))
-    hand = named(replace(hand, corrections=tuple(dict.fromkeys(notes))))
+    hand = with_id(replace(hand, corrections=tuple(dict.fromkeys(notes))))
     proved = {(witness.field, witness.value) for witness in output.confirmed if witness.confirmed}
     sound = [
         correction

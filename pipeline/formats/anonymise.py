@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from pipeline.poker.records import Hand
 
 _FREE_TEXT = ("corrections", "disagreements")
@@ -21,4 +21,4 @@ class Pseudonyms:
         removed = ("The reason was removed with the names.",)
         texts = {name: removed * bool(getattr(hand, name)) for name in _FREE_TEXT}
         texts["problems"] = removed * len(hand.problems)  # each keeps its code
-        return named(replace(hand, seats=tuple(seats), repairs=(), respellings=(), **texts))
+        return with_id(replace(hand, seats=tuple(seats), repairs=(), respellings=(), **texts))

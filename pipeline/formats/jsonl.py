@@ -21,12 +21,12 @@ from pipeline.formats.values import (
     read_tournament,
 )
 from pipeline.poker.betting import POSTS
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.problems import Problem
 from pipeline.poker.records import KINDS, SCHEMA, Hand, Status, to_json
 from pipeline.poker.variants import VARIANTS, GameName
-from pipeline.poker.verify import audit
+from pipeline.poker.verify import verify
 
 SIGN = re.compile(r'\A(?=.*"hand_id")(?=.*"schema"\s*:)', re.S)
 
@@ -69,7 +69,7 @@ def read_hand(text: str, _zone: str) -> Hand:
 
     parsed = parsed_hand_of(claimed)
     doubt_misspelt_keys(parsed, written, Hand, frozenset({"kind"}))
-    proved = audit(parsed)
+    proved = verify(parsed)
     hand = replace(
         proved,
         ended=in_utc(claimed.ended),
@@ -87,7 +87,7 @@ def read_hand(text: str, _zone: str) -> Hand:
     if claimed.status is Status.PARTIAL and claimed.problems:
         codes = claimed.problem_codes if len(claimed.problem_codes) == len(claimed.problems) else ()
         hand = replace(hand, problems=_without_nuls(claimed.problems), problem_codes=codes)
-    return named(hand)
+    return with_id(hand)
 
 
 def parsed_hand_of(hand: Hand) -> ParsedHand:

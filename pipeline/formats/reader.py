@@ -11,7 +11,7 @@ from pipeline.formats.pokerstars.times import GGPOKER_FILE, zone_from_name
 from pipeline.formats.registry import IMPORTS, recognise
 from pipeline.formats.values import UnreadableError
 from pipeline.poker.records import Hand
-from pipeline.poker.verify import Audited, audit_fully
+from pipeline.poker.verify import HandWithStates, verify_with_states
 
 BLOCK = 2**16
 """Bytes to feed at once. The first block decides the format."""
@@ -39,12 +39,12 @@ class HandText(NamedTuple):
     """For a time that names none."""
 
 
-def read_hand(text: HandText) -> Audited:
+def read_hand(text: HandText) -> HandWithStates:
     """Raises UnreadableError or OtherGameError."""
     if len(text.text) > LONGEST_HAND:
         raise UnreadableError(f"the hand is longer than {LONGEST_HAND:,} characters")
     found = IMPORTS[text.format].read(text.text, text.zone)
-    return Audited(found) if isinstance(found, Hand) else audit_fully(found)
+    return HandWithStates(found) if isinstance(found, Hand) else verify_with_states(found)
 
 
 def hand_texts(name: str, file: IO[bytes]) -> Iterator[HandText]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, tzinfo
 from typing import TextIO
 
+from pipeline.formats.local_time import local
 from pipeline.formats.text import unnamed
-from pipeline.local_time import local
 from pipeline.poker.positions import order_of, positions
 from pipeline.poker.records import Hand, Status, winnings
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import tzinfo
 from decimal import Decimal
 
-from pipeline.local_time import with_offset
+from pipeline.formats.local_time import with_offset
 from pipeline.poker.betting import DEAD_POSTS, Kind, Street
 from pipeline.poker.records import Action, Hand
 

@@ -9,7 +9,7 @@ from pipeline.formats.reader import BLOCK, HandText, HistoryReader, NoHistoryErr
 from pipeline.formats.values import UnreadableError
 from pipeline.formats.zones import UNDATED
 from pipeline.importing.parser_pool import ParsedBatch, ParserPool, Rejection, encodable
-from pipeline.importing.sources import READ_ERRORS, Source, cause_of, files_under, sources
+from pipeline.importing.sources import READ_ERRORS, SourceFile, cause_of, files_under, sources
 from pipeline.importing.summary import KEPT_REMARKS, ImportSummary, Remark, Verdict
 from pipeline.store.hands import HandStore
 from pipeline.store.rows import Derived
@@ -117,7 +117,7 @@ class Importer:
                 else:
                     self.remark(Verdict.PARTIAL, file, line, " ".join(result.hand.problems))
 
-    def _read(self, source: Source) -> Iterator[int]:
+    def _read(self, source: SourceFile) -> Iterator[int]:
         assert source.file is not None
         try:
             reader = self.reader_for(source.name, source.file, head := source.file.read(BLOCK))

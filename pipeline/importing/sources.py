@@ -23,7 +23,7 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _TOO_LARGE = f"it unpacks to over {_HIGHEST_RATIO} times its size"
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     name: str
     file: IO[bytes] | None
     """None if it cannot be read."""
@@ -53,7 +53,7 @@ def is_archive(head: bytes) -> bool:
     return head.startswith(_ZIP_MARKS)
 
 
-def sources(path: Path) -> Iterator[Source]:
+def sources(path: Path) -> Iterator[SourceFile]:
     """The file itself, or the members of an archive. Each is open until the next is asked for."""
     try:
         with path.open("rb") as file:
@@ -61,9 +61,9 @@ def sources(path: Path) -> Iterator[Source]:
                 members = _Archive(path.stat().st_size).members(str(path), file, 1)
                 yield from (member._replace(outermost=file) for member in members)
             else:
-                yield Source(str(path), file, outermost=file)
+                yield SourceFile(str(path), file, outermost=file)
     except (OSError, UnreadableError) as error:
-        yield Source(str(path), None, cause_of(error))
+        yield SourceFile(str(path), None, cause_of(error))
 
 
 def cause_of(error: Exception) -> str:
@@ -80,11 +80,11 @@ class _Archive:
     def __init__(self, size: int) -> None:
         self._allowance = _ALWAYS_SAFE_BYTES + _HIGHEST_RATIO * size
 
-    def members(self, name: str, file: IO[bytes], depth: int) -> Iterator[Source]:
+    def members(self, name: str, file: IO[bytes], depth: int) -> Iterator[SourceFile]:
         try:
             archive = zipfile.ZipFile(file)
         except (*READ_ERRORS, ValueError, NotImplementedError) as error:
-            yield Source(name, None, cause_of(error))
+            yield SourceFile(name, None, cause_of(error))
             return
         for info in sorted(archive.infolist(), key=lambda info: info.filename):
             inner, trouble = f"{name}/{info.filename}", _trouble(info)
@@ -94,26 +94,26 @@ class _Archive:
             if info.filename.endswith("/") or "__MACOSX/" in inner:
                 continue
             if trouble:
-                yield Source(inner, None, trouble)
+                yield SourceFile(inner, None, trouble)
                 continue
             try:
                 with archive.open(info) as member:
                     yield from self._member(inner, member, depth)
             except (*READ_ERRORS, ValueError, NotImplementedError) as error:
-                yield Source(inner, None, cause_of(error))
+                yield SourceFile(inner, None, cause_of(error))
 
-    def _member(self, name: str, member: IO[bytes], depth: int) -> Iterator[Source]:
+    def _member(self, name: str, member: IO[bytes], depth: int) -> Iterator[SourceFile]:
         nested = is_archive(member.read(4))
         member.seek(0)
         if not nested:
-            yield Source(name, member)
+            yield SourceFile(name, member)
         elif depth < _DEEPEST_ARCHIVE:
             # Each step back in a packed member would unpack it again from its start.
             with SpooledTemporaryFile(_ALWAYS_SAFE_BYTES) as unpacked:
                 shutil.copyfileobj(member, unpacked)
                 yield from self.members(name, unpacked, depth + 1)
         else:
-            yield Source(name, None, f"archives nest over {_DEEPEST_ARCHIVE} deep")
+            yield SourceFile(name, None, f"archives nest over {_DEEPEST_ARCHIVE} deep")
 
 
 def _trouble(info: zipfile.ZipInfo) -> str:

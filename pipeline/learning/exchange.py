@@ -44,13 +44,13 @@ class Publisher:
         wanted = {name: packed[1:] for name, packed in self._packed.items() if packed[2]}
         if not self._library.is_learning:
             wanted[_OFF] = b"1", b""
-        there = {k.decode(): v for k, v in self._client.hgetall(keys.EDITIONS).items()}
+        there = {k.decode(): v for k, v in self._client.hgetall(keys.SHEET_DIGESTS).items()}
         pipe = self._client.pipeline()
         for name in there.keys() - wanted.keys():
-            pipe.hdel(keys.EDITIONS, name).hdel(keys.SHEETS, name)
+            pipe.hdel(keys.SHEET_DIGESTS, name).hdel(keys.SHEETS, name)
         for name, (edition, data) in wanted.items():
             if there.get(name) != edition:
-                pipe.hset(keys.EDITIONS, name, edition).hset(keys.SHEETS, name, data)
+                pipe.hset(keys.SHEET_DIGESTS, name, edition).hset(keys.SHEETS, name, data)
         pipe.execute()
 
     def _current(self, name: str) -> tuple[Stamp | None, bytes, bytes]:
@@ -67,7 +67,7 @@ class Publisher:
 
 def adopt_sheets(client: Client, profile: Profile) -> bool:
     """Read the profile with the hub's latest sheets. Returns whether the hub is learning."""
-    edition, off = client.hmget(keys.EDITIONS, profile.name, _OFF)
+    edition, off = client.hmget(keys.SHEET_DIGESTS, profile.name, _OFF)
     if _adopted.get(profile) != edition:
         _adopted[profile], data = edition, client.hget(keys.SHEETS, profile.name)
         try:
@@ -79,7 +79,7 @@ def adopt_sheets(client: Client, profile: Profile) -> bool:
 
 
 def report(table: str, seq: int, sightings: Sequence[Sighting]) -> Command:
-    where = keys.sightings(table)
+    where = keys.pending_samples(table)
     return ("XADD", where, "MAXLEN", MOST_SIGHTINGS, "*", "seq", seq, "seen", pack(sightings))
 
 
@@ -87,7 +87,7 @@ class Witnesses:
     """One table's sightings, as a reducer job takes them up between two commits."""
 
     def __init__(self, client: Client, table: str) -> None:
-        self._client, self._key = client, keys.sightings(table)
+        self._client, self._key = client, keys.pending_samples(table)
         self._start = b"-"
 
     def lesson(
@@ -105,4 +105,7 @@ class Witnesses:
             log.warning("lesson skipped", cause=f"a sighting {error}")
             return commands
         lesson = pack(Lesson(load_profile(table.profile).name, judged(seen, testimony)))
-        return [*commands, ("XADD", keys.LESSONS, "MAXLEN", _MOST_LESSONS, "*", "lesson", lesson)]
+        return [
+            *commands,
+            ("XADD", keys.TRAINING_BATCHES, "MAXLEN", _MOST_LESSONS, "*", "lesson", lesson),
+        ]

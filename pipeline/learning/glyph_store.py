@@ -19,7 +19,7 @@ from glyphs.image.geometry import Pixels
 from glyphs.image.lines import Line
 from glyphs.learning.packing import UnpackingError, pack, unpack
 from glyphs.learning.picture import draw_sheets
-from glyphs.learning.samples import Sample, Verdict
+from glyphs.learning.samples import Sample, SampleVerdict
 from glyphs.learning.state import LearningState
 from glyphs.learning.unlearning import unlearn
 from glyphs.profile.registry import plain_name
@@ -87,14 +87,14 @@ class GlyphStore:
 
     def teach(self, profile: str, field: str, seen: Line | Pixels, text: str) -> None:
         """Learn a person's correction at once: a field's line and its text, or a card's crop."""
-        self.learn(profile, replace(Sample.of(field, seen, text), verdict=Verdict.TAUGHT))
+        self.learn(profile, replace(Sample.of(field, seen, text), verdict=SampleVerdict.TAUGHT))
 
     def learn(self, profile: str, sample: Sample) -> bool:
         """Returns whether it is in use now, or waits for another hand to agree."""
         with self.editing(profile) as notebook:
             notebook.learn([sample], round(time.time()))
             is_trusted = notebook.cards.trusted().find(sample.picture) is not None
-        return is_trusted or sample.verdict is Verdict.TAUGHT
+        return is_trusted or sample.verdict is SampleVerdict.TAUGHT
 
     def unlearn(self, profile: str, sample: Sample) -> None:
         """Undo `learn`, and keep all else that was learned before and since."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from glyphs.learning.samples import Sample, Verdict
+from glyphs.learning.samples import Sample, SampleVerdict
 from pipeline.learning.sample_collector import Sighting
 from pipeline.poker.records import Hand
 from pipeline.reducer.prove.confirmed_readings import ConfirmedReading
@@ -30,14 +30,15 @@ def testimony_of(outputs: Iterable[Output]) -> list[ConfirmedReading] | None:
 def judged(sightings: Iterable[Sighting], testimony: Iterable[ConfirmedReading]) -> list[Sample]:
     """A value that the rules both confirmed and overruled was read well, at the wrong time."""
     verdicts = {
-        (witness.field, witness.value): Verdict.CONFIRMED
+        (witness.field, witness.value): SampleVerdict.CONFIRMED
         if witness.confirmed
-        else Verdict.OVERRULED
+        else SampleVerdict.OVERRULED
         for witness in sorted(testimony, key=lambda witness: witness.confirmed)
     }
     return [
         replace(
-            seen.sample, verdict=verdicts.get((seen.sample.field, seen.value or ""), Verdict.NONE)
+            seen.sample,
+            verdict=verdicts.get((seen.sample.field, seen.value or ""), SampleVerdict.NONE),
         )
         for seen in sightings
     ]

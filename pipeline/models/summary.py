@@ -41,7 +41,7 @@ class Histogram(Struct, frozen=True):
     """In how many rounds the player went to 0, 1, 2, 3 and 4 bets. A last raise counts as 4."""
 
 
-class Summary(Struct, frozen=True):
+class ModelSummary(Struct, frozen=True):
     fixed_limit: bool
     """Fixed-limit and the other games are learned apart."""
     hands: int
@@ -59,7 +59,7 @@ class Summary(Struct, frozen=True):
     """Stored hands that the models have yet to learn from. Until it is 0, figures may change."""
 
 
-def summarise(counts: Counts, population: Counts, fixed_limit: bool | None = None) -> Summary:
+def summarise(counts: Counts, population: Counts, fixed_limit: bool | None = None) -> ModelSummary:
     """By default, of whichever kind of game the player has taken more decisions in."""
     own, everyone = Experience(counts), Experience(population)
     if fixed_limit is None:
@@ -68,7 +68,7 @@ def summarise(counts: Counts, population: Counts, fixed_limit: bool | None = Non
     met = Counter({at: n for at, n in own.situations.items() if at.fixed_limit == fixed_limit})
     rounds = {played: n for played, n in own.rounds.items() if played.fixed_limit == fixed_limit}
     plays, raises = _starting_hands(met, fixed_limit, own, everyone)
-    return Summary(
+    return ModelSummary(
         fixed_limit,
         sum(count for played, count in rounds.items() if not played.street),
         tuple(_tendencies(met, own, everyone)),

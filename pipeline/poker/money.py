@@ -3,7 +3,6 @@
 from decimal import Decimal
 from functools import lru_cache
 
-
 DECIMALS = 4
 UNITS = 10_000
 """In a dollar, a euro or a chip. Histories and the store count in these."""

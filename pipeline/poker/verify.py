@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pipeline.poker.betting import BOARD_SIZE, Betting, Kind
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from pipeline.poker.money import amount, known_amount
 from pipeline.poker.parsed_hand import DoubtError, ParsedHand
 from pipeline.poker.payout import pay_out
@@ -18,26 +18,28 @@ from pipeline.poker.replay import Replay
 from pipeline.poker.variants import VARIANTS
 
 
-class Audited(NamedTuple):
+class HandWithStates(NamedTuple):
     hand: Hand
     decisions: list[tuple[Betting, Action]] | None = None
     """What `decisions` would work out again, if verifying went through the same states."""
 
 
-def audit(parsed: ParsedHand) -> Hand:
-    return audit_fully(parsed).hand
+def verify(parsed: ParsedHand) -> Hand:
+    return verify_with_states(parsed).hand
 
 
-def audit_fully(parsed: ParsedHand) -> Audited:
+def verify_with_states(parsed: ParsedHand) -> HandWithStates:
     first = None
     for version in _interpretations(parsed):
         hand = _record(version, replay := Replay(version))
         if hand.status is Status.VERIFIED:
             taken = [(state, hand.actions[place]) for place, state in replay.states.items()]
-            return Audited(named(hand), None if version.short_blind_lowers_price else taken)
+            return HandWithStates(
+                with_id(hand), None if version.short_blind_lowers_price else taken
+            )
         first = first or hand
     assert first is not None
-    return Audited(named(first))
+    return HandWithStates(with_id(first))
 
 
 def _interpretations(parsed: ParsedHand) -> Iterator[ParsedHand]:

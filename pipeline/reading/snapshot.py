@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from glyphs.locate.tables import Sighting
+from glyphs.locate.tables import FoundTable
 from glyphs.profile.fields import role
 from glyphs.reader import table_reader
 from glyphs.values.amounts import Amount, parse_amount
@@ -52,7 +52,7 @@ class Snapshot(Struct, frozen=True):
     """The seats whose names were read, but may be misspelt."""
 
 
-def take_snapshot(file: str, sighting: Sighting) -> Snapshot:
+def take_snapshot(file: str, sighting: FoundTable) -> Snapshot:
     placement, picture = sighting
     reader = table_reader(placement.profile)
     boxes = reader.boxes(placement.anchors)

@@ -7,8 +7,8 @@ box, or the rest of the table says that it must hold something.
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
-from glyphs.locate.ground import Ground
-from glyphs.locate.tables import Sighting
+from glyphs.locate.background import Background
+from glyphs.locate.tables import FoundTable
 from glyphs.profile.completeness import blind_spots
 from glyphs.profile.fields import role
 from glyphs.values.amounts import Amount
@@ -17,7 +17,7 @@ from glyphs.values.readings import Reading
 _ON_THE_TABLE = ("name", "stack", "bet", "card", "board", "marker", "pot", "total", "bets")
 
 
-def unseen_fields(sighting: Sighting, readings: Mapping[str, Reading]) -> set[str]:
+def unseen_fields(sighting: FoundTable, readings: Mapping[str, Reading]) -> set[str]:
     table = _Table(sighting, readings)
     suspects = [
         *(f for f in table.blank(*_ON_THE_TABLE) if table.ground.is_hidden(f)),
@@ -32,8 +32,8 @@ def unseen_fields(sighting: Sighting, readings: Mapping[str, Reading]) -> set[st
 
 
 class _Table:
-    def __init__(self, sighting: Sighting, readings: Mapping[str, Reading]) -> None:
-        self.ground, self._profile = Ground(sighting), sighting.placement.profile
+    def __init__(self, sighting: FoundTable, readings: Mapping[str, Reading]) -> None:
+        self.ground, self._profile = Background(sighting), sighting.placement.profile
         self.values = {field: reading.value for field, reading in readings.items()}
         self._seats = range(1, len(sighting.placement.anchors))
         self._holders = [seat for seat in self._seats if self._shows(seat, "card1", "card2")]

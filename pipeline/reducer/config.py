@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from pipeline.messages import Origin
+from pipeline.messages import RecordingOrigin
 from pipeline.poker.rules import HouseRules
 
 
@@ -33,7 +33,7 @@ class TableConfig:
     display: Display = Display()  # noqa: RUF009 (it is frozen)
     clock_ms: int = 0
     """What to add to a frame's time to get a record's."""
-    origin: Origin | None = None
+    origin: RecordingOrigin | None = None
     title: str | None = None
     """The window's."""
 

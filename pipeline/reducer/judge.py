@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from glyphs.values.field import Field, Role
 from pipeline.messages import Sight
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from pipeline.poker.pots import totals
 from pipeline.poker.problems import Problem
 from pipeline.poker.records import Hand
@@ -193,7 +193,7 @@ def _verified(
     if config.rules.posts == "blinds" and all(post.all_in for post in end.moves[:2]):
         repairs.append("both blinds were all in, so the level was worked out, not seen.")
     sentences = tuple(repair[0].upper() + repair[1:] for repair in repairs)
-    hand = named(replace(hand, actions=timed_actions(proof, config), repairs=sentences))
+    hand = with_id(replace(hand, actions=timed_actions(proof, config), repairs=sentences))
     pot = sum(award.amount for award in awards)
     kept = pot - totals(awards).total()
     raked = rake.Raked(end.posts.big_blind, bool(hand.board), pot, kept, 10**config.rules.decimals)
@@ -217,6 +217,6 @@ def _partial(hand: Hand, doubts: Sequence[Doubt], timeline: Timeline) -> Judgeme
     sights = dict.fromkeys(observation.sight for observation in observations)
     gaps = [Doubt(Problem.OUT_OF_SIGHT, _BLIND_SPOTS[s]) for s in sights if s in _BLIND_SPOTS]
     codes, sentences, *_ = zip(*doubts, *gaps, strict=True)
-    hand = named(replace(hand, problems=sentences, problem_codes=codes))
+    hand = with_id(replace(hand, problems=sentences, problem_codes=codes))
     suspects = tuple(field for doubt in doubts for field in doubt.fields)
     return Judgement(hand, observations[first].moment.seq, suspects=suspects)

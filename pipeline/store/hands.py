@@ -81,7 +81,7 @@ class HandStore:
     def count_set_aside(self) -> int:
         return self._count(schema.set_aside)
 
-    def set_aside(self, limit: int | None = None, offset: int = 0) -> list[aside.SetAside]:
+    def set_aside(self, limit: int | None = None, offset: int = 0) -> list[aside.SetAsideHand]:
         """The hands that could not be stored, the newest first."""
         with reading(self.engine) as connection:
             return aside.listed(connection, limit, offset)

@@ -15,11 +15,11 @@ HUB = "hub"
 """The hub's `HubInfo`, for agents and workers. It lapses soon after the hub."""
 SET_ASIDE = "set-aside"
 """A capped stream of the frames that could not be read, with the cause."""
-LESSONS = "lessons"
+TRAINING_BATCHES = "lessons"
 """The stream of training batches, one for each hand."""
 SHEETS = "glyphs:sheets"
 """A hash from a profile's name to its learned glyphs."""
-EDITIONS = "glyphs:editions"
+SHEET_DIGESTS = "glyphs:editions"
 """A hash from a profile's name to a digest of those, so that a worker sees when they change."""
 LOGS = "logs"
 """The capped stream of every process's log events."""
@@ -63,7 +63,7 @@ def logged(sender: str) -> str:
     return f"logged:{sender}"
 
 
-def sightings(table: str) -> str:
+def pending_samples(table: str) -> str:
     """Pictures of fields that wait until their hand is proved."""
     return f"sightings:{table}"
 

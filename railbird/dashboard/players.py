@@ -11,7 +11,7 @@ from msgspec import Struct
 from glyphs.errors import RailbirdError
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.results import Factor, Name, Note, PlayerStats, Standing, Timing
-from pipeline.models.summary import Summary
+from pipeline.models.summary import ModelSummary
 from pipeline.store.database import reading
 from pipeline.store.read import people, queries, statistics
 from railbird._store import Store
@@ -36,7 +36,7 @@ class PlayerPage(Struct):
 
 class PlayerRanges(Struct):
     shown: dict[str, int]
-    model: Summary
+    model: ModelSummary
 
 
 @router.get("/players")

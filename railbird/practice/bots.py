@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pipeline.arena.entrants import ENTRANTS
 from pipeline.arena.table import STACK, ArenaTable, DuplicateDeal
 from pipeline.models.experience import Experience
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from pipeline.poker.money import amount
 from pipeline.poker.records import Hand
 
@@ -39,7 +39,7 @@ def bot_hands(seed: int) -> Iterator[Hand]:
         )
         hand, _ = table.play(DuplicateDeal.shuffled(random), str(number))
         seated = [replace(s, name=_BOTS[s.seat][1], stack=stacks[s.seat]) for s in hand.seats]
-        yield named(replace(hand, seats=tuple(seated), hero=_HERO, max_seats=None))
+        yield with_id(replace(hand, seats=tuple(seated), hero=_HERO, max_seats=None))
         for seat in hand.seats:
             left = stacks[seat.seat] + (seat.net or 0)
             stacks[seat.seat] = left if left >= _TOP_UP_BELOW else _BUY_IN

@@ -16,7 +16,7 @@ from railbird.practice.scene import Scene
 THEMES = {"modern": MODERN, "classic": CLASSIC}
 
 
-class Look(NamedTuple):
+class Appearance(NamedTuple):
     theme: str = "modern"
     font: Path | None = None
     scale: float = 1
@@ -24,7 +24,7 @@ class Look(NamedTuple):
 
 
 class Playback:
-    def __init__(self, scenes: Iterable[Scene], look: Look) -> None:
+    def __init__(self, scenes: Iterable[Scene], look: Appearance) -> None:
         self._theme, self._notation = THEMES[look.theme], look.notation
         self._painter = Painter(self._theme, look.scale, look.font)
         self._scenes = iter(scenes)

@@ -30,7 +30,7 @@ class ChipPlace(StrEnum):
     POT = "pot"
 
 
-class Player(Struct, frozen=True):
+class SeatState(Struct, frozen=True):
     name: str
     stack: Decimal
     bet: Decimal = NOTHING
@@ -72,7 +72,7 @@ class Scene(Struct, frozen=True):
     number: str = ""
     """The hand's, in digits."""
     stakes: Stakes | None = None
-    players: dict[int, Player] = {}
+    players: dict[int, SeatState] = {}
     """By seat, from 1 clockwise."""
     button: int | None = None
     turn: int | None = None

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from railbird.practice.scene import ChipPlace, Label, Player, Scene, Slide
+from railbird.practice.scene import ChipPlace, Label, Scene, SeatState, Slide
 
 LABEL_MS = 1000
 SLIDE_MS = 300
@@ -29,7 +29,7 @@ class SceneBuilder:
     def show(self, **changes: Any) -> None:
         self.scene = replace(self.scene, **changes)
 
-    def seat(self, seat: int, player: Player | None) -> None:
+    def seat(self, seat: int, player: SeatState | None) -> None:
         others = {number: p for number, p in self.scene.players.items() if number != seat}
         self.show(players=others if player is None else others | {seat: player})
 

@@ -7,7 +7,7 @@ from random import Random
 
 from pipeline.poker.records import Hand, Status
 from railbird.practice.dealer import Dealer
-from railbird.practice.scene import CHAIRS, NOTHING, Player, Scene, Stakes
+from railbird.practice.scene import CHAIRS, NOTHING, Scene, SeatState, Stakes
 from railbird.practice.scene_builder import SceneBuilder
 from railbird.practice.seating import Seating
 
@@ -68,7 +68,7 @@ def _number(hand: Hand, previous: str) -> str:
 
 def _clear(builder: SceneBuilder) -> None:
     players = {
-        seat: Player(player.name, player.stack, sitting_out=player.sitting_out)
+        seat: SeatState(player.name, player.stack, sitting_out=player.sitting_out)
         for seat, player in builder.scene.players.items()
     }
     builder.show(players=players, board=(), pot=NOTHING, total=NOTHING)

@@ -4,7 +4,7 @@ from random import Random
 
 from pipeline.formats.text import printable
 from pipeline.poker.records import Hand, Seat
-from railbird.practice.scene import NOTHING, Player
+from railbird.practice.scene import NOTHING, SeatState
 from railbird.practice.scene_builder import LABEL_MS, SceneBuilder
 
 _SITS_OUT = 0.6
@@ -64,14 +64,14 @@ class Seating:
                 self._builder.seat(seat, player)
 
 
-def _players(hand: Hand) -> dict[int, Player]:
-    return {seat.seat: Player(_name(seat), seat.stack or NOTHING) for seat in hand.seats}
+def _players(hand: Hand) -> dict[int, SeatState]:
+    return {seat.seat: SeatState(_name(seat), seat.stack or NOTHING) for seat in hand.seats}
 
 
 def _name(seat: Seat) -> str:
     return printable(seat.name or f"Player {seat.seat}")
 
 
-def _meet(before: dict[int, Player], after: dict[int, Player]) -> bool:
+def _meet(before: dict[int, SeatState], after: dict[int, SeatState]) -> bool:
     """Whether these could be one table at two times. A fast-fold table keeps only its hero."""
     return sum(seat in before and before[seat].name == p.name for seat, p in after.items()) > 1

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pipeline.formats.reader import HandText, hand_texts, read_hand
 from pipeline.formats.values import OtherGameError, UnreadableError
-from pipeline.importing.sources import READ_ERRORS, Source, cause_of, files_under, sources
+from pipeline.importing.sources import READ_ERRORS, SourceFile, cause_of, files_under, sources
 from pipeline.poker.records import Hand
 from railbird.practice.script import obstacle
 
@@ -47,7 +47,7 @@ def shared_out(hands: Iterator[Hand], tables: int) -> list[Iterator[Hand]]:
     return [chain(first, chain.from_iterable(shared)) for first in list(islice(shared, tables))]
 
 
-def _hand_texts(source: Source, skip: Skip) -> Iterator[HandText]:
+def _hand_texts(source: SourceFile, skip: Skip) -> Iterator[HandText]:
     if source.file is None:
         skip(source.name, source.trouble)
         return

@@ -23,8 +23,8 @@ from glyphs.values.readings import Way
 from railbird.teach.copying import copy_to_others
 from railbird.teach.draft import ProfileDraft, SeatPart, load_draft
 from railbird.teach.draft_files import version_of
+from railbird.teach.editor import Editor
 from railbird.teach.fields import SEAT_FIELDS, TABLE_FIELDS, still_missing, title_of
-from railbird.teach.lesson import Lesson
 from railbird.web.serving import make_app
 
 _GALLERIES = {
@@ -37,18 +37,18 @@ _GALLERIES = {
 _MOST_CROPS = 300
 
 
-def review(editor: Lesson, frame: int) -> object:
+def review(editor: Editor, frame: int) -> object:
     readings = {str(field): editor.read(frame, field).value for field in editor.boxes}
     todo = list(still_missing(editor.draft))
     return {"numbers": editor.draft.seat_numbers(), "readings": readings, "todo": todo}
 
 
-def propose(editor: Lesson) -> object:
+def propose(editor: Editor) -> object:
     editor.propose()
     return editor.draft
 
 
-def copy(editor: Lesson, seat: int, fields: list[SeatPart], mirrored: bool) -> object:
+def copy(editor: Editor, seat: int, fields: list[SeatPart], mirrored: bool) -> object:
     draft = editor.draft
     if not 0 <= seat < len(draft.seats) or set(fields) - set(draft.seats[seat]):
         raise RailbirdError("that seat has no such box to copy")
@@ -58,7 +58,7 @@ def copy(editor: Lesson, seat: int, fields: list[SeatPart], mirrored: bool) -> o
 
 
 def crops(
-    editor: Lesson, group: Literal["cards", "button", "actions", "names", "amounts"]
+    editor: Editor, group: Literal["cards", "button", "actions", "names", "amounts"]
 ) -> object:
     return [
         {
@@ -75,23 +75,23 @@ def crops(
     ]
 
 
-def name(editor: Lesson, frame: int, field: str, value: str) -> object:
+def name(editor: Editor, frame: int, field: str, value: str) -> object:
     if not (known := {str(one): one for one in editor.boxes}.get(field)):
         raise RailbirdError(f"there is no field {field!r}")
     editor.name(frame, known, value)
     return editor.draft
 
 
-def trial(editor: Lesson) -> object:
+def trial(editor: Editor) -> object:
     titles = {str(field): title_of(field) for field in editor.boxes}
     return {"report": editor.try_out(), "titles": titles}
 
 
-def moment(editor: Lesson, time_ms: int) -> object:
+def moment(editor: Editor, time_ms: int) -> object:
     return editor.add_still(time_ms)
 
 
-def save(editor: Lesson, replace: bool) -> object:
+def save(editor: Editor, replace: bool) -> object:
     name = editor.draft.profile_name
     is_being_edited = editor.base is not None and editor.base.name == name
     if name in own_profiles() and not (replace or is_being_edited):
@@ -99,7 +99,7 @@ def save(editor: Lesson, replace: bool) -> object:
     return {"name": name, "folder": str(editor.save())}
 
 
-def teaching_app(editor: Lesson) -> FastAPI:
+def teaching_app(editor: Editor) -> FastAPI:
     app, lock = make_app("Teach Railbird"), threading.Lock()
 
     def version() -> str:

@@ -19,7 +19,7 @@ from glyphs.profile.spec import FORMAT, Profile, ProfileSpec, make_profile
 from railbird.teach.copying import plate_of
 from railbird.teach.draft import BOARD, MarkedBox, ProfileDraft
 from railbird.teach.examples import back_colours
-from railbird.teach.footage import of_the_table, spread
+from railbird.teach.recordings import of_the_table, spread
 
 _SCENERY = "scenery.png"
 _SCENERY_FRAMES = 15

@@ -15,7 +15,7 @@ from glyphs.profile.spec import Profile, is_shipped
 from glyphs.values.field import parse_field
 from railbird.teach.draft import MarkedBox, NamedPicture, ProfileDraft
 from railbird.teach.examples import back_colours
-from railbird.teach.footage import spread
+from railbird.teach.recordings import spread
 
 _FRAMES_SEARCHED = 5
 _SAME_SHAPE = 0.1

@@ -24,7 +24,7 @@ from pipeline.capture.sources.files import open_recording
 from pipeline.capture.sources.screen import Screen
 from pipeline.capture.sources.win32 import Win32Desktop
 from pipeline.reading.frame_reader import FrameReader
-from railbird.practice.playback import THEMES, Look, Playback
+from railbird.practice.playback import THEMES, Appearance, Playback
 from railbird.practice.video import frames
 from tests.practice.test_reading import SCENE
 
@@ -94,7 +94,7 @@ def test_a_tooltip_that_is_there_before_the_table_is_found_is_blanked():
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_a_blank_window_does_not_pass_for_an_empty_seat(theme):
-    _, image = next(frames([Playback([SCENE], Look(theme))]))
+    _, image = next(frames([Playback([SCENE], Appearance(theme))]))
     profile = load_profile(f"practice-{theme}")
     table = np.pad(np.asarray(image)[..., ::-1], ((0, 0), (0, 0), (0, 1)))
     hub = Hub(profile).watch(Shot(table, 0))

@@ -19,7 +19,7 @@ from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.client import no_table_error
 from railbird import read_screenshot
-from railbird.practice.playback import Look, Playback
+from railbird.practice.playback import Appearance, Playback
 from railbird.practice.video import frames
 from tests.capture.test_covers import Hub
 from tests.practice.test_reading import SCENE
@@ -44,7 +44,7 @@ VIDEOS = {
 def original(client):
     if client == "pokerth":
         return Shot(still(SIX_HANDED, 60)[:420], 1)
-    _, image = next(frames([Playback([SCENE], Look(client.partition("-")[2]))]))
+    _, image = next(frames([Playback([SCENE], Appearance(client.partition("-")[2]))]))
     return Shot(np.pad(np.asarray(image)[..., ::-1], ((0, 0), (0, 0), (0, 1))), 1)
 
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from pipeline.poker.records import Tournament
 from pipeline.poker.rules import Limit
 from tests.histories.cases import CASES, PLAIN
@@ -35,7 +35,7 @@ def in_tournament(buy_in):
 def test_game_numbers_differ_between_games_and_a_sites_own_is_kept():
     hands = [one(text) for text, _ in CASES.values()][:4]
     hands = [
-        named(replace(h, hand_id=n)) for h, n in zip(hands, ["1", "1", None, None], strict=True)
+        with_id(replace(h, hand_id=n)) for h, n in zip(hands, ["1", "1", None, None], strict=True)
     ]
     assert len({exported(hand)["game_number"] for hand in hands}) == 4
     assert [hand.hand_id for hand in read(written(hands, "ohh"))] == ["1", "1", None, None]

@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from pipeline.formats.mend import mended
 from pipeline.poker.records import Pot, Share, Source, Tournament
+from pipeline.store.write.repair_v1 import mended
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.test_pots import BOTH_POTS, FOLDED_ALL_IN, shares
 from tests.histories.texts import computer_in, one

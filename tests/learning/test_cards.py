@@ -4,7 +4,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from glyphs.learning.deck import Deck
 from glyphs.learning.fonts.typeface import Origin
-from glyphs.learning.samples import Sample, Verdict, colours
+from glyphs.learning.samples import Sample, SampleVerdict, colours
 from glyphs.values.readings import Way
 
 SHAPES = {
@@ -26,7 +26,7 @@ def picture(card, inks=TWO_COLOURS, light=1.0, noise=0):
     return colours((np.asarray(image) * light + grain).clip(0, 255).astype(np.uint8))
 
 
-def show(deck, cards, inks=TWO_COLOURS, verdict=Verdict.CONFIRMED):
+def show(deck, cards, inks=TWO_COLOURS, verdict=SampleVerdict.CONFIRMED):
     samples = [Sample("board1", picture(card, inks), card, verdict=verdict) for card in cards]
     deck.learn(samples, Origin(), lambda _: None)
 
@@ -48,7 +48,7 @@ def test_learned_cards_are_read_though_dimmed_and_no_others_are(inks):
 def test_a_card_needs_two_verified_hands():
     deck = Deck()
     show(deck, ["8s", "8s"])
-    show(deck, ["8s"], verdict=Verdict.NONE)
+    show(deck, ["8s"], verdict=SampleVerdict.NONE)
     assert read(deck, "8s") is None
     show(deck, ["8s"])
     assert read(deck, "8s") == "8s"
@@ -58,6 +58,6 @@ def test_a_card_that_a_spot_check_contradicts_is_dropped():
     deck = Deck()
     for way in (Way.RECOGNISER, Way.RECOGNISER, Way.LEARNED):
         assert read(deck, "8s") == ("3s" if way is Way.LEARNED else None)
-        seen = Sample("board1", picture("8s"), "3s", way, Verdict.CONFIRMED)
+        seen = Sample("board1", picture("8s"), "3s", way, SampleVerdict.CONFIRMED)
         deck.learn([seen], Origin(), lambda _: "8s")
     assert read(deck, "8s") is None

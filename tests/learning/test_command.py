@@ -9,7 +9,7 @@ from glyphs.errors import RailbirdError
 from glyphs.home import railbird_home
 from pipeline.learning.glyph_store import GlyphStore
 from railbird.cli.commands.learned import app
-from tests.learning.lessons import SANS, amounts, line, read, stacks
+from tests.learning.taught import SANS, amounts, line, read, stacks
 
 
 def glyphs(*arguments):

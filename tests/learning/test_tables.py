@@ -16,8 +16,8 @@ from pipeline.capture.shot import Shot
 from pipeline.learning.sample_collector import Lookout
 from pipeline.poker.betting import Kind
 from pipeline.reading.frame_reader import FrameReader
-from railbird.practice.playback import Look, Playback
-from railbird.practice.scene import Player, Scene, Stakes
+from railbird.practice.playback import Appearance, Playback
+from railbird.practice.scene import Scene, SeatState, Stakes
 
 pytestmark = pytest.mark.skipif(not recogniser.is_installed(), reason="needs the `ocr` extra")
 
@@ -45,11 +45,11 @@ def test_a_name_keeps_its_reading_until_the_next_hand(tmp_path, request, theme, 
     table_reader(profile).learned = None
 
     def show(player, **changes):
-        players = {1: player, 2: Player("other", Decimal(7))}
+        players = {1: player, 2: SeatState("other", Decimal(7))}
         scene = Scene(
             number="12345", stakes=Stakes(1, 2, "no-limit", "USD"), players=players, button=1
         )
-        playback = Playback([replace(scene, **changes)], Look(theme, font))
+        playback = Playback([replace(scene, **changes)], Appearance(theme, font))
         playback.advance(0)
         pixels = np.asarray(playback.picture.convert("RGBX"))[..., [2, 1, 0, 3]].copy()
         for _, frame in agent.watch(Shot(pixels, 1000 * len(names))):
@@ -58,10 +58,10 @@ def test_a_name_keeps_its_reading_until_the_next_hand(tmp_path, request, theme, 
             names.extend(told or names[-1:])
         return names[-1]
 
-    anna = Player("anna", Decimal(9))
+    anna = SeatState("anna", Decimal(9))
     assert show(anna) == "anna"
     table_reader(profile).learned = Shouting()
     assert show(replace(anna, label=Kind.FOLD)) in ("anna", None)
     assert show(replace(anna, folded=True)) == "anna"
     assert show(replace(anna, folded=True), **next_hand) == "ANNA"
-    assert show(Player("bert", Decimal(9)), **next_hand) == "BERT"
+    assert show(SeatState("bert", Decimal(9)), **next_hand) == "BERT"

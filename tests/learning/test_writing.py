@@ -5,19 +5,19 @@ import pytest
 from msgspec.structs import replace
 
 from glyphs.learning.fonts import draft
-from glyphs.learning.samples import Sample, Verdict
+from glyphs.learning.samples import Sample, SampleVerdict
 from glyphs.ocr import recogniser
 from glyphs.values.readings import Reading, Way
-from tests.learning.lessons import (
+from tests.learning.taught import (
     FINE,
     SANS,
     SERIF,
     TOUCHING,
     amounts,
+    learned_from,
     lettered,
     line,
     names,
-    notebook_of,
     read,
     sample,
     stacks,
@@ -42,7 +42,7 @@ def test_new_names_are_read_with_the_letters_of_old_ones(pen):
 @pytest.mark.parametrize("missing", "05689")
 def test_an_unlearned_digit_is_never_read_as_a_learned_one(pen, missing):
     others = "0123456789".replace(missing, "")
-    state = notebook_of(stacks(pen, amounts(20, others)))
+    state = learned_from(stacks(pen, amounts(20, others)))
     for text in amounts(8, others, seed=1):
         assert read(state, pen, text[:2] + missing + text[3:], "1.stack") is None
     known = amounts(8, others, seed=2)
@@ -77,7 +77,7 @@ def test_a_reading_that_the_glyphs_refute_is_unreadable():
 
 
 def test_known_digits_refute_a_misread_amount_but_not_one_with_a_new_sign():
-    sheets = notebook_of(stacks(SANS, amounts(20)), stacks(SANS, amounts(9, seed=1))).sheets()
+    sheets = learned_from(stacks(SANS, amounts(20)), stacks(SANS, amounts(9, seed=1))).sheets()
 
     def verdict(text, said):
         return sheets.amend("pot", line(SANS, text), Reading(said, 1, Way.RECOGNISER, said))
@@ -115,7 +115,7 @@ def test_votes_settle_what_the_recogniser_confuses():
         return "".join(mistakes.get(c, c) if rng.random() < 0.3 else c for c in text)
 
     samples = [sample(SANS, name, misread(name)) for name in names(90)]
-    state = notebook_of(samples[:30], samples[30:60], samples[60:])
+    state = learned_from(samples[:30], samples[30:60], samples[60:])
     for text in ("Ivo lim", "Oak10", "CowSun", "ma_bel"):
         assert read(state, SANS, text) == text
 
@@ -124,11 +124,11 @@ def test_where_a_font_draws_two_letters_alike_the_recogniser_chooses():
     def drawn(text):
         return text.replace("I", "l")
 
-    few = notebook_of([sample(SANS, drawn(name)) for name in names(40)])
+    few = learned_from([sample(SANS, drawn(name)) for name in names(40)])
     assert read(few, SANS, "MlST") is None
     assert amended(few, SANS, "MlST", "MIST").value == "MIST"
     assert amended(few, SANS, "Mlub", "MIub").value == "Mlub"
-    many = notebook_of([sample(SANS, drawn(name), name) for name in names(40)])
+    many = learned_from([sample(SANS, drawn(name), name) for name in names(40)])
     assert read(many, SANS, "hislsme") is None
     assert amended(many, SANS, "hislsme", "hisIsme").value == "hisIsme"
 
@@ -149,26 +149,26 @@ def test_a_letter_that_has_lost_a_stroke_is_not_refuted():
 
 
 def test_one_name_seen_again_and_again_teaches_nothing():
-    state = notebook_of(*[[sample(SANS, "Ace bel 42")]] * 20)
+    state = learned_from(*[[sample(SANS, "Ace bel 42")]] * 20)
     assert not state.sheets().known()
 
 
 def test_digits_are_learned_only_from_confirmed_amounts():
     texts = amounts(20)
-    for verdict in (Verdict.NONE, Verdict.OVERRULED):
-        assert not notebook_of(stacks(SANS, texts, verdict)).sheets().known()
-    assert read(notebook_of(stacks(SANS, texts)), SANS, "$1034.79", "pot") == "$1034.79"
+    for verdict in (SampleVerdict.NONE, SampleVerdict.OVERRULED):
+        assert not learned_from(stacks(SANS, texts, verdict)).sheets().known()
+    assert read(learned_from(stacks(SANS, texts)), SANS, "$1034.79", "pot") == "$1034.79"
     assert read(lettered(SANS), SANS, "4210", "pot") is None
 
 
 def test_a_second_font_is_learned_beside_the_first():
-    state = notebook_of(stacks(SANS, amounts(20)), stacks(SERIF, amounts(20)))
+    state = learned_from(stacks(SANS, amounts(20)), stacks(SERIF, amounts(20)))
     assert [read(state, pen, "$97.25", "pot") for pen in (SANS, SERIF)] == ["$97.25"] * 2
 
 
 def test_two_beginnings_of_one_font_become_one_typeface():
     halves = [[sample(SANS, t[1:3] + t[4:]) for t in amounts(12, d)] for d in ("0123", "56789")]
-    state = notebook_of(*halves)
+    state = learned_from(*halves)
     assert len(state.words.drafts) == 2
     for seed in (1, 2):
         state.learn([sample(SANS, t[1:3] + t[4:]) for t in amounts(30, seed=seed)], 0)
@@ -184,7 +184,7 @@ def test_glyphs_that_never_repeat_are_not_learned_and_are_tried_ever_less_often(
     rng = Random(1)
     pens = [pen._replace(size=size / 4) for pen in (FINE, SERIF) for size in range(44, 120)]
     samples = [sample(rng.choice(pens), name) for name in names(100)]
-    state = notebook_of(*(samples[at : at + 5] for at in range(0, 100, 5)))
+    state = learned_from(*(samples[at : at + 5] for at in range(0, 100, 5)))
     assert not state.sheets().known()
     assert len(tries) == 3
 
@@ -192,7 +192,7 @@ def test_glyphs_that_never_repeat_are_not_learned_and_are_tried_ever_less_often(
 def mislearned():
     """It takes the 7 for a 9, which it has never seen."""
     samples = stacks(SANS, amounts(20, "012345678"))
-    state = notebook_of([replace(s, text=s.text.replace("7", "9")) for s in samples])
+    state = learned_from([replace(s, text=s.text.replace("7", "9")) for s in samples])
     assert read(state, SANS, "$17.20", "pot") == "$19.20"
     return state
 
@@ -204,7 +204,9 @@ def misread(text, verdict):
 def test_a_digit_that_the_rules_overrule_is_dropped_and_learned_anew():
     state = mislearned()
     for text in ("$17.20", "$37.20"):
-        state.learn([misread(text, Verdict.OVERRULED), misread("$3.20", Verdict.CONFIRMED)], 0)
+        state.learn(
+            [misread(text, SampleVerdict.OVERRULED), misread("$3.20", SampleVerdict.CONFIRMED)], 0
+        )
     assert read(state, SANS, "$17.20", "pot") is None
     assert read(state, SANS, "$13.20", "pot") == "$13.20"
     state.learn(stacks(SANS, ["$70.11", "$27.35"]), 0)
@@ -216,15 +218,15 @@ def test_a_digit_that_spot_checks_keep_contradicting_is_dropped():
     state = mislearned()
     for text in amounts(400, "0127", seed=3):
         if "9" in state.sheets().known():
-            state.learn([misread(text, Verdict.NONE)], 0)
+            state.learn([misread(text, SampleVerdict.NONE)], 0)
     assert set(state.sheets().known()) == set("$.01234568")
 
 
 def test_a_correction_is_learned_at_once_and_outvotes_the_recogniser():
-    taught = notebook_of([sample(SANS, "Жук 7", verdict=Verdict.TAUGHT)])
+    taught = learned_from([sample(SANS, "Жук 7", verdict=SampleVerdict.TAUGHT)])
     assert read(taught, SANS, "Жук 7") == "Жук 7"
     state = mislearned()
-    state.learn(stacks(SANS, ["$17.20"], Verdict.TAUGHT), 0)
+    state.learn(stacks(SANS, ["$17.20"], SampleVerdict.TAUGHT), 0)
     assert read(state, SANS, "$7.35", "pot") == "$7.35"
 
 

@@ -11,7 +11,7 @@ from pipeline.poker.money import UNITS
 from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.records import Source, Status
 from pipeline.poker.rules import HouseRules, Limit
-from pipeline.poker.verify import audit
+from pipeline.poker.verify import verify
 from railbird import odds
 
 NAMES = ("Sam", "Bea", "Uma", "Hal", "Cy", "Dee")
@@ -30,7 +30,7 @@ def played(script, holes=None, board="", players=3, stacks=None, limit=Limit.NO_
         else:
             state, move = state.fold() if word == "f" else state.check_or_call()
         steps.append(Step(*move[:4]))
-    hand = audit(
+    hand = verify(
         ParsedHand(
             source=Source.PHH,
             site="Home",

@@ -11,7 +11,7 @@ from glyphs.errors import RailbirdError
 from pipeline.capture.sources.files import open_recording
 from railbird.practice.drawing.lettering import Lettering
 from railbird.practice.notation import Notation
-from railbird.practice.playback import THEMES, Look, Playback
+from railbird.practice.playback import THEMES, Appearance, Playback
 from railbird.practice.scene import Stakes
 from railbird.practice.script import scenes
 from railbird.practice.video import film, frames
@@ -22,7 +22,7 @@ FONT = THEMES["modern"].font
 
 
 def playback(**look):
-    return Playback(scenes([one(PLAIN)]), Look(**look))
+    return Playback(scenes([one(PLAIN)]), Appearance(**look))
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_painting_what_changed_gives_the_same_picture_as_painting_it_all(theme, 
 def test_any_name_can_be_drawn_and_stays_near_its_seat(name):
     hand = one(PLAIN)
     renamed = replace(hand, seats=(replace(hand.seats[0], name=name), *hand.seats[1:]))
-    tables = [Playback(scenes([each]), Look(scale=0.5)) for each in (hand, renamed)]
+    tables = [Playback(scenes([each]), Appearance(scale=0.5)) for each in (hand, renamed)]
     for table in tables:
         table.advance(0)
     left, _, right, _ = ImageChops.difference(*(table.picture for table in tables)).getbbox()

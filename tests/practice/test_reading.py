@@ -16,8 +16,8 @@ from harness.samples import outputs
 from pipeline.client import choose_profiles
 from pipeline.poker.betting import Kind
 from railbird.practice.notation import Notation
-from railbird.practice.playback import THEMES, Look, Playback
-from railbird.practice.scene import BACK, Ending, Player, Scene, Stakes
+from railbird.practice.playback import THEMES, Appearance, Playback
+from railbird.practice.scene import BACK, Ending, Scene, SeatState, Stakes
 from railbird.practice.video import frames
 from tests.histories.cases import CASES
 from tests.histories.texts import one
@@ -26,11 +26,11 @@ SCENE = Scene(
     number="90817263540",
     stakes=Stakes(Decimal("0.25"), Decimal("0.5"), "pot-limit", "EUR"),
     players={
-        1: Player("Il1 O0_x.y", Decimal("1420.5"), Decimal("3.75"), ("Td", "Qc")),
-        3: Player("José Łuk", Decimal(86), folded=True),
-        6: Player("hidden", Decimal(9), Decimal(12), (BACK, BACK), Kind.RAISE),
-        7: Player("shove", Decimal(0), Decimal(1), (BACK, BACK)),
-        10: Player("nap", Decimal(5), sitting_out=True),
+        1: SeatState("Il1 O0_x.y", Decimal("1420.5"), Decimal("3.75"), ("Td", "Qc")),
+        3: SeatState("José Łuk", Decimal(86), folded=True),
+        6: SeatState("hidden", Decimal(9), Decimal(12), (BACK, BACK), Kind.RAISE),
+        7: SeatState("shove", Decimal(0), Decimal(1), (BACK, BACK)),
+        10: SeatState("nap", Decimal(5), sitting_out=True),
     },
     button=3,
     pot=Decimal("7.13"),
@@ -73,16 +73,16 @@ def base_install(monkeypatch):
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_every_field_is_read_without_the_recogniser(base_install, theme):
-    assert shown_fields(SCENE, Look(theme)) == FIELDS[theme]
+    assert shown_fields(SCENE, Appearance(theme)) == FIELDS[theme]
 
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_the_sheets_tell_all_cards_apart(base_install, theme):
     deck = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
-    players = {s: Player("a", Decimal(1), cards=("2c", "2c")) for s in range(1, 11)}
+    players = {s: SeatState("a", Decimal(1), cards=("2c", "2c")) for s in range(1, 11)}
     for part in (deck[:20], deck[20:40], deck[32:]):
         held = {s: replace(p, cards=tuple(part[2 * s - 2 : 2 * s])) for s, p in players.items()}
-        fields = shown_fields(replace(SCENE, players=held), Look(theme))
+        fields = shown_fields(replace(SCENE, players=held), Appearance(theme))
         assert [fields[f"{seat}.card{n}"] for seat in players for n in (1, 2)] == part
 
 
@@ -92,8 +92,8 @@ def test_every_label_is_read(base_install, theme):
     plain = {label: "post" if label.startswith("post_") else label for label in every}
     wanted = plain | {Ending.SHOW: "other", Ending.MUCK: "other"}
     for labels in (every[:10], every[10:]):
-        players = {s: Player("a", Decimal(1), label=label) for s, label in enumerate(labels, 1)}
-        fields = shown_fields(replace(SCENE, players=players), Look(theme))
+        players = {s: SeatState("a", Decimal(1), label=label) for s, label in enumerate(labels, 1)}
+        fields = shown_fields(replace(SCENE, players=players), Appearance(theme))
         assert [fields[f"{seat}.label"] for seat in players] == [wanted[label] for label in labels]
 
 
@@ -102,8 +102,8 @@ def test_every_label_is_read(base_install, theme):
     [("european", "12599.50"), ("short", "12500~100"), ("blinds", "25199~1 BB")],
 )
 def test_each_convention_is_read_as_its_amount(base_install, notation, stack):
-    scene = replace(SCENE, players={1: Player("a", Decimal("12599.5"))})
-    assert shown_fields(scene, Look(notation=Notation(notation)))["1.stack"] == stack
+    scene = replace(SCENE, players={1: SeatState("a", Decimal("12599.5"))})
+    assert shown_fields(scene, Appearance(notation=Notation(notation)))["1.stack"] == stack
 
 
 @pytest.mark.skipif(not recogniser.is_installed(), reason="needs the `ocr` extra")
@@ -111,14 +111,14 @@ def test_each_convention_is_read_as_its_amount(base_install, notation, stack):
 def test_another_font_goes_to_the_recogniser(tmp_path, theme):
     (font := tmp_path / "font.ttf").write_bytes(ImageFont.load_default(10).font_bytes)
     scene = replace(SCENE, stakes=replace(SCENE.stakes, currency="USD"))
-    fields = shown_fields(scene, Look(theme, font))
+    fields = shown_fields(scene, Appearance(theme, font))
     wanted = ("1.stack", "3.stack", "pot", "board1", "7.name", "6.label")
     assert [fields[name] for name in wanted] == [FIELDS[theme][name] for name in wanted]
 
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_a_theme_is_recognised_without_being_named(base_install, theme):
-    _, picture = next(frames([Playback([SCENE], Look(theme))]))
+    _, picture = next(frames([Playback([SCENE], Appearance(theme))]))
     (sighting,) = find_tables(np.asarray(picture), choose_profiles(None))
     assert sighting.placement.profile.name == f"practice-{theme}"
 
@@ -126,5 +126,5 @@ def test_a_theme_is_recognised_without_being_named(base_install, theme):
 @pytest.mark.parametrize("theme", THEMES)
 def test_cash_hands_are_read_back_exactly(theme):
     hands = [one(CASES[name][0]) for name in DRAWN]
-    records = [output.record for output in outputs(captured(hands, Look(theme)))]
+    records = [output.record for output in outputs(captured(hands, Appearance(theme)))]
     assert grades(hands, records) == [(EXACT, "")] * len(hands)

@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from typer.main import get_command
 
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from railbird.cli.main import app
 from railbird.dashboard.app import dashboard
 from railbird.dashboard.backend import Backend
@@ -45,7 +45,7 @@ def stocked():
         backend = Backend(settings, store)
 
         def stock(hands):
-            assert all(store.add_all(map(named, hands)))
+            assert all(store.add_all(map(with_id, hands)))
             return backend.store
 
         stock.backend = backend

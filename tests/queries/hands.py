@@ -6,7 +6,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from harness import casino
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from tests.histories.cases import CASES, PLAIN
 from tests.histories.texts import one
 
@@ -30,7 +30,7 @@ def mixed():
     ]
     strangers = {seat.name: f"other {seat.name}" for seat in hands[5].seats}
     hands[5] = renamed(replace(hands[5], site="Elsewhere"), strangers)
-    return [named(hand) for hand in hands]
+    return [with_id(hand) for hand in hands]
 
 
 def renamed(hand, names):

@@ -22,10 +22,10 @@ from pipeline.poker.records import Hand, Status
 from pipeline.store.hands import HandStore
 from railbird import open_store, read_screenshot
 from railbird.cli.main import app
-from railbird.practice.playback import Look, Playback
-from railbird.practice.scene import Player, Scene, Stakes
+from railbird.practice.playback import Appearance, Playback
+from railbird.practice.scene import Scene, SeatState, Stakes
 from tests.histories.texts import one, stars
-from tests.learning.lessons import SANS, lettered, line, notebook_of, sample
+from tests.learning.taught import SANS, learned_from, lettered, line, sample
 
 needs_recogniser = pytest.mark.skipif(not recogniser.is_installed(), reason="needs `ocr`")
 
@@ -50,7 +50,7 @@ def sure_names(hand):
 def test_in_a_known_font_only_cyrillic_and_cut_names_are_not_sure(theme):
     plain = ["Inès", "Il1O0", "corn", "Łukasz"]
     truth = walk([*plain, "Вера", "Анна", "покер", "Макс", "The_longest_name_at_this_table"])
-    (hand,) = hands_in(samples.outputs(captured([truth], Look(theme))))
+    (hand,) = hands_in(samples.outputs(captured([truth], Appearance(theme))))
     assert (hand.status, sure_names(hand)) == (Status.VERIFIED, plain)
 
 
@@ -74,9 +74,9 @@ def test_shrinking_may_cost_a_name_its_sureness_but_gives_no_wrong_sure_one(vide
 @pytest.mark.parametrize("colour", [(0, 0, 0), (20, 90, 40), (70, 70, 70)])
 @pytest.mark.parametrize("left", ["Wild", "77"])
 def test_a_name_with_an_end_covered_is_not_sure(colour, left):
-    players, profile = {1: Player("Wild 77", Decimal(50))}, load_profile("practice-modern")
+    players, profile = {1: SeatState("Wild 77", Decimal(50))}, load_profile("practice-modern")
     scene = Scene(number="1", stakes=Stakes(1, 2, "no-limit", "USD"), players=players, button=1)
-    (playback := Playback([scene], Look())).advance(0)
+    (playback := Playback([scene], Appearance())).advance(0)
     reader, picture = table_reader(profile), np.array(playback.picture)
     box = reader.boxes(profile.spec.layout.anchors)["1.name"]
     assert reader.read(picture, "1.name", box).is_sure
@@ -89,9 +89,9 @@ def test_a_name_with_an_end_covered_is_not_sure(colour, left):
 
 
 def test_a_screenshot_marks_its_unsure_names(tmp_path):
-    players = {1: Player("Вера", Decimal(50)), 2: Player("Inès", Decimal(50))}
+    players = {1: SeatState("Вера", Decimal(50)), 2: SeatState("Inès", Decimal(50))}
     scene = Scene(number="1", stakes=Stakes(1, 2, "no-limit", "USD"), players=players, button=1)
-    (playback := Playback([scene], Look())).advance(0)
+    (playback := Playback([scene], Appearance())).advance(0)
     Image.fromarray(np.array(playback.picture)).save(path := tmp_path / "table.png")
     assert read_screenshot(path).unsure_names == [1]
     shown = CliRunner().invoke(app, ["read", str(path)]).stdout
@@ -101,7 +101,7 @@ def test_a_screenshot_marks_its_unsure_names(tmp_path):
 def test_an_l_is_not_sure_until_the_i_is_known():
     texts = ["sold alone", "lad on sale", "nose load", "deal loads", "lend sand", "old seal"]
     texts += ["so laden", "end also", "sea olden", "dale nod"]
-    unfinished = notebook_of([sample(SANS, text) for text in texts]).sheets()
+    unfinished = learned_from([sample(SANS, text) for text in texts]).sheets()
     assert unfinished.read_line("1.name", line(SANS, "soled")).value == "soled"
     assert unfinished.read_surely("1.name", line(SANS, "soled").coverage) is None
     assert unfinished.read_surely("1.name", line(SANS, "sends").coverage) == "sends"
@@ -111,7 +111,7 @@ def test_an_l_is_not_sure_until_the_i_is_known():
 def test_cyrillic_letters_are_not_learned_as_the_latin_ones_that_they_were_taken_for():
     said = {"Егор": "Erop", "Олег": "Oner", "гора": "ropa", "рог": "por", "поп": "non"}
     said |= {"покер": "nokep", "опера": "onepa", "порог": "nopor", "герр": "repp", "орех": "opex"}
-    assert not notebook_of([sample(SANS, *pair) for pair in said.items()]).sheets().known()
+    assert not learned_from([sample(SANS, *pair) for pair in said.items()]).sheets().known()
 
 
 def test_kept_pictures_outlive_a_job_and_are_let_go_when_learning_has_ended():
@@ -134,7 +134,7 @@ def test_learning_a_font_puts_right_the_stored_names_of_players_who_have_left(tm
     first, later = ["OIeg", "dusk"], ["Sandman", "gambles"]
     truths = [walk(first), walk(later, 2), walk(later, 3)]
     session, hands = Session(profile), []
-    for frame in captured(truths, Look("modern", font), fps=4):
+    for frame in captured(truths, Appearance("modern", font), fps=4):
         if ended := hands_in(session.feed(frame)):
             hands += ended
             session.notebook.words = lettered(Pen(str(font), 15)).words

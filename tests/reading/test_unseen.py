@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from glyphs.locate.tables import Sighting, find_tables
+from glyphs.locate.tables import FoundTable, find_tables
 from glyphs.profile.archive import MAIN
 from glyphs.profile.registry import shelve
 from glyphs.profile.spec import load_profile
@@ -33,7 +33,7 @@ def painted(name, colour, *fields):
     boxes, picture = table_reader(placement.profile).boxes(placement.anchors), picture.copy()
     for field in fields:
         picture[boxes[field].grown(2).slices] = colour
-    return take_snapshot("", Sighting(placement, picture))
+    return take_snapshot("", FoundTable(placement, picture))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_backs_and_a_button_of_another_colour_are_unsure():
     for field in [f"{clean.button}.marker", *(f"{s}.card{n}" for s in hidden for n in (1, 2))]:
         area = boxes[field].slices
         picture[area] = table("practice").picture[area][..., [1, 2, 0]]
-    seen = take_snapshot("", Sighting(placement, picture))
+    seen = take_snapshot("", FoundTable(placement, picture))
     assert hidden and seen.unsure == ["button", *(f"seats.{seat}.cards" for seat in hidden)]
 
 

@@ -100,7 +100,7 @@ def read(shots, theme):
 
 def test_a_grey_box_drawn_over_a_seat_for_five_seconds():
     def shots():
-        table = playback.Playback(scenes(HANDS[:2]), playback.Look("modern"))
+        table = playback.Playback(scenes(HANDS[:2]), playback.Appearance("modern"))
         for time_ms, picture in video.frames([table], 5):
             if 0 <= time_ms - start_ms < 5000:
                 (picture := picture.copy()).paste((128, 128, 128), (0, 372, 170, 488))

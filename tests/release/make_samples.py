@@ -34,10 +34,10 @@ from pipeline.store.views import NAMES as VIEWS
 from pipeline.streams.frames import EncodedFrame
 from pipeline.streams.spool import Spool
 from railbird import Hand, Store
-from railbird.teach.footage import Footage, pick_stills
-from railbird.teach.lesson import Lesson
+from railbird.teach.editor import Editor
+from railbird.teach.recordings import Recordings, pick_stills
 from tests.histories.cases import CASES
-from tests.learning import lessons, test_cards
+from tests.learning import taught, test_cards
 
 PRACTICE = "practice-modern"
 FILMED = "a return that the text omits"  # a short hand
@@ -69,18 +69,18 @@ def make_recording(folder, scratch):
 
 
 def make_profile(folder):
-    footage, base = Footage([folder / "recording.mkv"]), load_profile(PRACTICE)
+    footage, base = Recordings([folder / "recording.mkv"]), load_profile(PRACTICE)
     stills = pick_stills(footage, lambda share: None)
-    lesson = Lesson(footage, stills, base, folder / "draft.json")
+    lesson = Editor(footage, stills, base, folder / "draft.json")
     lesson.draft.site = lesson.draft.name = "My Club"
     lesson.name(0, parse_field("2.name"), "Named by its picture")
     (folder / "my-club.zip").write_bytes(archive.pack(archive.read_files(lesson.save())))
 
 
 def make_notebook(folder):
-    names = [lessons.sample(lessons.SANS, name) for name in lessons.names(60)]
-    amounts = lessons.stacks(lessons.SANS, lessons.amounts(30))
-    notebook = lessons.notebook_of(names[:30], names[30:], amounts)
+    names = [taught.sample(taught.SANS, name) for name in taught.names(60)]
+    amounts = taught.stacks(taught.SANS, taught.amounts(30))
+    notebook = taught.learned_from(names[:30], names[30:], amounts)
     for _ in range(2):
         test_cards.show(notebook.cards, ["Td", "As"])
     (folder / "notebook.bin").write_bytes(pack(notebook))

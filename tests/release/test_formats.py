@@ -33,7 +33,7 @@ from pipeline.streams.spool import Spool
 from railbird import Filter, Hand, RailbirdError, Store, open_store, read_screenshot
 from railbird.teach.draft import load_draft
 from tests.histories.cases import CASES
-from tests.learning import lessons, test_cards
+from tests.learning import taught, test_cards
 from tests.release.make_samples import FILMED, SPOOLED, answers_of, digests, watched
 from tests.release.releases import RELEASES, json_lines, unpack_store
 
@@ -168,12 +168,12 @@ def shelved_notebook(data):
 def test_a_notebook_reads_names_amounts_and_cards_and_learns_on(release):
     library = shelved_notebook((release / "notebook.bin").read_bytes())
     notebook = library.read("club")
-    for name in lessons.names(5, seed=1):
-        assert lessons.read(notebook, lessons.SANS, name) == name
-    assert lessons.read(notebook, lessons.SANS, "$87.65", "pot") == "$87.65"
+    for name in taught.names(5, seed=1):
+        assert taught.read(notebook, taught.SANS, name) == name
+    assert taught.read(notebook, taught.SANS, "$87.65", "pot") == "$87.65"
     assert test_cards.read(notebook.cards, "Td") == "Td"
-    notebook.learn(lessons.stacks(lessons.SANS, ["€70.11", "€27.35"]), 9000)
-    assert lessons.read(notebook, lessons.SANS, "€1.09", "pot") == "€1.09"
+    notebook.learn(taught.stacks(taught.SANS, ["€70.11", "€27.35"]), 9000)
+    assert taught.read(notebook, taught.SANS, "€1.09", "pot") == "€1.09"
 
 
 def later_store(folder, _):

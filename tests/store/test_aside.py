@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from pipeline.poker.records import from_json, to_json
 from pipeline.store import rows
 from pipeline.store.database import StoreError, writing
@@ -73,7 +73,7 @@ def test_winnings_that_overflow_a_total_do_not_stop_later_hands(hands):
     hands.add(rich)
     with writing(hands.engine) as connection:  # as after 922 such hands
         connection.exec_driver_sql(f"UPDATE totals SET net = {922 * 10**16} WHERE net > 0")
-    hands.add_derived([rows.derive(named(replace(rich, hand_id="900000003")))], more_to_come=True)
+    hands.add_derived([rows.derive(with_id(replace(rich, hand_id="900000003")))], more_to_come=True)
     assert hands.add(WALKS[0])
     assert hands.count_set_aside() + len(stored(hands)) == 3
 

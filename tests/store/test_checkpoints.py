@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from pipeline.store import database
 from pipeline.store.database import reading
 from pipeline.store.hands import HandStore
@@ -18,7 +18,7 @@ LIMIT = 300_000
 def fill(store, numbers):
     """The log's size after each hand."""
     for number in numbers:
-        store.add(named(replace(SHOWN, hand_id=str(number))))
+        store.add(with_id(replace(SHOWN, hand_id=str(number))))
         yield Path(f"{store.where}-wal").stat().st_size
 
 

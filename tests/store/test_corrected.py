@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from pipeline.poker.records import Respelling, Status
 from pipeline.store.hands import HandStore
 from railbird import RailbirdError, Store
@@ -15,7 +15,7 @@ NOTE = ("A person corrected the turn from unreadable to 9h.",)
 
 def mistyped(reading):
     board = (*reading.board[:3], "9h", reading.board[4])
-    return named(replace(reading, board=board, corrections=NOTE))
+    return with_id(replace(reading, board=board, corrections=NOTE))
 
 
 def test_a_correction_keeps_its_frames_and_can_be_undone(hands):

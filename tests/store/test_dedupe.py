@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from harness import casino
-from pipeline.poker.dedupe.identity import named, same_hand
+from pipeline.poker.dedupe.identity import same_hand, with_id
 from pipeline.poker.records import Recorded, Source, Status
 from railbird import Store
 from tests.histories.texts import one, written
@@ -87,7 +87,7 @@ def test_the_history_wins_the_screen_adds_timing_and_a_disagreement_is_told(hand
 
 def without_cy(hand):
     actions = tuple(action for action in hand.actions if action.seat != 3)
-    return named(replace(hand, seats=hand.seats[:2], actions=actions))
+    return with_id(replace(hand, seats=hand.seats[:2], actions=actions))
 
 
 MISREADINGS = {
@@ -120,7 +120,7 @@ def test_a_misread_hand_is_still_that_of_its_history(hands, said, number, order)
         (STOLEN, doubted(unnumbered(STOLEN))),
         (STOLEN, doubted(filmed(STOLEN))),
         (STOLEN, doubted(misread(seen(STOLEN), 2, stack=137, name="8ea"))),
-        (named(replace(SHOWN, hand_id=None)), seen(SHOWN)),
+        (with_id(replace(SHOWN, hand_id=None)), seen(SHOWN)),
     ],
 )
 @either_order
@@ -142,7 +142,7 @@ def test_a_history_in_which_a_converter_garbled_a_name_is_the_same_hand(hands, f
 
 
 def dealt_again(hand):
-    return named(replace(hand, board=("3c", "8d", "Th", "4s", "5d")))
+    return with_id(replace(hand, board=("3c", "8d", "Th", "4s", "5d")))
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def dealt_again(hand):
     [
         (SHOWN, seen(SHOWN, hand_id="900000009")),
         (SHOWN, dealt_again(unnumbered(SHOWN))),
-        (named(replace(SHOWN, hand_id="1-1")), dealt_again(seen(SHOWN, hand_id="1-1"))),
+        (with_id(replace(SHOWN, hand_id="1-1")), dealt_again(seen(SHOWN, hand_id="1-1"))),
         (WALKS[0], unnumbered(WALKS[0], late=86_400)),
         (WALKS[0], misread(unnumbered(WALKS[0]), 2, name="Zed")),
         (WALKS[0], seen(WALKS[1], hand_id=WALKS[0].hand_id)),  # the number was slow to change
@@ -171,7 +171,7 @@ def test_hands_that_are_merely_alike_are_two(hands, one, other, order):
 def test_a_shuffled_session_of_histories_and_readings_holds_each_hand_once(hands):
     rng, start = random.Random(1), SHOWN.time
     played = [
-        named(replace(hand, time=start + timedelta(seconds=15 * turn), hand_id=f"{10**8 + turn}"))
+        with_id(replace(hand, time=start + timedelta(seconds=15 * turn), hand_id=f"{10**8 + turn}"))
         for turn, hand in enumerate(casino.hands(60, plain=True))
     ]
     readings = [unnumbered(hand, rng.uniform(-5, 5)) for hand in played[20:]]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from harness.reducer.screens import Film, batches, reduce
 from pipeline.formats.transcript import transcript
 from pipeline.models.observations import MODEL_VERSION
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from pipeline.poker.records import Hand, Status
 from pipeline.store import schema, views
 from pipeline.store.database import REVISION, VERSION_TABLE, StoreError, writing
@@ -32,7 +32,7 @@ FIRST, SECOND, THIRD = records(*GAME)
 
 
 def changed(record, **changes):
-    return named(replace(record, **changes))
+    return with_id(replace(record, **changes))
 
 
 def cut(record, actions):

@@ -13,7 +13,7 @@ from pipeline.poker.money import UNITS
 from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.records import Source
 from pipeline.poker.rules import Limit
-from pipeline.poker.verify import audit
+from pipeline.poker.verify import verify
 from tests.histories.cases import CASES
 from tests.histories.texts import one, written
 
@@ -33,7 +33,7 @@ def tallies(play, limit=Limit.NO_LIMIT, **stacks):
         for street, moves in zip(STREETS, play.split(" / "), strict=False)
         for name, move in map(str.split, moves.split(", "))
     ]
-    hand = audit(
+    hand = verify(
         ParsedHand(
             source=Source.PHH,
             limit=limit,

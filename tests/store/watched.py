@@ -6,7 +6,7 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from pipeline.poker.betting import POSTS
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from pipeline.poker.records import Source, Status
 from tests.histories.texts import one, stars
 
@@ -51,17 +51,17 @@ def seen(history, late=1, **changes):
     actions = tuple(a if a.kind in POSTS else replace(a, seconds=1.5) for a in history.actions)
     reading = {"source": Source.SCREEN, "table": "agent/1", "max_seats": None, "actions": actions}
     reading |= {"time": time, "ended": time + timedelta(seconds=8)}
-    return named(replace(history, **reading | changes))
+    return with_id(replace(history, **reading | changes))
 
 
 def misread(hand, seat, **changes):
     changes = {k: Decimal(v) if k in ("stack", "net") else v for k, v in changes.items()}
     seats = tuple(replace(s, **changes) if s.seat == seat else s for s in hand.seats)
-    return named(replace(hand, seats=seats))
+    return with_id(replace(hand, seats=seats))
 
 
 def doubted(hand, actions=3):
     unsettled = {"board": (), "shown": (), "pots": (), "returned": (), "rake": None}
     unsettled |= {"seats": tuple(replace(seat, net=None) for seat in hand.seats)}
     cut = {"status": Status.PARTIAL, "problems": ("Cut.",), "actions": hand.actions[:actions]}
-    return named(replace(hand, **cut, **unsettled))
+    return with_id(replace(hand, **cut, **unsettled))

@@ -8,7 +8,7 @@ from pipeline.learning.exchange import Publisher, adopt_sheets
 from pipeline.learning.glyph_store import GlyphStore
 from pipeline.streams import keys
 from tests.commands import invoke, json_lines
-from tests.learning.lessons import SANS, amounts, line, stacks
+from tests.learning.taught import SANS, amounts, line, stacks
 
 
 def test_glyphs_their_undoing_and_the_switch_reach_workers_through_redis(shell, client):
@@ -31,7 +31,7 @@ def test_glyphs_their_undoing_and_the_switch_reach_workers_through_redis(shell, 
     library.set_learning(True)
     library.remove(profile.name)
     assert worker() == (True, None)
-    assert not client.exists(keys.SHEETS, keys.EDITIONS)
+    assert not client.exists(keys.SHEETS, keys.SHEET_DIGESTS)
 
 
 @pytest.mark.skipif(not recogniser.is_installed(), reason="needs the `ocr` extra")

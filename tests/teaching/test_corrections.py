@@ -3,13 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from glyphs.learning.samples import Sample, Verdict
+from glyphs.learning.samples import Sample, SampleVerdict
 from harness.pokerth.truth import grade
 from pipeline.learning.glyph_store import GlyphStore
 from pipeline.store.hands import HandStore
 from railbird.dashboard.app import serving_dashboard
 from railbird.dashboard.backend import Backend
-from tests.learning.lessons import SANS, lettered, read, sample
+from tests.learning.taught import SANS, lettered, read, sample
 from tests.system.browser import chromium, watched_page
 from tests.teaching.doubtful import TRUTH, CorrectingSite, clean, covered, first_showing, misread
 from workers.config.settings import Settings
@@ -111,8 +111,8 @@ def test_undoing_keeps_what_was_learned_before_and_since(tmp_path):
     glyphs = GlyphStore(tmp_path)
     with glyphs.editing("club") as learned:
         learned.words = lettered(SANS).words
-    slip, later = (sample(SANS, name, verdict=Verdict.TAUGHT) for name in ("Ben Жa", "Ben Ю"))
-    slip = Sample(slip.field, slip.picture, "Ben Шa", verdict=Verdict.TAUGHT)
+    slip, later = (sample(SANS, name, verdict=SampleVerdict.TAUGHT) for name in ("Ben Жa", "Ben Ю"))
+    slip = Sample(slip.field, slip.picture, "Ben Шa", verdict=SampleVerdict.TAUGHT)
     for one in slip, later:
         glyphs.learn("club", one)
     assert "Ш" in glyphs.read("club").sheets().known()

@@ -16,17 +16,17 @@ from harness import samples
 from harness.samples import POKERTH, SIX_HANDED
 from pipeline.capture.sources.files import open_recording
 from pipeline.learning.glyph_store import GlyphStore
+from railbird.teach.editor import Editor
 from railbird.teach.fields import still_missing
-from railbird.teach.footage import Footage, pick_stills
-from railbird.teach.lesson import Lesson
+from railbird.teach.recordings import Recordings, pick_stills
 
 FLOP, RIVER, NEXT_HAND = 130, 205, 250  # frames of the second hand, and one of the third
 TRUTH = samples.truth("danuxi1")
 
 
 def editor_on(paths, folder, base=None):
-    recordings = Footage(paths)
-    return Lesson(
+    recordings = Recordings(paths)
+    return Editor(
         recordings, pick_stills(recordings, lambda share: None), base, folder / "draft.json"
     )
 

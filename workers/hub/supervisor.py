@@ -55,7 +55,7 @@ class Hub:
         """Replace what has died or frozen, and hand out studies. Call it now and then."""
         kinds = self.workers.kinds
         try:
-            if self.client.xlen(keys.LESSONS) and Stage.LEARN not in kinds:
+            if self.client.xlen(keys.TRAINING_BATCHES) and Stage.LEARN not in kinds:
                 self.workers.start(Stage.LEARN)
             if study:
                 self._studies.poll()
@@ -85,7 +85,7 @@ class Hub:
         """Any that there is no time for wait in Redis for the next run."""
         deadline = time.monotonic() + _LEARNING_SECONDS
         with suppress(redis.RedisError):
-            while self.client.xlen(keys.LESSONS) and time.monotonic() < deadline:
+            while self.client.xlen(keys.TRAINING_BATCHES) and time.monotonic() < deadline:
                 self.supervise(study=False)
                 time.sleep(_PAUSE_SECONDS)
 

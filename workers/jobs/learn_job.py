@@ -30,7 +30,7 @@ def learn_lessons(client: Client) -> None:
                 log.warning("lesson skipped", cause=str(error))
             except Exception:  # a retry would fail again, and stop learning for good
                 log.exception("lesson skipped")
-            lease.commit({}, [("XDEL", keys.LESSONS, entry[0])])
+            lease.commit({}, [("XDEL", keys.TRAINING_BATCHES, entry[0])])
 
 
 @cache

@@ -110,7 +110,10 @@ def _keep(client: Client, table: str, state: TableState, hand: Hand, readings: E
 def _tidy(table: str, state: TableState, cursor: bytes) -> list[Command]:
     if state.sight is Sight.CLOSED:
         progress = [keys.progress(stage, table) for stage in (Stage.OCR, Stage.REDUCE)]
-        own = [key(table) for key in (keys.frames, keys.fields, keys.sightings, keys.partial_hands)]
+        own = [
+            key(table)
+            for key in (keys.frames, keys.fields, keys.pending_samples, keys.partial_hands)
+        ]
         return [("DEL", *own, *progress)]
     needed = _key_before(state, state.reducer.oldest_needed_seq)
     state.key_seqs = state.key_seqs[needed:][-_KEPT_KEYFRAMES:]

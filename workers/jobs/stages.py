@@ -29,7 +29,7 @@ class Stage(StrEnum):
         if self is Stage.ANALYTICS:
             return keys.HANDS
         if self is Stage.LEARN:
-            return keys.LESSONS
+            return keys.TRAINING_BATCHES
         return keys.frames(table) if self is Stage.OCR else keys.fields(table)
 
     def lease(self, client: Client, page: int, table: str = keys.EVERY_TABLE) -> Lease:

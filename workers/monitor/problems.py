@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import redis
 
-from pipeline.store.write.aside import SetAside
+from pipeline.store.write.aside import SetAsideHand
 from pipeline.streams.connection import (
     RedisUnreachableError,
     describe_error,
@@ -75,7 +75,7 @@ def of_agents(known: Sequence[Process]) -> Iterator[str]:
         )
 
 
-def of_hands(set_aside: int, newest: Sequence[SetAside]) -> Iterator[str]:
+def of_hands(set_aside: int, newest: Sequence[SetAsideHand]) -> Iterator[str]:
     for hand in newest:
         which = "A hand was" if set_aside == 1 else f"{set_aside:,} hands were"
         yield (

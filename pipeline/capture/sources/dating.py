@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from hashlib import blake2b
 
-from pipeline.messages import Origin
+from pipeline.messages import RecordingOrigin
 
 # Apple's tag survives trimming and export, which renew the other.
 _TAGS = ("com.apple.quicktime.creationdate", "creation_time")
@@ -45,10 +45,10 @@ def start_by_name(name: str) -> float | None:
     return None
 
 
-def origin_of(opening: Iterable[bytes], start: float | None) -> Origin:
+def origin_of(opening: Iterable[bytes], start: float | None) -> RecordingOrigin:
     """`opening` is the first of a recording's pictures, as they are stored."""
     digest = blake2b(digest_size=8)
     for data in opening:
         digest.update(data)
     start_ms = round(1000 * (time.time() if start is None else start))
-    return Origin(digest.hexdigest(), start_ms, is_dated=start is not None)
+    return RecordingOrigin(digest.hexdigest(), start_ms, is_dated=start is not None)

@@ -41,7 +41,7 @@ class Likeness(NamedTuple):
     seconds_apart: float
 
 
-def named(hand: Hand) -> Hand:
+def with_id(hand: Hand) -> Hand:
     """With an `id` that is the same whenever the hand is read from the same source."""
     moment: tuple[object, ...] = ()
     if hand.hand_id is None and hand.recording:

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pipeline.poker.betting import BOARD_SIZE, POSTS, STREETS, Move, Street
-from pipeline.poker.dedupe.identity import named
+from pipeline.poker.dedupe.identity import with_id
 from pipeline.poker.money import DECIMALS, to_decimal
 from pipeline.poker.parsed_hand import ParsedHand, Step
 from pipeline.poker.pots import Settlement
@@ -22,7 +22,7 @@ from pipeline.poker.records import (
     Source,
     Status,
 )
-from pipeline.poker.verify import audit
+from pipeline.poker.verify import verify
 from pipeline.reducer.config import TableConfig
 from pipeline.reducer.doubt import Doubt
 from pipeline.reducer.observe.cards import Cards
@@ -79,7 +79,7 @@ def hand_record(parsed: ParsedHand, timeline: Timeline, config: TableConfig) -> 
     began, ended = (_time(ms, config) for ms in times)
     names = ((seat, name_at(timeline, seat)) for seat in sorted(parsed.stacks))
     unsure = tuple(seat for seat, name in names if name.text and not name.sure)
-    hand = replace(audit(parsed), time=began, ended=ended, tags=config.tags, unsure_names=unsure)
+    hand = replace(verify(parsed), time=began, ended=ended, tags=config.tags, unsure_names=unsure)
     if origin := config.origin:
         seconds = ((ms - origin.start_ms) / 1000 for ms in times)
         hand = replace(hand, recording=Recorded(origin.id, *seconds))
@@ -97,7 +97,7 @@ def unproved(hand: Hand, doubt: Doubt, keeps_play: bool = True) -> Hand:
         seats=tuple(replace(seat, net=None) for seat in hand.seats),
         actions=tuple(action for action in hand.actions if keeps_play or action.kind in POSTS),
     )
-    return named(replace(hand, shown=(), mucked=(), pots=(), returned=(), rake=None))
+    return with_id(replace(hand, shown=(), mucked=(), pots=(), returned=(), rake=None))
 
 
 def action_of(move: Move, seen: bool, ms: int | None, config: TableConfig) -> Action:

@@ -13,8 +13,8 @@ from glyphs.values.currencies import CURRENCIES
 from pipeline.analytics.choices import choice
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.stats import REACHED
+from pipeline.formats.local_time import period
 from pipeline.formats.values import UnreadableError, read_amount
-from pipeline.local_time import period
 from pipeline.poker.money import UNITS
 from pipeline.poker.positions import Position
 from pipeline.poker.ranks import Category

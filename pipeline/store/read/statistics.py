@@ -27,7 +27,7 @@ from pipeline.analytics.choices import choice
 from pipeline.analytics.filter import By, Filter
 from pipeline.analytics.results import Factor, PlayerStats, Statistic, Timing, Winnings, margin
 from pipeline.analytics.stats import SHOWDOWN
-from pipeline.local_time import DAY_MS, offsets
+from pipeline.formats.local_time import DAY_MS, offsets
 from pipeline.poker.betting import Kind
 from pipeline.poker.money import amount
 from pipeline.poker.positions import Position

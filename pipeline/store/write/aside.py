@@ -18,7 +18,7 @@ _OF_THE_DATA = ("DataError", "IntegrityError")  # every driver has these classes
 _PAST_A_LIMIT = "54"  # PostgreSQL's class of error for a value that is too long to index
 
 
-class SetAside(msgspec.Struct, frozen=True):
+class SetAsideHand(msgspec.Struct, frozen=True):
     number: int
     time: datetime
     table: str | None
@@ -58,7 +58,7 @@ def put(connection: Connection, record: str, cause: str, evidence: bytes | None)
         connection.execute(insert(schema.set_aside).values(row))
 
 
-def listed(connection: Connection, limit: int | None, offset: int) -> list[SetAside]:
+def listed(connection: Connection, limit: int | None, offset: int) -> list[SetAsideHand]:
     query = select(_aside.key, _aside.time_ms, _aside.cause, _aside.record)
     query = query.order_by(_aside.key.desc()).limit(limit).offset(offset)
     found = []
@@ -66,5 +66,5 @@ def listed(connection: Connection, limit: int | None, offset: int) -> list[SetAs
         heading, when = _Heading(), datetime.fromtimestamp(time_ms / 1000, UTC)
         with suppress(msgspec.DecodeError, RecursionError):
             heading = msgspec.json.decode(record, type=_Heading)
-        found.append(SetAside(number, when, heading.table, heading.hand_id, cause, record))
+        found.append(SetAsideHand(number, when, heading.table, heading.hand_id, cause, record))
     return found

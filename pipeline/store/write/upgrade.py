@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from sqlalchemy import Connection, bindparam, func, select, update
 
-from pipeline.formats.mend import mended
 from pipeline.poker.dedupe.identity import is_long, stacks_key, was_seen
 from pipeline.poker.records import Hand, Source
 from pipeline.store import schema
@@ -15,6 +14,7 @@ from pipeline.store.write import evidence, totals, writer
 from pipeline.store.write.candidates import StoredCandidates
 from pipeline.store.write.dedupe import duplicates_of
 from pipeline.store.write.placing import place
+from pipeline.store.write.repair_v1 import mended
 
 _hands, _records, _seats = schema.hands.c, schema.records.c, schema.seats.c
 _AT_ONCE = 2000

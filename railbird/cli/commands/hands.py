@@ -92,8 +92,8 @@ def explain(
     Example: railbird explain 5f03bf81
     """
     from pipeline.corrections import evidence
-    from pipeline.formats.explanation import explanation, save_frames
     from railbird import Store
+    from railbird.cli.output.explanation import explanation, save_frames
 
     with begin("explain", quiet=True).open_store() as store:
         found = Store(store).hand(reference)

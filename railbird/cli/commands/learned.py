@@ -10,8 +10,8 @@ from unicodedata import normalize
 import typer
 
 from glyphs.errors import RailbirdError
+from pipeline.formats.local_time import period, with_offset
 from pipeline.formats.text import printable
-from pipeline.local_time import period, with_offset
 from railbird.cli.common import Json, plural, print_json_lines
 
 if TYPE_CHECKING:

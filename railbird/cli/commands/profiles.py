@@ -126,10 +126,10 @@ def check(
     from railbird.cli.output.check_report import print_report
     from railbird.teach.annotate import annotate
     from railbird.teach.check import check as try_out
-    from railbird.teach.footage import Footage
+    from railbird.teach.recordings import Recordings
 
     begin("check", quiet=True)
-    (found,), footage = choose_profiles(profile), Footage([recording])
+    (found,), footage = choose_profiles(profile), Recordings([recording])
     with display.progress(f"Reading {recording.name}") as meter:
         report, scene = try_out(found, footage.shots(meter.show))
     if scene is None:

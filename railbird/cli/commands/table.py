@@ -88,7 +88,7 @@ def table(
     Example: railbird table --theme classic --tables 2
     """
     from glyphs.ocr import recogniser
-    from railbird.practice.playback import Look, Playback
+    from railbird.practice.playback import Appearance, Playback
     from railbird.practice.script import scenes
     from railbird.practice.sources import shared_out
 
@@ -100,7 +100,7 @@ def table(
         dealt = _by_bots(tables, hands or (_FILMED_BOT_HANDS * tables if video else None), seed)
     elif not (dealt := shared_out(islice(recorded, hands), tables)):
         raise RailbirdError("there is no hand to play")
-    look = Look(theme, font, scale, amounts)
+    look = Appearance(theme, font, scale, amounts)
     playing = [Playback(scenes(part, seed + place), look) for place, part in enumerate(dealt)]
     if (font or scale != 1 or crf) and not recogniser.is_installed():
         print(f"To read this table, {recogniser.HOW_TO_INSTALL}.", file=sys.stderr)

@@ -44,20 +44,20 @@ def teach(
     from railbird.teach.app import teaching_app
     from railbird.teach.draft import load_draft
     from railbird.teach.draft_files import DraftFile
-    from railbird.teach.footage import Footage, pick_stills
-    from railbird.teach.lesson import Lesson
+    from railbird.teach.editor import Editor
+    from railbird.teach.recordings import Recordings, pick_stills
     from railbird.web.serving import serving
 
     begin("teach", quiet=True).make_home()
     recogniser.require("teaching")
-    base, source = load_profile(profile) if profile else None, Footage(recordings, minutes)
+    base, source = load_profile(profile) if profile else None, Recordings(recordings, minutes)
     with display.progress("Picking frames") as meter:
         stills = pick_stills(source, meter.show)
     if not stills:
         raise RailbirdError(f"{recordings[0]} holds no frames")
     file = DraftFile(recordings, base)
     earlier = None if afresh else file.earlier()
-    editor = Lesson(source, stills, base, file.path, load_draft(earlier) if earlier else None)
+    editor = Editor(source, stills, base, file.path, load_draft(earlier) if earlier else None)
     if earlier and file.is_in_doubt(earlier):
         print(
             f"{recordings[0]} is newer than the work on it. "

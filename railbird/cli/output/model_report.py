@@ -9,7 +9,7 @@ from pipeline.formats.text import printable
 from pipeline.poker.cards import RANKS
 from railbird.cli.common import plural
 from railbird.cli.output.display import console, numbers, say, table
-from railbird.models import CLASSES, Summary
+from railbird.models import CLASSES, ModelSummary
 
 _NOTABLE = 0.05  # a difference from the population
 _OFTEN, _SOMETIMES = 0.5, 0.15
@@ -22,7 +22,7 @@ The bets and raises that the player matched. Top: four or more, or the player
 made the last bet or raise, and so might have gone further."""
 
 
-def print_model(name: str, summary: Summary) -> None:
+def print_model(name: str, summary: ModelSummary) -> None:
     game = "fixed-limit" if summary.fixed_limit else "no-limit or pot-limit"
     say((printable(name), "bold"), f"  {plural(summary.hands, 'hand')} of {game}")
     say_if_provisional(summary.unstudied)
@@ -59,7 +59,7 @@ def say_if_provisional(unstudied: int) -> None:
         say(("These figures will change once you run `railbird study`.", "yellow"))
 
 
-def _triples(summary: Summary) -> Table:
+def _triples(summary: ModelSummary) -> Table:
     rows = [
         (
             "" if at else street.capitalize(),
@@ -78,7 +78,7 @@ def _beside_usual(own: float, usual: float) -> Text:
     return Text.assemble((f"{own:.0%}", style), (f"{f'({usual:.0%})':>6}", "dim"))
 
 
-def _histograms(summary: Summary) -> Table:
+def _histograms(summary: ModelSummary) -> Table:
     rows = [
         (one.street.capitalize(), f"{seen:,}", *(f"{count / seen:.0%}" for count in one.rounds))
         for one in summary.histograms
@@ -87,7 +87,7 @@ def _histograms(summary: Summary) -> Table:
     return table(("Round", *numbers("Seen", "No bet", "1 bet", "2 bets", "3 bets", "Top")), rows)
 
 
-def _cell(summary: Summary, hand: str) -> Text:
+def _cell(summary: ModelSummary, hand: str) -> Text:
     plays = summary.plays[hand]
     if summary.raises[hand] >= _OFTEN:
         style = "bold red"

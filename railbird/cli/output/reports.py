@@ -24,8 +24,8 @@ from pipeline.analytics.results import (
     StreetStrength,
     Timing,
 )
+from pipeline.formats.local_time import local
 from pipeline.formats.text import marks, player_names, printable, stakes
-from pipeline.local_time import local
 from pipeline.poker.positions import order_of, positions
 from pipeline.poker.records import UNKNOWN, Hand, Status, winnings
 from railbird.cli.output.display import Cells, console, numbers, say, signed, table

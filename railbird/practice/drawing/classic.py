@@ -10,7 +10,7 @@ from railbird.practice.drawing.figures import Colour, Figure, Patch, Point, Text
 from railbird.practice.drawing.painter import Theme
 from railbird.practice.drawing.pieces import WHITE, pile, rank, suit
 from railbird.practice.notation import Notation
-from railbird.practice.scene import BACK, CHAIRS, ChipPlace, Ending, Label, Player, Scene
+from railbird.practice.scene import BACK, CHAIRS, ChipPlace, Ending, Label, Scene, SeatState
 
 # For each seat, the centres of its plate, its face-down cards, its bet and its button.
 _SEATS = (
@@ -84,7 +84,7 @@ def _figures(scene: Scene, notation: Notation) -> Iterator[Figure]:
             yield Figure(Patch(140, 46, (52, 14, 18), 3), x, y)
 
 
-def _seat(player: Player, x: int, y: int, to_act: bool, stack: str) -> Iterator[Figure]:
+def _seat(player: SeatState, x: int, y: int, to_act: bool, stack: str) -> Iterator[Figure]:
     yield from _icon(player.label, x - 48, y - 46)
     for place, card in enumerate(player.cards):
         if card != BACK:

@@ -11,7 +11,7 @@ from railbird.practice.drawing.figures import Colour, Figure, Patch, Point, Text
 from railbird.practice.drawing.painter import Theme
 from railbird.practice.drawing.pieces import WHITE, pile, rank, suit
 from railbird.practice.notation import Notation
-from railbird.practice.scene import BACK, CHAIRS, ChipPlace, Ending, Label, Player, Scene, Stakes
+from railbird.practice.scene import BACK, CHAIRS, ChipPlace, Ending, Label, Scene, SeatState, Stakes
 
 # For each seat, the centres of its plate, its bet's chips and its button.
 _SEATS = (
@@ -104,7 +104,7 @@ def _stakes_line(stakes: Stakes, notation: Notation) -> str:
     return f"{blinds} {_LIMITS[stakes.limit]}{cap}"
 
 
-def _seat(player: Player, x: int, y: int, to_act: bool, stack: str) -> Iterator[Figure]:
+def _seat(player: SeatState, x: int, y: int, to_act: bool, stack: str) -> Iterator[Figure]:
     for place, card in enumerate(player.cards):
         yield from _card(card, x - 23 + 46 * place, y - 42, 44, 60)
     dimmed = player.folded or player.sitting_out

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from glyphs.image.geometry import Box, Pixels, bounds
 from railbird.teach.copying import fill_gaps
 from railbird.teach.draft import ProfileDraft, SeatPart
-from railbird.teach.footage import of_the_table, spread
 from railbird.teach.proposal.buttons import propose_buttons
 from railbird.teach.proposal.cards import propose_cards
 from railbird.teach.proposal.chips import propose_amounts, propose_rules
 from railbird.teach.proposal.seats import propose_empty_seats, propose_labels, propose_seats
 from railbird.teach.proposal.text_lines import TextLine, find_text_lines
+from railbird.teach.recordings import of_the_table, spread
 
 _FRAMES_READ = 7
 _FRAMES_SEARCHED = 40

@@ -7,8 +7,8 @@ import numpy as np
 from glyphs.image.blobs import find_blobs
 from glyphs.image.geometry import Box, Pixels
 from railbird.teach.draft import MarkedBox, ProfileDraft, middle
-from railbird.teach.footage import spread
 from railbird.teach.proposal.seats import nearest_seat
+from railbird.teach.recordings import spread
 
 _FRAMES = 12
 _CHANGED = 30

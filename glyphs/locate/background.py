@@ -6,7 +6,7 @@ import numpy as np
 
 from glyphs.image.filters import is_near
 from glyphs.image.geometry import Box, Floats, Pixels, bounds
-from glyphs.locate.tables import Sighting
+from glyphs.locate.tables import FoundTable
 from glyphs.profile.layout import FixedLayout
 from glyphs.profile.scenery import load_scenery
 from glyphs.profile.spec import is_shipped
@@ -22,8 +22,8 @@ _ONE_COLOUR = 0.5
 _PARTLY = 0.3
 
 
-class Ground:
-    def __init__(self, table: Sighting) -> None:
+class Background:
+    def __init__(self, table: FoundTable) -> None:
         self._placement, self._picture = table
         self._fields = {parse_field(f): at for f, at in self._placement.profile.fields().items()}
 

@@ -11,7 +11,7 @@ from pipeline.formats.values import UnreadableError
 from pipeline.formats.zones import EASTERN
 from pipeline.poker.betting import Kind
 from pipeline.poker.records import PLAY_MONEY, Hand, Source, Status
-from pipeline.poker.verify import audit
+from pipeline.poker.verify import verify
 
 
 def mended(hand: Hand) -> Hand:
@@ -47,7 +47,7 @@ def _has_a_fold_while_all_in(hand: Hand) -> bool:
 
 def _with_the_pots_divided_again(hand: Hand) -> Hand:
     """What each player won in all is right, but not how much of it came from which pot."""
-    again = audit(replace(parsed_hand_of(hand), payments=[], pots_after_rake=[]))
+    again = verify(replace(parsed_hand_of(hand), payments=[], pots_after_rake=[]))
     if again.status is Status.PARTIAL or again.pots == hand.pots:
         return hand
     repairs = tuple(dict.fromkeys(hand.repairs + again.repairs))

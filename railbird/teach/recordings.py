@@ -23,7 +23,7 @@ _SAME_SHAPE = 0.02
 _SCREENSHOTS_A_SECOND = 1
 
 
-class Footage:
+class Recordings:
     def __init__(self, paths: Sequence[Path], minutes: float = math.inf) -> None:
         self._recordings = [open_recording(path, _SCREENSHOTS_A_SECOND) for path in paths]
         self._longest_ms = minutes * 60_000
@@ -47,7 +47,7 @@ class Footage:
         return next((shot.rgb for shot in self.shots() if shot.time_ms >= time_ms), None)
 
 
-def pick_stills(recordings: Footage, on_progress: Callable[[float], None]) -> list[Pixels]:
+def pick_stills(recordings: Recordings, on_progress: Callable[[float], None]) -> list[Pixels]:
     """Frames in which something new has come to rest, spread over all of the recordings."""
     stills: list[Pixels] = []
     stride = 1

@@ -9,7 +9,7 @@ from font_source_serif_pro import font_files_ttf as serif
 
 from glyphs.image.lines import find_line
 from glyphs.learning.packing import pack, unpack
-from glyphs.learning.samples import Sample, Verdict
+from glyphs.learning.samples import Sample, SampleVerdict
 from glyphs.learning.state import LearningState
 from glyphs.values.readings import Way
 from harness.writing import Pen
@@ -37,15 +37,15 @@ def line(pen, text, dimmed=False):
     return find_line(pen.write(text, np.random.default_rng(len(text)), dimmed))
 
 
-def sample(pen, text, said=None, field="1.name", verdict=Verdict.NONE, way=Way.RECOGNISER):
+def sample(pen, text, said=None, field="1.name", verdict=SampleVerdict.NONE, way=Way.RECOGNISER):
     return Sample(field, line(pen, text).coverage, said or text, way, verdict)
 
 
-def stacks(pen, texts, verdict=Verdict.CONFIRMED, way=Way.RECOGNISER):
+def stacks(pen, texts, verdict=SampleVerdict.CONFIRMED, way=Way.RECOGNISER):
     return [sample(pen, text, field="1.stack", verdict=verdict, way=way) for text in texts]
 
 
-def notebook_of(*batches):
+def learned_from(*batches):
     """Batch N is learned at N * 1000 seconds."""
     state = LearningState()
     for number, batch in enumerate(batches, 1):
@@ -61,7 +61,7 @@ def lettered(pen):
 @cache
 def _lettered(pen):
     samples = [sample(pen, name) for name in names(60)]
-    return pack(notebook_of(samples[:30], samples[30:]))
+    return pack(learned_from(samples[:30], samples[30:]))
 
 
 def read(state, pen, text, field="1.name", dimmed=False):

@@ -21,20 +21,20 @@ from railbird.teach.check import Report, check
 from railbird.teach.crops import CropGroup, group_crops
 from railbird.teach.draft import ProfileDraft, centred, is_backs, middle, save_draft
 from railbird.teach.examples import add_example, add_word
-from railbird.teach.footage import Footage, of_one_size, resized
 from railbird.teach.proposal import propose
 from railbird.teach.proposal.seats import action_in
+from railbird.teach.recordings import Recordings, of_one_size, resized
 from railbird.teach.reopen import reopen
 
 _SURE_WORD = 0.9
 
 
-class Lesson:
+class Editor:
     """Not for two threads at once, apart from `progress`, `stills` and `interrupt`."""
 
     def __init__(
         self,
-        recordings: Footage,
+        recordings: Recordings,
         stills: list[Pixels],
         base: Profile | None,
         path: Path,
