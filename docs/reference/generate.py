@@ -16,6 +16,7 @@ from pathlib import Path
 
 from msgspec import NODEFAULT
 from msgspec import inspect as types
+from typer import Context
 from typer.main import get_command
 
 from glyphs.profile import fields, layout, scenery, spec
@@ -86,7 +87,7 @@ def type_in_words(kind):
         case types.CollectionType():
             return f"list of {type_in_words(kind.item_type)}"
         case types.TupleType():
-            return f"list of {len(kind.item_types)}"
+            return f"[{', '.join(map(type_in_words, kind.item_types))}]"
     return _PLAIN_TYPES[type(kind)]
 
 
@@ -150,22 +151,17 @@ def commands(name="railbird", command=None):
     filtered = OPTIONS.keys() if {"did", "declined"} <= names else ()
     summary = " ".join(command.help.split("\n\n")[0].split())
     summary += " It takes the [filters](queries.md#filters)." * bool(filtered)
-    rows = [_parameter(one) for one in command.params if one.name not in filtered]
+    rows = [_parameter(one, command) for one in command.params if one.name not in filtered]
     text = f"\n## {name}\n\n{summary}\n"
-    text += "\n" + table(["Argument", "Default", "Meaning"], rows) if rows else ""
+    text += "\n" + table(["Argument", "Meaning"], rows) if rows else ""
     inner = getattr(command, "commands", {})
     return text + "".join(commands(f"{name} {word}", one) for word, one in inner.items())
 
 
-def _parameter(parameter):
-    choices = [f"`{choice}`" for choice in getattr(parameter.type, "choices", ())]
-    form = parameter.metavar or ""
-    if parameter.param_type_name == "option":
-        form = f"{', '.join(parameter.opts + parameter.secondary_opts)} {form}".strip()
-    default = parameter.default
-    is_shown = isinstance(default, str | int | float) and not isinstance(default, bool)
-    meaning = (parameter.help or "") + f" One of {', '.join(choices)}." * bool(choices)
-    return [f"`{form or parameter.name.upper()}`", str(default) * is_shown, meaning.strip()]
+def _parameter(parameter, command):
+    form, meaning = parameter.get_help_record(Context(command))
+    form = re.sub(r" <[^|]+>$", "", form)  # a Python type, where it is no list of choices
+    return [f"`{form}`".replace("|", r"\|"), " ".join(meaning.split())]
 
 
 def _flag(name):

@@ -4,8 +4,6 @@ To add one, put it at the end of FLAGS and call `chance` for it in `stats.py`. A
 column when it is next opened, and `railbird rebuild` counts it in the hands stored before.
 """
 
-from enum import StrEnum
-
 PREFLOP, EACH_STREET, OVERALL = "Before the flop", "After the flop", "Overall"
 POSTFLOP_STREETS = ("flop", "turn", "river")
 
@@ -55,5 +53,3 @@ GROUPS = {
 """Every statistic's label, under its heading."""
 MAIN = {"vpip": "VPIP", "pfr": "PFR", "three_bet": "3-bet", "af": "AF", "wtsd": "WTSD"}
 """The columns of a list of players."""
-
-Flag = StrEnum("Flag", list(FLAGS))  # type: ignore[misc]

@@ -64,6 +64,7 @@ def make_files(home):
     shutil.copy(release / "my-club.zip", ".")
     (learned := home / "glyphs/pokerstars").mkdir(parents=True)
     shutil.copy(release / "notebook.bin", learned)
+    shutil.copytree(samples.ROOT / "docs/example", "docs/example")
     Path("shots").mkdir()
     for name in ("table.png", "shots/1.png"):
         Path(name).write_bytes(_screenshot())
