@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from railbird.practice.playback import Look, Playback
+from railbird.practice.playback import Appearance, Playback
 from railbird.practice.script import scenes
 from railbird.practice.sources import history_hands
 
@@ -18,7 +18,7 @@ def example_hands():
 
 
 def draw():
-    table = Playback(scenes(example_hands(), SEED), Look("modern", scale=0.75))
+    table = Playback(scenes(example_hands(), SEED), Appearance("modern", scale=0.75))
     for name, time_ms in MOMENTS_MS.items():
         list(table.advance(time_ms))
         small = table.picture.quantize(255, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
