@@ -108,7 +108,7 @@ def test_a_table_covered_for_a_while_loses_only_the_hands_of_that_while():
 
     frames = [frame for _, frame in samples.capture(covering(samples.shots(SIX_HANDED)))]
     assert verdicts(SIX_HANDED, frames) == ["partial", *["exact"] * 5]
-    assert hands_of(outputs(frames))[0]["problems"][-1] == "The table was covered during the hand."
+    assert hands_of(outputs(frames))[0]["problem_codes"][-1] == "out_of_sight"
 
 
 def test_lost_frames_blind_the_reader_until_the_next_keyframe_and_no_longer():

@@ -112,7 +112,7 @@ def test_amounts_in_big_blinds_are_exact_where_only_one_amount_fits():
 
 def test_amounts_in_big_blinds_need_the_stakes():
     (hand,) = hands_in(read_back(batches(film([STEAL], Look(heading=False, spell=in_blinds)))))
-    assert hand.problems == ("The stacks are shown in big blinds, and the stakes were not read.",)
+    assert hand.problem_codes == ("stakes_unread",)
 
 
 def test_a_rounded_stack_is_never_taken_for_exact_but_the_play_is_kept():
@@ -120,7 +120,7 @@ def test_a_rounded_stack_is_never_taken_for_exact_but_the_play_is_kept():
     posts, play = [(1, "sb", 5000), (2, "bb", 10_000)], "3 raise 32500, 4 fold, 1 fold, 2 fold"
     truth = written(stacks, posts, play, {3: 25_000}, (5000, 10_000))
     (hand,) = hands_in(read_back(batches(film([truth], Look(spell=in_thousands)))))
-    assert hand.problems[0] == "The stack of seat 1 is shown rounded."
+    assert hand.problem_codes[0] == "stack_rounded"
     assert [seat.stack for seat in hand.seats] == [None, 5000, None, 9000]
     assert [replace(a, seconds=None) for a in hand.actions] == list(truth.actions)
 
@@ -136,18 +136,18 @@ def test_a_winner_who_gains_too_little_for_any_rake_is_not_verified():
     [
         (
             lambda f: {"3.card1": None, "3.card2": None, "3.label": ""},
-            "whether seat 3 was dealt in",
+            "dealt_in_unclear",
         ),
         (
             lambda f: {"2.label": "cash_out"} if f["2.label"] == "winner" else {},
-            "Seat 2 cashed out",
+            "cashed_out",
         ),
     ],
 )
 def test_what_would_change_the_result_unseen_makes_a_hand_partial(changes, problem):
     truth = written(STACKS, BLINDS, "3 fold, 4 fold, 1 fold", {2: 2})
     (hand,) = hands_in(read_back(batches([f | changes(f) for f in film([truth], FULL)])))
-    assert problem in hand.problems[0]
+    assert hand.problem_codes[0] == problem
 
 
 def test_a_payout_below_the_pot_that_was_shown_after_the_rake_is_no_rake():
@@ -156,7 +156,7 @@ def test_a_payout_below_the_pot_that_was_shown_after_the_rake_is_no_rake():
     frames = film([truth], FULL)
     less = {field: str(Decimal(frames[-1][field]) - Decimal("0.02"))}
     sent = batches([f | less if f[field] == frames[-1][field] else f for f in frames])
-    assert hands_in(read_back(sent))[0].problems[0].startswith("The pot showed")
+    assert hands_in(read_back(sent))[0].problem_codes[0] == "payout_wrong"
 
 
 def test_a_raise_whose_chips_hide_the_stack_as_its_label_appears():
@@ -177,7 +177,7 @@ def test_a_straddle_that_was_not_seen_posted_could_be_a_raise():
     frames = film([truth], FULL)
     late = next(i for i, f in enumerate(frames) if f["4.card2"] and not f["3.label"])
     (hand,) = hands_in(read_back(batches(frames[late:])))
-    assert hand.problems == ("It was not seen whether seat 3 posted or bet.",)
+    assert hand.problem_codes == ("posts_unclear",)
 
 
 def test_a_player_who_may_have_folded_before_the_first_look_is_not_left_out():
@@ -194,3 +194,15 @@ def test_passing_misreads_and_two_frames_a_second_cost_few_hands(noise):
     frames = film(hands, FULL)
     sent = spoil(frames, noise, random.Random(1)) if noise else thinned(frames, 5)
     assert verdicts(hands, sent).count(EXACT) >= 10
+
+
+def test_a_partial_hand_keeps_only_actions_that_were_made():
+    truth = next(hand for hand in dealt(1, 12) if hand.shown)
+    frames, made = film([truth], FULL), [(a.seat, a.kind, a.chips) for a in truth.actions]
+    partial = 0
+    for start in range(40, len(frames) - 20, 15):
+        for hand in hands_in(read_back(batches(frames, missing=range(start, start + 20)))):
+            kept = [(a.seat, a.kind, a.chips) for a in hand.actions]
+            assert kept == made[: len(kept)], start
+            partial += hand.status == "partial"
+    assert partial

@@ -59,7 +59,7 @@ def when(tape, field, value):
 def test_a_raise_that_went_back_unseen_is_not_taken_for_a_call(fault):
     tape = tape_of(FULL, RAISE)
     (hand,) = tape.play(fault, when(tape, "1.label", "raise"), when(tape, "1.stack", "2.98"))
-    assert hand.problems[0].startswith("More may have been bet, and returned unseen")
+    assert hand.problem_codes[0] == "amount_unsure"
 
 
 @pytest.mark.parametrize("look", [TOTAL_ONLY, STACKS_ONLY], ids=["total only", "stacks only"])

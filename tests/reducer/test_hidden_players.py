@@ -120,4 +120,4 @@ def test_a_recording_whose_picture_freezes_for_a_second():
     hands = read(open_recording(CASES / "frozen_picture.mkv"), "classic")
     verified = [[s.seat for s in hand.seats] for hand in hands if hand.status is Status.VERIFIED]
     assert all(seats in played for seats in verified)
-    assert "It is unclear whether seat 4 was dealt in." in hands[1].problems
+    assert "dealt_in_unclear" in hands[1].problem_codes

@@ -197,8 +197,8 @@ def test_a_gap_that_two_sequences_fit_costs_that_hand_only():
     gap = frames_where(s3_bet="100")
     hands = watch(missing=gap, reported=gap)
     assert verdicts(hands) == ["partial", "exact", "exact"]
-    assert hands[0]["problems"][0].startswith("Two sequences fit the turn")
-    assert hands[0]["problems"][-1] == "Frames were lost during the hand."
+    assert hands[0]["problem_codes"][0] == "ambiguous_play"
+    assert hands[0]["problem_codes"][-1] == "out_of_sight"
 
 
 def test_a_missed_payout_is_confirmed_by_the_next_hands_stacks():
@@ -219,7 +219,7 @@ def test_a_payout_to_the_wrong_player_is_not_verified():
 def test_joining_in_mid_hand_costs_that_hand_only():
     hands = watch(FILM.frames[frames_where(board3="Jh")[0] :])
     assert verdicts(hands) == ["partial", "exact", "exact"]
-    assert hands[0]["problems"] == ["The start of the hand was not seen."]
+    assert hands[0]["problem_codes"] == ["start_unseen"]
     assert (hands[0]["seats"][0]["name"], hands[0]["seats"][0]["stack"]) == ("P2", None)
 
 
@@ -227,7 +227,7 @@ def test_a_new_game_in_mid_hand_costs_that_hand_only():
     again = FIRST | {"game": 2}
     hands = watch(FILM.frames[: frames_where(board4="Qs")[0]] + Film([again]).frames)
     assert verdicts(hands, [FIRST, again]) == ["partial", "exact"]
-    assert hands[0]["problems"] == ["The end of the hand was not seen."]
+    assert hands[0]["problem_codes"] == ["end_unseen"]
 
 
 def test_an_unfinished_hand_never_takes_its_predecessors_number():
@@ -243,15 +243,15 @@ def test_an_unfinished_hand_never_takes_its_predecessors_number():
 @pytest.mark.parametrize(
     ("changes", "problem"),
     [
-        ({"board5": "Ah"}, "Board card 5 was read as both 4s and Ah."),
-        ({"3.card2": "Jh"}, "The card Jh was seen in two places."),
-        ({"3.card2": None}, "Only one card of seat 3 could be read."),
-        ({"4.card1": None, "4.card2": None}, "The cards of seat 4 could not be read"),
+        ({"board5": "Ah"}, "card_conflict"),
+        ({"3.card2": "Jh"}, "card_conflict"),
+        ({"3.card2": None}, "card_unread"),
+        ({"4.card1": None, "4.card2": None}, "card_unread"),
     ],
 )
 def test_doubtful_cards_are_never_verified(changes, problem):
     first, *_ = watch(altered(frames_where(s3_card1="Qd"), changes))
-    assert first["problems"][0].startswith(problem)
+    assert first["problem_codes"][0] == problem
 
 
 def test_an_unreadable_name_is_unknown_and_does_not_spoil_the_play():

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from harness.readback import EXACT, PARTIAL, grades
+from harness.readback import EXACT, PARTIAL, WRONG, grades
 from harness.reducer import cash, screens
 from harness.reducer.cash import FULL, GROSS_POT, LOOKS, Look, film, read_back
 from harness.reducer.cash_hands import session, steals, written
@@ -77,7 +77,7 @@ def test_a_share_that_is_paid_after_the_table_clears_is_no_rake(look, late, verd
 @pytest.mark.parametrize("look", LOOKS)
 def test_a_winners_stack_that_is_misread_is_no_rake(look):
     (hand,) = watched(misread(film([STEAL], LOOKS[look]), "3.stack", 78, "77.50"))
-    assert (hand.problems, hand.rake) == (("Only the stack of seat 3 shows a rake of 0.50.",), None)
+    assert (hand.problem_codes, hand.rake) == (("rake_unsure",), None)
 
 
 def test_a_rake_that_the_pot_never_shows_is_borne_out_by_the_stack_being_bet_from():
@@ -119,12 +119,12 @@ def test_the_rakes_that_other_pots_bear_out(others, pot, rakes):
 def test_an_uncalled_bet_needs_the_total_where_no_bet_is_drawn():
     frames = [f | {"total": None} for f in film([STEAL], Look(bets=False))]
     (hand,) = watched(misread(frames, "3.stack", 68, "58"))
-    assert hand.problems == ("The amount is uncertain where seat 3 raises, adding 17.",)
+    assert hand.problem_codes == ("amount_unsure",)
 
 
 def test_a_blinds_stack_must_fall_by_the_blind():
     (hand,) = watched(misread(film([STEAL], FULL), "1.stack", 199, "799"))
-    assert hand.problems == ("The stack of seat 1 does not follow from what was seen before.",)
+    assert hand.problem_codes == ("stack_disputed",)
 
 
 def test_a_stack_that_spoilt_one_hand_is_not_believed_in_the_next():
@@ -138,7 +138,7 @@ def test_a_tournament_stack_that_never_moves_must_be_what_the_last_hand_left():
     last = FILM.starts[2]
     frames = [f | {"3.stack": "7160"} if at >= last else f for at, f in enumerate(FILM.frames)]
     *_, hand = hands_of(reduce(batches(frames)))
-    assert hand["problems"] == ["The stack of seat 3 does not follow from what was seen before."]
+    assert hand["problem_codes"] == ["stack_disputed"]
 
 
 def test_a_hand_number_out_of_sequence_costs_that_hand_only():
@@ -176,8 +176,35 @@ def test_a_cash_table_that_has_counted_its_hands_is_held_to_it():
     ],
 )
 def test_a_table_that_names_another_game_is_not_verified_as_holdem(stakes, title, game):
-    scribe = TableConfig("Site", "table", (), cash.RULES, None, cash.DISPLAY, title=title)
-    reducer, frames = Reducer(scribe), [f | {"stakes": stakes} for f in film([STEAL], FULL)]
+    config = TableConfig("Site", "table", (), cash.RULES, None, cash.DISPLAY, title=title)
+    reducer, frames = Reducer(config), [f | {"stakes": stakes} for f in film([STEAL], FULL)]
     *told, (hand, *_) = (out for batch in screens.batches(frames) for out in reducer.feed(batch))
-    expected = (f"The table plays {game}, and only Texas hold'em is read.",) if game else ()
-    assert (hand.problems, bool(told)) == (expected, not game)
+    assert (hand.problem_codes, bool(told)) == (("other_game",) if game else (), not game)
+    assert all(game in problem for problem in hand.problems)
+
+
+def test_a_stack_that_does_not_fall_by_its_blind_is_not_added_to_it():
+    hands = steals(1, 2, 4)
+    blind = next(action for action in hands[1].actions if action.kind == "post_bb")
+    before = next(seat.stack for seat in hands[1].seats if seat.seat == blind.seat)
+    field, frames = f"{blind.seat}.stack", film(hands, FULL)
+    posted = str(before - blind.chips)
+    stuck = [f | {field: str(before)} if f[field] == posted else f for f in frames]
+    assert WRONG not in verdicts(hands, stuck) and stuck != frames
+
+
+@pytest.mark.parametrize(("seat", "true", "misread"), [(1, "199", "198.20"), (2, "185", "181")])
+def test_a_blind_that_one_stack_shows_must_fit_the_other(seat, true, misread):
+    play = "3 fold, 4 fold, 1 raise 600, 2 raise 1800, 1 fold"
+    truth = written(STACKS, BLINDS, play, {2: 1400}, (100, 200))
+    field, frames = f"{seat}.stack", film([truth], LOOKS["stacks only"])
+    spoilt = [f | {field: misread} if f[field] == true else f for f in frames]
+    assert (verdicts([truth], frames), verdicts([truth], spoilt)) == ([EXACT], [PARTIAL])
+
+
+def test_a_last_check_that_reads_as_a_fold_does_not_hide_the_showdown():
+    shown = {"4.card1": "Ks", "4.card2": "Kh"}
+    frames = [f | shown if f["3.card1"] == "Qd" else f for f in FILM.frames[: FILM.starts[1]]]
+    folds = ({"4.label": "fold"} if f["board5"] and f["4.label"] == "check" else {} for f in frames)
+    hands = hands_of(reduce(batches([f | fold for f, fold in zip(frames, folds, strict=True)])))
+    assert [hand["status"] for hand in hands] == ["partial"]

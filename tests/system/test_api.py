@@ -64,7 +64,7 @@ def test_a_wrong_correction_leaves_the_hand_partial_and_open_to_another(world):
     unread = [frame["seq"] for frame in kept if frame["changed"].get("board5", "") is None]
     body = {"field": "board5", "seq": unread[-1], "text": "Qd"}
     answer = json.load(world.site.open("api/hands/1-2/corrections", method="POST", body=body))
-    assert answer["hand"]["problems"] == ["The card Qd was seen in two places."]
+    assert answer["hand"]["problem_codes"] == ["card_conflict"]
     assert not answer["learned"]
     assert world.site.get("hands/1-2")["has_frames"]
     assert world.site.get("summary")["hands"] == {"verified": IMPORTED + 5, "partial": 1}

@@ -74,7 +74,7 @@ def test_a_truncated_video_keeps_its_hands_and_explains_the_cut_one(shell, here)
     assert "cut.mkv is truncated" in shell.error("replay", "cut.mkv")
     *whole, cut = json_lines("export")
     assert whole and set(grade(truth(SIX_HANDED)[: len(whole)], whole).values()) == {"exact"}
-    assert cut["problems"] == ["The end of the hand was not seen."]
+    assert cut["problem_codes"] == ["end_unseen"]
 
     explained = invoke("explain", cut["hand_id"], "--frames", "seen").stdout
     assert ">>>             The end of the hand was not seen." in explained

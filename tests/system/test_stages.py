@@ -117,7 +117,7 @@ def test_a_hand_that_the_reducer_fails_on_is_written_down_and_costs_no_other(
     send(client, samples.frames(SIX_HANDED))
     drain(client)
     first, *others = (record for record in published(client) if record.kind == "hand")
-    assert first.problems[0].startswith("Railbird failed on this hand")
+    assert first.problem_codes[0] == "internal_error"
     assert [hand.status for hand in others] == ["verified"] * (len(samples.truth(SIX_HANDED)) - 1)
 
 

@@ -9,7 +9,7 @@ from pipeline.poker.pots import unmatched
 from pipeline.poker.problems import Problem
 from pipeline.reducer.deal.posts import is_at
 from pipeline.reducer.doubt import Doubt
-from pipeline.reducer.observe.screen import BACK
+from pipeline.reducer.observe.screen import BACK, FADED, is_face
 from pipeline.reducer.observe.stakes import Blinds
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import View
@@ -83,6 +83,10 @@ def _is_fold_seen(timeline: Timeline, views: Sequence[View], candidate: Candidat
     end = candidate.end
     seats = [player.seat for player in end.betting.players]
     loser, winner = seats.index(end.moves[-1].seat), end.betting.contenders[0].seat
+    for _, screen, _ in timeline.observations[candidate.first_view_with(len(end.moves) - 1) :]:
+        shown = (screen.get(SEATS[seat].card1) for seat in (seats[loser], winner))
+        if all(map(is_face, shown)) and screen.get(SEATS[seats[loser]].own_cards) != FADED:
+            return False  # this looks like a showdown, whatever a label said
     for index, (view, observation) in enumerate(zip(views, timeline.observations, strict=False)):
         went_first = (
             view.holding[loser] is False and observation.screen.get(SEATS[winner].card1) == BACK
