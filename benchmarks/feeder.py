@@ -14,13 +14,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from glyphs.reader import table_reader
 from harness import samples
 from harness.pokerth.truth import differences, hand_id, read_lines
 from pipeline.capture.sources.files import open_recording
-from pipeline.client import table_config
 from pipeline.messages import Frame, Sight
-from pipeline.reading.frame_reader import FrameReader
-from pipeline.reducer.table import Reducer
+from pipeline.run import TableRun
 from pipeline.streams import keys
 from pipeline.streams.connection import START, client_for
 from pipeline.streams.frame_sender import FrameSender
@@ -54,12 +53,8 @@ class Reel:
 
     def _decisions(self, start):
         """Each record with the frame that decides it, by a run without Redis."""
-        reader, reducer, found = FrameReader(), None, []
-        for frame in self.frames_from(start):
-            for batch in reader.feed(frame):
-                reducer = reducer or Reducer(table_config(batch.table))
-                found += [(frame.seq, output.record) for output in reducer.feed(batch)]
-        return found
+        table, frames = TableRun(table_reader(samples.POKERTH)), self.frames_from(start)
+        return [(frame.seq, output.record) for frame in frames for output in table.feed(frame)]
 
     def hands_from(self, start):
         """The logged hands that are dealt after that frame, with the frame that ends each."""

@@ -29,12 +29,13 @@ from PIL import Image, ImageOps
 from glyphs.image.crop_cache import CropCache
 from glyphs.image.ink import ink_coverage
 from glyphs.reader import TableReader
+from glyphs.values.field import GAME, HAND, Field
 from harness import samples
 from harness.pokerth.truth import read_lines
 from pipeline.capture.sources.files import open_recording
-from pipeline.corrections.evidence import pictures
+from pipeline.reading.canvas import pictures
 
-FIELDS = samples.POKERTH.fields()
+FIELDS = samples.POKERTH.fields
 ROLES = ("stack", "bet", "name")
 ENLARGED = 3
 ROUNDS = 5
@@ -42,7 +43,7 @@ ROUNDS = 5
 
 class Sample(NamedTuple):
     picture: np.ndarray
-    field: str
+    field: Field
     box: tuple
     truths: set
 
@@ -72,16 +73,18 @@ def collect(video, hands):
     for _, canvas in pictures(frames):
         if not canvas:
             continue
-        boxes = canvas.boxes
-        if last == tuple(reader.read(canvas.picture, f, boxes[f]).value for f in ("game", "hand")):
+        boxes = canvas.boxes(samples.POKERTH)
+        if last == tuple(reader.read(canvas.picture, f, boxes[f]).value for f in (GAME, HAND)):
             return
-        for field in (field for field in boxes if field.endswith(ROLES)):
+        for field in (field for field in boxes if field.role in ROLES):
             crop = canvas.picture[boxes[field].slices]
             if (key := crop.tobytes()) not in seen:
                 seen.add(key)
-                if ink_coverage(crop, FIELDS[field][1].ink).max() > 0.5:
+                if ink_coverage(crop, FIELDS[field].ink).max() > 0.5:
                     picture = canvas.picture[boxes[field].grown(1).slices].copy()
-                    yield Sample(picture, field, boxes[field]._replace(x=1, y=1), values[field])
+                    yield Sample(
+                        picture, field, boxes[field]._replace(x=1, y=1), values[str(field)]
+                    )
 
 
 def by_railbird(reader, sample):
@@ -93,11 +96,11 @@ def by_railbird(reader, sample):
 
 
 def by_tesseract(api, sample):
-    ink = ink_coverage(sample.picture, FIELDS[sample.field][1].ink)
+    ink = ink_coverage(sample.picture, FIELDS[sample.field].ink)
     image = Image.fromarray((255 - 255 * ink).astype(np.uint8))
     image = image.crop(ImageOps.invert(image).point(lambda level: level > 80).getbbox())
     image = ImageOps.scale(ImageOps.expand(image, 3, 255), ENLARGED, Image.Resampling.LANCZOS)
-    is_name = sample.field.endswith("name")
+    is_name = sample.field.role == "name"
     api.SetVariable("tessedit_char_whitelist", "" if is_name else "$,0123456789")
     data = image.tobytes()
     start = time.process_time()
@@ -133,7 +136,7 @@ def main(recordings):
         results = compare(readers, found)
     print(f"{'':<7}{'fields':>7}{'Railbird':>21}{'Tesseract':>21}")
     for role in (*ROLES, ""):
-        chosen = results[[sample.field.endswith(role) for sample in found]]
+        chosen = results[[sample.field.role.endswith(role) for sample in found]]
         means = chosen.mean(axis=0)
         each = "".join(f"{1000 * seconds:9.3f} ms {right:8.1%}" for right, seconds in means)
         print(f"{role or 'all':<7}{len(chosen):7}{each}{means[1, 1] / means[0, 1]:7.1f}x")

@@ -20,7 +20,8 @@ from glyphs.image.geometry import bounds
 from glyphs.learning.samples import Sample, SampleVerdict
 from glyphs.learning.state import LearningState
 from glyphs.ocr.field_reader import FieldReader
-from glyphs.profile.fields import FieldSpec, field_kind
+from glyphs.profile.fields import USUAL_KINDS, FieldSpec
+from glyphs.values.field import Field, Role
 from glyphs.values.readings import Way
 from harness.samples import SHARED
 from harness.writing import Pen
@@ -54,20 +55,20 @@ def hands_in(paths):
 
 def fields_of(seats):
     for seat, (name, stack) in enumerate(seats, 1):
-        yield f"{seat}.name", name, name
-        yield f"{seat}.stack", f"${stack}", stack
+        yield Field(seat, Role.NAME), name, name
+        yield Field(seat, Role.STACK), f"${stack}", stack
 
 
 def measure(title, pen, hands):
-    rng, notebook = np.random.default_rng(1), LearningState()
-    learner, plain = FieldReader(learned=notebook.sheets()), FieldReader()
+    rng, state = np.random.default_rng(1), LearningState()
+    learner, plain = FieldReader().with_glyphs(state.sheets()), FieldReader()
     stage, total, faults = Counter(), Counter(), []
     print(f"{title}\n     hands  recogniser  ms to read  ms to learn  (for each field)")
     for number, seats in enumerate(hands, 1):
         samples = []
         for field, text, truth in fields_of(seats):
             crop = pen.write(text, rng, dimmed=rng.random() < 0.2)
-            spec = FieldSpec(bounds(crop), field_kind(field))
+            spec = FieldSpec(bounds(crop), USUAL_KINDS[field.role])
             began = time.process_time()
             reading = learner.read(crop, field, spec)
             stage.update(fields=1, slow=reading.way is Way.RECOGNISER)
@@ -84,10 +85,9 @@ def measure(title, pen, hands):
                 if spec.kind == "text" and number <= WARM_UP + 100:
                     total.update(tried=1, alone=plain.read(crop, field, spec).value == truth)
         began = time.process_time()
-        notebook.learn(samples, number)
-        if not (sheets := notebook.sheets()).is_like(learner.learned):
-            learner.learned = sheets
-            learner.forget()
+        state.learn(samples, number)
+        if not (sheets := state.sheets()).is_like(learner.learned):
+            learner = learner.with_glyphs(sheets)
         stage["learn"] += time.process_time() - began
         if number in STAGES or number == len(hands):
             slow, read, learn = (stage[key] / stage["fields"] for key in ("slow", "read", "learn"))
@@ -101,7 +101,7 @@ def measure(title, pen, hands):
         f"  the recogniser alone: {total['alone'] / total['tried']:.2%} of {total['tried']} names"
     )
     print("".join(f"    {fault}\n" for fault in faults[:20]), end="", flush=True)
-    return notebook
+    return state
 
 
 def main():

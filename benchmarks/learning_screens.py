@@ -17,7 +17,8 @@ from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
 from glyphs.values.readings import Way
 from harness.labelled import CLIENTS, SCREENS
-from pipeline.learning.sample_collector import View
+from pipeline.learning.sample_collector import sample_of
+from pipeline.reading.table_view import TableView
 
 
 def views(client):
@@ -27,7 +28,7 @@ def views(client):
         for placement, picture in find_tables(
             np.asarray(Image.open(path).convert("RGB")), [profile]
         ):
-            yield path.stem, View(reader, picture, reader.boxes(placement.anchors))
+            yield path.stem, TableView(reader, picture, profile.boxes(placement.anchors))
 
 
 def changes(name, view, plain, counts):
@@ -42,20 +43,18 @@ def measure(client):
     images = [
         (name, view, {f: view.read(f).value for f in view.boxes}) for name, view in views(client)
     ]
-    notebook = LearningState()
+    state = LearningState()
     for title in ("while learning", "afterwards"):
         counts = Counter()
-        for name, view, plain in images:
-            view.reader.learned = notebook.sheets()
+        for name, unlearned, plain in images:
+            view = unlearned._replace(reader=unlearned.reader.with_glyphs(state.sheets()))
             changes(name, view, plain, counts)
-            fields = (f for f in view.boxes if view.is_sheetless(f) and view.read(f).value)
-            samples = filter(None, map(view.sample, fields))
-            notebook.learn(
-                [replace(sample, verdict=SampleVerdict.CONFIRMED) for sample in samples], 0
-            )
+            fields = (f for f in view.boxes if view.depends_on_learning(f) and view.read(f).value)
+            samples = filter(None, (sample_of(field, view) for field in fields))
+            state.learn([replace(sample, verdict=SampleVerdict.CONFIRMED) for sample in samples], 0)
         learned, slow = counts[Way.LEARNED], counts[Way.RECOGNISER]
         print(f"{client}, {len(images)} images, {title}: {learned} of {learned + slow} by glyphs")
-    return notebook
+    return state
 
 
 def main():

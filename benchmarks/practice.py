@@ -16,21 +16,23 @@ from random import Random
 import msgspec
 from PIL import ImageFont
 
+from glyphs.learning.state import LearningState
 from glyphs.profile.spec import load_profile
+from glyphs.reader import table_reader
 from harness.readback import EXACT, MISSING, PARTIAL, WRONG, captured, grades
 from harness.samples import SHARED
 from pipeline.client import table_config
-from pipeline.learning.session import Session
 from pipeline.messages import FieldBatch
 from pipeline.poker.records import Status
 from pipeline.reducer.table import Reducer
+from pipeline.run import TableRun
 from railbird.practice.notation import Notation
 from railbird.practice.playback import THEMES, Appearance
 from railbird.practice.sources import history_hands
 from workers.monitor.logs import configure_logging
 
 OWN, UNSEEN = "own", "unseen"
-LESSONS = 20
+LEARNING_HANDS = 20
 RUN = 10  # consecutive hands, so that a table has a past, and every hand the same chance
 
 
@@ -51,14 +53,15 @@ def read(hands, look, options):
     parts += [f"crf{options.crf}"] if options.crf else []
     name = "-".join(map(str, [*parts, look.font.stem] if look.font else parts))
     kept = options.keep and options.keep / f"{name}.msgpack"
+    profile = load_profile(f"practice-{look.theme}")
     if kept and kept.exists():
         batches = msgspec.msgpack.decode(kept.read_bytes(), type=list[FieldBatch])
-        reducer = Reducer(table_config(batches[0].table))
+        reducer = Reducer(table_config(batches[0].table, profile))
         return [output.record for batch in batches for output in reducer.feed(batch)]
-    session, records, batches = Session(load_profile(f"practice-{look.theme}")), [], []
+    table, records, batches = TableRun(table_reader(profile), LearningState()), [], []
     for frame in captured(hands, look, options.seed, options.fps, options.crf):
-        records += [output.record for output in session.feed(frame)]
-        batches += session.batches
+        records += [output.record for output in table.feed(frame)]
+        batches += table.batches
     if kept and batches:
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_bytes(msgspec.msgpack.encode(batches))
@@ -78,8 +81,8 @@ def measure(hands, look, options):
     graded = grades(hands, read(hands, look, options), options.seed)
     title = f"{look.theme} in {look.font.stem if look.font else 'its own font'}"
     if look.font:
-        print(f"{title}, first {LESSONS}: {tally(graded[:LESSONS])}")
-    counted = graded[LESSONS:] if look.font else graded
+        print(f"{title}, first {LEARNING_HANDS}: {tally(graded[:LEARNING_HANDS])}")
+    counted = graded[LEARNING_HANDS:] if look.font else graded
     print(f"{title}: {tally(counted)}; {time.process_time() - began:.0f} s of CPU")
     for place, (hand, (verdict, why)) in enumerate(zip(hands, graded, strict=True), 1):
         if verdict != EXACT:

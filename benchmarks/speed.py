@@ -21,10 +21,10 @@ from glyphs.reader import table_reader
 from pipeline.capture.agent import Agent
 from pipeline.capture.sources.files import open_recording
 from pipeline.capture.tracker import Tracker
-from pipeline.client import table_config
 from pipeline.poker.records import Hand
 from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.table import Reducer
+from pipeline.run import TableRun
 from pipeline.store.hands import HandStore
 from pipeline.tiles import TileDecoder, TileEncoder
 
@@ -73,16 +73,14 @@ def stages(video, store):
     watch.attach("  reading", table_reader(PROFILE), "read")
     watch.attach("reducer", Reducer, "feed")
     watch.attach("store", store, "add")
-    agent, reader, reducer = Agent("bench", [PROFILE]), FrameReader(), None
+    agent, table = Agent("bench", [PROFILE]), TableRun(table_reader(PROFILE))
     shots, decode = iter(open_recording(video)), watch.timing("decode", next)
     while shot := decode(shots, None):
         for _, frame in agent.watch(shot):
             frames.append(frame)
-            for batch in reader.feed(frame):
-                reducer = reducer or Reducer(table_config(batch.table))
-                for record, *_ in reducer.feed(batch):
-                    if isinstance(record, Hand):
-                        store.add(record)
+            for record, *_ in table.feed(frame):
+                if isinstance(record, Hand):
+                    store.add(record)
     return watch, frames
 
 

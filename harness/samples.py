@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 from glyphs.profile.spec import load_profile
+from glyphs.reader import table_reader
 from harness.pokerth.client import missing_tools
 from harness.pokerth.truth import read_lines
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.capture.sources.files import open_recording
-from pipeline.client import table_config
 from pipeline.reading.frame_reader import FrameReader
-from pipeline.reducer.table import Reducer
+from pipeline.run import run
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("glyphs", "pipeline", "workers", "railbird")
@@ -69,10 +69,23 @@ def frames(name):
 
 
 def outputs(table_frames):
-    """One table's frames through OCR and the reducer, with no Redis between them."""
-    reader, reducer, found = FrameReader(), None, []
-    for frame in table_frames:
-        for batch in reader.feed(frame):
-            reducer = reducer or (batch.table and Reducer(table_config(batch.table)))
-            found += reducer.feed(batch) if reducer else []
-    return found
+    """Of one table of a shipped profile."""
+    table_frames = list(table_frames)
+    return list(run(table_frames, load_profile(table_frames[0].key.table.profile)))
+
+
+def batches(table_frames):
+    """What OCR alone makes of the frames of a PokerTH table."""
+    ocr, reader = FrameReader(), table_reader(POKERTH)
+    return (batch for frame in table_frames for batch in ocr.feed(frame, reader))
+
+
+def field_boxes(profile, anchors):
+    """By the fields' names."""
+    return {str(field): box for field, box in profile.boxes(anchors).items()}
+
+
+def read_fields(reader, picture, anchors):
+    """The values, by the fields' names."""
+    boxes = reader.profile.boxes(anchors)
+    return {str(field): reader.read(picture, field, box).value for field, box in boxes.items()}

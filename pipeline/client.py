@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 
 @lru_cache(64)
-def customs(profile: Profile) -> tuple[HouseRules, Display]:
+def rules_and_display(profile: Profile) -> tuple[HouseRules, Display]:
     display = partial(msgspec.convert, type=Display)
     return _section(profile, "rules", house_rules), _section(profile, "display", display)
 
@@ -35,16 +35,15 @@ def _section(profile: Profile, key: str, read: Callable[[Mapping[str, object]], 
         raise ProfileError(f"{Path(profile.where, MAIN)}: in `{key}`: {error}") from error
 
 
-def table_config(table: TableInfo) -> TableConfig:
-    profile = load_profile(table.profile)
-    spec, (rules, display) = profile.spec, customs(profile)
+def table_config(table: TableInfo, profile: Profile) -> TableConfig:
+    spec, (rules, display) = profile.spec, rules_and_display(profile)
     seen = table.clock_ms, table.origin, table.title
     return TableConfig(spec.site, table.name, table.tags, rules, spec.own_seat, display, *seen)
 
 
 def checked(profile: Profile) -> Profile:
     """Open every part of it now, so that no worker trips over one later."""
-    customs(profile)
+    rules_and_display(profile)
     locator(profile)
     table_reader(profile)
     return profile
@@ -53,10 +52,10 @@ def checked(profile: Profile) -> Profile:
 def choose_profiles(reference: str | None, offered: Sequence[Profile] = ()) -> list[Profile]:
     """The named profile, or every one that is known. `offered` are the hub's."""
     own = own_profiles()
-    lent = {profile.name: profile for profile in offered if profile.name not in own}
+    hubs = {profile.name: profile for profile in offered if profile.name not in own}
     if reference is not None:
-        return [checked(lent.get(reference) or load_profile(reference))]
-    return [*usable_own_profiles(), *lent.values(), *map(load_profile, shipped_profiles())]
+        return [checked(hubs.get(reference) or load_profile(reference))]
+    return [*usable_own_profiles(), *hubs.values(), *map(load_profile, shipped_profiles())]
 
 
 def usable_own_profiles() -> list[Profile]:

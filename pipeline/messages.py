@@ -38,7 +38,7 @@ class Sight(StrEnum):
     MINIMISED = "minimised"
     LOST = "out of sight"
     MISSED = "missing frames"
-    MISFIT = "does not fit its profile"
+    MISMATCH = "does not fit its profile"
     CLOSED = "closed"
 
 

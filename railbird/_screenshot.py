@@ -35,8 +35,8 @@ def read_screenshot(path: str | os.PathLike[str], profile: str | None = None) ->
 def read_with(path: Path, profiles: Sequence[Profile], is_named: bool) -> Snapshot:
     rgb = _load(path)
     file = os.fsencode(path).decode(errors="replace")
-    if sightings := find_tables(rgb, profiles):
-        return take_snapshot(file, sightings[0])
+    if tables := find_tables(rgb, profiles):
+        return take_snapshot(file, tables[0])
     # The scenery may be in another theme, or covered; then only what is read can tell.
     tried = profiles if is_named else [p for p in profiles if _could_be_all_of(rgb, p)]
     guesses = [take_snapshot(file, whole) for p in tried if (whole := whole_table(rgb, p))]

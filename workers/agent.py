@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import blake2b
 
 import structlog
@@ -42,11 +42,13 @@ def hub_profiles(settings: Settings, may_be_away: bool) -> list[Profile]:
         return []
 
 
-def open_uplink(settings: Settings, name: str, now_ms: Callable[[], int] | None = None) -> Uplink:
+def open_uplink(
+    settings: Settings, name: str, known: Sequence[Profile], now_ms: Callable[[], int] | None = None
+) -> Uplink:
     """Frames that were spooled for one hub never go to another."""
     hub = blake2b(without_password(settings.url).encode(), digest_size=4).hexdigest()
     spool = Spool(settings.spool_folder, f"{key_name(name)}@{hub}", settings.spool_mb * 10**6)
-    return Uplink(FrameSender(client_for(settings.url)), spool, now_ms)
+    return Uplink(FrameSender(client_for(settings.url), known), spool, now_ms)
 
 
 def capture(

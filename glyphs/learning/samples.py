@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from glyphs.image.geometry import Floats, Pixels
 from glyphs.image.lines import Line
-from glyphs.values.field import AMOUNTS, Role, parse_field
+from glyphs.values.field import AMOUNTS, Field, Role, parse_field
 from glyphs.values.readings import Way
 
 
@@ -20,8 +20,7 @@ class Script(StrEnum):
     CARDS = "cards"
 
     @classmethod
-    def of(cls, field: str) -> "Script":
-        role = parse_field(field).role
+    def of(cls, role: Role) -> "Script":
         if role in (Role.CARD, Role.BOARD):
             return cls.CARDS
         return cls.AMOUNTS if role in AMOUNTS or role is Role.CURRENCY else cls.WORDS
@@ -49,8 +48,9 @@ class Sample(Struct, frozen=True, eq=False):
         return parse_field(self.field).role
 
     @classmethod
-    def of(cls, field: str, seen: Line | Pixels, text: str, way: Way = Way.RECOGNISER) -> Self:
-        return cls(field, seen.coverage if isinstance(seen, Line) else colours(seen), text, way)
+    def of(cls, field: Field, seen: Line | Pixels, text: str, way: Way = Way.RECOGNISER) -> Self:
+        picture = seen.coverage if isinstance(seen, Line) else colours(seen)
+        return cls(str(field), picture, text, way)
 
 
 def colours(crop: Pixels) -> Floats:

@@ -16,7 +16,7 @@ from glyphs.learning.fonts.alignment import align
 from glyphs.learning.fonts.typeface import LearnedGlyph, Origin, Typeface
 from glyphs.learning.packing import pack
 from glyphs.learning.samples import Script, colours
-from glyphs.values.field import Role, parse_field
+from glyphs.values.field import Field, Role
 from glyphs.values.readings import Reading
 
 
@@ -35,19 +35,19 @@ class Sheets(Struct, frozen=True, eq=False, dict=True):
     def alphabet(self) -> str:
         return " ".join(sorted(face.alphabet for face in self.typefaces.get(Script.WORDS, ())))
 
-    def read_surely(self, field: str, coverage: Floats) -> str | None:
+    def read_surely(self, field: Field, coverage: Floats) -> str | None:
         reading = self._read(field, coverage)
         return reading.value if reading and reading.is_sure else None
 
-    def read_line(self, field: str, line: Line) -> Reading | None:
+    def read_line(self, field: Field, line: Line) -> Reading | None:
         return self._read(field, line.coverage)
 
-    def read_card(self, field: str, crop: Pixels) -> Reading | None:
+    def read_card(self, field: Field, crop: Pixels) -> Reading | None:
         return self.cards.read(colours(crop))
 
-    def amend(self, field: str, line: Line, recognised: Reading) -> Reading | None:
+    def amend(self, field: Field, line: Line, recognised: Reading) -> Reading | None:
         """Figures may be refuted, but are never corrected: the rules judge those."""
-        is_text = parse_field(field).role in (Role.NAME, Role.STAKES, Role.LABEL)
+        is_text = field.role in (Role.NAME, Role.STAKES, Role.LABEL)
         if not (recognised.value or (is_text and recognised.text)):
             return None
         for face in self._likeliest(field):
@@ -77,7 +77,7 @@ class Sheets(Struct, frozen=True, eq=False, dict=True):
     def is_like(self, other: Self) -> bool:
         return pack(self) == pack(other)
 
-    def _read(self, field: str, coverage: Floats) -> Reading | None:
+    def _read(self, field: Field, coverage: Floats) -> Reading | None:
         faces = self._likeliest(field)
         for face in faces:
             if reading := spelling.read_alone(face, coverage):
@@ -89,7 +89,7 @@ class Sheets(Struct, frozen=True, eq=False, dict=True):
     def _by_role(self) -> dict[Role, list[Typeface]]:
         return {}
 
-    def _likeliest(self, field: str) -> list[Typeface]:
+    def _likeliest(self, field: Field) -> list[Typeface]:
         """The typeface that last read such a field comes first."""
-        faces = self.typefaces.get(Script.of(field), ())
-        return self._by_role.setdefault(parse_field(field).role, list(faces))
+        faces = self.typefaces.get(Script.of(field.role), ())
+        return self._by_role.setdefault(field.role, list(faces))

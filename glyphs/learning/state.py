@@ -31,7 +31,7 @@ class LearningState(Struct):
         """One batch: the samples of a hand, or a person's correction."""
         self.batches += 1
         origin = Origin(self.batches, time)
-        of = {script: [s for s in samples if Script.of(s.field) is script] for script in Script}
+        of = {script: [s for s in samples if Script.of(s.role) is script] for script in Script}
         self.words.learn(of[Script.WORDS], origin, _recognise_line)
         self.amounts.learn(of[Script.AMOUNTS], origin, _recognise_line)
         self.cards.learn(of[Script.CARDS], origin, _recognise_card)

@@ -10,7 +10,7 @@ from glyphs.locate.tables import FoundTable
 from glyphs.profile.layout import FixedLayout
 from glyphs.profile.scenery import load_scenery
 from glyphs.profile.spec import is_shipped
-from glyphs.values.field import Field, Role, parse_field
+from glyphs.values.field import Field, Role
 
 _FAR = 60  # between colours, as points in RGB
 _NEARBY = 40  # pixels
@@ -25,16 +25,14 @@ _PARTLY = 0.3
 class Background:
     def __init__(self, table: FoundTable) -> None:
         self._placement, self._picture = table
-        self._fields = {parse_field(f): at for f, at in self._placement.profile.fields().items()}
+        self._fields = self._placement.profile.fields
 
-    def is_bare(self, name: str) -> bool:
-        field = parse_field(name)
+    def is_bare(self, field: Field) -> bool:
         boxes = self._boxes(field) if field in self._fields else []
         return all(self._foreign(field, box).mean() < _PARTLY for box in boxes)
 
-    def is_hidden(self, name: str) -> bool:
+    def is_hidden(self, field: Field) -> bool:
         """Whether something lies there: a window, or a card or button of another look."""
-        field = parse_field(name)
         return any(self._is_filled(field, box) for box in self._boxes(field))
 
     def _is_filled(self, field: Field, box: Box) -> bool:
@@ -49,9 +47,9 @@ class Background:
         return bool(is_near(pixels, np.median(pixels, axis=0), _FAR).mean() >= _ONE_COLOUR)
 
     def _boxes(self, field: Field) -> list[Box]:
-        anchor, spec = self._fields[field]
+        spec = self._fields[field]
         backs = [mark.box for mark in spec.marks if mark.box] if field.role is Role.CARD else []
-        return [box.moved(*self._placement.anchors[anchor]) for box in backs or [spec.box]]
+        return [box.moved(*self._placement.anchors[field.seat]) for box in backs or [spec.box]]
 
     def _foreign(self, field: Field, box: Box) -> np.ndarray:
         """Which pixels have a colour that the table does not have there."""

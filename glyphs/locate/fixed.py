@@ -56,7 +56,7 @@ class FixedLocator:
         self.points, self.colours = (ys, xs), scenery[ys, xs, :3].astype(np.int16)
         self.swatches = Swatches.of_scenery(ys, xs, scenery[ys, xs, :3])
         whole = Box(0, 0, *layout.size)
-        fields = [spec.box.moved(*layout.anchors[at]) for at, spec in profile.fields().values()]
+        fields = [spec.box.moved(*layout.anchors[f.seat]) for f, spec in profile.fields.items()]
         self._field_area = Box.around(fields or [whole]).clipped(whole)
         inside = _are_within(self.points, self._field_area)
         self.among_fields = inside if inside.sum() >= _FEWEST_EDGES else np.ones(len(xs), bool)
@@ -94,7 +94,7 @@ class FixedLocator:
             return Obstacle.POOR
         return None
 
-    def lookout(self, placement: Placement, picture: Pixels) -> "FixedCheck":
+    def placement_check(self, placement: Placement, picture: Pixels) -> "FixedCheck":
         return FixedCheck(self, picture)
 
     def _snapped(self, pose: Pose, whole: Pose) -> Pose:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from glyphs.image.geometry import Box
 from glyphs.locate.placement import Placement
-from glyphs.profile.completeness import blind_spots
+from glyphs.profile.completeness import missing_fields
 from glyphs.profile.spec import is_shipped
-from glyphs.values.field import Role, parse_field
+from glyphs.values.field import Role
 
 _NEARLY_AS_WELL = 0.1
 
@@ -16,7 +16,7 @@ def best_first(claims: Sequence[Placement]) -> list[Placement]:
 
     def rank(claim: Placement) -> tuple[int, bool, float]:
         lacks_seats = any(_lacks_seats_of(claim, rival) for rival in claims)
-        return len(blind_spots(claim.profile)), lacks_seats, -claim.fit
+        return len(missing_fields(claim.profile)), lacks_seats, -claim.fit
 
     return sorted(claims, key=rank)
 
@@ -40,7 +40,7 @@ def _lacks_seats_of(claim: Placement, rival: Placement) -> bool:
 def _stacks(claim: Placement) -> list[Box]:
     """On the screen."""
     return [
-        claim.pose.cover_part(spec.box.moved(*claim.anchors[at]))
-        for name, (at, spec) in claim.profile.fields().items()
-        if parse_field(name).role is Role.STACK
+        claim.pose.cover_part(spec.box.moved(*claim.anchors[field.seat]))
+        for field, spec in claim.profile.fields.items()
+        if field.role is Role.STACK
     ]

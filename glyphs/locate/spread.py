@@ -86,7 +86,7 @@ class SpreadLocator:
             return Obstacle.COVERED if aligner.agreement(screen, pose) >= _SHARP else Obstacle.POOR
         return None
 
-    def lookout(self, placement: Placement, picture: Pixels) -> SpreadCheck:
+    def placement_check(self, placement: Placement, picture: Pixels) -> SpreadCheck:
         return SpreadCheck(self._layout, placement, self._landmark, self._swatches)
 
     def _guesses(self, screen: Pyramid, is_tinted: bool) -> Iterator[Pose]:
@@ -129,7 +129,7 @@ class SpreadLocator:
     def _is_in_place(self, screen: Pixels, placement: Placement) -> bool:
         picture = placement.picture(screen)
         in_view = bounds(screen).contains(placement.box)
-        return in_view and self.lookout(placement, picture).is_in_place(picture)
+        return in_view and self.placement_check(placement, picture).is_in_place(picture)
 
     def _place(self, screen: Pixels, centre: Pose) -> Placement | None:
         width, height = self._layout.panel
@@ -173,7 +173,7 @@ class SpreadLocator:
 
 
 def _has_white_writing(profile: Profile) -> bool:
-    return any(spec.ink and min(spec.ink) >= _WHITE for _, spec in profile.fields().values())
+    return any(spec.ink and min(spec.ink) >= _WHITE for spec in profile.fields.values())
 
 
 def _bare_felt(landmarks: Pixels, has_white: bool) -> Swatches:

@@ -80,7 +80,7 @@ def find_obstacle(
     pyramid = Pyramid(screen)
     for placement in search(screen, profiles):
         picture = placement.picture(pyramid.rgb)
-        check = locator(placement.profile).lookout(placement, picture)
+        check = locator(placement.profile).placement_check(placement, picture)
         if not check.is_uncovered(picture):
             is_poor = check.is_roughly_there(picture)
             return placement.profile, Obstacle.POOR if is_poor else Obstacle.COVERED

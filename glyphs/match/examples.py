@@ -15,7 +15,8 @@ from glyphs.image.filters import blur
 from glyphs.image.geometry import Box, Pixels
 from glyphs.image.opencv import cv2
 from glyphs.match.sprites import split_sheet
-from glyphs.profile.fields import Kind, Label, SpriteSpec
+from glyphs.profile.fields import SpriteSpec
+from glyphs.values.field_values import Kind, Label
 from glyphs.values.readings import Reading
 
 TRIM = 2

@@ -2,8 +2,10 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
+from copy import copy
 from decimal import Decimal
 from functools import partial
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -14,11 +16,11 @@ from glyphs.image.lines import LUMA, Line, find_line
 from glyphs.match.marks import read_marks
 from glyphs.ocr.cards import read_face, shows_paper
 from glyphs.ocr.writing import read_figures, read_words
-from glyphs.profile.fields import FieldSpec, Kind, Words
+from glyphs.profile.fields import FieldSpec
 from glyphs.values.amounts import Amount
-from glyphs.values.field import parse_field
-from glyphs.values.field_values import Vocabulary
-from glyphs.values.readings import BLANK, Learned, Reading, Way
+from glyphs.values.field import Field
+from glyphs.values.field_values import Kind, Vocabulary, Words
+from glyphs.values.readings import BLANK, Reading, Way
 
 OUT_OF_VIEW = Reading(None, 0.0, Way.SHAPE)
 
@@ -27,6 +29,24 @@ _RECENT = 3  # crops for each field: a name, and the labels that flash in its pl
 _NOISE = 14  # grey levels, over four pixels
 _NOISE_SHARE = 0.1  # of the crop's contrast
 _READ_AS: dict[Kind, Kind] = {"currency": "amount", "word": "text"}
+
+
+class Learned(Protocol):
+    """Glyphs that are asked before the recogniser, and may correct it."""
+
+    @property
+    def alphabet(self) -> str:
+        """Changes when they may be sure of more than before."""
+
+    def read_surely(self, field: Field, coverage: Floats) -> str | None: ...
+
+    def read_line(self, field: Field, line: Line) -> Reading | None:
+        """The text as it is written, or None to leave it to the recogniser."""
+
+    def read_card(self, field: Field, crop: Pixels) -> Reading | None: ...
+
+    def amend(self, field: Field, line: Line, recognised: Reading) -> Reading | None:
+        """The recogniser's text put right by known glyphs, or None to let it stand or fall."""
 
 
 class _RecogniserCache:
@@ -59,23 +79,26 @@ class FieldReader:
     def __init__(
         self,
         words: Words | None = None,
-        learned: Learned | None = None,
         signs: Sequence[str] = (),
         decimals: int | None = None,
+        earlier: "FieldReader | None" = None,
     ) -> None:
+        """The recogniser is never asked what the `earlier` reader has asked it."""
         self.vocabulary = Vocabulary(words or {}, signs, decimals)
-        self.learned = learned
+        self.learned: Learned | None = None
         self._readings = CropCache[Reading]()
         self._lines = CropCache[Line | None](_REMEMBERED_LINES)
-        self._answers = _RecogniserCache()  # learning does not outdate these
+        self._answers: _RecogniserCache = earlier._answers if earlier else _RecogniserCache()
 
-    def forget(self) -> None:
-        self._readings = CropCache[Reading]()
+    def with_glyphs(self, learned: Learned | None) -> Self:
+        """Another reader, which shares only the caches that learning does not outdate."""
+        reader = copy(self)
+        reader.learned, reader._readings = learned, CropCache[Reading]()
+        return reader
 
-    def share_answers(self, other: "FieldReader") -> None:
-        self._answers = other._answers
-
-    def read(self, picture: Pixels, name: str, spec: FieldSpec, anchor: Point = (0, 0)) -> Reading:
+    def read(
+        self, picture: Pixels, field: Field, spec: FieldSpec, anchor: Point = (0, 0)
+    ) -> Reading:
         if not bounds(picture).contains(spec.reach.moved(*anchor)):
             return OUT_OF_VIEW
 
@@ -84,8 +107,8 @@ class FieldReader:
 
         boxes = (spec.box, *spec.also)
         if spec.is_written:
-            return combine(spec.kind, [self.written(name, spec, crop(box)) for box in boxes])
-        faces = [self._face(name, crop(box)) for box in boxes if spec.kind == "card"]
+            return combine(spec.kind, [self.written(field, spec, crop(box)) for box in boxes])
+        faces = [self._face(field, crop(box)) for box in boxes if spec.kind == "card"]
         face = combine(spec.kind, faces)
         return face if face.value else self.marks(picture, spec, anchor, face)
 
@@ -98,31 +121,31 @@ class FieldReader:
         )
         return combine(spec.kind, [read_marks(marks), face])
 
-    def written(self, name: str, spec: FieldSpec, crop: Pixels) -> Reading:
+    def written(self, field: Field, spec: FieldSpec, crop: Pixels) -> Reading:
         style = _READ_AS.get(spec.kind, spec.kind)
-        read = partial(self._read_line, name, crop, style, spec)
+        read = partial(self._read_line, field, crop, style, spec)
         return self.interpret(
-            self._readings.get((style, spec.ink, spec.grid), crop, read), name, spec.kind
+            self._readings.get((style, spec.ink, spec.grid), crop, read), field, spec.kind
         )
 
     def line(self, spec: FieldSpec, crop: Pixels) -> Line | None:
         style = spec.ink, spec.grid
         return self._lines.get(style, crop, partial(find_line, crop, *style))
 
-    def interpret(self, writing: Reading, name: str, kind: Kind) -> Reading:
+    def interpret(self, writing: Reading, field: Field, kind: Kind) -> Reading:
         """From a line's text to the field's value."""
         if not writing.value:
             return writing._replace(value=None) if kind == "currency" else writing
-        value = self.vocabulary.value(writing.value, kind, parse_field(name).role)
+        value = self.vocabulary.value(writing.value, kind, field.role)
         if kind == "word" and value is None and sum(map(str.isalpha, writing.value)) >= 2:
             value = "other"
         return writing._replace(value=value, text=writing.text or writing.value)
 
-    def _read_line(self, name: str, crop: Pixels, style: Kind, spec: FieldSpec) -> Reading:
+    def _read_line(self, field: Field, crop: Pixels, style: Kind, spec: FieldSpec) -> Reading:
         if not (line := self.line(spec, crop)):
             return BLANK
         learned = self.learned if style == "text" or not line.is_cut else None
-        if learned and (known := learned.read_line(name, line)):
+        if learned and (known := learned.read_line(field, line)):
             return known._replace(way=Way.LEARNED)
         value_of = partial(self.vocabulary.sense, kind=style)
         is_signed = style == "amount" and "$" in self.vocabulary.signs
@@ -131,18 +154,18 @@ class FieldReader:
             if style == "text"
             else partial(read_figures, line, value_of, is_signed)
         )
-        reading = self._answers.get(name, (style, spec.ink, spec.grid), crop, ask)
-        if learned and (amended := learned.amend(name, line, reading)):
+        reading = self._answers.get(field, (style, spec.ink, spec.grid), crop, ask)
+        if learned and (amended := learned.amend(field, line, reading)):
             return amended._replace(way=Way.RECOGNISER, text=reading.text)
         return reading
 
-    def _face(self, name: str, crop: Pixels) -> Reading:
+    def _face(self, field: Field, crop: Pixels) -> Reading:
         def read() -> Reading:
             if not shows_paper(crop):
                 return BLANK
-            if self.learned and (known := self.learned.read_card(name, crop)):
+            if self.learned and (known := self.learned.read_card(field, crop)):
                 return known._replace(way=Way.LEARNED)
-            return self._answers.get(name, "card", crop, partial(read_face, crop))
+            return self._answers.get(field, "card", crop, partial(read_face, crop))
 
         return self._readings.get("card", crop, read)
 

@@ -4,32 +4,28 @@ from functools import lru_cache
 
 from glyphs.profile.fields import FieldSpec
 from glyphs.profile.spec import Profile
-
-_BOARD = tuple(f"board{place}" for place in range(1, 6))
+from glyphs.values.field import BOARD, POT, SEATS, TOTAL, Field, Role
 
 
 @lru_cache(maxsize=32)
-def blind_spots(profile: Profile) -> frozenset[str]:
+def missing_fields(profile: Profile) -> frozenset[Field]:
     """Fields that every table has, but that it lacks or cannot read.
 
-    A seat's `backs` is named if a card that is face down there would be taken for no card.
+    A seat's card without a number is named if a card that is face down there would be taken for
+    no card.
     """
-    fields = {name: spec for name, (_, spec) in profile.fields().items()}
-    seats = range(1, len(profile.spec.layout.seats) + 1)
-    parts = ["name", "stack", "card1", "card2", "marker"]
+    fields, rules = profile.fields, profile.spec.rules
     # A cash game's bets can be told from the stacks, if the client shows none.
-    rules = profile.spec.rules
-    if not (rules.get("cash") or rules.get("posts") == "any") or any(
-        f"{seat}.bet" in fields for seat in seats
-    ):
-        parts.append("bet")
-    needed = {*_BOARD, *(f"{seat}.{part}" for seat in seats for part in parts)}
-    missing = needed - fields.keys() | (set() if fields.keys() & {"pot", "total"} else {"pot"})
-    for seat in seats:
-        if not _knows(profile, fields.get(f"{seat}.marker"), "button"):
-            missing.add(f"{seat}.marker")
-        if not _knows(profile, fields.get(f"{seat}.card1"), "back"):
-            missing.add(f"{seat}.backs")
+    is_cash = rules.get("cash") or rules.get("posts") == "any"
+    needs_bets = not is_cash or any(field.role is Role.BET for field in fields)
+    missing = {*BOARD, *(() if TOTAL in fields else (POT,))} - fields.keys()
+    for number in range(1, len(profile.spec.layout.seats) + 1):
+        seat = SEATS[number]
+        missing |= {seat.name, seat.stack, *seat.cards, *[seat.bet] * needs_bets} - fields.keys()
+        if not _knows(profile, fields.get(seat.marker), "button"):
+            missing.add(seat.marker)
+        if not _knows(profile, fields.get(seat.card1), "back"):
+            missing.add(Field(number, Role.CARD))
     return frozenset(missing)
 
 

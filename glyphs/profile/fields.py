@@ -1,49 +1,46 @@
 """The part of a profile that says what each field shows, and how it is drawn."""
 
 from collections.abc import Container
+from functools import cached_property
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from glyphs.image.geometry import Box
+from glyphs.image.geometry import MAX_SIDE, Box
 from glyphs.profile.section import Colour, Positive, Section
+from glyphs.values.field import AMOUNTS, Role
+from glyphs.values.field_values import Kind, Label
 
 SeatFieldName = Literal["name", "stack", "bet", "label", "marker", "card1", "card2", "own_cards"]
 TableFieldName = Literal[
     "game", "hand", "stakes", "currency", "pot", "bets", "total",
     "board1", "board2", "board3", "board4", "board5",
 ]  # fmt: skip
-Kind = Literal["text", "amount", "number", "currency", "word", "card", "mark", "picture", "opacity"]
-Label = Literal[
-    "fold", "check", "call", "bet", "raise", "all_in",
-    "winner", "post", "sitting_out", "cash_out", "other",
-]  # fmt: skip
-Words = dict[Literal[Label, "empty"], list[str]]
-"""A profile's `[words]`: what its client writes for each label, and on an empty seat."""
 Grid = tuple[float, float]
 
-MAX_SIDE = 1000
 MAX_PARTS = 40
 MAX_DISC = 100
 
-_USUAL_KINDS: dict[str, Kind] = {
-    "name": "text", "stakes": "text", "game": "number", "hand": "number", "currency": "currency",
-    "stack": "amount", "bet": "amount", "pot": "amount", "bets": "amount", "total": "amount",
-    "label": "word", "marker": "mark", "card": "card", "board": "card", "own_cards": "mark",
+USUAL_KINDS: dict[Role, Kind] = {
+    **dict.fromkeys(AMOUNTS, "amount"),
+    Role.NAME: "text", Role.STAKES: "text", Role.GAME: "number", Role.HAND: "number",
+    Role.CURRENCY: "currency", Role.LABEL: "word", Role.MARKER: "mark", Role.OWN_CARDS: "mark",
+    Role.CARD: "card", Role.BOARD: "card",
 }  # fmt: skip
+"""How a field is read when it has no sheet."""
 _OTHER_KINDS = {
-    "label": ("mark", "picture"),
-    "marker": ("picture",),
-    "card": ("mark", "picture"),
-    "board": ("picture",),
-    "own_cards": ("opacity",),
+    Role.LABEL: ("mark", "picture"),
+    Role.MARKER: ("picture",),
+    Role.CARD: ("mark", "picture"),
+    Role.BOARD: ("picture",),
+    Role.OWN_CARDS: ("opacity",),
 }
 _MARK_VALUES = {
-    "label": get_args(Label),
-    "marker": ("button", "small_blind", "big_blind"),
-    "card": ("back",),
-    "board": ("back",),
-    "own_cards": ("solid", "faded"),
+    Role.LABEL: get_args(Label),
+    Role.MARKER: ("button", "small_blind", "big_blind"),
+    Role.CARD: ("back",),
+    Role.BOARD: ("back",),
+    Role.OWN_CARDS: ("solid", "faded"),
 }
 
 
@@ -82,7 +79,7 @@ class MarkSpec(Section, frozen=True):
     """The colour of a disc's edge, if that is another."""
 
 
-class FieldSpec(Section, frozen=True):
+class FieldSpec(Section, frozen=True, dict=True):
     box: Box
     kind: Kind
     sheet: str | None = None
@@ -104,31 +101,21 @@ class FieldSpec(Section, frozen=True):
     def parts(self) -> list[Box]:
         return [self.box, *self.also, *(mark.box for mark in self.marks if mark.box)]
 
-    @property
+    @cached_property
     def reach(self) -> Box:
         """All that is looked at."""
         return Box.around(self.parts)
 
 
-def field_kind(name: str) -> Kind:
-    """How a field such as `pot` or `3.card1` is usually read when it has no sheet."""
-    return _USUAL_KINDS[role(name)]
-
-
-def role(name: str) -> str:
-    """A field's name without its numbers: `card` for `3.card1`."""
-    return name.strip("0123456789.")
-
-
 def field_fault(
-    name: str, field: FieldSpec, fonts: Container[object], sprites: Container[object]
+    role: Role, field: FieldSpec, fonts: Container[object], sprites: Container[object]
 ) -> str | None:
     """What types cannot check."""
     if not all(4 <= side <= MAX_SIDE for box in field.parts for side in box[2:]):
         return f"must be 4 to {MAX_SIDE} pixels each way"
     if len(field.parts) + len(field.marks) > MAX_PARTS:
         return f"has more than {MAX_PARTS} boxes and marks"
-    if field.kind not in (kinds := (field_kind(name), *_OTHER_KINDS.get(role(name), ()))):
+    if field.kind not in (kinds := (USUAL_KINDS[role], *_OTHER_KINDS.get(role, ()))):
         return f"must be of the kind {' or '.join(kinds)}"
     if field.sheet is None and field.kind in ("picture", "opacity"):
         return f"is of the kind {field.kind}, which needs a `sheet`"
@@ -149,6 +136,6 @@ def field_fault(
         room = min(min(box[2:]) for box in ([mark.box] if mark.box else [field.box, *field.also]))
         if mark.disc and not 6 <= min(mark.disc) <= max(mark.disc) <= min(room, MAX_DISC):
             return f"needs a `disc` of 6 to {MAX_DISC} pixels each way that fits its box"
-        if mark.value not in (values := _MARK_VALUES[role(name)]):
+        if mark.value not in (values := _MARK_VALUES[role]):
             return f"has the mark {mark.value!r}, which is not one of {', '.join(values)}"
     return None

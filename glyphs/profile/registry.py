@@ -21,8 +21,8 @@ def shipped_profiles() -> list[str]:
 
 def own_profiles() -> dict[str, Path]:
     """Each one's folder or archive, by name."""
-    shelf = railbird_home() / "profiles"
-    paths = [*shelf.glob("[!.]*.zip"), *(path.parent for path in shelf.glob(f"[!.]*/{MAIN}"))]
+    folder = railbird_home() / "profiles"
+    paths = [*folder.glob("[!.]*.zip"), *(path.parent for path in folder.glob(f"[!.]*/{MAIN}"))]
     return dict(sorted({name_of(path): path for path in paths}.items()))
 
 
@@ -36,20 +36,20 @@ def name_of(path: Path) -> str:
     return plain_name(path.stem if path.suffix.lower() == ".zip" else path.name)
 
 
-def shelve(name: str, files: Files) -> Path:
+def save_profile(name: str, files: Files) -> Path:
     """Make these files the user's own profile of that name, in place of any there was."""
     if name in shipped_profiles():
         raise ProfileError(f"{name!r} is the name of a shipped profile; choose another")
-    shelf = railbird_home() / "profiles"
+    folder = railbird_home() / "profiles"
     railbird_home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    shelf.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=shelf) as scratch:
+    folder.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder) as scratch:
         (new := Path(scratch, "new")).mkdir()
         for file, data in files.items():
             (new / file).write_bytes(data)
         if old := own_profiles().get(name):
             old.rename(Path(scratch, "old"))
-        return new.rename(shelf / name)
+        return new.rename(folder / name)
 
 
 def remove(name: str) -> None:

@@ -46,8 +46,8 @@ def load_scenery(profile: Profile, layout: FixedLayout) -> Pixels:
             f"`layout.scenery` ({layout.scenery}) is {size[0]}x{size[1]} pixels, "
             f"but `layout.size` is {layout.size[0]}x{layout.size[1]}"
         )
-    for anchor, field in profile.fields().values():
-        scenery[field.box.moved(*layout.anchors[anchor]).grown(_FIELD_MARGIN).slices] = 0
+    for field, spec in profile.fields.items():
+        scenery[spec.box.moved(*layout.anchors[field.seat]).grown(_FIELD_MARGIN).slices] = 0
     return scenery
 
 

@@ -1,10 +1,9 @@
 """A profile describes one poker client as data. docs/profiles.md explains each key."""
 
 import io
-import re
-from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -13,8 +12,9 @@ import numpy as np
 from msgspec import Meta
 from PIL import Image
 
+from glyphs.encoding import decode
 from glyphs.errors import ProfileError
-from glyphs.image.geometry import Pixels
+from glyphs.image.geometry import Box, Pixels, Point
 from glyphs.profile.archive import MAIN, Files, digest, read_files
 from glyphs.profile.fields import (
     FieldSpec,
@@ -22,13 +22,14 @@ from glyphs.profile.fields import (
     SeatFieldName,
     SpriteSpec,
     TableFieldName,
-    Words,
     field_fault,
 )
 from glyphs.profile.layout import Anchor, Layout, layout_fault
 from glyphs.profile.registry import SHIPPED, name_of, own_profiles, plain_name, shipped_profiles
 from glyphs.profile.section import Section
 from glyphs.toml import parse_toml
+from glyphs.values.field import Field, parse_field
+from glyphs.values.field_values import Words
 
 FORMAT = 1
 MAX_SHEET_PIXELS = 16_000_000
@@ -56,28 +57,32 @@ class ProfileSpec(Section, frozen=True):
     display: dict[str, Any] = msgspec.field(default_factory=dict)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Profile:
+    """Two with the same name and reference are equal, since a reference stands for the content."""
+
     name: str
     reference: str
     """Names it in messages between processes: `NAME@DIGEST`, or a shipped profile's name."""
-    where: str
+    where: str = field(compare=False)
     """Where it came from, for people."""
-    files: Files
-    spec: ProfileSpec
+    files: Files = field(compare=False)
+    spec: ProfileSpec = field(compare=False)
 
-    def fields(self) -> dict[str, tuple[int, FieldSpec]]:
-        """Each field's anchor (0 for the centre, else the seat) and spec, by the field's name."""
-        layout = self.spec.layout
-        fields: dict[str, tuple[int, FieldSpec]] = {}
-        for group in layout.centre.fields:
-            fields |= {name: (0, spec) for name, spec in self.spec.table_fields[group].items()}
-        seats: Sequence[Anchor] = layout.seats
-        for seat, anchor in enumerate(seats, start=1):
+    @cached_property
+    def fields(self) -> dict[Field, FieldSpec]:
+        """Their boxes are measured from an anchor: the seat's, or for seat 0 the centre."""
+        anchors: Sequence[Anchor] = (self.spec.layout.centre, *self.spec.layout.seats)
+        fields: dict[Field, FieldSpec] = {}
+        for seat, anchor in enumerate(anchors):
+            groups = self.spec.seat_fields if seat else self.spec.table_fields
             for group in anchor.fields:
-                named = self.spec.seat_fields[group].items()
-                fields |= {f"{seat}.{name}": (seat, spec) for name, spec in named}
+                fields |= {parse_field(f)._replace(seat=seat): s for f, s in groups[group].items()}
         return fields
+
+    def boxes(self, anchors: Sequence[Point]) -> dict[Field, Box]:
+        """For each field, all that its reading depends on."""
+        return {f: spec.reach.moved(*anchors[f.seat]) for f, spec in self.fields.items()}
 
     def font(self, name: str) -> FontSpec:
         return self.toml(self.spec.fonts[name], FontSpec)
@@ -97,23 +102,16 @@ class Profile:
             raise ProfileError(f"{path} is not a sound PNG image") from error
 
 
-_MOST_LOADED = 64
-_loaded = OrderedDict[str, Profile]()
-"""The one that was used last comes last."""
-
-
 def load_profile(reference: str) -> Profile:
-    """By its name, its folder, its archive, or the reference of one that this process knows."""
-    if is_loaded(reference):
-        return remember(_loaded[reference])
+    """From this machine's disk: by its name, its reference, its folder or its archive."""
     if reference in shipped_profiles():
-        return remember(replace(_open(SHIPPED / reference), reference=reference))
+        return _open_shipped(reference)
     own, path = own_profiles(), Path(reference)
     if reference not in own and ((path / MAIN).is_file() or path.is_file()):
-        return remember(_open(path.resolve().parent if path.name == MAIN else path.resolve()))
+        return _open(path.resolve().parent if path.name == MAIN else path.resolve())
     name, _, version = reference.partition("@")
     if path.name == reference and plain_name(name) in own:
-        profile = remember(_open(own[plain_name(name)]))
+        profile = _open(own[plain_name(name)])
         if not version or profile.reference == reference:
             return profile
     raise ProfileError(
@@ -129,21 +127,13 @@ def make_profile(name: str, files: Files, where: str) -> Profile:
     return Profile(name, f"{name}@{digest(files)}", where, files, spec)
 
 
-def remember(profile: Profile) -> Profile:
-    """Let `load_profile` find it by its reference."""
-    kept = _loaded.setdefault(profile.reference, profile)
-    _loaded.move_to_end(profile.reference)
-    if len(_loaded) > _MOST_LOADED:
-        _loaded.popitem(last=False)
-    return kept
-
-
-def is_loaded(reference: str) -> bool:
-    return reference in _loaded
-
-
 def is_shipped(reference: str) -> bool:
     return "@" not in reference
+
+
+@cache
+def _open_shipped(name: str) -> Profile:
+    return replace(_open(SHIPPED / name), reference=name)
 
 
 def _open(path: Path) -> Profile:
@@ -161,9 +151,7 @@ def _read_toml(files: Files, file: str, where: str, kind: type[T]) -> T:
     if len(data) > MAX_TOML_BYTES:
         raise ProfileError(f"{path} is larger than {MAX_TOML_BYTES:,} bytes")
     try:
-        utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")  # Notepad's "Unicode"
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
-        table = parse_toml(re.sub("\r\n?", "\n", text))
+        table = parse_toml(decode(data))
         if isinstance(table.get("format"), int) and table["format"] != FORMAT:
             raise ProfileError(
                 f"{path} is in format {table['format']!r}; this Railbird reads format {FORMAT}"
@@ -187,7 +175,7 @@ def _first_fault(spec: ProfileSpec) -> str | None:
         for group in anchor.fields:
             if group not in groups:
                 return f"`{key}.fields` names the unknown group {group!r}"
-            for name, field in groups[group].items():
-                if fault := field_fault(name, field, spec.fonts, spec.sprites):
+            for name, one in groups[group].items():
+                if fault := field_fault(parse_field(name).role, one, spec.fonts, spec.sprites):
                     return f"field `{group}.{name}` {fault}"
     return None

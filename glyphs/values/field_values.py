@@ -1,12 +1,21 @@
 """What the writing in a field means: an amount, a number, a label, or a name."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Literal
 
-from glyphs.profile.fields import Kind, Words
 from glyphs.values.amounts import currency_sign, parse_amount
+from glyphs.values.field import Role
+from glyphs.values.lookalikes import folded
+
+Kind = Literal["text", "amount", "number", "currency", "word", "card", "mark", "picture", "opacity"]
+Label = Literal[
+    "fold", "check", "call", "bet", "raise", "all_in",
+    "winner", "post", "sitting_out", "cash_out", "other",
+]  # fmt: skip
+Words = dict[Literal[Label, "empty"], list[str]]
+"""A profile's `[words]`: what its client writes for each label, and on an empty seat."""
 
 _ENGLISH: Words = {
     "fold": ["fold", "folds", "folded"],
@@ -57,9 +66,9 @@ class Vocabulary:
 
     def sense(self, text: str, kind: Kind) -> str | None:
         """Equal for two spellings that would give any field the same value."""
-        return self.label(text) or self.value(text, kind, "")
+        return self.label(text) or self.value(text, kind, None)
 
-    def _value(self, text: str, kind: Kind, role: str) -> str | None:
+    def _value(self, text: str, kind: Kind, role: Role | None) -> str | None:
         """The field's value. For a word that is not known, that is None."""
         if kind == "number":
             found = _NUMBER.fullmatch(without_caption(text))
@@ -71,9 +80,9 @@ class Vocabulary:
             return text
         if kind == "word":
             return label
-        if role == "stack" and label:
+        if role is Role.STACK and label:
             return "0" if label == "all_in" else None
-        if (amount := parse_amount(text)) is None and role != "stack":
+        if (amount := parse_amount(text)) is None and role is not Role.STACK:
             amount = parse_amount(text := without_caption(text))
         sign = currency_sign(text)
         if amount is None or (self.signs and sign not in self.signs and not amount.in_blinds):
@@ -93,5 +102,5 @@ def without_caption(text: str) -> str:
 
 def _key(word: str) -> str:
     """Alike for spellings that differ in case, accents, spaces or `I` against `l`."""
-    letters = unicodedata.normalize("NFKD", word).casefold().replace("i", "l")
+    letters = folded(word).replace("i", "l")
     return "".join(filter(str.isalnum, letters)) or word

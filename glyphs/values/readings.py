@@ -1,11 +1,7 @@
 """What a reader makes of one field."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple, Protocol
-
-if TYPE_CHECKING:
-    from glyphs.image.geometry import Floats, Pixels
-    from glyphs.image.lines import Line
+from typing import NamedTuple
 
 
 class Way(StrEnum):
@@ -29,21 +25,3 @@ class Reading(NamedTuple):
 
 
 BLANK = Reading("", 1.0, Way.SHAPE)
-
-
-class Learned(Protocol):
-    """Glyphs that are asked before the recogniser, and may correct it."""
-
-    @property
-    def alphabet(self) -> str:
-        """Changes when they may be sure of more than before."""
-
-    def read_surely(self, field: str, coverage: "Floats") -> str | None: ...
-
-    def read_line(self, field: str, line: "Line") -> Reading | None:
-        """The text as it is written, or None to leave it to the recogniser."""
-
-    def read_card(self, field: str, crop: "Pixels") -> Reading | None: ...
-
-    def amend(self, field: str, line: "Line", heard: Reading) -> Reading | None:
-        """The recogniser's text put right by known glyphs, or None to let it stand or fall."""

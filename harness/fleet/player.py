@@ -16,7 +16,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from glyphs.profile.spec import make_profile, remember
+from glyphs.profile.spec import make_profile
 from harness import samples
 from pipeline.capture.agent import Agent
 from pipeline.capture.sources.files import paced
@@ -64,8 +64,9 @@ class Player:
         self.is_ending = True
 
     def play(self, first_round, start_ms):
+        self._profiles = []
         shipper.start(client_for(self._settings.url), self._name, self._name)
-        uplink = agent.open_uplink(self._settings, self._name, self._now_ms)
+        uplink = agent.open_uplink(self._settings, self._name, self._profiles, self._now_ms)
         give_up = uplink._give_up
 
         def note_loss(frame, is_full):
@@ -84,7 +85,8 @@ class Player:
         site = f'site = "{site_of(self._name, number)}"'.encode()
         text = samples.POKERTH.files["profile.toml"].replace(b'site = "PokerTH"', site)
         files = samples.POKERTH.files | {"profile.toml": text}
-        agent = Agent(self._name, [remember(make_profile("round", files, "this round"))])
+        self._profiles.append(make_profile("round", files, "this round"))
+        agent = Agent(self._name, self._profiles[-1:])
         origin = next(samples.shots(recording_of(number))).time_ms
         shots = (s for s in samples.shots(recording_of(number)) if s.time_ms - origin >= start_ms)
         for shot in paced(shots, self._speed):

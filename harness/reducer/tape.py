@@ -8,13 +8,13 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from harness import samples
 from harness.reducer import cash, screens
 from harness.reducer.falsehoods import falsehoods
 from pipeline.client import table_config
 from pipeline.messages import FieldBatch, FieldEvent, Sight
 from pipeline.poker.dedupe.identity import same_hand
 from pipeline.poker.records import Hand, Status
-from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.config import TableConfig
 from pipeline.reducer.emit.evidence import parse_screen, text_after
 from pipeline.reducer.observe.screen import number_of
@@ -149,9 +149,8 @@ class Tape:
 
 def filmed(frames, truths):
     """From the frames that an agent sent."""
-    reader = FrameReader()
-    batches = [batch for frame in frames for batch in reader.feed(frame)]
-    return Tape(batches, table_config(batches[0].table), truths)
+    batches = list(samples.batches(frames))
+    return Tape(batches, table_config(batches[0].table, samples.POKERTH), truths)
 
 
 def logged(truths):

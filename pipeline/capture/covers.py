@@ -12,8 +12,8 @@ import numpy as np
 from glyphs.image.blobs import Mask
 from glyphs.image.geometry import Box, Pixels
 from glyphs.locate.placement import Placement, PlacementCheck
-from glyphs.profile.fields import role
 from glyphs.profile.layout import FixedLayout
+from glyphs.values.field import Role
 from pipeline.capture.rectangles import GRID, background, differs, is_plate, rectangles, sides_shown
 from pipeline.capture.shot import as_rgb, packed
 
@@ -27,7 +27,7 @@ _ON_SCENERY = 0.25
 _MOSTLY = 0.5
 _WRITTEN_ON = 0.02  # of a rectangle
 _FIRST_COLOURS = 24
-_SCENERY_COLOUR = 0.1  # of the picture; a window so large is seen by the lookout
+_SCENERY_COLOUR = 0.1  # of the picture; a window so large is seen by the placement check
 _NEAR = 8  # pixels
 
 
@@ -40,8 +40,8 @@ class _Cover(NamedTuple):
 class CoverFinder:
     """Pictures are at the profile's scale, as blue, green, red and padding."""
 
-    def __init__(self, placement: Placement, lookout: PlacementCheck) -> None:
-        self._lookout, self._parts = lookout, _OwnParts(placement)
+    def __init__(self, placement: Placement, check: PlacementCheck) -> None:
+        self._check, self._parts = check, _OwnParts(placement)
         self._covers: list[_Cover] = []
         self._bare: Pixels | None = None
         """Each part of the table as it was last seen."""
@@ -96,7 +96,7 @@ class CoverFinder:
             return False
         if (colour := background(picture, box)) is None:
             return False
-        own, foreign = self._lookout.scenery_shares(as_rgb(picture), box)
+        own, foreign = self._check.scenery_shares(as_rgb(picture), box)
         if own >= _MOSTLY or (before is None and foreign < _ON_SCENERY):
             return False
         if before is not None and is_plate(before, box):  # only its colour is new
@@ -114,14 +114,14 @@ class _OwnParts:
         self._others: list[Box] = []
         self._has_patches = isinstance(placement.profile.spec.layout, FixedLayout)
         backs = []
-        for name, (anchor, spec) in placement.profile.fields().items():
-            boxes = [box.moved(*placement.anchors[anchor]) for box in spec.parts]
+        for field, spec in placement.profile.fields.items():
+            boxes = [box.moved(*placement.anchors[field.seat]) for box in spec.parts]
             backs += [mark.colour[::-1] for mark in spec.marks if mark.value == "back"]
-            if role(name) == "name":
+            if field.role is Role.NAME:
                 self._names.append(boxes[0])
-            if role(name) in ("name", "stack"):
+            if field.role in (Role.NAME, Role.STACK):
                 self._players += boxes
-            elif role(name) in ("card", "board"):
+            elif field.role in (Role.CARD, Role.BOARD):
                 self._cards += boxes
             else:
                 self._others += boxes

@@ -13,7 +13,7 @@ from glyphs.locate.tables import search
 from glyphs.profile.spec import Profile
 from pipeline.capture.pacing import SearchPacer
 from pipeline.capture.shot import Shot, Window
-from pipeline.capture.view import View
+from pipeline.capture.view import TableRegion
 from pipeline.messages import Sight
 
 _NAMES_EVERY_MS = 2000
@@ -29,7 +29,7 @@ _LINGERS_MS = 300  # a window that has gone shows until it has faded, or the tab
 @dataclass(eq=False)
 class Table:
     number: int
-    view: View
+    view: TableRegion
     window: Window | None
     seen_ms: int
     names: np.ndarray
@@ -80,7 +80,7 @@ class Tracker:
         settled = [table for table in self._tables if table.view.is_in_place]
         if self._pacer.is_due(shot, [table.ground for table in settled], bool(astray)):
             for placement in sorted(self._search(shot, settled), key=lambda found: found.box):
-                self._adopt(View(placement, shot), shot, astray)
+                self._adopt(TableRegion(placement, shot), shot, astray)
         for table in self._tables:
             table.sight = self._sight(table, shot, in_place=table not in astray)
             table.covers = _covers(table, shot) if table.sight is Sight.VISIBLE else []
@@ -100,7 +100,7 @@ class Tracker:
         taken = [table.placement.box for table in settled]
         return search(shot.image, self._profiles, taken, may_be_tinted)
 
-    def _adopt(self, view: View, shot: Shot, astray: list[Table]) -> None:
+    def _adopt(self, view: TableRegion, shot: Shot, astray: list[Table]) -> None:
         """Give a view to the table that moved there, or to a new one."""
         box, names = view.placement.box, view.name_ink()
         window = _owner(box, shot.windows or ())
@@ -110,7 +110,7 @@ class Tracker:
             if shot.time_ms - self._ownerless_ms < _LISTED_WITHIN_MS:
                 return
         self._ownerless_ms = None
-        kin = [table for table in astray if table.placement.profile is view.placement.profile]
+        kin = [table for table in astray if table.placement.profile == view.placement.profile]
         if window:
             same = [table for table in kin if table.window and table.window.id == window.id]
         else:

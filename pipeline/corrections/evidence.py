@@ -6,12 +6,12 @@ import msgspec
 from msgspec import Struct
 
 from glyphs.errors import RailbirdError
-from pipeline.messages import Frame, Keyframe, Sight
+from pipeline.messages import Frame, Keyframe
 from pipeline.poker.records import Hand
-from pipeline.reading.frame_reader import Canvas
+from pipeline.reading.canvas import pictures
 from pipeline.reducer.emit.evidence import Evidence
 from pipeline.reducer.observe.timeline import Moment
-from pipeline.tiles import CorruptFrameError, TileEncoder
+from pipeline.tiles import TileEncoder
 
 FORMAT = 1
 MAX_BYTES_PER_HAND = 8_000_000
@@ -70,23 +70,6 @@ def unpack(data: bytes) -> Kept:
         return msgspec.msgpack.decode(data, type=Kept)
     except msgspec.DecodeError as error:
         raise RailbirdError(f"this hand's frames are damaged: {error}") from error
-
-
-def pictures(
-    frames: Iterable[Frame], canvas: Canvas | None = None
-) -> Iterator[tuple[Frame, Canvas | None]]:
-    """Each frame, with the picture as of that frame if it can be rebuilt."""
-    for frame in frames:
-        try:
-            if frame.key:
-                canvas = Canvas(frame.key, frame.seq)
-            if canvas and frame.seq == canvas.seq + 1 and frame.sight is Sight.VISIBLE:
-                canvas.apply(frame)
-            else:
-                canvas = None
-        except CorruptFrameError:
-            canvas = None
-        yield frame, canvas
 
 
 def _from_seq(frames: Iterable[Frame], first: int) -> Iterator[Frame]:

@@ -7,16 +7,17 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from glyphs.errors import RailbirdError
-from glyphs.image.geometry import Box, Pixels
+from glyphs.image.geometry import Pixels
 from glyphs.image.lines import Line
 from glyphs.learning.fonts.strip import is_same_writing
 from glyphs.learning.samples import Sample, SampleVerdict
 from glyphs.match.examples import EXACT, worst_spot
-from glyphs.profile.spec import load_profile
+from glyphs.profile.spec import Profile
 from glyphs.reader import table_reader
-from glyphs.values.field import AMOUNTS, BOARD, Role, format_value, parse_field
-from pipeline.corrections.evidence import Kept, pictures
-from pipeline.reading.frame_reader import Canvas
+from glyphs.values.field import AMOUNTS, BOARD, Field, Role, format_value
+from pipeline.corrections.evidence import Kept
+from pipeline.reading.canvas import Canvas, pictures
+from pipeline.reading.table_view import TableView
 from pipeline.reducer.emit.evidence import Evidence, parse_screen
 from pipeline.reducer.observe.screen import Screen, is_face
 from pipeline.reducer.observe.timeline import Moment, Timeline, has_lasted
@@ -35,14 +36,9 @@ class _Frame(NamedTuple):
 
 
 class FieldHistory:
-    def __init__(self, kept: Kept, readings: Evidence, field: str) -> None:
-        if kept.key is None:
-            raise RailbirdError("this hand's frames were not kept, so it cannot be corrected")
-        profile = load_profile(kept.key.table.profile)
-        if field not in profile.fields():
-            raise RailbirdError(f"this table has no field {field!r}")
-        self._kept, self._field, self._reader = kept, parse_field(field), table_reader(profile)
-        self._spec, self._end = profile.fields()[field][1], readings.end
+    def __init__(self, kept: Kept, profile: Profile, readings: Evidence, field: Field) -> None:
+        self._kept, self._field, self._reader = kept, field, table_reader(profile)
+        self._spec, self._end = profile.fields[field], readings.end
         observations = Timeline.of(
             parse_screen(readings.before), readings.batches, readings.end
         ).observations
@@ -52,7 +48,7 @@ class FieldHistory:
             if canvas and seqs[0] <= frame.seq <= readings.end.seq:
                 screen = observations[bisect_right(seqs, frame.seq) - 1].screen
                 moment = Moment(frame.seq, frame.time_ms)
-                frames[frame.seq] = _Frame(moment, screen, *self._looks(canvas))
+                frames[frame.seq] = _Frame(moment, screen, *self._looks(self._view(canvas)))
         self._frames = [frames[seq] for seq in sorted(frames)]
 
     def reading(self, seq: int) -> str | None:
@@ -95,7 +91,7 @@ class FieldHistory:
     def sample(self, seq: int, value: str, text: str) -> Sample | None:
         """What glyphs could be learned from."""
         if is_face(value):
-            crop = self._reader.crop(*self._where(self._canvas(seq)))
+            crop = self._view_at(seq).crop(self._field)
             # A slip of the finger, or a picture of what covered the card, would misread later
             # hands. So it counts as one hand's reading, unless the picture bears it out.
             verdict = (
@@ -103,15 +99,16 @@ class FieldHistory:
                 if self._opinion_on(seq, value) == value
                 else SampleVerdict.CONFIRMED
             )
-            return replace(Sample.of(str(self._field), crop, value), verdict=verdict)
+            return replace(Sample.of(self._field, crop, value), verdict=verdict)
         line = self._frames[self._index(seq)].line
         is_spelt = value and self._field.role is not Role.LABEL  # a label is chosen, not typed
         if not (line and is_spelt):
             return None
-        return replace(Sample.of(str(self._field), line, text), verdict=SampleVerdict.TAUGHT)
+        return replace(Sample.of(self._field, line, text), verdict=SampleVerdict.TAUGHT)
 
     def _opinion_on(self, seq: int, card: str) -> str | None:
-        return self._reader.opinion_on(*self._where(self._canvas(seq)), card)
+        reader, picture, boxes = self._view_at(seq)
+        return reader.opinion_on(picture, self._field, boxes[self._field], card)
 
     def _index(self, seq: int) -> int:
         for index, frame in enumerate(self._frames):
@@ -119,15 +116,15 @@ class FieldHistory:
                 return index
         raise RailbirdError(f"no picture of {describe_field(self._field)} is kept of frame {seq}")
 
-    def _canvas(self, seq: int) -> Canvas:
-        return next(c for frame, c in pictures(self._kept.frames) if c and frame.seq == seq)
+    def _view_at(self, seq: int) -> TableView:
+        return self._view(next(c for f, c in pictures(self._kept.frames) if c and f.seq == seq))
 
-    def _where(self, canvas: Canvas) -> tuple[Pixels, str, Box]:
-        return canvas.picture, str(self._field), canvas.boxes[str(self._field)]
+    def _view(self, canvas: Canvas) -> TableView:
+        return TableView(self._reader, canvas.picture, canvas.boxes(self._reader.profile))
 
-    def _looks(self, canvas: Canvas) -> tuple[Pixels, Line | None]:
-        crop = canvas.picture[canvas.boxes[str(self._field)].slices].copy()
-        return crop, self._reader.line(*self._where(canvas)) if self._spec.is_written else None
+    def _looks(self, view: TableView) -> tuple[Pixels, Line | None]:
+        crop = view.picture[view.boxes[self._field].slices].copy()
+        return crop, view.line(self._field) if self._spec.is_written else None
 
     def _around(self, at: int, holds: Callable[[Screen], bool]) -> range:
         breaks = [index for index, frame in enumerate(self._frames) if not holds(frame.screen)]

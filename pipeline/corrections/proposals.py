@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from glyphs.errors import RailbirdError
 from glyphs.learning.packing import pack
 from glyphs.learning.samples import Script
-from glyphs.profile.fields import role
+from glyphs.profile.spec import Profile
 from glyphs.values.amounts import parse_amount
-from glyphs.values.field import parse_field
+from glyphs.values.field import Field, Role, parse_field
 from pipeline.client import table_config
 from pipeline.corrections.evidence import Correction, Kept
 from pipeline.corrections.field_history import FieldHistory
@@ -32,9 +32,9 @@ from pipeline.reducer.prove.wording import describe_field
 from pipeline.reducer.table import Output, judge_again
 
 CHOICES = {
-    "label": ("fold", "check", "call", "bet", "raise", "all_in", "winner", "post", "other"),
-    "marker": ("button", "small_blind", "big_blind"),
-    "own_cards": ("solid", "faded"),
+    Role.LABEL: ("fold", "check", "call", "bet", "raise", "all_in", "winner", "post", "other"),
+    Role.MARKER: ("button", "small_blind", "big_blind"),
+    Role.OWN_CARDS: ("solid", "faded"),
 }
 
 
@@ -52,25 +52,25 @@ class Judged(NamedTuple):
     """The corrections that glyphs may be learned from."""
 
 
-def value_of(field: str, typed: str) -> str:
+def value_of(field: Field, typed: str) -> str:
     """What a reader should have reported of a field that shows this text."""
-    name, text = field.rpartition(".")[2], typed.strip()
+    role, text = field.role, typed.strip()
     if not text:
         return ""
     try:
-        if name in CHOICES:
-            if (word := text.lower().replace(" ", "_")) in CHOICES[name]:
+        if role in CHOICES:
+            if (word := text.lower().replace(" ", "_")) in CHOICES[role]:
                 return word
-            expected = f"one of {', '.join(CHOICES[name])}"
-        elif name.startswith(("card", "board")):
+            expected = f"one of {', '.join(CHOICES[role])}"
+        elif role in (Role.CARD, Role.BOARD):
             if len(cards := (BACK,) if text.lower() == BACK else read_cards(text)) == 1:
                 return cards[0]
             expected = "a card such as Td, or back"
-        elif name in ("game", "hand"):
+        elif role in (Role.GAME, Role.HAND):
             if text.isascii() and text.isdecimal():
                 return text
             expected = "digits"
-        elif name in ("name", "stakes", "currency"):
+        elif role in (Role.NAME, Role.STAKES, Role.CURRENCY):
             return read_name(text)
         elif amount := parse_amount(text):
             return str(amount)
@@ -78,47 +78,46 @@ def value_of(field: str, typed: str) -> str:
             expected = "an amount such as $1,420"
     except UnreadableError as error:
         raise RailbirdError(str(error)) from error
-    raise RailbirdError(f"{describe_field(parse_field(field))} must be {expected}, not {text!r}")
+    raise RailbirdError(f"{describe_field(field)} must be {expected}, not {text!r}")
 
 
-def propose(kept: Kept, field: str, seq: int, text: str) -> Proposal:
+def propose(kept: Kept, profile: Profile, name: str, seq: int, text: str) -> Proposal:
     """The new correction replaces an earlier one of the same reading."""
-    others = tuple(c for c in kept.corrections if not _is_about(c, kept.readings, field, seq))
-    value, history = value_of(field, text), FieldHistory(kept, readings_with(kept, others), field)
+    if not (field := next((one for one in profile.fields if str(one) == name), None)):
+        raise RailbirdError(f"this table has no field {name!r}")
+    others = tuple(c for c in kept.corrections if not _is_about(c, kept.readings, name, seq))
+    value = value_of(field, text)
+    history = FieldHistory(kept, profile, readings_with(kept, others), field)
     was = history.reading(seq)
     if value == was:
         remedy = "undo its correction" if others != kept.corrections else "nothing would change"
-        raise RailbirdError(
-            f"{describe_field(parse_field(field))} was read so in this frame: {remedy}"
-        )
+        raise RailbirdError(f"{describe_field(field)} was read so in this frame: {remedy}")
     sample = history.sample(seq, value, text.strip())
     packed = pack(sample) if sample else b""
-    tries = [Correction(field, seq, value, was, span, packed) for span in history.spans(seq, value)]
+    tries = [Correction(name, seq, value, was, span, packed) for span in history.spans(seq, value)]
     # A card applies from no earlier than the play needs it.
-    new = next((one for one in tries if _verifies(kept, (*others, one))), tries[0])
+    new = next((one for one in tries if _verifies(kept, profile, (*others, one))), tries[0])
     corrections, objection = (*others, new), history.objection(seq, value)
     # The rules can prove an amount, and only a person can spell a name.
-    if objection and value and (Script.of(field) is Script.AMOUNTS or role(field) == "name"):
-        is_sound = new in judged(replace(kept, corrections=corrections)).sound
+    if objection and value and (Script.of(field.role) is Script.AMOUNTS or field.role is Role.NAME):
+        is_sound = new in judged(replace(kept, corrections=corrections), profile).sound
         objection = None if is_sound else objection
     return Proposal(corrections, objection)
 
 
-def judged(kept: Kept) -> Judged:
-    """The hand with all of its corrections."""
+def judged(kept: Kept, profile: Profile) -> Judged:
+    """The hand with its corrections, of which it has one or more."""
     assert kept.uncorrected
-    if not kept.corrections:
-        return Judged(kept.uncorrected, kept.readings.doubt_seq, [])
-    output = _judged(kept, kept.corrections)
+    output = _judged(kept, profile, kept.corrections)
     hand, evidence = output.record, output.evidence
     assert isinstance(hand, Hand)
     notes = (*kept.uncorrected.corrections, *map(describe, kept.corrections))
     hand = with_id(replace(hand, corrections=tuple(dict.fromkeys(notes))))
-    proved = {(witness.field, witness.value) for witness in output.confirmed if witness.confirmed}
+    proved = {(reading.field, reading.value) for reading in output.confirmed if reading.confirmed}
     sound = [
         correction
         for correction in kept.corrections
-        if Script.of(correction.field) is Script.WORDS
+        if Script.of(parse_field(correction.field).role) is Script.WORDS
         or (correction.field, correction.value) in proved
     ]
     return Judged(hand, evidence.doubt_seq if evidence else kept.corrections[-1].seq, sound)
@@ -147,9 +146,9 @@ def readings_with(kept: Kept, corrections: Iterable[Correction]) -> Evidence:
     return readings
 
 
-def _verifies(kept: Kept, corrections: Sequence[Correction]) -> bool:
+def _verifies(kept: Kept, profile: Profile, corrections: Sequence[Correction]) -> bool:
     try:
-        return _judged(kept, corrections).evidence is None
+        return _judged(kept, profile, corrections).evidence is None
     except RailbirdError:
         return False
 
@@ -184,10 +183,11 @@ def _batches_with(readings: Evidence, correction: Correction) -> list[FieldBatch
     return batches
 
 
-def _judged(kept: Kept, corrections: Sequence[Correction]) -> Output:
+def _judged(kept: Kept, profile: Profile, corrections: Sequence[Correction]) -> Output:
     assert kept.key
     checked = {parse_field(correction.field) for correction in corrections}
-    verdicts = judge_again(readings_with(kept, corrections), table_config(kept.key.table), checked)
+    config = table_config(kept.key.table, profile)
+    verdicts = judge_again(readings_with(kept, corrections), config, checked)
     if len(verdicts) != 1:
         raise RailbirdError(f"with that reading, these frames show {len(verdicts)} hands, not one")
     return verdicts[0]

@@ -1,1 +1,1 @@
-"""Frames to field events."""
+"""Frames to field events: `frame_reader` makes them, and only `name_stabiliser` alters any."""

@@ -7,13 +7,13 @@ from decimal import Decimal
 from msgspec import Struct
 
 from glyphs.locate.tables import FoundTable
-from glyphs.profile.fields import role
 from glyphs.reader import table_reader
 from glyphs.values.amounts import Amount, parse_amount
+from glyphs.values.field import BETS, BOARD, GAME, HAND, POT, SEATS, TOTAL, Field, Role
 from glyphs.values.readings import BLANK, Reading
 from pipeline.reading.unseen import unseen_fields
+from pipeline.reducer.observe.screen import BACK
 
-_BACK = "back"
 _CLEARLY = 0.8
 
 
@@ -52,12 +52,12 @@ class Snapshot(Struct, frozen=True):
     """The seats whose names were read, but may be misspelt."""
 
 
-def take_snapshot(file: str, sighting: FoundTable) -> Snapshot:
-    placement, picture = sighting
+def take_snapshot(file: str, table: FoundTable) -> Snapshot:
+    placement, picture = table
     reader = table_reader(placement.profile)
-    boxes = reader.boxes(placement.anchors)
-    readings = {name: reader.read(picture, name, box) for name, box in boxes.items()}
-    seats, unseen = len(placement.anchors) - 1, unseen_fields(sighting, readings)
+    boxes = placement.profile.boxes(placement.anchors)
+    readings = {field: reader.read(picture, field, box) for field, box in boxes.items()}
+    seats, unseen = len(placement.anchors) - 1, unseen_fields(table, readings)
     return describe(file, placement.profile.name, seats, readings, unseen)
 
 
@@ -65,16 +65,16 @@ def describe(
     file: str,
     profile: str,
     seats: int,
-    readings: Mapping[str, Reading],
-    unseen: Collection[str] = (),
+    readings: Mapping[Field, Reading],
+    unseen: Collection[Field] = (),
 ) -> Snapshot:
     """The `unseen` fields read as blank, or have no reading, but may well hold something."""
     fields, numbers = _Fields(readings, unseen), range(1, seats + 1)
-    buttons = [seat for seat in numbers if fields[f"{seat}.marker"].value == "button"]
-    is_unread = any(fields[f"{seat}.marker"].value is None for seat in numbers)
+    buttons = [seat for seat in numbers if fields[SEATS[seat].marker].value == "button"]
+    is_unread = any(fields[SEATS[seat].marker].value is None for seat in numbers)
     if len(buttons) > 1 or (is_unread and not buttons):
-        fields.doubt("button")
-    names = {seat: fields[f"{seat}.name"] for seat in numbers}
+        fields.unsure.append("button")
+    names = {seat: fields[SEATS[seat].name] for seat in numbers}
     return Snapshot(
         file=file,
         profile=profile,
@@ -91,82 +91,81 @@ def describe(
 
 
 class _Fields:
-    def __init__(self, readings: Mapping[str, Reading], unseen: Collection[str]) -> None:
+    def __init__(self, readings: Mapping[Field, Reading], unseen: Collection[Field]) -> None:
         self.unsure: list[str] = []
         self._readings = {**readings, **dict.fromkeys(unseen, Reading(None, 0))}
-        self._holders = {n[:-6] for n, r in readings.items() if role(n) == "card" and r.value != ""}
-        cards = {n: r for n, r in readings.items() if role(n) in ("card", "board") and r.value}
+        self._holders = {
+            f.seat for f, r in readings.items() if f.role is Role.CARD and r.value != ""
+        }
+        cards = {f: r for f, r in readings.items() if f.role in (Role.CARD, Role.BOARD) and r.value}
         copies = Counter(reading.value for reading in cards.values())
-        for name, reading in cards.items():
-            if reading.value != _BACK and copies[reading.value] > 1:
-                self._readings[name] = reading._replace(value=None)
+        for field, reading in cards.items():
+            if reading.value != BACK and copies[reading.value] > 1:
+                self._readings[field] = reading._replace(value=None)
 
-    def __getitem__(self, name: str) -> Reading:
-        return self._readings.get(name, BLANK)
-
-    def doubt(self, key: str) -> None:
-        self.unsure.append(key)
+    def __getitem__(self, field: Field) -> Reading:
+        return self._readings.get(field, BLANK)
 
     def hand_id(self) -> str | None:
-        parts = [self[name].value for name in ("game", "hand")]
+        parts = [self[GAME].value, self[HAND].value]
         if None in parts:
-            self.doubt("hand_id")
+            self.unsure.append("hand_id")
             return None
         return "-".join(filter(None, parts)) or None
 
     def total(self, seats: int) -> Decimal | None:
-        if "total" in self._readings:
-            return self._sum("pot", "total")
-        bets = ["bets"] if "bets" in self._readings else [f"{n + 1}.bet" for n in range(seats)]
-        return self._sum("pot", "pot", *bets)
+        if TOTAL in self._readings:
+            return self._sum("pot", TOTAL)
+        bets = [BETS] if BETS in self._readings else [SEATS[n + 1].bet for n in range(seats)]
+        return self._sum("pot", POT, *bets)
 
     def centre_pots(self) -> list[Decimal]:
-        if not (whole := self._sum("centre_pots", "pot")):
+        if not (whole := self._sum("centre_pots", POT)):
             return []
-        parts = [amount.value for t in self["pot"].text.split(" + ") if (amount := parse_amount(t))]
+        parts = [amount.value for t in self[POT].text.split(" + ") if (amount := parse_amount(t))]
         return parts if sum(parts) == whole else [whole]
 
     def in_blinds(self) -> bool:
-        stacks = (r.value for name, r in self._readings.items() if role(name) == "stack")
+        stacks = (r.value for field, r in self._readings.items() if field.role is Role.STACK)
         return any(Amount.of(stack).in_blinds for stack in stacks if stack)
 
     def board(self) -> list[str] | None:
-        places = [self[f"board{place}"].value for place in range(1, 6)]
-        cards = [card for card in places if card and card != _BACK]
+        places = [self[field].value for field in BOARD]
+        cards = [card for card in places if card and card != BACK]
         if None in places or places[: len(cards)] != cards:
-            self.doubt("board")
+            self.unsure.append("board")
             return None
         return cards
 
     def seat(self, seat: int) -> SeatSnapshot:
-        name, stack, label = (self[f"{seat}.{key}"] for key in ("name", "stack", "label"))
-        key = f"seats.{seat}"
+        own, key = SEATS[seat], f"seats.{seat}"
+        name, stack, label = self[own.name], self[own.stack], self[own.label]
         for_name = name.value is None and bool(label.value) and label.text == name.text != ""
         for_stack = stack.value in ("0", None) and _is_a_word(stack)
         if name.value is None and not for_name:
-            self.doubt(f"{key}.name")
-        cards = [self[f"{seat}.card{place}"].value for place in (1, 2)]
-        faces = [card for card in cards if card and card != _BACK]
+            self.unsure.append(f"{key}.name")
+        cards = [self[field].value for field in own.cards]
+        faces = [card for card in cards if card and card != BACK]
         if label.value is None and not faces:  # which may lie where the label does
-            self.doubt(f"{key}.action")
+            self.unsure.append(f"{key}.action")
         if None in cards or (faces and "" in cards):
-            self.doubt(f"{key}.cards")
+            self.unsure.append(f"{key}.cards")
             faces = []
         return SeatSnapshot(
             seat=seat,
             name=name.value or None,
-            stack=None if for_stack else self._sum(f"{key}.stack", f"{seat}.stack"),
-            bet=self._sum(f"{key}.bet", f"{seat}.bet") or None,
+            stack=None if for_stack else self._sum(f"{key}.stack", own.stack),
+            bet=self._sum(f"{key}.bet", own.bet) or None,
             cards=faces or None,
-            in_hand=str(seat) in self._holders,
+            in_hand=seat in self._holders,
             label=name.text if for_name else stack.text if for_stack else None,
             action=(label.text or label.value) if label.value and not for_name else None,
         )
 
-    def _sum(self, key: str, *names: str) -> Decimal | None:
-        values = [self[name].value for name in names]
+    def _sum(self, key: str, *fields: Field) -> Decimal | None:
+        values = [self[field].value for field in fields]
         if None in values:
-            self.doubt(key)
+            self.unsure.append(key)
             return None
         amounts = [Amount.of(value).value for value in values if value]
         return sum(amounts, Decimal()) if amounts else None

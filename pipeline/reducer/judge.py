@@ -42,7 +42,7 @@ _BLIND_SPOTS = {
     Sight.MINIMISED: "The table was minimised during the hand.",
     Sight.LOST: "The table was out of sight during the hand.",
     Sight.MISSED: "Frames were lost during the hand.",
-    Sight.MISFIT: "The table stopped fitting its profile during the hand.",
+    Sight.MISMATCH: "The table stopped fitting its profile during the hand.",
 }
 
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import redis
 
+from glyphs.profile.spec import Profile
 from pipeline.messages import Sight
 from pipeline.streams import frames, hub_info, keys
 from pipeline.streams.connection import Client, Command, entry_order
@@ -55,7 +56,9 @@ class _Route:
 class FrameSender:
     """Any call may raise a RedisError. Repeating it is safe."""
 
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client, profiles: Sequence[Profile] = ()) -> None:
+        """`profiles` are those that the frames may name."""
+        self.profiles = profiles
         # Not from the pool, which would hide that Redis has restarted by connecting again.
         pool = client.connection_pool
         self._connection = pool.connection_class(**pool.connection_kwargs)
@@ -134,7 +137,7 @@ class FrameSender:
                 is_first = route.is_new and route.stream not in begun
                 begun.add(route.stream)
                 if frame.is_key and not route.has_profile:
-                    frame, route.has_profile = frame.with_profile(), True
+                    frame, route.has_profile = frame.with_profile(self.profiles), True
                 commands.append(frame._replace(table=route.stream).command(may_create=is_first))
         # All or none: a frame that arrived after a refused one would shut that out for good.
         replies = self._call([("MULTI",), *commands, ("EXEC",)])[-1] if commands else []

@@ -1,7 +1,7 @@
 """A table's stream of frames. An entry's id is its frame's number, so a repeat cannot land."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Self
 
@@ -9,6 +9,7 @@ import msgspec
 import redis
 
 from glyphs.errors import ProfileError
+from glyphs.profile.spec import Profile
 from pipeline.messages import Frame, Sight
 from pipeline.streams import keys, profiles
 from pipeline.streams.connection import Client, Command, Entry, entry_order, streams_under
@@ -37,15 +38,15 @@ class EncodedFrame(NamedTuple):
     """With a stream's first keyframe: its profile, unless that is shipped."""
 
     @classmethod
-    def of(cls, table: str, frame: Frame) -> Self:
+    def of(cls, table: str, frame: Frame, known: Sequence[Profile] = ()) -> Self:
         payload = msgspec.msgpack.encode(frame)
         encoded = cls(table, frame.seq, frame.sight, frame.key is not None, payload)
-        return encoded.with_profile() if frame.seq == 1 else encoded
+        return encoded.with_profile(known) if frame.seq == 1 else encoded
 
-    def with_profile(self) -> Self:
+    def with_profile(self, known: Sequence[Profile]) -> Self:
         with suppress(ProfileError):  # an earlier run's, and since removed
             if self.is_key and not self.archive and (key := _decoder.decode(self.payload).key):
-                return self._replace(archive=profiles.archive_of(key.table.profile))
+                return self._replace(archive=profiles.archive_of(key.table.profile, known))
         return self
 
     @property
@@ -59,11 +60,13 @@ class EncodedFrame(NamedTuple):
         return ("XADD", key, *options, f"{self.seq}-0", "frame", self.payload, *extra)
 
 
-def publish(client: Client, frames: Iterable[tuple[str, Frame]]) -> None:
+def publish(
+    client: Client, frames: Iterable[tuple[str, Frame]], known: Sequence[Profile] = ()
+) -> None:
     """For a sender on the hub, which can simply fail. An agent has its `Uplink`."""
     pipe = client.pipeline(transaction=False)
     for table, frame in frames:
-        pipe.execute_command(*EncodedFrame.of(table, frame).command())
+        pipe.execute_command(*EncodedFrame.of(table, frame, known).command())
     for reply in pipe.execute(raise_on_error=False):
         if isinstance(reply, redis.RedisError) and not is_repeat(reply):
             raise reply

@@ -79,7 +79,7 @@ class Uplink:
     def send(self, outgoing: Iterable[tuple[str, Frame]]) -> None:
         if self._failure:
             raise self._failure
-        if frames := [EncodedFrame.of(table, frame) for table, frame in outgoing]:
+        if frames := [EncodedFrame.of(*each, self._sender.profiles) for each in outgoing]:
             self._fresh.extend(frames)
             self._wake.set()
 

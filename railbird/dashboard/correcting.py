@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from glyphs.errors import RailbirdError
 from glyphs.learning.packing import unpack
 from glyphs.learning.samples import Sample
-from glyphs.profile.spec import load_profile
+from glyphs.profile.spec import Profile
 from pipeline.corrections import evidence
 from pipeline.corrections.evidence import Correction, Kept
-from pipeline.corrections.proposals import judged, propose, withdrawn
+from pipeline.corrections.proposals import Judged, judged, propose, withdrawn
 from pipeline.learning.glyph_store import GlyphStore
 from pipeline.poker.records import Hand, Status
 from railbird.dashboard.backend import Backend
@@ -31,6 +31,12 @@ def kept_frames(backend: Backend, hand: Hand) -> Kept:
     return replace(kept, uncorrected=kept.uncorrected or hand)
 
 
+def profile_of(backend: Backend, kept: Kept) -> Profile:
+    if kept.key is None:
+        raise RailbirdError("this hand's frames were not kept, so it cannot be corrected")
+    return backend.profile(kept.key.table.profile)
+
+
 def correct(
     backend: Backend, reference: str, field: str, seq: int, text: str, *, confirmed: bool
 ) -> CorrectedHand:
@@ -39,7 +45,7 @@ def correct(
         kept = kept_frames(backend, old)
         if _is_outranked(old):
             raise RailbirdError("this hand was verified without corrections")
-        corrections, objection = propose(kept, field, seq, text)
+        corrections, objection = propose(kept, profile_of(backend, kept), field, seq, text)
         if objection and not confirmed:
             raise RailbirdError(f"{objection} Send it with `confirmed` if you are sure.")
         return _change(backend, old, kept, corrections)
@@ -74,15 +80,19 @@ def _change(
     backend: Backend, old: Hand, kept: Kept, wanted: tuple[Correction, ...]
 ) -> CorrectedHand:
     """In an order that never leaves a sample in the glyphs that the store does not know of."""
-    assert kept.key
+    assert kept.uncorrected
     glyphs = GlyphStore(backend.settings.home)
-    new, doubt_seq, sound = judged(replace(kept, corrections=wanted))
+    new, doubt_seq, sound = (
+        judged(replace(kept, corrections=wanted), profile_of(backend, kept))
+        if wanted
+        else Judged(kept.uncorrected, kept.readings.doubt_seq, [])
+    )
     _unlearn(backend, [c for c in kept.corrections if c not in sound])
     # A value is learned once from a hand, however many of its frames were corrected.
     taught = {c.value for c in sound if c.taught_to}
     untaught = {c.value: c for c in sound if c.sample and c.value not in taught}
     to_learn = [*untaught.values()] if glyphs.is_learning else []
-    profile = load_profile(kept.key.table.profile).name if to_learn else ""
+    profile = profile_of(backend, kept).name if to_learn else ""
     corrections = tuple(
         replace(c, taught_to=profile if c in to_learn else c.taught_to if c in sound else "")
         for c in wanted

@@ -8,10 +8,10 @@ from msgspec import Struct
 from glyphs.errors import RailbirdError
 from glyphs.image.png import to_png
 from glyphs.values.field import parse_field
-from pipeline.corrections import evidence
 from pipeline.corrections.proposals import CHOICES, describe, propose, readings_with
 from pipeline.messages import Sight
 from pipeline.poker.records import Hand
+from pipeline.reading.canvas import pictures
 from pipeline.reducer.emit.evidence import TextScreen, text_after
 from pipeline.reducer.prove.wording import describe_field
 from railbird.dashboard import correcting
@@ -62,7 +62,7 @@ def readings(backend: AppBackend, reference: str) -> HandReadings:
     """What was read of a partial or corrected hand, frame by frame, with its corrections."""
     kept = kept_frames(backend, backend.store.hand(reference))
     seen = readings_with(kept, kept.corrections)
-    pictured = {frame.seq for frame, canvas in evidence.pictures(kept.frames) if canvas}
+    pictured = {frame.seq for frame, canvas in pictures(kept.frames) if canvas}
     frames, screen = [], seen.before
     for batch in seen.batches:
         changed = {e.field: e.value for e in batch.events if e.value != screen.get(e.field, "")}
@@ -73,7 +73,7 @@ def readings(backend: AppBackend, reference: str) -> HandReadings:
         )
     fields = {parse_field(text) for frame in frames for text in frame.values}
     return HandReadings(
-        layout=boxes_of(kept.key) if kept.key else None,
+        layout=boxes_of(backend, kept.key) if kept.key else None,
         frames=frames,
         doubt_seq=kept.doubt_seq or seen.doubt_seq,
         suspects=[f for f in seen.suspects if all(c.field != f for c in kept.corrections)],
@@ -101,7 +101,7 @@ def objection(
 ) -> str | None:
     """Why this correction would have to be confirmed, if it would."""
     kept = kept_frames(backend, backend.store.hand(reference))
-    return propose(kept, field, seq, text).objection
+    return propose(kept, correcting.profile_of(backend, kept), field, seq, text).objection
 
 
 @router.post("/hands/{reference}/corrections")

@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from glyphs.errors import ProfileError
 from glyphs.image.geometry import Box
-from pipeline.corrections.evidence import pictures
 from pipeline.messages import Frame, Keyframe
-from pipeline.reading.frame_reader import Canvas
+from pipeline.reading.canvas import Canvas, pictures
 from pipeline.tiles import CorruptFrameError
+from railbird.dashboard.backend import Backend
 
 
 class FieldBoxes(Struct):
@@ -19,11 +19,12 @@ class FieldBoxes(Struct):
     """Empty if the profile is not to be had."""
 
 
-def boxes_of(key: Keyframe) -> FieldBoxes:
+def boxes_of(backend: Backend, key: Keyframe) -> FieldBoxes:
     try:
-        return FieldBoxes(key.width, key.height, Canvas(key, 0).boxes)
+        boxes = Canvas(key, 0).boxes(backend.profile(key.table.profile))
     except (ProfileError, CorruptFrameError):
-        return FieldBoxes(key.width, key.height, {})
+        boxes = {}
+    return FieldBoxes(key.width, key.height, {str(field): box for field, box in boxes.items()})
 
 
 def canvas_at(frames: Iterable[Frame], seq: int) -> Canvas | None:

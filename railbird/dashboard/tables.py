@@ -93,11 +93,9 @@ def latest_frame(backend: AppBackend, stream: str) -> LiveFrame | None:
     canvas = canvas_at(kept, state.seq)
     if canvas is None:
         return None
-    with suppress(ProfileError):
-        profiles.fetch(backend.redis, canvas.key.table.profile)
     Image.fromarray(canvas.picture).save(jpeg := io.BytesIO(), "JPEG", quality=88, subsampling=0)
     image = "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode()
-    return LiveFrame(state.seq, image, boxes_of(canvas.key), state.values)
+    return LiveFrame(state.seq, image, boxes_of(backend, canvas.key), state.values)
 
 
 @router.get("/tables/players")

@@ -26,7 +26,7 @@ def annotate(frame: ReadFrame, results: Sequence[FieldResult]) -> Image.Image:
 
     drawn = []
     for result in reversed(results):
-        box = Box(*(_ZOOM * side for side in frame.boxes[result.field]))
+        box = Box(*(_ZOOM * side for side in frame.boxes[parse_field(result.field)]))
         colour = _BAD if result.fails else _GOOD if result.shown else _SILENT
         pen.rectangle(box.corners, outline=colour, width=1 + 2 * result.fails)
         drawn.append((result, box, colour))

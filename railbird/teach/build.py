@@ -12,10 +12,11 @@ from msgspec.structs import replace
 from glyphs.image.geometry import Box, Pixels
 from glyphs.image.png import from_png, to_png
 from glyphs.profile.archive import MAIN
-from glyphs.profile.fields import FieldSpec, SpriteSpec, field_kind
+from glyphs.profile.fields import USUAL_KINDS, FieldSpec, SpriteSpec
 from glyphs.profile.layout import FixedAnchor, FixedLayout
 from glyphs.profile.scenery import make_scenery
 from glyphs.profile.spec import FORMAT, Profile, ProfileSpec, make_profile
+from glyphs.values.field import parse_field
 from railbird.teach.copying import plate_of
 from railbird.teach.draft import BOARD, MarkedBox, ProfileDraft
 from railbird.teach.examples import back_colours
@@ -79,7 +80,7 @@ def build(draft: ProfileDraft, base: Profile | None, stills: Sequence[Pixels] = 
 def _placed(name: str, marked: MarkedBox, area: Box) -> FieldSpec:
     box, kept = marked.box.moved(-area.x, -area.y), marked.kept
     if kept is None or (kept.sheet and kept.box[2:] != box[2:] and name != "own_cards"):
-        return FieldSpec(box, field_kind(name))
+        return FieldSpec(box, USUAL_KINDS[parse_field(name).role])
     shift = box.x - kept.box.x, box.y - kept.box.y
     marks = tuple(replace(mark, box=mark.box and mark.box.moved(*shift)) for mark in kept.marks)
     return replace(kept, box=box, marks=marks, also=tuple(b.moved(*shift) for b in kept.also))

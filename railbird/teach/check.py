@@ -9,16 +9,16 @@ from msgspec import Struct
 
 from glyphs.home import railbird_home
 from glyphs.image.geometry import Box, Pixels
-from glyphs.profile.spec import Profile
-from glyphs.values.field import Field, Role, parse_field
+from glyphs.reader import TableReader
+from glyphs.values.field import Field, Role
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.learning.glyph_store import GlyphStore
-from pipeline.learning.session import Session
 from pipeline.messages import Frame
 from pipeline.poker.records import Hand, Status
 from pipeline.reducer.observe.screen import Screen, after
 from pipeline.reducer.table import Output
+from pipeline.run import TableRun
 
 _TOLERATED = 0.05  # of the time; every field is unreadable while something slides over it
 _OFTEN_HIDDEN = dict.fromkeys((Role.LABEL, Role.CARD, Role.OWN_CARDS), 0.6)  # covered or dimmed
@@ -58,13 +58,14 @@ class Report(Struct):
 
 class ReadFrame(NamedTuple):
     picture: Pixels
-    boxes: dict[str, Box]
+    boxes: dict[Field, Box]
     values: Screen
 
 
-def check(profile: Profile, shots: Iterable[Shot]) -> tuple[Report, ReadFrame | None]:
+def check(reader: TableReader, shots: Iterable[Shot]) -> tuple[Report, ReadFrame | None]:
     """Also gives the frame that shows the most, if a table was found."""
-    agent, run = Agent("check", [profile]), _Trial(profile)
+    profile = reader.profile
+    agent, run = Agent("check", [profile]), _Trial(reader)
     frames = in_view = 0
     outputs: list[Output] = []
     for shot in shots:
@@ -77,7 +78,7 @@ def check(profile: Profile, shots: Iterable[Shot]) -> tuple[Report, ReadFrame | 
         outputs += last
     hands = [_hand_result(output) for output in outputs]
     verified = sum(hand.status is Status.VERIFIED for hand in hands)
-    fields = [run.result(parse_field(field), outputs) for field in profile.fields() if in_view]
+    fields = [run.result(field, outputs) for field in profile.fields if in_view]
     fields.sort(key=lambda result: (not result.fails, -result.contradicted, -result.unreadable))
     counts = frames, in_view, verified, len(hands) - verified
     return Report(profile.name, *counts, is_cut_off, hands, fields), run.fullest
@@ -86,9 +87,9 @@ def check(profile: Profile, shots: Iterable[Shot]) -> tuple[Report, ReadFrame | 
 class _Trial:
     """Reads each table's frames, and counts the time for which each field is unreadable."""
 
-    def __init__(self, profile: Profile) -> None:
-        learned = GlyphStore(railbird_home()).read(profile.name)  # what is added is not kept
-        self._sessions = defaultdict[str, Session](lambda: Session(profile, notebook=learned))
+    def __init__(self, reader: TableReader) -> None:
+        learned = GlyphStore(railbird_home()).read(reader.profile.name)  # what is added is not kept
+        self._runs = defaultdict[str, TableRun](lambda: TableRun(reader, learned))
         self._last: dict[str, tuple[Screen, int]] = {}
         self._ms = 0
         self._unreadable_ms: Counter[Field] = Counter()
@@ -97,14 +98,14 @@ class _Trial:
 
     def feed(self, table: str, frame: Frame) -> list[Output]:
         """Gives the hands that end."""
-        session, (screen, seen_ms) = self._sessions[table], self._last.get(table, ({}, 0))
+        run, (screen, seen_ms) = self._runs[table], self._last.get(table, ({}, 0))
         self._count(screen, max(1, frame.time_ms - seen_ms))
-        outputs = session.feed(frame)
-        screen = reduce(after, session.batches, screen)
+        outputs = run.feed(frame)
+        screen = reduce(after, run.batches, screen)
         self._last[table] = screen, frame.time_ms
-        canvas = session.ocr.canvas
-        if canvas and (not self.fullest or _fullness(screen) > _fullness(self.fullest.values)):
-            self.fullest = ReadFrame(canvas.picture.copy(), canvas.boxes, screen)
+        view = run.ocr.view
+        if view and (not self.fullest or _fullness(screen) > _fullness(self.fullest.values)):
+            self.fullest = ReadFrame(view.picture.copy(), view.boxes, screen)
         return [output for output in outputs if isinstance(output.record, Hand)]
 
     def result(self, field: Field, hands: list[Output]) -> FieldResult:

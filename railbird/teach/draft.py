@@ -9,10 +9,11 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from glyphs.errors import RailbirdError
-from glyphs.image.geometry import Box
-from glyphs.profile.fields import MAX_SIDE, FieldSpec, Kind, SeatFieldName, TableFieldName, Words
+from glyphs.image.geometry import MAX_SIDE, Box
+from glyphs.profile.fields import FieldSpec, SeatFieldName, TableFieldName
 from glyphs.profile.registry import plain_name
 from glyphs.values.field import Field, Role, parse_field
+from glyphs.values.field_values import Kind, Words
 
 FORMAT = 1
 MAX_SEATS = 10

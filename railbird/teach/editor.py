@@ -9,10 +9,10 @@ from glyphs.home import railbird_home
 from glyphs.image.geometry import Pixels, bounds
 from glyphs.image.lines import Line, find_line
 from glyphs.ocr.field_reader import OUT_OF_VIEW
-from glyphs.profile.registry import shelve
-from glyphs.profile.spec import Profile, remember
-from glyphs.reader import TableReader, table_reader
-from glyphs.values.field import Field, Role, parse_field
+from glyphs.profile.registry import save_profile
+from glyphs.profile.spec import Profile
+from glyphs.reader import TableReader
+from glyphs.values.field import Field, Role
 from glyphs.values.readings import BLANK, Reading
 from pipeline.client import checked
 from pipeline.learning.glyph_store import GlyphStore
@@ -77,7 +77,7 @@ class Editor:
         if field not in self._read_boxes:
             return OUT_OF_VIEW
         table = self.still(frame)[self.draft.table_area().slices]
-        return self._reader.read(table, str(field), self._read_boxes[field])
+        return self._reader.read(table, field, self._read_boxes[field])
 
     def crop_groups(self, roles: set[Role]) -> list[CropGroup]:
         boxes = {field: box for field, box in self.boxes.items() if field.role in roles}
@@ -101,14 +101,12 @@ class Editor:
         self.update(self.draft)
 
     def try_out(self) -> Report:
-        profile = self._finished()
-        assert self._reader
-        table_reader(profile).share_answers(self._reader)
+        reader = TableReader(self._finished(), earlier=self._reader)
         self.interrupt.clear()
         shots = takewhile(
             lambda _: not self.interrupt.is_set(), self.recordings.shots(self._advance)
         )
-        return check(profile, shots)[0]
+        return check(reader, shots)[0]
 
     def add_still(self, time_ms: int) -> int:
         if (picture := self.recordings.at(time_ms)) is None:
@@ -118,24 +116,20 @@ class Editor:
 
     def save(self) -> Path:
         profile = self._finished()
-        folder = shelve(profile.name, profile.files)
+        folder = save_profile(profile.name, profile.files)
         # A corrected name also teaches its letters, for the names that are yet to come.
         for (field, name), line in self._corrected_names.items():
             if any(example.value == name for example in self.draft.examples):
-                GlyphStore(railbird_home()).teach(profile.name, str(field), line, name)
+                GlyphStore(railbird_home()).teach(profile.name, field, line, name)
         self._corrected_names.clear()
         return folder
 
     def _adopt(self, draft: ProfileDraft) -> None:
         draft.confine(bounds(self.stills[0]))
         profile = build(draft, self.base)
-        reader, fields = TableReader(profile), profile.fields()
-        if self._reader:
-            reader.share_answers(self._reader)
-        self.draft, self._reader = draft, reader
-        placed = reader.boxes([(0, 0)] * (len(profile.spec.layout.seats) + 1))
-        self._read_boxes = {parse_field(field): box for field, box in placed.items()}
-        self._kinds = {parse_field(field): spec.kind for field, (_, spec) in fields.items()}
+        self._reader, self.draft = TableReader(profile, earlier=self._reader), draft
+        self._read_boxes = {field: spec.reach for field, spec in profile.fields.items()}
+        self._kinds = {field: spec.kind for field, spec in profile.fields.items()}
         self.boxes = draft.boxes()
 
     def _is_hidden(self, group: CropGroup) -> bool:
@@ -150,7 +144,7 @@ class Editor:
     def _finished(self) -> Profile:
         if len(self.draft.seats) < 2:
             raise RailbirdError("a profile needs at least two seats")
-        return checked(remember(build(self.draft, self.base, self.stills)))
+        return checked(build(self.draft, self.base, self.stills))
 
     def _advance(self, share: float) -> None:
         self.progress = share

@@ -11,9 +11,9 @@ from glyphs.image.geometry import Pixels
 from glyphs.image.png import from_png, to_png
 from glyphs.match.examples import ALIKE, EXACT, TRIM, Example, extent, is_value
 from glyphs.match.marks import read_marks
-from glyphs.profile.fields import Kind, Label, MarkSpec
+from glyphs.profile.fields import MarkSpec
 from glyphs.values.amounts import parse_amount
-from glyphs.values.field_values import Vocabulary
+from glyphs.values.field_values import Kind, Label, Vocabulary
 from railbird.teach.draft import MAX_EXAMPLES, NamedPicture, ProfileDraft
 
 _STANDS_OUT = 60  # levels; an edge that is half background stays below

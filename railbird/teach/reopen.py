@@ -12,7 +12,6 @@ from glyphs.locate.tables import find_tables
 from glyphs.match.examples import cells
 from glyphs.profile.layout import FixedLayout
 from glyphs.profile.spec import Profile, is_shipped
-from glyphs.values.field import parse_field
 from railbird.teach.draft import MarkedBox, NamedPicture, ProfileDraft
 from railbird.teach.examples import back_colours
 from railbird.teach.recordings import spread
@@ -28,19 +27,20 @@ def reopen(profile: Profile, stills: Sequence[Pixels]) -> ProfileDraft:
     spec = profile.spec
     found = _find(profile, stills)
     area, zoom, anchors = found or _guess(profile, bounds(stills[0]))
-    fields = profile.fields()
+    fields = profile.fields
     examples = [
         NamedPicture(kind, value, to_png(picture))
-        for name, kind in sorted({(f.examples, f.kind) for _, f in fields.values() if f.examples})
+        for name, kind in sorted({(f.examples, f.kind) for f in fields.values() if f.examples})
         for sheet in spec.sprites[name]
         for value, picture in cells(sheet, profile.image(sheet.image, "RGBA"))
     ]
     derived = {mark.colour for mark in back_colours(examples)}  # building makes these again
     groups: list[dict[Any, MarkedBox]] = [{} for _ in anchors]
-    for name, (anchor, field) in fields.items():
+    for place, field in fields.items():
+        anchor = place.seat
         x, y = anchors[anchor][0] + area.x, anchors[anchor][1] + area.y
         kept = replace(field, marks=tuple(m for m in field.marks if m.colour not in derived))
-        groups[anchor][parse_field(name).part] = MarkedBox(field.box.moved(x, y), kept, not found)
+        groups[anchor][place.part] = MarkedBox(field.box.moved(x, y), kept, not found)
         for mark in field.marks:
             if mark.box and mark.colour in derived:
                 groups[anchor]["backs"] = MarkedBox(mark.box.moved(x, y))

@@ -10,7 +10,7 @@ from harness.reducer.screens import hands_of
 from harness.samples import POKERTH, SHORT_STACKS, SIX_HANDED, desktop, outputs, still, truth
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Window
-from pipeline.corrections.evidence import pictures
+from pipeline.reading.canvas import pictures
 
 SECRET = (255, 0, 255, 0)
 

@@ -14,6 +14,8 @@ from Xlib.display import Display
 from glyphs.image.blanking import BLANKED
 from glyphs.image.geometry import Box
 from glyphs.profile.spec import load_profile
+from glyphs.reader import table_reader
+from glyphs.values.field import SEATS
 from harness import samples
 from harness.pokerth.client import Desktop
 from harness.samples import POKERTH, SIX_HANDED, needs_pokerth, still
@@ -42,7 +44,7 @@ class Hub:
 
     def watch(self, shot):
         for _, frame in self.agent.watch(shot):
-            for batch in self._reader.feed(frame):
+            for batch in self._reader.feed(frame, table_reader(self.agent.profiles[0])):
                 self.values.update((event.field, event.value) for event in batch.events)
         return self
 
@@ -99,7 +101,7 @@ def test_a_blank_window_does_not_pass_for_an_empty_seat(theme):
     table = np.pad(np.asarray(image)[..., ::-1], ((0, 0), (0, 0), (0, 1)))
     hub = Hub(profile).watch(Shot(table, 0))
     assert hub.values["7.name"] == "shove"
-    anchor, name = profile.fields()["7.name"]
+    anchor, name = 7, profile.fields[SEATS[7].name]
     box = name.box.moved(*profile.spec.layout.anchors[anchor]).moved(*hub.agent.in_view[0][:2])
     covered = table.copy()
     covered[Box(box.x - 14, box.y - 25, box.width + 20, 80).slices] = 128

@@ -8,17 +8,16 @@ from harness import samples
 from pipeline.client import table_config
 from pipeline.messages import FieldBatch, Sight
 from pipeline.poker.dedupe.identity import same_hand
-from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.table import Reducer
 
 
 @pytest.mark.parametrize("name", [samples.SHORT_STACKS, samples.SIX_HANDED])
 def test_wherever_a_table_closes_the_store_knows_its_last_hand_for_part_of_the_whole(name):
-    frames, reader = samples.frames(name), FrameReader()
+    frames = samples.frames(name)
     wholes = {r.hand_id: r for r, *_ in samples.outputs(frames) if r.kind == "hand"}
-    config = table_config(frames[0].key.table)
+    config = table_config(frames[0].key.table, samples.POKERTH)
     reducer, stumps = Reducer(config), []
-    for batch in (batch for frame in frames[:200] for batch in reader.feed(frame)):
+    for batch in samples.batches(frames[:200]):
         reducer.feed(batch)
         closing = FieldBatch(batch.seq + 1, batch.time_ms, sight=Sight.CLOSED)
         last = Reducer(config, deepcopy(reducer.state)).feed(closing)

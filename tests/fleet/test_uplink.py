@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from structlog.testing import capture_logs
 
 from glyphs.profile.archive import unpack
-from glyphs.profile.spec import make_profile, remember
+from glyphs.profile.spec import make_profile
 from harness import samples
 from harness.fleet.servers import Line
 from harness.shell import until
@@ -38,8 +38,8 @@ def line(server):
 
 @pytest.fixture
 def open_uplink(line, tmp_path):
-    def open_uplink(limit=10**8, **options):
-        sender = FrameSender(client_for(f"redis://127.0.0.1:{line.port}"))
+    def open_uplink(limit=10**8, profiles=(), **options):
+        sender = FrameSender(client_for(f"redis://127.0.0.1:{line.port}"), profiles)
         return Uplink(sender, Spool(tmp_path / "spool", "desk", limit), **options)
 
     return open_uplink
@@ -106,9 +106,9 @@ def test_a_worker_that_meets_a_gap_gets_a_keyframe(server, open_uplink, played):
 
 
 def test_a_taught_profile_is_sent_again_if_its_frame_was_unreadable(server, open_uplink, played):
-    own = remember(make_profile("own", samples.POKERTH.files | {"notes.txt": b""}, "this test"))
+    own = make_profile("own", samples.POKERTH.files | {"notes.txt": b""}, "this test")
     key = replace(played[0].key, table=replace(played[0].key.table, profile=own.reference))
-    with open_uplink() as uplink:
+    with open_uplink(profiles=[own]) as uplink:
         send(uplink, [replace(played[0], key=key, tiles=b"junk")])
         read_frames(server.client, TABLE)
         until(uplink.keyframes_wanted)

@@ -11,6 +11,7 @@ from glyphs.image.lines import find_line
 from glyphs.learning.packing import pack, unpack
 from glyphs.learning.samples import Sample, SampleVerdict
 from glyphs.learning.state import LearningState
+from glyphs.values.field import parse_field
 from glyphs.values.readings import Way
 from harness.writing import Pen
 
@@ -65,5 +66,5 @@ def _lettered(pen):
 
 
 def read(state, pen, text, field="1.name", dimmed=False):
-    reading = state.sheets().read_line(field, line(pen, text, dimmed))
+    reading = state.sheets().read_line(parse_field(field), line(pen, text, dimmed))
     return reading and reading.value

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from glyphs.errors import RailbirdError
 from glyphs.home import railbird_home
+from glyphs.values.field import parse_field
 from pipeline.learning.glyph_store import GlyphStore
 from railbird.cli.commands.learned import app
 from tests.learning.taught import SANS, amounts, line, read, stacks
@@ -94,12 +95,12 @@ def test_a_bad_notebook_is_named_and_left_alone_until_it_is_forgotten(library, s
     path = library.folder / "club/notebook.bin"
     path.write_bytes(spoiled := spoil(path.read_bytes()))
     with pytest.raises(RailbirdError, match=f"notebook.bin {cause}"):
-        GlyphStore(railbird_home()).teach("club", "pot", line(SANS, "$9"), "$9")
+        GlyphStore(railbird_home()).teach("club", parse_field("pot"), line(SANS, "$9"), "$9")
     assert path.read_bytes() == spoiled
     glyphs("forget", "--all", "--profile", "club")
     assert "Nothing has been learned" in glyphs()
 
 
 def test_a_correction_is_saved_at_once(library):
-    GlyphStore(railbird_home()).teach("club", "pot", line(SANS, "$19.20"), "$19.20")
+    GlyphStore(railbird_home()).teach("club", parse_field("pot"), line(SANS, "$19.20"), "$19.20")
     assert read(library.read("club"), SANS, "$9.99", "pot") == "$9.99"

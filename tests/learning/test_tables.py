@@ -13,9 +13,9 @@ from glyphs.reader import table_reader
 from glyphs.values.readings import Reading
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
-from pipeline.learning.sample_collector import Lookout
 from pipeline.poker.betting import Kind
 from pipeline.reading.frame_reader import FrameReader
+from pipeline.reading.name_stabiliser import NameStabiliser
 from railbird.practice.playback import Appearance, Playback
 from railbird.practice.scene import Scene, SeatState, Stakes
 
@@ -37,12 +37,11 @@ class Shouting:
 @pytest.mark.parametrize(
     ("theme", "next_hand"), [("modern", {"number": "12346"}), ("classic", {"button": 2})]
 )
-def test_a_name_keeps_its_reading_until_the_next_hand(tmp_path, request, theme, next_hand):
+def test_a_name_keeps_its_reading_until_the_next_hand(tmp_path, theme, next_hand):
     (font := tmp_path / "font.ttf").write_bytes(ImageFont.load_default(10).font_bytes)
     profile = load_profile(f"practice-{theme}")
-    agent, ocr, lookout, names = Agent("t", [profile]), FrameReader(), Lookout(), []
-    request.addfinalizer(lambda: setattr(table_reader(profile), "learned", None))
-    table_reader(profile).learned = None
+    agent, ocr, stabiliser, names = Agent("t", [profile]), FrameReader(), NameStabiliser(), []
+    reader = table_reader(profile)
 
     def show(player, **changes):
         players = {1: player, 2: SeatState("other", Decimal(7))}
@@ -53,14 +52,14 @@ def test_a_name_keeps_its_reading_until_the_next_hand(tmp_path, request, theme, 
         playback.advance(0)
         pixels = np.asarray(playback.picture.convert("RGBX"))[..., [2, 1, 0, 3]].copy()
         for _, frame in agent.watch(Shot(pixels, 1000 * len(names))):
-            batches, _ = lookout.review(frame, ocr.feed(frame), ocr)
+            batches = stabiliser.stabilise(ocr.feed(frame, reader), ocr)
             told = [e.value for batch in batches for e in batch.events if e.field == "1.name"]
             names.extend(told or names[-1:])
         return names[-1]
 
     anna = SeatState("anna", Decimal(9))
     assert show(anna) == "anna"
-    table_reader(profile).learned = Shouting()
+    reader = reader.with_glyphs(Shouting())
     assert show(replace(anna, label=Kind.FOLD)) in ("anna", None)
     assert show(replace(anna, folded=True)) == "anna"
     assert show(replace(anna, folded=True), **next_hand) == "ANNA"

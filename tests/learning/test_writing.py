@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from glyphs.learning.fonts import draft
 from glyphs.learning.samples import Sample, SampleVerdict
 from glyphs.ocr import recogniser
+from glyphs.values.field import parse_field
 from glyphs.values.readings import Reading, Way
 from tests.learning.taught import (
     FINE,
@@ -26,7 +27,7 @@ from tests.learning.taught import (
 
 def amended(state, pen, text, said, sure=True):
     recognised = Reading(said if sure else None, 0.9, Way.RECOGNISER, said)
-    return state.sheets().amend("1.name", line(pen, text), recognised)
+    return state.sheets().amend(parse_field("1.name"), line(pen, text), recognised)
 
 
 @pytest.mark.parametrize("pen", [SANS, SERIF, FINE, TOUCHING])
@@ -80,7 +81,9 @@ def test_known_digits_refute_a_misread_amount_but_not_one_with_a_new_sign():
     sheets = learned_from(stacks(SANS, amounts(20)), stacks(SANS, amounts(9, seed=1))).sheets()
 
     def verdict(text, said):
-        return sheets.amend("pot", line(SANS, text), Reading(said, 1, Way.RECOGNISER, said))
+        return sheets.amend(
+            parse_field("pot"), line(SANS, text), Reading(said, 1, Way.RECOGNISER, said)
+        )
 
     assert verdict("$9,950", "$9,550").value is None
     assert verdict("$9,950", "$9,950") is None
@@ -101,8 +104,10 @@ def test_a_line_in_another_font_is_left_alone():
 def test_what_is_no_writing_is_neither_read_nor_learned(shape, ink):
     state, block = lettered(SANS), np.full(shape, ink, np.float32)
     sheets, seen = state.sheets(), line(SANS, "Ace")._replace(coverage=block)
-    assert sheets.read_line("1.name", seen) is None
-    assert sheets.amend("1.name", seen, Reading("Ace", 1, Way.RECOGNISER, "Ace")) is None
+    assert sheets.read_line(parse_field("1.name"), seen) is None
+    assert (
+        sheets.amend(parse_field("1.name"), seen, Reading("Ace", 1, Way.RECOGNISER, "Ace")) is None
+    )
     state.learn([Sample("1.name", block, name) for name in names(8)], 0)
     assert state.sheets().known() == sheets.known()
 
@@ -144,7 +149,11 @@ def test_a_letter_that_has_lost_a_stroke_is_not_refuted():
     coverage = seen.coverage.copy()
     coverage[seen.rows[1] + 1 :] = 0
     recognised = Reading("denp", 1, Way.RECOGNISER, "denp")
-    found = lettered(SANS).sheets().amend("1.name", seen._replace(coverage=coverage), recognised)
+    found = (
+        lettered(SANS)
+        .sheets()
+        .amend(parse_field("1.name"), seen._replace(coverage=coverage), recognised)
+    )
     assert found.value == "denp"
 
 

@@ -12,7 +12,7 @@ from glyphs.ocr import recogniser
 from glyphs.profile.spec import load_profile
 from glyphs.reader import TableReader
 from harness.readback import EXACT, captured, grades
-from harness.samples import outputs
+from harness.samples import outputs, read_fields
 from pipeline.client import choose_profiles
 from pipeline.poker.betting import Kind
 from railbird.practice.notation import Notation
@@ -60,8 +60,7 @@ def shown_fields(scene, look):
     playback, profile = Playback([scene], look), load_profile(f"practice-{look.theme}")
     playback.advance(0)
     reader, picture = TableReader(profile), np.asarray(playback.picture)
-    boxes = reader.boxes(profile.spec.layout.anchors)
-    values = {name: reader.read(picture, name, box).value for name, box in boxes.items()}
+    values = read_fields(reader, picture, profile.spec.layout.anchors)
     return {name: value for name, value in values.items() if value != ""}
 
 
@@ -119,8 +118,8 @@ def test_another_font_goes_to_the_recogniser(tmp_path, theme):
 @pytest.mark.parametrize("theme", THEMES)
 def test_a_theme_is_recognised_without_being_named(base_install, theme):
     _, picture = next(frames([Playback([SCENE], Appearance(theme))]))
-    (sighting,) = find_tables(np.asarray(picture), choose_profiles(None))
-    assert sighting.placement.profile.name == f"practice-{theme}"
+    (found,) = find_tables(np.asarray(picture), choose_profiles(None))
+    assert found.placement.profile.name == f"practice-{theme}"
 
 
 @pytest.mark.parametrize("theme", THEMES)

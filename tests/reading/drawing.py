@@ -12,7 +12,8 @@ from PIL import Image, ImageDraw, ImageFont
 from glyphs.image.geometry import Box
 from glyphs.ocr import recogniser
 from glyphs.ocr.field_reader import FieldReader
-from glyphs.profile.fields import FieldSpec, field_kind
+from glyphs.profile.fields import USUAL_KINDS, FieldSpec
+from glyphs.values.field import parse_field
 
 SANS = Path(font_source_sans_pro.__file__).parent / "files/SourceSansPro-Semibold.ttf"
 SERIF = Path(font_source_serif_pro.__file__).parent / "files/SourceSerifPro-Semibold.ttf"
@@ -69,8 +70,9 @@ def compressed(image, quality=70):
 
 def reading(image, name, reader=None, **spec):
     """Of a field whose box is the whole image, unless it is given another."""
-    spec = {"box": Box(0, 0, *image.size), "kind": field_kind(name)} | spec
-    return (reader or FieldReader()).read(np.asarray(image), name, FieldSpec(**spec))
+    field = parse_field(name)
+    spec = {"box": Box(0, 0, *image.size), "kind": USUAL_KINDS[field.role]} | spec
+    return (reader or FieldReader()).read(np.asarray(image), field, FieldSpec(**spec))
 
 
 def read(image, name, reader=None, **spec):

@@ -11,12 +11,12 @@ from glyphs.image.geometry import Box
 from glyphs.locate.tables import find_tables, locator, search
 from glyphs.profile.registry import shipped_profiles
 from glyphs.profile.scenery import make_scenery
-from glyphs.profile.spec import load_profile, make_profile, remember
+from glyphs.profile.spec import load_profile, make_profile
 from harness.samples import POKERTH, SHARED, SHORT_STACKS, SIX_HANDED, still
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.capture.sources.files import open_recording
-from pipeline.corrections.evidence import pictures
+from pipeline.reading.canvas import pictures
 from tests.commands import invoke
 
 SIZE = (640, 440)
@@ -37,7 +37,7 @@ def profile_with(name, scenery_file, scenery, size=SIZE):
         "seat_fields": {"seat": {"marker": button}},
     }
     files = {"profile.toml": tomli_w.dumps(spec).encode(), scenery_file: scenery}
-    return remember(make_profile(name, files, name))
+    return make_profile(name, files, name)
 
 
 def drawn_profile(name, *shapes):

@@ -9,16 +9,18 @@ from PIL import Image, ImageFont
 from typer.testing import CliRunner
 
 from glyphs.learning.packing import pack, unpack
+from glyphs.learning.state import LearningState
 from glyphs.ocr import recogniser
 from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
+from glyphs.values.field import parse_field
 from harness import samples
 from harness.degrade import scaled
 from harness.readback import captured
 from harness.writing import Pen
-from pipeline.learning.session import Session
-from pipeline.learning.unsure_names import UnsureNames
 from pipeline.poker.records import Hand, Status
+from pipeline.reading.unsure_names import UnsureNames
+from pipeline.run import TableRun
 from pipeline.store.hands import HandStore
 from railbird import open_store, read_screenshot
 from railbird.cli.main import app
@@ -78,12 +80,12 @@ def test_a_name_with_an_end_covered_is_not_sure(colour, left):
     scene = Scene(number="1", stakes=Stakes(1, 2, "no-limit", "USD"), players=players, button=1)
     (playback := Playback([scene], Appearance())).advance(0)
     reader, picture = table_reader(profile), np.array(playback.picture)
-    box = reader.boxes(profile.spec.layout.anchors)["1.name"]
-    assert reader.read(picture, "1.name", box).is_sure
+    box = profile.boxes(profile.spec.layout.anchors)[field := parse_field("1.name")]
+    assert reader.read(picture, field, box).is_sure
     space = box.x + box.width // 2 + 7
     hidden = slice(space, box.right) if left == "Wild" else slice(box.x, space)
     picture[box.y : box.bottom, hidden] = colour
-    reading = reader.read(picture, "1.name", box)
+    reading = reader.read(picture, field, box)
     assert reading.value in (left, None)
     assert not reading.is_sure
 
@@ -102,10 +104,13 @@ def test_an_l_is_not_sure_until_the_i_is_known():
     texts = ["sold alone", "lad on sale", "nose load", "deal loads", "lend sand", "old seal"]
     texts += ["so laden", "end also", "sea olden", "dale nod"]
     unfinished = learned_from([sample(SANS, text) for text in texts]).sheets()
-    assert unfinished.read_line("1.name", line(SANS, "soled")).value == "soled"
-    assert unfinished.read_surely("1.name", line(SANS, "soled").coverage) is None
-    assert unfinished.read_surely("1.name", line(SANS, "sends").coverage) == "sends"
-    assert lettered(SANS).sheets().read_surely("1.name", line(SANS, "soled").coverage) == "soled"
+    assert unfinished.read_line(parse_field("1.name"), line(SANS, "soled")).value == "soled"
+    assert unfinished.read_surely(parse_field("1.name"), line(SANS, "soled").coverage) is None
+    assert unfinished.read_surely(parse_field("1.name"), line(SANS, "sends").coverage) == "sends"
+    assert (
+        lettered(SANS).sheets().read_surely(parse_field("1.name"), line(SANS, "soled").coverage)
+        == "soled"
+    )
 
 
 def test_cyrillic_letters_are_not_learned_as_the_latin_ones_that_they_were_taken_for():
@@ -127,17 +132,16 @@ def test_kept_pictures_outlive_a_job_and_are_let_go_when_learning_has_ended():
 
 
 @needs_recogniser
-def test_learning_a_font_puts_right_the_stored_names_of_players_who_have_left(tmp_path, request):
+def test_learning_a_font_puts_right_the_stored_names_of_players_who_have_left(tmp_path):
     (font := tmp_path / "font.ttf").write_bytes(ImageFont.load_default(10).font_bytes)
     profile = load_profile("practice-modern")
-    request.addfinalizer(lambda: setattr(table_reader(profile), "learned", None))
     first, later = ["OIeg", "dusk"], ["Sandman", "gambles"]
     truths = [walk(first), walk(later, 2), walk(later, 3)]
-    session, hands = Session(profile), []
+    table, hands = TableRun(table_reader(profile), learning := LearningState()), []
     for frame in captured(truths, Appearance("modern", font), fps=4):
-        if ended := hands_in(session.feed(frame)):
+        if ended := hands_in(table.feed(frame)):
             hands += ended
-            session.notebook.words = lettered(Pen(str(font), 15)).words
+            learning.words = lettered(Pen(str(font), 15)).words
     assert [seat.name for seat in hands[0].seats] == ["Oleg", "dusk"]
     assert sure_names(hands[0]) == []
     with HandStore(tmp_path / "store") as store:

@@ -6,12 +6,13 @@ from PIL import Image, ImageFilter
 
 from glyphs.match.blurred import read_writing
 from glyphs.match.font import Font
+from glyphs.reader import table_reader
 from harness import samples
 from harness.degrade import compressed, scaled
 from harness.pokerth.truth import grade
 from harness.reducer.screens import hands_of
 from harness.samples import POKERTH, SHORT_STACKS, SIX_HANDED
-from pipeline.corrections.evidence import pictures
+from pipeline.reading.canvas import pictures
 from pipeline.reading.frame_reader import FrameReader
 
 FELT, WHITE = (20, 85, 0), (240, 240, 240)
@@ -28,7 +29,7 @@ def opening(name, count):
 def last_values(frames):
     reader = FrameReader()
     for frame in frames[:-1]:
-        reader.feed(frame)
+        reader.feed(frame, table_reader(samples.POKERTH))
     return reader.state.values
 
 

@@ -13,9 +13,10 @@ from glyphs.locate.tables import find_tables
 from glyphs.ocr import recogniser, writing
 from glyphs.profile.spec import load_profile
 from glyphs.reader import TableReader
+from glyphs.values.field import parse_field
 from glyphs.values.readings import Reading
 from harness.labelled import CLIENTS, compare, labelled, needs_screens
-from harness.samples import POKERTH, ROOT, SIX_HANDED, still, truth
+from harness.samples import POKERTH, ROOT, SIX_HANDED, field_boxes, still, truth
 from pipeline.reading.snapshot import describe
 from railbird import RailbirdError, read_screenshot
 from railbird.cli.main import app
@@ -101,7 +102,9 @@ def test_people_get_a_table(pokerth):
     ],
 )
 def test_half_a_reading_is_reported_as_unsure_and_not_as_a_value(values, unsure):
-    snapshot = describe("", "", 2, {name: Reading(value, 1) for name, value in values.items()})
+    snapshot = describe(
+        "", "", 2, {parse_field(name): Reading(value, 1) for name, value in values.items()}
+    )
     assert snapshot.unsure == unsure
     assert not (snapshot.board or snapshot.button or snapshot.pot or snapshot.seats[0].cards)
 
@@ -110,13 +113,13 @@ def test_half_a_reading_is_reported_as_unsure_and_not_as_a_value(values, unsure)
 def test_the_recogniser_stands_behind_pokerths_names_but_not_its_amounts(monkeypatch):
     ((placement, picture),) = find_tables(still(SIX_HANDED, 6)[..., 2::-1], [POKERTH])
     reader, image = TableReader(POKERTH), Image.fromarray(picture)
-    boxes, font = reader.boxes(placement.anchors), system_font("DejaVuSans-Bold.ttf", 11)
+    boxes, font = field_boxes(POKERTH, placement.anchors), system_font("DejaVuSans-Bold.ttf", 11)
     for field, text, ink in (("10.name", "λαμβδα", "#f0f0f0"), ("10.bet", "Σ 25", "#ffff00")):
         ImageDraw.Draw(image).text((boxes[field].x + 3, boxes[field].y), text, ink, font)
-    name = reader.read(np.asarray(image), "10.name", boxes["10.name"])
+    name = reader.read(np.asarray(image), parse_field("10.name"), boxes["10.name"])
     assert name.way == "recogniser" and name.value == "λαμβδα"
     monkeypatch.setattr(writing, "recognise", None)
-    assert reader.read(np.asarray(image), "10.bet", boxes["10.bet"]).value is None
+    assert reader.read(np.asarray(image), parse_field("10.bet"), boxes["10.bet"]).value is None
 
 
 def test_without_the_extra_a_profile_that_needs_it_says_so(monkeypatch):

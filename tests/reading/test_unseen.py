@@ -8,10 +8,9 @@ from PIL import Image
 
 from glyphs.locate.tables import FoundTable, find_tables
 from glyphs.profile.archive import MAIN
-from glyphs.profile.registry import shelve
+from glyphs.profile.registry import save_profile
 from glyphs.profile.spec import load_profile
-from glyphs.reader import table_reader
-from harness.samples import POKERTH, ROOT, SHORT_STACKS, SIX_HANDED, still
+from harness.samples import POKERTH, ROOT, SHORT_STACKS, SIX_HANDED, field_boxes, still
 from pipeline.capture.sources.files import open_recording
 from pipeline.reading.snapshot import take_snapshot
 from railbird import read_screenshot
@@ -30,7 +29,7 @@ def table(name):
 
 def painted(name, colour, *fields):
     placement, picture = table(name)
-    boxes, picture = table_reader(placement.profile).boxes(placement.anchors), picture.copy()
+    boxes, picture = field_boxes(placement.profile, placement.anchors), picture.copy()
     for field in fields:
         picture[boxes[field].grown(2).slices] = colour
     return take_snapshot("", FoundTable(placement, picture))
@@ -70,7 +69,7 @@ def test_a_hand_has_a_button_and_the_highest_bet_has_cards(name):
 
 def test_backs_and_a_button_of_another_colour_are_unsure():
     clean, (placement, picture) = painted("practice", None), table("practice")
-    boxes, picture = table_reader(placement.profile).boxes(placement.anchors), picture.copy()
+    boxes, picture = field_boxes(placement.profile, placement.anchors), picture.copy()
     hidden = [seat.seat for seat in clean.seats if seat.in_hand and not seat.cards]
     for field in [f"{clean.button}.marker", *(f"{s}.card{n}" for s in hidden for n in (1, 2))]:
         area = boxes[field].slices
@@ -82,6 +81,6 @@ def test_backs_and_a_button_of_another_colour_are_unsure():
 def test_what_a_profile_has_no_field_for_is_unsure(tmp_path):
     lines = POKERTH.files[MAIN].splitlines(keepends=True)
     text = b"".join(line for line in lines if not line.startswith((b"board5", b"marker =")))
-    shelve("half-made", {**POKERTH.files, MAIN: text})
+    save_profile("half-made", {**POKERTH.files, MAIN: text})
     Image.fromarray(still(SIX_HANDED, 6)[..., 2::-1]).save(path := tmp_path / "table.png")
     assert read_screenshot(path, "half-made").unsure == ["button", "board"]

@@ -12,6 +12,7 @@ from glyphs.image.geometry import Box
 from glyphs.ocr import writing
 from glyphs.ocr.field_reader import FieldReader
 from glyphs.ocr.recogniser import Character, detect_text
+from glyphs.values.field import Role
 from glyphs.values.field_values import Vocabulary
 from glyphs.values.readings import Reading, Way
 from tests.reading.drawing import (
@@ -159,7 +160,7 @@ def test_learned_glyphs_are_asked_before_the_recogniser():
             return Reading("Pot: $9", 1.0)
 
     assert reading(line("Pot: $5"), "total").way is Way.RECOGNISER
-    assert reading(line("Pot: $5"), "total", FieldReader(learned=Knowing()))[:3:2] == (
+    assert reading(line("Pot: $5"), "total", FieldReader().with_glyphs(Knowing()))[:3:2] == (
         "9",
         "learned",
     )
@@ -179,7 +180,7 @@ def test_learned_glyphs_are_asked_before_the_recogniser():
 )
 def test_a_profile_adds_words_and_narrows_amounts(text, kind, value):
     vocabulary = Vocabulary({"raise": ["höj"]}, signs=["$"], decimals=0)
-    assert vocabulary.value(text, kind, "pot") == value
+    assert vocabulary.value(text, kind, Role.POT) == value
 
 
 def test_lines_are_found_in_a_whole_picture():

@@ -29,6 +29,7 @@ from pipeline.capture.agent import Agent
 from pipeline.capture.recorder import Recorder
 from pipeline.capture.sources.files import open_recording
 from pipeline.corrections import evidence
+from pipeline.reading.canvas import pictures
 from pipeline.store.hands import HandStore
 from pipeline.store.views import NAMES as VIEWS
 from pipeline.streams.frames import EncodedFrame
@@ -55,7 +56,7 @@ def watched(recording, share=1.0):
 
 def digests(frames):
     """Of each picture that the frames give."""
-    canvases = (canvas for _, canvas in evidence.pictures(frames) if canvas)
+    canvases = (canvas for _, canvas in pictures(frames) if canvas)
     return [sha256(canvas.picture.tobytes()).hexdigest()[:8] for canvas in canvases]
 
 

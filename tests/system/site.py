@@ -11,10 +11,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from glyphs.reader import table_reader
+from glyphs.values.field import parse_field
 from harness import casino, samples
 from harness.shell import until
-from pipeline.corrections.evidence import pictures
 from pipeline.formats.registry import write
+from pipeline.reading.canvas import pictures
 from pipeline.streams import frames
 from pipeline.tiles import TileEncoder
 
@@ -64,12 +65,13 @@ def stocked(shell):
 
 
 def smudged(field, value):
+    field = parse_field(field)
     rng, reader, encoder = np.random.default_rng(1), table_reader(samples.POKERTH), None
     for frame, canvas in pictures(samples.frames(samples.SHORT_STACKS)):
         if canvas is None:
             yield frame
             continue
-        picture, box = canvas.picture.copy(), canvas.boxes[field]
+        picture, box = canvas.picture.copy(), canvas.boxes(samples.POKERTH)[field]
         if reader.read(picture, field, box).value == value:
             picture[box.slices] = rng.integers(0, 256, picture[box.slices].shape)
         encoder = TileEncoder(canvas.key.width, canvas.key.height) if frame.key else encoder

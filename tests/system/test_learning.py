@@ -4,7 +4,8 @@ from PIL import ImageFont
 from glyphs.ocr import recogniser
 from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
-from pipeline.learning.exchange import Publisher, adopt_sheets
+from glyphs.values.field import parse_field
+from pipeline.learning.exchange import Publisher, hub_reader
 from pipeline.learning.glyph_store import GlyphStore
 from pipeline.streams import keys
 from tests.commands import invoke, json_lines
@@ -12,25 +13,28 @@ from tests.learning.taught import SANS, amounts, line, stacks
 
 
 def test_glyphs_their_undoing_and_the_switch_reach_workers_through_redis(shell, client):
-    library, profile = GlyphStore(shell.settings.home), load_profile("practice-modern")
-    publisher = Publisher(client, library)
+    store, profile = GlyphStore(shell.settings.home), load_profile("practice-modern")
+    publisher = Publisher(client, store)
 
     def worker():
         publisher.poll()
-        is_learning, learned = adopt_sheets(client, profile), table_reader(profile).learned
-        reading = learned and learned.read_line("pot", line(SANS, "$87.65"))
+        reader, is_learning = hub_reader(client, profile)
+        reading = reader.learned and reader.learned.read_line(
+            parse_field("pot"), line(SANS, "$87.65")
+        )
         return is_learning, reading and reading.value
 
-    with library.editing(profile.name) as notebook:
-        notebook.learn(stacks(SANS, amounts(20)), 0)
+    with store.editing(profile.name) as state:
+        state.learn(stacks(SANS, amounts(20)), 0)
     assert worker() == (True, "$87.65")
     invoke("glyphs", "off")
     assert worker() == (False, "$87.65")
     invoke("glyphs", "forget", "--character", "8")
     assert worker() == (False, None)
-    library.set_learning(True)
-    library.remove(profile.name)
+    store.set_learning(True)
+    store.remove(profile.name)
     assert worker() == (True, None)
+    assert table_reader(profile).learned is None
     assert not client.exists(keys.SHEETS, keys.SHEET_DIGESTS)
 
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 from glyphs.errors import ProfileError
 from glyphs.profile import archive
-from glyphs.profile.registry import SHIPPED, own_profiles, shelve
+from glyphs.profile.registry import SHIPPED, own_profiles, save_profile
 from glyphs.profile.spec import load_profile
 from harness import samples
 from harness.pokerth.truth import grade
@@ -67,18 +67,18 @@ def test_a_link_out_of_the_folder_is_refused(tmp_path):
 
 
 def test_own_profiles_come_first_and_a_broken_one_stops_no_other():
-    shelve("club", CLUB)
-    shelve("broken", {"profile.toml": b"format = 1"})
+    save_profile("club", CLUB)
+    save_profile("broken", {"profile.toml": b"format = 1"})
     names = [profile.name for profile in choose_profiles(None)]
     assert (names[0], "pokerth" in names, "broken" in names) == ("club", True, False)
 
 
 def test_a_mended_profile_has_another_reference():
-    shelve("club", CLUB)
+    save_profile("club", CLUB)
     before = load_profile("club")
-    shelve("club", POKERTH.files)
+    save_profile("club", POKERTH.files)
     assert load_profile("club").spec.site == "PokerTH"
-    assert load_profile(before.reference).spec.site == "My Club"
+    assert load_profile("club").reference != before.reference
 
 
 def test_a_profile_is_packed_added_listed_and_removed(shell):

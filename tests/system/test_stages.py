@@ -34,7 +34,7 @@ def send(client, frames):
 
 def drain(client, times=30):
     for _ in range(times):
-        ocr_job._canvases = PictureCache()  # as if another worker had each job
+        ocr_job._pictures = PictureCache()  # as if another worker had each job
         for stage in (Stage.OCR, Stage.REDUCE):
             wake.drain(client, stage, [TABLE])
 

@@ -9,8 +9,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from glyphs.profile.registry import shelve
+from glyphs.profile.registry import save_profile
 from glyphs.profile.spec import load_profile
+from glyphs.values.field import BOARD
 from harness import samples
 from harness.pokerth.truth import grade
 from harness.samples import POKERTH, SIX_HANDED
@@ -134,7 +135,7 @@ def test_a_client_is_taught_from_nothing_and_its_hands_match_its_log(shell, page
 
 def test_a_spoilt_profile_is_opened_tried_and_fixed(shell, page):
     text = POKERTH.files["profile.toml"].replace(b"[-243, -39, 21, 50]", b"[-233, -39, 21, 50]")
-    shelve("club", {**POKERTH.files, "profile.toml": text})
+    save_profile("club", {**POKERTH.files, "profile.toml": text})
     open_page(shell, page, samples.video(SIX_HANDED), "--profile", "club", "--minutes", 1)
     press(page, "Try and save")
     press(page, "Try it on the recording")
@@ -151,5 +152,5 @@ def test_a_spoilt_profile_is_opened_tried_and_fixed(shell, page):
     )
     press(page, "Save the profile")
     expect(page.get_by_text("Saved as club")).to_be_visible()
-    boxes = [load_profile("club").fields()[f"board{place}"][1].box.x for place in (1, 2, 3)]
+    boxes = [load_profile("club").fields[field].box.x for field in BOARD[:3]]
     assert np.diff(boxes).tolist() == [55, 55]

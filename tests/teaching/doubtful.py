@@ -7,12 +7,15 @@ from types import SimpleNamespace
 from msgspec.structs import replace
 
 from glyphs.image.geometry import Box
+from glyphs.reader import table_reader
+from glyphs.values.field import parse_field
 from harness import samples
 from pipeline.client import table_config
 from pipeline.corrections import evidence
 from pipeline.learning.glyph_store import GlyphStore
 from pipeline.messages import FieldEvent
 from pipeline.poker.records import Hand
+from pipeline.reading.canvas import pictures
 from pipeline.reading.frame_reader import FrameReader
 from pipeline.reducer.table import Reducer
 from pipeline.tiles import TileEncoder
@@ -31,8 +34,11 @@ def clean():
 def covered(field):
     """With the same striped patch over a field from first to last."""
     frames, encoder = [], None
-    for frame, canvas in evidence.pictures(clean()[0]):
-        picture, (x, y, width, height) = canvas.picture.copy(), canvas.boxes[field]
+    for frame, canvas in pictures(clean()[0]):
+        picture, (x, y, width, height) = (
+            canvas.picture.copy(),
+            canvas.boxes(samples.POKERTH)[parse_field(field)],
+        )
         patch = picture[Box(x, y, width, height).slices]
         patch[:], patch[::4] = (250, 240, 170), (20, 20, 90)
         encoder = TileEncoder(canvas.key.width, canvas.key.height) if frame.key else encoder
@@ -58,7 +64,7 @@ def first_showing(field, value, after=0):
 
 
 def reduced(batches, number="1-2"):
-    reducer = Reducer(table_config(batches[0].table))
+    reducer = Reducer(table_config(batches[0].table, samples.POKERTH))
     outputs = (output for batch in batches for output in reducer.feed(batch))
     return next(o for o in outputs if isinstance(o.record, Hand) and o.record.hand_id == number)
 
@@ -67,7 +73,7 @@ def _read(frames):
     reader, kept, batches = FrameReader(), [], []
     for frame in frames:
         kept.append(frame)
-        batches += reader.feed(frame)
+        batches += reader.feed(frame, table_reader(samples.POKERTH))
         if any((event.field, event.value) == ("hand", "4") for event in batches[-1].events):
             break
     return kept, batches

@@ -33,10 +33,7 @@ def editor_on(paths, folder, base=None):
 
 def read_all(picture, profile):
     (placement, table), *_ = find_tables(picture, [profile])
-    reader = table_reader(profile)
-    return {
-        f: reader.read(table, f, box).value for f, box in reader.boxes(placement.anchors).items()
-    }
+    return samples.read_fields(table_reader(profile), table, placement.anchors)
 
 
 @pytest.fixture(scope="module")

@@ -46,7 +46,7 @@ def replay(
                 break
             outgoing += agents[index].watch(shot)
             if count % _SHOTS_AT_ONCE == 0:
-                frames.publish(hub.client, outgoing)
+                frames.publish(hub.client, outgoing, profiles)
                 hub.supervise()
                 on_progress(min(recording.progress for recording in recordings))
                 yield from follower.new_hands()
@@ -56,7 +56,8 @@ def replay(
     except RailbirdError as error:
         problem = error
     finally:
-        frames.publish(hub.client, outgoing + [last for agent in agents for last in agent.close()])
+        outgoing += (last for agent in agents for last in agent.close())
+        frames.publish(hub.client, outgoing, profiles)
     yield from follower.remaining_hands()
     if problem:
         raise problem

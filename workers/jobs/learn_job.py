@@ -1,4 +1,4 @@
-"""Drains the lessons of every table into the hub's library of learned glyphs."""
+"""Drains the training batches of every table into the hub's glyph store."""
 
 import time
 from functools import cache
@@ -10,7 +10,7 @@ from glyphs.errors import RailbirdError
 from glyphs.home import railbird_home
 from glyphs.learning.packing import unpack
 from pipeline.learning.glyph_store import GlyphStore
-from pipeline.learning.training_batches import Lesson
+from pipeline.learning.training_batches import TrainingBatch
 from pipeline.streams import keys
 from pipeline.streams.connection import Client, Entry
 from workers.jobs.stages import Stage
@@ -18,32 +18,32 @@ from workers.jobs.stages import Stage
 log = structlog.get_logger()
 
 
-def learn_lessons(client: Client) -> None:
-    """Only a worker of the hub's own runs this, so the library here is the hub's."""
-    library = _library(railbird_home())
+def learn_glyphs(client: Client) -> None:
+    """Only a worker of the hub's own runs this, so the glyph store here is the hub's."""
+    store = _store(railbird_home())
     with Stage.LEARN.lease(client, 1) as lease:
         for (entry,) in lease.pages():
             try:
-                if library.is_learning:
-                    _learn(library, entry)
+                if store.is_learning:
+                    _learn(store, entry)
             except (RailbirdError, OSError) as error:
-                log.warning("lesson skipped", cause=str(error))
+                log.warning("training batch skipped", cause=str(error))
             except Exception:  # a retry would fail again, and stop learning for good
-                log.exception("lesson skipped")
+                log.exception("training batch skipped")
             lease.commit({}, [("XDEL", keys.TRAINING_BATCHES, entry[0])])
 
 
 @cache
-def _library(home: Path) -> GlyphStore:
+def _store(home: Path) -> GlyphStore:
     return GlyphStore(home)
 
 
-def _learn(library: GlyphStore, entry: Entry) -> None:
-    lesson = unpack(entry[1][b"lesson"], Lesson)
-    with library.editing(lesson.profile) as notebook:
-        before = notebook.sheets().known()
-        notebook.learn(lesson.samples, round(time.time()))
-        after = notebook.sheets().known()
+def _learn(store: GlyphStore, entry: Entry) -> None:
+    batch = unpack(entry[1][b"lesson"], TrainingBatch)
+    with store.editing(batch.profile) as state:
+        before = state.sheets().known()
+        state.learn(batch.samples, round(time.time()))
+        after = state.sheets().known()
     for event, changed in (("glyphs learned", after - before), ("glyphs dropped", before - after)):
         if changed:
-            log.info(event, profile=lesson.profile, glyphs=" ".join(sorted(changed)))
+            log.info(event, profile=batch.profile, glyphs=" ".join(sorted(changed)))

@@ -9,8 +9,8 @@ from redis import RedisError
 
 from pipeline.client import table_config
 from pipeline.corrections import evidence
-from pipeline.learning.exchange import Witnesses
-from pipeline.learning.training_batches import testimony_of
+from pipeline.learning.exchange import PendingSamples
+from pipeline.learning.training_batches import confirmed_by
 from pipeline.messages import FieldBatch, Sight, TableInfo
 from pipeline.poker.records import Hand, Status
 from pipeline.reducer.emit.evidence import Evidence
@@ -55,15 +55,16 @@ def load_state(saved: bytes | None) -> TableState:
 def reduce_fields(client: Client, table: str) -> None:
     with Stage.REDUCE.lease(client, _PAGE, table) as lease:
         state = load_state(lease.saved.get(b"state"))
-        witnesses = Witnesses(client, table)
+        samples = PendingSamples(client, table)
         for entries in lease.pages():
             outputs: list[Output] = []
             commands: list[Command] = []
             for _, entry in entries:
                 batch = msgspec.msgpack.decode(entry[b"batch"], type=FieldBatch)
                 outputs += (latest := _reduce(client, state, batch))
-                if state.info and (testimony := testimony_of(latest)) is not None:
-                    commands += witnesses.lesson(state.info, batch.seq, testimony)
+                if state.info and (confirmed := confirmed_by(latest)) is not None:
+                    profile = profiles.fetch(client, state.info.profile)
+                    commands += samples.training_batch(profile, batch.seq, confirmed)
             commands += [records.append(output.record, table) for output in outputs]
             for record, readings, _ in outputs:
                 if isinstance(record, Hand) and readings:
@@ -87,8 +88,8 @@ def _reduce(client: Client, state: TableState, batch: FieldBatch) -> list[Output
         return []
     reducer = None
     try:
-        profiles.fetch(client, state.info.profile)
-        outputs = (reducer := Reducer(table_config(state.info), state.reducer)).feed(batch)
+        config = table_config(state.info, profiles.fetch(client, state.info.profile))
+        outputs = (reducer := Reducer(config, state.reducer)).feed(batch)
     except RedisError:
         raise
     except Exception:  # a retry would fail again, and stop the table for good

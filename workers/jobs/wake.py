@@ -9,7 +9,7 @@ from rq import get_current_job
 
 from pipeline.streams.connection import Client
 from pipeline.streams.lease import LeaseLostError
-from workers.jobs.learn_job import learn_lessons
+from workers.jobs.learn_job import learn_glyphs
 from workers.jobs.ocr_job import read_frames
 from workers.jobs.progress import progress
 from workers.jobs.reduce_job import reduce_fields
@@ -41,11 +41,21 @@ def drain(client: Client, stage: Stage, tables: Iterable[str]) -> None:
 
 
 def _drain(client: Client, stage: Stage, table: str) -> None:
-    if stage is Stage.ANALYTICS:
-        store_hands_aside(client)
-    elif stage is Stage.LEARN:
-        learn_lessons(client)
-    else:
-        with progress.step():
-            if stage is Stage.REDUCE or read_frames(client, table):
-                reduce_fields(client, table)  # a job of its own would cost more than the work
+    match stage:
+        case Stage.OCR:
+            with progress.step():
+                _read_then_reduce(client, table)
+        case Stage.REDUCE:
+            with progress.step():
+                reduce_fields(client, table)
+        case Stage.ANALYTICS:
+            store_hands_aside(client)
+        case Stage.LEARN:
+            learn_glyphs(client)
+
+
+def _read_then_reduce(client: Client, table: str) -> None:
+    """A job of the reducer's own costs more than its work, and so is only for catching up."""
+    has_news = read_frames(client, table)
+    if has_news:
+        reduce_fields(client, table)

@@ -102,5 +102,5 @@ def _table_problems(table: TableStatus) -> Iterator[str]:
     waiting = table.frames_waiting + table.events_waiting
     if waiting > _LAGGING_FRAMES and not table.is_replayed:
         yield f"Table {table.name} is {waiting} frames behind: add workers with `railbird worker`."
-    if table.sight == Sight.MISFIT:
+    if table.sight == Sight.MISMATCH:
         yield f"Table {table.name} does not fit its profile: {ADVICE}."

@@ -62,7 +62,7 @@ def _status(
     if sender and sender.state is not State.ALIVE and sight is not Sight.CLOSED:
         sight = NO_AGENT
     elif sight is Sight.VISIBLE:  # only the workers know of these two
-        sight = Sight.MISFIT if read.fit.is_misfit else Sight.VISIBLE
+        sight = Sight.MISMATCH if read.fit.is_mismatch else Sight.VISIBLE
         sight = Sight.MISSED if read.sight is Sight.MISSED else sight
     return TableStatus(
         name=info.name if info else table,

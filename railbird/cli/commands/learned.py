@@ -34,16 +34,16 @@ def show(context: typer.Context, profile: Only = None, as_json: Json = False) ->
         if profile:
             raise RailbirdError(f"put --profile after `{context.invoked_subcommand}`")
         return
-    library = _library()
-    names = _chosen(library, profile)
+    store = _glyph_store()
+    names = _chosen(store, profile)
     if as_json:
-        print_json_lines(row for name in names for row in _rows(library, name))
+        print_json_lines(row for name in names for row in _rows(store, name))
         return
     for name in names:
-        _describe(library, name)
+        _describe(store, name)
     if not names:
         print("Nothing has been learned yet. Fonts are learned as tables are read.")
-    if not library.is_learning:
+    if not store.is_learning:
         print("Learning is off; `railbird glyphs on` resumes it.")
 
 
@@ -68,14 +68,14 @@ def forget(
 
     if [last, since is not None, bool(character), everything].count(True) != 1:
         raise RailbirdError("say what to forget: one of --last, --since, --character and --all")
-    library = _library()
+    store = _glyph_store()
     names, start = (
-        _chosen(library, profile),
+        _chosen(store, profile),
         Origin(time=0 if since is None else period(since)[0] // 1000),
     )
     if everything:
         for name in names:
-            library.remove(name)
+            store.remove(name)
         print(
             f"Forgot everything of {printable(', '.join(names))}."
             if names
@@ -83,15 +83,15 @@ def forget(
         )
         return
     if last:
-        latest = [(known.origin, n) for n in names for known in library.read(n).sheets().entries()]
+        latest = [(known.origin, n) for n in names for known in store.read(n).sheets().entries()]
         start, name = max(latest, key=lambda pair: pair[0][::-1], default=(start, ""))
         names = [name] if name else []
     told = False
     for name in names:
-        with library.editing(name) as notebook:
-            before = notebook.sheets().known()
-            notebook.forget(start, character and normalize("NFC", character))
-            if gone := before - notebook.sheets().known():
+        with store.editing(name) as state:
+            before = state.sheets().known()
+            state.forget(start, character and normalize("NFC", character))
+            if gone := before - state.sheets().known():
                 print(printable(f"Forgot of {name}: {' '.join(sorted(gone))}"))
                 told = True
     if not told:
@@ -104,7 +104,7 @@ def off() -> None:
 
     Example: railbird glyphs off
     """
-    _library().set_learning(False)
+    _glyph_store().set_learning(False)
     print("Learning is off.")
 
 
@@ -114,29 +114,29 @@ def on() -> None:
 
     Example: railbird glyphs on
     """
-    _library().set_learning(True)
+    _glyph_store().set_learning(True)
     print("Learning is on.")
 
 
-def _library() -> "GlyphStore":
+def _glyph_store() -> "GlyphStore":
     from glyphs.home import railbird_home
     from pipeline.learning.glyph_store import GlyphStore
 
     return GlyphStore(railbird_home())
 
 
-def _chosen(library: "GlyphStore", profile: str | None) -> list[str]:
+def _chosen(store: "GlyphStore", profile: str | None) -> list[str]:
     from glyphs.profile.registry import name_of
 
-    names = library.profiles()
+    names = store.profiles()
     if profile is not None and (name := name_of(Path(profile))) not in names:
         others = f", only of {', '.join(names)}" if names else ""
         raise RailbirdError(f"nothing has been learned of {profile!r}{others}")
     return names if profile is None else [name]
 
 
-def _rows(library: "GlyphStore", name: str) -> Iterator[dict[str, object]]:
-    for sheet, text, evidence, origin in library.read(name).sheets().entries():
+def _rows(store: "GlyphStore", name: str) -> Iterator[dict[str, object]]:
+    for sheet, text, evidence, origin in store.read(name).sheets().entries():
         yield {
             "profile": name,
             "sheet": sheet,
@@ -147,9 +147,9 @@ def _rows(library: "GlyphStore", name: str) -> Iterator[dict[str, object]]:
         }
 
 
-def _describe(library: "GlyphStore", name: str) -> None:
-    entries = list(library.read(name).sheets().entries())
-    print(printable(f"{name}  ({library.picture_path(name)})" if entries else name))
+def _describe(store: "GlyphStore", name: str) -> None:
+    entries = list(store.read(name).sheets().entries())
+    print(printable(f"{name}  ({store.picture_path(name)})" if entries else name))
     for sheet, group in groupby(entries, lambda entry: entry.sheet):
         known = list(group)
         counts = [entry.evidence for entry in known]

@@ -56,7 +56,7 @@ def add(
 
     Example: railbird profile add my-club.zip
     """
-    from glyphs.profile.registry import own_profiles, plain_name, shelve
+    from glyphs.profile.registry import own_profiles, plain_name, save_profile
     from glyphs.profile.spec import load_profile
     from pipeline.client import checked
 
@@ -64,7 +64,7 @@ def add(
     name = plain_name(name or found.name)
     if name in own_profiles() and not replace:
         raise RailbirdError(f"you have a profile {name!r} already: use --replace, or --name")
-    print(printable(f"Added {name} as {shelve(name, found.files)}"))
+    print(printable(f"Added {name} as {save_profile(name, found.files)}"))
 
 
 @app.command()
@@ -121,6 +121,7 @@ def check(
     """
     import msgspec
 
+    from glyphs.reader import table_reader
     from pipeline.client import choose_profiles, no_table_error
     from railbird.cli.output import display
     from railbird.cli.output.check_report import print_report
@@ -131,7 +132,7 @@ def check(
     begin("check", quiet=True)
     (found,), footage = choose_profiles(profile), Recordings([recording])
     with display.progress(f"Reading {recording.name}") as meter:
-        report, scene = try_out(found, footage.shots(meter.show))
+        report, scene = try_out(table_reader(found), footage.shots(meter.show))
     if scene is None:
         raise no_table_error(recording, [found])
     picture = picture or Path(f"{found.name}-check.png")

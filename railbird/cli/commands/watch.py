@@ -138,7 +138,7 @@ def capture(
         recorder = stack.enter_context(Recorder(record, is_dated)) if record else None
         shipper.start(client_for(settings.url), name, identity)
         agent = Agent(name, profiles, identity=identity, origin=origin)
-        run_agent(open_uplink(settings, identity, now_ms), agent, shots, stop, recorder)
+        run_agent(open_uplink(settings, identity, profiles, now_ms), agent, shots, stop, recorder)
     if recording and stop.is_set():
         raise typer.Exit(INTERRUPTED)
     if recording and not agent.streams:

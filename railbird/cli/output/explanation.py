@@ -7,11 +7,12 @@ from pathlib import Path
 from PIL import Image
 
 from glyphs.values.field import parse_field
-from pipeline.corrections.evidence import Kept, pictures
+from pipeline.corrections.evidence import Kept
 from pipeline.formats.text import printable
 from pipeline.formats.transcript import transcript
 from pipeline.messages import Sight
 from pipeline.poker.records import Hand, Source, Status
+from pipeline.reading.canvas import pictures
 from pipeline.reducer.emit.evidence import Evidence, TextScreen, text_after
 
 _WIDTH = 100

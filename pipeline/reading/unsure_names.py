@@ -6,15 +6,16 @@ from msgspec import Struct
 
 from glyphs.image.geometry import Floats
 from glyphs.learning.packing import pack, unpack
+from glyphs.ocr.field_reader import Learned
+from glyphs.values.field import parse_field
 from glyphs.values.lookalikes import is_unprovable
-from glyphs.values.readings import Learned
 from pipeline.messages import Rereading
 from pipeline.reducer.emit.roster import MOST_DEPARTED
 
 _PATIENCE = 30  # hands without a new glyph, after which the pictures are let go
 
 
-class _Kept(Struct, array_like=True):
+class _UnsureName(Struct, array_like=True):
     field: str
     name: str
     picture: bytes
@@ -22,7 +23,7 @@ class _Kept(Struct, array_like=True):
 
 
 class UnsureNames(Struct):
-    kept: list[_Kept] = msgspec.field(default_factory=list)
+    kept: list[_UnsureName] = msgspec.field(default_factory=list)
     alphabet: str = ""
     """The one that they were last read with."""
     idle_hands: int = 0
@@ -30,7 +31,7 @@ class UnsureNames(Struct):
     def keep(self, field: str, name: str, coverage: Floats) -> None:
         is_known = any((kept.field, kept.name) == (field, name) for kept in self.kept)
         if not is_known and self.idle_hands < _PATIENCE:
-            self.kept = [*self.kept, _Kept(field, name, pack(coverage))][-MOST_DEPARTED:]
+            self.kept = [*self.kept, _UnsureName(field, name, pack(coverage))][-MOST_DEPARTED:]
 
     def reread(self, learned: Learned | None, is_new_hand: bool) -> tuple[Rereading, ...]:
         if learned is None or learned.alphabet == self.alphabet:
@@ -40,7 +41,7 @@ class UnsureNames(Struct):
         tried, self.kept, found = self.kept, [], []
         self.alphabet, self.idle_hands = learned.alphabet, 0
         for kept in tried:
-            name = learned.read_surely(kept.field, unpack(kept.picture, np.ndarray))
+            name = learned.read_surely(parse_field(kept.field), unpack(kept.picture, np.ndarray))
             if name and not is_unprovable(name):
                 found.append(Rereading(kept.field, kept.name, name))
             else:

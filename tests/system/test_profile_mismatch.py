@@ -16,8 +16,8 @@ def updated(shots, until_ms):
     """Every figure is mirrored for so long."""
     ((table, _),) = find_tables(samples.still(SIX_HANDED)[..., 2::-1], [POKERTH])
     boxes = [
-        spec.box.moved(*table.anchors[anchor]).moved(*table.box[:2])
-        for anchor, spec in POKERTH.fields().values()
+        spec.box.moved(*table.anchors[field.seat]).moved(*table.box[:2])
+        for field, spec in POKERTH.fields.items()
         if spec.kind in ("amount", "number")
     ]
     start = None
