@@ -1,4 +1,4 @@
-"""A profile describes one poker client as data. docs/profiles.md explains each key."""
+"""A profile describes one poker client as data. docs/reference/profile.md explains each key."""
 
 import io
 from collections.abc import Sequence

@@ -131,7 +131,7 @@ class _Feed:
         key, tiles = None, b""
         if table.sight is Sight.VISIBLE:
             key = self._keyframe(table.placement)
-            if key or table.view.may_have_changed or table.covers != self._covers:
+            if key or table.region.may_have_changed or table.covers != self._covers:
                 tiles, self._covers = self._encoder.encode(table.picture), table.covers
             self._changed_ms = shot.time_ms if tiles else self._changed_ms
         else:

@@ -112,6 +112,7 @@ class _OwnParts:
         self._players: list[Box] = []
         self._cards: list[Box] = []
         self._others: list[Box] = []
+        self._board: list[Box] = []
         self._has_patches = isinstance(placement.profile.spec.layout, FixedLayout)
         backs = []
         for field, spec in placement.profile.fields.items():
@@ -119,6 +120,8 @@ class _OwnParts:
             backs += [mark.colour[::-1] for mark in spec.marks if mark.value == "back"]
             if field.role is Role.NAME:
                 self._names.append(boxes[0])
+            if field.role is Role.BOARD:
+                self._board.append(boxes[0])
             if field.role in (Role.NAME, Role.STACK):
                 self._players += boxes
             elif field.role in (Role.CARD, Role.BOARD):
@@ -137,16 +140,16 @@ class _OwnParts:
             is_own = is_written and self._is_on_a_plate(box)
         elif is_written:
             is_own = box.width < _WIDEST_PART or self._is_play(box)
-        else:  # a card's back may be blank
-            is_own = box.width < _WIDEST_PART and self._has_patches
+        else:  # a card's back may be blank, and in a video so may an empty slot of the board
+            is_slot = any(_is_card_at(box, card) for card in self._board)
+            is_own = box.width < _WIDEST_PART and (self._has_patches or is_slot)
         return is_own or self._is_at_another_seat(picture, box)
 
     def _is_on_a_plate(self, box: Box) -> bool:
         """Shown cards, or an action's label."""
         fields = (*self._players, *self._others) if self._has_patches else ()
         return any(_is_behind(box, field) for field in fields) or any(
-            card.is_mostly_in(box) and max(card.x - box.x, card.y - box.y) <= _NEAR
-            for card in self._cards
+            _is_card_at(box, card) for card in self._cards
         )
 
     def _is_play(self, box: Box) -> bool:
@@ -171,6 +174,11 @@ class _OwnParts:
             if name != own
             for x in (name.x + box.x - own.x, name.right + own.x - box.right)
         )
+
+
+def _is_card_at(box: Box, field: Box) -> bool:
+    """A card's field lies in its top left corner."""
+    return field.is_mostly_in(box) and max(field.x - box.x, field.y - box.y) <= _NEAR
 
 
 def _is_behind(patch: Box, field: Box) -> bool:

@@ -21,7 +21,7 @@ _STILL_MS = 120_000  # for a change that the grid does not show
 _BURST = 40  # searches in a row, after which a screen that never rests gets only
 _SEARCHES_A_SECOND = 2
 
-_Covers = dict[tuple[int, Box], set[Box]]
+_WindowsAbove = dict[tuple[int, Box], set[Box]]
 """For each window that may hold a table not yet found, the windows that lie over it."""
 
 
@@ -39,16 +39,16 @@ class SearchPacer:
         self._searched = np.zeros((0, 0), np.int16)
         self._changed = self._restless = np.zeros((0, 0), bool)
         self._settled: list[Box] = []
-        self._covers: _Covers = {}
+        self._covers: _WindowsAbove = {}
         self._change = _Change.NONE
         self._searched_ms = self._keen_until_ms = 0
         self._settled_ms = _SETTLED_MS
         self._allowance = float(_BURST)
 
-    def is_due(self, shot: Shot, settled: Sequence[Box], any_astray: bool) -> bool:
-        """`settled` are the grounds of the tables that are in place. True counts as a search."""
+    def is_due(self, shot: Shot, settled: Sequence[Box], any_displaced: bool) -> bool:
+        """`settled` are the areas of the tables that are in place. True counts as a search."""
         now = shot.time_ms
-        self._change = max(self._change, self._notice(shot, settled, any_astray))
+        self._change = max(self._change, self._notice(shot, settled, any_displaced))
         if self._change is _Change.STIRRING:
             self._keen_until_ms = now + _KEEN_FOR_MS
         if now <= self._keen_until_ms:
@@ -56,7 +56,7 @@ class SearchPacer:
         elif not self._change:
             rest_ms = _STILL_MS
         else:
-            rest_ms = self._settled_ms if settled and not any_astray else _IDLE_MS
+            rest_ms = self._settled_ms if settled and not any_displaced else _IDLE_MS
         rested_ms = max(0, now - self._searched_ms)
         allowance = self._allowance + _SEARCHES_A_SECOND * rested_ms / 1000
         if allowance < 1 or rested_ms < rest_ms:
@@ -71,14 +71,14 @@ class SearchPacer:
         self._allowance = min(_BURST, allowance) - 1
         return True
 
-    def _notice(self, shot: Shot, settled: Sequence[Box], any_astray: bool) -> _Change:
+    def _notice(self, shot: Shot, settled: Sequence[Box], any_displaced: bool) -> _Change:
         before, self._covers = self._covers, _covers(shot.windows or (), settled)
-        has_left = any(ground not in settled for ground in self._settled)
+        has_left = any(area not in settled for area in self._settled)
         self._settled = list(settled)
         if has_left or _shows_more(before, self._covers):
             return _Change.STIRRING
         if shot.changed is not None and self._searched.size:
-            outside = (b for b in shot.changed if not any(ground.contains(b) for ground in settled))
+            outside = (b for b in shot.changed if not any(area.contains(b) for area in settled))
             if not any(outside):
                 return _Change.NONE
         if (samples := _samples(shot)).shape != self._searched.shape:
@@ -88,11 +88,11 @@ class SearchPacer:
             changed[Box(*(side // _GRID for side in box)).grown(1).slices] = False
         if _is_table_sized(changed):
             return _Change.STIRRING
-        is_news = (changed if any_astray else changed & ~self._restless).any()
+        is_news = (changed if any_displaced else changed & ~self._restless).any()
         return _Change.SLIGHT if is_news else _Change.NONE
 
 
-def _covers(windows: Sequence[Window], settled: Sequence[Box]) -> _Covers:
+def _covers(windows: Sequence[Window], settled: Sequence[Box]) -> _WindowsAbove:
     shown = [window for window in windows if not (window.minimised or window.is_popup)]
     return {
         (window.id, window.box): {w.box for w in shown[place + 1 :] if w.box.overlaps(window.box)}
@@ -101,7 +101,7 @@ def _covers(windows: Sequence[Window], settled: Sequence[Box]) -> _Covers:
     }
 
 
-def _shows_more(before: _Covers, now: _Covers) -> bool:
+def _shows_more(before: _WindowsAbove, now: _WindowsAbove) -> bool:
     """A player of several tables raises a window with every click, which mostly bares nothing."""
     return any(key not in before or before[key] - above for key, above in now.items())
 

@@ -12,8 +12,8 @@ from glyphs.locate.placement import Placement
 from glyphs.locate.tables import search
 from glyphs.profile.spec import Profile
 from pipeline.capture.pacing import SearchPacer
+from pipeline.capture.region import TableRegion
 from pipeline.capture.shot import Shot, Window
-from pipeline.capture.view import TableRegion
 from pipeline.messages import Sight
 
 _NAMES_EVERY_MS = 2000
@@ -29,7 +29,7 @@ _LINGERS_MS = 300  # a window that has gone shows until it has faded, or the tab
 @dataclass(eq=False)
 class Table:
     number: int
-    view: TableRegion
+    region: TableRegion
     window: Window | None
     seen_ms: int
     names: np.ndarray
@@ -44,8 +44,8 @@ class Table:
     def picture(self) -> Pixels:
         """The table and nothing else."""
         if not self.covers:
-            return self.view.bgrx
-        blank_out(picture := self.view.bgrx.copy(), self.covers)
+            return self.region.bgrx
+        blank_out(picture := self.region.bgrx.copy(), self.covers)
         return picture
 
     @property
@@ -54,10 +54,10 @@ class Table:
 
     @property
     def placement(self) -> Placement:
-        return self.view.placement
+        return self.region.placement
 
     @property
-    def ground(self) -> Box:
+    def area(self) -> Box:
         """Where no other table is to be expected: its window, unless that has room for two."""
         box = self.placement.box
         return self.window.box if self.window and 2 * box.area > self.window.box.area else box
@@ -75,34 +75,34 @@ class Tracker:
     def update(self, shot: Shot) -> list[Table]:
         """Every table as it now stands. A closed one is listed this once more."""
         for table in self._tables:
-            table.view.update(shot)
-        astray = [table for table in self._tables if not table.view.is_in_place]
-        settled = [table for table in self._tables if table.view.is_in_place]
-        if self._pacer.is_due(shot, [table.ground for table in settled], bool(astray)):
+            table.region.update(shot)
+        displaced = [table for table in self._tables if not table.region.is_in_place]
+        settled = [table for table in self._tables if table.region.is_in_place]
+        if self._pacer.is_due(shot, [table.area for table in settled], bool(displaced)):
             for placement in sorted(self._search(shot, settled), key=lambda found: found.box):
-                self._adopt(TableRegion(placement, shot), shot, astray)
+                self._adopt(TableRegion(placement, shot), shot, displaced)
         for table in self._tables:
-            table.sight = self._sight(table, shot, in_place=table not in astray)
+            table.sight = self._sight(table, shot, in_place=table not in displaced)
             table.covers = _covers(table, shot) if table.sight is Sight.VISIBLE else []
             if table.sight is Sight.VISIBLE and shot.time_ms - table.seen_ms >= _NAMES_EVERY_MS:
                 table.seen_ms = shot.time_ms
                 if not table.window:
-                    table.names = table.view.name_ink()
+                    table.names = table.region.name_ink()
         tables = self._tables
         self._tables = [table for table in tables if table.sight is not Sight.CLOSED]
         return tables
 
     def _search(self, shot: Shot, settled: Sequence[Table]) -> list[Placement]:
         """A table in its own colours shows that the screen has no tint."""
-        may_be_tinted = all(table.view.correction for table in settled)
+        may_be_tinted = all(table.region.correction for table in settled)
         if may_be_tinted := may_be_tinted and shot.time_ms >= self._tinted_search_ms:
             self._tinted_search_ms = shot.time_ms + _TINTED_SEARCH_MS
         taken = [table.placement.box for table in settled]
         return search(shot.image, self._profiles, taken, may_be_tinted)
 
-    def _adopt(self, view: TableRegion, shot: Shot, astray: list[Table]) -> None:
-        """Give a view to the table that moved there, or to a new one."""
-        box, names = view.placement.box, view.name_ink()
+    def _adopt(self, region: TableRegion, shot: Shot, displaced: list[Table]) -> None:
+        """Give a region to the table that moved there, or to a new one."""
+        box, names = region.placement.box, region.name_ink()
         window = _owner(box, shot.windows or ())
         if not window and any(not listed.is_popup for listed in shot.windows or ()):
             # The list may lag behind a window that has just opened or moved.
@@ -110,18 +110,22 @@ class Tracker:
             if shot.time_ms - self._ownerless_ms < _LISTED_WITHIN_MS:
                 return
         self._ownerless_ms = None
-        kin = [table for table in astray if table.placement.profile == view.placement.profile]
+        candidates = [
+            table for table in displaced if table.placement.profile == region.placement.profile
+        ]
         if window:
-            same = [table for table in kin if table.window and table.window.id == window.id]
+            same = [table for table in candidates if table.window and table.window.id == window.id]
         else:
-            same = [table for table in kin if _overlap(table.names, names) >= _SAME_NAMES]
+            same = [table for table in candidates if _overlap(table.names, names) >= _SAME_NAMES]
             same.sort(key=lambda table: -_overlap(table.names, names))
-            same = same or [table for table in kin if _is_same_place(table.placement.box, box)]
+            same = same or [
+                table for table in candidates if _is_same_place(table.placement.box, box)
+            ]
         if same:
-            astray.remove(same[0])
-            same[0].view = view
-        elif view.is_uncovered:
-            self._tables.append(Table(next(self._numbers), view, window, shot.time_ms, names))
+            displaced.remove(same[0])
+            same[0].region = region
+        elif region.is_uncovered:
+            self._tables.append(Table(next(self._numbers), region, window, shot.time_ms, names))
 
     def _sight(self, table: Table, shot: Shot, in_place: bool) -> Sight:
         missed = ((box, ms or shot.time_ms) for box, ms in table.overlaid_ms.items())
@@ -137,25 +141,25 @@ class Tracker:
             return Sight.CLOSED
         else:
             above = [window for window in shot.windows or () if window.is_popup]
-        view, box = table.view, table.placement.box
+        region, box = table.region, table.placement.box
         above = [w for w in above if not w.minimised and w.box.overlaps(box)]
         # If the table shows under one that spans most of it, that is a transparent overlay.
         opaque = [w for w in above if not (w.is_popup and box.is_mostly_in(w.box))]
-        is_clear = in_place and view.is_uncovered
+        is_clear = in_place and region.is_uncovered
         table.overlaid_ms |= dict.fromkeys(window.box for window in opaque)
         if any(not w.is_popup and w.box.overlaps(box.grown(-_SAME_PLACE)) for w in opaque):
             return Sight.COVERED
         if is_clear:
             return Sight.VISIBLE
-        if view.is_roughly_there and shot.windows is None:  # a live screen is never poor
+        if region.is_roughly_there and shot.windows is None:  # a live screen is never poor
             return Sight.POOR
-        return Sight.COVERED if view.is_partly_there else Sight.LOST
+        return Sight.COVERED if region.is_partly_there else Sight.LOST
 
 
 def _covers(table: Table, shot: Shot) -> list[Box]:
     """A list of windows is certain, so the pixels are asked only where there is none."""
     listed = [table.placement.pose.within(box) for box in table.overlaid_ms]
-    seen = table.view.covers() if shot.windows is None else []
+    seen = table.region.covers() if shot.windows is None else []
     return [box.grown(_FRINGE) for box in (*listed, *seen)]
 
 

@@ -112,7 +112,5 @@ class PendingSamples:
             log.warning("training batch skipped", cause=f"a sample {error}")
             return [taken]
         batch = pack(TrainingBatch(profile.name, with_verdicts(samples, readings)))
-        return [
-            taken,
-            ("XADD", keys.TRAINING_BATCHES, "MAXLEN", _MOST_BATCHES, "*", "lesson", batch),
-        ]
+        added = ("XADD", keys.TRAINING_BATCHES, "MAXLEN", _MOST_BATCHES, "*", "lesson", batch)
+        return [taken, added]

@@ -22,6 +22,7 @@ from pipeline.run import TableRun
 
 _TOLERATED = 0.05  # of the time; every field is unreadable while something slides over it
 _OFTEN_HIDDEN = dict.fromkeys((Role.LABEL, Role.CARD, Role.OWN_CARDS), 0.6)  # covered or dimmed
+_OFTEN_HIDDEN[Role.CURRENCY] = 0.9  # it is unknown whenever the amount that shows it is blank
 
 
 class FieldResult(Struct):

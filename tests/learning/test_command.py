@@ -24,26 +24,26 @@ def known():
 @pytest.fixture(scope="module")
 def taught(tmp_path_factory):
     """It learned 0 to 6 at 00:16:40, 7 at 00:33:20 and 8 at 00:50:00, on the first day of 1970."""
-    library = GlyphStore(home := tmp_path_factory.mktemp("taught"))
+    store = GlyphStore(home := tmp_path_factory.mktemp("taught"))
     batches = [amounts(20, "0123456"), ["$70.11", "$27.35"], ["$80.11", "$28.35"], ["$1.23"]]
     for number, texts in enumerate(batches, 1):
-        with library.editing("club") as notebook:
-            notebook.learn(stacks(SANS, texts), number * 1000)
+        with store.editing("club") as state:
+            state.learn(stacks(SANS, texts), number * 1000)
     return home
 
 
 @pytest.fixture
-def library(taught):
+def store(taught):
     return GlyphStore(shutil.copytree(taught, railbird_home()))
 
 
-def test_what_was_learned_survives_a_restart_and_is_listed(library):
+def test_what_was_learned_survives_a_restart_and_is_listed(store):
     assert read(GlyphStore(railbird_home()).read("club"), SANS, "$87.65", "pot") == "$87.65"
     assert "$.012345678" in glyphs()
     assert "1970-01-01 00:50:00 UTC" in glyphs()
     last = json.loads(glyphs("--json", "--profile", "Club").splitlines()[-1])
     assert (last["text"], last["evidence"], last["batch"]) == ("8", 2, 3)
-    with Image.open(library.picture_path("club")) as image:
+    with Image.open(store.picture_path("club")) as image:
         assert image.convert("L").getextrema()[1] > 150
 
 
@@ -58,11 +58,11 @@ def test_what_was_learned_survives_a_restart_and_is_listed(library):
         (["--all"], ""),
     ],
 )
-def test_learning_is_undone_and_stays_so_without_new_evidence(library, options, left):
+def test_learning_is_undone_and_stays_so_without_new_evidence(store, options, left):
     glyphs("forget", *options)
     assert known() == left
-    with library.editing("club") as notebook:
-        notebook.learn(stacks(SANS, ["$4.44", "$5.55", "$6.66"]), 5000)
+    with store.editing("club") as state:
+        state.learn(stacks(SANS, ["$4.44", "$5.55", "$6.66"]), 5000)
     assert known() == left
 
 
@@ -76,7 +76,7 @@ def test_learning_is_undone_and_stays_so_without_new_evidence(library, options, 
         (["--profile", "clubs", "forget", "--all"], "put --profile after"),
     ],
 )
-def test_a_mistaken_command_forgets_nothing(library, arguments, cause):
+def test_a_mistaken_command_forgets_nothing(store, arguments, cause):
     with pytest.raises(RailbirdError, match=cause):
         glyphs(*arguments)
     assert known() == "$.012345678"
@@ -91,8 +91,8 @@ def test_a_mistaken_command_forgets_nothing(library, arguments, cause):
         (lambda data: b"\2" + data[1:], "is in format 2"),
     ],
 )
-def test_a_bad_notebook_is_named_and_left_alone_until_it_is_forgotten(library, spoil, cause):
-    path = library.folder / "club/notebook.bin"
+def test_a_bad_file_is_named_and_left_alone_until_it_is_forgotten(store, spoil, cause):
+    path = store.folder / "club/notebook.bin"
     path.write_bytes(spoiled := spoil(path.read_bytes()))
     with pytest.raises(RailbirdError, match=f"notebook.bin {cause}"):
         GlyphStore(railbird_home()).teach("club", parse_field("pot"), line(SANS, "$9"), "$9")
@@ -101,6 +101,6 @@ def test_a_bad_notebook_is_named_and_left_alone_until_it_is_forgotten(library, s
     assert "Nothing has been learned" in glyphs()
 
 
-def test_a_correction_is_saved_at_once(library):
+def test_a_correction_is_saved_at_once(store):
     GlyphStore(railbird_home()).teach("club", parse_field("pot"), line(SANS, "$19.20"), "$19.20")
-    assert read(library.read("club"), SANS, "$9.99", "pot") == "$9.99"
+    assert read(store.read("club"), SANS, "$9.99", "pot") == "$9.99"

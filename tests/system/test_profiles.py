@@ -10,13 +10,14 @@ from PIL import Image
 from glyphs.errors import ProfileError
 from glyphs.profile import archive
 from glyphs.profile.registry import SHIPPED, own_profiles, save_profile
-from glyphs.profile.spec import load_profile
+from glyphs.profile.spec import load_profile, make_profile
 from harness import samples
 from harness.pokerth.truth import grade
 from harness.samples import POKERTH, SIX_HANDED
 from harness.shell import until
 from pipeline.client import choose_profiles
 from pipeline.streams import keys, profiles
+from railbird.dashboard.backend import Backend
 
 CLUB = {**POKERTH.files}
 CLUB["profile.toml"] = CLUB["profile.toml"].replace(b'"PokerTH"', b'"My Club"')
@@ -127,3 +128,13 @@ def test_check_counts_the_verified_hands_and_blames_a_misplaced_field(shell):
     assert not any(field["fails"] for field in report["fields"] if "stack" in field["field"])
     with Image.open(shell.folder / report["picture"]) as picture:
         assert (255, 123, 114) in {colour for _, colour in picture.getcolors(1 << 24)}
+
+
+def test_the_dashboard_finds_a_profile_that_only_redis_has(shell, client):
+    profile = make_profile("elsewhere", CLUB, "another machine")
+    with shell.settings.open_store() as store:
+        backend = Backend(shell.settings, store)
+        with pytest.raises(ProfileError, match="unknown profile"):
+            backend.profile(profile.reference)
+        profiles.offer(client, [profile])
+        assert backend.profile(profile.reference).files == CLUB

@@ -14,7 +14,6 @@ import structlog
 
 from glyphs.errors import RailbirdError
 from glyphs.image.geometry import Box, Pixels
-from pipeline.capture.heap import release_freed_memory
 from pipeline.capture.shot import Shot, packed
 from pipeline.capture.sources.clock import SteadyClock
 from pipeline.capture.sources.win32 import Win32Desktop
@@ -80,7 +79,7 @@ class Screen:
         if time_ms >= self._monitors_ms:
             self._monitors_ms = time_ms + _MONITORS_MS
             self._follow_monitors()
-            release_freed_memory()
+            _release_freed_memory()
         try:
             pixels, changed = self._refresh(time_ms)
             self._pixels, self._is_refused = pixels, False
@@ -145,6 +144,12 @@ class Screen:
             return np.asarray(self._grabber.grab(part.moved(*self._area[:2]).corners))
         except AssertionError as error:  # how mss takes the loss of its X server
             raise mss.ScreenShotError("the display does not answer") from error
+
+
+def _release_freed_memory() -> None:
+    """glibc keeps the holes that whole screens leave in its heap, and they add up over hours."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _close(grabber: mss.MSS) -> None:

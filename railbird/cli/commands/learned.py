@@ -17,9 +17,7 @@ from railbird.cli.common import Json, plural, print_json_lines
 if TYPE_CHECKING:
     from pipeline.learning.glyph_store import GlyphStore
 
-app = typer.Typer(
-    rich_markup_mode=None,
-)
+app = typer.Typer(rich_markup_mode=None)
 
 Only = Annotated[str | None, typer.Option("--profile", metavar="P", help="Only this profile.")]
 
@@ -69,18 +67,12 @@ def forget(
     if [last, since is not None, bool(character), everything].count(True) != 1:
         raise RailbirdError("say what to forget: one of --last, --since, --character and --all")
     store = _glyph_store()
-    names, start = (
-        _chosen(store, profile),
-        Origin(time=0 if since is None else period(since)[0] // 1000),
-    )
-    if everything:
+    names = _chosen(store, profile)
+    start = Origin(time=0 if since is None else period(since)[0] // 1000)
+    if everything and names:
         for name in names:
             store.remove(name)
-        print(
-            f"Forgot everything of {printable(', '.join(names))}."
-            if names
-            else "Nothing to forget."
-        )
+        print(f"Forgot everything of {printable(', '.join(names))}.")
         return
     if last:
         latest = [(known.origin, n) for n in names for known in store.read(n).sheets().entries()]
