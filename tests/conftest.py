@@ -28,7 +28,7 @@ DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.server)]
 SLOW_FOLDERS = {"fleet", "system", "release", "practice", "learning", "reading"}
 MARKING_FIXTURES = {
     "browser": {"browser", "page"},
-    "server": {"postgres", "server", "shell", "site", "world"},
+    "server": {"port", "postgres", "server", "shell", "site", "teach", "world"},
     "window": {"desktop"},
 }
 

@@ -30,12 +30,14 @@ def stored(path):
         return store.counts()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", ["poki", "juari-rules", "juari-softmax"])
 def test_each_strategy_beats_always_calling(strategy):
     result, _ = arena.play([strategy, "call"], deals=40)
     assert result.bb_per_100 > result.margin
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("strategy", "deals"), [("poki", 250), ("juari-rules", 60)])
 def test_each_model_beats_random_play(strategy, deals):
     result, _ = arena.play([strategy, "random"], deals)
@@ -64,6 +66,7 @@ def test_a_result_is_the_mean_of_the_deals_with_students_interval():
     assert loser.bb_per_100 == approx(-winner.bb_per_100)
 
 
+@pytest.mark.slow
 def test_the_seed_decides_every_hand():
     def dealt(seed):
         return list(islice(arena.hands(seed=seed), 10))
@@ -71,6 +74,7 @@ def test_the_seed_decides_every_hand():
     assert dealt(3) == dealt(3) != dealt(4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategies", [arena.STRATEGIES, ("raise", "random")])
 def test_hands_are_verified_and_pokerkit_plays_them_to_the_same_stacks(strategies):
     for hand in arena.hands(strategies, deals=5):
@@ -145,6 +149,7 @@ def test_json_is_a_line_for_each_strategy_at_each_table():
     assert second["strategy"] == "raise"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("strategies", "hands"), [((), 75), (arena.STRATEGIES, 108)])
 def test_the_report_fits_80_columns(strategies, hands):
     lines = run(*strategies, "--deals", 3).splitlines()

@@ -36,6 +36,7 @@ def test_frames_never_go_back_in_time_though_their_shots_do():
     assert frames[2].time_ms + frames[2].key.table.clock_ms == 1000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [SIX_HANDED, SHORT_STACKS])
 def test_a_recording_gives_the_hands_of_the_clients_log(name):
     assert verdicts(name, samples.frames(name)) == ["exact"] * 6
@@ -87,6 +88,7 @@ def test_a_table_partly_off_the_screen_is_not_read():
     assert story(desktop((still(SIX_HANDED), 1500, 0))) == [[]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("x", range(0, 1000, 170))
 @pytest.mark.parametrize("y", [0, 150, 330])
 def test_nothing_of_another_window_leaves_the_machine(x, y):
@@ -98,6 +100,7 @@ def test_nothing_of_another_window_leaves_the_machine(x, y):
     assert all(np.array_equal(picture, table[0][26:405, 6:1018, 2::-1]) for picture in seen)
 
 
+@pytest.mark.slow
 def test_a_table_covered_for_a_while_loses_only_the_hands_of_that_while():
     def covering(shots):
         for index, shot in enumerate(shots):
@@ -111,12 +114,14 @@ def test_a_table_covered_for_a_while_loses_only_the_hands_of_that_while():
     assert hands_of(outputs(frames))[0]["problem_codes"][-1] == "out_of_sight"
 
 
+@pytest.mark.slow
 def test_lost_frames_blind_the_reader_until_the_next_keyframe_and_no_longer():
     frames = [frame for frame in samples.frames(SIX_HANDED) if frame.seq != 20]
     found = verdicts(SIX_HANDED, frames)
     assert found[0] == "partial" and found[-3:] == ["exact"] * 3 and "wrong" not in found
 
 
+@pytest.mark.slow
 def test_a_still_table_sends_a_heartbeat_and_no_pixels():
     scenes = [desktop((still(SIX_HANDED), 0, 0), time_ms=500 * i) for i in range(100)]
     frames = [frame for _, frame in islice(samples.capture(scenes), 1, None)]

@@ -120,6 +120,7 @@ def test_a_blank_window_does_not_pass_for_folded_cards_or_for_poor_video(level):
     assert [frame.sight for _, frame in hub.agent.watch(Shot(large, 200))] == ["covered"]
 
 
+@pytest.mark.slow
 def test_a_table_in_play_has_nothing_blanked():
     agent = Agent("test", [POKERTH])
     for shot in samples.shots(SIX_HANDED):
@@ -157,6 +158,7 @@ def test_a_closed_popup_stays_blanked_for_a_moment_however_slow_the_grabs():
     assert not hub.watch(Shot(table, 4000, (own,))).shows(BLANKED)
 
 
+@pytest.mark.window
 @needs_pokerth
 def test_on_a_real_display_a_popup_of_any_size_is_blanked():
     table = still(SIX_HANDED)[:420, :1024]

@@ -46,6 +46,7 @@ def test_a_recording_holds_the_tables_exactly_at_their_times_and_nothing_else(tm
         assert shot.rgb.sum() == shot.rgb[box.slices].sum()
 
 
+@pytest.mark.slow
 def test_a_lossless_video_gives_the_pixels_that_pyav_gives():
     with av.open(video(SHORT_STACKS)) as container:
         ours = list(islice(shots(SHORT_STACKS), 25))

@@ -97,6 +97,7 @@ def test_the_end_of_the_display_is_a_plain_error(desktop):
             desktop.close()
 
 
+@pytest.mark.window
 @needs_pokerth
 def test_a_real_window_is_followed_as_it_moves_hides_and_closes():
     with Desktop(1700, 900) as desktop, mock.patch.dict(os.environ, desktop.env, clear=True):

@@ -55,6 +55,7 @@ def read(client, shots):
     return hub.values
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", VIDEOS)
 def test_a_video_reads_like_the_original(tmp_path, kind):
     shot = original("pokerth")
@@ -72,6 +73,7 @@ def test_a_tinted_screenshot_reads_like_the_original(tmp_path, client):
     assert snapshots[0].board and snapshots[0] == snapshots[1]
 
 
+@pytest.mark.slow
 def test_a_tint_that_comes_on_during_a_hand_loses_nothing():
     shots = tinted(islice(samples.shots(SIX_HANDED), 100), NIGHT_LIGHT, within_ms=8000)
     sent = [frame for _, frame in samples.capture(shots)]
@@ -102,6 +104,7 @@ def _covered(shots):
         yield shot._replace(bgrx=pixels)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [

@@ -43,6 +43,7 @@ def test_posteriors_are_the_reference_ones():
     assert "better one 58.28%" in words("draw-poker odds --first 1 --second 1 --mine 9s9d2c")
 
 
+@pytest.mark.slow
 def test_derived_tables_give_what_real_cards_give():
     dealt = network(Tables.DERIVED).nodes["OH0"].table * 22_100
     assert dealt == approx([2880, 864, 2808, 9828, 3744, 1092, 780, 52, 52])
@@ -51,6 +52,7 @@ def test_derived_tables_give_what_real_cards_give():
     assert draw_poker.odds(2, 1, None, "derived").opponent["nothing"] == approx(0.148, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_derived_tables_predict_played_hands():
     rng, played = Random(0), {changes: Counter() for changes in POSSIBLE}
     for _ in range(30_000):
@@ -67,6 +69,7 @@ def test_derived_tables_predict_played_hands():
             assert counts[kind] == approx(expected, abs=4 * expected**0.5), (changes, kind)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tables", Tables)
 @pytest.mark.parametrize(("first", "second"), IMPOSSIBLE)
 def test_impossible_evidence_is_named(first, second, tables):
@@ -79,6 +82,7 @@ def test_three_cards_cannot_be_changed_in_the_second_round():
         draw_poker.odds(3, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tables", Tables)
 def test_pyagrum_gets_the_same_posteriors_from_the_exported_file(tmp_path, monkeypatch, tables):
     monkeypatch.chdir(tmp_path)

@@ -1,8 +1,11 @@
+import pytest
+
 from harness.fleet import chaos
 from harness.fleet.faults import FAULTS
 from harness.fleet.rig import running_rig
 
 
+@pytest.mark.server
 def test_one_of_each_fault_loses_doubles_and_falsely_verifies_no_hand(tmp_path):
     with running_rig(tmp_path) as rig:
         outcome = chaos.run(rig, seed=1, count=len(FAULTS) - 1)  # a full disk needs root

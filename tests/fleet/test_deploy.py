@@ -62,6 +62,7 @@ def test_systemd_finds_nothing_to_say_of_a_unit(unit, tmp_path):
     parse(text.partition("ExecStart=")[2].splitlines()[0].split()[1:])
 
 
+@pytest.mark.slow
 def test_what_the_dockerfile_copies_makes_the_whole_wheel(tmp_path):
     (source := tmp_path / "source").mkdir()
     for line in (DEPLOY / "Dockerfile").read_text().splitlines():

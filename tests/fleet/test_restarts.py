@@ -11,6 +11,7 @@ from pipeline.poker.dedupe.identity import same_hand
 from pipeline.reducer.table import Reducer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [samples.SHORT_STACKS, samples.SIX_HANDED])
 def test_wherever_a_table_closes_the_store_knows_its_last_hand_for_part_of_the_whole(name):
     frames = samples.frames(name)

@@ -95,6 +95,7 @@ def test_an_open_hand_history_whose_key_is_damaged_is_refused_alone(block):
     assert "missing or damaged" in found[1].cause
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMATS)
 @settings(max_examples=200)
 @given(data=st.data())

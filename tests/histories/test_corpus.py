@@ -17,6 +17,7 @@ CORPUS = ROOT.parent / "shared/data/histories"
 pytestmark = pytest.mark.skipif(not CORPUS.is_dir(), reason="needs the histories in ../shared")
 
 
+@pytest.mark.slow
 def test_every_pokerstars_hand_has_the_expected_nets_and_survives_each_format():
     folder, by_file = CORPUS / "pokerstars", {}
     for name in ("expected.jsonl", "expected_cashout.jsonl"):
@@ -39,6 +40,7 @@ def test_every_pokerstars_hand_has_the_expected_nets_and_survives_each_format():
         assert list(map(play_and_results, again)) == list(map(play_and_results, hands))
 
 
+@pytest.mark.slow
 def test_every_phh_hand_ends_on_its_finishing_stacks():
     checked = 0
     for path in (CORPUS / "phh").rglob("*.phh*"):
@@ -52,6 +54,7 @@ def test_every_phh_hand_ends_on_its_finishing_stacks():
     assert checked == 7687
 
 
+@pytest.mark.slow
 def test_open_hand_history_samples_and_pooled_vpip(tmp_path):
     with open_store(tmp_path / "store") as store:
         store.import_histories(CORPUS / "pokerstars/zoom-2018")

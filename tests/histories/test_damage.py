@@ -102,6 +102,7 @@ def without_hole_cards(hand):
     return replace(hand, seats=seats, shown=(), mucked=())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damaged", [damaged_text, damaged_phh, damaged_ohh, damaged_record])
 def test_a_damaged_hand_is_the_same_hand_or_is_not_verified(damaged):
     rng, caught = random.Random(1), 0

@@ -97,6 +97,7 @@ def test_the_hands_before_an_endless_one_are_kept(tmp_path):
     assert (summary.stored, summary.refused, summary.failed) == (1, 1, 1)
 
 
+@pytest.mark.slow
 def test_a_file_of_nothing_but_bad_hands_is_given_up(tmp_path):
     summary = imported(tmp_path, (OHH + '{"ohh":{"a":1}}' * 200_000).encode())
     assert (summary.stored, summary.failed) == (1, 1) and summary.refused < 25_000

@@ -28,12 +28,14 @@ def watched():
     return [record for record in records if isinstance(record, Hand)]
 
 
+@pytest.mark.slow
 def test_hands_dealt_by_pokerkit_are_verified_with_its_results():
     for hand, expected in casino.dealt(400):
         assert (hand.problems, hand.rake) == ((), 0)
         assert {s.seat: s.net for s in hand.seats} == {s: amount(n) for s, n in expected.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMATS)
 def test_export_then_import_gives_the_same_play_and_results(form, watched):
     hands = [*watched, *casino.hands(400)[:200], *(one(text) for text, _ in CASES.values())]

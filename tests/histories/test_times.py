@@ -48,6 +48,7 @@ def test_an_abbreviation_with_two_meanings_has_the_users(zone, hour):
         assert one(at(f"2026/07/01 {hour}:00:00 CST")).time == NOON
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -78,6 +79,7 @@ def test_a_given_zone_yields_to_a_written_one_and_must_exist(tmp_path):
         imported(path, time_zone="Tokio")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text", "zone"),
     [

@@ -34,6 +34,7 @@ class Shouting:
         return Reading(heard.text.upper(), 1) if heard.text in ("anna", "bert") else None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("theme", "next_hand"), [("modern", {"number": "12346"}), ("classic", {"button": 2})]
 )

@@ -30,6 +30,7 @@ def amended(state, pen, text, said, sure=True):
     return state.sheets().amend(parse_field("1.name"), line(pen, text), recognised)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pen", [SANS, SERIF, FINE, TOUCHING])
 def test_new_names_are_read_with_the_letters_of_old_ones(pen):
     state, texts = lettered(pen), names(30, seed=1)
@@ -39,6 +40,7 @@ def test_new_names_are_read_with_the_letters_of_old_ones(pen):
     assert [amended(state, pen, text, text).value for text in texts] == texts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pen", [SANS._replace(size=11), FINE._replace(size=11, noise=5)])
 @pytest.mark.parametrize("missing", "05689")
 def test_an_unlearned_digit_is_never_read_as_a_learned_one(pen, missing):
@@ -50,6 +52,7 @@ def test_an_unlearned_digit_is_never_read_as_a_learned_one(pen, missing):
     assert sum(read(state, pen, text, "1.stack") == text for text in known) >= 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pen", [SANS, SERIF, FINE])
 @pytest.mark.parametrize("text", ["bél Oak", "lím Ace", "Tim, rex", "Qak den", "Çow gus", "rèx"])
 def test_an_unlearned_letter_is_left_to_the_recogniser_and_its_word_is_taken(pen, text):
@@ -125,6 +128,7 @@ def test_votes_settle_what_the_recogniser_confuses():
         assert read(state, SANS, text) == text
 
 
+@pytest.mark.slow
 def test_where_a_font_draws_two_letters_alike_the_recogniser_chooses():
     def drawn(text):
         return text.replace("I", "l")
@@ -185,6 +189,7 @@ def test_two_beginnings_of_one_font_become_one_typeface():
     assert read(state, SANS, "0918273") == "0918273"
 
 
+@pytest.mark.slow
 def test_glyphs_that_never_repeat_are_not_learned_and_are_tried_ever_less_often(monkeypatch):
     tries, make = [], draft.Draft.from_examples
     monkeypatch.setattr(

@@ -18,6 +18,7 @@ def trained():
     return learned, test, np.mean(real_play.base_rate_losses(training, test))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", real_play.MODELS.values())
 def test_trained_on_showdowns_a_model_beats_base_rates_and_a_uniform_range(model, trained):
     learned, test, base_rate_loss = trained

@@ -13,6 +13,7 @@ from tests.odds import oracle
 DEALS = 2_097_572_400
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hand", "wins", "ties", "share", "income"),
     [
@@ -39,6 +40,7 @@ def test_equity_on_a_flop_is_the_effective_strength():
     assert odds.equity(["AdQc", "random"], "Jh4c3h").equity[0] == approx(0.511399, abs=5e-7)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(16))
 def test_each_pot_is_shared_as_phevaluator_shares_it(seed):
     rng = random.Random(seed)
@@ -75,6 +77,7 @@ def test_weighted_ranges_are_averaged_over_the_deals_that_fit(board, dead):
     assert result.equity == approx(total / total.sum())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hands", "board"),
     [

@@ -18,6 +18,7 @@ def by_category(counts):
     return np.add.reduceat(counts[1:], np.cumsum([0, *FIVE_CARD_RANKS[:-1]])).tolist()
 
 
+@pytest.mark.slow
 def test_all_five_card_hands_fall_into_the_known_categories():
     hands = subsets.__wrapped__(52, 5)
     ranks = odds.rank_many(hands)
@@ -43,6 +44,7 @@ def test_every_set_of_values_and_every_flush_ranks_as_in_phevaluator(size):
         assert by_category((np.bincount(ranks) > 0).astype(int)) == SEVEN_CARD_RANKS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [5, 6, 7])
 @pytest.mark.parametrize("deck", [range(52), range(0, 52, 2), range(1, 52, 2), range(32, 52)])
 def test_random_hands_rank_as_in_phevaluator(size, deck):

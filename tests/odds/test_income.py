@@ -19,6 +19,7 @@ def group(number):
     return {hand for hand, its_own in SKLANSKY_GROUPS.items() if its_own == number}
 
 
+@pytest.mark.slow
 def test_rates_match_the_reference_roll_outs():
     rows = odds.income_rates(",".join(REFERENCE), [2, 4, 7, 10], deals=1_500_000)
     assert {row.hand: row.rates for row in rows} == {
@@ -28,6 +29,7 @@ def test_rates_match_the_reference_roll_outs():
     assert rows[0].errors[10] == approx(10_000 * (0.31 * 0.69 / 1_500_000) ** 0.5, rel=0.02)
 
 
+@pytest.mark.slow
 def test_seven_handed_rates_rediscover_the_first_groups():
     rows = sorted(odds.income_rates(players=[7]), key=lambda row: -row.rates[7])
     order = [row.hand for row in rows]

@@ -70,6 +70,7 @@ def test_a_weighted_range_counts_each_case_by_its_weight(board, cards_ahead):
     assert np.array(odds.strength(hole, board, weights).table) == approx(table)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "board", ["Jh4c3h", "9s8s2s", "KdKcKh", "Ah7c2d", "Th9h2c2d", "5s6s7s8s", "AhKh2h7c7d"]
 )

@@ -24,6 +24,7 @@ def play(state, *steps):
     return state
 
 
+@pytest.mark.slow
 def test_hands_dealt_by_pokerkit_replay_to_its_stacks():
     for hand in deal_hands(random.Random(1), 300):
         stacks = {seat["seat"]: seat["stack"] for seat in hand["seats"]}

@@ -105,6 +105,7 @@ def test_each_convention_is_read_as_its_amount(base_install, notation, stack):
     assert shown_fields(scene, Appearance(notation=Notation(notation)))["1.stack"] == stack
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not recogniser.is_installed(), reason="needs the `ocr` extra")
 @pytest.mark.parametrize("theme", THEMES)
 def test_another_font_goes_to_the_recogniser(tmp_path, theme):
@@ -122,6 +123,7 @@ def test_a_theme_is_recognised_without_being_named(base_install, theme):
     assert found.placement.profile.name == f"practice-{theme}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("theme", THEMES)
 def test_cash_hands_are_read_back_exactly(theme):
     hands = [one(CASES[name][0]) for name in DRAWN]

@@ -5,6 +5,8 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from railbird import Filter, open_store
 from tests.histories.texts import computer_in, written
 from tests.queries.hands import at
@@ -48,6 +50,7 @@ ODD_CHANGES = {
 }
 
 
+@pytest.mark.slow
 def test_days_around_any_change_of_the_clocks(database, tmp_path):
     starts = [datetime.fromisoformat(f"{day}T00:15") for day in ODD_CHANGES.values()]
     times = [start + timedelta(minutes=30 * step) for start in starts for step in range(110)]

@@ -88,6 +88,7 @@ def store(stocked, here):
     return store
 
 
+@pytest.mark.slow
 def test_no_command_passes_control_characters_to_a_terminal(store, monkeypatch):
     for words in COMMANDS:
         monkeypatch.setattr(sys, "argv", ["railbird", *words])

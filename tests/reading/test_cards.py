@@ -24,12 +24,14 @@ SOME = DECK[::3]
 RED, BLUE = (205, 35, 40), (40, 70, 170)
 
 
+@pytest.mark.slow
 @needs_recogniser
 @pytest.mark.parametrize(("colours", "font"), [(TWO_COLOURS, SANS), (FOUR_COLOURS, SERIF)])
 def test_every_card_is_read_with_no_sheet(colours, font):
     assert [read(card(name, colours, font), "board1") for name in DECK] == DECK
 
 
+@pytest.mark.slow
 @needs_recogniser
 @needs_pokerth
 @pytest.mark.parametrize("deck", DECKS)
@@ -56,6 +58,7 @@ def test_cards_are_read_however_they_are_shown(draw):
     assert [read(draw(name), "board1") for name in SOME] == SOME
 
 
+@pytest.mark.slow
 @needs_recogniser
 def test_a_card_that_is_blurred_or_half_covered_is_never_another():
     for name in SOME:

@@ -39,6 +39,7 @@ def opening():
     return table(still(SIX_HANDED, 3)[..., 2::-1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [SIX_HANDED, SHORT_STACKS])
 def test_a_first_frame_reads_as_the_log_has_it(name):
     values, hand = read_all(*table(still(name, 6)[..., 2::-1])), truth(name)[0]
@@ -79,6 +80,7 @@ def test_an_amount_that_lost_a_digit_is_unreadable(opening):
     assert read(picture, "2.stack", box).value is None
 
 
+@pytest.mark.slow
 @needs_pokerth
 @pytest.mark.parametrize("deck", DECKS)
 @pytest.mark.parametrize("opacity", [1, 0.6, 0.25])
@@ -95,6 +97,7 @@ def test_every_card_is_read_however_faded(opening, deck, opacity):
         assert read(np.asarray(canvas), "10.card1", box).value == expected
 
 
+@pytest.mark.slow
 @needs_pokerth
 @pytest.mark.parametrize("deck", DECKS)
 def test_a_card_in_mid_flip_is_never_read_as_another(opening, deck):

@@ -89,6 +89,7 @@ def corner_error(placement, x, y, width, height):
     return np.abs(np.subtract(found, (x, y, x + width, y + height))).max() / placement.scale
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [0.65, 0.75, 1, 1.25, 2.2])
 def test_a_table_is_found_at_any_scale_by_the_profile_of_its_colour(scale):
     image = table(scale=scale)
@@ -118,6 +119,7 @@ def test_tables_of_several_profiles_share_a_screen():
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("theme", ["modern", "classic"])
 def test_a_table_that_is_taken_is_not_found_again(theme, tmp_path):
     invoke(
@@ -189,6 +191,7 @@ def test_an_agent_follows_a_table_that_is_moved_resized_covered_and_closed():
     assert np.abs(canvas.picture.astype(int) - np.asarray(table())).mean() < 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [SIX_HANDED, SHORT_STACKS])
 @pytest.mark.parametrize("scale", [0.75, 0.97, 2])
 def test_pokerth_is_placed_to_a_fifth_of_a_pixel_at_any_scale(name, scale):
@@ -202,6 +205,7 @@ def test_pokerth_is_placed_to_a_fifth_of_a_pixel_at_any_scale(name, scale):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not SCREENS.is_dir(), reason="the reference screenshots are absent")
 @pytest.mark.parametrize("client", ["pokerstars", "pokerstars-2017", "partypoker-2016", "other"])
 def test_a_screenshot_on_a_desktop_is_claimed_by_its_own_profile_alone(client):

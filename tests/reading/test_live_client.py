@@ -40,6 +40,7 @@ def name_lists():
     return [names[start : start + 10] for start in range(0, len(names), 10)]
 
 
+@pytest.mark.window
 @pytest.mark.parametrize("names", name_lists())
 def test_names_in_all_of_latin_1_and_latin_extended_a(names):
     with Desktop(1100, 700) as desktop:
@@ -49,6 +50,7 @@ def test_names_in_all_of_latin_1_and_latin_extended_a(names):
     assert read == [name.translate(TWINS) for name in names]
 
 
+@pytest.mark.window
 def test_any_window_size_and_names_that_cannot_be_read():
     names = ["WWWWWWWWWWWW", "Жужа", *(f"Player {seat}" for seat in range(3, 11))]
     with Desktop(2020, 1260) as desktop:

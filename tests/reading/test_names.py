@@ -48,6 +48,7 @@ def sure_names(hand):
     return [s.name for s in hand.seats if s.name and s.seat not in hand.unsure_names]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("theme", ["modern", "classic"])
 def test_in_a_known_font_only_cyrillic_and_cut_names_are_not_sure(theme):
     plain = ["Inès", "Il1O0", "corn", "Łukasz"]
@@ -56,6 +57,7 @@ def test_in_a_known_font_only_cyrillic_and_cut_names_are_not_sure(theme):
     assert (hand.status, sure_names(hand)) == (Status.VERIFIED, plain)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("video", "scale"),
     [
@@ -131,6 +133,7 @@ def test_kept_pictures_outlive_a_job_and_are_let_go_when_learning_has_ended():
     assert not unsure.kept
 
 
+@pytest.mark.slow
 @needs_recogniser
 def test_learning_a_font_puts_right_the_stored_names_of_players_who_have_left(tmp_path):
     (font := tmp_path / "font.ttf").write_bytes(ImageFont.load_default(10).font_bytes)

@@ -33,12 +33,14 @@ def last_values(frames):
     return reader.state.values
 
 
+@pytest.mark.slow
 def test_the_first_hand_of_a_compressed_recording_is_exact():
     frames = sent(compressed(opening(SHORT_STACKS, 90), 23, "veryfast"))
     verdicts = grade(samples.truth(SHORT_STACKS)[:1], hands_of(samples.outputs(frames)))
     assert list(verdicts.values()) == ["exact"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scale", "scaler", "crf"),
     [(0.75, "LANCZOS", None), (1.5, "POINT", None), (2, "BILINEAR", None), (1.5, "BICUBIC", 23)],
@@ -51,6 +53,7 @@ def test_every_field_reads_as_it_does_in_the_original(name, scale, scaler, crf):
     assert values == last_values(sent(original))
 
 
+@pytest.mark.slow
 def test_codec_noise_is_held_back_and_a_real_change_is_not():
     rng, first = np.random.default_rng(1), next(islice(samples.shots(SIX_HANDED), 20, None))
     grainy = [first.bgrx + rng.integers(-2, 3, first.bgrx.shape) for _ in range(6)]
@@ -100,6 +103,7 @@ def test_look_alikes_and_small_marks_survive_blur():
     assert [typesetter.read(name, 0.5, 6) for name in NAMES] == NAMES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("blur", "grain"), [(0.6, 20), (0.8, 10), (1.2, 5), (0.3, 40)])
 def test_figures_past_reading_are_unreadable_and_never_others(blur, grain):
     typesetter = Typesetter()

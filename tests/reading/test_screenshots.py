@@ -29,6 +29,7 @@ def pokerth(tmp_path):
     return path
 
 
+@pytest.mark.slow
 @needs_screens
 @needs_recogniser
 @pytest.mark.parametrize("client", CLIENTS)
@@ -51,6 +52,7 @@ def test_pokerth_reads_as_its_log_has_it(pokerth):
     assert seated == {seat["name"]: seat["stack"] for seat in hand["seats"]}
 
 
+@pytest.mark.slow
 @needs_recogniser
 def test_a_table_in_an_unknown_theme_is_told_by_its_seats_or_its_named_profile(tmp_path):
     table = Image.new("RGB", (795, 425), (70, 20, 70))
@@ -70,6 +72,7 @@ def test_a_table_in_an_unknown_theme_is_told_by_its_seats_or_its_named_profile(t
     assert read_screenshot(path).profile == "partypoker-2016"
 
 
+@pytest.mark.slow
 def test_one_bad_image_does_not_cost_the_others(pokerth, tmp_path):
     (cut := tmp_path / "cut.png").write_bytes(pokerth.read_bytes()[:9000])
     (text := tmp_path / "text.png").write_text("not a picture")
@@ -128,6 +131,7 @@ def test_without_the_extra_a_profile_that_needs_it_says_so(monkeypatch):
         TableReader(load_profile("pokerstars"))
 
 
+@pytest.mark.slow
 def test_pokerth_is_read_without_the_extra(pokerth):
     script = (
         "import sys; sys.modules.update(onnxruntime=None, rapidocr=None); "

@@ -35,6 +35,7 @@ def painted(name, colour, *fields):
     return take_snapshot("", FoundTable(placement, picture))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "colour", "fields", "unsure"),
     [
@@ -53,6 +54,7 @@ def test_what_is_covered_is_unsure_and_nothing_else_is(name, colour, fields, uns
     assert painted(name, colour, *fields).unsure == unsure
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["blinds", "practice"])
 def test_a_hand_has_a_button_and_the_highest_bet_has_cards(name):
     clean = painted(name, None)

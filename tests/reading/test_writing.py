@@ -32,6 +32,7 @@ from tests.reading.drawing import (
 pytestmark = needs_recogniser
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("field", "text", "value"),
     [
@@ -100,6 +101,7 @@ def test_an_amount_that_is_partly_hidden_is_unreadable():
     assert {read(line("987654", x=x), "1.bet") for x in (-4, -11, -19, 128, 136)} == {None}
 
 
+@pytest.mark.slow
 def test_poor_pictures_give_the_amount_or_nothing():
     dice, right = random.Random(1), 0
     for _ in range(60):

@@ -51,6 +51,7 @@ def verdicts(hands, sent, seed=0):
     return [grade.verdict for grade in grades(hands, read_back(sent), seed)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("look", "regulars"),
     [("full", False), ("total only", True), ("stacks only", False), ("stacks only", True)],
@@ -188,6 +189,7 @@ def test_a_player_who_may_have_folded_before_the_first_look_is_not_left_out():
     assert verdicts([truth], sent) == [PARTIAL]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("noise", [Noise(misread=0.1), None])
 def test_passing_misreads_and_two_frames_a_second_cost_few_hands(noise):
     hands = dealt(1, 12)
@@ -196,6 +198,7 @@ def test_passing_misreads_and_two_frames_a_second_cost_few_hands(noise):
     assert verdicts(hands, sent).count(EXACT) >= 10
 
 
+@pytest.mark.slow
 def test_a_partial_hand_keeps_only_actions_that_were_made():
     truth = next(hand for hand in dealt(1, 12) if hand.shown)
     frames, made = film([truth], FULL), [(a.seat, a.kind, a.chips) for a in truth.actions]

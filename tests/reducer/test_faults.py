@@ -27,6 +27,7 @@ RAISE = written(HEADS_UP, BLINDS, "1 raise 5, 2 fold", {1: 4}, button=1)
 WALK = written(HEADS_UP, BLINDS, "1 fold", {2: 2}, button=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [
@@ -127,6 +128,7 @@ def test_a_table_that_stalls_after_a_hand_keeps_nothing_of_the_wait():
     assert largest_state(FILM.frames, ["2.name"], 1000) < 5000
 
 
+@pytest.mark.slow
 def test_a_table_that_stalls_in_a_hand_keeps_a_bounded_state():
     frames = FILM.frames[: frames_where(board4="Qs")[0]]
     assert largest_state(frames, list(frames[-1]), 500) < 450_000  # it is sent 800,000

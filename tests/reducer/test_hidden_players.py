@@ -49,6 +49,7 @@ def verdicts(hands, frames):
     return [grade.verdict for grade in grades(hands, read_back(batches(frames)))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("look", LOOKS)
 @pytest.mark.parametrize("reading", ["", None])
 @pytest.mark.parametrize("parts", [SEAT, SEAT[2:]], ids=["seat", "cards"])
@@ -113,6 +114,7 @@ def test_a_grey_box_drawn_over_a_seat_for_five_seconds():
     assert not any(hand.status is Status.VERIFIED for hand in others)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not CASES.is_dir(), reason="needs the cases in ../shared")
 def test_a_recording_whose_picture_freezes_for_a_second():
     lines = (CASES / "frozen_picture.truth.jsonl").read_text("utf-8").splitlines()

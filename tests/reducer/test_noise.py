@@ -34,6 +34,7 @@ def replay_in_pokerkit(hand):
     return referee.stacks()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "noise"), list(enumerate(NOISES)))
 def test_no_wrong_hand_is_verified_and_pokerkit_agrees(seed, noise):
     """`python -m benchmarks.gaps` runs this on many more seeds."""
@@ -46,6 +47,7 @@ def test_no_wrong_hand_is_verified_and_pokerkit_agrees(seed, noise):
         assert replay_in_pokerkit(hand) == final
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("noise", "least"),
     [(Noise(), 1), (Noise(misread=0.05), 0.9), (Noise(dropped=0.005, misread=0.02), 0.75)],

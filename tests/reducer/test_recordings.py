@@ -12,6 +12,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "allowed"),
     [("stock_deck", {"exact"}), ("six_maxspeed", {"exact", "partial", "missing"})],

@@ -159,6 +159,7 @@ def test_a_hand_is_out_as_soon_as_it_is_paid():
     assert verdicts(hands_of(reduce(sent)), [FIRST]) == ["exact"]
 
 
+@pytest.mark.slow
 def test_state_survives_being_put_down_after_every_frame():
     sent = batches(FILM.frames, missing=range(20, 50))
     assert reduce(sent, through_bytes=True) == reduce(sent)
@@ -308,6 +309,7 @@ def test_a_first_stack_that_never_moved_is_not_taken_for_the_starting_one():
     assert hands[1]["seats"][0]["stack"] == "990"
 
 
+@pytest.mark.slow
 def test_a_game_number_left_over_is_not_vouched_for_by_its_later_correction():
     def survives(index, event):
         return event.field != "game" or index != 1

@@ -63,6 +63,7 @@ def misread(frames, field, value, wrong):
     return [f | {field: wrong} if f[field] and Decimal(f[field]) == value else f for f in frames]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("look", LOOKS)
 @pytest.mark.parametrize(("late", "verdict"), [(3, EXACT), (8, EXACT), (1000, PARTIAL)])
 def test_a_share_that_is_paid_after_the_table_clears_is_no_rake(look, late, verdict):

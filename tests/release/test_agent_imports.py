@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from harness.samples import PACKAGES, ROOT
 from tests.release.releases import RELEASES
 from workers.config.settings import Settings
@@ -37,6 +39,7 @@ def unix_only(source):
     return (modules & UNIX_MODULES) | ((names | imported) & UNIX_NAMES)
 
 
+@pytest.mark.server
 def test_capture_imports_nothing_of_the_hub_and_nothing_that_only_unix_has():
     line = [sys.executable, "-X", "importtime", "-m", "railbird", "capture", "--speed", "100"]
     line += ["--video", RELEASES[0] / "recording.mkv"]

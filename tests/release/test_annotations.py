@@ -2,6 +2,8 @@
 
 import ast
 
+import pytest
+
 from harness.samples import PACKAGES, ROOT
 
 
@@ -18,6 +20,7 @@ def hidden_names(source):
                 yield f"{kind.name}.{node.id}"
 
 
+@pytest.mark.slow
 def test_no_member_hides_a_name_that_its_class_annotates_with():
     paths = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
     assert paths

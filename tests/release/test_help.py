@@ -26,6 +26,7 @@ def test_help_explains_everything_and_gives_an_example_that_parses(name):
         assert f"railbird {parse(words_of(example)[1:])}".startswith(name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", COMMANDS)
 def test_help_cuts_off_no_summary_and_breaks_no_example(name):
     command = COMMANDS[name]

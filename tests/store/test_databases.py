@@ -104,6 +104,7 @@ def test_numbers_beyond_32_bits_and_fractions_of_a_blind_select_rightly(tracker)
     assert list(tracker.players(min_hands=2**70, limit=2**70, offset=2**70)) == []
 
 
+@pytest.mark.slow
 def test_no_statement_outgrows_a_stock_sqlite(tmp_path):
     with HandStore(tmp_path / "store") as hands:
         limit = sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER  # Debian's build allows far more

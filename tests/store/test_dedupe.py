@@ -36,6 +36,7 @@ def totals(hands):
     return {p.name: (p.hands, p.winnings[0].net) for p in Store(hands).players()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "again"),
     [
@@ -100,6 +101,7 @@ MISREADINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("said", MISREADINGS)
 @pytest.mark.parametrize("number", [SHOWN.hand_id, None])
 @either_order
@@ -145,6 +147,7 @@ def dealt_again(hand):
     return with_id(replace(hand, board=("3c", "8d", "Th", "4s", "5d")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("one", "other"),
     [

@@ -46,6 +46,7 @@ def store(database):
         yield store
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("other", "count"),
     [
@@ -68,6 +69,7 @@ def test_which_records_are_one_hand(store, other, count, order):
     assert Store(store).population().hands == 3 * count
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "kept"),
     [({}, 0), ({"table": "another"}, 1), ({"time": FIRST.time - timedelta(hours=1)}, 1)],
@@ -119,6 +121,7 @@ def add_many(database):
         return sum(store.add(changed(FIRST, hand_id=f"1-{number}")) for number in range(25))
 
 
+@pytest.mark.slow
 def test_several_processes_create_and_fill_one_store(database):
     with ProcessPoolExecutor(3, get_context("spawn")) as pool:
         assert sum(pool.map(add_many, [database] * 3)) == 25

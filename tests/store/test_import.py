@@ -79,6 +79,7 @@ def test_files_that_cannot_be_read_cost_only_themselves(tracker, tmp_path):
         tracker.import_histories(tmp_path / "missing")
 
 
+@pytest.mark.slow
 def test_other_processes_give_the_same_store_even_if_one_dies(tracker, tmp_path):
     hands = casino.hands(400)
     text = written(hands, "pokerstars")
@@ -94,6 +95,7 @@ def test_other_processes_give_the_same_store_even_if_one_dies(tracker, tmp_path)
     assert list(tracker.hands()) == hands
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard_and_no_file_beside_the_histories_is_run(tmp_path):
     (folder := tmp_path / "downloads").mkdir()
     (folder / "many.txt").write_text("".join(map(numbered, range(1, 601))))

@@ -166,6 +166,7 @@ def test_the_spreadsheet_of_hands_has_a_row_for_each_from_the_players_seat(track
         assert not any(row["winners"].startswith("=") for row in rows)
 
 
+@pytest.mark.slow
 def test_totals_seats_and_views_agree_with_the_records(tracker):
     tracker.take(written(HANDS, "pokerstars"))
     players = list(tracker.players())
@@ -216,6 +217,7 @@ def test_currencies_are_never_summed_and_partial_hands_count_only_when_asked_for
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "query",
     [
@@ -306,6 +308,7 @@ def test_the_spreadsheet_has_counts_and_keeps_formulas_as_text(tracker):
     assert "Zoë" not in file.getvalue() and "Player10," in file.getvalue()
 
 
+@pytest.mark.slow
 def test_damaged_statistics_are_rebuilt_from_the_records(tracker):
     tracker.take(written(HANDS, "jsonl"))
     before, hands = list(tracker.players()), tracker._hands

@@ -24,6 +24,7 @@ def class_of(cards):
     return high[0] + low[0] + ("" if high[0] == low[0] else "so"[high[1] != low[1]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("busy_from", [20, 10**6])
 def test_standings_and_shown_hands_are_the_same_for_a_busy_name(tracker, monkeypatch, busy_from):
     monkeypatch.setattr(totals, "BUSY_HANDS", busy_from)
@@ -45,6 +46,7 @@ def test_standings_and_shown_hands_are_the_same_for_a_busy_name(tracker, monkeyp
     assert tracker.standings(NAME, "EUR") == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("which", [{}, {"min_pot": 0}])
 def test_players_are_sorted_by_any_statistic_and_searched(tracker, which):
     tracker.take(text(HANDS))

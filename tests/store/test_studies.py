@@ -75,6 +75,7 @@ def test_strength_is_kept_for_each_street_that_known_cards_saw(tracker):
     assert (tracker.count_unstudied(), len(list(tracker.sql("SELECT * FROM strengths")))) == (0, 7)
 
 
+@pytest.mark.slow
 def test_the_models_count_each_hand_once_and_forget_removed_ones(tracker):
     hands = casino.hands(400)[:30]
     tracker.take(
@@ -95,6 +96,7 @@ def test_the_models_count_each_hand_once_and_forget_removed_ones(tracker):
         assert sum(by_player, Counter()) == expected
 
 
+@pytest.mark.slow
 def test_reviews_and_models_from_the_store_equal_those_learned_in_memory(tracker):
     hands = casino.hands(150, plain=True)[:40]
     tracker.take(written(hands, "jsonl"))

@@ -54,6 +54,7 @@ def test_what_the_records_allow_is_put_right(upgraded):
     assert list(store.sql(sums)) == before
 
 
+@pytest.mark.slow
 def test_importing_and_replaying_again_replace_what_was_wrong(upgraded, tmp_path):
     store, files = Store(upgraded), [*OLD.glob("*.txt"), *OLD.glob("*.ohh")]
     for path in files:

@@ -96,6 +96,7 @@ def test_a_raise_is_told_by_its_total_as_a_transcript_has_it(shell, client, reco
     assert re.findall(r"raises to (\d+)", told) == re.findall(r"raises \d+ to (\d+)", written) != []
 
 
+@pytest.mark.slow
 def test_a_type_checker_knows_what_a_subscriber_gets(tmp_path):
     """From outside the checkout, where a package without `py.typed` would be `Any`."""
     code = "import railbird\nfor hand in railbird.subscribe(kind='hand'): hand.seats[0].nmae"

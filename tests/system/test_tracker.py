@@ -31,6 +31,7 @@ def many(copies):
     return "".join(text.replace("Hand #1000", f"Hand #{1000 + n}") for n in range(copies))
 
 
+@pytest.mark.slow
 def test_from_import_to_queries_and_export(here):
     hostile = "[red]\x1b[2J=x"
     text = PLAIN.replace("B:", f"{hostile}:").replace("B ", f"{hostile} ")
@@ -144,6 +145,7 @@ def test_rebuild_mends_the_statistics_through_rq(shell, here):
     assert (json_lines("stats", "--json"), shell.processes()) == (before, [])
 
 
+@pytest.mark.slow
 def test_the_manuals_examples_run(here):
     (here / "histories").mkdir()
     (here / "histories/in.txt").write_text(many(1).replace("Zoë", "McFly"), "utf-8")

@@ -104,6 +104,7 @@ def test_a_draft_of_the_first_release_is_taken_up(teach, tmp_path, is_recording_
     assert teach(picture.rename(tmp_path / "moved.png"), profile=PRACTICE).draft == seen.draft
 
 
+@pytest.mark.browser
 def test_an_old_tab_changes_nothing_and_catches_up(teach, tmp_path):
     green, blue = felt(tmp_path / "green", "green", "white"), felt(tmp_path / "blue", "navy", "red")
     with chromium() as browser:

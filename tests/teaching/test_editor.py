@@ -61,6 +61,7 @@ def editor(pictures, proposal, tmp_path):
     return editor
 
 
+@pytest.mark.slow
 def test_the_proposal_reads_the_board_and_the_pot(editor):
     assert len(editor.draft.seats) == 6
     assert [editor.read(1, parse_field(f"board{n}")).value for n in range(1, 6)] == TRUTH[1][
@@ -103,6 +104,7 @@ def test_a_profile_that_is_opened_and_saved_is_unchanged(editor, pictures, tmp_p
     assert load_profile("club").files == before.files
 
 
+@pytest.mark.slow
 def test_a_shipped_profile_is_edited_as_a_copy_that_keeps_its_sheets(tmp_path):
     picture = samples.still(SIX_HANDED)[..., 2::-1]
     Image.fromarray(picture).save(path := tmp_path / "table.png")
@@ -115,6 +117,7 @@ def test_a_shipped_profile_is_edited_as_a_copy_that_keeps_its_sheets(tmp_path):
     assert load_profile("my-pokerth").files["labels.png"] == POKERTH.files["labels.png"]
 
 
+@pytest.mark.slow
 def test_a_picture_with_no_table_proposes_nothing_and_cannot_be_saved(tmp_path):
     Image.new("RGB", (320, 200), "darkgreen").save(path := tmp_path / "felt.png")
     editor = editor_on([path], tmp_path)
@@ -131,6 +134,7 @@ def test_a_profile_whose_table_is_gone_is_laid_over_the_picture_and_says_so(tmp_
     assert "table has changed" in next(still_missing(editor.draft)).text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lacking", ["the board", "a bet", "the button", "backs", "seats"])
 def test_a_finished_profile_is_chosen_over_a_half_made_one(tmp_path, lacking):
     Image.fromarray(picture := samples.still(SIX_HANDED)[..., 2::-1]).save(tmp_path / "table.png")
