@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import msgspec
 from msgspec import Struct
 
-from glyphs.values.field import AMOUNTS, SEATS, Role, parse_field
+from glyphs.values.field import AMOUNTS, Role, parse_field
 
 ADVICE = (
     "most of its figures are unreadable, so no hands are written. If the client or its theme has "
@@ -49,7 +49,8 @@ class ProfileFit(Struct):
 
 
 def _figures(values: Mapping[str, str | None]) -> list[str | None]:
-    """Without those of players who sit out."""
-    screen = {parse_field(field): value for field, value in values.items()}
-    away = {seat for seat, fields in SEATS.items() if screen.get(fields.label) == "sitting_out"}
-    return [value for f, value in screen.items() if f.role in _FIGURES and f.seat not in away]
+    """Without the blank ones, and those of players who sit out."""
+    labels = (parse_field(name) for name, value in values.items() if value == "sitting_out")
+    away = {field.seat for field in labels if field.role is Role.LABEL}
+    shown = ((parse_field(name), value) for name, value in values.items() if value != "")
+    return [value for field, value in shown if field.role in _FIGURES and field.seat not in away]

@@ -94,7 +94,7 @@ def corner_error(placement, x, y, width, height):
 def test_a_table_is_found_at_any_scale_by_the_profile_of_its_colour(scale):
     image = table(scale=scale)
     ((placement, picture),) = find_tables(desktop((image, 61, 17)), [RED_ROOM, GREEN_ROOM, POKERTH])
-    assert placement.profile is GREEN_ROOM
+    assert placement.profile == GREEN_ROOM
     assert corner_error(placement, 61, 17, *image.size) < 0.6
     assert np.abs(picture.astype(int) - np.asarray(table())).mean() < 2
 

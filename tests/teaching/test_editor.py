@@ -152,5 +152,5 @@ def test_a_finished_profile_is_chosen_over_a_half_made_one(tmp_path, lacking):
         draft.seats[0]["marker" if lacking == "the button" else "card1"].kept = None
     editor.save()
     half_made = load_profile("half-made")
-    assert find_tables(picture, [half_made])[0].placement.profile is half_made
-    assert find_tables(picture, [half_made, finished])[0].placement.profile is finished
+    assert find_tables(picture, [half_made])[0].placement.profile == half_made
+    assert find_tables(picture, [half_made, finished])[0].placement.profile == finished
