@@ -33,6 +33,7 @@ def test_epoch_milliseconds_in_the_names_time_the_images(tmp_path):
     assert [shot.time_ms for shot in open_recording(tmp_path)] == times
 
 
+@pytest.mark.slow
 def test_a_recording_holds_the_tables_exactly_at_their_times_and_nothing_else(tmp_path):
     box, taken = Box(7, 27, 1011, 377), list(islice(shots(SIX_HANDED), 5, 12))
     with Recorder(tmp_path / "seen.mkv") as recorder:
@@ -95,6 +96,7 @@ def test_a_file_that_is_no_video_is_named(tmp_path, content):
         list(open_recording(tmp_path / "x: y.mkv"))
 
 
+@pytest.mark.slow
 def test_a_video_whose_tags_are_not_utf_8_is_read(tmp_path):
     data = video(SHORT_STACKS).read_bytes()
     assert b"Lavf" in data

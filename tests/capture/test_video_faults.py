@@ -64,6 +64,7 @@ def test_a_video_reads_like_the_original(tmp_path, kind):
     assert read("pokerth", video) == read("pokerth", [shot]) | {"board2": "8d"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("client", ["pokerth", "practice-classic"])
 def test_a_tinted_screenshot_reads_like_the_original(tmp_path, client):
     snapshots = []

@@ -33,6 +33,7 @@ def parse(data, block=BLOCK):
     return texts, parse_all(texts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMATS)
 @pytest.mark.parametrize(
     ("encoding", "ending"),

@@ -44,11 +44,13 @@ def test_export_then_import_gives_the_same_play_and_results(form, watched):
     assert all(map(same_hand, hands, again))
 
 
+@pytest.mark.slow
 def test_json_lines_keep_everything(watched):
     cut = one(PLAIN[:400])
     assert read(written([*watched, cut], "jsonl")) == [*watched, cut]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["phh", "pokerstars"])
 def test_pokerkit_replays_our_output_to_our_results(form, watched):
     hands = [
@@ -71,10 +73,12 @@ def test_pokerkit_replays_our_output_to_our_results(form, watched):
         assert all(abs(payoffs[seat.name] - seat.net) * 50 < 1 for seat in hand.seats), hand.hand_id
 
 
+@pytest.mark.slow
 def test_phh_keeps_a_raise_that_nobody_can_answer_in_a_comment(watched):
     assert "cc # raises to" in written(watched, "phh")
 
 
+@pytest.mark.slow
 def test_watched_hands_get_numbers_that_other_trackers_can_tell_apart(watched):
     titles = [line for line in written(watched, "pokerstars").split("\n") if "Hand #" in line]
     assert len({int(title.partition("#")[2].partition(":")[0]) for title in titles}) == len(watched)

@@ -115,6 +115,7 @@ def test_what_is_no_writing_is_neither_read_nor_learned(shape, ink):
     assert state.sheets().known() == sheets.known()
 
 
+@pytest.mark.slow
 def test_votes_settle_what_the_recogniser_confuses():
     rng = Random(1)
     mistakes = {"I": "l", "l": "I", "O": "0", "0": "O", "S": "s", "C": "c", "_": " "}

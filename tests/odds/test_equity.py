@@ -32,6 +32,7 @@ def test_a_hand_against_a_random_one_is_exact(hand, wins, ties, share, income):
     assert 1000 * (2 * result.equity[0] - 1) == approx(income, abs=0.05)
 
 
+@pytest.mark.slow
 def test_three_deuce_suited_earns_its_exact_rate():
     assert 1000 * (2 * odds.equity(["32s", "random"]).equity[0] - 1) == approx(-280.3, abs=0.05)
 

@@ -75,6 +75,7 @@ def test_every_field_is_read_without_the_recogniser(base_install, theme):
     assert shown_fields(SCENE, Appearance(theme)) == FIELDS[theme]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("theme", THEMES)
 def test_the_sheets_tell_all_cards_apart(base_install, theme):
     deck = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
@@ -116,6 +117,7 @@ def test_another_font_goes_to_the_recogniser(tmp_path, theme):
     assert [fields[name] for name in wanted] == [FIELDS[theme][name] for name in wanted]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("theme", THEMES)
 def test_a_theme_is_recognised_without_being_named(base_install, theme):
     _, picture = next(frames([Playback([SCENE], Appearance(theme))]))

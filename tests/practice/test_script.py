@@ -152,6 +152,7 @@ def test_a_hand_that_cannot_be_played_has_a_reason(changes, reason):
     assert list(scenes([hand])) == []
 
 
+@pytest.mark.slow
 def test_the_bots_stacks_carry_on_and_the_button_moves():
     for hand, following in pairwise(islice(bot_hands(1), 8)):
         assert [s.stack + s.net for s in hand.seats] == [s.stack for s in following.seats]

@@ -43,6 +43,7 @@ def test_real_decks_are_read_with_no_sheet(deck):
         assert read(felt, "board1") == name
 
 
+@pytest.mark.slow
 @needs_recogniser
 @pytest.mark.parametrize(
     "draw",

@@ -61,6 +61,7 @@ def test_grain_and_a_shifted_row_are_tolerated(opening):
     assert read(picture, "hand", boxes["hand"].moved(0, 1)).value == "1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("field", ["2.stack", "2.name", "pot", "1.card1"])
 def test_a_smudged_field_is_unreadable_not_something_else(opening, field):
     picture, boxes = opening

@@ -171,6 +171,7 @@ def test_scenery_that_could_find_nothing_is_refused():
         locator(profile_with("small", "s.png", png(np.zeros((5, 9, 4), np.uint8))))
 
 
+@pytest.mark.slow
 def test_an_agent_follows_a_table_that_is_moved_resized_covered_and_closed():
     note = (Image.new("RGB", (300, 200), "magenta"), 400, 300)
     scenes = [

@@ -75,6 +75,7 @@ def test_shrinking_may_cost_a_name_its_sureness_but_gives_no_wrong_sure_one(vide
     assert sure_names(hand) == truth if scale == 1 else set() < set(sure_names(hand)) <= set(truth)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("colour", [(0, 0, 0), (20, 90, 40), (70, 70, 70)])
 @pytest.mark.parametrize("left", ["Wild", "77"])
 def test_a_name_with_an_end_covered_is_not_sure(colour, left):
@@ -92,6 +93,7 @@ def test_a_name_with_an_end_covered_is_not_sure(colour, left):
     assert not reading.is_sure
 
 
+@pytest.mark.slow
 def test_a_screenshot_marks_its_unsure_names(tmp_path):
     players = {1: SeatState("Вера", Decimal(50)), 2: SeatState("Inès", Decimal(50))}
     scene = Scene(number="1", stakes=Stakes(1, 2, "no-limit", "USD"), players=players, button=1)

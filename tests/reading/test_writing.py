@@ -96,6 +96,7 @@ def test_chips_beside_a_bet_are_no_part_of_it(piles):
     assert (read(image, "1.bet"), read(bare, "1.bet")) == ("3.75", "")
 
 
+@pytest.mark.slow
 def test_an_amount_that_is_partly_hidden_is_unreadable():
     assert {read(chip(line("987,654", x=40), x), "1.bet") for x in range(32, 98, 4)} == {None}
     assert {read(line("987654", x=x), "1.bet") for x in (-4, -11, -19, 128, 136)} == {None}

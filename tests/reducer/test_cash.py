@@ -64,6 +64,7 @@ def test_raked_hands_are_read_back_exactly(look, regulars):
     assert grades(hands, read_back(batches(film(hands, LOOKS[look])))) == [(EXACT, "")] * 12
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("look", LOOKS)
 def test_dead_blinds_missing_blinds_straddles_and_a_dead_button(look):
     assert grades(ODD_POSTS, read_back(batches(film(ODD_POSTS, LOOKS[look])))) == [(EXACT, "")] * 6

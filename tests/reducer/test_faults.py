@@ -71,6 +71,7 @@ def test_a_raise_heads_up_is_not_taken_for_the_big_blind(look, fault):
         assert tape.errors(fault, 1, resume) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["lost", "frozen", "edited"])
 def test_what_a_hand_unseen_cost_is_not_added_to_the_next_ones_blinds(fault):
     tape = tape_of(STACKS_ONLY, *steals(2, 7, players=2)[5:])

@@ -99,6 +99,7 @@ def read(shots, theme):
     return [output.record for output in outputs if isinstance(output.record, Hand)]
 
 
+@pytest.mark.slow
 def test_a_grey_box_drawn_over_a_seat_for_five_seconds():
     def shots():
         table = playback.Playback(scenes(HANDS[:2]), playback.Appearance("modern"))

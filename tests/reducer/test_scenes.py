@@ -241,6 +241,7 @@ def test_an_unfinished_hand_never_takes_its_predecessors_number():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "problem"),
     [

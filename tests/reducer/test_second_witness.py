@@ -194,6 +194,7 @@ def test_a_stack_that_does_not_fall_by_its_blind_is_not_added_to_it():
     assert WRONG not in verdicts(hands, stuck) and stuck != frames
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seat", "true", "misread"), [(1, "199", "198.20"), (2, "185", "181")])
 def test_a_blind_that_one_stack_shows_must_fit_the_other(seat, true, misread):
     play = "3 fold, 4 fold, 1 raise 600, 2 raise 1800, 1 fold"

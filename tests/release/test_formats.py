@@ -119,6 +119,7 @@ def assert_is_the_filmed_hand(hand):
     assert {seat.name: seat.net for seat in hand.seats} == nets
 
 
+@pytest.mark.slow
 def test_a_recording_gives_its_hand(release):
     _, (output,) = watched(release / "recording.mkv")
     assert_is_the_filmed_hand(output.record)
@@ -145,6 +146,7 @@ def test_a_later_spool_is_left_alone_and_asks_for_an_upgrade(tmp_path):
     assert re.search("format 99.*upgrade", logs[0]["cause"])
 
 
+@pytest.mark.slow
 def test_a_taught_profile_reads_its_table_and_its_named_picture(release, tmp_path):
     shots = list(open_recording(release / "recording.mkv"))
     shots[-1].image.save(path := tmp_path / "table.png")

@@ -114,6 +114,7 @@ def test_a_misread_hand_is_still_that_of_its_history(hands, said, number, order)
     assert totals(hands) == {"Ilya": (1, 2), "Bea": (1, -2), "Cy": (1, 0)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("history", "reading"),
     [
@@ -171,6 +172,7 @@ def test_hands_that_are_merely_alike_are_two(hands, one, other, order):
     assert len(stored(hands)) == 2
 
 
+@pytest.mark.slow
 def test_a_shuffled_session_of_histories_and_readings_holds_each_hand_once(hands):
     rng, start = random.Random(1), SHOWN.time
     played = [

@@ -82,6 +82,7 @@ QUESTIONS = [
 ]
 
 
+@pytest.mark.slow
 def test_filters_select_the_hands_that_they_name(tracker):
     tracker.take(written(HANDS, "jsonl"))
     for which, holds in QUESTIONS:
@@ -94,6 +95,7 @@ def test_filters_select_the_hands_that_they_name(tracker):
     assert tracker.hand(HANDS[7].hand_id) == tracker.hand(HANDS[7].id[:7]) == HANDS[7]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("which", "message"),
     [

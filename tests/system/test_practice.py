@@ -73,6 +73,7 @@ def test_bots_play_by_default_and_a_seed_repeats_them(here):
     assert pictures[0] == pictures[1] != pictures[2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -71,12 +71,14 @@ def test_the_proposal_reads_the_board_and_the_pot(editor):
     assert editor.read(0, parse_field("pot")).value == str(before_the_flop)
 
 
+@pytest.mark.slow
 def test_a_back_that_is_named_once_is_known_at_every_seat(editor):
     editor.name(0, parse_field("2.card1"), "back")
     assert {editor.read(0, parse_field(f"{seat}.card1")).value for seat in range(2, 7)} == {"back"}
     assert editor.read(1, parse_field("4.card1")).value == ""
 
 
+@pytest.mark.slow
 def test_a_correction_replaces_an_earlier_one_and_nonsense_is_refused(editor):
     for typed, value in [("10D", "Td"), (" 6s ", "6s")]:
         editor.name(0, parse_field("board1"), typed)
@@ -85,6 +87,7 @@ def test_a_correction_replaces_an_earlier_one_and_nonsense_is_refused(editor):
         editor.name(0, parse_field("board1"), "1x")
 
 
+@pytest.mark.slow
 def test_a_corrected_name_holds_at_another_size_and_teaches_its_letters(editor, pictures, tmp_path):
     editor.name(0, parse_field("5.name"), "O0o_Wim")
     editor.name(0, parse_field("2.card1"), "back")
@@ -96,6 +99,7 @@ def test_a_corrected_name_holds_at_another_size_and_teaches_its_letters(editor, 
     assert {"O", "0"} <= set(GlyphStore(tmp_path / "home").read("club").sheets().known())
 
 
+@pytest.mark.slow
 def test_a_profile_that_is_opened_and_saved_is_unchanged(editor, pictures, tmp_path):
     editor.name(0, parse_field("2.card1"), "back")
     editor.save()
