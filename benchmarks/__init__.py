@@ -1,1 +1,1 @@
-"""Measurements. docs/figures.md has the results and says how to read them."""
+"""Measurements. benchmarks/README.md has the results and says how to read them."""

@@ -1,4 +1,4 @@
-# A hub with its dashboard, Redis, PostgreSQL and workers. docs/fleet.md has the steps.
+# A hub with its dashboard, Redis, PostgreSQL and workers. docs/reference/deployment.md has the steps.
 name: railbird
 
 x-railbird: &railbird

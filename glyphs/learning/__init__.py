@@ -1,1 +1,1 @@
-"""Learns glyph sheets from what the recogniser read, and reads with them: docs/reading.md."""
+"""Learns glyph sheets from what the recogniser read: see docs/internals/learning.md."""

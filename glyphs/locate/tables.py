@@ -1,4 +1,4 @@
-"""Finds the tables of any profiles on a screen. docs/reading.md says how."""
+"""Finds the tables of any profiles on a screen. docs/internals/capture.md says how."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The records that Railbird publishes and stores. docs/subscribing.md describes every key."""
+"""The records that Railbird publishes and stores. docs/reference/records.md describes every key."""
 
 from collections.abc import Iterable
 from datetime import datetime
