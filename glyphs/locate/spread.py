@@ -70,8 +70,10 @@ class SpreadLocator:
             samples = centre.pick(screen.rgb, self._swatches.points)
             correction = self._swatches.correction(samples, screen.rgb[core.slices])
             restored = screen.restored(correction)
-            centre = self._centre(restored, guess) if correction else centre
-            if centre and (table := self._table(restored, centre)):
+            table = self._table(restored, centre)
+            if not table and correction and (centre := self._centre(restored, guess)):
+                table = self._table(restored, centre)
+            if table:
                 found.append(replace(table, correction=correction))
         return found
 
