@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from pipeline.formats.reader import HandText, read_hand
 from pipeline.formats.values import OtherGameError, UnreadableError
-from pipeline.importing.processes import process_pool
+from pipeline.importing.processes import worker_process
 from pipeline.importing.summary import Verdict
 from pipeline.store.rows import Derived, derive
 
@@ -38,7 +38,7 @@ class ParserPool:
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         may_start = cores > 1 and not current_process().daemon
         self._size = _MOST_PROCESSES * may_start if size is None else size
-        self._executor: Executor | None = None
+        self._executors = deque[Executor]()
         self._pending: deque[tuple[list[HandText], Future[bytes] | None]] = deque()
 
     def submit(self, batch: list[HandText]) -> Iterator[ParsedBatch]:
@@ -46,8 +46,10 @@ class ParserPool:
         future = None
         if self._size:
             with suppress(*_NO_PROCESSES):
-                self._executor = self._executor or process_pool(self._size)
-                future = self._executor.submit(_parse_packed, msgpack.encode(batch))
+                if len(self._executors) < self._size:
+                    self._executors.appendleft(worker_process())
+                self._executors.rotate(-1)
+                future = self._executors[-1].submit(_parse_packed, msgpack.encode(batch))
         self._pending.append((batch, future))
         if len(self._pending) > self._size:
             yield self._oldest()
@@ -59,9 +61,9 @@ class ParserPool:
         yield last, results
 
     def close(self) -> None:
-        if self._executor:
-            self._executor.shutdown(cancel_futures=True)
-        self._executor, self._pending = None, deque()
+        for executor in self._executors:
+            executor.shutdown(cancel_futures=True)
+        self._executors, self._pending = deque(), deque()
 
     def _oldest(self) -> ParsedBatch:
         batch, future = self._pending.popleft()

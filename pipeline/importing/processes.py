@@ -17,9 +17,10 @@ from types import ModuleType
 _STARTING = threading.Lock()
 
 
-def process_pool(size: int) -> ProcessPoolExecutor:
+def worker_process() -> ProcessPoolExecutor:
+    """A pool of one. A larger pool hangs if one process dies while it is starting another."""
     with _without_users_code():  # this starts multiprocessing's resource tracker
-        return ProcessPoolExecutor(size, _SpawnContext(), _prepare)
+        return ProcessPoolExecutor(1, _SpawnContext(), _prepare)
 
 
 @contextmanager

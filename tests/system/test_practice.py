@@ -28,7 +28,7 @@ def records(lines):
 
 
 def test_a_video_of_stored_hands_is_replayed_as_hands_of_another_site(shell, here):
-    (shell.folder / "a.txt").write_text(PLAIN + BROKEN + STRADDLE)
+    (shell.folder / "a.txt").write_text(STRADDLE + BROKEN + PLAIN)
     invoke("import", "a.txt")
     filmed = shell.run("table", "--site", "PokerStars", "--theme", "classic", "--video", "a.mkv")
     assert "Skipped hand 99: it is partial" in filmed.stderr
