@@ -119,6 +119,8 @@ class Swatches:
         The `present` correction is kept unless another is better.
         """
         seen = _Observed(self._known, self.mean(samples), *_palest(table))
+        if self._has_white and np.abs(seen.white - seen.seen).max() < 2 * _SHADE:
+            seen = seen._replace(white_error=np.inf)  # this part of a large table is bare felt
         plain = np.zeros((len(_MIXES), len(_USUAL)))
         mistakes = np.arange(len(_MIXES))
         untouched = seen.costs(mistakes[:1], plain[:1])[0]
