@@ -1,0 +1,106 @@
+"""Trains one network from a seed, and writes it into `glyphs/discover`.
+
+python -m training table|card [--steps N] [--seed S]
+"""
+
+import argparse
+from itertools import chain, count, islice
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+import torch
+from torch.nn.functional import cross_entropy, smooth_l1_loss
+
+from glyphs import discover
+from glyphs.discover.shapes import LONG_SIDE, SHORT_SIDE, Part
+from training import tables
+from training.networks import CardNetwork, TableNetwork
+
+_WEIGHTS = torch.tensor([1.0, 8, 1.5, 8, 2, 2, 4, 3, 4])  # of each part, since most cells are empty
+_UPRIGHT = 416, 736
+
+
+def _stacked(samples):
+    return [torch.from_numpy(np.array(column)) for column in zip(*samples, strict=True)]
+
+
+def table_batches(rng):
+    """Drawing costs as much as learning, so each table is shown twice, some time apart."""
+    kept = []
+    for step in count():
+        size = _UPRIGHT if step % 7 == 6 else (LONG_SIDE, SHORT_SIDE)
+        kept.append(_stacked(tables.table(rng, size) for _ in range(4)))
+        yield kept[-1]
+        if len(kept) > 50:
+            yield kept.pop(rng.randrange(len(kept)))
+
+
+def card_batches(rng):
+    samples, kept = chain.from_iterable(tables.indexes(rng) for _ in count()), []
+    while True:
+        kept += islice(samples, 48)
+        del kept[:-20_000]
+        yield _stacked([*kept[-48:], *rng.choices(kept, k=48)])
+
+
+def table_loss(answer, parts, ranks):
+    is_rank = (parts == Part.RANK)[:, None]
+    error = smooth_l1_loss(answer[:, len(Part) :], ranks, reduction="none", beta=0.1) * is_rank
+    naming = cross_entropy(answer[:, : len(Part)], parts, _WEIGHTS)
+    return naming + 0.05 * error.sum() / (is_rank.sum() + 1)
+
+
+def card_loss(answer, ranks, suits):
+    rank_scores, suit_scores = answer.tensor_split([tables.NO_CARD + 1], dim=1)
+    return cross_entropy(rank_scores, ranks) + cross_entropy(suit_scores, suits, ignore_index=-1)
+
+
+TASKS = {
+    "table": (TableNetwork, table_batches, table_loss, 4500),
+    "card": (CardNetwork, card_batches, card_loss, 6000),
+}
+
+
+def train(network, batches, loss_of, steps, file):
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, steps, pct_start=0.1)
+    losses = []
+    for step, (pixels, *truth) in enumerate(islice(batches, steps), 1):
+        with torch.autocast("cpu", torch.bfloat16):
+            answer = network(pixels)
+        loss = loss_of(answer.float(), *truth)
+        optimiser.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 2)
+        optimiser.step()
+        schedule.step()
+        losses.append(loss.item())
+        if step % 250 == 0 or step == steps:
+            print(f"step {step}: loss {np.mean(losses[-250:]):.4f}", flush=True)
+            export(network, pixels[:1], file)
+
+
+def export(network, example, file):
+    axes = {"pixels": {0: "pictures", 1: "rows", 2: "columns"}}
+    torch.onnx.export(network, (example,), file, input_names=["pixels"], dynamic_axes=axes, dynamo=False)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("network", choices=TASKS)
+    parser.add_argument("--steps", type=int)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    torch.manual_seed(options.seed)
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    make, batches, loss_of, steps = TASKS[options.network]
+    network = make().to(memory_format=torch.channels_last)
+    file = Path(discover.__file__).with_name(f"{options.network}.onnx")
+    train(network, batches(Random(options.seed)), loss_of, options.steps or steps, file)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,91 @@
+"""A picture that remembers which part of a table each of its pixels shows."""
+
+from math import cos, radians, sin
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw
+
+from glyphs.discover.shapes import RANKS, SUITS, Part
+from training import decks, paint
+
+
+class DrawnCard(NamedTuple):
+    card: str
+    x: float
+    y: float
+    height: float
+    """All three are of its rank."""
+
+
+class Canvas:
+    def __init__(self, rng, picture):
+        self.rng, self.picture, self.parts = rng, picture, Image.new("L", picture.size)
+        self.draw, self._marks = ImageDraw.Draw(picture, "RGBA"), ImageDraw.Draw(self.parts)
+        self.cards = []
+
+    def box(self, x, y, width, height, fill, radius=0.0, outline=None, part=Part.NOTHING):
+        """Like everything here, it is placed by its middle."""
+        box = x - width / 2, y - height / 2, x + width / 2, y + height / 2
+        radius = min(radius, width / 2 - 1, height / 2 - 1)
+        self.draw.rounded_rectangle(box, max(0, radius), fill, outline, self.rng.randint(1, 2))
+        if fill and (len(fill) == 3 or fill[3] > 180):
+            self._marks.rounded_rectangle(box, max(0, radius), part)
+
+    def oval(self, x, y, width, height, fill, outline=None, part=Part.NOTHING):
+        box = x - width / 2, y - height / 2, x + width / 2, y + height / 2
+        self.draw.ellipse(box, fill, outline, max(1, round(width / 14)))
+        self._marks.ellipse(box, part)
+
+    def text(self, x, y, text, file, size, ink, part=Part.NOTHING, anchor="mm", ground=None):
+        font = paint.font(file, round(size))
+        left, top, right, bottom = self.draw.textbbox((x, y), text, font, anchor)
+        if ground:
+            self.box((left + right) / 2, y, right - left + size, size * 1.4, ground, size * 0.6)
+        self.draw.text((x, y), text, ink, font, anchor)
+        if part:
+            self._marks.rectangle((left, top, right, bottom), part)
+
+    def sprite(self, x, y, image, part=Part.NOTHING):
+        at = round(x - image.width / 2), round(y - image.height / 2)
+        self.picture.paste(image, at, image)
+        self.parts.paste(part, at, image.getchannel("A").point(lambda alpha: 255 * (alpha > 60)))
+
+    def card(self, deck, x, y, height, is_up, tilt=0.0, light=1.0, opacity=1.0):
+        card = self.rng.choice(RANKS) + self.rng.choice(SUITS)
+        image, rank = deck.face(card) if is_up else (deck.back, None)
+        scale, (width, _) = height / decks.HEIGHT, deck.size
+        image = image.resize((max(2, round(width * scale)), max(2, round(height))))
+        if light < 1 or opacity < 1:
+            gains = (light, light, light, opacity)
+            image = image.point([round(level * gain) for gain in gains for level in range(256)])
+        turned = image.rotate(tilt, Image.Resampling.BILINEAR, True) if tilt else image
+        self.sprite(x, y, turned, Part.NOTHING if is_up else Part.BACK)
+        if rank:
+            across, down = (rank[0] - width / 2) * scale, (rank[1] - decks.HEIGHT / 2) * scale
+            turn, size = radians(tilt), rank[2] * scale
+            x, y = x + across * cos(turn) + down * sin(turn), y - across * sin(turn) + down * cos(turn)
+            self.cards.append(DrawnCard(card, x, y, size))
+            self._marks.circle((x, y), max(4.5, size * 0.4), Part.RANK)
+
+    def hand(self, deck, x, y, height, is_up, spread, fan, count=2, **light):
+        """`spread` is the step from card to card, in widths, and `fan` the turn in degrees."""
+        spread = max(spread, deck.least_spread * is_up)
+        step = spread * height * deck.size[0] / decks.HEIGHT
+        for place in (index - (count - 1) / 2 for index in range(count)):
+            self.card(deck, x + place * step, y, height, is_up, -place * fan, **light)
+
+    def chips(self, x, y, size, piles, squash):
+        rng = self.rng
+        for pile in range(piles):
+            body = rng.choice([paint.bright, paint.bright, paint.dark, paint.pale])(rng)
+            stripe = paint.WHITE if sum(body) < 600 else paint.bright(rng)
+            left, count = x + (pile - (piles - 1) / 2) * size, rng.choice([1, 1, 2, 3, 6])
+            for top in (y - level * size * 0.13 for level in range(count)):
+                self.oval(left, top, size, size * squash, body, paint.mixed(body, paint.BLACK, 0.6))
+                box = left - size / 2, top - size * squash / 2, left + size / 2, top + size * squash / 2
+                for angle in range(rng.randrange(60), 360, 60):
+                    self.draw.arc(box, angle, angle + 25, stripe, max(1, round(size / 7)))
+            if rng.random() < 0.6:
+                self.oval(left, top, size * 0.55, size * squash * 0.55, stripe)
+                value, file = rng.choice(["1", "5", "25", "1K", "$"]), paint.any_font(rng)
+                self.text(left, top, value, file, size * 0.4, body)

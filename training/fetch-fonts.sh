@@ -1,0 +1,13 @@
+#!/bin/sh
+# Unpacks Debian's free fonts into training/fonts. Nothing is installed, and no other font is used.
+set -e
+mkdir -p "$(dirname "$0")/fonts"
+cd "$(dirname "$0")/fonts"
+for name in b612 cabin cantarell clear-sans crosextra-caladea crosextra-carlito dejavu-core \
+    dejavu-extra freefont-ttf go inter lato league-spartan liberation linuxlibertine \
+    noto-color-emoji open-sans oxygen paratype play quicksand roboto-slab roboto-unhinted \
+    sil-charis symbola texgyre urw-base35 vollkorn; do
+    apt-get download -qq "fonts-$name"
+    dpkg --extract "fonts-$name"_*.deb "$name"
+    rm "fonts-$name"_*.deb
+done

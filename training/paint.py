@@ -1,0 +1,127 @@
+"""Random colours, fonts, textures and small pictures, and the faults of real screenshots."""
+
+import colorsys
+from functools import cache, lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+FONT_FOLDER = Path(__file__).with_name("fonts")
+_UNFIT = ("thin", "hair", "light", "math", "d050", "symbol", "emoji", "z003", "chorus", "_i.", "_k.")
+WHITE, BLACK = (255, 255, 255), (10, 10, 10)
+
+
+@cache
+def font_families():
+    """Lists of files. Choosing the family first keeps one with many styles from dominating."""
+    families = (sorted(folder.rglob("*.[ot]tf")) for folder in sorted(FONT_FOLDER.iterdir()))
+    found = ([f for f in files if not any(w in f.name.lower() for w in _UNFIT)] for files in families)
+    return [family for family in found if family]
+
+
+def any_font(rng, bold=0.5):
+    files = rng.choice(font_families())
+    upright = [f for f in files if not any(s in f.name.lower() for s in ("ital", "obli"))]
+    files = upright if upright and rng.random() < 0.93 else files
+    heavy = [f for f in files if any(s in f.name.lower() for s in ("bold", "black", "demi"))]
+    return rng.choice(heavy if heavy and rng.random() < bold else files)
+
+
+@lru_cache(1500)
+def font(file, size):
+    return ImageFont.truetype(file, max(4, size), layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(4000)
+def glyph_mask(file, text):
+    """The ink of some characters, cut close."""
+    image = Image.new("L", (150, 110))
+    ImageDraw.Draw(image).text((15, 10), text, 255, font(file, 64))
+    return image.crop(image.getbbox())
+
+
+def colour(rng, hue=(0, 1), saturation=(0, 1), value=(0, 1)):
+    hsv = (rng.uniform(*hue) % 1, rng.uniform(*saturation), rng.uniform(*value))
+    return tuple(round(255 * part) for part in colorsys.hsv_to_rgb(*hsv))
+
+
+def dark(rng):
+    return colour(rng, saturation=(0, rng.choice([0.1, 0.3, 0.9])), value=(0, 0.3))
+
+
+def pale(rng):
+    return colour(rng, saturation=(0, rng.choice([0, 0.1, 0.2])), value=(0.85, 1))
+
+
+def bright(rng):
+    return colour(rng, saturation=(0.4, 1), value=(0.6, 1))
+
+
+def mixed(one, other, share):
+    return tuple(round(a + (b - a) * share) for a, b in zip(one, other, strict=False))
+
+
+def ink_on(rng, ground):
+    return dark(rng) if sum(ground[:3]) > 420 else rng.choice([pale, pale, _light])(rng)
+
+
+def _light(rng):
+    return colour(rng, saturation=(0.2, 0.7), value=(0.8, 1))
+
+
+def noise_of(rng):
+    return np.random.default_rng(rng.getrandbits(32))
+
+
+def texture(rng, size, base):
+    """Flat, shaded, grained or cloudy."""
+    noise, (width, height) = noise_of(rng), size
+    cells = rng.choice([(2, 1), (3, 3), (3, 3), (8, 12), (60, 3), (3, 40), (90, 120)])
+    light = 1 + noise.normal(0, rng.choice([0, 0.05, 0.12, 0.25]), (*cells, 1))
+    tint = noise.normal(0, rng.choice([0, 0, 0, 4, 25]), (*cells, 3))
+    small = np.clip(np.array(base) * light + tint, 0, 255).astype(np.uint8)
+    return Image.fromarray(cv2.resize(small, (max(1, width), max(1, height))))
+
+
+@lru_cache(1200)
+def _emoji(code):
+    image = Image.new("RGBA", (136, 128))
+    emoji = font(next(FONT_FOLDER.rglob("NotoColorEmoji.ttf")), 109)
+    ImageDraw.Draw(image).text((0, 0), chr(code), font=emoji, embedded_color=True)
+    return image.resize((64, 64))
+
+
+def figure(rng, size, inks=()):
+    """Stands in for an avatar, a logo or a court card's picture."""
+    size = tuple(max(2, round(side)) for side in size)
+    if rng.random() < (0.3 if inks else 0.7):
+        return _emoji(rng.choice([*range(0x1F32D, 0x1F380), *range(0x1F400, 0x1F4FC)])).resize(size)
+    image, inks = Image.new("RGBA", (64, 64)), inks or [colour(rng) for _ in range(3)]
+    draw = ImageDraw.Draw(image)
+    for _ in range(rng.choice([6, 20, 45])):
+        x, y, reach = rng.randrange(64), rng.randrange(64), rng.choice([5, 10, 20])
+        points = [(x + rng.gauss(0, reach), y + rng.gauss(0, reach)) for _ in range(3)]
+        if rng.random() < 0.5:
+            draw.line(points, rng.choice(inks), rng.randint(1, 2))
+        else:
+            draw.polygon(points, rng.choice(inks))
+    return image.resize(size, Image.Resampling.BILINEAR)
+
+
+def spoilt(rng, pixels):
+    """As after scaling, another colour profile, a dimmed window and compression."""
+    height, width = pixels.shape[:2]
+    if rng.random() < 0.3:
+        share = rng.uniform(0.6, 0.95)
+        small = cv2.resize(pixels, None, fx=share, fy=share, interpolation=cv2.INTER_AREA)
+        pixels = cv2.resize(small, (width, height), interpolation=rng.randrange(3))
+    gains = [rng.gauss(1, 0.04) for _ in range(3)]
+    gain = rng.uniform(0.5, 1) if rng.random() < 0.15 else 1
+    levels = (np.arange(256)[:, None] / 255) ** rng.uniform(0.8, 1.25) * 255 * gains * gain
+    pixels = cv2.LUT(pixels, np.clip(levels, 0, 255).astype(np.uint8)[None])
+    if rng.random() < 0.5:
+        _, data = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 95)])
+        pixels = cv2.imdecode(data, cv2.IMREAD_COLOR)
+    return pixels
