@@ -11,14 +11,18 @@ from random import Random
 import cv2
 import numpy as np
 import torch
-from torch.nn.functional import cross_entropy, smooth_l1_loss
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, smooth_l1_loss
 
 from glyphs import discover
 from glyphs.discover.shapes import LONG_SIDE, SHORT_SIDE, Part
 from training import tables
+from training.labels import IGNORED
 from training.networks import CardNetwork, TableNetwork
 
-_WEIGHTS = torch.tensor([1.0, 8, 1.5, 8, 2, 2, 4, 3, 4])  # of each part, since most cells are empty
+_WEIGHTS = torch.tensor(
+    [1.0, 8, 1.5, 8, 3, 3, 5, 4, 4, 2]
+)  # of each part, since most cells are empty
+_SIZE_WEIGHTS = torch.tensor([0.5, 0.5, 2, 2])[:, None, None]
 _UPRIGHT = 416, 736
 
 
@@ -45,11 +49,15 @@ def card_batches(rng):
         yield _stacked([*kept[-48:], *rng.choices(kept, k=48)])
 
 
-def table_loss(answer, parts, ranks):
-    is_rank = (parts == Part.RANK)[:, None]
-    error = smooth_l1_loss(answer[:, len(Part) :], ranks, reduction="none", beta=0.1) * is_rank
-    naming = cross_entropy(answer[:, : len(Part)], parts, _WEIGHTS)
-    return naming + 0.05 * error.sum() / (is_rank.sum() + 1)
+def table_loss(answer, parts, measures):
+    scores, sizes, cover = answer.tensor_split([len(Part), -1], dim=1)
+    is_line = (parts == Part.RANK) | (parts >= Part.NAME)
+    error = smooth_l1_loss(sizes, measures[:, :-1], reduction="none", beta=0.1)
+    covered = binary_cross_entropy_with_logits(cover[:, 0], measures[:, -1], reduction="none")
+    weights = is_line * _WEIGHTS[parts]
+    measuring = ((error * _SIZE_WEIGHTS).sum(1) + covered) * weights
+    naming = cross_entropy(scores, parts, _WEIGHTS, ignore_index=IGNORED)
+    return naming + 0.1 * measuring.sum() / (weights.sum() + 1)
 
 
 def card_loss(answer, ranks, suits):
@@ -63,11 +71,17 @@ TASKS = {
 }
 
 
-def train(network, batches, loss_of, steps, file):
+def train(network, batches_of, loss_of, steps, seed, file):
+    """It goes on from its last checkpoint, if it was stopped."""
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, steps, pct_start=0.1)
-    losses = []
-    for step, (pixels, *truth) in enumerate(islice(batches, steps), 1):
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, steps, pct_start=0.05)
+    parts, losses = (network, optimiser, schedule), []
+    if (checkpoint := Path(__file__).with_name(f"{file.stem}.checkpoint")).exists():
+        for part, state in zip(parts, torch.load(checkpoint, weights_only=True), strict=True):
+            part.load_state_dict(state)
+    done = schedule.last_epoch
+    batches = islice(batches_of(Random(seed + done)), steps - done)
+    for step, (pixels, *truth) in enumerate(batches, done + 1):
         with torch.autocast("cpu", torch.bfloat16):
             answer = network(pixels)
         loss = loss_of(answer.float(), *truth)
@@ -80,11 +94,15 @@ def train(network, batches, loss_of, steps, file):
         if step % 250 == 0 or step == steps:
             print(f"step {step}: loss {np.mean(losses[-250:]):.4f}", flush=True)
             export(network, pixels[:1], file)
+            torch.save([part.state_dict() for part in parts], checkpoint)
+    checkpoint.unlink()
 
 
 def export(network, example, file):
     axes = {"pixels": {0: "pictures", 1: "rows", 2: "columns"}}
-    torch.onnx.export(network, (example,), file, input_names=["pixels"], dynamic_axes=axes, dynamo=False)
+    torch.onnx.export(
+        network, (example,), file, input_names=["pixels"], dynamic_axes=axes, dynamo=False
+    )
 
 
 def main():
@@ -99,7 +117,7 @@ def main():
     make, batches, loss_of, steps = TASKS[options.network]
     network = make().to(memory_format=torch.channels_last)
     file = Path(discover.__file__).with_name(f"{options.network}.onnx")
-    train(network, batches(Random(options.seed)), loss_of, options.steps or steps, file)
+    train(network, batches, loss_of, options.steps or steps, options.seed, file)
 
 
 if __name__ == "__main__":

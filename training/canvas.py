@@ -17,11 +17,28 @@ class DrawnCard(NamedTuple):
     """All three are of its rank."""
 
 
+class DrawnLine(NamedTuple):
+    """A line of writing, or a card's rank."""
+
+    part: Part
+    left: float
+    right: float
+    y: float
+    height: float
+    """Of its digits."""
+
+
 class Canvas:
     def __init__(self, rng, picture):
-        self.rng, self.picture, self.parts = rng, picture, Image.new("L", picture.size)
-        self.draw, self._marks = ImageDraw.Draw(picture, "RGBA"), ImageDraw.Draw(self.parts)
-        self.cards = []
+        self.rng, self.picture, self.marks = rng, picture, Image.new("I", picture.size)
+        """A `Part` for each pixel, or for a line, its place in `lines` past the last part."""
+        self.draw, self._marks = ImageDraw.Draw(picture, "RGBA"), ImageDraw.Draw(self.marks)
+        self.cards, self.lines = [], []
+
+    def _note(self, line):
+        box = line.left, line.y - line.height / 2, line.right, line.y + line.height / 2
+        self._marks.rectangle(box, len(Part) + len(self.lines))
+        self.lines.append(line)
 
     def box(self, x, y, width, height, fill, radius=0.0, outline=None, part=Part.NOTHING):
         """Like everything here, it is placed by its middle."""
@@ -29,26 +46,31 @@ class Canvas:
         radius = min(radius, width / 2 - 1, height / 2 - 1)
         self.draw.rounded_rectangle(box, max(0, radius), fill, outline, self.rng.randint(1, 2))
         if fill and (len(fill) == 3 or fill[3] > 180):
-            self._marks.rounded_rectangle(box, max(0, radius), part)
+            self._marks.rounded_rectangle(box, max(0, radius), int(part))
 
     def oval(self, x, y, width, height, fill, outline=None, part=Part.NOTHING):
         box = x - width / 2, y - height / 2, x + width / 2, y + height / 2
         self.draw.ellipse(box, fill, outline, max(1, round(width / 14)))
-        self._marks.ellipse(box, part)
+        self._marks.ellipse(box, int(part))
 
-    def text(self, x, y, text, file, size, ink, part=Part.NOTHING, anchor="mm", ground=None):
+    def text(self, x, y, text, file, size, ink, part=Part.OTHER, anchor="mm", ground=None):
+        """Returns where it starts and ends."""
         font = paint.font(file, round(size))
-        left, top, right, bottom = self.draw.textbbox((x, y), text, font, anchor)
+        left, _, right, _ = self.draw.textbbox((x, y), text, font, anchor)
         if ground:
             self.box((left + right) / 2, y, right - left + size, size * 1.4, ground, size * 0.6)
         self.draw.text((x, y), text, ink, font, anchor)
-        if part:
-            self._marks.rectangle((left, top, right, bottom), part)
+        if part and text.strip():
+            _, top, _, bottom = font.getbbox("8", anchor=anchor)
+            self._note(DrawnLine(part, left, right, y + (top + bottom) / 2, max(2, bottom - top)))
+        return left, right
 
     def sprite(self, x, y, image, part=Part.NOTHING):
         at = round(x - image.width / 2), round(y - image.height / 2)
         self.picture.paste(image, at, image)
-        self.parts.paste(part, at, image.getchannel("A").point(lambda alpha: 255 * (alpha > 60)))
+        self.marks.paste(
+            int(part), at, image.getchannel("A").point(lambda alpha: 255 * (alpha > 60))
+        )
 
     def card(self, deck, x, y, height, is_up, tilt=0.0, light=1.0, opacity=1.0):
         card = self.rng.choice(RANKS) + self.rng.choice(SUITS)
@@ -63,16 +85,20 @@ class Canvas:
         if rank:
             across, down = (rank[0] - width / 2) * scale, (rank[1] - decks.HEIGHT / 2) * scale
             turn, size = radians(tilt), rank[2] * scale
-            x, y = x + across * cos(turn) + down * sin(turn), y - across * sin(turn) + down * cos(turn)
+            x, y = (
+                x + across * cos(turn) + down * sin(turn),
+                y - across * sin(turn) + down * cos(turn),
+            )
             self.cards.append(DrawnCard(card, x, y, size))
-            self._marks.circle((x, y), max(4.5, size * 0.4), Part.RANK)
+            self._note(DrawnLine(Part.RANK, x - size * 0.35, x + size * 0.35, y, size))
 
-    def hand(self, deck, x, y, height, is_up, spread, fan, count=2, **light):
+    def hand(self, deck, x, y, height, is_up, spread, fan, count=2, tilt=0.0, **light):
         """`spread` is the step from card to card, in widths, and `fan` the turn in degrees."""
         spread = max(spread, deck.least_spread * is_up)
         step = spread * height * deck.size[0] / decks.HEIGHT
         for place in (index - (count - 1) / 2 for index in range(count)):
-            self.card(deck, x + place * step, y, height, is_up, -place * fan, **light)
+            across, down = (place * step * way(radians(tilt)) for way in (cos, sin))
+            self.card(deck, x + across, y - down, height, is_up, tilt - place * fan, **light)
 
     def chips(self, x, y, size, piles, squash):
         rng = self.rng
@@ -82,10 +108,15 @@ class Canvas:
             left, count = x + (pile - (piles - 1) / 2) * size, rng.choice([1, 1, 2, 3, 6])
             for top in (y - level * size * 0.13 for level in range(count)):
                 self.oval(left, top, size, size * squash, body, paint.mixed(body, paint.BLACK, 0.6))
-                box = left - size / 2, top - size * squash / 2, left + size / 2, top + size * squash / 2
+                box = (
+                    left - size / 2,
+                    top - size * squash / 2,
+                    left + size / 2,
+                    top + size * squash / 2,
+                )
                 for angle in range(rng.randrange(60), 360, 60):
                     self.draw.arc(box, angle, angle + 25, stripe, max(1, round(size / 7)))
             if rng.random() < 0.6:
                 self.oval(left, top, size * 0.55, size * squash * 0.55, stripe)
                 value, file = rng.choice(["1", "5", "25", "1K", "$"]), paint.any_font(rng)
-                self.text(left, top, value, file, size * 0.4, body)
+                self.text(left, top, value, file, size * 0.4, body, Part.NOTHING)

@@ -76,21 +76,23 @@ class Deck:
     def __init__(self, rng):
         self._rng, chance = rng, rng.random
         self.size = round(HEIGHT * rng.uniform(0.63, 0.82)), HEIGHT
-        self._radius = rng.choice([2, 5, 8, 12])
+        self._radius = rng.choice([2, 5, 8, 12, 18])
         self._paper = rng.choices(["white", "coloured", "dark"], [72, 21, 7])[0]
         self._colours = _suit_colours(rng, self._paper == "coloured" or chance() < 0.4)
         self._white, self._edge = paint.pale(rng), rng.choice([None, BLACK, WHITE, (150,) * 3])
         self.suits, self._font = suit_masks(rng), paint.any_font(rng, bold=0.65)
         self._ten = "T" if chance() < 0.12 else "10"
-        self._layout = rng.choices(["below", "none", "beside", "middle", "above"], [11, 3, 2, 2, 1])[0]
+        self._layout = rng.choices(
+            ["below", "none", "beside", "middle", "above"], [11, 3, 3, 3, 1]
+        )[0]
         is_small = self._layout == "below" and chance() < 0.6
-        self._rank_height = rng.uniform(15, 30) if is_small else rng.uniform(26, 48)
+        self._rank_height = rng.uniform(12, 30) if is_small else rng.uniform(26, 48)
         self.least_spread = 0.4 if self._layout == "below" else 0.85
         """In widths. A card that lies closer on another hides its suit."""
         self._narrow = rng.uniform(0.7, 1.15)
         self._margin = rng.uniform(3, 10), rng.uniform(4, 12)
         self._pip, self._gap = rng.uniform(0.55, 1.05), rng.uniform(2, 7)
-        self._body = rng.choice(["pips", "pips", "suit"] if is_small else ["suit", "suit", "rank", ""])
+        self._body = rng.choice(["pips", "suit"] if is_small else ["suit", "suit", "rank", ""])
         self._has_courts, self._is_mirrored = chance() < 0.55, is_small and chance() < 0.6
         self._big = rng.uniform(40, 70), rng.uniform(0.5, 0.68), rng.uniform(0.62, 0.74)
         self.back = self._back()
@@ -148,13 +150,17 @@ class Deck:
                 _stamp(image, ink, self.suits[suit], x, y, 36 if rank == "A" else 17)
         elif body:
             top = self._margin[1] + self._rank_height
-            size = min(size, HEIGHT - top - 6) if self._layout != "below" else min(size, width - left)
+            size = (
+                min(size, HEIGHT - top - 6) if self._layout != "below" else min(size, width - left)
+            )
             x, y = min(width * across + 6, width - size / 2 - 2), HEIGHT * down
             y = max(y, top + size / 2 + 2) if self._layout != "below" else y
             faint = paint.mixed(ink, paper, 0.6) if body == "rank" else ink
             _stamp(image, faint, self.suits[suit], x, y, size)
             if body == "rank":
-                _stamp(image, ink, text, x, y, size, min(size * text.width / text.height, size * 0.9))
+                _stamp(
+                    image, ink, text, x, y, size, min(size * text.width / text.height, size * 0.9)
+                )
 
     def _paper_and_ink(self, suit):
         own = self._colours[suit]
@@ -181,9 +187,12 @@ class Deck:
     def _back(self):
         rng, (width, _) = self._rng, self.size
         hue = rng.choice([(-0.04, 0.04), (-0.04, 0.04), (0.55, 0.68), (0, 1)])
-        base = colour(rng, hue, rng.choice([(0.4, 1), (0.4, 1), (0, 0.4)]), (0.25, 0.9))
+        base = colour(rng, hue, rng.choice([(0.4, 1), (0.4, 1), (0, 0.4)]), (0.15, 0.95))
         image = paint.texture(rng, self.size, base)
-        draw, line = ImageDraw.Draw(image), paint.mixed(base, rng.choice([WHITE, BLACK]), rng.random())
+        draw, line = (
+            ImageDraw.Draw(image),
+            paint.mixed(base, rng.choice([WHITE, BLACK]), rng.random()),
+        )
         step, slant = rng.randint(4, 16), rng.choice([0, HEIGHT, HEIGHT, 80])
         for way in range(rng.randrange(3)):
             for x in range(-HEIGHT, width + HEIGHT, step):
@@ -196,7 +205,9 @@ class Deck:
             if rng.random() < chance:
                 box = (inset, inset, width - 1 - inset, HEIGHT - 1 - inset)
                 ink = rng.choice([self._white, self._white, line])
-                draw.rounded_rectangle(box, self._radius, None, ink, rng.randint(2, 3 if inset else 8))
+                draw.rounded_rectangle(
+                    box, self._radius, None, ink, rng.randint(2, 3 if inset else 8)
+                )
         return self._rounded(image)
 
 

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/fonts"
 for name in b612 cabin cantarell clear-sans crosextra-caladea crosextra-carlito dejavu-core \
     dejavu-extra freefont-ttf go inter lato league-spartan liberation linuxlibertine \
     noto-color-emoji open-sans oxygen paratype play quicksand roboto-slab roboto-unhinted \
-    sil-charis symbola texgyre urw-base35 vollkorn; do
+    sil-charis symbola texgyre urw-base35 vollkorn wqy-microhei; do
     apt-get download -qq "fonts-$name"
     dpkg --extract "fonts-$name"_*.deb "$name"
     rm "fonts-$name"_*.deb

@@ -3,7 +3,7 @@
 from torch import nn
 from torch.nn import functional
 
-from glyphs.discover.shapes import RANKS, SUITS, Part
+from glyphs.discover.shapes import MEASURES, RANKS, SUITS, Part
 
 
 def _layer(inputs, outputs, stride=1, size=3, dilation=1):
@@ -17,7 +17,7 @@ def _centred(pixels):
 
 
 class TableNetwork(nn.Module):
-    """For each cell, a score for each `Part`, then the way to a rank's middle and its log height.
+    """For each cell, a score for each `Part`, and then its measures.
 
     Its coarsest layers see most of the table, since only its place tells a bet from a pot.
     """
@@ -29,12 +29,16 @@ class TableNetwork(nn.Module):
                 nn.Sequential(_layer(3, 16, 2), _layer(16, 32, 2), _layer(32, 32)),
                 nn.Sequential(_layer(32, 48, 2), _layer(48, 48)),
                 nn.Sequential(_layer(48, 80, 2), _layer(80, 80)),
-                nn.Sequential(_layer(80, 96, 2), _layer(96, 96, dilation=2), _layer(96, 96, dilation=4)),
+                nn.Sequential(
+                    _layer(80, 96, 2), _layer(96, 96, dilation=2), _layer(96, 96, dilation=4)
+                ),
             ]
         )
-        self.narrow = nn.ModuleList(_layer(*pair, size=1) for pair in ((96, 80), (64, 48), (48, 32)))
+        self.narrow = nn.ModuleList(
+            _layer(*pair, size=1) for pair in ((96, 80), (64, 48), (48, 32))
+        )
         self.up = nn.ModuleList(_layer(*pair) for pair in ((80, 64), (48, 48), (32, 32)))
-        self.answer = nn.Conv2d(32, len(Part) + 3, 1)
+        self.answer = nn.Conv2d(32, len(Part) + MEASURES, 1)
 
     def forward(self, pixels):
         features, finer = _centred(pixels), []

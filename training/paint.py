@@ -9,7 +9,19 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 FONT_FOLDER = Path(__file__).with_name("fonts")
-_UNFIT = ("thin", "hair", "light", "math", "d050", "symbol", "emoji", "z003", "chorus", "_i.", "_k.")
+_UNFIT = (
+    "thin",
+    "hair",
+    "light",
+    "math",
+    "d050",
+    "symbol",
+    "emoji",
+    "z003",
+    "chorus",
+    "_i.",
+    "_k.",
+)
 WHITE, BLACK = (255, 255, 255), (10, 10, 10)
 
 
@@ -17,7 +29,9 @@ WHITE, BLACK = (255, 255, 255), (10, 10, 10)
 def font_families():
     """Lists of files. Choosing the family first keeps one with many styles from dominating."""
     families = (sorted(folder.rglob("*.[ot]tf")) for folder in sorted(FONT_FOLDER.iterdir()))
-    found = ([f for f in files if not any(w in f.name.lower() for w in _UNFIT)] for files in families)
+    found = (
+        [f for f in files if not any(w in f.name.lower() for w in _UNFIT)] for files in families
+    )
     return [family for family in found if family]
 
 
@@ -27,6 +41,16 @@ def any_font(rng, bold=0.5):
     files = upright if upright and rng.random() < 0.93 else files
     heavy = [f for f in files if any(s in f.name.lower() for s in ("bold", "black", "demi"))]
     return rng.choice(heavy if heavy and rng.random() < bold else files)
+
+
+def font_for(text, usual):
+    """Only one of the fonts has every script."""
+    return usual if text.isascii() else _wide_font()
+
+
+@cache
+def _wide_font():
+    return next(FONT_FOLDER.rglob("wqy-microhei.ttc"))
 
 
 @lru_cache(1500)

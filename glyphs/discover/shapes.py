@@ -2,10 +2,11 @@
 
 from enum import IntEnum
 
-import cv2
+
 import numpy as np
 
 from glyphs.image.geometry import Pixels
+from glyphs.image.opencv import cv2
 
 
 class Part(IntEnum):
@@ -22,6 +23,16 @@ class Part(IntEnum):
     TOTAL = 7
     POT = 8
     """The amount beside the chips that have been swept in."""
+    OTHER = 9
+    """Any other writing."""
+
+
+WRITTEN = Part.NAME, Part.STACK, Part.BET, Part.TOTAL, Part.POT, Part.OTHER
+MEASURES = 5
+"""After the parts' scores, a cell on a rank or a line gives these, in cells: how far its left and
+right ends are, up to `FARTHEST`; how far down its middle is; the log of its digits' height; and a
+score for its being partly covered."""
+FARTHEST = 3
 
 
 CELL = 4
