@@ -44,8 +44,9 @@ def table_config(table: TableInfo, profile: Profile) -> TableConfig:
 def checked(profile: Profile) -> Profile:
     """Open every part of it now, so that no worker trips over one later."""
     rules_and_display(profile)
-    locator(profile)
-    table_reader(profile)
+    if not profile.floats:
+        locator(profile)
+        table_reader(profile)
     return profile
 
 

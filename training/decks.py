@@ -197,7 +197,11 @@ class Deck:
         for way in range(rng.randrange(3)):
             for x in range(-HEIGHT, width + HEIGHT, step):
                 draw.line([(x, 0), (x + slant * (-1) ** way, HEIGHT)], line, rng.randint(1, 2))
-        if rng.random() < 0.6:
+        if rng.random() < 0.3:
+            ornament = paint.figure(rng, self.size, [line, line, WHITE]).rotate(rng.choice([0, 90]))
+            for turned in (ornament, ornament.rotate(180)):
+                image.paste(turned, mask=turned)
+        if rng.random() < 0.5:
             size, ink = rng.uniform(25, 55), rng.choice([line, WHITE, paint.bright(rng)])
             letter = paint.glyph_mask(self._font, rng.choice(["G", "P", "W", "*", "@", "O", "X"]))
             _stamp(image, ink, rng.choice([letter, *self.suits.values()]), width / 2, 60, size)

@@ -31,6 +31,19 @@ def furnish(canvas, window, size, amount):
         )
         y = top + height * rng.choice([rng.uniform(0.04, 0.12), rng.uniform(0.88, 0.97)])
         _oddment(canvas, x, y, size, font, amount)
+    if rng.random() < 0.3:
+        _toolbar(canvas, left + width * rng.random(), top + height * rng.choice([0.03, 0.96]), size)
+
+
+def _toolbar(canvas, x, y, size):
+    rng, side = canvas.rng, size * canvas.rng.uniform(1.3, 3)
+    ground = rng.choice([paint.dark, paint.bright, paint.pale])(rng)
+    for place in range(rng.randint(2, 7)):
+        at = x + place * side * 1.2
+        canvas.box(
+            at, y, side, side, ground, rng.choice([0, 3, 30]), rng.choice([None, paint.BLACK])
+        )
+        canvas.sprite(at, y, paint.figure(rng, (side * 0.7,) * 2, [paint.ink_on(rng, ground)]))
 
 
 def document(canvas, size, amount):

@@ -8,8 +8,10 @@ class MarkerDesign:
     def __init__(self, canvas, deck, size):
         rng = canvas.rng
         self._canvas, self._deck, self._letters = canvas, deck, size
-        self._place = rng.choices(["felt", "corner", "name"], [6, 2, 2])[0]
-        self._is_tag = self._place != "felt" and rng.random() < 0.45
+        self._place = rng.choices(["felt", "corner", "name"], [6, 2, 3])[0]
+        self._is_tag = self._place != "felt" and rng.random() < (
+            0.7 if self._place == "name" else 0.3
+        )
         self._size = size * (
             rng.uniform(1.2, 2.6) if self._place == "felt" else rng.uniform(1, 1.7)
         )
@@ -32,7 +34,7 @@ class MarkerDesign:
         part = Part.NOTHING if after_button else Part.BUTTON
         x, y = on_felt
         if self._place == "name" and name_ends:
-            x, y = name_ends[0] + self._letters * rng.uniform(1.3, 1.8), name_ends[1]
+            x, y = name_ends[0] + self._letters * rng.uniform(1.1, 1.7), name_ends[1]
         elif self._place != "felt":
             x, y = (plate[i] + plate[i + 2] * self._corner[i] for i in (0, 1))
         if self._is_tag:

@@ -106,7 +106,20 @@ def texture(rng, size, base):
     light = 1 + noise.normal(0, rng.choice([0, 0.05, 0.12, 0.25]), (*cells, 1))
     tint = noise.normal(0, rng.choice([0, 0, 0, 4, 25]), (*cells, 3))
     small = np.clip(np.array(base) * light + tint, 0, 255).astype(np.uint8)
-    return Image.fromarray(cv2.resize(small, (max(1, width), max(1, height))))
+    size = max(1, width), max(1, height)
+    pixels = cv2.resize(small, size)
+    if rng.random() < 0.45:
+        pixels = cv2.multiply(pixels, _grain(rng, size), scale=1 / 128)
+    return Image.fromarray(pixels)
+
+
+def _grain(rng, size):
+    """Cloth, wood or a repeated ornament, about a level of 128."""
+    across, down = rng.choice([(1, 1), (1.5, 1.5), (3, 3), (30, 1.5), (1.5, 30), (80, 3), (6, 6)])
+    shape = int(size[1] / down) + 2, int(size[0] / across) + 2
+    tile = noise_of(rng).normal(128, rng.uniform(3, 26), (rng.choice([5, 12, 97, 97, 97]),) * 2)
+    tiled = np.pad(tile.clip(0, 255).astype(np.uint8), [(0, side) for side in shape], "wrap")
+    return cv2.cvtColor(cv2.resize(tiled[: shape[0], : shape[1]], size), cv2.COLOR_GRAY2RGB)
 
 
 @lru_cache(1200)

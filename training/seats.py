@@ -51,6 +51,7 @@ class SeatDesign:
         self._bet_form = rng.choice(words.BET_FORMS) if rng.random() < 0.5 else "{0}"
         self._bets_at = rng.choices(["felt", "plate"], [4, 1])[0]
         self._keeps_folded, self._has_icons = rng.random() < 0.3, rng.random() < 0.15
+        self._has_piles, self._has_dots = rng.random() < 0.12, rng.random() < 0.2
         self._markers = MarkerDesign(canvas, deck, size)
 
     def draw(self, x, y, middle, is_hero, is_betting, after_button):
@@ -101,7 +102,7 @@ class SeatDesign:
         rng, size = self._rng, self._size
         self._canvas.oval(x, y, size * 1.5, size * 1.5, ground := paint.bright(rng))
         ink = paint.ink_on(rng, ground)
-        self._canvas.text(x, y, rng.choice("×xCRB^v+"), self._figures, size, ink, Part.NOTHING)
+        self._canvas.text(x, y, rng.choice("××xCRB^v+"), self._figures, size, ink, Part.NOTHING)
 
     def draw_chips(self, x, y, part, blinds):
         rng, canvas, size = self._rng, self._canvas, self._size
@@ -111,6 +112,9 @@ class SeatDesign:
         elif self._has_icons:
             self._draw_icon(x - size * 1.1, y)
             anchor = "lm"
+        elif self._has_dots:
+            canvas.oval(x - size * 0.9, y, size * 0.9, size * 0.9, paint.bright(rng))
+            anchor = "lm"
         elif self._chips_at == "beside":
             way = rng.choice([-1, -1, 1])
             canvas.chips(
@@ -119,6 +123,7 @@ class SeatDesign:
             anchor = "rm" if way > 0 else "lm"
         text, ground = self._amount(blinds), self._bet_ground
         text = f"{rng.choice(words.ACTIONS[2:5])} {text}" if rng.random() < 0.05 else text
+        ground = None if anchor == "lm" and (self._has_dots or self._has_icons) else ground
         canvas.text(x, y, text, self._figures, size * 0.95, self._bet_ink, part, anchor, ground)
 
     def _towards(self, x, y, middle, reach, scatter, aside=0.0):
@@ -231,10 +236,14 @@ class SeatDesign:
             canvas.text(
                 x, tag_y, rng.choice(words.ACTIONS), self._font, size * 0.9, ink, ground=ground
             )
+        if self._has_piles:
+            canvas.chips(x + edge + size, y + size, size * 1.1, rng.randint(1, 3), 0.6)
         if rng.random() < 0.08:
             canvas.box(
                 x, y + self._line * 1.35, self._width * 0.9, size * 0.35, paint.bright(rng), 2
             )
+        if self._has_icons and rng.random() < 0.2:
+            self._draw_icon(x + rng.choice([-1, 1]) * (edge + size), y)
         for row in range(rng.randint(1, 2) * self._has_overlay):
             figures = rng.choice(" /|").join(
                 str(rng.randrange(60)) for _ in range(rng.randint(2, 5))

@@ -165,6 +165,8 @@ def _draw_middle(canvas, deck, design, middle, height, letters, amount):
         )
         if rng.random() < 0.2:
             canvas.chips(left - size * 1.1, above, size * rng.uniform(0.8, 1.6), 1, 1)
+    if rng.random() < 0.2:
+        canvas.chips(x + rng.gauss(0, height), y + height, letters * rng.uniform(1, 2.5), 1, 1)
     if rng.random() < 0.12:
         news = rng.choice([f"{words.name(rng)} wins {amount(9)}", words.phrase(rng), "FLOP"])
         at, ground = y + rng.gauss(0, height / 2), rng.choice([None, paint.dark(rng)])

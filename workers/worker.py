@@ -27,7 +27,7 @@ from pipeline.streams.hub_info import read_hub_info
 from workers.config.settings import Settings, in_force
 from workers.jobs import wake
 from workers.jobs.hub_store import hub_store
-from workers.jobs.queues import REBUILD, STUDY
+from workers.jobs.queues import DISCOVER, REBUILD, STUDY
 from workers.jobs.stages import Stage
 from workers.monitor.logs import configure_logging
 from workers.monitor.shipper import shipper
@@ -148,7 +148,7 @@ def _queue_names(client: Client, only: str | None) -> list[str]:
     if not read_hub_info(client):
         return []
     try:
-        if only != Stage.LEARN and hub_store(client) is None:
+        if only not in (Stage.LEARN, DISCOVER) and hub_store(client) is None:
             if not read_hub_info(client):  # it has just ended
                 return []
             if only:

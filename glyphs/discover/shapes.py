@@ -2,7 +2,6 @@
 
 from enum import IntEnum
 
-
 import numpy as np
 
 from glyphs.image.geometry import Pixels

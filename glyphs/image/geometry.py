@@ -47,6 +47,11 @@ class Box(NamedTuple):
         return self.width * self.height
 
     @property
+    def middle(self) -> complex:
+        """Points are complex numbers where they are reckoned with."""
+        return complex(self.x + self.width / 2, self.y + self.height / 2)
+
+    @property
     def slices(self) -> tuple[slice, slice]:
         """An index into a picture; whatever lies outside the picture is left out."""
         return (
@@ -72,6 +77,11 @@ class Box(NamedTuple):
         left, top = max(self.x, frame.x), max(self.y, frame.y)
         right, bottom = min(self.right, frame.right), min(self.bottom, frame.bottom)
         return Box(left, top, max(0, right - left), max(0, bottom - top))
+
+    def gap_to(self, point: complex) -> float:
+        """0 for a point inside."""
+        x, y = point.real, point.imag
+        return abs(complex(max(self.x - x, 0, x - self.right), max(self.y - y, 0, y - self.bottom)))
 
     def is_mostly_in(self, other: "Box") -> bool:
         return self.clipped(other).area > 0.7 * self.area

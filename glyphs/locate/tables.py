@@ -16,7 +16,7 @@ from glyphs.locate.pose import Pose
 from glyphs.locate.pyramid import Pyramid
 from glyphs.locate.ranking import best_first
 from glyphs.locate.spread import SpreadLocator
-from glyphs.profile.layout import FixedLayout
+from glyphs.profile.layout import FixedLayout, SpreadLayout
 from glyphs.profile.spec import Profile
 
 _SMALLEST_SCREEN = 64  # pixels each way
@@ -55,7 +55,7 @@ def search(
     if min(screen.size) < _SMALLEST_SCREEN:
         return []
     pyramid = Pyramid(screen)
-    locators = [locator(profile) for profile in profiles]
+    locators = [locator(profile) for profile in profiles if not profile.floats]
     claims = [claim for each in locators for claim in each.find(pyramid, taken, is_tinted=False)]
     if may_be_tinted and all(claim.correction for claim in claims):
         claims += [
@@ -89,7 +89,9 @@ def find_obstacle(
         found = search(screen.resize((2 * screen.width, 2 * screen.height)), profiles)
         if small := [each.profile for each in found if each.scale < 2 * SMALLEST]:
             return small[0], Obstacle.SMALL
-    obstacles = ((profile, locator(profile).obstacle(pyramid)) for profile in profiles)
+    obstacles = (
+        (profile, locator(profile).obstacle(pyramid)) for profile in profiles if not profile.floats
+    )
     return next(((profile, found) for profile, found in obstacles if found), None)
 
 
@@ -99,4 +101,5 @@ def locator(profile: Profile) -> Locator:
     layout = profile.spec.layout
     if isinstance(layout, FixedLayout):
         return FixedLocator(profile, layout)
+    assert isinstance(layout, SpreadLayout), "a floating table is found by its seats"
     return SpreadLocator(profile, layout)

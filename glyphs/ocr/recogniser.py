@@ -17,6 +17,7 @@ from PIL import Image
 from glyphs.errors import RailbirdError
 from glyphs.image.blobs import find_blobs
 from glyphs.image.geometry import Box, Floats, Pixels
+from glyphs.ocr.networks import open_network
 
 HOW_TO_INSTALL = 'run `pip install ".[ocr]"` in Railbird\'s folder'
 
@@ -104,19 +105,12 @@ def _run(task: str, picture: Pixels, size: tuple[int, int]) -> Floats:
 
 @cache
 def _network(task: str) -> Any:
-    require("reading text without a glyph sheet")
-    import onnxruntime
-
     package = find_spec("rapidocr")
     assert package and package.origin
     folder = Path(package.origin).with_name("models")
     if not (models := sorted(folder.glob(f"*_{task}_*.onnx"))):
         raise RailbirdError(f"RapidOCR's models are missing from {folder}: install it again")
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # there is a worker for each core
-    options.enable_mem_pattern = False  # it would keep a plan for every width
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(models[-1], options, providers=["CPUExecutionProvider"])
+    return open_network(models[-1])
 
 
 @cache

@@ -108,7 +108,7 @@ class FieldSpec(Section, frozen=True, dict=True):
 
 
 def field_fault(
-    role: Role, field: FieldSpec, fonts: Container[object], sprites: Container[object]
+    role: Role, field: FieldSpec, fonts: Container[object], sprites: Container[object], floats: bool
 ) -> str | None:
     """What types cannot check."""
     if not all(4 <= side <= MAX_SIDE for box in field.parts for side in box[2:]):
@@ -126,7 +126,7 @@ def field_fault(
         return f"names the unknown sheet {field.sheet!r}"
     if field.examples is not None and field.examples not in sprites:
         return f"names the unknown `examples` {field.examples!r}"
-    if field.kind == "mark" and not (field.marks or field.sheet or field.examples):
+    if field.kind == "mark" and not (floats or field.marks or field.sheet or field.examples):
         return "needs `marks`"
     if field.marks and field.kind not in ("card", "mark"):
         return f"is of the kind {field.kind}, which takes no `marks`"

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from glyphs.image.geometry import Box, Point
-from glyphs.profile.section import Colour, Coordinate, Positive, Section
+from glyphs.profile.section import Channel, Colour, Coordinate, Positive, Section
 
 
 class FixedAnchor(Section, frozen=True):
@@ -22,6 +22,23 @@ class FixedLayout(Section, frozen=True, tag_field="kind", tag="fixed"):
     scenery: str
     centre: FixedAnchor
     seats: Annotated[list[FixedAnchor], Meta(min_length=2, max_length=10)]
+
+    @property
+    def anchors(self) -> tuple[Point, ...]:
+        """The centre and then each seat."""
+        return tuple(anchor.at for anchor in (self.centre, *self.seats))
+
+
+class FloatingLayout(Section, frozen=True, tag_field="kind", tag="floating"):
+    """A table that is known by its seats. The general reader finds each field near its box."""
+
+    size: tuple[Positive, Positive]
+    line: Positive
+    centre: FixedAnchor
+    seats: Annotated[list[FixedAnchor], Meta(min_length=2, max_length=10)]
+    faded_back: Channel = 0
+    faded_face: Channel = 0
+    inferred: bool = False
 
     @property
     def anchors(self) -> tuple[Point, ...]:
@@ -57,13 +74,13 @@ class SpreadLayout(Section, frozen=True, tag_field="kind", tag="spread"):
     seats: Annotated[list[SpreadAnchor], Meta(min_length=2, max_length=10)]
 
 
-Layout = FixedLayout | SpreadLayout
+Layout = FixedLayout | FloatingLayout | SpreadLayout
 Anchor = FixedAnchor | SpreadAnchor
 
 
 def layout_fault(layout: Layout) -> str | None:
     """What types cannot check."""
-    if isinstance(layout, FixedLayout):
+    if not isinstance(layout, SpreadLayout):
         return None
     if layout.widths != sorted(layout.widths) or layout.heights != sorted(layout.heights):
         return "`layout.widths` and `layout.heights` must ascend"

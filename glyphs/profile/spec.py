@@ -24,14 +24,15 @@ from glyphs.profile.fields import (
     TableFieldName,
     field_fault,
 )
-from glyphs.profile.layout import Anchor, Layout, layout_fault
+from glyphs.profile.layout import Anchor, FixedAnchor, FloatingLayout, Layout, layout_fault
 from glyphs.profile.registry import SHIPPED, name_of, own_profiles, plain_name, shipped_profiles
 from glyphs.profile.section import Section
 from glyphs.toml import parse_toml
 from glyphs.values.field import Field, parse_field
 from glyphs.values.field_values import Words
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no floating layout, and is otherwise the same."""
 MAX_SHEET_PIXELS = 16_000_000
 MAX_TOML_BYTES = 1_000_000
 
@@ -80,6 +81,10 @@ class Profile:
                 fields |= {parse_field(f)._replace(seat=seat): s for f, s in groups[group].items()}
         return fields
 
+    @property
+    def floats(self) -> bool:
+        return isinstance(self.spec.layout, FloatingLayout)
+
     def boxes(self, anchors: Sequence[Point]) -> dict[Field, Box]:
         """For each field, all that its reading depends on."""
         return {f: spec.reach.moved(*anchors[f.seat]) for f, spec in self.fields.items()}
@@ -102,8 +107,15 @@ class Profile:
             raise ProfileError(f"{path} is not a sound PNG image") from error
 
 
+_NO_LAYOUT = FloatingLayout((1, 1), 1, FixedAnchor((0, 0), []), [], inferred=True)
+UNKNOWN = Profile("unknown", "?", "", {}, ProfileSpec(FORMAT, "Unknown site", _NO_LAYOUT, {}, {}))
+"""Stands for the profile of a table that has none yet."""
+
+
 def load_profile(reference: str) -> Profile:
     """From this machine's disk: by its name, its reference, its folder or its archive."""
+    if reference == UNKNOWN.reference:
+        return UNKNOWN
     if reference in shipped_profiles():
         return _open_shipped(reference)
     own, path = own_profiles(), Path(reference)
@@ -152,9 +164,9 @@ def _read_toml(files: Files, file: str, where: str, kind: type[T]) -> T:
         raise ProfileError(f"{path} is larger than {MAX_TOML_BYTES:,} bytes")
     try:
         table = parse_toml(decode(data))
-        if isinstance(table.get("format"), int) and table["format"] != FORMAT:
+        if isinstance(table.get("format"), int) and not 1 <= table["format"] <= FORMAT:
             raise ProfileError(
-                f"{path} is in format {table['format']!r}; this Railbird reads format {FORMAT}"
+                f"{path} is in format {table['format']!r}; this Railbird reads formats 1 to {FORMAT}"
                 + ": upgrade Railbird" * (table["format"] > FORMAT)
             )
         return msgspec.convert(table, kind)
@@ -176,6 +188,7 @@ def _first_fault(spec: ProfileSpec) -> str | None:
             if group not in groups:
                 return f"`{key}.fields` names the unknown group {group!r}"
             for name, one in groups[group].items():
-                if fault := field_fault(parse_field(name).role, one, spec.fonts, spec.sprites):
+                role, floats = parse_field(name).role, isinstance(layout, FloatingLayout)
+                if fault := field_fault(role, one, spec.fonts, spec.sprites, floats):
                     return f"field `{group}.{name}` {fault}"
     return None

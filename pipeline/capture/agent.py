@@ -13,7 +13,7 @@ from glyphs.image.geometry import Box
 from glyphs.locate.placement import Placement
 from glyphs.profile.spec import Profile
 from pipeline.capture.shot import Shot
-from pipeline.capture.tracker import Table, Tracker
+from pipeline.capture.tracker import Picked, Table, Tracker, nothing
 from pipeline.messages import SETTLED_MS, Frame, Keyframe, RecordingOrigin, Sight, TableInfo
 from pipeline.streams import keys
 from pipeline.tiles import TileEncoder
@@ -43,6 +43,7 @@ class Agent:
         tags: Sequence[str] = (),
         identity: str | None = None,
         origin: RecordingOrigin | None = None,
+        is_picked: Picked = nothing,
     ) -> None:
         """`identity` begins the names of its streams, if credentials fix that."""
         self._name, self.profiles = name, profiles
@@ -52,7 +53,7 @@ class Agent:
         self.clock_ms = 0
         """What the hub's clock is ahead of the shots'."""
         self._last_ms = self._stepped_back_ms = 0
-        self._tracker = Tracker(profiles)
+        self._tracker = Tracker(profiles, is_picked)
         self._feeds: dict[int, _Feed] = {}
         self.streams: list[str] = []
         """Every table found so far."""
@@ -103,7 +104,8 @@ class Agent:
         profile = table.placement.profile.reference
         name = f"{self._name}/{table.number}"
         info = TableInfo(name, profile, title, self._tags, origin=self._origin)
-        feed = self._feeds[table.number] = _Feed(f"{self._prefix}-{table.number}", info)
+        stream = f"{self._prefix}-{table.number}{keys.FLOATING * table.placement.profile.floats}"
+        feed = self._feeds[table.number] = _Feed(stream, info)
         self.streams.append(feed.stream)
         box = ",".join(map(str, table.placement.box))
         scale = f"{table.placement.scale:.0%}"
@@ -126,8 +128,10 @@ class _Feed:
 
     def next_frame(self, table: Table, shot: Shot, clock_ms: int) -> Frame | None:
         self.seen_ms = shot.time_ms
-        if clock_ms != self._info.clock_ms:
-            self._info, self.placement = replace(self._info, clock_ms=clock_ms), None
+        profile = table.placement.profile.reference
+        if (clock_ms, profile) != (self._info.clock_ms, self._info.profile):
+            self._info = replace(self._info, clock_ms=clock_ms, profile=profile)
+            self.placement = None
         key, tiles = None, b""
         if table.sight is Sight.VISIBLE:
             key = self._keyframe(table.placement)
@@ -149,6 +153,7 @@ class _Feed:
         before, self.placement = self.placement, placement
         # A window that has only moved shows the same picture.
         same_layout = before is not None and before.anchors == placement.anchors
+        same_layout = same_layout and before is not None and before.size == placement.size
         is_recent = self._changed_ms - self._key_ms < KEYFRAME_MS
         if same_layout and is_recent and self.seq - self._key_seq < KEYFRAME_FRAMES:
             return None

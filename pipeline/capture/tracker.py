@@ -1,16 +1,17 @@
 """Follows tables from shot to shot as they open, move, hide and close."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
 
 from glyphs.image.blanking import blank_out
-from glyphs.image.geometry import Box, Pixels
-from glyphs.locate.placement import Placement
-from glyphs.locate.tables import search
-from glyphs.profile.spec import Profile
+from glyphs.image.geometry import Box, Pixels, bounds
+from glyphs.locate.placement import Obstacle, Placement
+from glyphs.locate.tables import find_obstacle, search
+from glyphs.profile.spec import UNKNOWN, Profile
+from pipeline.capture.floating import FloatingRegion, find_floating
 from pipeline.capture.pacing import SearchPacer
 from pipeline.capture.region import TableRegion
 from pipeline.capture.shot import Shot, Window
@@ -24,12 +25,25 @@ _SAME_NAMES = 0.7
 _SAME_PLACE = 2  # pixels
 _FRINGE = 3  # pixels around a cover, which scaling and video smear it into
 _LINGERS_MS = 300  # a window that has gone shows until it has faded, or the table is drawn again
+_MOST_OF_IT = 0.3
+_SMALLEST_WINDOW = 300  # pixels each way
+
+Picked = Callable[[Window | None], bool]
+"""Whether an unknown table may be sent from a window, or from a shot that lists none."""
+
+
+def nothing(window: Window | None) -> bool:
+    return False
+
+
+def everything(window: Window | None) -> bool:
+    return True
 
 
 @dataclass(eq=False)
 class Table:
     number: int
-    region: TableRegion
+    region: TableRegion | FloatingRegion
     window: Window | None
     seen_ms: int
     names: np.ndarray
@@ -64,8 +78,9 @@ class Table:
 
 
 class Tracker:
-    def __init__(self, profiles: Sequence[Profile]) -> None:
-        self._profiles = profiles
+    def __init__(self, profiles: Sequence[Profile], is_picked: Picked = nothing) -> None:
+        self._profiles, self._is_picked = [p for p in profiles if not p.floats], is_picked
+        self._floating = [profile for profile in profiles if profile.floats]
         self._tables: list[Table] = []
         self._numbers = count(1)
         self._pacer = SearchPacer()
@@ -76,11 +91,16 @@ class Tracker:
         """Every table as it now stands. A closed one is listed this once more."""
         for table in self._tables:
             table.region.update(shot)
+            if isinstance(table.region, FloatingRegion) and table.window:
+                boxes = (w.box for w in shot.windows or () if w.id == table.window.id)
+                table.region.is_in_place &= table.region.within in map(_on(shot), boxes)
         displaced = [table for table in self._tables if not table.region.is_in_place]
         settled = [table for table in self._tables if table.region.is_in_place]
         if self._pacer.is_due(shot, [table.area for table in settled], bool(displaced)):
             for placement in sorted(self._search(shot, settled), key=lambda found: found.box):
                 self._adopt(TableRegion(placement, shot), shot, displaced)
+            for within, window in self._unexplained(shot, displaced):
+                self._adopt_floating(shot, within, window, displaced)
         for table in self._tables:
             table.sight = self._sight(table, shot, in_place=table not in displaced)
             table.covers = _covers(table, shot) if table.sight is Sight.VISIBLE else []
@@ -99,6 +119,55 @@ class Tracker:
             self._tinted_search_ms = shot.time_ms + _TINTED_SEARCH_MS
         taken = [table.placement.box for table in settled]
         return search(shot.image, self._profiles, taken, may_be_tinted)
+
+    def _unexplained(
+        self, shot: Shot, displaced: Sequence[Table]
+    ) -> Iterator[tuple[Box, Window | None]]:
+        """The windows, or else the whole shot, in which a floating table may be sought."""
+        spoken_for = [
+            table.placement.box
+            for table in self._tables
+            if not (table in displaced and table.placement.profile.floats)
+        ]
+        shown = [w for w in shot.windows or () if not (w.minimised or w.is_popup)]
+        for place, window in enumerate(shown or [None]):
+            within = _on(shot)(window.box) if window else bounds(shot.bgrx)
+            is_hidden = any(within.is_mostly_in(above.box) for above in shown[place + 1 :])
+            taken = sum(box.clipped(within).area for box in spoken_for)
+            is_free = taken < _MOST_OF_IT * within.area and min(within[2:]) >= _SMALLEST_WINDOW
+            if is_free and not is_hidden and (self._floating or self._is_picked(window)):
+                yield within, window
+
+    def _adopt_floating(
+        self, shot: Shot, within: Box, window: Window | None, displaced: list[Table]
+    ) -> None:
+        for placement, plates in find_floating(shot, within, self._floating):
+            there = [
+                table
+                for table in self._tables
+                if plates.is_mostly_in(table.placement.box)
+                if not (window and table.window) or table.window.id == window.id
+            ]
+            moved = [t for t in displaced if window and t.window and t.window.id == window.id]
+            if old := next(iter(there or moved), None):
+                if old in displaced and isinstance(old.region, FloatingRegion):
+                    # Its picture stays as it is, so that what has been learned of it holds.
+                    is_same = there and old.region.within == within
+                    old.region = FloatingRegion(
+                        old.placement if is_same else placement, shot, within
+                    )
+                    displaced.remove(old)
+            elif placement.profile is not UNKNOWN or self._is_news(shot, within, window):
+                region = FloatingRegion(placement, shot, within)
+                names = region.name_ink()
+                self._tables.append(Table(next(self._numbers), region, window, shot.time_ms, names))
+
+    def _is_news(self, shot: Shot, within: Box, window: Window | None) -> bool:
+        """A known table that is covered or blurred will be found by its profile later."""
+        if not self._is_picked(window):
+            return False
+        found = find_obstacle(shot.image.crop(within.corners), self._profiles)
+        return not found or found[1] in (Obstacle.COLOURS, Obstacle.SMALL)
 
     def _adopt(self, region: TableRegion, shot: Shot, displaced: list[Table]) -> None:
         """Give a region to the table that moved there, or to a new one."""
@@ -154,6 +223,10 @@ class Tracker:
         if region.is_roughly_there and shot.windows is None:  # a live screen is never poor
             return Sight.POOR
         return Sight.COVERED if region.is_partly_there else Sight.LOST
+
+
+def _on(shot: Shot) -> Callable[[Box], Box]:
+    return lambda box: box.clipped(bounds(shot.bgrx))
 
 
 def _covers(table: Table, shot: Shot) -> list[Box]:

@@ -29,6 +29,12 @@ METERS = "meters"
 """A hash of how many entries each stage has done, and how many frames went unread."""
 EVERY_TABLE = "all"
 """Stands for the table in the keys of a stage that has none."""
+FLOATING = "+"
+"""Ends the name of a table that needs the general reader, whose jobs have a queue of their own."""
+
+
+def floats(table: str) -> bool:
+    return table.endswith(FLOATING)
 
 
 def frames(table: str) -> str:

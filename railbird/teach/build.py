@@ -1,12 +1,9 @@
 """From a draft to the files of a profile."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import msgspec
 import numpy as np
-import tomli_w
 from msgspec.structs import replace
 
 from glyphs.image.geometry import Box, Pixels
@@ -16,6 +13,7 @@ from glyphs.profile.fields import USUAL_KINDS, FieldSpec, SpriteSpec
 from glyphs.profile.layout import FixedAnchor, FixedLayout
 from glyphs.profile.scenery import make_scenery
 from glyphs.profile.spec import FORMAT, Profile, ProfileSpec, make_profile
+from glyphs.profile.writing import to_toml
 from glyphs.values.field import parse_field
 from railbird.teach.copying import plate_of
 from railbird.teach.draft import BOARD, MarkedBox, ProfileDraft
@@ -73,7 +71,7 @@ def build(draft: ProfileDraft, base: Profile | None, stills: Sequence[Pixels] = 
         frames = spread(of_the_table([still[area.slices] for still in stills]), _SCENERY_FRAMES)
         personal = [box.moved(-area.x, -area.y) for box in _changeable(draft)]
         files[_SCENERY] = to_png(make_scenery(frames, personal))
-    files[MAIN] = _toml(spec).encode()
+    files[MAIN] = to_toml(spec).encode()
     return make_profile(draft.profile_name, files, draft.profile_name)
 
 
@@ -119,16 +117,3 @@ def _strip(pictures: list[Pixels]) -> Pixels:
     return np.hstack(
         [np.pad(p, ((0, height - len(p)), (0, width - p.shape[1]), (0, 0))) for p in pictures]
     )
-
-
-def _toml(spec: ProfileSpec) -> str:
-    text = tomli_w.dumps(_stated(msgspec.to_builtins(spec)))
-    short_list = r'\[\n((?: +(?:[-0-9.]+|"\w+"),\n){1,4}) *\]'
-    return re.sub(short_list, lambda found: f"[{' '.join(found[1].split())[:-1]}]", text)
-
-
-def _stated(value: Any) -> Any:
-    """Without the keys that say nothing; TOML has no null."""
-    if isinstance(value, dict):
-        return {key: _stated(item) for key, item in value.items() if item not in (None, ())}
-    return [*map(_stated, value)] if isinstance(value, list | tuple) else value

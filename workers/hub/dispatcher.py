@@ -10,7 +10,7 @@ from rq.worker_registration import WORKERS_BY_QUEUE_KEY
 
 from pipeline.streams import frames, keys
 from pipeline.streams.connection import Client, describe_error
-from workers.jobs.queues import FAILURE_SECONDS, open_queue
+from workers.jobs.queues import DISCOVER, FAILURE_SECONDS, open_queue
 from workers.jobs.stages import Stage
 
 log = structlog.get_logger()
@@ -51,7 +51,7 @@ class Dispatcher:
     def __init__(self, client: Client, tasks: Sequence[Task] = ()) -> None:
         self._client, self._tasks = client, tasks
         self._due = client.register_script(_DUE)
-        self._queues = {stage: open_queue(client, stage) for stage in Stage}
+        self._queues = {name: open_queue(client, name) for name in (*Stage, DISCOVER)}
         self._tables: list[str] = []
         self._discovery_at = self._tasks_at = 0.0
         self._errors: dict[object, str] = {}
@@ -77,17 +77,21 @@ class Dispatcher:
         if (began := time.monotonic()) >= self._discovery_at:
             self._tables = frames.tables(self._client)
             self._discovery_at = began + max(_DISCOVERY_SECONDS, 20 * (time.monotonic() - began))
+        floating = [table for table in self._tables if keys.floats(table)]
+        work = {str(s): (s, self._tables if s.is_by_table else [keys.EVERY_TABLE]) for s in stages}
+        if floating:
+            work[Stage.OCR] = Stage.OCR, [t for t in self._tables if not keys.floats(t)]
+            work[DISCOVER] = Stage.OCR, floating
         pipe = self._client.pipeline(transaction=False)
-        for stage in stages:
-            pipe.llen(self._queues[stage].key).scard(WORKERS_BY_QUEUE_KEY % stage)
+        for name in work:
+            pipe.llen(self._queues[name].key).scard(WORKERS_BY_QUEUE_KEY % name)
         counts = pipe.execute()
-        for stage, queued, workers in zip(stages, counts[::2], counts[1::2], strict=True):
+        for name, queued, workers in zip(work, counts[::2], counts[1::2], strict=True):
             # A short queue keeps jobs full, and lets none pile up while no worker is about.
             if queued < max(1, workers):
-                self._wake(stage, max(1, workers))
+                self._wake(name, *work[name], max(1, workers))
 
-    def _wake(self, stage: Stage, workers: int) -> None:
-        tables = self._tables if stage.is_by_table else [keys.EVERY_TABLE]
+    def _wake(self, queue: str, stage: Stage, tables: Sequence[str], workers: int) -> None:
         names = [
             name
             for table in tables
@@ -101,7 +105,7 @@ class Dispatcher:
         due = [tables[index] for index in self._due(names, [_QUEUED_MS])] if names else []
         jobs = max(min(len(due), workers), -(-len(due) // _TABLES_A_JOB))
         for first in range(jobs):
-            self._queues[stage].enqueue(
+            self._queues[queue].enqueue(
                 "workers.jobs.wake.wake",
                 stage,
                 *due[first::jobs],

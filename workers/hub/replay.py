@@ -10,6 +10,7 @@ from glyphs.profile.spec import Profile
 from pipeline.capture.agent import Agent, Outgoing
 from pipeline.capture.shot import Shot
 from pipeline.capture.sources.files import Recording, read_ahead
+from pipeline.capture.tracker import Picked, nothing
 from pipeline.client import no_table_error
 from pipeline.poker.records import Hand
 from pipeline.streams import frames, keys, records
@@ -30,13 +31,16 @@ def replay(
     profiles: Sequence[Profile],
     stop: threading.Event,
     tags: Sequence[str] = (),
-    on_progress: Callable[[float], None] = lambda share: None,
+    on_progress: Callable[[float, str], None] = lambda share, note: None,
+    is_picked: Picked = nothing,
 ) -> Generator[Hand, None, None]:
     """Yield the hands as they finish, and end once they are stored.
 
     A recording that turns out bad raises RailbirdError, after the hands before the problem.
     """
-    agents = [Agent(each.name, profiles, tags, origin=each.origin) for each in recordings]
+    agents = [
+        Agent(r.name, profiles, tags, origin=r.origin, is_picked=is_picked) for r in recordings
+    ]
     follower = _Follower(hub, agents)
     outgoing: Outgoing = []
     problem = None
@@ -48,7 +52,7 @@ def replay(
             if count % _SHOTS_AT_ONCE == 0:
                 frames.publish(hub.client, outgoing, profiles)
                 hub.supervise()
-                on_progress(min(recording.progress for recording in recordings))
+                on_progress(min(recording.progress for recording in recordings), follower.note())
                 yield from follower.new_hands()
                 for table, frame in dict(outgoing).items():
                     follower.let_ocr_reach(table, frame.seq - _LEAD)
@@ -62,7 +66,8 @@ def replay(
     if problem:
         raise problem
     for recording, agent in zip(recordings, agents, strict=True):
-        if not agent.streams and not stop.is_set():
+        is_read = any(not keys.floats(t) or t in follower.with_hands for t in agent.streams)
+        if not is_read and not stop.is_set():
             raise no_table_error(recording.path, profiles, agent.samples)
 
 
@@ -81,6 +86,16 @@ class _Follower:
     def __init__(self, hub: Hub, agents: Sequence[Agent]) -> None:
         self._hub, self._client, self._agents = hub, hub.client, agents
         self._cursor = records.latest(hub.client)
+        self.with_hands: set[str] = set()
+
+    def note(self) -> str:
+        """Why there are no hands yet."""
+        tables = self._tables()
+        own = (keys.progress(Stage.OCR, table) for table in tables if keys.floats(table))
+        notes = (self._client.hget(key, "learning") for key in own)
+        if note := next(filter(None, notes), None):
+            return f"learning: {bytes(note).decode()}"
+        return "" if tables else "no poker table so far"
 
     def new_hands(self) -> Iterator[Hand]:
         ours = {table.encode() for table in self._tables()}
@@ -90,6 +105,7 @@ class _Follower:
                 if entry[1].get(b"stream") in ours:
                     record = records.decode(entry)
                     if isinstance(record, Hand):
+                        self.with_hands.add(entry[1][b"stream"].decode())
                         yield record
 
     def let_ocr_reach(self, table: str, seq: int) -> None:

@@ -23,7 +23,7 @@ from workers.hub.dispatcher import LIVE_POLL_SECONDS, Dispatcher
 from workers.hub.maintenance import Maintenance
 from workers.hub.study import StudyScheduler
 from workers.hub.worker_pool import WorkerPool
-from workers.jobs.queues import STUDY, drop_outdated_jobs
+from workers.jobs.queues import DISCOVER, STUDY, drop_outdated_jobs, open_queue
 from workers.jobs.stages import Stage
 from workers.monitor.shipper import shipper
 from workers.redis import credentials
@@ -57,6 +57,8 @@ class Hub:
         try:
             if self.client.xlen(keys.TRAINING_BATCHES) and Stage.LEARN not in kinds:
                 self.workers.start(Stage.LEARN)
+            if DISCOVER not in kinds and open_queue(self.client, DISCOVER).count:
+                self.workers.start(DISCOVER)
             if study:
                 self._studies.poll()
         except redis.RedisError:  # the dispatcher reports it

@@ -1,4 +1,4 @@
-"""Railbird's rq queues: one for each stage, and two for work on stored hands."""
+"""Railbird's rq queues: one for each stage, one for floating tables, and two for work on stored hands."""
 
 from rq import Queue
 from rq.job import Job
@@ -8,6 +8,8 @@ from pipeline.streams.connection import Client
 from workers.jobs.stages import Stage
 
 STUDY, REBUILD = "study", "rebuild"
+DISCOVER = "discover"
+"""For the OCR jobs of floating tables, which are slow and must not delay the others."""
 FAILURE_SECONDS = 3600
 """For how long a failed job is kept."""
 
@@ -19,7 +21,7 @@ def open_queue(client: Client, name: str) -> Queue:
 
 
 def all_queues(client: Client) -> list[Queue]:
-    return [open_queue(client, name) for name in (*Stage, STUDY, REBUILD)]
+    return [open_queue(client, name) for name in (*Stage, DISCOVER, STUDY, REBUILD)]
 
 
 def drop_outdated_jobs(client: Client) -> None:

@@ -34,12 +34,13 @@ def read(
     profiles, failed = choose_profiles(profile), False
     for image in images:
         try:
-            snapshot = read_with(image, profiles, is_named=profile is not None)
+            snapshots = read_with(image, profiles, is_named=profile is not None)
         except RailbirdError as error:
             print(f"railbird: {printable(str(error))}", file=sys.stderr)
             failed = True
         else:
-            (print_json if as_json else _show)(snapshot)
+            for snapshot in snapshots:
+                (print_json if as_json else _show)(snapshot)
     raise typer.Exit(failed)
 
 

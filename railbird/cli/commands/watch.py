@@ -155,6 +155,7 @@ def _play(
     fps: float = 10,
 ) -> None:
     from pipeline.capture.sources.files import IMAGE_SUFFIXES, open_recording
+    from pipeline.capture.tracker import everything, nothing
     from pipeline.client import choose_profiles
     from railbird.cli.output import display
     from workers.hub.dispatcher import BULK_POLL_SECONDS
@@ -165,13 +166,14 @@ def _play(
         if path.suffix.lower() in IMAGE_SUFFIXES and path.is_file():
             raise RailbirdError(f"{path} is one picture, not a recording: use `railbird read`")
     profiles = choose_profiles(profile)
+    is_picked = nothing if profile else everything
     recordings = [open_recording(path, fps) for path in paths]
     counts: Counter[str] = Counter()
     with (
         stop_request() as stop,
         running_hub(settings, workers, BULK_POLL_SECONDS) as hub,
         display.progress("Reading " + " and ".join(path.name for path in paths)) as meter,
-        closing(play(hub, recordings, profiles, stop, tags, meter.show)) as hands,
+        closing(play(hub, recordings, profiles, stop, tags, meter.show, is_picked)) as hands,
     ):
         stored_before = hub.store.counts()
         for hand in hands:

@@ -82,16 +82,19 @@ class Meter:
 
     def __init__(self, bar: Progress, title: str) -> None:
         self._bar = bar
-        self._task = bar.add_task(printable(title), total=1)
+        self._title = printable(title)
+        self._task = bar.add_task(self._title, total=1)
         self._logged = time.monotonic()
 
-    def show(self, share: float) -> None:
-        self._bar.update(self._task, completed=share)
+    def show(self, share: float, note: str = "") -> None:
+        note = printable(note)
+        title = f"{self._title}: {note}" if note else self._title
+        self._bar.update(self._task, completed=share, description=title)
         if self._bar.disable and time.monotonic() - self._logged >= _LOG_PROGRESS_SECONDS:
             import structlog
 
-            self._logged = time.monotonic()
-            structlog.get_logger().info("progress", percent=round(100 * share))
+            self._logged, notes = time.monotonic(), {"note": note} if note else {}
+            structlog.get_logger().info("progress", percent=round(100 * share), **notes)
 
     @contextmanager
     def set_aside(self) -> Iterator[None]:
@@ -106,7 +109,7 @@ class Meter:
 def progress(title: str) -> Iterator[Meter]:
     errors = Console(stderr=True)
     bar = Progress(
-        TextColumn("{task.description}", markup=False),
+        TextColumn("{task.description}", markup=False, table_column=Column()),
         BarColumn(),
         TaskProgressColumn(),
         TimeRemainingColumn(),

@@ -1,0 +1,39 @@
+"""The amount in a line whose captions no profile lists."""
+
+import re
+from functools import lru_cache
+
+from glyphs.values.amounts import Amount, currency_sign, parse_amount
+
+_LETTERS = r"[^\W\d_]"
+# A lone letter against a digit is no caption: it may be a misread digit or sign.
+_LINE = re.compile(
+    rf"(?:\D*[:：]|(?:{_LETTERS}{{2,}}[ .'’-]*)+|{_LETTERS} |[^\w\s$€£¥.,+#(-])?\s*"
+    r"(?P<amount>[^\d\s(]{0,3} ?\d[\d.,' ]*(?:BB|bb|[KkM])? ?[^\w\s(]?)"
+    rf"(?:\s*\(.*| ?{_LETTERS}{{3,}})?"
+)
+_IN_BRACKETS = re.compile(r"\((.*)\)")
+_NUMBER = re.compile(
+    r"(?:#|(?:hand|current|game)(?: ?id| no)?\W{0,3})\s?([0-9]{1,3}(?:[, ]?[0-9]{3})*)(?![0-9])",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=8192)
+def amount_in(text: str) -> Amount | None:
+    """20 for `Bet: $20 (35)`, `20 chips` and `(20)`, but None for `Folded (20)`."""
+    return parse_amount(_bare(text))
+
+
+def sign_in(text: str) -> str:
+    return currency_sign(_bare(text)) or ""
+
+
+def hand_number_in(text: str) -> str | None:
+    found = _NUMBER.search(text)
+    return re.sub("[^0-9]", "", found[1]) if found else None
+
+
+def _bare(text: str) -> str:
+    found = _IN_BRACKETS.fullmatch(text) or _LINE.fullmatch(text[:80])
+    return found[1].strip() if found else ""

@@ -1,0 +1,211 @@
+"""Reads the fields of a floating layout: each is whatever the general reader found near its box."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from glyphs.discover.amounts import amount_in, hand_number_in, sign_in
+from glyphs.discover.scene import Back, Button, Face, Scene, Text
+from glyphs.discover.shapes import Part
+from glyphs.image.geometry import Box
+from glyphs.ocr.field_reader import combine
+from glyphs.values.field import BOARD, CURRENCY, HAND, POT, SEATS, STAKES, TOTAL, Field, Role
+from glyphs.values.field_values import Vocabulary
+from glyphs.values.readings import BLANK, Reading, Way
+
+UNREADABLE = Reading(None, 0.0, Way.RECOGNISER)
+
+# How far things may lie from their boxes, in heights of a line.
+_PLATE_SLACK, _TEXT_SLACK, _CARD_SLACK = 2.6, 1.8, 2.5
+_IN_PLACE = 0.7
+_TELLING = {"fold", "all_in", "sitting_out", "cash_out"}
+"""The labels that tell more than the chips do. When a client shows the others is not known."""
+_AFTER_A_WORD = re.compile(r"\W*(?:\(.*)?$")
+
+Found = Iterator[tuple[Field, Reading]]
+Boxes = Mapping[Field, Sequence[Box]]
+
+
+class Appearance(NamedTuple):
+    line: float
+    """How high the digits of a stack are."""
+    faded_back: int = 0
+    faded_face: int = 0
+    """Cards that are darker than this have been folded."""
+
+
+class FloatingReader:
+    def __init__(self, boxes: Boxes, appearance: Appearance, vocabulary: Vocabulary) -> None:
+        """A seat's second and later boxes of `card1` are where its cards lie face down."""
+        self._boxes, self._appearance, self._vocabulary = boxes, appearance, vocabulary
+        self._line = appearance.line
+        self._seats = sorted({field.seat for field in boxes if field.role is Role.STACK})
+        places = defaultdict(list)
+        for field, own in boxes.items():
+            places[field.role, field.seat] += own
+        self._places = {key: Box.around(own) for key, own in places.items()}
+        self._nearest = lru_cache(8192)(self._find_nearest)
+        self.plate = lru_cache(4096)(self._find_plate)
+
+    def read(self, scene: Scene) -> dict[Field, Reading]:
+        readings = dict.fromkeys(self._boxes, BLANK)
+        readings |= self._cards(scene.faces, scene.backs)
+        readings |= self._markers(scene.buttons)
+        plates = self.plates(scene.texts)
+        in_plates = {text for plate in plates.values() for text in plate}
+        others = [text for text in scene.texts if text not in in_plates]
+        for seat, plate in plates.items():
+            readings |= self._player(seat, *plate, readings.get(SEATS[seat].card1, BLANK))
+        readings |= self._amounts(others)
+        for text in others:
+            field = self._nearest(text.box, (Role.LABEL,), 0)
+            if field and (label := self._label(text)) in _TELLING:
+                readings[field] = _reading(label, text)
+        readings |= self._headings(others)
+        signs = {sign_in(s.text) for _, s in plates.values() if s and amount_in(s.text)} - {""}
+        readings[CURRENCY] = Reading(signs.pop(), 0.9) if len(signs) == 1 else UNREADABLE
+        return {field: readings[field] for field in self._boxes}
+
+    def plates(self, texts: Sequence[Text]) -> dict[int, tuple[Text | None, Text | None]]:
+        """Each seat's name and stack, or what is written in their places."""
+        near: dict[int, list[Text]] = {seat: [] for seat in self._seats}
+        for text in texts:
+            if field := self._nearest(text.box, (Role.NAME, Role.STACK), _PLATE_SLACK):
+                near.get(field.seat, []).append(text)
+        return {seat: self.plate(seat, tuple(lines)) for seat, lines in near.items()}
+
+    def _find_nearest(self, box: Box, roles: tuple[Role, ...], slack: float) -> Field | None:
+        gaps = (
+            (place.gap_to(box.middle), abs(place.middle - box.middle), field)
+            for field, places in self._boxes.items()
+            if field.role in roles
+            for place in places
+        )
+        gap, _, field = min(gaps, default=(0, 0, None))
+        return field if gap <= slack * self._line else None
+
+    def _find_plate(self, seat: int, lines: Sequence[Text]) -> tuple[Text | None, Text | None]:
+        """A plate moves as a whole, so every shift that puts a line in its place is tried."""
+        places = [self._places.get((role, seat)) for role in (Role.NAME, Role.STACK)]
+        shifts = {(t.box.middle - place.middle).imag for t in lines for place in places if place}
+
+        def best(place: Box | None, part: Part, shift: float) -> tuple[float, Text | None]:
+            fits = ((self._fit(text, place, part, shift), text) for text in lines if place)
+            return max(((f, t) for f, t in fits if f > 0), key=lambda p: p[0], default=(0, None))
+
+        found: tuple[float, Text | None, Text | None] = 0, None, None
+        for shift in sorted(shifts):
+            one, name = best(places[0], Part.NAME, shift)
+            other, stack = best(places[1], Part.STACK, shift)
+            score = one + other - 0.5 * abs(shift) / self._line
+            if name is not stack and score > found[0]:
+                found = score, name, stack
+        return found[1:]
+
+    def _fit(self, text: Text, place: Box, part: Part, shift: float) -> float:
+        down = abs((text.box.middle - place.middle).imag - shift) / self._line
+        across = max(place.x - text.box.right, text.box.x - place.right, 0) / self._line
+        if down > _IN_PLACE or across > 1 or not 0.6 < text.box.height / place.height < 1.6:
+            return 0
+        is_amount = amount_in(text.text) is not None
+        kind = 0.3 * (is_amount == (part is Part.STACK))
+        return 0.6 + text.odds(part) + kind - 0.3 * down - 0.8 * across
+
+    def _player(self, seat: int, name: Text | None, stack: Text | None, card: Reading) -> Found:
+        fields, labels = SEATS[seat], [self._label(text) for text in (name, stack)]
+        if "empty" in labels or not (name or stack or card.value != ""):
+            return
+        for label, text in zip(labels, (name, stack), strict=True):
+            if text and label:
+                yield fields.label, _reading(label if label in _TELLING else "", text)
+        is_name = name and name.is_clear and not labels[0]
+        yield fields.name, _reading(name.text if is_name else None, name) if name else UNREADABLE
+        if stack and labels[1]:
+            yield fields.stack, _reading("0" if labels[1] == "all_in" else None, stack)
+        else:
+            yield fields.stack, _amount(stack) if stack else UNREADABLE
+
+    def _label(self, text: Text | None) -> str | None:
+        return text and self._vocabulary.label(_AFTER_A_WORD.sub("", text.text) or text.text)
+
+    def _amounts(self, texts: Sequence[Text]) -> Found:
+        near = defaultdict(list)
+        for text in texts:
+            if any(map(str.isdigit, text.text)) or not text.is_clear:
+                field = self._nearest(text.box, (Role.BET, Role.POT, Role.TOTAL), _TEXT_SLACK)
+                if field and (amount_in(text.text) or not text.is_clear):
+                    near[field].append(text)
+        for field, lines in near.items():
+            readings = [_amount(text) for text in lines if text.is_clear] or [UNREADABLE]
+            if len(readings) <= len(self._boxes[field]) and field == POT:
+                yield field, combine("amount", readings)
+            elif len({reading.value for reading in readings}) > 1:
+                yield field, UNREADABLE
+            elif field == TOTAL or not readings[0].value or any(amount_in(readings[0].text) or ()):
+                yield field, readings[0]
+
+    def _headings(self, texts: Sequence[Text]) -> Found:
+        for field in (HAND, STAKES):
+            near = [text for text in texts if self._nearest(text.box, (field.role,), _IN_PLACE)]
+            values = (hand_number_in(t.text) if field == HAND else t.text for t in near)
+            found = [(v, t) for v, t in zip(values, near, strict=True) if v and t.is_clear]
+            yield field, _reading(*found[0]) if len(found) == 1 else UNREADABLE
+
+    def _markers(self, buttons: Sequence[Button]) -> Found:
+        found = [
+            (button.percent, field)
+            for button in buttons
+            if (field := self._nearest(button.box, (Role.MARKER,), _IN_PLACE))
+        ]
+        if found:
+            percent, field = max(found)
+            yield field, Reading("button", percent / 100, Way.SHAPE)
+        else:
+            yield from ((SEATS[seat].marker, UNREADABLE) for seat in self._seats)
+
+    def _cards(self, faces: Sequence[Face], backs: Sequence[Back]) -> Found:
+        for back in backs:
+            field = self._nearest(back.box, (Role.CARD, Role.BOARD), _CARD_SLACK)
+            if field and field.seat and back.light >= self._appearance.faded_back:
+                yield from ((card, Reading("back", 0.9)) for card in SEATS[field.seat].cards)
+        held = defaultdict(list)
+        for face in faces:
+            if field := self._nearest(face.box, (Role.CARD, Role.BOARD), _CARD_SLACK):
+                held[field.seat].append(face)
+        if row := held.pop(0, None):
+            yield from zip(BOARD, _board(row), strict=False)
+        for seat, own in held.items():
+            own = own if len(own) <= 2 else [face for face in own if face.card]
+            if any(face.card for face in own) or len(own) > 1:
+                cards = [_card(face) for face in own] if len(own) == 2 else [UNREADABLE] * 2
+                yield from zip(SEATS[seat].cards, cards, strict=True)
+                is_faded = all(face.light < self._appearance.faded_face for face in own)
+                state = "faded" if is_faded else "solid"
+                yield SEATS[seat].own_cards, Reading(state, 0.9, Way.SHAPE)
+
+
+def _board(row: Sequence[Face]) -> list[Reading]:
+    """Unreadable unless the cards lie evenly, since a gap may be a card that was not found."""
+    steps = [other.box.x - one.box.x for one, other in pairwise(row)]
+    if len(row) == 1 and not row[0].card:
+        return []
+    if not 3 <= len(row) <= len(BOARD) or any(abs(s / median(steps) - 1) > 0.35 for s in steps):
+        return [UNREADABLE] * len(BOARD)
+    return [_card(face) for face in row]
+
+
+def _card(face: Face) -> Reading:
+    return Reading(face.card, 0.9 * bool(face.card), Way.RECOGNISER)
+
+
+def _amount(text: Text) -> Reading:
+    amount = amount_in(text.text) if text.is_clear else None
+    return _reading(amount and str(amount), text)
+
+
+def _reading(value: str | None, text: Text) -> Reading:
+    return Reading(value, 0.9 * text.is_clear, Way.RECOGNISER, text.text)

@@ -1,0 +1,68 @@
+"""Pairs names with stacks."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from statistics import median
+from typing import NamedTuple
+
+from glyphs.discover.scene import Text
+from glyphs.discover.shapes import Part
+from glyphs.image.geometry import Box
+
+_PAIRED = 0.9  # the odds that a name and a stack need together
+_ALIKE = 0.35  # the same, for two lines that lie as a surer pair does
+_ALONE = 0.7
+
+
+class Plate(NamedTuple):
+    """A seat's two lines. Either may hold a word instead, and the name may be covered."""
+
+    name: Text | None
+    stack: Text
+
+    @property
+    def box(self) -> Box:
+        return Box.around(line.box for line in self if line)
+
+
+def find_plates(texts: Sequence[Text]) -> list[Plate]:
+    lines = [text for text in texts if text.odds(Part.NAME, Part.STACK) > 0.02]
+    plates: list[Plate] = []
+    for odds, name, stack in sorted(_pairs(lines), key=lambda pair: -pair[0]):
+        is_wanted = odds >= _PAIRED or (odds >= _ALIKE and _is_like(plates, name, stack))
+        if is_wanted and _is_apart(plates, name) and _is_apart(plates, stack):
+            plates.append(Plate(name, stack))
+    for line in lines:
+        if line.odds(Part.STACK) >= _ALONE and _is_apart(plates, line):
+            plates.append(Plate(None, line))
+    return plates
+
+
+def line_height(plates: Sequence[Plate]) -> float:
+    """The measure of everything on a table: how high the digits of its stacks are."""
+    return median(plate.stack.box.height for plate in plates)
+
+
+def _pairs(lines: Sequence[Text]) -> Iterator[tuple[float, Text, Text]]:
+    for name, stack in product(lines, lines):
+        one, other, size = name.box, stack.box, max(name.box.height, stack.box.height)
+        across = max(other.x - one.right, one.x - other.right)
+        down = abs(one.middle.imag - other.middle.imag)
+        is_stacked = across < size and 0.9 * size < down < 3.6 * size
+        is_in_line = down < 0.4 * size and 0 <= across < 7 * size
+        odds = name.odds(Part.NAME), stack.odds(Part.STACK)
+        if name is not stack and (is_stacked or (is_in_line and min(odds) >= _ALIKE)):
+            yield sum(odds) - 0.03 * down / size, name, stack
+
+
+def _is_apart(plates: Sequence[Plate], line: Text) -> bool:
+    return not any(plate.box.grown(2 * line.box.height).overlaps(line.box) for plate in plates)
+
+
+def _is_like(plates: Sequence[Plate], name: Text, stack: Text) -> bool:
+    def shape(name: Text, stack: Text) -> tuple[float, ...]:
+        return (stack.box.middle - name.box.middle).imag, name.box.height, stack.box.height
+
+    ours, slack = shape(name, stack), 0.25 * stack.box.height
+    others = (shape(plate.name, plate.stack) for plate in plates if plate.name)
+    return any(all(abs(a - b) <= slack for a, b in zip(ours, o, strict=True)) for o in others)

@@ -1,0 +1,121 @@
+"""The general reader: it finds and reads the writing, cards and button of any table."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from glyphs.discover.faces import light, read_face
+from glyphs.discover.parts import FoundLine, PartMap
+from glyphs.discover.scene import Back, Button, Face, Text, Thing
+from glyphs.discover.shapes import WRITTEN, Part
+from glyphs.discover.writing import read_text, unread
+from glyphs.image.geometry import Box, Pixels, bounds
+from glyphs.image.opencv import cv2
+
+_REMEMBERED = 600
+_NOISE, _NOISE_SHARE = 22, 0.2  # grey levels over four pixels, and of a thing's contrast
+_SURE = 0.8
+_LONGEST_LABEL = 14  # in heights of the line
+_TOP = 0.2  # of a table, where its title and the hand's number are
+
+
+class _Kept(NamedTuple):
+    thing: Thing
+    area: Box
+    """Its box, and as far round as another letter or its suit would be."""
+    grey: Pixels
+    noise: float
+
+    def is_in(self, grey: Pixels) -> bool:
+        return bool(cv2.norm(grey[self.area.slices], self.grey, cv2.NORM_INF) <= self.noise)
+
+
+class _Candidate(NamedTuple):
+    kind: type
+    box: Box
+    odds: float
+    read: Callable[[], Thing | None]
+
+
+class Scanner:
+    """Follows one table. What has not changed stays as it was read, and so does what returns."""
+
+    def __init__(self, scale: float) -> None:
+        """At `scale`, the table is as large as those that the network was trained on."""
+        self._scale = scale
+        self._grey: Pixels | None = None
+        self._present: list[_Kept] = []
+        self._gone = deque[_Kept](maxlen=_REMEMBERED)
+
+    def scan(self, picture: Pixels) -> list[Thing]:
+        grey = np.asarray(cv2.blur(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), (2, 2)), np.uint8)
+        before = self._grey if self._grey is not None and self._grey.shape == grey.shape else None
+        if before is None:
+            self._present, self._gone = [], deque(maxlen=_REMEMBERED)
+        stays = [kept.is_in(grey) for kept in self._present]
+        if before is None or not all(stays) or _differ(grey, before, bounds(grey)):
+            self._grey, present = grey, [*zip(self._present, stays, strict=True)]
+            self._present = [kept for kept, is_same in present if is_same]
+            self._gone.extendleft(kept for kept, is_same in present if not is_same)
+            for found in self._candidates(picture):
+                if before is None or found.odds >= _SURE or _differ(grey, before, found.box):
+                    self._add(found, grey)
+        return [kept.thing for kept in self._present]
+
+    def _add(self, found: _Candidate, grey: Pixels) -> None:
+        def is_there(kept: _Kept) -> bool:
+            box = kept.thing.box
+            shared = box.clipped(found.box).area if box.overlaps(found.box) else 0
+            return type(kept.thing) is found.kind and 2 * shared > min(box.area, found.box.area)
+
+        if any(map(is_there, self._present)):
+            return
+        again = (k for k in self._gone if is_there(k) and k.area.grown(2).contains(found.box))
+        if kept := next((kept for kept in again if kept.is_in(grey)), None):
+            self._gone = deque((other for other in self._gone if other is not kept), _REMEMBERED)
+            self._present.append(kept)
+        elif (thing := found.read()) and (area := _area(thing).clipped(bounds(grey))).area:
+            noise = min(_NOISE, max(4, _NOISE_SHARE * np.ptp(grey[area.slices])))
+            self._present.append(_Kept(thing, area, grey[area.slices].copy(), noise))
+
+    def _candidates(self, picture: Pixels) -> Iterator[_Candidate]:
+        parts = PartMap(picture, self._scale)
+        for line in parts.lines():
+            is_wanted = _may_be_field(line, len(picture))
+            read = partial(read_text, picture, line) if is_wanted else partial(unread, line)
+            yield _Candidate(Text, line.box, float(line.odds[list(WRITTEN)].sum()), read)
+        for rank in parts.lines([Part.RANK]):
+            yield _Candidate(
+                Face, rank.box, rank.odds[Part.RANK], partial(read_face, picture, rank)
+            )
+        for box, odds in parts.patches(Part.BACK):
+            if odds >= _SURE and min(box[2:]) * self._scale > 8:
+                yield _Candidate(Back, box, odds, partial(_read_back, picture, box))
+        for box, odds in parts.patches(Part.BUTTON):
+            yield _Candidate(Button, box, odds, partial(Button, box, round(100 * odds)))
+
+
+def _read_back(picture: Pixels, box: Box) -> Back:
+    return Back(box, light(picture, box.grown(-min(box[2:]) // 5)))
+
+
+def _may_be_field(line: FoundLine, table_height: int) -> bool:
+    """Chat is not read: it is private, and there is much of it."""
+    is_short = line.right - line.left < _LONGEST_LABEL * line.height
+    return bool(is_short or line.y < _TOP * table_height or line.odds[Part.OTHER] < _SURE)
+
+
+def _area(thing: Thing) -> Box:
+    x, y, width, height = thing.box
+    if isinstance(thing, Text):
+        return Box(x - height // 2, y - 1, width + height, height + 2)
+    return Box(x, y, 2 * width, 2 * height) if isinstance(thing, Face) else thing.box
+
+
+def _differ(one: Pixels, other: Pixels, box: Box) -> bool:
+    return bool(box.clipped(bounds(one)).area) and (
+        cv2.norm(one[box.slices], other[box.slices], cv2.NORM_INF) > _NOISE
+    )

@@ -1,0 +1,65 @@
+"""What the general reader sees in a picture of a table, before any of it is given a role."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+from msgspec import Struct
+
+from glyphs.discover.shapes import WRITTEN, Part
+from glyphs.image.geometry import Box
+
+
+class _Seen(Struct, frozen=True, array_like=True, tag=True, cache_hash=True):
+    box: Box
+
+
+class Text(_Seen, frozen=True):
+    """One line. Its box is as high as its digits."""
+
+    text: str
+    is_clear: bool
+    """Whether nothing covers it, and the recogniser left no doubt."""
+    percents: tuple[int, ...]
+    """How likely each of the `WRITTEN` parts is, by its place and look."""
+
+    def odds(self, *parts: Part) -> float:
+        return sum(self.percents[WRITTEN.index(part)] for part in parts) / 100
+
+
+class Face(_Seen, frozen=True):
+    """A card that lies face up. The box is that of its rank."""
+
+    card: str | None
+    light: int
+    """The level of its lightest part, which falls when it is dimmed."""
+
+
+class Back(_Seen, frozen=True):
+    """Cards that lie face down together."""
+
+    light: int
+
+
+class Button(_Seen, frozen=True):
+    percent: int
+
+
+Thing = Text | Face | Back | Button
+
+
+class Scene(NamedTuple):
+    texts: tuple[Text, ...]
+    faces: tuple[Face, ...]
+    """From left to right."""
+    backs: tuple[Back, ...]
+    buttons: tuple[Button, ...]
+
+    @classmethod
+    def of(cls, things: Iterable[Thing]) -> Self:
+        ordered = sorted(things, key=lambda thing: thing.box)
+        return cls(
+            tuple(thing for thing in ordered if isinstance(thing, Text)),
+            tuple(thing for thing in ordered if isinstance(thing, Face)),
+            tuple(thing for thing in ordered if isinstance(thing, Back)),
+            tuple(thing for thing in ordered if isinstance(thing, Button)),
+        )

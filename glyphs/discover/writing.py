@@ -1,0 +1,69 @@
+"""Reads a line that the table network found."""
+
+import re
+
+import numpy as np
+
+from glyphs.discover.parts import FoundLine
+from glyphs.discover.scene import Text
+from glyphs.discover.shapes import WRITTEN
+from glyphs.image.geometry import Box, Pixels, bounds
+from glyphs.image.opencv import cv2
+from glyphs.ocr.recogniser import Character, recognise, spell
+
+_CERTAIN, _SURE, _LIKELY = 0.98, 0.8, 0.5
+_COVERED = 0.5
+_VIEWS = (0.45, 0.5, 1.0), (0.3, 0.3, 1.3), (0.6, 0.7, 1.15)
+"""Margins above and beside, in heights of the line, and stretches. Each gives other errors."""
+_FIGURES = re.compile(r"[0-9](?:[0-9.,' ]*[0-9])?")
+
+
+def read_text(picture: Pixels, line: FoundLine) -> Text:
+    """It is clear if one view is certain, or if two agree and none reads other figures."""
+    looks = [_look(picture, line, *_VIEWS[0])]
+    for view in _VIEWS[1:]:
+        if _is_settled(looks):
+            break
+        looks.append(_look(picture, line, *view))
+    likely = [look for look in looks if look[1] >= _LIKELY]
+    text, odds = max(looks, key=lambda look: look[1])
+    agreeing = sum(_figures(other) == _figures(text) for other, _ in likely)
+    is_clear = _is_settled(looks) or (agreeing == len(likely) > 1 and odds >= _SURE)
+    if not _figures(text) or sum(map(str.isalpha, text)) > 2 * sum(map(str.isdigit, text)):
+        is_clear = is_clear or odds >= _LIKELY
+    return unread(line, text, is_clear and line.cover < _COVERED)
+
+
+def unread(line: FoundLine, text: str = "", is_clear: bool = False) -> Text:
+    return Text(line.box, text, is_clear, tuple(round(100 * line.odds[part]) for part in WRITTEN))
+
+
+def _is_settled(looks: list[tuple[str, float]]) -> bool:
+    least = _CERTAIN if len(looks) == 1 else _SURE
+    return len({_figures(text) for text, _ in looks}) == 1 and all(o >= least for _, o in looks)
+
+
+def _figures(text: str) -> tuple[str, ...]:
+    return tuple(found.replace(" ", "").replace(",", ".") for found in _FIGURES.findall(text))
+
+
+def _look(
+    picture: Pixels, line: FoundLine, above: float, beside: float, stretch: float
+) -> tuple[str, float]:
+    """The text, and the odds of its weakest character; of its weakest digit, in an amount."""
+    (x, y, width, height), size = line.box, line.height
+    across, down = round(beside * size), round(above * size)
+    box = Box(x - across, y - down, width + 2 * across, height + 2 * down).clipped(bounds(picture))
+    if min(box[2:]) < 3:
+        return "", 0.0
+    crop = picture[box.slices]
+    crop = np.asarray(cv2.normalize(crop, crop.copy(), 0, 255, cv2.NORM_MINMAX), np.uint8)
+    characters = recognise(crop, stretch)
+    return spell(characters), _weakest(characters)
+
+
+def _weakest(characters: list[Character]) -> float:
+    shown = [character for character in characters if character.text != " "]
+    digits = [character for character in shown if character.text.isdigit()]
+    weighed = digits if 2 * len(digits) >= len(shown) else shown
+    return min((character.probability for character in weighed), default=0.0)

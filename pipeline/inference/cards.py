@@ -1,0 +1,148 @@
+"""Finds where the board lies, where each seat's cards do, and where its button does."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from glyphs.discover.floating import Appearance
+from glyphs.discover.scene import Back, Button, Face
+from glyphs.image.geometry import Box
+from glyphs.values.field import BOARD, SEATS, Field
+from pipeline.inference.seats import Ring, SeatPlace
+from pipeline.inference.tracks import Footage, Track, quantile, usual_box
+
+_CARDS_REACH, _BUTTON_REACH = 12, 16  # lines from a plate
+_FADED = 0.68  # of the light of cards in play
+_WHOLE_HANDS_MS = 60_000
+"""What has not changed in so long is part of the table."""
+
+
+def find_board(footage: Footage, seats: Sequence[SeatPlace]) -> Box | None:
+    """Round the ranks of all five cards, whether the row grows to the right or stays centred."""
+    rows = [
+        (row, weight)
+        for scene, weight in zip(footage.scenes, footage.weights, strict=True)
+        if (row := _board_row(scene.faces, seats))
+    ]
+    if not rows:
+        return None
+    boxes = [(Box.around(face.box for face in row), weight) for row, weight in rows]
+    box, row = usual_box(boxes, stray=0.02), max((row for row, _ in rows), key=len)
+    step, missing = (row[-1].box.x - row[0].box.x) // (len(row) - 1), len(BOARD) - len(row)
+    if len(footage.scenes) == 1:
+        return box
+    return Box(box.x - missing * step // 2, box.y, box.width + 3 * missing * step // 2, box.height)
+
+
+def find_hole_cards(footage: Footage, ring: Ring, board: Box | None) -> dict[Field, list[Box]]:
+    def is_near(one: Box, other: Box) -> bool:
+        return abs(one.middle - other.middle) < max(2 * ring.line, min(*one[2:], *other[2:]) / 2)
+
+    faces: dict[int, list[Box]] = defaultdict(list)
+    for pair, weight in _pairs(footage, board).items():
+        if weight >= min(400, footage.weight):
+            for seat in _holder(ring, pair.moved(pair.height // 2, pair.height).middle):
+                faces[seat].append(pair)
+    backs: dict[int, list[Box]] = defaultdict(list)
+    tracks = [t for t in footage.tracks(footage.things(Back), is_near) if not _is_scenery(t)]
+    for track in tracks:
+        is_on_board = board and board.grown(2 * board.height).gap_to(track.box.middle) == 0
+        if not is_on_board and track.weight >= min(600, footage.weight):
+            for seat in _holder(ring, track.box.middle):
+                if not backs[seat] or backs[seat][0].grown(round(ring.line)).overlaps(track.box):
+                    backs[seat].append(track.box)
+    boxes = {}
+    for seat, place in ring.seats.items():
+        own = faces.get(seat) or backs.get(seat) or [place.plate]
+        first, second = split(Box.around(own), 2)
+        boxes[SEATS[seat].card1] = [first, *([Box.around(backs[seat])] if backs.get(seat) else [])]
+        boxes[SEATS[seat].card2] = [second]
+    return boxes
+
+
+def appearance_of(footage: Footage, ring: Ring) -> Appearance:
+    def faded(things: Sequence[Back | Face]) -> int:
+        lights = ((thing.light, footage.weigh(footage.shown[thing])) for thing in things)
+        return round(_FADED * quantile(lights, 0.8))
+
+    faces = [face for face in footage.things(Face) if face.card]
+    return Appearance(ring.line, faded(footage.things(Back)), faded(faces))
+
+
+def find_buttons(footage: Footage, ring: Ring) -> list[Track[Button]]:
+    """There is one at a time, so whatever shows beside a surer one is something else."""
+
+    def is_near(one: Box, other: Box) -> bool:
+        return abs(one.middle - other.middle) < 2.5 * ring.line
+
+    tracks = [
+        track
+        for track in footage.tracks(footage.things(Button), is_near)
+        if track.weight >= min(1500, footage.weight / 2) and not _is_scenery(track)
+        if ring.by_distance(track.box.middle)[0][0] <= _BUTTON_REACH
+    ]
+    found, taken = [], set[int]()
+    for track in sorted(tracks, key=lambda track: -track.mean(lambda button: button.percent)):
+        if footage.weigh(taken & track.shown.keys()) < 0.25 * track.weight:
+            found.append(track)
+            taken |= track.shown.keys()
+    return found
+
+
+def split(box: Box, parts: int) -> list[Box]:
+    width = max(4, -(-box.width // parts))
+    return [Box(box.x + place * width, box.y, width, box.height) for place in range(parts)]
+
+
+def _is_scenery(track: Track[Back] | Track[Button]) -> bool:
+    footage = track.footage
+    longest = max(footage.weigh(footage.shown[thing]) for thing in track.things)
+    return footage.weight > _WHOLE_HANDS_MS and longest > 0.97 * footage.weight
+
+
+def _holder(ring: Ring, spot: complex) -> list[int]:
+    return [seat for gap, seat in ring.by_distance(spot)[:1] if gap <= _CARDS_REACH]
+
+
+def _pairs(footage: Footage, board: Box | None) -> dict[Box, int]:
+    """Round the ranks of each hand that was seen face up, with how long it was."""
+    weights: dict[Box, int] = defaultdict(int)
+    for scene, weight in zip(footage.scenes, footage.weights, strict=True):
+        faces = [
+            f for f in scene.faces if not (board and board.gap_to(f.box.middle) < f.box.height)
+        ]
+        for row in _rows(faces):
+            if len(row) > 1 and any(face.card for face in row):
+                weights[Box.around(face.box for face in row)] += weight
+    return weights
+
+
+def _board_row(faces: Sequence[Face], seats: Sequence[SeatPlace]) -> Sequence[Face] | None:
+    def room(row: Sequence[Face]) -> float:
+        middle = Box.around(face.box for face in row).middle
+        return min(seat.plate.gap_to(middle) for seat in seats) / row[0].box.height
+
+    rows = [row for row in _rows(faces) if 3 <= len(row) <= len(BOARD)]
+    rows = [row for row in rows if sum(bool(face.card) for face in row) > 1 and room(row) > 3.5]
+    return max(rows, key=room, default=None)
+
+
+def _rows(faces: Sequence[Face]) -> Iterator[list[Face]]:
+    rows: list[list[Face]] = []
+    for face in faces:
+        for row in rows:
+            last, size = row[-1].box, max(row[-1].box.height, face.box.height)
+            is_alike = 0.65 < last.height / face.box.height < 1.5
+            if is_alike and abs(last.y - face.box.y) < size and face.box.x - last.x < 8 * size:
+                row.append(face)
+                break
+        else:
+            rows.append([face])
+    for row in rows:
+        steps = [other.box.x - one.box.x for one, other in pairwise(row)]
+        start = 0
+        for place, step in enumerate(steps, 1):
+            if step > 2.4 * min(steps):
+                yield row[start:place]
+                start = place
+        yield row[start:]

@@ -1,0 +1,137 @@
+"""Turns what the general reader saw into field events, by a floating profile."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from difflib import SequenceMatcher
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from glyphs.discover.floating import FloatingReader
+from glyphs.discover.scene import Scene, Thing
+from glyphs.values.field import BOARD, GAME, HAND, Field, Role, parse_field
+from glyphs.values.lookalikes import skeleton
+from pipeline.messages import FieldBatch, FieldEvent, Sight, TableInfo
+from pipeline.reducer.observe.names import is_part_of
+
+_ALIKE = 0.7
+
+Values = dict[Field, str | None]
+
+
+class Change(Struct, array_like=True):
+    """How one look at a table differs from the look before."""
+
+    seq: int
+    time_ms: int
+    gone: tuple[int, ...] = ()
+    """Places in the list of things."""
+    new: tuple[Thing, ...] = ()
+    """They go at its end."""
+    sight: Sight = Sight.VISIBLE
+    table: TableInfo | None = None
+
+    def after(self, things: list[Thing]) -> list[Thing]:
+        if not (self.gone or self.new):
+            return things
+        return [*(t for place, t in enumerate(things) if place not in self.gone), *self.new]
+
+
+class Spellings:
+    """The recogniser may read one name in several ways. The one that lasts longest stands."""
+
+    def __init__(self, lasted: Mapping[str, int] | None = None) -> None:
+        self._lasted = Counter(lasted)
+
+    def best(self, name: str, earlier: str | None) -> str:
+        alike = [other for other in self._lasted if _is_alike(name, other)]
+        best = max(alike, key=self._lasted.__getitem__, default=name)
+        return (
+            earlier
+            if earlier and best == name and name not in alike and _is_alike(name, earlier)
+            else best
+        )
+
+
+class EventWriter(Struct):
+    """Plain data, so that it outlives a job."""
+
+    values: dict[str, str | None] = msgspec.field(default_factory=dict)
+    names: dict[int, str] = msgspec.field(default_factory=dict)
+    """The last that each seat showed."""
+    board: tuple[str, ...] = ()
+    profile: str = ""
+    """The last that the reducer was told of."""
+    is_renumbered: bool = False
+
+    def told(
+        self,
+        change: Change,
+        scene: Scene,
+        reader: FloatingReader,
+        names: Mapping[int, Spellings],
+        table: TableInfo,
+    ) -> list[FieldBatch]:
+        """As `batch`, where the table's profile may have changed."""
+        batches = []
+        if self.is_renumbered:
+            self.values, self.names, self.is_renumbered = {}, {}, False
+            batches.append(FieldBatch(change.seq, change.time_ms, sight=Sight.LOST))
+        if table.profile != self.profile:
+            self.values = dict.fromkeys(self.values, "?")
+        if change.table or table.profile != self.profile:
+            change, self.profile = replace(change, table=table), table.profile
+        return [*batches, self.batch(change, scene, reader, names)]
+
+    def batch(
+        self, change: Change, scene: Scene, reader: FloatingReader, names: Mapping[int, Spellings]
+    ) -> FieldBatch:
+        if change.sight is not Sight.VISIBLE:
+            self.values = {}
+            return FieldBatch(change.seq, change.time_ms, sight=change.sight, table=change.table)
+        events: Iterable[FieldEvent] = ()
+        if change.gone or change.new or change.table or not self.values:
+            values = {field: reading.value for field, reading in reader.read(scene).items()}
+            self._hold_names(values, names)
+            self._hold_board(values)
+            events = self._news(values)
+        return FieldBatch(change.seq, change.time_ms, tuple(events), table=change.table)
+
+    def _news(self, values: Values) -> list[FieldEvent]:
+        values = dict.fromkeys(map(parse_field, self.values)) | values  # it may have lost a field
+        news = [f for f, value in values.items() if self.values.get(str(f), "?") != value]
+        self.values = {str(field): value for field, value in values.items()}
+        return [
+            FieldEvent(str(f), values[f], 0.9, False if f.role is Role.NAME and values[f] else None)
+            for f in (values if HAND in news or GAME in news else news)
+        ]
+
+    def _hold_names(self, values: Values, spellings: Mapping[int, Spellings]) -> None:
+        for field, name in values.items():
+            if field.role is Role.NAME and name:
+                own = spellings.get(field.seat) or Spellings()
+                values[field] = self.names[field.seat] = own.best(name, self.names.get(field.seat))
+
+    def _hold_board(self, values: Values) -> None:
+        """When a card is hidden, those after it would move up a place."""
+        cards = [card for field in BOARD if (card := values.get(field))]
+        places = [field.index - 1 for field in BOARD if values.get(field)]
+        is_same = sum(card in self.board for card in cards) > 1
+        is_shifted = any(
+            card in self.board and self.board.index(card) != place
+            for card, place in zip(cards, places, strict=True)
+        )
+        shown = sum(values.get(field) != "" for field in BOARD)
+        if is_same and (is_shifted or shown < len(self.board)):
+            values.update(dict.fromkeys(BOARD[: max(shown, len(self.board))]))
+        elif len(cards) == shown:
+            self.board = tuple(cards)
+
+
+def _is_alike(name: str, other: str) -> bool:
+    if name == other or is_part_of(name, other) or is_part_of(other, name):
+        return True
+    one, two = skeleton(name), skeleton(other)
+    is_numbered = name.rstrip("0123456789") == other.rstrip("0123456789")  # `Bot 1` and `Bot 2`
+    return not is_numbered and SequenceMatcher(None, one, two).ratio() >= _ALIKE

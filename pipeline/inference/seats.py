@@ -1,0 +1,94 @@
+"""Finds the seats: places at which a name and a stack keep appearing together."""
+
+from cmath import phase
+from collections import defaultdict
+from collections.abc import Sequence
+from math import pi, tau
+from typing import NamedTuple
+
+from glyphs.discover.amounts import amount_in
+from glyphs.discover.plates import Plate, find_plates, line_height
+from glyphs.discover.scene import Text
+from glyphs.discover.shapes import Part
+from glyphs.image.geometry import Box
+from glyphs.values.field import SEATS
+from pipeline.inference.tracks import Footage, quantile, usual_box
+
+_SAME_SEAT = 3  # lines
+_BRIEFEST_MS, _BRIEFEST_SHARE = 4000, 0.4
+_NEARLY_BELOW = 0.2  # radians
+
+
+class SeatPlace(NamedTuple):
+    name: Box
+    stack: Box
+
+    @property
+    def plate(self) -> Box:
+        return Box.around(self)
+
+
+class Ring(NamedTuple):
+    seats: dict[int, SeatPlace]
+    """By number, clockwise from the bottom."""
+    centre: complex
+    line: float
+
+    def by_distance(self, point: complex) -> list[tuple[float, int]]:
+        """The seats, each after how many lines lie between its plate and a point."""
+        return sorted((s.plate.gap_to(point) / self.line, n) for n, s in self.seats.items())
+
+
+def find_seats(footage: Footage) -> list[SeatPlace]:
+    """The surest first."""
+    weights: dict[Plate, int] = defaultdict(int)
+    found: dict[tuple[Text, ...], list[Plate]] = {}
+    for scene, weight in zip(footage.scenes, footage.weights, strict=True):
+        texts = tuple(text for text in scene.texts if text.odds(Part.NAME, Part.STACK) > 0.02)
+        for plate in found.get(texts) or found.setdefault(texts, find_plates(texts)):
+            weights[plate] += weight
+    named = [plate for plate in weights if plate.name and amount_in(plate.stack.text)]
+    if len(named) < 2:
+        return []
+    line, groups = line_height(named), list[list[Plate]]()
+    for plate in sorted(weights, key=lambda plate: -weights[plate]):
+        if 0.6 * line <= plate.stack.box.height <= 1.7 * line:
+            middle = plate.stack.box.middle
+            near = (g for g in groups if g[0].box.gap_to(middle) < _SAME_SEAT * line)
+            groups.append([plate]) if (group := next(near, None)) is None else group.append(plate)
+    least = min(_BRIEFEST_MS, _BRIEFEST_SHARE * footage.weight)
+    is_still = len(footage.scenes) == 1
+    seats = []
+    for group in groups:
+        own = [p for p in group if amount_in(p.stack.text) or (is_still and p.name)]
+        if own and (weight := sum(weights[plate] for plate in own)) >= least:
+            seats.append((weight, _place(own, weights, named)))
+    return [place for _, place in sorted(seats, reverse=True)][: len(SEATS)]
+
+
+def ring_of(places: Sequence[SeatPlace], centre: complex) -> Ring:
+    def angle(place: SeatPlace) -> float:
+        return (phase(place.plate.middle - centre) - pi / 2 + _NEARLY_BELOW) % tau
+
+    line = quantile(((place.stack.height, 1) for place in places), 0.5)
+    return Ring(dict(enumerate(sorted(places, key=angle), 1)), centre, line)
+
+
+def _place(own: Sequence[Plate], weights: dict[Plate, int], every: Sequence[Plate]) -> SeatPlace:
+    stack = _line([(plate.stack.box, weights[plate]) for plate in own])
+    # Measured from the stack, since the whole plate may shift.
+    names = [
+        (p.name.box.moved(0, round((stack.middle - p.stack.box.middle).imag)), weights[p])
+        for p in own
+        if p.name
+    ]
+    if not names and (model := max(every, key=weights.__getitem__)).name:
+        shift = stack.middle - model.stack.box.middle
+        names = [(model.name.box.moved(round(shift.real), round(shift.imag)), 1)]
+    return SeatPlace(_line(names), stack)
+
+
+def _line(boxes: Sequence[tuple[Box, int]]) -> Box:
+    """As wide as they get, and where they mostly are."""
+    wide, usual = usual_box(boxes), usual_box(boxes, stray=0.5)
+    return Box(wide.x, usual.y, wide.width, usual.height)

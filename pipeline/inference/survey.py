@@ -1,0 +1,196 @@
+"""From pictures of a table to the boxes of its fields. One picture gives geometry alone."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from glyphs.discover.amounts import amount_in, hand_number_in
+from glyphs.discover.floating import Appearance, FloatingReader
+from glyphs.discover.scene import Button, Text
+from glyphs.image.geometry import Box
+from glyphs.values.amounts import Amount
+from glyphs.values.field import BOARD, HAND, SEATS, STAKES, Field, Role
+from glyphs.values.field_values import Vocabulary, Words
+from glyphs.values.readings import Reading
+from pipeline.inference.cards import appearance_of, find_board, find_buttons, find_hole_cards, split
+from pipeline.inference.chips import find_chips
+from pipeline.inference.seats import Ring, SeatPlace, find_seats, ring_of
+from pipeline.inference.tracks import Footage, Track
+from pipeline.inference.words import find_words
+
+_ENGLISH = Vocabulary({}, (), None)
+_LABEL_ROOM = 3  # lines above and below a plate
+_GAME = re.compile(r"hold.?em|omaha|\b[npf]l[ho]e?\b|[$€£][0-9.,]+ ?/ ?[$€£]?[0-9]", re.IGNORECASE)
+
+Boxes = dict[Field, list[Box]]
+Screens = Sequence[Mapping[Field, Reading]]
+
+
+class Survey(NamedTuple):
+    boxes: Boxes
+    appearance: Appearance
+    words: Words
+    decimals: int
+    lag_ms: int
+    own_seat: int | None
+
+    @property
+    def seats(self) -> int:
+        return max(field.seat for field in self.boxes)
+
+    @property
+    def places(self) -> dict[int, SeatPlace]:
+        own = ((seat, SEATS[seat]) for seat in range(1, self.seats + 1))
+        return {seat: SeatPlace(self.boxes[f.name][0], self.boxes[f.stack][0]) for seat, f in own}
+
+    def reader(self) -> FloatingReader:
+        return FloatingReader(self.boxes, self.appearance, Vocabulary(self.words, (), None))
+
+
+def survey(footage: Footage, frame: Box, known: Survey | None = None) -> Survey | None:
+    """None unless two players are seen with their stacks. What is `known` fills the gaps."""
+    places = find_seats(footage)
+    if len(places) < 2:
+        return None
+    board = find_board(footage, places)
+    found, ring, screens = _survey(footage, frame, places, board)
+    # What never holds cards is no seat, or not one that matters yet.
+    playing = [place for n, place in ring.seats.items() if _takes_part(screens, n)]
+    playing = playing if len(footage.scenes) > 1 and len(playing) >= 2 else places
+    if known and not is_same_table(known, found):
+        known = None
+    if known:
+        empty = (p for p in known.places.values() if not any(_is_same(p, o) for o in playing))
+        playing = [*playing, *empty][: len(SEATS)]
+    if set(playing) != set(places):
+        found = _survey(footage, frame, playing, board)[0]
+    return _merged(found, known, board is None) if known else found
+
+
+def is_same_table(one: Survey, other: Survey) -> bool:
+    ours, theirs = one.places.values(), other.places.values()
+    shared = sum(any(_is_same(place, rival) for rival in theirs) for place in ours)
+    return shared >= max(2, 0.7 * min(len(ours), len(theirs)))
+
+
+def _is_same(one: SeatPlace, other: SeatPlace) -> bool:
+    return one.plate.grown(one.stack.height).overlaps(other.plate)
+
+
+def _merged(found: Survey, known: Survey, lacks_board: bool) -> Survey:
+    numbers = {0: 0} | {
+        old: new
+        for old, place in known.places.items()
+        for new, other in found.places.items()
+        if _is_same(place, other)
+    }
+    boxes = dict(found.boxes)
+    for field, own in known.boxes.items():
+        if field.seat in numbers:
+            field = field._replace(seat=numbers[field.seat])
+            if field not in boxes or (field.role is Role.BOARD and lacks_board):
+                boxes[field] = own
+            elif field.role in (Role.CARD, Role.MARKER):
+                boxes[field] = [
+                    *boxes[field],
+                    *(b for b in own if not any(map(b.overlaps, boxes[field]))),
+                ]
+    words = {
+        label: sorted({*known.words.get(label, ()), *found.words.get(label, ())})
+        for label in {**known.words, **found.words}
+    }
+    own_seat = found.own_seat or numbers.get(known.own_seat or -1)
+    decimals = max(found.decimals, known.decimals)
+    return found._replace(boxes=boxes, words=words, decimals=decimals, own_seat=own_seat)
+
+
+def _survey(
+    footage: Footage, frame: Box, places: Sequence[SeatPlace], board: Box | None
+) -> tuple[Survey, Ring, Screens]:
+    ring = ring_of(places, _centre(frame, places, board))
+    appearance, boxes = appearance_of(footage, ring), Boxes()
+    for seat, place in ring.seats.items():
+        room, plate = round(_LABEL_ROOM * ring.line), place.plate
+        label = Box(plate.x, plate.y - room, plate.width, plate.height + 2 * room)
+        boxes |= {SEATS[seat].name: [place.name], SEATS[seat].stack: [place.stack]}
+        boxes[SEATS[seat].label] = [label]
+    reader = FloatingReader(boxes, appearance, _ENGLISH)
+    plates = [reader.plates(scene.texts) for scene in footage.scenes]
+    chips = find_chips(footage, ring, plates)
+    boxes |= chips.boxes | find_hole_cards(footage, ring, board)
+    boxes |= {SEATS[seat].own_cards: boxes[SEATS[seat].card1][:1] for seat in ring.seats}
+    row = board or _where_a_board_would_be(ring)
+    boxes |= {field: [box] for field, box in zip(BOARD, split(row, len(BOARD)), strict=True)}
+    boxes |= _headings(footage, ring)
+    reader = FloatingReader(boxes, appearance, _ENGLISH)
+    screens = [reader.read(scene) for scene in footage.scenes]
+    for track in find_buttons(footage, ring):
+        boxes.setdefault(SEATS[_button_seat(track, ring, screens)].marker, []).append(track.box)
+    stacks = (amount_in(s.text) for each in plates for _, s in each.values() if s and s.is_clear)
+    cents = Counter(bool(stack.value % 1) and not stack.in_blinds for stack in stacks if stack)
+    decimals = 2 * (cents[True] > 0.02 * cents.total())
+    words, own_seat = find_words(footage, plates, screens), _own_seat(screens, ring)
+    return Survey(boxes, appearance, words, decimals, chips.lag_ms, own_seat), ring, screens
+
+
+def _own_seat(screens: Screens, ring: Ring) -> int | None:
+    """The one whose cards lie face up while others' lie face down, and no board is out."""
+    seen: Counter[int] = Counter()
+    for screen in screens:
+        cards = {seat: screen[SEATS[seat].card1].value for seat in ring.seats}
+        if "back" in cards.values() and screen[BOARD[0]].value == "":
+            seen.update(seat for seat, card in cards.items() if card not in ("", "back"))
+    return next((seat for seat, count in seen.items() if count > 0.8 * seen.total()), None)
+
+
+def _centre(frame: Box, places: Sequence[SeatPlace], board: Box | None) -> complex:
+    plates = Box.around(place.plate for place in places)
+    is_all_round = plates.width > 0.5 * frame.width and plates.height > 0.35 * frame.height
+    middle = plates.middle if is_all_round and len(places) > 5 else frame.middle
+    return complex(middle.real, board.bottom if board else middle.imag)
+
+
+def _where_a_board_would_be(ring: Ring) -> Box:
+    x, y, line = round(ring.centre.real), round(ring.centre.imag), round(ring.line)
+    return Box(x - 10 * line, y - 2 * line, 20 * line, 2 * line)
+
+
+def _takes_part(screens: Screens, seat: int) -> bool:
+    stacks = {screen[SEATS[seat].stack].value for screen in screens} - {"", None}
+    return len(stacks) > 2 or any(screen[SEATS[seat].card1].value for screen in screens)
+
+
+def _headings(footage: Footage, ring: Ring) -> Iterator[tuple[Field, list[Box]]]:
+    def is_near(one: Box, other: Box) -> bool:
+        return one.overlaps(other)
+
+    texts = [t for t in footage.things(Text) if ring.by_distance(t.box.middle)[0][0] > 1]
+    numbers = footage.tracks((text for text in texts if hand_number_in(text.text)), is_near)
+    games = footage.tracks((text for text in texts if _GAME.search(text.text)), is_near)
+    # The number of the hand before may be shown too.
+    numbers.sort(key=lambda track: -int(hand_number_in(track.things[0].text) or 0))
+    games.sort(key=lambda track: -len(_GAME.findall(track.things[0].text)))
+    for field, tracks in ((HAND, numbers), (STAKES, games)):
+        for track in [track for track in tracks if track.weight > 0.7 * footage.weight][:1]:
+            yield field, [track.box]
+
+
+def _button_seat(track: Track[Button], ring: Ring, screens: Screens) -> int:
+    """One of the two nearest: the one before the blinds, if they were seen."""
+    near = [seat for _, seat in ring.by_distance(track.box.middle)[:2]]
+    votes = Counter(_before_the_blinds(screens[index], ring) for index in track.shown)
+    return max(near, key=votes.__getitem__)
+
+
+def _before_the_blinds(screen: Mapping[Field, Reading], ring: Ring) -> int | None:
+    def value(field: Field) -> str | None:
+        return screen[field].value if field in screen else None
+
+    dealt = [seat for seat in ring.seats if value(SEATS[seat].card1)]
+    bets = sorted((Amount.of(b).value, seat) for seat in dealt if (b := value(SEATS[seat].bet)))
+    if len(bets) != 2 or bets[0][0] == bets[1][0] or value(BOARD[0]) or len(dealt) < 3:
+        return None
+    seated = [seat for seat in ring.seats if value(SEATS[seat].stack) != ""]
+    small, big = (dealt.index(seat) for _, seat in bets)
+    return dealt[small - 1] if dealt == seated and big == (small + 1) % len(dealt) else None
