@@ -8,6 +8,7 @@ from copy import copy
 from functools import lru_cache, partial
 from typing import Self
 
+from glyphs.discover.profiles import PictureReader
 from glyphs.errors import ProfileError
 from glyphs.image.blanking import has_blanked_part
 from glyphs.image.crop_cache import CropCache
@@ -58,6 +59,7 @@ class TableReader:
         self._has_recogniser = recogniser.is_installed()
         self._stacks = _written_stacks(profile) if self._has_recogniser else []
         self._font_verdict: tuple[list[bytes], bool] = [], False
+        self._floating = PictureReader(profile) if profile.floats else None
         self._partners = _sharing_a_box(self._fields)
         # A field mostly returns to pixels that it has shown before: blank, "$0", a blinking name.
         self._matches = CropCache[Reading]()
@@ -76,6 +78,8 @@ class TableReader:
     def read(self, picture: Pixels, field: Field, box: Box) -> Reading:
         if has_blanked_part(picture[box.slices]):
             return OUT_OF_VIEW
+        if self._floating:
+            return self._floating.read(picture)[field]
         anchor = self._anchor(field, box)
         reading = self._read_alone(picture, field, anchor)
         if reading.is_sure and reading.value and field.role is Role.NAME:
@@ -98,6 +102,8 @@ class TableReader:
 
     def opinion_on(self, picture: Pixels, field: Field, box: Box, card: str) -> str | None:
         """Of an unreadable card: this card, one that it is plainly more like, or None."""
+        if self._floating:
+            return self._floating.read(picture)[field].value or None
         spec, crop = self._fields[field], self.crop(picture, field, box)
         if sprites := self._sprites.get((spec.sheet, spec.box.width, spec.box.height)):
             return sprites.opinion_on(crop, card)

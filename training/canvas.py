@@ -103,9 +103,9 @@ class Canvas:
     def chips(self, x, y, size, piles, squash):
         rng = self.rng
         for pile in range(piles):
-            body = rng.choice([paint.bright, paint.bright, paint.dark, paint.pale])(rng)
+            body = rng.choice([paint.bright, paint.bright, paint.dark, paint.pale, paint.pale])(rng)
             stripe = paint.WHITE if sum(body) < 600 else paint.bright(rng)
-            left, count = x + (pile - (piles - 1) / 2) * size, rng.choice([1, 1, 2, 3, 6])
+            left, count = x + (pile - (piles - 1) / 2) * size, rng.choice([1, 1, 1, 2, 3, 6])
             for top in (y - level * size * 0.13 for level in range(count)):
                 self.oval(left, top, size, size * squash, body, paint.mixed(body, paint.BLACK, 0.6))
                 box = (
@@ -118,5 +118,5 @@ class Canvas:
                     self.draw.arc(box, angle, angle + 25, stripe, max(1, round(size / 7)))
             if rng.random() < 0.6:
                 self.oval(left, top, size * 0.55, size * squash * 0.55, stripe)
-                value, file = rng.choice(["1", "5", "25", "1K", "$"]), paint.any_font(rng)
-                self.text(left, top, value, file, size * 0.4, body, Part.NOTHING)
+                value, file = rng.choice(["1", "5", "25", "1K", "$", "5c", "100"]), paint.any_font(rng)
+                self.text(left, top, value, file, size * 0.4, paint.ink_on(rng, stripe), Part.NOTHING)

@@ -147,6 +147,26 @@ def figure(rng, size, inks=()):
     return image.resize(size, Image.Resampling.BILINEAR)
 
 
+def portrait(rng, side):
+    """Stands in for a photograph or a painted head."""
+    noise, cells = noise_of(rng), rng.choice([3, 6, 14])
+    blobs = np.array(colour(rng)) + noise.normal(0, 45, (cells, cells, 1))
+    blobs = (blobs + noise.normal(0, 18, (cells, cells, 3))).clip(0, 255).astype(np.uint8)
+    image = Image.fromarray(cv2.resize(blobs, (64, 64), interpolation=cv2.INTER_CUBIC))
+    if rng.random() < 0.3:
+        image = Image.new("RGB", (64, 64), rng.choice([dark, pale, colour])(rng))
+        draw, ink = ImageDraw.Draw(image), rng.choice([dark, pale])(rng)
+        draw.ellipse((8, 40, 56, 90), ink)
+        draw.ellipse((20, 10, 44, 38), ink)
+    else:
+        head = _emoji(rng.choice([*range(0x1F464, 0x1F484), *range(0x1F400, 0x1F43E)]))
+        head = head.resize((size := rng.randint(50, 90), size))
+        faces = Image.blend(head.convert("RGB"), image.resize(head.size), rng.uniform(0, 0.5))
+        image.paste(faces, (32 - size // 2, rng.randint(-8, 8)), head)
+    greyed = Image.blend(image, image.convert("L").convert("RGB"), rng.choice([0, 0, 0.5, 1]))
+    return greyed.resize((side, side))
+
+
 def spoilt(rng, pixels):
     """As after scaling, another colour profile, a dimmed window and compression."""
     height, width = pixels.shape[:2]

@@ -27,9 +27,10 @@ class SeatDesign:
         self._order = rng.choices(["name first", "stack first", "one line"], [16, 2, 2])[0]
         self._is_left_aligned, self._stack_size = rng.random() < 0.25, size * rng.uniform(0.85, 1.2)
         self._avatar = rng.choice(["above", "above", "left", "outer", "inner", "", ""])
-        self._avatar_size, self._is_round = size * rng.uniform(2.6, 5), rng.random() < 0.7
+        self._avatar_size, self._is_round = size * rng.uniform(2.6, 6), rng.random() < 0.7
+        self._has_portraits, self._empties = rng.random() < 0.7, rng.choice([0.05, 0.1, 0.6])
         self._cards_at = rng.choices(
-            ["behind", "above", "below", "beside", "felt"], [5, 4, 2, 1, 3]
+            ["behind", "above", "below", "beside", "felt"], [5, 4, 2, 2, 3]
         )[0]
         self._card_height = size * rng.uniform(3.2, 8)
         self._back_share = (
@@ -40,7 +41,7 @@ class SeatDesign:
             rng.choice([0, 0, 0, 8, 18]),
         )
         self._back_spread = rng.choice([self._spread, self._spread, 0.15])
-        self._chip, self._squash = size * rng.uniform(0.8, 2), rng.choice([1, 1, 0.8, 0.6])
+        self._chip, self._squash = size * rng.uniform(0.8, 2.3), rng.choice([1, 1, 0.8, 0.6])
         self._chips_at = rng.choice(["above", "above", "beside", "beside", ""])
         self._bet_ground = rng.choice([None, (*paint.dark(rng), rng.choice([120, 255]))])
         self._bet_ink, self._bet_reach = paint.ink_on(rng, paint.BLACK), size * rng.uniform(5, 10)
@@ -56,7 +57,9 @@ class SeatDesign:
 
     def draw(self, x, y, middle, is_hero, is_betting, after_button):
         rng, canvas, size = self._rng, self._canvas, self._size
-        if not is_hero and rng.random() < 0.1:
+        if not is_hero and rng.random() < self._empties:
+            if self._empties > 0.5 and self._has_badges:
+                return
             canvas.oval(x, y, size * 4, size * 4, (*self._plate, 150), self._edge)
             canvas.text(
                 x, y, rng.choice(["Empty", "Sit", "+", ""]), self._font, size, self._inks[0]
@@ -69,10 +72,10 @@ class SeatDesign:
             self._draw_avatar(x, y - self._line - self._avatar_size * 0.4, light)
         is_on_top = self._cards_at == "felt" or (self._cards_at == "below" and rng.random() < 0.4)
         if is_on_top:
-            self._draw_plate(x, y, light)
+            self._draw_plate(x, y, light, is_hero)
         if is_in or self._keeps_folded:
             self._draw_cards(x, y, middle, is_hero or rng.random() < 0.2, is_in)
-        name_ends = None if is_on_top else self._draw_plate(x, y, light)
+        name_ends = None if is_on_top else self._draw_plate(x, y, light, is_hero)
         if way := {"left": -1, "outer": side, "inner": -side}.get(self._avatar):
             room = self._width * (1.6 if self._order == "one line" else 1)
             self._draw_avatar(x + way * (room + self._avatar_size * 0.7) / 2, y, light)
@@ -128,7 +131,7 @@ class SeatDesign:
 
     def _towards(self, x, y, middle, reach, scatter, aside=0.0):
         across, down = middle[0] - x, middle[1] - y
-        scale = min(0.55 - 0.15 * abs(across) / hypot(across, down), reach / hypot(across, down))
+        scale = min(0.4 + 0.02 * abs(across) / hypot(across, down), reach / hypot(across, down))
         aside += self._rng.gauss(0, scatter)
         return x + (across - down * aside) * scale, y + (down + across * aside) * scale
 
@@ -167,7 +170,7 @@ class SeatDesign:
             **light,
         )
 
-    def _draw_plate(self, x, y, light):
+    def _draw_plate(self, x, y, light, is_hero):
         rng, canvas, size = self._rng, self._canvas, self._size
         plate = paint.mixed(paint.BLACK, self._plate, light)
         inks = [paint.mixed(plate, ink, light) for ink in self._inks]
@@ -199,6 +202,7 @@ class SeatDesign:
             places = [(x, y - self._line / 2), (x, y + self._line / 2)]
             places = places[::-1] if self._order == "stack first" else places
         font = paint.font_for(name, self._font)
+        name = "" if is_hero and rng.random() < 0.08 else name
         _, right = canvas.text(*places[0], name, font, size, inks[0], Part.NAME, anchor)
         canvas.text(*places[1], stack, self._figures, self._stack_size, inks[1], Part.STACK, anchor)
         return right, places[0][1]
@@ -208,6 +212,7 @@ class SeatDesign:
         image = paint.texture(rng, (side, side), rng.choice([paint.colour, paint.dark])(rng))
         figure = paint.figure(rng, (side, side))
         image.paste(figure, mask=figure if rng.random() < 0.8 else Image.new("L", figure.size))
+        image = paint.portrait(rng, side) if self._has_portraits else image
         image, mask = image.point(lambda level: level * light), Image.new("L", (side, side))
         box, radius = (0, 0, side - 1, side - 1), side / 2 if self._is_round else 3
         ImageDraw.Draw(mask).rounded_rectangle(box, radius, 255)
@@ -236,6 +241,9 @@ class SeatDesign:
             canvas.text(
                 x, tag_y, rng.choice(words.ACTIONS), self._font, size * 0.9, ink, ground=ground
             )
+        if rng.random() < 0.06:
+            canvas.oval(x + edge, y + self._line, size * 1.7, size * 1.7, ground, ink)
+            canvas.text(x + edge, y + self._line, str(rng.randrange(30)), self._font, size, ink)
         if self._has_piles:
             canvas.chips(x + edge + size, y + size, size * 1.1, rng.randint(1, 3), 0.6)
         if rng.random() < 0.08:

@@ -41,7 +41,7 @@ def table(rng, size):
 def _draw_game(canvas, window, letters, amount):
     rng, (left, top, width, height) = canvas.rng, window
     middle = left + width * rng.gauss(0.5, 0.015), top + height * rng.uniform(0.41, 0.5)
-    reach = width * rng.uniform(0.29, 0.43), height * rng.uniform(0.23, 0.36)
+    reach = width * rng.uniform(0.29, 0.43), height * rng.uniform(0.25, 0.4)
     _draw_felt(canvas, middle, reach, letters)
     deck = Deck(rng)
     design, count = (
@@ -115,6 +115,9 @@ def _draw_felt(canvas, middle, reach, letters):
             faint,
             Part.NOTHING,
         )
+    if rng.random() < 0.25:
+        logo = paint.figure(rng, (letters * rng.uniform(3, 8), letters * 4))
+        canvas.sprite(x + rng.gauss(0, letters * 3), y - height * rng.uniform(0, 0.5), logo)
     for row in range(rng.choice([0, 0, 1, 2])):
         line = rng.choice(
             [
@@ -146,7 +149,7 @@ def _draw_middle(canvas, deck, design, middle, height, letters, amount):
     above, below = (y + way * (height / 2 + letters * rng.uniform(1, 3)) for way in (-1, 1))
     if is_swapped := rng.random() < 0.15:
         above, below = below, above
-    if count and rng.random() < 0.65:
+    if count and rng.random() < 0.8:
         design.draw_chips(
             x + rng.gauss(0, letters), below + letters * (not is_swapped), Part.POT, 9
         )
@@ -157,7 +160,9 @@ def _draw_middle(canvas, deck, design, middle, height, letters, amount):
             paint.ink_on(rng, paint.BLACK),
         )
         size, ground = letters * rng.uniform(0.85, 1.6), rng.choice([None, (*paint.dark(rng), 140)])
-        if caption and rng.random() < 0.25:
+        if caption and rng.random() < 0.15:
+            x, above = x - rng.choice([0, 0, step * 3]), above - height * rng.uniform(0.5, 1.3)
+        if caption and rng.random() < 0.3:
             canvas.text(x, above - size * 1.2, caption.strip(": "), font, size * 0.85, ink)
             caption = ""
         left, _ = canvas.text(

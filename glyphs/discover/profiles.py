@@ -2,17 +2,22 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from threading import Lock
 
 import numpy as np
 
 from glyphs.discover.floating import Appearance, FloatingReader
 from glyphs.discover.plates import Plate, line_height
-from glyphs.image.geometry import Box
+from glyphs.discover.scanner import Scanner
+from glyphs.discover.scene import Scene
+from glyphs.discover.tables import scanning_scale
+from glyphs.image.geometry import Box, Pixels
 from glyphs.locate.pose import Pose
 from glyphs.profile.layout import FloatingLayout
 from glyphs.profile.spec import Profile
 from glyphs.values.field import SEATS, Field
 from glyphs.values.field_values import Vocabulary
+from glyphs.values.readings import Reading
 
 _SCALES = np.geomspace(0.8, 1.25, 23)  # of the one that the heights of the lines suggest
 _IN_PLACE = 2.5  # lines
@@ -87,3 +92,23 @@ def _fitted(ours: np.ndarray, theirs: np.ndarray, guess: float) -> Pose:
 def _layout(profile: Profile) -> FloatingLayout:
     assert isinstance(profile.spec.layout, FloatingLayout)
     return profile.spec.layout
+
+
+class PictureReader:
+    """Reads one picture after another, each of them once however many fields are asked for."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self._scanner: Scanner | None = None
+        self._picture: Pixels | None = None
+        self._readings: dict[Field, Reading] = {}
+        self._lock = Lock()
+
+    def read(self, picture: Pixels) -> dict[Field, Reading]:
+        with self._lock:
+            if self._picture is None or not np.array_equal(picture, self._picture):
+                line, self._picture = _layout(self._profile).line, picture.copy()
+                self._scanner = self._scanner or Scanner(scanning_scale(picture, line))
+                scene = Scene.of(self._scanner.scan(self._picture))
+                self._readings = floating_reader(self._profile).read(scene)
+            return self._readings

@@ -166,7 +166,7 @@ def _read_toml(files: Files, file: str, where: str, kind: type[T]) -> T:
         table = parse_toml(decode(data))
         if isinstance(table.get("format"), int) and not 1 <= table["format"] <= FORMAT:
             raise ProfileError(
-                f"{path} is in format {table['format']!r}; this Railbird reads formats 1 to {FORMAT}"
+                f"{path} is in format {table['format']!r}; this Railbird reads 1 to {FORMAT}"
                 + ": upgrade Railbird" * (table["format"] > FORMAT)
             )
         return msgspec.convert(table, kind)

@@ -1,4 +1,4 @@
-"""Tells whose bet an amount is, and which is the pot: by how it follows the stacks, or by its place."""
+"""Tells whose bet an amount is, and which is the pot, by its place and how it follows stacks."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Railbird's rq queues: one for each stage, one for floating tables, and two for work on stored hands."""
+"""Railbird's rq queues: one for each stage, one for floating tables, and two for stored hands."""
 
 from rq import Queue
 from rq.job import Job
