@@ -55,8 +55,8 @@ lock:
 		--no-header --no-annotate --output-file requirements.lock
 
 $(RUNTIME): EXTRAS := embedded
-$(INSTALLED): EXTRAS := embedded,ocr,postgres
-$(DEVELOPING): EXTRAS := embedded,ocr,postgres,test
+$(INSTALLED): EXTRAS := embedded,postgres
+$(DEVELOPING): EXTRAS := embedded,postgres,test
 $(RUNTIME) $(INSTALLED) $(DEVELOPING): pyproject.toml requirements.lock
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(PIP_INSTALL) ".[$(EXTRAS)]"

@@ -7,7 +7,7 @@ COPY glyphs glyphs
 COPY pipeline pipeline
 COPY workers workers
 COPY railbird railbird
-RUN pip install --no-cache-dir --constraint requirements.lock ".[ocr,postgres]" \
+RUN pip install --no-cache-dir --constraint requirements.lock ".[postgres]" \
     && useradd --system --create-home --home-dir /data railbird
 
 USER railbird

@@ -20,7 +20,6 @@ from glyphs.match.examples import Examples
 from glyphs.match.font import Font
 from glyphs.match.sprites import SpriteSet
 from glyphs.match.text import EXACT
-from glyphs.ocr import recogniser
 from glyphs.ocr.cards import read_index
 from glyphs.ocr.field_reader import OUT_OF_VIEW, FieldReader, Learned
 from glyphs.profile.fields import FieldSpec, SpriteSpec
@@ -51,12 +50,9 @@ class TableReader:
         self._examples: dict[tuple[str | None, Kind], Examples] = {}
         for field, field_spec in self._fields.items():
             self._open_sheets(field, field_spec)
-        if needs_recogniser(profile):
-            recogniser.require(f"the profile for {spec.site}")
-        self.may_learn = spec.other_fonts or needs_recogniser(profile)
+        self.may_learn = spec.other_fonts or _lacks_a_sheet(profile)
         """Whether it may meet writing that the profile has no sheet for."""
-        self._has_recogniser = recogniser.is_installed()
-        self._stacks = _written_stacks(profile) if self._has_recogniser else []
+        self._stacks = _written_stacks(profile)
         self._font_verdict: tuple[list[bytes], bool] = [], False
         self._partners = _sharing_a_box(self._fields)
         # A field mostly returns to pixels that it has shown before: blank, "$0", a blinking name.
@@ -101,7 +97,7 @@ class TableReader:
         spec, crop = self._fields[field], self.crop(picture, field, box)
         if sprites := self._sprites.get((spec.sheet, spec.box.width, spec.box.height)):
             return sprites.opinion_on(crop, card)
-        rank, suit = read_index(crop) if self._has_recogniser else (None, None)
+        rank, suit = read_index(crop)
         seen = f"{rank or card[0]}{suit or card[1]}"
         return seen if seen != card or (rank and suit) else None
 
@@ -156,12 +152,10 @@ class TableReader:
         reading = self._read_by_sheet(picture, spec, spec.box.moved(*anchor))
         if spec.sheet not in self._fonts:
             settled = reading.value or spec.kind in ("picture", "opacity")
-            if spec.kind == "card" and not (settled or self._has_recogniser):
-                return self._general.marks(picture, spec, anchor, reading)
             return reading if settled else self._general.read(picture, field, spec, anchor)
         # Figures that their own font cannot explain are covered or in motion; a name may just be
         # in another script.
-        if reading.value is None and spec.kind == "text" and self._has_recogniser:
+        if reading.value is None and spec.kind == "text":
             guess = self._general.read(picture, field, spec, anchor)
             spelt = {glyph.text for glyph in self._fonts[spec.sheet].glyphs}
             if guess.value and any(c.isalpha() and c not in spelt for c in guess.value):
@@ -211,7 +205,7 @@ def table_reader(profile: Profile) -> TableReader:
     return TableReader(profile)
 
 
-def needs_recogniser(profile: Profile) -> bool:
+def _lacks_a_sheet(profile: Profile) -> bool:
     return any(
         spec.sheet not in profile.spec.fonts
         if spec.is_written

@@ -13,7 +13,6 @@ from glyphs.learning.fonts.typeface import Origin
 from glyphs.learning.samples import Sample, Script
 from glyphs.learning.script_learner import ScriptLearner
 from glyphs.learning.sheets import Sheets
-from glyphs.ocr import recogniser
 from glyphs.ocr.cards import read_face
 from glyphs.ocr.writing import read_words
 
@@ -51,14 +50,10 @@ class LearningState(Struct):
 
 
 def _recognise_line(coverage: Floats) -> str | None:
-    if not recogniser.is_installed():
-        return None
     page = np.rint(np.pad(coverage, _BORDER) * 255).astype(np.uint8)
     line = find_line(np.dstack([page] * 3), _WHITE)
     return read_words(line).value if line else None
 
 
 def _recognise_card(picture: Floats) -> str | None:
-    if not recogniser.is_installed():
-        return None
     return read_face(np.rint(picture * 255).astype(np.uint8)).value

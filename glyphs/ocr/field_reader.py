@@ -110,9 +110,9 @@ class FieldReader:
             return combine(spec.kind, [self.written(field, spec, crop(box)) for box in boxes])
         faces = [self._face(field, crop(box)) for box in boxes if spec.kind == "card"]
         face = combine(spec.kind, faces)
-        return face if face.value else self.marks(picture, spec, anchor, face)
+        return face if face.value else self._marks(picture, spec, anchor, face)
 
-    def marks(self, picture: Pixels, spec: FieldSpec, anchor: Point, face: Reading) -> Reading:
+    def _marks(self, picture: Pixels, spec: FieldSpec, anchor: Point, face: Reading) -> Reading:
         """The mark in a field whose `face` is blank or unreadable."""
         marks = (
             (mark, picture[box.moved(*anchor).slices])

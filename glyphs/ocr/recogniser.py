@@ -19,8 +19,6 @@ from glyphs.image.blobs import find_blobs
 from glyphs.image.geometry import Box, Floats, Pixels
 from glyphs.ocr.networks import open_network
 
-HOW_TO_INSTALL = 'run `pip install ".[ocr]"` in Railbird\'s folder'
-
 _HEIGHT = 48
 _STRIDE = 8  # columns for each step of the network's output
 _WIDEST = 1600
@@ -45,15 +43,6 @@ class Character(NamedTuple):
             odds[next((key for key in alike if text and text in alike[key]), text)] += probability
         text = max(filter(None, odds), key=odds.__getitem__, default=self.text)
         return Character(text, odds[text], self.x, dict(odds))
-
-
-def is_installed() -> bool:
-    return all(find_spec(name) for name in ("onnxruntime", "rapidocr"))
-
-
-def require(purpose: str) -> None:
-    if not is_installed():
-        raise RailbirdError(f"{purpose} needs the general recogniser: {HOW_TO_INSTALL}")
 
 
 def recognise(line: Pixels, stretch: float = 1.0) -> list[Character]:

@@ -7,7 +7,6 @@ import pytest
 from msgspec.structs import replace
 from PIL import ImageFont
 
-from glyphs.ocr import recogniser
 from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
 from glyphs.values.readings import Reading
@@ -18,8 +17,6 @@ from pipeline.reading.frame_reader import FrameReader
 from pipeline.reading.name_stabiliser import NameStabiliser
 from railbird.practice.playback import Appearance, Playback
 from railbird.practice.scene import Scene, SeatState, Stakes
-
-pytestmark = pytest.mark.skipif(not recogniser.is_installed(), reason="needs the `ocr` extra")
 
 
 class Shouting:

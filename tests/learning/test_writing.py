@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from glyphs.learning.fonts import draft
 from glyphs.learning.samples import Sample, SampleVerdict
-from glyphs.ocr import recogniser
 from glyphs.values.field import parse_field
 from glyphs.values.readings import Reading, Way
 from tests.learning.taught import (
@@ -228,7 +227,6 @@ def test_a_digit_that_the_rules_overrule_is_dropped_and_learned_anew():
     assert read(state, SANS, "$17.20", "pot") == "$17.20"
 
 
-@pytest.mark.skipif(not recogniser.is_installed(), reason="needs the `ocr` extra")
 def test_a_digit_that_spot_checks_keep_contradicting_is_dropped():
     state = mislearned()
     for text in amounts(400, "0127", seed=3):

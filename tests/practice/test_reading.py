@@ -65,19 +65,18 @@ def shown_fields(scene, look):
 
 
 @pytest.fixture
-def base_install(monkeypatch):
-    monkeypatch.setattr(recogniser, "is_installed", lambda: False)
+def only_sheets(monkeypatch):
     monkeypatch.setattr(recogniser, "_run", None)
 
 
 @pytest.mark.parametrize("theme", THEMES)
-def test_every_field_is_read_without_the_recogniser(base_install, theme):
+def test_every_field_is_read_without_the_recogniser(only_sheets, theme):
     assert shown_fields(SCENE, Appearance(theme)) == FIELDS[theme]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("theme", THEMES)
-def test_the_sheets_tell_all_cards_apart(base_install, theme):
+def test_the_sheets_tell_all_cards_apart(only_sheets, theme):
     deck = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
     players = {s: SeatState("a", Decimal(1), cards=("2c", "2c")) for s in range(1, 11)}
     for part in (deck[:20], deck[20:40], deck[32:]):
@@ -87,7 +86,7 @@ def test_the_sheets_tell_all_cards_apart(base_install, theme):
 
 
 @pytest.mark.parametrize("theme", THEMES)
-def test_every_label_is_read(base_install, theme):
+def test_every_label_is_read(only_sheets, theme):
     every = [*Kind, *Ending]
     plain = {label: "post" if label.startswith("post_") else label for label in every}
     wanted = plain | {Ending.SHOW: "other", Ending.MUCK: "other"}
@@ -101,13 +100,12 @@ def test_every_label_is_read(base_install, theme):
     ("notation", "stack"),
     [("european", "12599.50"), ("short", "12500~100"), ("blinds", "25199~1 BB")],
 )
-def test_each_convention_is_read_as_its_amount(base_install, notation, stack):
+def test_each_convention_is_read_as_its_amount(only_sheets, notation, stack):
     scene = replace(SCENE, players={1: SeatState("a", Decimal("12599.5"))})
     assert shown_fields(scene, Appearance(notation=Notation(notation)))["1.stack"] == stack
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not recogniser.is_installed(), reason="needs the `ocr` extra")
 @pytest.mark.parametrize("theme", THEMES)
 def test_another_font_goes_to_the_recogniser(tmp_path, theme):
     (font := tmp_path / "font.ttf").write_bytes(ImageFont.load_default(10).font_bytes)
@@ -119,7 +117,7 @@ def test_another_font_goes_to_the_recogniser(tmp_path, theme):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("theme", THEMES)
-def test_a_theme_is_recognised_without_being_named(base_install, theme):
+def test_a_theme_is_recognised_without_being_named(only_sheets, theme):
     _, picture = next(frames([Playback([SCENE], Appearance(theme))]))
     (found,) = find_tables(np.asarray(picture), choose_profiles(None))
     assert found.placement.profile.name == f"practice-{theme}"

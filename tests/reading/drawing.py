@@ -10,7 +10,6 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from glyphs.image.geometry import Box
-from glyphs.ocr import recogniser
 from glyphs.ocr.field_reader import FieldReader
 from glyphs.profile.fields import USUAL_KINDS, FieldSpec
 from glyphs.values.field import parse_field
@@ -20,10 +19,6 @@ SERIF = Path(font_source_serif_pro.__file__).parent / "files/SourceSerifPro-Semi
 FELT, WHITE = (20, 100, 45), (255, 255, 255)
 TWO_COLOURS = {"s": (20, 20, 20), "c": (20, 20, 20), "h": (200, 10, 20), "d": (200, 10, 20)}
 FOUR_COLOURS = TWO_COLOURS | {"c": (20, 140, 40), "d": (10, 80, 220)}
-
-needs_recogniser = pytest.mark.skipif(
-    not recogniser.is_installed(), reason="the extra `ocr` is not installed"
-)
 
 
 def system_font(name, size):

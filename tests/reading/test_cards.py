@@ -15,7 +15,6 @@ from tests.reading.drawing import (
     card,
     chip,
     compressed,
-    needs_recogniser,
     read,
 )
 
@@ -25,14 +24,12 @@ RED, BLUE = (205, 35, 40), (40, 70, 170)
 
 
 @pytest.mark.slow
-@needs_recogniser
 @pytest.mark.parametrize(("colours", "font"), [(TWO_COLOURS, SANS), (FOUR_COLOURS, SERIF)])
 def test_every_card_is_read_with_no_sheet(colours, font):
     assert [read(card(name, colours, font), "board1") for name in DECK] == DECK
 
 
 @pytest.mark.slow
-@needs_recogniser
 @needs_pokerth
 @pytest.mark.parametrize("deck", DECKS)
 def test_real_decks_are_read_with_no_sheet(deck):
@@ -44,7 +41,6 @@ def test_real_decks_are_read_with_no_sheet(deck):
 
 
 @pytest.mark.slow
-@needs_recogniser
 @pytest.mark.parametrize(
     "draw",
     [
@@ -60,7 +56,6 @@ def test_cards_are_read_however_they_are_shown(draw):
 
 
 @pytest.mark.slow
-@needs_recogniser
 def test_a_card_that_is_blurred_or_half_covered_is_never_another():
     for name in SOME:
         blurred = compressed(card(name).resize((26, 36)), 50).resize((44, 60))
@@ -69,7 +64,6 @@ def test_a_card_that_is_blurred_or_half_covered_is_never_another():
             assert read(chip(card(name), 26, y), "board1") in (name, None)
 
 
-@needs_recogniser
 @pytest.mark.parametrize("felt", [FELT, (95, 95, 95), (225, 225, 225)])
 def test_felt_and_backs_are_no_faces(felt):
     marks = (MarkSpec("back", BLUE),)

@@ -10,7 +10,6 @@ from typer.testing import CliRunner
 
 from glyphs.learning.packing import pack, unpack
 from glyphs.learning.state import LearningState
-from glyphs.ocr import recogniser
 from glyphs.profile.spec import load_profile
 from glyphs.reader import table_reader
 from glyphs.values.field import parse_field
@@ -28,8 +27,6 @@ from railbird.practice.playback import Appearance, Playback
 from railbird.practice.scene import Scene, SeatState, Stakes
 from tests.histories.texts import one, stars
 from tests.learning.taught import SANS, learned_from, lettered, line, sample
-
-needs_recogniser = pytest.mark.skipif(not recogniser.is_installed(), reason="needs `ocr`")
 
 
 def walk(names, number=1):
@@ -136,7 +133,6 @@ def test_kept_pictures_outlive_a_job_and_are_let_go_when_learning_has_ended():
 
 
 @pytest.mark.slow
-@needs_recogniser
 def test_learning_a_font_puts_right_the_stored_names_of_players_who_have_left(tmp_path):
     (font := tmp_path / "font.ttf").write_bytes(ImageFont.load_default(10).font_bytes)
     profile = load_profile("practice-modern")

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from collections import Counter
 from decimal import Decimal
 
@@ -10,17 +8,16 @@ from PIL import Image, ImageDraw
 from typer.testing import CliRunner
 
 from glyphs.locate.tables import find_tables
-from glyphs.ocr import recogniser, writing
-from glyphs.profile.spec import load_profile
+from glyphs.ocr import writing
 from glyphs.reader import TableReader
 from glyphs.values.field import parse_field
 from glyphs.values.readings import Reading
 from harness.labelled import CLIENTS, compare, labelled, needs_screens
-from harness.samples import POKERTH, ROOT, SIX_HANDED, field_boxes, still, truth
+from harness.samples import POKERTH, SIX_HANDED, field_boxes, still, truth
 from pipeline.reading.snapshot import describe
 from railbird import RailbirdError, read_screenshot
 from railbird.cli.main import app
-from tests.reading.drawing import card, needs_recogniser, system_font, write
+from tests.reading.drawing import card, system_font, write
 
 
 @pytest.fixture
@@ -31,7 +28,6 @@ def pokerth(tmp_path):
 
 @pytest.mark.slow
 @needs_screens
-@needs_recogniser
 @pytest.mark.parametrize("client", CLIENTS)
 def test_commercial_clients_are_recognised_and_read_as_labelled(client):
     counts = Counter()
@@ -53,7 +49,6 @@ def test_pokerth_reads_as_its_log_has_it(pokerth):
 
 
 @pytest.mark.slow
-@needs_recogniser
 def test_a_table_in_an_unknown_theme_is_told_by_its_seats_or_its_named_profile(tmp_path):
     table = Image.new("RGB", (795, 425), (70, 20, 70))
     for (x, y), name, stack in (((310, 393), "Call", "$4"), ((65, 242), "Caller", "$12.50")):
@@ -112,7 +107,6 @@ def test_half_a_reading_is_reported_as_unsure_and_not_as_a_value(values, unsure)
     assert not (snapshot.board or snapshot.button or snapshot.pot or snapshot.seats[0].cards)
 
 
-@needs_recogniser
 def test_the_recogniser_stands_behind_pokerths_names_but_not_its_amounts(monkeypatch):
     ((placement, picture),) = find_tables(still(SIX_HANDED, 6)[..., 2::-1], [POKERTH])
     reader, image = TableReader(POKERTH), Image.fromarray(picture)
@@ -123,18 +117,3 @@ def test_the_recogniser_stands_behind_pokerths_names_but_not_its_amounts(monkeyp
     assert name.way == "recogniser" and name.value == "λαμβδα"
     monkeypatch.setattr(writing, "recognise", None)
     assert reader.read(np.asarray(image), parse_field("10.bet"), boxes["10.bet"]).value is None
-
-
-def test_without_the_extra_a_profile_that_needs_it_says_so(monkeypatch):
-    monkeypatch.setattr(recogniser, "is_installed", lambda: False)
-    with pytest.raises(RailbirdError, match=r"PokerStars needs .*\.\[ocr\]"):
-        TableReader(load_profile("pokerstars"))
-
-
-@pytest.mark.slow
-def test_pokerth_is_read_without_the_extra(pokerth):
-    script = (
-        "import sys; sys.modules.update(onnxruntime=None, rapidocr=None); "
-        "import railbird; print(railbird.read_screenshot(sys.argv[1]).hand_id)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script, pokerth], cwd=ROOT) == b"1-1\n"

@@ -23,13 +23,10 @@ from tests.reading.drawing import (
     chip,
     compressed,
     line,
-    needs_recogniser,
     read,
     reading,
     write,
 )
-
-pytestmark = needs_recogniser
 
 
 @pytest.mark.slow

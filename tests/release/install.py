@@ -42,7 +42,7 @@ def from_wheel(folder, checkout, python):
     (wheel,) = folder.glob("*.whl")
     uv("venv", "--python", python, folder / "venv")
     extras = PROJECT["optional-dependencies"]
-    named = [*PROJECT["dependencies"], *extras["ocr"], *extras["postgres"]]
+    named = [*PROJECT["dependencies"], *extras["postgres"]]
     floors = [requirement for requirement in named if ">=" in requirement]
     uv("pip", "install", "-p", folder / "venv", "--resolution", "lowest-direct", wheel, *floors)
     (folder / "venv/bin" / Path(server).name).symlink_to(server)

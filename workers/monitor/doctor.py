@@ -13,10 +13,8 @@ import redis
 from msgspec import Struct
 
 from glyphs.errors import RailbirdError
-from glyphs.ocr import recogniser
 from glyphs.profile.registry import own_profiles, shipped_profiles
 from glyphs.profile.spec import load_profile
-from glyphs.reader import needs_recogniser
 from pipeline.capture.sources.screen import Screen
 from pipeline.client import checked
 from pipeline.streams.connection import Client, RedisUnreachableError, without_password
@@ -148,17 +146,10 @@ def _store(settings: Settings) -> _Findings:
 
 
 def _profiles(_: Settings) -> _Findings:
-    ready, unread = [], []
+    ready = []
     for name in [*shipped_profiles(), *own_profiles()]:
         try:
-            profile = load_profile(name)
-            if needs_recogniser(profile) and not recogniser.is_installed():
-                unread.append(name)
-            else:
-                ready.append(checked(profile).name)
+            ready.append(checked(load_profile(name)).name)
         except RailbirdError as error:
             yield Severity.FAILED, f"{error}. Mend it, or run `railbird profile remove {name}`"
     yield Severity.OK, ", ".join(ready)
-    if unread:
-        advice = 'need the `ocr` extra: pip install ".[ocr]" in Railbird\'s folder'
-        yield Severity.WARNING, f"{', '.join(unread)} {advice}"

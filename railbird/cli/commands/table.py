@@ -87,7 +87,6 @@ def table(
 
     Example: railbird table --theme classic --tables 2
     """
-    from glyphs.ocr import recogniser
     from railbird.practice.playback import Appearance, Playback
     from railbird.practice.script import scenes
     from railbird.practice.sources import shared_out
@@ -102,8 +101,6 @@ def table(
         raise RailbirdError("there is no hand to play")
     look = Appearance(theme, font, scale, amounts)
     playing = [Playback(scenes(part, seed + place), look) for place, part in enumerate(dealt)]
-    if (font or scale != 1 or crf) and not recogniser.is_installed():
-        print(f"To read this table, {recogniser.HOW_TO_INSTALL}.", file=sys.stderr)
     with stop_request() as stop:
         if not video:
             try:

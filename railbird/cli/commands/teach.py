@@ -38,7 +38,6 @@ def teach(
     """
     import webbrowser
 
-    from glyphs.ocr import recogniser
     from glyphs.profile.spec import load_profile
     from railbird.cli.output import display
     from railbird.teach.app import teaching_app
@@ -49,7 +48,6 @@ def teach(
     from railbird.web.serving import serving
 
     begin("teach", quiet=True).make_home()
-    recogniser.require("teaching")
     base, source = load_profile(profile) if profile else None, Recordings(recordings, minutes)
     with display.progress("Picking frames") as meter:
         stills = pick_stills(source, meter.show)
