@@ -75,7 +75,7 @@ class SearchPacer:
         before, self._covers = self._covers, _covers(shot.windows or (), settled)
         has_left = any(area not in settled for area in self._settled)
         self._settled = list(settled)
-        if has_left or _shows_more(before, self._covers):
+        if has_left or shot.wants_search or _shows_more(before, self._covers):
             return _Change.STIRRING
         if shot.changed is not None and self._searched.size:
             outside = (b for b in shot.changed if not any(area.contains(b) for area in settled))

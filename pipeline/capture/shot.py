@@ -26,6 +26,8 @@ class Shot(NamedTuple):
     """From the bottom of the stack to the top, where the system lists them."""
     changed: tuple[Box, ...] | None = None
     """Nothing outside these differs from the source's shot before, where the system tells."""
+    wants_search: bool = False
+    """Whether to look for tables though the screen is still, as when a window was just picked."""
 
     @property
     def rgb(self) -> Pixels:

@@ -71,6 +71,7 @@ for command in (
     fleet.up,
     fleet.dashboard,
     watch.capture,
+    watch.picks,
     teach.teach,
     table.table,
     fleet.worker,

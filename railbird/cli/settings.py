@@ -54,16 +54,22 @@ def load_settings(root: Any) -> None:
             raise unknown_setting(settings.file, name, _CONFIGURABLE)
         # The file names options by their flags, and Typer by their parameters.
         options = {
-            max(option.opts, key=len).lstrip("-").replace("-", "_"): option.name
+            max(option.opts, key=len).lstrip("-").replace("-", "_"): option
             for option in root.command.commands[name].params
             if option.param_type_name == "option"
         }
         for key in table.keys() - options.keys():
             raise unknown_setting(settings.file, key, list(options), name)
         root.default_map[name] = {
-            options[key]: value if isinstance(value, bool) else str(value)
+            options[key].name: _default(value, options[key].multiple)
             for key, value in table.items()
         }
+
+
+def _default(value: object, is_repeatable: bool) -> object:
+    if is_repeatable:
+        return [str(one) for one in (value if isinstance(value, list) else [value])]
+    return value if isinstance(value, bool) else str(value)
 
 
 def shared_first(arguments: Sequence[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Commands that read tables: `demo`, `replay` and `capture`."""
+"""Commands that read tables: `demo`, `replay` and `capture`, with its `picks`."""
 
 import os
 import socket
@@ -81,8 +81,12 @@ def replay(
 
 
 def capture(
+    window: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TITLE", help="Pick windows with this in their title, from now on."),
+    ] = None,
     region: Annotated[
-        str | None, typer.Option(metavar="X,Y,W,H", help="Watch only this part of the screen.")
+        str | None, typer.Option(metavar="X,Y,W,H", help="Watch only this part, and pick it.")
     ] = None,
     video: Annotated[
         Path | None,
@@ -105,14 +109,19 @@ def capture(
 ) -> None:
     """Watch the screen and send its tables to a running Railbird.
 
+    A table of an unknown client is sent only from a window or region that you pick.
+
     Example: railbird capture --record tonight.mkv
     """
     from pipeline.capture.agent import Agent, key_name
+    from pipeline.capture.picks import Pick, Picks
     from pipeline.capture.recorder import Recorder
     from pipeline.capture.sources.files import open_recording, paced
     from pipeline.capture.sources.screen import Screen
+    from pipeline.capture.tracker import Picked, everything, nothing
     from pipeline.client import choose_profiles, no_table_error
     from pipeline.streams.connection import client_for
+    from railbird.cli.picking import Picker
     from workers.agent import capture as run_agent
     from workers.agent import hub_profiles, open_uplink
     from workers.jobs.progress import progress
@@ -120,7 +129,17 @@ def capture(
     from workers.redis.credentials import Access, agent_identity, require
 
     settings, area = begin("agent"), _parse_region(region)
+    if not all(title.strip() for title in window or ()):
+        raise RailbirdError("an empty --window would pick every window: give a part of a title")
     require(settings.url, Access.AGENT)
+    is_picked: Picked = nothing if profile else everything
+    picked = None if profile or video or (area and not window) else Picks.load(settings.home)
+    if picked:
+        is_picked = picked.allow
+        for title in window or ():
+            picked.add(Pick(title, is_part=True))
+    elif window:
+        print("--window is ignored with --profile or --video.", file=sys.stderr)
     recording = open_recording(video, fps) if video else None
     identity = agent_identity(settings.url)
     name = name or (recording.name if recording else identity or socket.gethostname())
@@ -137,12 +156,45 @@ def capture(
         is_dated = origin is None or origin.is_dated
         recorder = stack.enter_context(Recorder(record, is_dated)) if record else None
         shipper.start(client_for(settings.url), name, identity)
-        agent = Agent(name, profiles, identity=identity, origin=origin)
+        agent = Agent(name, profiles, identity=identity, origin=origin, is_picked=is_picked)
+        if picked:
+            shots = Picker(picked, lambda: bool(agent.streams)).watch(shots)
         run_agent(open_uplink(settings, identity, profiles, now_ms), agent, shots, stop, recorder)
     if recording and stop.is_set():
         raise typer.Exit(INTERRUPTED)
     if recording and not agent.streams:
         raise no_table_error(recording.path, profiles, agent.samples)
+
+
+def picks(
+    forget: Annotated[
+        int | None, typer.Option(metavar="N", help="Forget the pick with this number.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List the windows that were picked for `capture`.
+
+    Example: railbird picks --forget 1
+    """
+    from pipeline.capture.picks import Picks
+    from pipeline.formats.text import printable
+    from workers.config.settings import current_settings
+
+    picked = Picks.load(current_settings().home)
+    if forget is not None:
+        if not 1 <= forget <= len(picked.remembered):
+            raise RailbirdError(f"there is no pick {forget}: `railbird picks` lists them")
+        picked.forget(picked.remembered[forget - 1])
+        print("Forgotten, from the next start of `railbird capture`.", file=sys.stderr)
+    for number, pick in enumerate(picked.remembered, 1):
+        if as_json:
+            print_json({"number": number, "text": pick.text, "is_part": pick.is_part})
+        else:
+            print(
+                f"{number:3}  titles {'with' if pick.is_part else 'like'}: {printable(pick.text)}"
+            )
+    if not (picked.remembered or as_json):
+        print("No window is picked. `railbird capture` asks when it finds no table.")
 
 
 def _play(
