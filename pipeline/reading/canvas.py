@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import compress
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from glyphs.image.geometry import Box, Pixels
+from glyphs.profile.layout import FloatingLayout
 from glyphs.profile.spec import Profile
 from glyphs.values.field import Field
 from pipeline.messages import Frame, Keyframe, Sight
@@ -47,6 +49,13 @@ class Canvas:
             for tiles, box in zip(self._tiles, boxes.values(), strict=True):
                 tiles[tiles_under(box.grown(1))] = True
         return compress(boxes, np.asarray(self._tiles[:, changed].any(axis=1)).tolist())
+
+
+def as_read_by(profile: Profile, key: Keyframe) -> Keyframe:
+    """A floating table is read by a profile that its agent may never have heard of."""
+    if not isinstance(layout := profile.spec.layout, FloatingLayout):
+        return key
+    return replace(key, table=replace(key.table, profile=profile.reference), anchors=layout.anchors)
 
 
 def pictures(

@@ -103,6 +103,17 @@ def decode(entry: Entry) -> Frame:
     return frame
 
 
+def keyframe_under(client: Client, table: str, seq: int) -> int | None:
+    """The number of the keyframe that a frame builds on, if that is still there."""
+    while seq > 0 and (entries := client.xrevrange(keys.frames(table), f"{seq}-0", count=_PAGE)):
+        for entry in entries:
+            with suppress(CorruptFrameError):  # reported when it was first read
+                if (frame := decode(entry)).key:
+                    return frame.seq
+        seq = entry_order(entries[-1][0])[0] - 1
+    return None
+
+
 def between(client: Client, table: str, first: int, last: int) -> Iterator[Frame]:
     """The frames with these numbers and those between them, as far as they are still there."""
     while first <= last:

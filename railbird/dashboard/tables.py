@@ -20,7 +20,8 @@ from glyphs.values.field import BOARD, HAND, SEATS, Field, Value
 from pipeline.analytics.filter import Filter
 from pipeline.analytics.results import PlayerStats
 from pipeline.poker.money import amount, units
-from pipeline.reducer.emit.evidence import TextScreen
+from pipeline.reading.canvas import as_read_by
+from pipeline.reducer.emit.evidence import TextScreen, format_screen
 from pipeline.reducer.observe.screen import BUTTON, FADED, MIDDLE, Screen, seats_of, text_of
 from pipeline.store.database import reading
 from pipeline.store.read import people
@@ -63,6 +64,7 @@ class LiveTable(Struct):
     pot: str
     verified: int
     partial: int
+    learning: str | None
 
 
 class LiveFrame(Struct):
@@ -95,7 +97,13 @@ def latest_frame(backend: AppBackend, stream: str) -> LiveFrame | None:
         return None
     Image.fromarray(canvas.picture).save(jpeg := io.BytesIO(), "JPEG", quality=88, subsampling=0)
     image = "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode()
-    return LiveFrame(state.seq, image, boxes_of(backend, canvas.key), state.values)
+    key, values = canvas.key, state.values
+    if keys.floats(stream):  # only the reducer is told of its profile and its fields
+        reduced = load_state(backend.redis.hget(keys.progress(Stage.REDUCE, stream), "state"))
+        values = format_screen(reduced.reducer.screen)
+        with suppress(ProfileError):
+            key = as_read_by(backend.profile((reduced.info or key.table).profile), key)
+    return LiveFrame(state.seq, image, boxes_of(backend, key), values)
 
 
 @router.get("/tables/players")
@@ -161,6 +169,7 @@ def _table(client: Client, stream: str, status: TableStatus) -> LiveTable:
         pot=_pot(screen),
         verified=status.verified,
         partial=status.partial,
+        learning=status.learning,
     )
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_right
 import msgspec
 import structlog
 from msgspec import Struct
+from msgspec.structs import replace
 from redis import RedisError
 
 from pipeline.client import table_config
@@ -13,6 +14,7 @@ from pipeline.learning.exchange import PendingSamples
 from pipeline.learning.training_batches import confirmed_by
 from pipeline.messages import FieldBatch, Sight, TableInfo
 from pipeline.poker.records import Hand, Status
+from pipeline.reading.canvas import as_read_by
 from pipeline.reducer.emit.evidence import Evidence
 from pipeline.reducer.table import Output, Reducer, ReducerState
 from pipeline.reducer.upgrade import upgrade_state
@@ -61,7 +63,7 @@ def reduce_fields(client: Client, table: str) -> None:
             commands: list[Command] = []
             for _, entry in entries:
                 batch = msgspec.msgpack.decode(entry[b"batch"], type=FieldBatch)
-                outputs += (latest := _reduce(client, state, batch))
+                outputs += (latest := _reduce(client, table, state, batch))
                 if state.info and (confirmed := confirmed_by(latest)) is not None:
                     profile = profiles.fetch(client, state.info.profile)
                     commands += samples.training_batch(profile, batch.seq, confirmed)
@@ -79,11 +81,13 @@ def reduce_fields(client: Client, table: str) -> None:
                     bound.info(f"hand {record.status}", problem=next(iter(record.problems), None))
 
 
-def _reduce(client: Client, state: TableState, batch: FieldBatch) -> list[Output]:
+def _reduce(client: Client, table: str, state: TableState, batch: FieldBatch) -> list[Output]:
     state.sight = batch.sight
     if batch.table:
         state.info = batch.table
-        state.key_seqs.append(batch.seq)
+        # A floating table is told of when its profile changes too, which is at any frame.
+        key_seq = frames.keyframe_under(client, table, batch.seq) if keys.floats(table) else None
+        state.key_seqs.append(key_seq or batch.seq)
     if state.info is None:
         return []
     reducer = None
@@ -104,8 +108,13 @@ def _reduce(client: Client, state: TableState, batch: FieldBatch) -> list[Output
 
 def _keep(client: Client, table: str, state: TableState, hand: Hand, readings: Evidence) -> Command:
     first = state.key_seqs[_key_before(state, readings.batches[0].seq)]
-    data = evidence.pack(readings, frames.between(client, table, first, readings.batches[-1].seq))
-    return ("SET", keys.evidence(hand.id), data, "EX", _EVIDENCE_SECONDS)
+    assert state.info
+    profile = profiles.fetch(client, state.info.profile)
+    kept = (
+        replace(frame, key=as_read_by(profile, frame.key)) if frame.key else frame
+        for frame in frames.between(client, table, first, readings.batches[-1].seq)
+    )
+    return ("SET", keys.evidence(hand.id), evidence.pack(readings, kept), "EX", _EVIDENCE_SECONDS)
 
 
 def _tidy(table: str, state: TableState, cursor: bytes) -> list[Command]:

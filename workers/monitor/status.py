@@ -25,6 +25,7 @@ _LAGGING_FRAMES = 100
 _UNSTORED_MS = 8000
 _RECENT_MS = 60_000
 _FULL_SHARE = 0.98
+_SLOW_TO_READ = "one worker reads all the clients that Railbird learned by itself, so watch fewer"
 
 
 class PipelineStatus(Struct):
@@ -101,6 +102,7 @@ def _waiting_hands(client: Client) -> Iterator[str]:
 def _table_problems(table: TableStatus) -> Iterator[str]:
     waiting = table.frames_waiting + table.events_waiting
     if waiting > _LAGGING_FRAMES and not table.is_replayed:
-        yield f"Table {table.name} is {waiting} frames behind: add workers with `railbird worker`."
+        cure = _SLOW_TO_READ if table.floats else "add workers with `railbird worker`"
+        yield f"Table {table.name} is {waiting} frames behind: {cure}."
     if table.sight == Sight.MISMATCH:
         yield f"Table {table.name} does not fit its profile: {ADVICE}."

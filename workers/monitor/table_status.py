@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pipeline.messages import Sight
 from pipeline.poker.records import Status
+from pipeline.reducer.emit.evidence import format_screen
 from pipeline.store.database import StoreError
 from pipeline.store.hands import HandStore
 from pipeline.streams import frames, keys
@@ -22,6 +23,10 @@ COUNTED = 1000
 NO_AGENT = "agent silent"
 """In the place of a `Sight`, which only an agent can report."""
 
+_TEACH = (
+    " If this lasts, run `railbird teach` on a recording from `railbird capture --record FILE`."
+)
+
 
 class TableStatus(Struct):
     name: str
@@ -36,6 +41,10 @@ class TableStatus(Struct):
     partial: int
     is_replayed: bool
     """A replay runs ahead of the workers on purpose."""
+    floats: bool
+    """Whether the hub's one `discover` worker reads it."""
+    learning: str | None
+    """For people, while its profile is being worked out: what is found, and what is awaited."""
 
 
 def table_statuses(
@@ -48,7 +57,8 @@ def table_statuses(
 def _status(
     client: Client, store: HandStore | None, table: str, sender: Process | None
 ) -> TableStatus:
-    read = ocr_job.load_state(client.hget(keys.progress(Stage.OCR, table), "state"))
+    saved, learning = client.hmget(keys.progress(Stage.OCR, table), ["state", "learning"])
+    read = ocr_job.load_state(saved)
     proved = _proved_since(client, store, table)
     reduced = load_state(client.hget(keys.progress(Stage.REDUCE, table), "state"))
     sent, info = read.seq, reduced.info
@@ -64,6 +74,7 @@ def _status(
     elif sight is Sight.VISIBLE:  # only the workers know of these two
         sight = Sight.MISMATCH if read.fit.is_mismatch else Sight.VISIBLE
         sight = Sight.MISSED if read.sight is Sight.MISSED else sight
+    values = format_screen(reduced.reducer.screen) if keys.floats(table) else read.values
     return TableStatus(
         name=info.name if info else table,
         title=info.title if info else None,
@@ -71,12 +82,19 @@ def _status(
         frames=sent,
         frames_waiting=max(0, sent - read.seq),
         events_waiting=Stage.REDUCE.unread(client, table, COUNTED),
-        fields=len(read.values),
-        unreadable_fields=sorted(field for field, value in read.values.items() if value is None),
+        fields=len(values),
+        unreadable_fields=sorted(field for field, value in values.items() if value is None),
         verified=reduced.verified + proved,
         partial=max(0, reduced.partial - proved),
         is_replayed=sender is not None and sender.role != "agent",
+        floats=keys.floats(table),
+        learning=_with_advice(learning.decode()) if learning else None,
     )
+
+
+def _with_advice(progress: str) -> str:
+    advice = _TEACH if "The last hand was not proved" in progress else ""
+    return f"Learning this client: {progress.rstrip('.')}.{advice}"
 
 
 def _proved_since(client: Client, store: HandStore | None, table: str) -> int:

@@ -77,6 +77,7 @@ def _status(report: PipelineStatus | Outage) -> Iterator[RenderableType]:
         rows.append([Text(printable(one.name)), one.sight, *map(str, figures)])
     counts = numbers("Frames", "Waiting", "Unreadable", "Verified", "Partial")
     yield table(["Table", "State", *counts], rows)
+    yield from (Text(printable(f"{t.name}: {t.learning}")) for t in report.tables if t.learning)
 
 
 def _stages(now: Flow, before: Flow | None) -> Table:

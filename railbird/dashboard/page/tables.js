@@ -42,7 +42,7 @@ export async function render({ query, summary, signal }) {
 }
 
 function tableView({ stream, name: title }) {
-  const [top, drawing, picture] = [h("div.row"), h("div"), h("div")];
+  const [top, learning, drawing, picture] = [h("div.row"), h("p.muted", { hidden: true }), h("div"), h("div")];
   const frame = h("details", { ontoggle: () => showFrame() }, h("summary.muted", {}, "Latest frame and its readings"), picture);
   const names = new Map();  // a label may stand in a name's place for a moment
   let statistics = {};
@@ -79,13 +79,15 @@ function tableView({ stream, name: title }) {
     const scene = { seats: taken.map(chair), board, pot, site };
     fill(top, h("h2.clip", {}, table.title ?? table.name), table.sight !== "visible" && badge(table.sight, "partial"),
       h("span.muted.more", {}, [site, hand && `hand ${hand}`, `${table.verified} verified`, table.partial && `${table.partial} partial`].filter(Boolean).join(" · ")));
+    learning.hidden = !table.learning;
+    learning.textContent = table.learning ?? "";
     drawing.classList.toggle("stale", table.sight !== "visible");
     if (drawn !== (drawn = JSON.stringify(scene))) fill(drawing, felt(scene));
     await showFrame();
   }
 
   return {
-    element: h("section.panel.live", {}, top, drawing, frame),
+    element: h("section.panel.live", {}, top, learning, drawing, frame),
     update,
     forgetStatistics(table) { if (table === title) asked = null; },
   };
