@@ -118,5 +118,10 @@ class Canvas:
                     self.draw.arc(box, angle, angle + 25, stripe, max(1, round(size / 7)))
             if rng.random() < 0.6:
                 self.oval(left, top, size * 0.55, size * squash * 0.55, stripe)
-                value, file = rng.choice(["1", "5", "25", "1K", "$", "5c", "100"]), paint.any_font(rng)
-                self.text(left, top, value, file, size * 0.4, paint.ink_on(rng, stripe), Part.NOTHING)
+                value, file = (
+                    rng.choice(["1", "5", "25", "1K", "$", "5c", "100"]),
+                    paint.any_font(rng),
+                )
+                self.text(
+                    left, top, value, file, size * 0.4, paint.ink_on(rng, stripe), Part.NOTHING
+                )

@@ -12,6 +12,8 @@ _LINE = re.compile(
     r"(?P<amount>[^\d\s(]{0,3} ?\d[\d.,' ]*(?:BB|bb|[KkM])? ?[^\w\s(]?)"
     rf"(?:\s*\(.*| ?{_LETTERS}{{3,}})?"
 )
+_FOR_A_SIGN = re.compile(r"^[EFLPRTWY](?=[0-9])")
+"""What the recogniser makes of a currency sign that it lacks, and never of a digit."""
 _IN_BRACKETS = re.compile(r"\((.*)\)")
 _NUMBER = re.compile(
     r"(?:#|(?:hand|current|game)(?: ?id| no)?\W{0,3})\s?([0-9]{1,3}(?:[, ]?[0-9]{3})*)(?![0-9])",
@@ -36,4 +38,4 @@ def hand_number_in(text: str) -> str | None:
 
 def _bare(text: str) -> str:
     found = _IN_BRACKETS.fullmatch(text) or _LINE.fullmatch(text[:80])
-    return found[1].strip() if found else ""
+    return _FOR_A_SIGN.sub("", found[1].strip()) if found else ""

@@ -11,13 +11,14 @@ from glyphs.discover.faces import light, read_face
 from glyphs.discover.parts import FoundLine, PartMap
 from glyphs.discover.scene import Back, Button, Face, Text, Thing
 from glyphs.discover.shapes import WRITTEN, Part
-from glyphs.discover.writing import read_text, unread
+from glyphs.discover.writing import read_sign, read_text, unread
 from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.image.opencv import cv2
 
 _REMEMBERED = 600
 _NOISE, _NOISE_SHARE = 22, 0.2  # grey levels over four pixels, and of a thing's contrast
 _SURE = 0.8
+_DEALER, _BLINDS = {"D", "DEALER", "BTN", "BU"}, {"SB", "BB"}
 _LONGEST_LABEL = 14  # in heights of the line
 _TOP = 0.2  # of a table, where its title and the hand's number are
 
@@ -95,7 +96,16 @@ class Scanner:
             if odds >= _SURE and min(box[2:]) * self._scale > 8:
                 yield _Candidate(Back, box, odds, partial(_read_back, picture, box))
         for box, odds in parts.patches(Part.BUTTON):
-            yield _Candidate(Button, box, odds, partial(Button, box, round(100 * odds)))
+            yield _Candidate(Button, box, odds, partial(_read_button, picture, box, odds))
+
+
+def _read_button(picture: Pixels, box: Box, odds: float) -> Button | None:
+    """Chips, timers and the blinds' markers look much like it, but for what they say."""
+    sign = read_sign(picture, box).upper().strip(".,()")
+    if sign in _DEALER:
+        return Button(box, round(80 + 20 * odds))
+    is_other = any(map(str.isdigit, sign)) or sign in _BLINDS
+    return None if is_other or odds < _SURE else Button(box, round(80 * odds))
 
 
 def _read_back(picture: Pixels, box: Box) -> Back:

@@ -1,6 +1,6 @@
 """What the general reader sees in a picture of a table, before any of it is given a role."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 from msgspec import Struct
@@ -59,7 +59,27 @@ class Scene(NamedTuple):
         ordered = sorted(things, key=lambda thing: thing.box)
         return cls(
             tuple(thing for thing in ordered if isinstance(thing, Text)),
-            tuple(thing for thing in ordered if isinstance(thing, Face)),
+            tuple(_first_ranks([thing for thing in ordered if isinstance(thing, Face)])),
             tuple(thing for thing in ordered if isinstance(thing, Back)),
             tuple(thing for thing in ordered if isinstance(thing, Button)),
         )
+
+
+def _first_ranks(faces: Sequence[Face]) -> Iterator[Face]:
+    """Many decks print the rank again lower down, and a pip or a court's head can pass for one."""
+
+    def is_on(face: Face, card: Face) -> bool:
+        way = (face.box.middle - card.box.middle) / card.box.height
+        is_same = not face.card or (card.card or "?")[0] == face.card[0]
+        return is_same and -0.7 < way.real < 4 and 0.8 < way.imag < 5
+
+    def is_beside(face: Face, other: Face) -> bool:
+        way = (face.box.middle - other.box.middle) / other.box.height
+        return (
+            abs(way.real) < 7 and abs(way.imag) < 0.8 and 0.5 < face.box.area / other.box.area < 2
+        )
+
+    for face in faces:
+        has_partner = any(is_beside(face, other) for other in faces if other is not face)
+        if (face.card or has_partner) and not any(c.card and is_on(face, c) for c in faces):
+            yield face

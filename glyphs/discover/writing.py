@@ -1,6 +1,7 @@
 """Reads a line that the table network found."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -15,6 +16,8 @@ _CERTAIN, _SURE, _LIKELY = 0.98, 0.8, 0.5
 _COVERED = 0.5
 _VIEWS = (0.45, 0.5, 1.0), (0.3, 0.3, 1.3), (0.6, 0.7, 1.15)
 """Margins above and beside, in heights of the line, and stretches. Each gives other errors."""
+_NEARLY = 0.02
+_AMOUNT = re.compile(r"(?:^|[ :：])([Ss]?[0-9])[0-9.,]*$")
 _FIGURES = re.compile(r"[0-9](?:[0-9.,' ]*[0-9])?")
 
 
@@ -32,6 +35,15 @@ def read_text(picture: Pixels, line: FoundLine) -> Text:
     if not _figures(text) or sum(map(str.isalpha, text)) > 2 * sum(map(str.isdigit, text)):
         is_clear = is_clear or odds >= _LIKELY
     return unread(line, text, is_clear and line.cover < _COVERED)
+
+
+def read_sign(picture: Pixels, disc: Box) -> str:
+    """What is written on a chip or a button, if that is plain."""
+    x, y, width, height = disc
+    inset, none = width * 0.25 * (width < 1.5 * height), np.zeros(0, np.float32)
+    line = FoundLine(x + inset, x + width - inset, y + height / 2, height / 2, 0, none)
+    text, odds = _look(picture, line, 0.3, 0.3, 1.0)
+    return text if odds >= _LIKELY else ""
 
 
 def unread(line: FoundLine, text: str = "", is_clear: bool = False) -> Text:
@@ -58,8 +70,21 @@ def _look(
         return "", 0.0
     crop = picture[box.slices]
     crop = np.asarray(cv2.normalize(crop, crop.copy(), 0, 255, cv2.NORM_MINMAX), np.uint8)
-    characters = recognise(crop, stretch)
+    characters = [*_with_dollars(recognise(crop, stretch))]
     return spell(characters), _weakest(characters)
+
+
+def _with_dollars(characters: list[Character]) -> Iterator[Character]:
+    """An `S` that opens an amount is a `$`, and a first digit that nearly was a sign is unsure."""
+    text = "".join(character.text[0] for character in characters)
+    found = _AMOUNT.search(text)
+    for place, character in enumerate(characters):
+        if found and place == found.start(1):
+            if character.text in "Ss":
+                character = character.taken_as({"$": "$Ss"})
+            elif sum(character.odds.get(sign, 0) for sign in "$S€£¥") > _NEARLY:
+                character = character._replace(probability=min(character.probability, _LIKELY))
+        yield character
 
 
 def _weakest(characters: list[Character]) -> float:

@@ -34,7 +34,11 @@ def find_board(footage: Footage, seats: Sequence[SeatPlace]) -> Box | None:
     return Box(box.x - missing * step // 2, box.y, box.width + 3 * missing * step // 2, box.height)
 
 
-def find_hole_cards(footage: Footage, ring: Ring, board: Box | None) -> dict[Field, list[Box]]:
+def find_hole_cards(
+    footage: Footage, ring: Ring, board: Box | None
+) -> tuple[dict[Field, list[Box]], set[int]]:
+    """Their boxes, and the seats at which any were seen."""
+
     def is_near(one: Box, other: Box) -> bool:
         return abs(one.middle - other.middle) < max(2 * ring.line, min(*one[2:], *other[2:]) / 2)
 
@@ -57,7 +61,7 @@ def find_hole_cards(footage: Footage, ring: Ring, board: Box | None) -> dict[Fie
         first, second = split(Box.around(own), 2)
         boxes[SEATS[seat].card1] = [first, *([Box.around(backs[seat])] if backs.get(seat) else [])]
         boxes[SEATS[seat].card2] = [second]
-    return boxes
+    return boxes, {seat for seat in ring.seats if faces.get(seat) or backs.get(seat)}
 
 
 def appearance_of(footage: Footage, ring: Ring) -> Appearance:

@@ -1,10 +1,10 @@
 """Tells whose bet an amount is, and which is the pot, by its place and how it follows stacks."""
 
-from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Sequence
 from decimal import Decimal
-from itertools import pairwise, product
+from functools import cached_property
+from itertools import combinations, product
 from typing import NamedTuple
 
 from glyphs.discover.amounts import amount_in
@@ -12,44 +12,13 @@ from glyphs.discover.scene import Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 from glyphs.values.field import POT, SEATS, TOTAL, Field
+from pipeline.inference.payments import ENOUGH, Arithmetic, Plates, payments
 from pipeline.inference.seats import Ring
 from pipeline.inference.tracks import Footage, Track, quantile
 
-_LAG_MS = 1500
-_AS_NEAR_MS = 150
-_ENOUGH = 5  # payments, for arithmetic to overrule the look of a place
-_LIKELY = 0.4
-_RAKE = Decimal("0.1")
-
-Plates = Sequence[Mapping[int, tuple[Text | None, Text | None]]]
-"""For each picture, each seat's name and stack."""
-
-
-class Payment(NamedTuple):
-    time_ms: int
-    seat: int
-    chips: Decimal
-    hand: int
-    """How many times somebody had won by then."""
-
-
-class _Rise(NamedTuple):
-    since_ms: int
-    time_ms: int
-    by: set[Decimal]
-    """From what it showed just before, or before it was last blank."""
-
-
-def payments(footage: Footage, plates: Plates) -> list[Payment]:
-    found, last, hand = [], dict[int, Decimal](), 0
-    for time_ms, seats in zip(footage.times, plates, strict=True):
-        stacks = {seat: amount_in(t.text) for seat, (_, t) in seats.items() if t and t.is_clear}
-        now = {seat: stack.value for seat, stack in stacks.items() if stack}
-        falls = {seat: last.get(seat, chips) - chips for seat, chips in now.items()}
-        hand += any(fall < 0 for fall in falls.values())
-        found += [Payment(time_ms, seat, fall, hand) for seat, fall in falls.items() if fall > 0]
-        last |= now
-    return found
+_LIKELY, _POSSIBLE = 0.4, 0.08
+_CAPTION = re.compile(r"\W*(?:(?:(?:total|main|side) ?)?pot|total)(?![a-z]| [a-z])", re.IGNORECASE)
+_MOST_PARTS = 12
 
 
 class Chips(NamedTuple):
@@ -58,152 +27,140 @@ class Chips(NamedTuple):
     """By how much they trail or lead the stacks."""
 
 
-def find_chips(footage: Footage, ring: Ring, plates: Plates) -> Chips:
+class _Place:
+    """Where amounts are shown."""
+
+    def __init__(self, track: Track[Text], sums: Arithmetic, ring: Ring, board: Box | None) -> None:
+        self.track, self.sums, self._ring, self._board = track, sums, ring, board
+        first = track.things[0]
+        self.value = amount.value if (amount := amount_in(first.text)) else Decimal()
+        scene = track.footage.scenes[track.footage.shown[first][0]]
+        above = first.box.moved(0, -2 * first.box.height).grown(first.box.height // 2)
+        lines = [
+            first,
+            *(t for t in scene.texts if t.box.overlaps(above) and not amount_in(t.text)),
+        ]
+        is_high = first.box.y < max(seat.stack.y for seat in ring.seats.values()) - 3 * ring.line
+        self.is_captioned = is_high and any(_CAPTION.match(line.text) for line in lines)
+
+    def odds(self, *parts: Part) -> float:
+        return self.track.mean(lambda text: text.odds(*parts))
+
+    @cached_property
+    def off_centre(self) -> float:
+        """In lines. The pot lies on the table's axis."""
+        way = self.track.box.middle - self._ring.centre
+        return abs(complex(1.5 * way.real, way.imag)) / self._ring.line
+
+    @cached_property
+    def is_in_middle(self) -> bool:
+        own, bet = self.odds(Part.TOTAL, Part.POT), self.odds(Part.BET)
+        nearest = self._ring.by_distance(self.track.box.middle)[0][0]
+        is_inner = self._board is not None and self.off_centre < 0.9 * nearest and own > _POSSIBLE
+        return self.is_captioned or is_inner or own >= max(_LIKELY, bet)
+
+    @property
+    def is_total(self) -> bool:
+        if (counts := self.sums.counts_bets) is not None:
+            return counts and (self.is_in_middle or self.sums.hands > 1)
+        return self.is_in_middle and (
+            self.is_captioned or self.odds(Part.TOTAL) > self.odds(Part.POT)
+        )
+
+    @property
+    def is_pot(self) -> bool:
+        if self.sums.counts_bets:
+            return False
+        is_alive = len(self.sums.rises) > 1 or self.track.weight < 60_000
+        return self.sums.collects_bets or (self.is_in_middle and is_alive)
+
+    @property
+    def may_be_bet(self) -> bool:
+        return not self.is_in_middle and (len(self.sums.rises) < ENOUGH or bool(self.sums.matched))
+
+
+def find_chips(
+    footage: Footage, ring: Ring, plates: Plates, board: Box | None, holders: Collection[int]
+) -> Chips:
+    """`holders` are the seats that had cards."""
+
     def is_near(one: Box, other: Box) -> bool:
         across = max(one.x - other.right, other.x - one.right)
         return across < ring.line and abs((one.middle - other.middle).imag) < 1.8 * ring.line
 
     taken = {text for seats in plates for plate in seats.values() for text in plate}
-    texts = (t for t in footage.things(Text) if t not in taken and _may_be_chips(t))
-    paid = payments(footage, plates)
-    amounts = [_Amounts(track, paid) for track in footage.tracks(texts, is_near)]
-    amounts = [each for each in amounts if each.lingers]
+    texts = (t for t in footage.things(Text) if t not in taken and _may_be_chips(t, ring))
+    paid, least_ms = payments(footage, plates), min(600, footage.weight / 2)
+    tracks = [track for track in footage.tracks(texts, is_near) if track.weight >= least_ms]
+    places = [_Place(track, Arithmetic(track, paid), ring, board) for track in tracks]
 
-    totals = [each for each in amounts if each.is_total]
-    total = max(totals, key=lambda each: (len(each.matched), each.odds(Part.TOTAL)), default=None)
+    totals = [place for place in places if place.is_total]
+    total = max(totals, key=lambda p: (len(p.sums.matched), p.value), default=None)
+    places = [place for place in places if place is not total]
+    pots = [place for place in places if place.is_pot and not place.sums.bettor]
+    bets = [p for p in places if p.may_be_bet and p not in pots and p.odds(Part.BET) >= _LIKELY]
+    if len(footage.scenes) == 1:
+        total, pots, bets = _balanced(total, pots, bets, places, board is not None)
+    bettors = _bettors(places, bets, ring, holders)
     boxes = {TOTAL: [total.track.box]} if total else {}
-    amounts = [each for each in amounts if each is not total]
-    bettors = _bettors(amounts, ring)
-    for each, seat in bettors.items():
-        boxes.setdefault(SEATS[seat].bet, []).append(each.track.box)
-    if pots := [each.track.box for each in amounts if each not in bettors and each.is_pot]:
-        boxes[POT] = pots if len(footage.scenes) == 1 else pots[:1]
-    lags = [lag for each in (*bettors, *filter(None, [total])) for lag in each.lags]
+    for place, seat in bettors.items():
+        boxes.setdefault(SEATS[seat].bet, []).append(place.track.box)
+    if pots:
+        boxes[POT] = [pot.track.box for pot in pots[: 1 if len(footage.scenes) > 1 else None]]
+    lags = (lag for place in (*bettors, *filter(None, [total])) for lag in place.sums.lags)
     return Chips(boxes, round(quantile(((lag, 1) for lag in lags), 0.8)))
 
 
-def _may_be_chips(text: Text) -> bool:
+def _may_be_chips(text: Text, ring: Ring) -> bool:
+    if not 0.55 * ring.line <= text.box.height <= 3 * ring.line:
+        return False
     if text.is_clear:
         return amount_in(text.text) is not None
     return text.odds(Part.BET, Part.TOTAL, Part.POT) > 0.7 and any(map(str.isdigit, text.text))
 
 
-class _Amounts:
-    """A track of amounts, held against what the players paid."""
+def _balanced(
+    total: _Place | None,
+    pots: list[_Place],
+    bets: list[_Place],
+    places: Sequence[_Place],
+    has_board: bool,
+) -> tuple[_Place | None, list[_Place], list[_Place]]:
+    """In one picture, the pots and the bets must add up to the total."""
+    if total is None or total.value < sum(bet.value for bet in bets) - max(
+        (b.value for b in bets), default=0
+    ):
+        return None, [*pots, *filter(None, [total])], bets
 
-    def __init__(self, track: Track[Text], paid: Sequence[Payment]) -> None:
-        self.track, self._paid = track, paid
-        self._times = [payment.time_ms for payment in paid]
-        self.rises = [*self._rises()]
-        self.matched: list[list[Payment]] = []
-        """For each rise that a payment explains, the payments that do."""
-        self.lags: list[int] = []
-        for _, time_ms, by in self.rises:
-            if same := [paid for paid in self._between(time_ms, time_ms) if paid.chips in by]:
-                self.lags.append(lag := min(abs(paid.time_ms - time_ms) for paid in same))
-                self.matched.append(
-                    [p for p in same if abs(p.time_ms - time_ms) <= lag + _AS_NEAR_MS]
-                )
+    def odds(place: _Place) -> float:
+        return max(place.odds(Part.BET, Part.POT, Part.TOTAL), 0.9 * place.is_captioned)
 
-    def odds(self, *parts: Part) -> float:
-        return self.track.mean(lambda text: text.odds(*parts))
-
-    @property
-    def lingers(self) -> bool:
-        """Chips that slide by are in no place for long."""
-        return self.track.weight >= min(600, self.track.footage.weight / 2)
-
-    @property
-    def bettor(self) -> int | None:
-        """The one seat whose payments it follows, in more than one hand."""
-        votes = Counter(seat for same in self.matched for seat in {p.seat for p in same})
-        for seat, count in votes.most_common(1):
-            hands = {p.hand for same in self.matched for p in same if p.seat == seat}
-            is_sole = sum(other > 0.6 * count for other in votes.values()) == 1
-            is_most = count >= 0.75 * len(self.matched) and count >= 0.3 * len(self.rises)
-            if is_sole and is_most and len(hands) > 1:
-                return seat
-        return None
-
-    @property
-    def is_total(self) -> bool:
-        """Whether it counts the bets as they are made, and not only once they are swept in."""
-        is_in_middle = self.odds(Part.TOTAL, Part.POT) >= _LIKELY
-        has_grounds = is_in_middle or len({same[0].hand for same in self.matched}) > 1
-        if has_grounds and len(self._paid) >= 3:
-            follows = len(self.matched) >= 0.4 * max(len(self._paid), len(self.rises))
-            return follows and len({same[0].seat for same in self.matched}) > 1 and not self.bettor
-        return is_in_middle and self.odds(Part.TOTAL) > max(
-            self.odds(Part.POT), self.odds(Part.BET)
-        )
-
-    @property
-    def is_pot(self) -> bool:
-        if len(self.rises) >= _ENOUGH and 2 * sum(map(self._is_swept_in, self.rises)) >= len(
-            self.rises
-        ):
-            return not self.is_total
-        is_in_middle = self.odds(Part.TOTAL, Part.POT) >= _LIKELY
-        is_brief = len(self._paid) < 4 * _ENOUGH
-        return is_in_middle and (bool(self.rises[1:]) or is_brief) and not self.is_total_too
-
-    @property
-    def is_total_too(self) -> bool:
-        return len(self._paid) >= _ENOUGH and self.is_total
-
-    def _is_swept_in(self, rise: _Rise) -> bool:
-        """Whether it is what the last few payments add up to, less a rake."""
-        chips, earlier = Decimal(), self._between(rise.since_ms, rise.time_ms)
-        for count, payment in enumerate(reversed(earlier), 1):
-            chips += payment.chips
-            if count > 1 and any(chips * (1 - _RAKE) <= by <= chips for by in rise.by):
-                return True
-        return False
-
-    def _between(self, first_ms: int, last_ms: int) -> Sequence[Payment]:
-        first = bisect_left(self._times, first_ms - _LAG_MS)
-        return self._paid[first : bisect_right(self._times, last_ms + _LAG_MS)]
-
-    def _rises(self) -> Iterator[_Rise]:
-        times, since_ms = self.track.footage.times, 0
-        shown = [
-            (index, amount.value)
-            for index, text in self.track.shown.items()
-            if text.is_clear and (amount := amount_in(text.text))
-        ]
-        for (earlier, old), (index, new) in pairwise([(-1, Decimal()), *shown]):
-            was_blank = index - 1 not in self.track.shown
-            if new and index and (new != old or (was_blank and index - earlier > 2)):
-                yield _Rise(
-                    since_ms,
-                    times[index],
-                    {new - old, new} if was_blank or new < old else {new - old},
-                )
-                since_ms = times[index]
+    possible = sorted((p for p in places if odds(p) > _POSSIBLE), key=odds, reverse=True)
+    every = (combinations(possible[:_MOST_PARTS], count) for count in range(_MOST_PARTS))
+    fits = [some for each in every for some in each if sum(p.value for p in some) == total.value]
+    best = max(fits, key=lambda some: sum(odds(place) - 0.5 for place in some), default=None)
+    if not best or any(odds(bet) > 0.75 and bet not in best for bet in bets):
+        return total, pots, bets
+    pots = [place for place in best if place in pots]
+    if has_board and not pots:
+        pots = [min(best, key=lambda place: place.off_centre)]
+    return total, pots, [place for place in best if place not in pots]
 
 
-def _bettors(amounts: Sequence[_Amounts], ring: Ring) -> dict[_Amounts, int]:
-    def detour(seat: int, spot: complex) -> float:
+def _bettors(
+    places: Sequence[_Place], likely: Sequence[_Place], ring: Ring, holders: Collection[int]
+) -> dict[_Place, int]:
+    def cost(pair: tuple[_Place, int]) -> float:
         """How far it is, and how far off the way from the seat to the centre."""
-        start = ring.seats[seat].plate.middle
+        place, seat = pair
+        start, spot = ring.seats[seat].plate.middle, place.track.box.middle
         near = abs(spot - start)
-        return near + 1.5 * (near + abs(ring.centre - spot) - abs(ring.centre - start))
+        detour = near + 1.5 * (near + abs(ring.centre - spot) - abs(ring.centre - start))
+        return detour / (1 + place.sums.follows(seat)) / (1 + 0.25 * (seat in holders))
 
-    found = {each: seat for each in amounts if (seat := each.bettor)}
-    likely = [
-        each
-        for each in amounts
-        if each.odds(Part.BET) >= max(_LIKELY, each.odds(Part.TOTAL, Part.POT))
-        if len(each.rises) < _ENOUGH or each.matched
-    ]
-
-    def cost(pair: tuple[_Amounts, int]) -> float:
-        each, seat = pair
-        has_paid = any(payment.seat == seat for same in each.matched for payment in same)
-        return detour(seat, each.track.box.middle) / (1 + has_paid)
-
-    for each, seat in sorted(product(likely, ring.seats), key=cost):
-        least = min(cost((each, other)) for other in ring.seats)
-        if each not in found and seat not in found.values() and cost((each, seat)) < 1.6 * least:
-            found[each] = seat
+    found = {place: seat for place in places if (seat := place.sums.bettor)}
+    for place, seat in sorted(product(likely, ring.seats), key=cost):
+        is_near = cost((place, seat)) < 1.6 * min(cost((place, other)) for other in ring.seats)
+        if is_near and place not in found and seat not in found.values():
+            found[place] = seat
     return found

@@ -117,8 +117,9 @@ def _survey(
         boxes[SEATS[seat].label] = [label]
     reader = FloatingReader(boxes, appearance, _ENGLISH)
     plates = [reader.plates(scene.texts) for scene in footage.scenes]
-    chips = find_chips(footage, ring, plates)
-    boxes |= chips.boxes | find_hole_cards(footage, ring, board)
+    cards, holders = find_hole_cards(footage, ring, board)
+    chips = find_chips(footage, ring, plates, board, holders)
+    boxes |= chips.boxes | cards
     boxes |= {SEATS[seat].own_cards: boxes[SEATS[seat].card1][:1] for seat in ring.seats}
     row = board or _where_a_board_would_be(ring)
     boxes |= {field: [box] for field, box in zip(BOARD, split(row, len(BOARD)), strict=True)}

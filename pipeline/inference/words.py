@@ -9,7 +9,7 @@ from glyphs.values.amounts import Amount
 from glyphs.values.field import SEATS, TOTAL, Field
 from glyphs.values.field_values import Vocabulary, Words
 from glyphs.values.readings import Reading
-from pipeline.inference.chips import Plates
+from pipeline.inference.payments import Plates
 from pipeline.inference.tracks import Footage
 
 _LAG_MS = 1500
