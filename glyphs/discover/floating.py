@@ -68,7 +68,12 @@ class FloatingReader:
         readings |= self._headings(others)
         signs = {sign_in(s.text) for _, s in plates.values() if s and amount_in(s.text)} - {""}
         readings[CURRENCY] = Reading(signs.pop(), 0.9) if len(signs) == 1 else UNREADABLE
-        return {field: readings[field] for field in self._boxes}
+        unplaced = (SEATS[seat] for seat in self._seats if SEATS[seat].card1 not in self._boxes)
+        return {field: readings[field] for field in self._boxes} | {
+            card: BLANK if readings[own.stack].value == "" else UNREADABLE
+            for own in unplaced
+            for card in own.cards
+        }
 
     def plates(self, texts: Sequence[Text]) -> dict[int, tuple[Text | None, Text | None]]:
         """Each seat's name and stack, or what is written in their places."""
@@ -169,7 +174,7 @@ class FloatingReader:
 
     def _cards(self, faces: Sequence[Face], backs: Sequence[Back]) -> Found:
         for back in backs:
-            field = self._nearest(back.box, (Role.CARD, Role.BOARD), _CARD_SLACK)
+            field = self._nearest(back.box, (Role.CARD, Role.BOARD), _IN_PLACE)
             if field and field.seat and back.light >= self._appearance.faded_back:
                 yield from ((card, Reading("back", 0.9)) for card in SEATS[field.seat].cards)
         held = defaultdict(list)

@@ -17,7 +17,7 @@ from glyphs.image.opencv import cv2
 
 _REMEMBERED = 600
 _NOISE, _NOISE_SHARE = 22, 0.2  # grey levels over four pixels, and of a thing's contrast
-_SURE = 0.8
+_SURE, _LIKELY = 0.8, 0.55
 _DEALER, _BLINDS = {"D", "DEALER", "BTN", "BU"}, {"SB", "BB"}
 _LONGEST_LABEL = 14  # in heights of the line
 _TOP = 0.2  # of a table, where its title and the hand's number are
@@ -61,6 +61,10 @@ class Scanner:
             self._grey, present = grey, [*zip(self._present, stays, strict=True)]
             self._present = [kept for kept, is_same in present if is_same]
             self._gone.extendleft(kept for kept, is_same in present if not is_same)
+            # The network may overlook what it found before, since it heeds the surroundings.
+            for kept in [*self._gone]:
+                if not isinstance(thing := kept.thing, Text) and kept.is_in(grey):
+                    self._add(_Candidate(type(thing), thing.box, 1, lambda: None), grey)
             for found in self._candidates(picture):
                 if before is None or found.odds >= _SURE or _differ(grey, before, found.box):
                     self._add(found, grey)
@@ -93,8 +97,8 @@ class Scanner:
                 Face, rank.box, rank.odds[Part.RANK], partial(read_face, picture, rank)
             )
         for box, odds in parts.patches(Part.BACK):
-            if odds >= _SURE and min(box[2:]) * self._scale > 8:
-                yield _Candidate(Back, box, odds, partial(_read_back, picture, box))
+            if odds >= _LIKELY and min(box[2:]) * self._scale > 8:
+                yield _Candidate(Back, box, odds, partial(_read_back, picture, box, odds))
         for box, odds in parts.patches(Part.BUTTON):
             yield _Candidate(Button, box, odds, partial(_read_button, picture, box, odds))
 
@@ -108,8 +112,8 @@ def _read_button(picture: Pixels, box: Box, odds: float) -> Button | None:
     return None if is_other or odds < _SURE else Button(box, round(80 * odds))
 
 
-def _read_back(picture: Pixels, box: Box) -> Back:
-    return Back(box, light(picture, box.grown(-min(box[2:]) // 5)))
+def _read_back(picture: Pixels, box: Box, odds: float) -> Back:
+    return Back(box, light(picture, box.grown(-min(box[2:]) // 5)), round(100 * odds))
 
 
 def _may_be_field(line: FoundLine, table_height: int) -> bool:

@@ -38,6 +38,7 @@ class Back(_Seen, frozen=True):
     """Cards that lie face down together."""
 
     light: int
+    percent: int = 100
 
 
 class Button(_Seen, frozen=True):

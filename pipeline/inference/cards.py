@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from glyphs.discover.floating import Appearance
 from glyphs.discover.scene import Back, Button, Face
@@ -12,6 +13,8 @@ from pipeline.inference.seats import Ring, SeatPlace
 from pipeline.inference.tracks import Footage, Track, quantile, usual_box
 
 _CARDS_REACH, _BUTTON_REACH = 12, 16  # lines from a plate
+_SURE, _LIKELY, _LESS_SURE = 90, 70, 22  # percent
+_HELD = 0.1  # of the time
 _FADED = 0.68  # of the light of cards in play
 _WHOLE_HANDS_MS = 60_000
 """What has not changed in so long is part of the table."""
@@ -34,34 +37,55 @@ def find_board(footage: Footage, seats: Sequence[SeatPlace]) -> Box | None:
     return Box(box.x - missing * step // 2, box.y, box.width + 3 * missing * step // 2, box.height)
 
 
-def find_hole_cards(
-    footage: Footage, ring: Ring, board: Box | None
-) -> tuple[dict[Field, list[Box]], set[int]]:
-    """Their boxes, and the seats at which any were seen."""
+class HoleCards(NamedTuple):
+    boxes: dict[Field, list[Box]]
+    holders: set[int]
+    """The seats at which any were seen."""
+    strays: list[Box]
+    """Backs that come and go at no seat. A player must have been overlooked there."""
 
-    def is_near(one: Box, other: Box) -> bool:
-        return abs(one.middle - other.middle) < max(2 * ring.line, min(*one[2:], *other[2:]) / 2)
 
+def find_hole_cards(footage: Footage, ring: Ring, board: Box | None) -> HoleCards:
     faces: dict[int, list[Box]] = defaultdict(list)
     for pair, weight in _pairs(footage, board).items():
         if weight >= min(400, footage.weight):
             for seat in _holder(ring, pair.moved(pair.height // 2, pair.height).middle):
                 faces[seat].append(pair)
-    backs: dict[int, list[Box]] = defaultdict(list)
-    tracks = [t for t in footage.tracks(footage.things(Back), is_near) if not _is_scenery(t)]
+    backs: dict[int, Box] = {}
+    strays, tracks = [], _back_tracks(footage, ring, board)
     for track in tracks:
-        is_on_board = board and board.grown(2 * board.height).gap_to(track.box.middle) == 0
-        if not is_on_board and track.weight >= min(600, footage.weight):
-            for seat in _holder(ring, track.box.middle):
-                if not backs[seat] or backs[seat][0].grown(round(ring.line)).overlaps(track.box):
-                    backs[seat].append(track.box)
+        seat = next(iter(_holder(ring, track.box.middle)), None)
+        own = backs.get(seat or 0, track.box)
+        if seat and own.grown(round(ring.line)).overlaps(track.box):
+            backs[seat] = Box.around([own, track.box])
+        elif track.weight > _HELD * footage.weight and track.mean(lambda b: b.percent) > _SURE:
+            strays.append(track.box)
     boxes = {}
     for seat, place in ring.seats.items():
-        own = faces.get(seat) or backs.get(seat) or [place.plate]
-        first, second = split(Box.around(own), 2)
-        boxes[SEATS[seat].card1] = [first, *([Box.around(backs[seat])] if backs.get(seat) else [])]
-        boxes[SEATS[seat].card2] = [second]
-    return boxes, {seat for seat in ring.seats if faces.get(seat) or backs.get(seat)}
+        down = [backs[seat]] if seat in backs else []
+        first, second = split(Box.around(faces.get(seat) or down or [place.plate]), 2)
+        boxes |= {SEATS[seat].card1: [first, *down], SEATS[seat].card2: [second]}
+    return HoleCards(boxes, {*backs, *(seat for seat in faces if faces[seat])}, strays)
+
+
+def _back_tracks(footage: Footage, ring: Ring, board: Box | None) -> list[Track[Back]]:
+    """An avatar can pass for cards, but it is less sure, of another size, and never goes."""
+
+    def is_near(one: Box, other: Box) -> bool:
+        return abs(one.middle - other.middle) < max(2 * ring.line, min(*one[2:], *other[2:]) / 2)
+
+    def sureness(track: Track[Back]) -> float:
+        return track.mean(lambda back: back.percent)
+
+    tracks = [
+        track
+        for track in footage.tracks(footage.things(Back), is_near)
+        if track.weight >= min(600, footage.weight) and not _is_scenery(track)
+        if not (board and board.grown(board.height).gap_to(track.box.middle) == 0)
+    ]
+    surest = max(map(sureness, tracks), default=0)
+    sure = [track for track in tracks if sureness(track) >= max(_LIKELY, surest - _LESS_SURE)]
+    return sorted(sure, key=lambda track: -track.weight * sureness(track) ** 4)
 
 
 def appearance_of(footage: Footage, ring: Ring) -> Appearance:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from glyphs.discover.amounts import amount_in, hand_number_in
 from glyphs.discover.floating import Appearance, FloatingReader
 from glyphs.discover.scene import Button, Text
+from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 from glyphs.values.amounts import Amount
 from glyphs.values.field import BOARD, HAND, SEATS, STAKES, Field, Role
@@ -15,6 +16,7 @@ from glyphs.values.field_values import Vocabulary, Words
 from glyphs.values.readings import Reading
 from pipeline.inference.cards import appearance_of, find_board, find_buttons, find_hole_cards, split
 from pipeline.inference.chips import find_chips
+from pipeline.inference.payments import payments
 from pipeline.inference.seats import Ring, SeatPlace, find_seats, ring_of
 from pipeline.inference.tracks import Footage, Track
 from pipeline.inference.words import find_words
@@ -54,10 +56,7 @@ def survey(footage: Footage, frame: Box, known: Survey | None = None) -> Survey 
     if len(places) < 2:
         return None
     board = find_board(footage, places)
-    found, ring, screens = _survey(footage, frame, places, board)
-    # What never holds cards is no seat, or not one that matters yet.
-    playing = [place for n, place in ring.seats.items() if _takes_part(screens, n)]
-    playing = playing if len(footage.scenes) > 1 and len(playing) >= 2 else places
+    found, playing = _survey(footage, frame, places, board)
     if known and not is_same_table(known, found):
         known = None
     if known:
@@ -107,7 +106,8 @@ def _merged(found: Survey, known: Survey, lacks_board: bool) -> Survey:
 
 def _survey(
     footage: Footage, frame: Box, places: Sequence[SeatPlace], board: Box | None
-) -> tuple[Survey, Ring, Screens]:
+) -> tuple[Survey, list[SeatPlace]]:
+    """With the seats that there really seem to be."""
     ring = ring_of(places, _centre(frame, places, board))
     appearance, boxes = appearance_of(footage, ring), Boxes()
     for seat, place in ring.seats.items():
@@ -117,9 +117,9 @@ def _survey(
         boxes[SEATS[seat].label] = [label]
     reader = FloatingReader(boxes, appearance, _ENGLISH)
     plates = [reader.plates(scene.texts) for scene in footage.scenes]
-    cards, holders = find_hole_cards(footage, ring, board)
-    chips = find_chips(footage, ring, plates, board, holders)
-    boxes |= chips.boxes | cards
+    cards = find_hole_cards(footage, ring, board)
+    chips = find_chips(footage, ring, plates, board, cards.holders)
+    boxes |= chips.boxes | cards.boxes
     boxes |= {SEATS[seat].own_cards: boxes[SEATS[seat].card1][:1] for seat in ring.seats}
     row = board or _where_a_board_would_be(ring)
     boxes |= {field: [box] for field, box in zip(BOARD, split(row, len(BOARD)), strict=True)}
@@ -132,7 +132,37 @@ def _survey(
     cents = Counter(bool(stack.value % 1) and not stack.in_blinds for stack in stacks if stack)
     decimals = 2 * (cents[True] > 0.02 * cents.total())
     words, own_seat = find_words(footage, plates, screens), _own_seat(screens, ring)
-    return Survey(boxes, appearance, words, decimals, chips.lag_ms, own_seat), ring, screens
+    found = Survey(boxes, appearance, words, decimals, chips.lag_ms, own_seat)
+    if len(footage.scenes) == 1:
+        return found, [*places, *_overlooked(footage, ring, cards.strays, must=False)]
+    # Until cards are seen at a seat, nothing shows whether it was dealt in.
+    for seat in ring.seats.keys() - cards.holders:
+        for field in (*SEATS[seat].cards, SEATS[seat].own_cards):
+            del boxes[field]
+    paid = payments(footage, plates)
+    players = cards.holders | {payment.seat for payment in paid}
+    hands = len({payment.hand for payment in paid})
+    is_long = hands > (2 if players <= cards.holders else len(places)) and len(players) > 1
+    playing = [place for seat, place in ring.seats.items() if seat in players or not is_long]
+    return found, [*playing, *_overlooked(footage, ring, cards.strays, must=True)][: len(SEATS)]
+
+
+def _overlooked(footage: Footage, ring: Ring, strays: Sequence[Box], must: bool) -> Iterator[SeatPlace]:
+    """A seat by each stray pair of cards. If it `must` be, even one that will be unreadable."""
+    model = ring.seats[1]
+    drop = round((model.name.middle - model.stack.middle).imag)
+    for cards in strays:
+        near = [
+            text
+            for text in footage.things(Text)
+            if amount_in(text.text) and cards.gap_to(text.box.middle) < 8 * ring.line
+            if ring.by_distance(text.box.middle)[0][0] > 4
+        ]
+        stack = max(near, key=lambda t: t.odds(Part.STACK) * footage.weigh(footage.shown[t]), default=None)
+        if stack and stack.odds(Part.STACK, Part.OTHER) > 0.5:
+            yield SeatPlace(stack.box.moved(0, drop), stack.box)
+        elif must and ring.by_distance(cards.middle)[0][0] > 6:
+            yield SeatPlace(cards, cards)
 
 
 def _own_seat(screens: Screens, ring: Ring) -> int | None:
@@ -155,11 +185,6 @@ def _centre(frame: Box, places: Sequence[SeatPlace], board: Box | None) -> compl
 def _where_a_board_would_be(ring: Ring) -> Box:
     x, y, line = round(ring.centre.real), round(ring.centre.imag), round(ring.line)
     return Box(x - 10 * line, y - 2 * line, 20 * line, 2 * line)
-
-
-def _takes_part(screens: Screens, seat: int) -> bool:
-    stacks = {screen[SEATS[seat].stack].value for screen in screens} - {"", None}
-    return len(stacks) > 2 or any(screen[SEATS[seat].card1].value for screen in screens)
 
 
 def _headings(footage: Footage, ring: Ring) -> Iterator[tuple[Field, list[Box]]]:

@@ -61,6 +61,7 @@ def with_play(parsed: ParsedHand, end: Node, paid: Settlement) -> ParsedHand:
     scale, small = 10 ** (DECIMALS - rules.decimals), end.posts.small_blind
     parsed = replace(
         parsed,
+        boards=[parsed.boards[0][: end.board_size]],
         small_blind=small and small * scale,
         big_blind=end.posts.big_blind * scale,
         short_blind_lowers_price=rules.short_blind_lowers_price,

@@ -7,7 +7,7 @@ from itertools import dropwhile, pairwise
 from glyphs.values.field import SEATS, Role
 from pipeline.poker.betting import Kind
 from pipeline.reducer.observe.amounts import AmountDecoder
-from pipeline.reducer.observe.screen import BACK, MIDDLE, SOLID, is_face
+from pipeline.reducer.observe.screen import BACK, FADED, MIDDLE, SOLID, is_face
 from pipeline.reducer.observe.stakes import TableStakes
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import View, view_of
@@ -20,13 +20,16 @@ def views_of(timeline: Timeline, seats: Sequence[int], stakes: TableStakes) -> l
     """One for each observation."""
     config, decoder, _ = stakes
     views = _settled(timeline, seats, decoder, config.display.lag_ms)
-    if Role.BET not in timeline.roles:
-        for at in range(min(_first_rise(timeline, seat, decoder) for seat in seats)):
-            views[at] = views[at]._replace(may_be_paid=False)
+    rise = min(_first_rise(timeline, seat, decoder) for seat in seats)
+    for at in range(rise if Role.BET not in timeline.roles else 0):
+        views[at] = views[at]._replace(may_be_paid=False)
+    for at in range(rise, len(views)):  # the last bets may stay drawn after the payout
+        views[at] = views[at]._replace(may_be_paid=True)
     for place, seat in enumerate(seats):
         if config.display.labels == "brief":
             _note_flashes(views, timeline, place, seat)
         _note_live_faces(views, timeline, place, seat)
+        _note_hidden_cards(views, timeline, place, seat, decoder, rise)
     return views
 
 
@@ -44,6 +47,8 @@ def _note_live_faces(views: list[View], timeline: Timeline, place: int, seat: in
     if BACK in timeline.agreed(field):
         runs = (run for run in timeline.runs(field) if run.fresh and run.steady)
         live = [at for run in runs if is_face(run.value) for at in run.observations]
+        own = SEATS[seat].own_cards
+        live = [at for at in live if timeline.observations[at].screen.get(own) != FADED]
     else:
         field = SEATS[seat].own_cards
         solid = next(
@@ -58,6 +63,26 @@ def _note_live_faces(views: list[View], timeline: Timeline, place: int, seat: in
         holding, fields = list(views[at].holding), list(views[at].holding_fields)
         holding[place], fields[place] = True, field
         views[at] = views[at]._replace(holding=tuple(holding), holding_fields=tuple(fields))
+
+
+def _note_hidden_cards(
+    views: list[View], timeline: Timeline, place: int, seat: int, decoder: AmountDecoder, paid: int
+) -> None:
+    """Cards that seem gone were only hidden, if the seat plays on before anybody is `paid`."""
+    runs = (run for run in timeline.runs(SEATS[seat].stack) if run.steady)
+    stacks = [(run, chips) for run in runs if (chips := decoder.read(run.value))]
+    falls = (run for (_, old), (run, new) in pairwise(stacks) if new.most < old.least)
+    folds = [r for r in timeline.runs(SEATS[seat].label) if r.value == Kind.FOLD and r.steady]
+    signs = [run.observations.start for run in (*falls, *folds[:1])] + [
+        at
+        for at, view in enumerate(views)
+        if view.holding[place] and timeline.run_at(view.holding_fields[place], at).steady
+    ]
+    last = max((at for at in signs if at <= paid), default=0)
+    for at in (at for at in range(last) if views[at].holding[place] is False):
+        holding = list(views[at].holding)
+        holding[place] = None
+        views[at] = views[at]._replace(holding=tuple(holding))
 
 
 def _first_rise(timeline: Timeline, seat: int, decoder: AmountDecoder) -> int:

@@ -10,7 +10,7 @@ from pipeline.poker.problems import Problem
 from pipeline.reducer.doubt import Doubt
 from pipeline.reducer.observe.amounts import AmountDecoder
 from pipeline.reducer.observe.cards import Cards
-from pipeline.reducer.observe.screen import BACK, WINNER, is_face
+from pipeline.reducer.observe.screen import BACK, FADED, WINNER, is_face
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import View
 from pipeline.reducer.prove.payout import SeenPayout, raked_payout
@@ -23,7 +23,7 @@ _SHOW_MS = 600
 
 def showdown_doubts(timeline: Timeline, cards: Cards, end: Node) -> Iterator[Doubt]:
     last = len(timeline.observations) - 1
-    if len(cards.board) != end.board_size:
+    if len(cards.board) < end.board_size:
         problem = f"{len(cards.board)} board cards were read, not {end.board_size}."
         yield Doubt(Problem.CARD_UNREAD, problem, last, BOARD[len(cards.board) : end.board_size])
         return
@@ -34,7 +34,8 @@ def showdown_doubts(timeline: Timeline, cards: Cards, end: Node) -> Iterator[Dou
         seat = player.seat
         if seat in cards.holes:
             had_backs = BACK in timeline.agreed(SEATS[seat].card1)
-            if player.folded and had_backs and Kind.FOLD not in timeline.agreed(SEATS[seat].label):
+            is_marked = Kind.FOLD in timeline.agreed(SEATS[seat].label) or _are_faded(timeline, seat)
+            if player.folded and had_backs and not is_marked:
                 problem = f"Seat {seat} showed cards after it seemed to fold."
                 yield Doubt(Problem.AMBIGUOUS_PLAY, problem, last)
         elif contested and not player.folded and (must_show or not _mucked(timeline, seat, end)):
@@ -68,6 +69,11 @@ def payout(
             problem = f"Seat {player.seat} was not seen to end with {amount}."
             return Doubt(Problem.PAYOUT_UNSEEN, problem, last, (SEATS[player.seat].stack,))
     return paid
+
+
+def _are_faded(timeline: Timeline, seat: int) -> bool:
+    """As a client draws folded cards when it turns every hand up."""
+    return timeline.agreed(SEATS[seat].own_cards) == [FADED]
 
 
 def _mucked(timeline: Timeline, seat: int, end: Node) -> bool:

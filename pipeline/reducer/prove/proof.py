@@ -1,7 +1,7 @@
 """Decides whether the best candidate of a hand is proved. Each check yields its doubts."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -54,7 +54,9 @@ class Proof:
         # Cards that could not be read are why a payout makes no sense, so they come first.
         end = self.best.end
         is_cut_short = first and len(self.cards.board) > end.board_size
-        unread = self.cards.doubts or [*showdown_doubts(self.timeline, self.cards, end)]
+        folded = {player.seat for player in end.betting.players if player.folded}
+        wanted = [doubt for doubt in self.cards.doubts if not _is_unread_at(doubt, folded)]
+        unread = wanted or [*showdown_doubts(self.timeline, self.cards, end)]
         if unread and not is_cut_short:
             sure = first.observation if first else len(self.views)
             return [doubt._replace(observation=min(sure, doubt.observation)) for doubt in unread]
@@ -141,3 +143,7 @@ class Proof:
 
     def _move(self, move: Move) -> str:
         return describe_move(move, self.decoder.decimals)
+
+
+def _is_unread_at(doubt: Doubt, seats: Container[int]) -> bool:
+    return doubt.code is Problem.CARD_UNREAD and doubt.fields[0].seat in seats

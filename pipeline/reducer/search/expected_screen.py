@@ -6,7 +6,7 @@ from functools import cached_property
 from math import ceil
 
 from glyphs.values.field import BETS, BOARD, POT, SEATS, TOTAL, Field
-from pipeline.poker.betting import BOARD_SIZE, POSTS, Betting, Move, Street
+from pipeline.poker.betting import BOARD_SIZE, POSTS, Betting, Kind, Move, Street
 from pipeline.poker.money import MOST
 from pipeline.poker.pots import Settlement, unmatched
 from pipeline.reducer.deal.deal import Posts
@@ -61,7 +61,7 @@ class ExpectedScreen:
         return {*self._of_amounts(view), *self._of_seats(view), *self._of_board(view)}
 
     def _of_amounts(self, view: View) -> Iterator[Mismatch]:
-        emptied = (POT, TOTAL) if self.phase is Phase.PAID else ()
+        emptied = {POT, TOTAL} if self.phase is Phase.PAID else self._folded_bets
         # The bounds come in this order too.
         amounts = (*view.stacks, *view.bets, view.pot, view.all_bets, view.total)
         for shown, (field, (least, most)) in zip(amounts, self.bounds.items(), strict=True):
@@ -94,10 +94,21 @@ class ExpectedScreen:
     def _of_board(self, view: View) -> Iterator[Mismatch]:
         street = self.betting.street
         is_missing = view.board_at_most < BOARD_SIZE[street] and self.moves[-1].street is street
-        if view.board_at_least > self.board_size:
+        if view.board_at_least > self.board_size and not self._may_run_out(view):
             yield BOARD[view.board_at_least - 1], True, False
         elif is_missing and not (self.is_settling and self.settlement and view.is_cleared):
             yield BOARD[BOARD_SIZE[street] - 1], False, True
+
+    @cached_property
+    def _folded_bets(self) -> set[Field]:
+        """Some clients take a bet away with its player's cards."""
+        return {SEATS[player.seat].bet for player in self.betting.players if player.folded}
+
+    def _may_run_out(self, view: View) -> bool:
+        """Some clients deal the rest of the board after all but one were seen to fold."""
+        players = zip(self.betting.players, view.holding, view.labels, strict=True)
+        seen = (holds is False or label == Kind.FOLD for p, holds, label in players if p.folded)
+        return self.phase is not Phase.PLAY and all(seen)
 
     @property
     def board_size(self) -> int:
