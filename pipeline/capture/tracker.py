@@ -48,6 +48,8 @@ class Table:
     seen_ms: int
     names: np.ndarray
     """Where the ink of the players' names was, to know the table again without a window id."""
+    found_as: str | None = None
+    """Its window's title then. Under another, a browser shows another tab."""
     sight: Sight = Sight.VISIBLE
     covers: list[Box] = field(default_factory=list)
     """The parts of its picture that show something else."""
@@ -92,8 +94,11 @@ class Tracker:
         for table in self._tables:
             table.region.update(shot)
             if isinstance(table.region, FloatingRegion) and table.window:
-                boxes = (w.box for w in shot.windows or () if w.id == table.window.id)
-                table.region.is_in_place &= table.region.within in map(_on(shot), boxes)
+                same = [w for w in shot.windows or () if w.id == table.window.id]
+                table.region.is_in_place &= any(
+                    _on(shot)(w.box) == table.region.within and w.title == table.window.title
+                    for w in same
+                )
         displaced = [table for table in self._tables if not table.region.is_in_place]
         settled = [table for table in self._tables if table.region.is_in_place]
         if self._pacer.is_due(shot, [table.area for table in settled], bool(displaced)):
@@ -150,7 +155,9 @@ class Tracker:
             ]
             moved = [t for t in displaced if window and t.window and t.window.id == window.id]
             if old := next(iter(there or moved), None):
-                if old in displaced and isinstance(old.region, FloatingRegion):
+                is_allowed = placement.profile is not UNKNOWN or self._is_picked(window)
+                is_allowed |= bool(window and old.window and window.title == old.found_as)
+                if is_allowed and old in displaced and isinstance(old.region, FloatingRegion):
                     # Its picture stays as it is, so that what has been learned of it holds.
                     is_same = there and old.region.within == within
                     old.region = FloatingRegion(
@@ -159,8 +166,8 @@ class Tracker:
                     displaced.remove(old)
             elif placement.profile is not UNKNOWN or self._is_news(shot, within, window):
                 region = FloatingRegion(placement, shot, within)
-                names = region.name_ink()
-                self._tables.append(Table(next(self._numbers), region, window, shot.time_ms, names))
+                seen = window, shot.time_ms, region.name_ink(), window.title if window else None
+                self._tables.append(Table(next(self._numbers), region, *seen))
 
     def _is_news(self, shot: Shot, within: Box, window: Window | None) -> bool:
         """A known table that is covered or blurred will be found by its profile later."""

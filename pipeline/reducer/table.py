@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from glyphs.values.field import BOARD, GAME, HAND, Field, Role, parse_field
 from pipeline.messages import FieldBatch, Sight
@@ -35,11 +36,12 @@ from pipeline.reducer.observe.screen import (
     number_of,
     with_cards,
 )
-from pipeline.reducer.observe.timeline import Moment, Timeline
+from pipeline.reducer.observe.timeline import STEADY_FRAMES, STEADY_MS, Moment, Timeline
 from pipeline.reducer.pending import Finished, Pending
 from pipeline.reducer.prove.confirmed_readings import ConfirmedReading
 from pipeline.reducer.prove.previous_hands import PreviousHands
 from pipeline.reducer.segment.boundary import Boundary
+from pipeline.reducer.segment.late_payout import late_payout
 from pipeline.reducer.segment.number import Neighbours, Number, find_number, is_next
 from pipeline.reducer.segment.pause import Pause
 
@@ -187,11 +189,13 @@ class Reducer:
         old, new = self.state.waiting, self.state.current
         if old is None:
             return []
-        opening, following = None, new.boundary.number
+        opening, late, following = None, None, new.boundary.number
         if not self._config.rules.top_ups and is_next(old.boundary.number, following):
             screens = (observation.screen for observation in new.timeline().observations)
             opening = next(filter(is_opening, screens), None)
-        told, self.state.waiting = self._conclude(old, following, opening), None
+        elif self._config.rules.top_ups and new.batches and new.batches[0].seq == old.end.seq:
+            late = late_payout(new.timeline())
+        told, self.state.waiting = self._conclude(old, following, opening, late), None
         return told
 
     def _tell(self, before: Screen, number: str | None) -> list[_Told]:
@@ -233,6 +237,7 @@ class Reducer:
         frames: HandFrames,
         following: str | None = None,
         next_opening: Screen | None = None,
+        late: FieldBatch | None = None,
         is_last: bool = False,
     ) -> list[_Told]:
         if frames.done or not _shows_play(frames):
@@ -241,6 +246,12 @@ class Reducer:
         if judgement.hand.status is Status.PARTIAL and next_opening is not None:
             second = self._judge(frames, following, next_opening)
             judgement = second if second.hand.status is Status.VERIFIED else judgement
+        if judgement.hand.status is Status.PARTIAL and late is not None:
+            end = Moment(late.seq + STEADY_FRAMES, late.time_ms + STEADY_MS)
+            second = self._judge(replace(frames, batches=[*frames.batches, late], end=end), following)
+            # A top-up could pass for a smaller rake.
+            is_exact = second.hand.status is Status.VERIFIED and not second.hand.rake
+            judgement = second if is_exact else judgement
         if is_last and _was_a_glimpse(frames, judgement.hand):
             return []
         return self._finish(frames, judgement)
