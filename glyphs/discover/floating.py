@@ -117,8 +117,8 @@ class FloatingReader:
         if down > _IN_PLACE or across > 1 or not 0.6 < text.box.height / place.height < 1.6:
             return 0
         is_amount = amount_in(text.text) is not None
-        kind = 0.3 * (is_amount == (part is Part.STACK))
-        return 0.6 + text.odds(part) + kind - 0.3 * down - 0.8 * across
+        kind = 0.6 * (is_amount == (part is Part.STACK)) + 0.2 * text.odds(part)
+        return 0.6 + 0.5 * text.odds(Part.NAME, Part.STACK) + kind - 0.3 * down - 0.8 * across
 
     def _player(self, seat: int, name: Text | None, stack: Text | None, card: Reading) -> Found:
         fields, labels = SEATS[seat], [self._label(text) for text in (name, stack)]

@@ -5,11 +5,12 @@ from itertools import product
 from statistics import median
 from typing import NamedTuple
 
+from glyphs.discover.amounts import amount_in
 from glyphs.discover.scene import Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 
-_PAIRED = 0.9  # the odds that a name and a stack need together
+_PAIRED = 0.95  # the odds that a name and a stack need together
 _ALIKE = 0.35  # the same, for two lines that lie as a surer pair does
 _ALONE = 0.7
 
@@ -50,9 +51,18 @@ def _pairs(lines: Sequence[Text]) -> Iterator[tuple[float, Text, Text]]:
         down = abs(one.middle.imag - other.middle.imag)
         is_stacked = across < size and 0.9 * size < down < 3.6 * size
         is_in_line = down < 0.4 * size and 0 <= across < 7 * size
-        odds = name.odds(Part.NAME), stack.odds(Part.STACK)
+        odds = _odds(name, stack)
         if name is not stack and (is_stacked or (is_in_line and min(odds) >= _ALIKE)):
             yield sum(odds) - 0.03 * down / size, name, stack
+
+
+def _odds(name: Text, stack: Text) -> tuple[float, float]:
+    """Which line is which is plainer from what they say, if they have been read."""
+    are_amounts = amount_in(name.text) is not None, amount_in(stack.text) is not None
+    if are_amounts == (False, True):
+        return name.odds(Part.NAME, Part.STACK), stack.odds(Part.NAME, Part.STACK)
+    share = 0.5 if are_amounts == (True, False) else 1
+    return share * name.odds(Part.NAME), share * stack.odds(Part.STACK)
 
 
 def _is_apart(plates: Sequence[Plate], line: Text) -> bool:

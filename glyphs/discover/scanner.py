@@ -109,7 +109,7 @@ def _read_button(picture: Pixels, box: Box, odds: float) -> Button | None:
     if sign in _DEALER:
         return Button(box, round(80 + 20 * odds))
     is_other = any(map(str.isdigit, sign)) or sign in _BLINDS
-    return None if is_other or odds < _SURE else Button(box, round(80 * odds))
+    return None if is_other else Button(box, round(80 * odds))
 
 
 def _read_back(picture: Pixels, box: Box, odds: float) -> Back:

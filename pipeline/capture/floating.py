@@ -12,7 +12,7 @@ from glyphs.locate.placement import Placement
 from glyphs.locate.pose import Pose
 from glyphs.profile.layout import FloatingLayout
 from glyphs.profile.spec import UNKNOWN, Profile
-from pipeline.capture.shot import Shot
+from pipeline.capture.shot import Shot, Window
 from pipeline.capture.steady import SteadyPicture
 
 _GRID = 12
@@ -63,11 +63,12 @@ class FloatingRegion:
     correction = None
     is_uncovered, is_partly_there, is_roughly_there = True, False, False
 
-    def __init__(self, placement: Placement, shot: Shot, within: Box) -> None:
-        self.placement, self.within = placement, within
+    def __init__(self, placement: Placement, shot: Shot, window: Window | None) -> None:
+        self.placement, self._window = placement, window
+        self.window_box = window.box if window else None
         self._steady = SteadyPicture(placement.pose, placement.size)
         self.bgrx = self._steady.update(shot.bgrx)
-        self.may_have_changed = self.is_in_place = True
+        self.may_have_changed = self.is_in_place = self._is_alike = True
         self._found = _samples(self.bgrx)
         self._edges = np.abs(self._found - np.roll(self._found, 1, axis=1)).max(axis=2) > _EDGE
 
@@ -77,8 +78,11 @@ class FloatingRegion:
             self.bgrx = self._steady.update(shot.bgrx)
             errors = np.abs(_samples(self.bgrx) - self._found).max(axis=2)
             keeps_edges = (errors[self._edges] <= _SAME).sum() >= _SOME * self._edges.sum()
-            is_alike = (errors <= _ALIKE).mean() >= _MOSTLY and keeps_edges
-            self.is_in_place = bool(is_alike) and bounds(shot.bgrx).contains(self.placement.box)
+            self._is_alike = bool((errors <= _ALIKE).mean() >= _MOSTLY and keeps_edges)
+        # Under another title, a browser shows another tab.
+        is_same_window = self._window is None or any(w[:3] == self._window[:3] for w in shot.windows or ())
+        is_in_view = bounds(shot.bgrx).contains(self.placement.box)
+        self.is_in_place = self._is_alike and is_same_window and is_in_view
 
     def covers(self) -> list[Box]:
         return []

@@ -48,8 +48,6 @@ class Table:
     seen_ms: int
     names: np.ndarray
     """Where the ink of the players' names was, to know the table again without a window id."""
-    found_as: str | None = None
-    """Its window's title then. Under another, a browser shows another tab."""
     sight: Sight = Sight.VISIBLE
     covers: list[Box] = field(default_factory=list)
     """The parts of its picture that show something else."""
@@ -93,12 +91,6 @@ class Tracker:
         """Every table as it now stands. A closed one is listed this once more."""
         for table in self._tables:
             table.region.update(shot)
-            if isinstance(table.region, FloatingRegion) and table.window:
-                same = [w for w in shot.windows or () if w.id == table.window.id]
-                table.region.is_in_place &= any(
-                    _on(shot)(w.box) == table.region.within and w.title == table.window.title
-                    for w in same
-                )
         displaced = [table for table in self._tables if not table.region.is_in_place]
         settled = [table for table in self._tables if table.region.is_in_place]
         if self._pacer.is_due(shot, [table.area for table in settled], bool(displaced)):
@@ -134,9 +126,10 @@ class Tracker:
             for table in self._tables
             if not (table in displaced and table.placement.profile.floats)
         ]
+        screen = bounds(shot.bgrx)
         shown = [w for w in shot.windows or () if not (w.minimised or w.is_popup)]
         for place, window in enumerate(shown or [None]):
-            within = _on(shot)(window.box) if window else bounds(shot.bgrx)
+            within = window.box.clipped(screen) if window else screen
             is_hidden = any(within.is_mostly_in(above.box) for above in shown[place + 1 :])
             taken = sum(box.clipped(within).area for box in spoken_for)
             is_free = taken < _MOST_OF_IT * within.area and min(within[2:]) >= _SMALLEST_WINDOW
@@ -156,17 +149,16 @@ class Tracker:
             moved = [t for t in displaced if window and t.window and t.window.id == window.id]
             if old := next(iter(there or moved), None):
                 is_allowed = placement.profile is not UNKNOWN or self._is_picked(window)
-                is_allowed |= bool(window and old.window and window.title == old.found_as)
                 if is_allowed and old in displaced and isinstance(old.region, FloatingRegion):
                     # Its picture stays as it is, so that what has been learned of it holds.
-                    is_same = there and old.region.within == within
+                    is_same = there and old.region.window_box == (window and window.box)
                     old.region = FloatingRegion(
-                        old.placement if is_same else placement, shot, within
+                        old.placement if is_same else placement, shot, window
                     )
                     displaced.remove(old)
             elif placement.profile is not UNKNOWN or self._is_news(shot, within, window):
-                region = FloatingRegion(placement, shot, within)
-                seen = window, shot.time_ms, region.name_ink(), window.title if window else None
+                region = FloatingRegion(placement, shot, window)
+                seen = window, shot.time_ms, region.name_ink()
                 self._tables.append(Table(next(self._numbers), region, *seen))
 
     def _is_news(self, shot: Shot, within: Box, window: Window | None) -> bool:
@@ -230,10 +222,6 @@ class Tracker:
         if region.is_roughly_there and shot.windows is None:  # a live screen is never poor
             return Sight.POOR
         return Sight.COVERED if region.is_partly_there else Sight.LOST
-
-
-def _on(shot: Shot) -> Callable[[Box], Box]:
-    return lambda box: box.clipped(bounds(shot.bgrx))
 
 
 def _covers(table: Table, shot: Shot) -> list[Box]:

@@ -108,6 +108,7 @@ def find_buttons(footage: Footage, ring: Ring) -> list[Track[Button]]:
         for track in footage.tracks(footage.things(Button), is_near)
         if track.weight >= min(1500, footage.weight / 2) and not _is_scenery(track)
         if ring.by_distance(track.box.middle)[0][0] <= _BUTTON_REACH
+        if len(footage.scenes) > 1 or track.things[0].percent >= _LIKELY
     ]
     found, taken = [], set[int]()
     for track in sorted(tracks, key=lambda track: -track.mean(lambda button: button.percent)):
