@@ -8,13 +8,15 @@ from glyphs.values.amounts import Amount, currency_sign, parse_amount
 _LETTERS = r"[^\W\d_]"
 # A lone letter against a digit is no caption: it may be a misread digit or sign.
 _LINE = re.compile(
-    rf"(?:\D*[:：]|(?:{_LETTERS}{{2,}}[ .'’-]*)+|{_LETTERS} |[^\w\s$€£¥.,+#(-])?\s*"
+    rf"(?:\D*[:：]|(?P<words>{_LETTERS}{{2,}}(?:[ .'’-]+{_LETTERS}{{2,}})*[ .]*|{_LETTERS} )|[^\w\s$€£¥.,+#(-])?\s*"
     r"(?P<amount>[^\d\s(]{0,3} ?\d[\d.,' ]*(?:BB|bb|[KkM])? ?[^\w\s(]?)"
     rf"(?:\s*\(.*| ?{_LETTERS}{{3,}})?"
 )
+_POT = re.compile(r"\W*(?:(?:(?:total|main|side) ?)?pot|total)(?![a-z]| [a-z])", re.IGNORECASE)
+_OF_A_STACK = re.compile(r"chips|stack|bank|cash|money|balance", re.IGNORECASE)
 _FOR_A_SIGN = re.compile(r"^[EFLPRTWY](?=[0-9])")
 """What the recogniser makes of a currency sign that it lacks, and never of a digit."""
-_IN_BRACKETS = re.compile(r"\((.*)\)")
+_IN_BRACKETS = re.compile(r"\((?P<amount>.*)\)")
 _NUMBER = re.compile(
     r"(?:#|(?:hand|current|game)(?: ?id| no)?\W{0,3})\s?([0-9]{1,3}(?:[, ]?[0-9]{3})*)(?![0-9])",
     re.IGNORECASE,
@@ -27,6 +29,18 @@ def amount_in(text: str) -> Amount | None:
     return parse_amount(_bare(text))
 
 
+@lru_cache(maxsize=8192)
+def stack_in(text: str) -> Amount | None:
+    """As `amount_in`, but `Player 1` and `carny58` are names."""
+    found = _LINE.fullmatch(text)
+    is_name = found and found["words"] and not _OF_A_STACK.match(text)
+    return None if is_name else amount_in(text)
+
+
+def names_a_pot(text: str) -> bool:
+    return bool(_POT.match(text))
+
+
 def sign_in(text: str) -> str:
     return currency_sign(_bare(text)) or ""
 
@@ -37,5 +51,5 @@ def hand_number_in(text: str) -> str | None:
 
 
 def _bare(text: str) -> str:
-    found = _IN_BRACKETS.fullmatch(text) or _LINE.fullmatch(text[:80])
-    return _FOR_A_SIGN.sub("", found[1].strip()) if found else ""
+    found = _IN_BRACKETS.fullmatch(text) or _LINE.fullmatch(text)
+    return _FOR_A_SIGN.sub("", found["amount"].strip()) if found else ""

@@ -7,10 +7,12 @@ import numpy as np
 from glyphs.discover.parts import FoundLine
 from glyphs.discover.scene import Face
 from glyphs.discover.shapes import RANKS, SUITS, cut_index
+from glyphs.discover.writing import read_rank
 from glyphs.image.geometry import Box, Pixels
 from glyphs.ocr.networks import open_network, softmax
 
-_SURE = 0.85
+_CERTAIN, _SURE, _LIKELY = 0.95, 0.8, 0.3
+_TENS = "10", "IO", "1O", "I0", "LO"
 _LOOKS = (0, 0, 1), (-0.1, 0, 0.9), (0.1, 0, 1.12), (0, -0.1, 1.06), (0, 0.1, 0.95)
 """Shifts, in heights of the rank, and sizes. A reading must hold in them all."""
 
@@ -29,9 +31,15 @@ def read_face(picture: Pixels, rank: FoundLine) -> Face | None:
         return None
     card = RANKS[ranks[:-1].argmax()] + SUITS[suits.argmax()]
     box = Box(round(x - height / 2), round(y - height / 2), round(height), round(height))
-    return Face(box, card if min(ranks.max(), suits.max()) >= _SURE else None, light(picture, box))
+    # The recogniser errs in other ways, so it can settle a doubt about the rank, or raise one.
+    written = read_rank(picture, rank).upper()
+    written = "T" if written in _TENS else written
+    is_refuted = len(written) == 1 and written in RANKS and written != card[0]
+    least = _LIKELY if written == card[0] else _CERTAIN
+    is_sure = ranks[:-1].max() >= least and suits.max() >= _SURE and not is_refuted
+    return Face(box, card if is_sure else None, light(picture, box, 90))
 
 
-def light(picture: Pixels, box: Box) -> int:
+def light(picture: Pixels, box: Box, percentile: int) -> int:
     levels = picture[box.slices].max(axis=2)
-    return int(np.percentile(levels, 90)) if levels.size else 0
+    return int(np.percentile(levels, percentile)) if levels.size else 0

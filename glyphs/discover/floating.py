@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from glyphs.discover.amounts import amount_in, hand_number_in, sign_in
+from glyphs.discover.amounts import amount_in, hand_number_in, sign_in, stack_in
 from glyphs.discover.scene import Back, Button, Face, Scene, Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
@@ -116,7 +116,7 @@ class FloatingReader:
         across = max(place.x - text.box.right, text.box.x - place.right, 0) / self._line
         if down > _IN_PLACE or across > 1 or not 0.6 < text.box.height / place.height < 1.6:
             return 0
-        is_amount = amount_in(text.text) is not None
+        is_amount = stack_in(text.text) is not None
         kind = 0.6 * (is_amount == (part is Part.STACK)) + 0.2 * text.odds(part)
         return 0.6 + 0.5 * text.odds(Part.NAME, Part.STACK) + kind - 0.3 * down - 0.8 * across
 
@@ -132,7 +132,7 @@ class FloatingReader:
         if stack and labels[1]:
             yield fields.stack, _reading("0" if labels[1] == "all_in" else None, stack)
         else:
-            yield fields.stack, _amount(stack) if stack else UNREADABLE
+            yield fields.stack, _amount(stack) if stack and stack_in(stack.text) else UNREADABLE
 
     def _label(self, text: Text | None) -> str | None:
         return text and self._vocabulary.label(_AFTER_A_WORD.sub("", text.text) or text.text)
@@ -172,11 +172,14 @@ class FloatingReader:
         else:
             yield from ((SEATS[seat].marker, UNREADABLE) for seat in self._seats)
 
+    def _holders(self, backs: Box) -> list[int]:
+        places = ((s, box) for s in self._seats for box in self._boxes.get(SEATS[s].card1, ())[1:])
+        return [seat for seat, box in places if box.gap_to(backs.middle) < self._line][:1]
+
     def _cards(self, faces: Sequence[Face], backs: Sequence[Back]) -> Found:
         for back in backs:
-            field = self._nearest(back.box, (Role.CARD, Role.BOARD), _IN_PLACE)
-            if field and field.seat and back.light >= self._appearance.faded_back:
-                yield from ((card, Reading("back", 0.9)) for card in SEATS[field.seat].cards)
+            for seat in self._holders(back.box) if back.light >= self._appearance.faded_back else ():
+                yield from ((card, Reading("back", 0.9)) for card in SEATS[seat].cards)
         held = defaultdict(list)
         for face in faces:
             if field := self._nearest(face.box, (Role.CARD, Role.BOARD), _CARD_SLACK):

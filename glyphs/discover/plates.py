@@ -5,7 +5,7 @@ from itertools import product
 from statistics import median
 from typing import NamedTuple
 
-from glyphs.discover.amounts import amount_in
+from glyphs.discover.amounts import names_a_pot, stack_in
 from glyphs.discover.scene import Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
@@ -28,6 +28,8 @@ class Plate(NamedTuple):
 
 def find_plates(texts: Sequence[Text]) -> list[Plate]:
     lines = [text for text in texts if text.odds(Part.NAME, Part.STACK) > 0.02]
+    captions = [text.box.grown(2 * text.box.height) for text in texts if names_a_pot(text.text)]
+    lines = [line for line in lines if not any(map(line.box.overlaps, captions))]
     plates: list[Plate] = []
     for odds, name, stack in sorted(_pairs(lines), key=lambda pair: -pair[0]):
         is_wanted = odds >= _PAIRED or (odds >= _ALIKE and _is_like(plates, name, stack))
@@ -58,7 +60,7 @@ def _pairs(lines: Sequence[Text]) -> Iterator[tuple[float, Text, Text]]:
 
 def _odds(name: Text, stack: Text) -> tuple[float, float]:
     """Which line is which is plainer from what they say, if they have been read."""
-    are_amounts = amount_in(name.text) is not None, amount_in(stack.text) is not None
+    are_amounts = stack_in(name.text) is not None, stack_in(stack.text) is not None
     if are_amounts == (False, True):
         return name.odds(Part.NAME, Part.STACK), stack.odds(Part.NAME, Part.STACK)
     share = 0.5 if are_amounts == (True, False) else 1

@@ -113,7 +113,7 @@ def _read_button(picture: Pixels, box: Box, odds: float) -> Button | None:
 
 
 def _read_back(picture: Pixels, box: Box, odds: float) -> Back:
-    return Back(box, light(picture, box.grown(-min(box[2:]) // 5)), round(100 * odds))
+    return Back(box, light(picture, box.grown(-min(box[2:]) // 5), 70), round(100 * odds))
 
 
 def _may_be_field(line: FoundLine, table_height: int) -> bool:

@@ -37,6 +37,11 @@ def read_text(picture: Pixels, line: FoundLine) -> Text:
     return unread(line, text, is_clear and line.cover < _COVERED)
 
 
+def read_rank(picture: Pixels, rank: FoundLine) -> str:
+    text, odds = _look(picture, rank, 0.2, 0.35, 1.0)
+    return text if odds >= _LIKELY else ""
+
+
 def read_sign(picture: Pixels, disc: Box) -> str:
     """What is written on a chip or a button, if that is plain."""
     x, y, width, height = disc

@@ -17,7 +17,7 @@ Label = Literal[
 Words = dict[Literal[Label, "empty"], list[str]]
 """A profile's `[words]`: what its client writes for each label, and on an empty seat."""
 
-_ENGLISH: Words = {
+_IN_ENGLISH: Words = {
     "fold": ["fold", "folds", "folded"],
     "check": ["check", "checks", "checked"],
     "call": ["call", "calls", "called"],
@@ -54,7 +54,7 @@ class Vocabulary:
         self.signs, self._is_whole = signs, decimals == 0
         self._labels: dict[str, str] = {
             _key(word): label
-            for table in (_ENGLISH, words)
+            for table in (_IN_ENGLISH, words)
             for label, spellings in table.items()
             for word in spellings
         }
@@ -104,3 +104,6 @@ def _key(word: str) -> str:
     """Alike for spellings that differ in case, accents, spaces or `I` against `l`."""
     letters = folded(word).replace("i", "l")
     return "".join(filter(str.isalnum, letters)) or word
+
+
+ENGLISH = Vocabulary({}, (), None)

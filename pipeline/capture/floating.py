@@ -80,7 +80,9 @@ class FloatingRegion:
             keeps_edges = (errors[self._edges] <= _SAME).sum() >= _SOME * self._edges.sum()
             self._is_alike = bool((errors <= _ALIKE).mean() >= _MOSTLY and keeps_edges)
         # Under another title, a browser shows another tab.
-        is_same_window = self._window is None or any(w[:3] == self._window[:3] for w in shot.windows or ())
+        is_same_window = self._window is None or any(
+            w[:3] == self._window[:3] for w in shot.windows or ()
+        )
         is_in_view = bounds(shot.bgrx).contains(self.placement.box)
         self.is_in_place = self._is_alike and is_same_window and is_in_view
 

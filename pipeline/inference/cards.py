@@ -13,7 +13,8 @@ from pipeline.inference.seats import Ring, SeatPlace
 from pipeline.inference.tracks import Footage, Track, quantile, usual_box
 
 _CARDS_REACH, _BUTTON_REACH = 12, 16  # lines from a plate
-_SURE, _LIKELY, _LESS_SURE = 90, 70, 22  # percent
+_BESIDE = 6
+_SURE, _LIKELY, _LESS_SURE = 90, 70, 18  # percent
 _HELD = 0.1  # of the time
 _FADED = 0.68  # of the light of cards in play
 _WHOLE_HANDS_MS = 60_000
@@ -47,13 +48,17 @@ class HoleCards(NamedTuple):
 
 def find_hole_cards(footage: Footage, ring: Ring, board: Box | None) -> HoleCards:
     faces: dict[int, list[Box]] = defaultdict(list)
+    strays = []
     for pair, weight in _pairs(footage, board).items():
+        body = pair.moved(pair.height // 2, pair.height).grown(pair.height)
         if weight >= min(400, footage.weight):
-            for seat in _holder(ring, pair.moved(pair.height // 2, pair.height).middle):
+            for seat in _holder(ring, body.middle):
                 faces[seat].append(pair)
+        is_apart = ring.by_distance(body.middle)[0][0] > (_BESIDE if len(footage.scenes) == 1 else _CARDS_REACH)
+        if is_apart and weight >= min(_HELD * footage.weight, _WHOLE_HANDS_MS / 6):
+            strays.append(body)
     backs: dict[int, Box] = {}
-    strays, tracks = [], _back_tracks(footage, ring, board)
-    for track in tracks:
+    for track in _back_tracks(footage, ring, board):
         seat = next(iter(_holder(ring, track.box.middle)), None)
         own = backs.get(seat or 0, track.box)
         if seat and own.grown(round(ring.line)).overlaps(track.box):
@@ -91,13 +96,13 @@ def _back_tracks(footage: Footage, ring: Ring, board: Box | None) -> list[Track[
 def appearance_of(footage: Footage, ring: Ring) -> Appearance:
     def faded(things: Sequence[Back | Face]) -> int:
         lights = ((thing.light, footage.weigh(footage.shown[thing])) for thing in things)
-        return round(_FADED * quantile(lights, 0.8))
+        return round(_FADED * quantile(lights, 0.8 if len(footage.scenes) > 1 else 0.6))
 
     faces = [face for face in footage.things(Face) if face.card]
     return Appearance(ring.line, faded(footage.things(Back)), faded(faces))
 
 
-def find_buttons(footage: Footage, ring: Ring) -> list[Track[Button]]:
+def find_buttons(footage: Footage, ring: Ring, amounts: Sequence[Box]) -> list[Track[Button]]:
     """There is one at a time, so whatever shows beside a surer one is something else."""
 
     def is_near(one: Box, other: Box) -> bool:
@@ -108,10 +113,17 @@ def find_buttons(footage: Footage, ring: Ring) -> list[Track[Button]]:
         for track in footage.tracks(footage.things(Button), is_near)
         if track.weight >= min(1500, footage.weight / 2) and not _is_scenery(track)
         if ring.by_distance(track.box.middle)[0][0] <= _BUTTON_REACH
-        if len(footage.scenes) > 1 or track.things[0].percent >= _LIKELY
     ]
+
+    def sureness(track: Track[Button]) -> float:
+        """A disc beside an amount is more likely a chip."""
+        is_chip = any(box.gap_to(track.box.middle) < 2 * ring.line for box in amounts)
+        return track.mean(lambda button: button.percent) - 15 * is_chip
+
     found, taken = [], set[int]()
-    for track in sorted(tracks, key=lambda track: -track.mean(lambda button: button.percent)):
+    for track in sorted(tracks, key=sureness, reverse=True):
+        if len(footage.scenes) == 1 and sureness(track) < _LIKELY:
+            break
         if footage.weigh(taken & track.shown.keys()) < 0.25 * track.weight:
             found.append(track)
             taken |= track.shown.keys()

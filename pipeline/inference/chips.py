@@ -1,13 +1,12 @@
 """Tells whose bet an amount is, and which is the pot, by its place and how it follows stacks."""
 
-import re
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
-from glyphs.discover.amounts import amount_in
+from glyphs.discover.amounts import amount_in, names_a_pot
 from glyphs.discover.scene import Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
@@ -17,7 +16,6 @@ from pipeline.inference.seats import Ring
 from pipeline.inference.tracks import Footage, Track, quantile
 
 _LIKELY, _POSSIBLE = 0.4, 0.08
-_CAPTION = re.compile(r"\W*(?:(?:(?:total|main|side) ?)?pot|total)(?![a-z]| [a-z])", re.IGNORECASE)
 _MOST_PARTS = 12
 
 
@@ -41,7 +39,7 @@ class _Place:
             *(t for t in scene.texts if t.box.overlaps(above) and not amount_in(t.text)),
         ]
         is_high = first.box.y < max(seat.stack.y for seat in ring.seats.values()) - 3 * ring.line
-        self.is_captioned = is_high and any(_CAPTION.match(line.text) for line in lines)
+        self.is_captioned = is_high and any(names_a_pot(line.text) for line in lines)
 
     def odds(self, *parts: Part) -> float:
         return self.track.mean(lambda text: text.odds(*parts))
@@ -56,8 +54,8 @@ class _Place:
     def is_in_middle(self) -> bool:
         own, bet = self.odds(Part.TOTAL, Part.POT), self.odds(Part.BET)
         nearest = self._ring.by_distance(self.track.box.middle)[0][0]
-        is_inner = self._board is not None and self.off_centre < 0.9 * nearest and own > _POSSIBLE
-        return self.is_captioned or is_inner or own >= max(_LIKELY, bet)
+        is_inner = self.off_centre < (0.9 if self._board else 0.4) * nearest and own > _POSSIBLE
+        return self.is_captioned or is_inner or own >= max(_LIKELY if self._board else 0.7, bet)
 
     @property
     def is_total(self) -> bool:
@@ -98,7 +96,7 @@ def find_chips(
     total = max(totals, key=lambda p: (len(p.sums.matched), p.value), default=None)
     places = [place for place in places if place is not total]
     pots = [place for place in places if place.is_pot and not place.sums.bettor]
-    bets = [p for p in places if p.may_be_bet and p not in pots and p.odds(Part.BET) >= _LIKELY]
+    bets = [p for p in places if p.may_be_bet and p not in pots and p.odds(Part.BET, Part.POT) >= _LIKELY]
     if len(footage.scenes) == 1:
         total, pots, bets = _balanced(total, pots, bets, places, board is not None)
     bettors = _bettors(places, bets, ring, holders)
@@ -139,7 +137,7 @@ def _balanced(
     every = (combinations(possible[:_MOST_PARTS], count) for count in range(_MOST_PARTS))
     fits = [some for each in every for some in each if sum(p.value for p in some) == total.value]
     best = max(fits, key=lambda some: sum(odds(place) - 0.5 for place in some), default=None)
-    if not best or any(odds(bet) > 0.75 and bet not in best for bet in bets):
+    if not best or any(odds(bet) > 0.9 and bet not in best for bet in bets):
         return total, pots, bets
     pots = [place for place in best if place in pots]
     if has_board and not pots:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from glyphs.discover.amounts import amount_in
+from glyphs.discover.amounts import amount_in, stack_in
 from glyphs.discover.scene import Text
 from pipeline.inference.tracks import Footage, Track
 
@@ -39,7 +39,7 @@ class _Rise(NamedTuple):
 def payments(footage: Footage, plates: Plates) -> list[Payment]:
     found, last, hand = [], dict[int, Decimal](), 0
     for time_ms, seats in zip(footage.times, plates, strict=True):
-        stacks = {seat: amount_in(t.text) for seat, (_, t) in seats.items() if t and t.is_clear}
+        stacks = {seat: stack_in(t.text) for seat, (_, t) in seats.items() if t and t.is_clear}
         now = {seat: stack.value for seat, stack in stacks.items() if stack}
         falls = {seat: last.get(seat, chips) - chips for seat, chips in now.items()}
         hand += any(fall < 0 for fall in falls.values())

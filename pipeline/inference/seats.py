@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from math import pi, tau
 from typing import NamedTuple
 
-from glyphs.discover.amounts import amount_in
+from glyphs.discover.amounts import stack_in
 from glyphs.discover.plates import Plate, find_plates, line_height
 from glyphs.discover.scene import Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 from glyphs.values.field import SEATS
+from glyphs.values.field_values import ENGLISH
 from pipeline.inference.tracks import Footage, quantile, usual_box
 
 _SAME_SEAT = 3  # lines
@@ -47,7 +48,7 @@ def find_seats(footage: Footage) -> list[SeatPlace]:
         texts = tuple(text for text in scene.texts if text.odds(Part.NAME, Part.STACK) > 0.02)
         for plate in found.get(texts) or found.setdefault(texts, find_plates(texts)):
             weights[plate] += weight
-    named = [plate for plate in weights if plate.name and amount_in(plate.stack.text)]
+    named = [plate for plate in weights if plate.name and stack_in(plate.stack.text)]
     if len(named) < 2:
         return []
     line, groups = line_height(named), list[list[Plate]]()
@@ -60,7 +61,7 @@ def find_seats(footage: Footage) -> list[SeatPlace]:
     is_still = len(footage.scenes) == 1
     seats = []
     for group in groups:
-        own = [p for p in group if amount_in(p.stack.text) or (is_still and p.name)]
+        own = [p for p in group if stack_in(p.stack.text) or (is_still and _is_away(p))]
         if own and (weight := sum(weights[plate] for plate in own)) >= least:
             seats.append((weight, _place(own, weights, named)))
     return [place for _, place in sorted(seats, reverse=True)][: len(SEATS)]
@@ -72,6 +73,12 @@ def ring_of(places: Sequence[SeatPlace], centre: complex) -> Ring:
 
     line = quantile(((place.stack.height, 1) for place in places), 0.5)
     return Ring(dict(enumerate(sorted(places, key=angle), 1)), centre, line)
+
+
+def _is_away(plate: Plate) -> bool:
+    """Whether a word stands in place of its stack."""
+    label = ENGLISH.label(plate.stack.text)
+    return bool(plate.name) and label != "empty" and bool(label or plate.stack.odds(Part.STACK) > 0.8)
 
 
 def _place(own: Sequence[Plate], weights: dict[Plate, int], every: Sequence[Plate]) -> SeatPlace:

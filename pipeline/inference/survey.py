@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from glyphs.discover.amounts import amount_in, hand_number_in
+from glyphs.discover.amounts import stack_in, hand_number_in
 from glyphs.discover.floating import Appearance, FloatingReader
 from glyphs.discover.scene import Button, Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 from glyphs.values.amounts import Amount
 from glyphs.values.field import BOARD, HAND, SEATS, STAKES, Field, Role
-from glyphs.values.field_values import Vocabulary, Words
+from glyphs.values.field_values import ENGLISH, Vocabulary, Words
 from glyphs.values.readings import Reading
 from pipeline.inference.cards import appearance_of, find_board, find_buttons, find_hole_cards, split
 from pipeline.inference.chips import find_chips
@@ -21,7 +21,6 @@ from pipeline.inference.seats import Ring, SeatPlace, find_seats, ring_of
 from pipeline.inference.tracks import Footage, Track
 from pipeline.inference.words import find_words
 
-_ENGLISH = Vocabulary({}, (), None)
 _LABEL_ROOM = 3  # lines above and below a plate
 _GAME = re.compile(r"hold.?em|omaha|\b[npf]l[ho]e?\b|[$€£][0-9.,]+ ?/ ?[$€£]?[0-9]", re.IGNORECASE)
 
@@ -115,7 +114,7 @@ def _survey(
         label = Box(plate.x, plate.y - room, plate.width, plate.height + 2 * room)
         boxes |= {SEATS[seat].name: [place.name], SEATS[seat].stack: [place.stack]}
         boxes[SEATS[seat].label] = [label]
-    reader = FloatingReader(boxes, appearance, _ENGLISH)
+    reader = FloatingReader(boxes, appearance, ENGLISH)
     plates = [reader.plates(scene.texts) for scene in footage.scenes]
     cards = find_hole_cards(footage, ring, board)
     chips = find_chips(footage, ring, plates, board, cards.holders)
@@ -124,11 +123,11 @@ def _survey(
     row = board or _where_a_board_would_be(ring)
     boxes |= {field: [box] for field, box in zip(BOARD, split(row, len(BOARD)), strict=True)}
     boxes |= _headings(footage, ring)
-    reader = FloatingReader(boxes, appearance, _ENGLISH)
+    reader = FloatingReader(boxes, appearance, ENGLISH)
     screens = [reader.read(scene) for scene in footage.scenes]
-    for track in find_buttons(footage, ring):
+    for track in find_buttons(footage, ring, [b for own in chips.boxes.values() for b in own]):
         boxes.setdefault(SEATS[_button_seat(track, ring, screens)].marker, []).append(track.box)
-    stacks = (amount_in(s.text) for each in plates for _, s in each.values() if s and s.is_clear)
+    stacks = (stack_in(s.text) for each in plates for _, s in each.values() if s and s.is_clear)
     cents = Counter(bool(stack.value % 1) and not stack.in_blinds for stack in stacks if stack)
     decimals = 2 * (cents[True] > 0.02 * cents.total())
     words, own_seat = find_words(footage, plates, screens), _own_seat(screens, ring)
@@ -147,22 +146,28 @@ def _survey(
     return found, [*playing, *_overlooked(footage, ring, cards.strays, must=True)][: len(SEATS)]
 
 
-def _overlooked(footage: Footage, ring: Ring, strays: Sequence[Box], must: bool) -> Iterator[SeatPlace]:
+def _overlooked(
+    footage: Footage, ring: Ring, strays: Sequence[Box], must: bool
+) -> list[SeatPlace]:
     """A seat by each stray pair of cards. If it `must` be, even one that will be unreadable."""
-    model = ring.seats[1]
+    model, found = ring.seats[1], list[SeatPlace]()
     drop = round((model.name.middle - model.stack.middle).imag)
+    stacks = [
+        text.box
+        for text in footage.things(Text)
+        if stack_in(text.text) and text.odds(Part.BET, Part.POT, Part.TOTAL) < 0.4
+        if 0.75 < text.box.height / ring.line < 1.3 and ring.by_distance(text.box.middle)[0][0] > 4
+        if footage.weigh(footage.shown[text]) >= 0.02 * footage.weight
+    ]
     for cards in strays:
-        near = [
-            text
-            for text in footage.things(Text)
-            if amount_in(text.text) and cards.gap_to(text.box.middle) < 8 * ring.line
-            if ring.by_distance(text.box.middle)[0][0] > 4
-        ]
-        stack = max(near, key=lambda t: t.odds(Part.STACK) * footage.weigh(footage.shown[t]), default=None)
-        if stack and stack.odds(Part.STACK, Part.OTHER) > 0.5:
-            yield SeatPlace(stack.box.moved(0, drop), stack.box)
+        if any(place.plate.gap_to(cards.middle) < 10 * ring.line for place in found):
+            continue
+        stack = min(stacks, key=lambda box: cards.gap_to(box.middle), default=None)
+        if stack and cards.gap_to(stack.middle) < 6 * ring.line:
+            found.append(SeatPlace(stack.moved(0, drop), stack))
         elif must and ring.by_distance(cards.middle)[0][0] > 6:
-            yield SeatPlace(cards, cards)
+            found.append(SeatPlace(cards, cards))
+    return found
 
 
 def _own_seat(screens: Screens, ring: Ring) -> int | None:

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from glyphs.discover.amounts import amount_in
+from glyphs.discover.amounts import stack_in
 from glyphs.values.amounts import Amount
 from glyphs.values.field import SEATS, TOTAL, Field
-from glyphs.values.field_values import Vocabulary, Words
+from glyphs.values.field_values import ENGLISH, Words
 from glyphs.values.readings import Reading
 from pipeline.inference.payments import Plates
 from pipeline.inference.tracks import Footage
@@ -21,7 +21,7 @@ def find_words(
     footage: Footage, plates: Plates, screens: Sequence[Mapping[Field, Reading]]
 ) -> Words:
     """A word is what two seats show in passing. It means what mostly happens as it appears."""
-    known, meanings = Vocabulary({}, (), None), defaultdict[str, Counter[str]](Counter)
+    meanings = defaultdict[str, Counter[str]](Counter)
     seats: dict[str, set[int]] = defaultdict(set)
     for seat in plates[0]:
         for line in (0, 1):
@@ -31,13 +31,13 @@ def find_words(
             ):
                 first_ms, last_ms = footage.times[shown[0]], footage.times[shown[-1]]
                 is_passing = line or (before == after and last_ms - first_ms < _BRIEF_MS)
-                if is_passing and not (known.label(text) or any(map(str.isdigit, text))):
+                if is_passing and not (ENGLISH.label(text) or any(map(str.isdigit, text))):
                     near = [
                         screen
                         for screen, ms in zip(screens, footage.times, strict=True)
                         if abs(ms - first_ms) <= _LAG_MS
                     ]
-                    stack = amount_in(before) if line else None
+                    stack = stack_in(before) if line else None
                     meanings[text][_meaning([screens[shown[0] - 1], *near], seat, stack)] += 1
                     seats[text].add(seat)
     words: Words = {}

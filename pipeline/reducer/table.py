@@ -248,7 +248,9 @@ class Reducer:
             judgement = second if second.hand.status is Status.VERIFIED else judgement
         if judgement.hand.status is Status.PARTIAL and late is not None:
             end = Moment(late.seq + STEADY_FRAMES, late.time_ms + STEADY_MS)
-            second = self._judge(replace(frames, batches=[*frames.batches, late], end=end), following)
+            second = self._judge(
+                replace(frames, batches=[*frames.batches, late], end=end), following
+            )
             # A top-up could pass for a smaller rake.
             is_exact = second.hand.status is Status.VERIFIED and not second.hand.rake
             judgement = second if is_exact else judgement

@@ -37,8 +37,12 @@ def any_posts(timeline: Timeline, stakes: TableStakes, usual: Blinds | None) -> 
             if not (found := _placed(payments, _button(timeline, at), stakes, usual)):
                 continue
             deal, options = found
-            if not any(timeline.observations[at].screen.get(SEATS[s].marker) == "" for s in deal.seats):
-                deal = deal._replace(button=deal.button or deal.seats[-1])  # it is not dead, but unread
+            if not any(
+                timeline.observations[at].screen.get(SEATS[s].marker) == "" for s in deal.seats
+            ):
+                deal = deal._replace(
+                    button=deal.button or deal.seats[-1]
+                )  # it is not dead, but unread
             kinds = {kind for option in options for _, kind, _ in option.each}
             if Kind.POST_SB not in kinds and not any(payments.paid[seat] for seat in early):
                 continue  # the big blind may be yet to come

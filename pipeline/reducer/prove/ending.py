@@ -34,7 +34,9 @@ def showdown_doubts(timeline: Timeline, cards: Cards, end: Node) -> Iterator[Dou
         seat = player.seat
         if seat in cards.holes:
             had_backs = BACK in timeline.agreed(SEATS[seat].card1)
-            is_marked = Kind.FOLD in timeline.agreed(SEATS[seat].label) or _are_faded(timeline, seat)
+            is_marked = Kind.FOLD in timeline.agreed(SEATS[seat].label) or _are_faded(
+                timeline, seat
+            )
             if player.folded and had_backs and not is_marked:
                 problem = f"Seat {seat} showed cards after it seemed to fold."
                 yield Doubt(Problem.AMBIGUOUS_PLAY, problem, last)

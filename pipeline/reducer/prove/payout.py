@@ -72,7 +72,9 @@ def _gains(timeline: Timeline, end: Node, decoder: AmountDecoder) -> dict[int, i
             return Doubt(Problem.PAYOUT_UNSEEN, problem, last, (SEATS[seat].stack,))
         earlier = [r for r in timeline.runs(SEATS[seat].stack) if r.steady and r.value][-3:]
         counts = [decoder.exact(r.value) or 0 for r in earlier]
-        if len(counts) == 3 and counts[0] < counts[1] > counts[2]:  # it has posted for the next hand
+        if (
+            len(counts) == 3 and counts[0] < counts[1] > counts[2]
+        ):  # it has posted for the next hand
             problem = f"The stack of seat {seat} fell again after it was paid."
             return Doubt(Problem.PAYOUT_WRONG, problem, last, (SEATS[seat].stack,))
         paid[seat] = stack - due.stacks[seat] + chips
