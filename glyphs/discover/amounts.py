@@ -13,6 +13,7 @@ _LINE = re.compile(
     rf"(?:\s*\(.*| ?{_LETTERS}{{3,}})?"
 )
 _POT = re.compile(r"\W*(?:(?:(?:total|main|side) ?)?pot|total)(?![a-z]| [a-z])", re.IGNORECASE)
+_OF_A_BET = re.compile(r"bet|call|raise|pot|total", re.IGNORECASE)
 _OF_A_STACK = re.compile(r"chips|stack|bank|cash|money|balance", re.IGNORECASE)
 _FOR_A_SIGN = re.compile(r"^[EFLPRTWY](?=[0-9])")
 """What the recogniser makes of a currency sign that it lacks, and never of a digit."""
@@ -34,7 +35,7 @@ def stack_in(text: str) -> Amount | None:
     """As `amount_in`, but `Player 1` and `carny58` are names."""
     found = _LINE.fullmatch(text)
     is_name = found and found["words"] and not _OF_A_STACK.match(text)
-    return None if is_name else amount_in(text)
+    return None if is_name or _OF_A_BET.match(text) else amount_in(text)
 
 
 def names_a_pot(text: str) -> bool:

@@ -178,7 +178,9 @@ class FloatingReader:
 
     def _cards(self, faces: Sequence[Face], backs: Sequence[Back]) -> Found:
         for back in backs:
-            for seat in self._holders(back.box) if back.light >= self._appearance.faded_back else ():
+            for seat in (
+                self._holders(back.box) if back.light >= self._appearance.faded_back else ()
+            ):
                 yield from ((card, Reading("back", 0.9)) for card in SEATS[seat].cards)
         held = defaultdict(list)
         for face in faces:

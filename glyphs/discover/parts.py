@@ -57,8 +57,8 @@ class PartMap:
         self._odds, self._measures = softmax(answer[: len(Part)], axis=0), answer[len(Part) :]
         self._cell = CELL / scale
 
-    def patches(self, part: Part) -> list[Patch]:
-        labels, blobs = find_blobs(self._odds[part] > _LIKELY)
+    def patches(self, part: Part, least: float = _LIKELY) -> list[Patch]:
+        labels, blobs = find_blobs(self._odds[part] > least)
         return [
             Patch(
                 Box(*(round(side * self._cell) for side in box)),

@@ -52,7 +52,7 @@ def _pairs(lines: Sequence[Text]) -> Iterator[tuple[float, Text, Text]]:
         across = max(other.x - one.right, one.x - other.right)
         down = abs(one.middle.imag - other.middle.imag)
         is_stacked = across < size and 0.9 * size < down < 3.6 * size
-        is_in_line = down < 0.4 * size and 0 <= across < 7 * size
+        is_in_line = down < 0.4 * size and 0 <= across < 11 * size
         odds = _odds(name, stack)
         if name is not stack and (is_stacked or (is_in_line and min(odds) >= _ALIKE)):
             yield sum(odds) - 0.03 * down / size, name, stack

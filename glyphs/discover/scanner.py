@@ -17,7 +17,7 @@ from glyphs.image.opencv import cv2
 
 _REMEMBERED = 600
 _NOISE, _NOISE_SHARE = 22, 0.2  # grey levels over four pixels, and of a thing's contrast
-_SURE, _LIKELY = 0.8, 0.55
+_SURE, _LIKELY = 0.8, 0.7
 _DEALER, _BLINDS = {"D", "DEALER", "BTN", "BU"}, {"SB", "BB"}
 _LONGEST_LABEL = 14  # in heights of the line
 _TOP = 0.2  # of a table, where its title and the hand's number are
@@ -96,8 +96,8 @@ class Scanner:
             yield _Candidate(
                 Face, rank.box, rank.odds[Part.RANK], partial(read_face, picture, rank)
             )
-        for box, odds in parts.patches(Part.BACK):
-            if odds >= _LIKELY and min(box[2:]) * self._scale > 8:
+        for box, odds in parts.patches(Part.BACK, _LIKELY):
+            if min(box[2:]) * self._scale > 8:
                 yield _Candidate(Back, box, odds, partial(_read_back, picture, box, odds))
         for box, odds in parts.patches(Part.BUTTON):
             yield _Candidate(Button, box, odds, partial(_read_button, picture, box, odds))

@@ -14,7 +14,7 @@ from pipeline.inference.tracks import Footage, Track, quantile, usual_box
 
 _CARDS_REACH, _BUTTON_REACH = 12, 16  # lines from a plate
 _BESIDE = 6
-_SURE, _LIKELY, _LESS_SURE = 90, 70, 18  # percent
+_SURE, _LIKELY, _POSSIBLE, _LESS_SURE = 90, 70, 63, 18  # percent
 _HELD = 0.1  # of the time
 _FADED = 0.68  # of the light of cards in play
 _WHOLE_HANDS_MS = 60_000
@@ -54,7 +54,9 @@ def find_hole_cards(footage: Footage, ring: Ring, board: Box | None) -> HoleCard
         if weight >= min(400, footage.weight):
             for seat in _holder(ring, body.middle):
                 faces[seat].append(pair)
-        is_apart = ring.by_distance(body.middle)[0][0] > (_BESIDE if len(footage.scenes) == 1 else _CARDS_REACH)
+        is_apart = ring.by_distance(body.middle)[0][0] > (
+            _BESIDE if len(footage.scenes) == 1 else _CARDS_REACH
+        )
         if is_apart and weight >= min(_HELD * footage.weight, _WHOLE_HANDS_MS / 6):
             strays.append(body)
     backs: dict[int, Box] = {}
@@ -117,12 +119,12 @@ def find_buttons(footage: Footage, ring: Ring, amounts: Sequence[Box]) -> list[T
 
     def sureness(track: Track[Button]) -> float:
         """A disc beside an amount is more likely a chip."""
-        is_chip = any(box.gap_to(track.box.middle) < 2 * ring.line for box in amounts)
-        return track.mean(lambda button: button.percent) - 15 * is_chip
+        is_chip = any(box.gap_to(track.box.middle) < 2.5 * ring.line for box in amounts)
+        return track.mean(lambda button: button.percent) - _LESS_SURE * is_chip
 
     found, taken = [], set[int]()
     for track in sorted(tracks, key=sureness, reverse=True):
-        if len(footage.scenes) == 1 and sureness(track) < _LIKELY:
+        if sureness(track) < (_LIKELY if len(footage.scenes) == 1 else _POSSIBLE):
             break
         if footage.weigh(taken & track.shown.keys()) < 0.25 * track.weight:
             found.append(track)

@@ -17,6 +17,7 @@ from pipeline.inference.tracks import Footage, Track, quantile
 
 _LIKELY, _POSSIBLE = 0.4, 0.08
 _MOST_PARTS = 12
+_A_LOOK_MS = 200
 
 
 class Chips(NamedTuple):
@@ -55,7 +56,8 @@ class _Place:
         own, bet = self.odds(Part.TOTAL, Part.POT), self.odds(Part.BET)
         nearest = self._ring.by_distance(self.track.box.middle)[0][0]
         is_inner = self.off_centre < (0.9 if self._board else 0.4) * nearest and own > _POSSIBLE
-        return self.is_captioned or is_inner or own >= max(_LIKELY if self._board else 0.7, bet)
+        is_likely = own >= max(_LIKELY if self._board else 0.7, bet) and self.off_centre < 2 * nearest
+        return self.is_captioned or is_inner or is_likely
 
     @property
     def is_total(self) -> bool:
@@ -74,7 +76,8 @@ class _Place:
 
     @property
     def may_be_bet(self) -> bool:
-        return not self.is_in_middle and (len(self.sums.rises) < ENOUGH or bool(self.sums.matched))
+        is_apart = not self.is_in_middle or bool(self.sums.matched)
+        return is_apart and not self.is_captioned and (len(self.sums.rises) < ENOUGH or bool(self.sums.matched))
 
 
 def find_chips(
@@ -96,7 +99,13 @@ def find_chips(
     total = max(totals, key=lambda p: (len(p.sums.matched), p.value), default=None)
     places = [place for place in places if place is not total]
     pots = [place for place in places if place.is_pot and not place.sums.bettor]
-    bets = [p for p in places if p.may_be_bet and p not in pots and p.odds(Part.BET, Part.POT) >= _LIKELY]
+    if total and len(footage.scenes) > 1:  # it is then not needed, and so must prove itself
+        pots = [place for place in pots if place.sums.collects_bets]
+    bets = [
+        p
+        for p in places
+        if p.may_be_bet and p not in pots and p.odds(Part.BET, Part.POT) >= _LIKELY
+    ]
     if len(footage.scenes) == 1:
         total, pots, bets = _balanced(total, pots, bets, places, board is not None)
     bettors = _bettors(places, bets, ring, holders)
@@ -106,7 +115,9 @@ def find_chips(
     if pots:
         boxes[POT] = [pot.track.box for pot in pots[: 1 if len(footage.scenes) > 1 else None]]
     lags = (lag for place in (*bettors, *filter(None, [total])) for lag in place.sums.lags)
-    return Chips(boxes, round(quantile(((lag, 1) for lag in lags), 0.8)))
+    weighed = [(lag, 1) for lag in lags]
+    lag_ms = quantile(weighed, 0.9) + _A_LOOK_MS if quantile(weighed, 0.7) else 0
+    return Chips(boxes, round(lag_ms))
 
 
 def _may_be_chips(text: Text, ring: Ring) -> bool:

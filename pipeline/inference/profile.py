@@ -13,7 +13,7 @@ from glyphs.values.field import CURRENCY, SEATS
 from pipeline.client import rules_and_display
 from pipeline.inference.survey import Survey
 
-_HIGHEST_RAKE = 0.1
+_RULES = {"cash": True, "max_rake": 0.1, "raises_alone": False}
 
 
 def profile_of(found: Survey, name: str, size: tuple[int, int]) -> Profile:
@@ -41,7 +41,7 @@ def profile_of(found: Survey, name: str, size: tuple[int, int]) -> Profile:
         seat_fields=seats,
         words=found.words,
         own_seat=found.own_seat,
-        rules={"cash": True, "max_rake": _HIGHEST_RAKE, "decimals": found.decimals},
+        rules={**_RULES, "decimals": found.decimals},
         display={"labels": "brief", "lag_ms": found.lag_ms},
     )
     return make_profile(name, {MAIN: to_toml(spec).encode()}, name)

@@ -17,6 +17,7 @@ from pipeline.inference.tracks import Footage, quantile, usual_box
 
 _SAME_SEAT = 3  # lines
 _BRIEFEST_MS, _BRIEFEST_SHARE = 4000, 0.4
+_STEADY = 0.2  # of the time from its first sight to its last; news of a winner is briefer
 _NEARLY_BELOW = 0.2  # radians
 
 
@@ -62,7 +63,9 @@ def find_seats(footage: Footage) -> list[SeatPlace]:
     seats = []
     for group in groups:
         own = [p for p in group if stack_in(p.stack.text) or (is_still and _is_away(p))]
-        if own and (weight := sum(weights[plate] for plate in own)) >= least:
+        shown = [index for plate in own for index in footage.shown[plate.stack]]
+        span = footage.weigh(range(min(shown), max(shown) + 1)) if own else 0
+        if (weight := sum(weights[plate] for plate in own)) >= max(least, _STEADY * span):
             seats.append((weight, _place(own, weights, named)))
     return [place for _, place in sorted(seats, reverse=True)][: len(SEATS)]
 
@@ -78,7 +81,9 @@ def ring_of(places: Sequence[SeatPlace], centre: complex) -> Ring:
 def _is_away(plate: Plate) -> bool:
     """Whether a word stands in place of its stack."""
     label = ENGLISH.label(plate.stack.text)
-    return bool(plate.name) and label != "empty" and bool(label or plate.stack.odds(Part.STACK) > 0.8)
+    return (
+        bool(plate.name) and label != "empty" and bool(label or plate.stack.odds(Part.STACK) > 0.8)
+    )
 
 
 def _place(own: Sequence[Plate], weights: dict[Plate, int], every: Sequence[Plate]) -> SeatPlace:

@@ -146,9 +146,7 @@ def _survey(
     return found, [*playing, *_overlooked(footage, ring, cards.strays, must=True)][: len(SEATS)]
 
 
-def _overlooked(
-    footage: Footage, ring: Ring, strays: Sequence[Box], must: bool
-) -> list[SeatPlace]:
+def _overlooked(footage: Footage, ring: Ring, strays: Sequence[Box], must: bool) -> list[SeatPlace]:
     """A seat by each stray pair of cards. If it `must` be, even one that will be unreadable."""
     model, found = ring.seats[1], list[SeatPlace]()
     drop = round((model.name.middle - model.stack.middle).imag)

@@ -203,6 +203,8 @@ class Betting(Struct, frozen=True, gc=False):
         if not self.may_raise(self.game.rules):
             return range(0)
         actor, game, price = self.actor, self.game, self.price
+        if not (game.rules.raises_alone or any(p.stack for p in self.contenders if p is not actor)):
+            return range(0)
         most, least = actor.bet + actor.stack, price + self.full_raise
         if game.limit is Limit.FIXED_LIMIT:
             # After a short all-in, some houses complete the bet and some add a whole one.

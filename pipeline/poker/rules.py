@@ -55,6 +55,9 @@ class HouseRules(Struct, frozen=True, forbid_unknown_fields=True):
     short_blind_lowers_price: bool = False
     """Whether callers match only what a big blind who is all in could post."""
 
+    raises_alone: bool = True
+    """Whether a player may raise when all the others are all in."""
+
     limit_bets_capped: bool = True
     """Whether fixed-limit betting stops at a bet and three raises."""
 

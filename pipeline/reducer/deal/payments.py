@@ -37,7 +37,7 @@ def stack_history(
     field, names = SEATS[seat].stack, SEATS[seat].name
     runs = [run for run in timeline.runs(field) if run.observations.start <= at]
     if not (last := decoder.read(runs[-1].value)):
-        return []
+        return _under_cards(timeline, seat, at, decoder) if runs[-1].value is None else []
     spans = [
         (run.observations, run.value) for run in runs[:-1] if run.steady and run.value is not None
     ]
@@ -58,6 +58,21 @@ def stack_history(
             break  # the chips may have been lost in between
         steps.insert(0, StackStep(span.start, chips))
     return steps
+
+
+def _under_cards(timeline: Timeline, seat: int, at: int, decoder: AmountDecoder) -> list[StackStep]:
+    """A stack that its cards hide is what it was just before them, less its bet.
+
+    The proof still asks that it be read in this hand.
+    """
+    own, screen = SEATS[seat], timeline.observations[at].screen
+    hidden = timeline.run_at(own.stack, at).observations.start
+    before = timeline.observations[hidden - 1].screen if hidden else timeline.before
+    chips, bet = decoder.exact(before.get(own.stack)), count_of(screen, own.bet, decoder)
+    is_dealt = screen.get(own.card1) != "" and before.get(own.card1) == before.get(own.bet) == ""
+    if not (chips and bet and is_dealt and bet.exact is not None and bet.exact <= chips):
+        return []
+    return [StackStep(at, Count(*[chips - bet.exact] * 3))]
 
 
 def payments_by(

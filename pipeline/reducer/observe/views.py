@@ -7,7 +7,7 @@ from itertools import dropwhile, pairwise
 from glyphs.values.field import SEATS, Role
 from pipeline.poker.betting import Kind
 from pipeline.reducer.observe.amounts import AmountDecoder
-from pipeline.reducer.observe.screen import BACK, FADED, MIDDLE, SOLID, is_face
+from pipeline.reducer.observe.screen import BACK, MIDDLE, SOLID, is_face
 from pipeline.reducer.observe.stakes import TableStakes
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import View, view_of
@@ -48,7 +48,7 @@ def _note_live_faces(views: list[View], timeline: Timeline, place: int, seat: in
         runs = (run for run in timeline.runs(field) if run.fresh and run.steady)
         live = [at for run in runs if is_face(run.value) for at in run.observations]
         own = SEATS[seat].own_cards
-        live = [at for at in live if timeline.observations[at].screen.get(own) != FADED]
+        live = [at for at in live if timeline.observations[at].screen.get(own, SOLID) == SOLID]
     else:
         field = SEATS[seat].own_cards
         solid = next(

@@ -62,6 +62,23 @@ def uncorroborated(
             yield Doubt(Problem.STACK_UNREAD, problem, 0, (field,))
 
 
+def unshown_moves(views: Sequence[View], candidate: Candidate) -> int:
+    """How many payments left no trace at their seats, though the bets there were in view."""
+    end, count, bets = candidate.end, 0, Counter[tuple[Street, int]]()
+    places = {player.seat: place for place, player in enumerate(end.betting.players)}
+    stacks = {player.seat: player.stack + player.spent + player.dead for player in end.betting.players}
+    for number, move in enumerate(end.moves):
+        bets[move.street, move.seat] += move.chips * (move.kind not in DEAD_POSTS)
+        stacks[move.seat] -= move.chips
+        if move.chips and move.kind not in POSTS:
+            place, later = places[move.seat], views[candidate.first_view_with(number) :]
+            is_shown = any(view.stacks[place] == stacks[move.seat] for view in later)
+            if move.kind in AGGRESSIVE:  # it ends no street, so every client draws it
+                is_shown = later[0].bets[place] == bets[move.street, move.seat]
+            count += not is_shown and later[0].bets[place] is not None
+    return count
+
+
 def _are_blinds_seen(
     views: Sequence[View], candidate: Candidate, usual: Sequence[Blinds], needed: int
 ) -> bool:

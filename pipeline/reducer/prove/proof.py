@@ -15,7 +15,7 @@ from pipeline.reducer.observe.cards import Cards
 from pipeline.reducer.observe.stakes import Blinds
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import View
-from pipeline.reducer.prove.corroboration import uncorroborated
+from pipeline.reducer.prove.corroboration import uncorroborated, unshown_moves
 from pipeline.reducer.prove.ending import payout, showdown_doubts
 from pipeline.reducer.prove.payout import SeenPayout
 from pipeline.reducer.prove.wording import describe_mismatch, describe_move, describe_posts
@@ -120,9 +120,10 @@ class Proof:
             fork = next((step for step in shared if ours[step] != theirs[step]), None)
             same_blinds = rival.end.posts == best.end.posts
             own = rival.faults - best.faults
+            unshown = unshown_moves(self.views, rival) > unshown_moves(self.views, best)
             if (
                 (same_blinds and fork is None)
-                or len(own) >= LEAD + 2 * len(best.faults - rival.faults)
+                or len(own) + unshown >= LEAD + 2 * len(best.faults - rival.faults)
                 or any(is_decisive(self.timeline, *fault) for fault in own)
             ):
                 continue
