@@ -1,1 +1,1 @@
-"""Teaching Railbird a client: the page, what it proposes, and trying a profile on a recording."""
+"""Mending the profile of a client: the page, and trying a profile on a recording."""

@@ -1,48 +1,47 @@
-"""A table's picture with each field's box, its reading and how it fared."""
+"""A table's picture with each field's box, and beside it what was read and how it fared."""
 
 from collections.abc import Sequence
 
 from PIL import Image, ImageDraw, ImageFont
 
 from glyphs.image.geometry import Box
-from glyphs.values.field import Role, format_value, parse_field
+from glyphs.values.field import format_value, parse_field
 from railbird.teach.check import FieldResult, ReadFrame
+from railbird.teach.fields import title_of
 
 _ZOOM = 2
-_LEGEND = 36
+_LEGEND, _ROW, _COLUMN, _MARGIN = 36, 20, 400, 12
+_LONGEST = 52  # characters
 _GOOD, _SILENT, _BAD = "#4ade80", "#cbd5e1", "#ff7b72"
 
 
 def annotate(frame: ReadFrame, results: Sequence[FieldResult]) -> Image.Image:
+    """Nothing is written on the table, where it would hide what is to be checked."""
     table = Image.fromarray(frame.picture)
     table = table.resize((table.width * _ZOOM, table.height * _ZOOM), Image.Resampling.LANCZOS)
-    image = Image.new("RGB", (table.width, table.height + _LEGEND))
-    image.paste(table.point(lambda level: 0.7 * level))
+    rows = max(1, table.height // _ROW - 1)
+    columns = -(-len(results) // rows)
+    image = Image.new("RGB", (table.width + columns * _COLUMN, table.height + _LEGEND))
+    image.paste(table)
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(14)
-
-    def tag(at: tuple[int, int], text: str, colour: str) -> None:
-        pen.rectangle(pen.textbbox(at, f" {text} ", font, "lm"), "black")
-        pen.text(at, f" {text} ", colour, font, "lm")
-
-    drawn = []
     for result in reversed(results):
         box = Box(*(_ZOOM * side for side in frame.boxes[parse_field(result.field)]))
-        colour = _BAD if result.fails else _GOOD if result.shown else _SILENT
-        pen.rectangle(box.corners, outline=colour, width=1 + 2 * result.fails)
-        drawn.append((result, box, colour))
-    for result, box, colour in drawn:
-        _, role, index = field = parse_field(result.field)
+        width = 1 + 2 * result.fails
+        pen.rectangle(box.grown(width).corners, outline=_colour(result), width=width)
+    for place, result in enumerate(sorted(results, key=lambda one: parse_field(one.field))):
+        field = parse_field(result.field)
         value = format_value(frame.values.get(field))
-        text = "?" if value is None else value.encode("ascii", "replace").decode()
-        if result.fails:
-            text = f"{result.field} {result.unreadable:.0%}: {text or '-'}"
-        if text and role in (Role.CARD, Role.BOARD, Role.MARKER):
-            tag((box.x, box.bottom if (role, index) == (Role.CARD, 2) else box.y), text, colour)
-        elif text:
-            tag((box.right, box.y + box.height // 2), text, colour)
-    x = 8
+        title = title_of(field) + f" ({result.unreadable:.0%})" * result.fails
+        text = f"{title} = {'?' if value is None else value or '-'}"[:_LONGEST]
+        at = table.width + _MARGIN + place // rows * _COLUMN, _MARGIN + place % rows * _ROW
+        pen.text(at, text.encode("ascii", "replace").decode(), _colour(result), font)
+    x = _MARGIN
     legend = "reads well", "never showed anything", "fails, with the share of the time unreadable"
     for text, colour in zip(legend, (_GOOD, _SILENT, _BAD), strict=True):
-        tag((x, table.height + _LEGEND // 2), text, colour)
+        pen.text((x, table.height + _LEGEND // 2), text, colour, font, "lm")
         x += round(pen.textlength(text, font)) + 40
     return image
+
+
+def _colour(result: FieldResult) -> str:
+    return _BAD if result.fails else _GOOD if result.shown else _SILENT

@@ -18,13 +18,13 @@ from glyphs.errors import RailbirdError
 from glyphs.image.geometry import bounds
 from glyphs.image.png import to_png
 from glyphs.profile.registry import own_profiles
-from glyphs.values.field import AMOUNTS, Role
+from glyphs.values.field import AMOUNTS, Role, parse_field
 from glyphs.values.readings import Way
 from railbird.teach.copying import copy_to_others
 from railbird.teach.draft import ProfileDraft, SeatPart, load_draft
 from railbird.teach.draft_files import version_of
 from railbird.teach.editor import Editor
-from railbird.teach.fields import SEAT_FIELDS, TABLE_FIELDS, still_missing, title_of
+from railbird.teach.fields import still_missing, title_of, wordings
 from railbird.web.serving import make_app
 
 _GALLERIES = {
@@ -43,8 +43,8 @@ def review(editor: Editor, frame: int) -> object:
     return {"numbers": editor.draft.seat_numbers(), "readings": readings, "todo": todo}
 
 
-def propose(editor: Editor) -> object:
-    editor.propose()
+def infer(editor: Editor) -> object:
+    editor.infer()
     return editor.draft
 
 
@@ -83,20 +83,25 @@ def name(editor: Editor, frame: int, field: str, value: str) -> object:
 
 
 def trial(editor: Editor) -> object:
-    titles = {str(field): title_of(field) for field in editor.boxes}
-    return {"report": editor.try_out(), "titles": titles}
+    report = editor.try_out()
+    fields = [result.field for result in report.fields]
+    fields += [field for hand in report.hands for field in hand.suspects]
+    titles = {field: title_of(parse_field(field)) for field in fields}
+    return {"report": report, "titles": titles, "stopped": editor.interrupt.is_set()}
 
 
 def moment(editor: Editor, time_ms: int) -> object:
     return editor.add_still(time_ms)
 
 
-def save(editor: Editor, replace: bool) -> object:
+def save(editor: Editor, replace: bool, anyway: bool) -> object:
+    """Without a `folder` in the answer, nothing was saved."""
     name = editor.draft.profile_name
     is_being_edited = editor.base is not None and editor.base.name == name
     if name in own_profiles() and not (replace or is_being_edited):
-        return {"name": name, "folder": None}
-    return {"name": name, "folder": str(editor.save())}
+        return {"name": name, "folder": None, "doubts": []}
+    doubts = [] if anyway else editor.doubts()
+    return {"name": name, "folder": None if doubts else str(editor.save()), "doubts": doubts}
 
 
 def teaching_app(editor: Editor) -> FastAPI:
@@ -130,7 +135,7 @@ def teaching_app(editor: Editor) -> FastAPI:
                 act, await request.body(), request.headers.get("If-Match")
             )
 
-    for action in (review, propose, copy, crops, name, trial, moment, save):
+    for action in (review, infer, copy, crops, name, trial, moment, save):
         add(action)
 
     @app.get("/api/editor")
@@ -144,8 +149,8 @@ def teaching_app(editor: Editor) -> FastAPI:
                 "recordings": editor.recordings.name,
                 "frames": len(editor.stills),
                 "size": bounds(editor.stills[0])[2:],
-                "seatFields": SEAT_FIELDS,
-                "tableFields": TABLE_FIELDS,
+                "id": editor.path.stem,
+                "wordings": {"fixed": wordings(False), "floating": wordings(True)},
             },
             ETag=known,
         )

@@ -10,22 +10,25 @@ from glyphs.image.geometry import Box, Pixels
 from glyphs.image.png import from_png, to_png
 from glyphs.profile.archive import MAIN
 from glyphs.profile.fields import USUAL_KINDS, FieldSpec, SpriteSpec
-from glyphs.profile.layout import FixedAnchor, FixedLayout
+from glyphs.profile.layout import FixedAnchor, FixedLayout, Layout
 from glyphs.profile.scenery import make_scenery
 from glyphs.profile.spec import FORMAT, Profile, ProfileSpec, make_profile
 from glyphs.profile.writing import to_toml
-from glyphs.values.field import parse_field
 from railbird.teach.copying import plate_of
-from railbird.teach.draft import BOARD, MarkedBox, ProfileDraft
+from railbird.teach.draft import BOARD, MarkedBox, ProfileDraft, SeatBoxes, field_of
 from railbird.teach.examples import back_colours
+from railbird.teach.floating import floating_layout, with_derived
 from railbird.teach.recordings import of_the_table, spread
 
 _SCENERY = "scenery.png"
 _SCENERY_FRAMES = 15
+_CENTRE = FixedAnchor((0, 0), ["centre"])
 
 
 def build(draft: ProfileDraft, base: Profile | None, stills: Sequence[Pixels] = ()) -> Profile:
     """`base` is the profile that is being edited. Without stills, one to read with, not to find."""
+    if draft.floating:
+        return _floating(draft)
     area = draft.table_area()
     files: dict[str, bytes] = {}
     sprites: dict[str, list[SpriteSpec]] = {}
@@ -49,22 +52,10 @@ def build(draft: ProfileDraft, base: Profile | None, stills: Sequence[Pixels] = 
     def group(boxes: Mapping[Any, MarkedBox]) -> dict[Any, FieldSpec]:
         return {name: field(name, boxes) for name in boxes if name != "backs"}
 
-    numbered = draft.numbered_seats()
-    numbers = range(1, max(2, len(numbered)) + 1)
-    seats = {f"seat{number}": group(numbered.get(number, {})) for number in numbers}
+    seats = {name: group(boxes) for name, boxes in _seats(draft).items()}
     anchors = [FixedAnchor((0, 0), [name]) for name in seats]
-    spec = ProfileSpec(
-        format=FORMAT,
-        site=draft.site.strip() or draft.profile_name,
-        layout=FixedLayout(area[2:], _SCENERY, FixedAnchor((0, 0), ["centre"]), anchors),
-        table_fields={"centre": group(draft.centre)},
-        seat_fields=seats,
-        sprites=sprites,
-        words=draft.words,
-        own_seat=draft.own_seat,
-        rules=draft.rules,
-        display=draft.display,
-    )
+    layout = FixedLayout(area[2:], _SCENERY, _CENTRE, anchors)
+    spec = replace(_spec(draft, layout, group(draft.centre), seats), sprites=sprites)
     if base:
         spec = _inherit(spec, base, files)
     if stills:
@@ -75,10 +66,47 @@ def build(draft: ProfileDraft, base: Profile | None, stills: Sequence[Pixels] = 
     return make_profile(draft.profile_name, files, draft.profile_name)
 
 
+def _floating(draft: ProfileDraft) -> Profile:
+    area = draft.table_area()
+
+    def group(boxes: Mapping[Any, MarkedBox]) -> dict[Any, FieldSpec]:
+        return {name: _placed(name, marked, area) for name, marked in boxes.items()}
+
+    centre, seats = group(draft.centre), {name: group(b) for name, b in _seats(draft).items()}
+    with_derived(centre, seats.values())
+    layout = floating_layout(draft, _CENTRE, [FixedAnchor((0, 0), [name]) for name in seats])
+    files = {MAIN: to_toml(_spec(draft, layout, centre, seats)).encode()}
+    return make_profile(draft.profile_name, files, draft.profile_name)
+
+
+def _seats(draft: ProfileDraft) -> dict[str, SeatBoxes]:
+    numbered = draft.numbered_seats()
+    return {f"seat{n}": numbered.get(n, {}) for n in range(1, max(2, len(numbered)) + 1)}
+
+
+def _spec(
+    draft: ProfileDraft,
+    layout: Layout,
+    centre: dict[Any, FieldSpec],
+    seats: dict[str, dict[Any, FieldSpec]],
+) -> ProfileSpec:
+    return ProfileSpec(
+        format=FORMAT,
+        site=draft.site.strip() or draft.profile_name,
+        layout=layout,
+        table_fields={"centre": centre},
+        seat_fields=seats,
+        words=draft.words,
+        own_seat=draft.own_seat,
+        rules=draft.rules,
+        display=draft.display,
+    )
+
+
 def _placed(name: str, marked: MarkedBox, area: Box) -> FieldSpec:
     box, kept = marked.box.moved(-area.x, -area.y), marked.kept
     if kept is None or (kept.sheet and kept.box[2:] != box[2:] and name != "own_cards"):
-        return FieldSpec(box, USUAL_KINDS[parse_field(name).role])
+        return FieldSpec(box, USUAL_KINDS[field_of(name).role])
     shift = box.x - kept.box.x, box.y - kept.box.y
     marks = tuple(replace(mark, box=mark.box and mark.box.moved(*shift)) for mark in kept.marks)
     return replace(kept, box=box, marks=marks, also=tuple(b.moved(*shift) for b in kept.also))

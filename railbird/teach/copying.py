@@ -1,7 +1,6 @@
 """Carries a box from one seat to another."""
 
 from collections.abc import Iterable
-from statistics import mean
 
 from glyphs.image.geometry import Box
 from railbird.teach.draft import (
@@ -20,37 +19,13 @@ _CARD_HEIGHT = 1.85  # in heights of its corner's box
 def copy_to_others(
     draft: ProfileDraft, source: SeatBoxes, names: Iterable[SeatPart], mirrored: bool
 ) -> None:
+    """The copies are guesses. In a floating draft they leave what is sure as it is."""
     for name in names:
         for target in draft.seats:
-            if target is not source:
-                box = carried(draft, source, target, name, mirrored)
-                target[name] = MarkedBox(box, target.get(name, source[name]).kept)
-
-
-def fill_gaps(draft: ProfileDraft, name: SeatPart) -> None:
-    """Give a field to the seats where it was never seen, from the likest seat where it was."""
-    having = [seat for seat in draft.seats if name in seat]
-    centre = draft.table_centre()
-
-    def guess(target: SeatBoxes, mirrored: bool) -> Box:
-        def unlikeness(seat: SeatBoxes) -> tuple[bool, float]:
-            here, there = place_of(seat) - centre, place_of(target) - centre
-            here = _reflected(here, here, there) if mirrored else here
-            return _is_upside_down(seat, target), abs(here - there)
-
-        source = min((seat for seat in having if seat is not target), key=unlikeness)
-        return carried(draft, source, target, name, mirrored)
-
-    def error(seat: SeatBoxes) -> float:
-        return abs(middle(guess(seat, False)) - middle(seat[name].box)) / seat[name].box.height
-
-    is_rigid = len(having) > 1 and mean(map(error, having)) < 0.5
-    for seat in draft.seats:
-        if having and name not in seat:
-            box = guess(seat, not is_rigid)
-            # Two seats that read one bet would be worse than a seat that reads none.
-            if not any(other[name].box.overlaps(box) for other in draft.seats if name in other):
-                seat[name] = MarkedBox(box, is_guess=True)
+            is_sure = draft.floating and name in target and not target[name].is_guess
+            if target is not source and not is_sure:
+                kept = None if draft.floating else target.get(name, source[name]).kept
+                target[name] = MarkedBox(carried(draft, source, target, name, mirrored), kept, True)
 
 
 def carried(

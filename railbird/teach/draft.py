@@ -12,10 +12,12 @@ from glyphs.errors import RailbirdError
 from glyphs.image.geometry import MAX_SIDE, Box
 from glyphs.profile.fields import FieldSpec, SeatFieldName, TableFieldName
 from glyphs.profile.registry import plain_name
+from glyphs.profile.section import Channel
 from glyphs.values.field import Field, Role, parse_field
 from glyphs.values.field_values import Kind, Words
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no floating drafts, and is otherwise the same."""
 MAX_SEATS = 10
 MAX_EXAMPLES = 500
 BOARD: tuple[TableFieldName, ...] = ("board1", "board2", "board3", "board4", "board5")
@@ -29,30 +31,43 @@ class MarkedBox(Struct, omit_defaults=True):
     kept: FieldSpec | None = None
     """How the profile that is being edited read this field."""
     is_guess: bool = False
-    """Carried over from elsewhere, with nothing seen here to bear it out."""
+    """Nothing that was seen here bears it out, and no person has."""
 
 
-class NamedPicture(Struct):
+class NamedPicture(Struct, omit_defaults=True):
     """A picture and what the user says that it shows."""
 
     kind: Kind
     value: str
     png: bytes
+    by_colour: bool = True
+    """Of a back: whether its colour alone may stand for it."""
+
+
+class FloatingLook(Struct):
+    """As in a floating layout. A `line` of 0 is taken from the boxes of the stacks."""
+
+    line: Annotated[int, Meta(ge=0, le=MAX_SIDE)] = 0
+    faded_back: Channel = 0
+    faded_face: Channel = 0
 
 
 SeatPart = Literal[SeatFieldName, "backs"]
-"""`backs` is where both cards look for the colour of a back. As a field, a card with no index."""
+"""`backs` is where both cards lie face down. As a field, a card with no index."""
 SeatBoxes = dict[SeatPart, MarkedBox]
 
 
 class ProfileDraft(Struct, kw_only=True):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     name: str = ""
     site: str = ""
     area: Box
     zoom: Annotated[float, Meta(ge=0.1, le=4)] = 1.0
     """From the recordings' size to the frames'."""
     is_proposed: bool = False
+    """Whether its boxes have been looked for."""
+    floating: FloatingLook | None = None
+    """None if each field is read in its very box."""
     centre: dict[TableFieldName, MarkedBox] = field(default_factory=dict)
     seats: Annotated[list[SeatBoxes], Meta(max_length=MAX_SEATS)] = field(default_factory=list)
     """In the order in which they were made; see `seat_numbers`."""

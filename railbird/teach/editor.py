@@ -1,29 +1,41 @@
 """The profile editor behind the page: the frames, the draft, and what can be done with them."""
 
 import threading
-from itertools import takewhile
+from collections.abc import Iterator
+from itertools import chain, takewhile
 from pathlib import Path
 
+import msgspec
+
+from glyphs.discover.profiles import appearance_of, floating_reader
+from glyphs.discover.scene import Scene
 from glyphs.errors import RailbirdError
 from glyphs.home import railbird_home
-from glyphs.image.geometry import Pixels, bounds
+from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.image.lines import Line, find_line
 from glyphs.ocr.field_reader import OUT_OF_VIEW
-from glyphs.profile.registry import save_profile
+from glyphs.profile.registry import remove, save_profile
 from glyphs.profile.spec import Profile
 from glyphs.reader import TableReader
 from glyphs.values.field import Field, Role
 from glyphs.values.readings import BLANK, Reading
-from pipeline.client import checked
+from pipeline.capture.shot import Shot
+from pipeline.client import checked, usable_own_profiles
 from pipeline.learning.glyph_store import GlyphStore
 from railbird.teach.build import build
 from railbird.teach.check import Report, check
 from railbird.teach.crops import CropGroup, group_crops
-from railbird.teach.draft import ProfileDraft, centred, is_backs, middle, save_draft
-from railbird.teach.examples import add_example, add_word
-from railbird.teach.proposal import propose
-from railbird.teach.proposal.seats import action_in
-from railbird.teach.recordings import Recordings, of_one_size, resized
+from railbird.teach.draft import FloatingLook, ProfileDraft, centred, is_backs, middle, save_draft
+from railbird.teach.examples import (
+    add_example,
+    add_word,
+    colour_misleads,
+    is_grey,
+    spread_marker,
+)
+from railbird.teach.fields import still_missing
+from railbird.teach.floating import infer, is_inferred, pose_in, scene_of, tables_in
+from railbird.teach.recordings import Recordings, is_of_shape, of_one_size, resized
 from railbird.teach.reopen import reopen
 
 _SURE_WORD = 0.9
@@ -46,23 +58,26 @@ class Editor:
         self.interrupt = threading.Event()
         native = of_one_size(stills, 1)
         draft = earlier or (reopen(base, native) if base else None)
-        draft = draft or ProfileDraft(area=bounds(native[0]))
+        draft = draft or ProfileDraft(area=bounds(native[0]), floating=FloatingLook())
         self.stills = of_one_size(native, draft.zoom)
         self._reader: TableReader | None = None
         self._corrected_names: dict[tuple[Field, str], Line] = {}
+        self._scenes: dict[tuple[int, Box, float], Scene] = {}
+        self._tried: tuple[bytes, Report] | None = None
         self._adopt(draft)
 
     def update(self, draft: ProfileDraft) -> None:
         self._adopt(draft)
         save_draft(draft, self.path)
 
-    def propose(self) -> None:
-        propose(self.draft, self.stills, self._advance)
-        self.update(self.draft)
-        for group in self.crop_groups({Role.LABEL}):
-            action = group.is_doubtful and action_in(group.crop)
-            if action and self.read(group.frame, group.field).value != action:
-                self.name(group.frame, group.field, action)
+    def infer(self) -> None:
+        """Replace the draft by what inference finds within its area."""
+        old, size = self.draft, bounds(self.stills[0])[2:]
+        shots = (shot for shot in self._shots() if is_of_shape(shot.bgrx, size))
+        pictures = ((shot.time_ms, resized(shot.rgb, size)) for shot in shots)
+        draft = infer(pictures, self.stills, old.area)
+        draft.name, draft.site, draft.zoom = old.name, old.site, old.zoom
+        self.update(draft)
 
     def still(self, frame: int) -> Pixels:
         if not 0 <= frame < len(self.stills):
@@ -76,7 +91,12 @@ class Editor:
             return card if card.value == "back" else BLANK
         if field not in self._read_boxes:
             return OUT_OF_VIEW
-        table = self.still(frame)[self.draft.table_area().slices]
+        area, profile = self.draft.table_area(), self._reader.profile
+        table = self.still(frame)[area.slices]
+        if profile.floats:  # what is seen does not depend on the boxes, so a drag scans nothing
+            if (key := (frame, area, appearance_of(profile).line)) not in self._scenes:
+                self._scenes[key] = scene_of(table, key[2])
+            return floating_reader(profile).read(self._scenes[key])[field]
         return self._reader.read(table, field, self._read_boxes[field])
 
     def crop_groups(self, roles: set[Role]) -> list[CropGroup]:
@@ -85,6 +105,8 @@ class Editor:
         return [group for group in groups if group.reading.value or not self._is_hidden(group)]
 
     def name(self, frame: int, field: Field, value: str) -> None:
+        if self.draft.floating:
+            raise RailbirdError("this profile takes no named pictures: move the box instead")
         box = self.boxes[field]
         kind, before = self._kinds.get(field, "card"), self.read(frame, field)
         crops = [still[box.slices] for still in self.stills]
@@ -94,6 +116,14 @@ class Editor:
             frames += [group.frame for group in groups if group.reading.text == before.text]
         for each in frames:
             add_example(self.draft, kind, value, crops[each], crops)
+        if field.role is Role.MARKER and value:
+            spread_marker(self.draft, self._crops_like(field))
+        if (back := self.draft.examples[-1]).value == "back" and kind == "card":
+            misleads = colour_misleads(back, chain(*self._crops_like(field)))
+            if misleads and is_backs(field):  # such a box has nothing but the colour to go by
+                self.draft.examples.pop()
+                raise RailbirdError("that colour also shows where no card lies: move the box")
+            back.by_colour = is_backs(field) or not (misleads or is_grey(back))
         if field.role is Role.NAME and value and (line := find_line(crops[frame])):
             self._corrected_names[field, value] = line
         if kind == "word" and value and before.text and before.confidence > _SURE_WORD:
@@ -101,12 +131,28 @@ class Editor:
         self.update(self.draft)
 
     def try_out(self) -> Report:
-        reader = TableReader(self._finished(), earlier=self._reader)
-        self.interrupt.clear()
-        shots = takewhile(
-            lambda _: not self.interrupt.is_set(), self.recordings.shots(self._advance)
-        )
-        return check(reader, shots)[0]
+        shots = self._shots()
+        report = check(TableReader(self._finished(), earlier=self._reader), shots)[0]
+        self._tried = self._fingerprint(), report
+        return report
+
+    def doubts(self) -> list[str]:
+        """Why saving would be no success. The draft is tried out, unless it has been."""
+        self._finished()
+        if missing := [todo.text for todo in still_missing(self.draft)]:
+            return missing
+        tried, report = self._tried or (None, None)
+        if not (report and report.verified and tried == self._fingerprint()):
+            report = self.try_out()
+        if report.verified:
+            return []
+        if self.interrupt.is_set():
+            return ["It was stopped before it had verified a hand."]
+        if not report.frames_with_table:
+            return ["It does not find the table in the recording."]
+        if not report.hands:
+            return ["It is untested: that takes a video of a whole hand."]
+        return ["It verifies no hand of the recording."]
 
     def add_still(self, time_ms: int) -> int:
         if (picture := self.recordings.at(time_ms)) is None:
@@ -117,12 +163,44 @@ class Editor:
     def save(self) -> Path:
         profile = self._finished()
         folder = save_profile(profile.name, profile.files)
+        for old in self._superseded(profile):
+            remove(old.name)
         # A corrected name also teaches its letters, for the names that are yet to come.
         for (field, name), line in self._corrected_names.items():
             if any(example.value == name for example in self.draft.examples):
                 GlyphStore(railbird_home()).teach(profile.name, field, line, name)
         self._corrected_names.clear()
         return folder
+
+    def _superseded(self, profile: Profile) -> list[Profile]:
+        """What inference made of this table, which might else be used in place of the mended."""
+        inferred = [old for old in usable_own_profiles() if is_inferred(old)]
+        if not (inferred and profile.floats):
+            return []
+        area, base = self.draft.table_area(), self.base.name if self.base else None
+        fullest = tables_in([still[area.slices].copy() for still in self.stills])[:1]
+        seats = len(self.draft.seats)  # a larger table may have these seats among its own
+        return [
+            old
+            for old in inferred
+            if old.name == base or (len(old.spec.layout.seats) <= seats and pose_in(old, fullest))
+        ]
+
+    def _shots(self) -> Iterator[Shot]:
+        self.interrupt.clear()
+        shots = self.recordings.shots(self._advance)
+        return takewhile(lambda _: not self.interrupt.is_set(), shots)
+
+    def _fingerprint(self) -> bytes:
+        return msgspec.json.encode(msgspec.structs.replace(self.draft, name="", site=""))
+
+    def _crops_like(self, field: Field) -> list[list[Pixels]]:
+        """Of each such box at any seat, in every frame."""
+        return [
+            [still[box.slices] for still in self.stills]
+            for other, box in self.boxes.items()
+            if other.role is field.role and is_backs(other) == is_backs(field)
+        ]
 
     def _adopt(self, draft: ProfileDraft) -> None:
         draft.confine(bounds(self.stills[0]))

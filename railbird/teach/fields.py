@@ -1,7 +1,7 @@
 """The fields in words for someone who has read nothing, and which of them a draft still lacks."""
 
-from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -38,6 +38,19 @@ TABLE_FIELDS: dict[TableFieldName, Wording] = {
     "stakes": Wording("Stakes", "Such as $0.01/$0.02, often in the window’s title."),
 }
 
+_RANK = "Round the card’s rank, where it lies face up."
+_LINE = "As high as its letters."
+_FLOATING_HINTS: dict[str, str] = {
+    "name": f"Round the name. {_LINE}",
+    "stack": f"The chips that the player has left. {_LINE}",
+    "card1": _RANK,
+    "card2": _RANK,
+    "backs": "Round both cards, where they lie face down.",
+    "label": "All the room in which Fold or All in may appear.",
+    **dict.fromkeys(BOARD, "The five boxes together must cover the ranks of the board."),
+}
+_NEVER_FLOAT = "bets", "game"
+
 _TITLES: dict[str, str] = {n: w.title for n, w in [*SEAT_FIELDS.items(), *TABLE_FIELDS.items()]}
 _NEEDED: tuple[SeatPart, ...] = ("name", "stack", "bet", "card1", "card2", "marker")
 
@@ -47,6 +60,20 @@ class Todo(Struct):
     text: str
     seat: int | None = None
     group: str | None = None
+
+
+def wordings(floats: bool) -> dict[str, dict[str, Wording]]:
+    """The boxes that the page offers."""
+
+    def own(fields: Mapping[Any, Wording]) -> dict[str, Wording]:
+        hints = _FLOATING_HINTS if floats else {}
+        return {
+            name: Wording(title, hints.get(name, hint))
+            for name, (title, hint) in fields.items()
+            if not (floats and name in _NEVER_FLOAT)
+        }
+
+    return {"seat": own(SEAT_FIELDS), "table": own(TABLE_FIELDS)}
 
 
 def title_of(field: Field) -> str:
@@ -80,7 +107,8 @@ def still_missing(draft: ProfileDraft) -> Iterator[Todo]:
     ]
     for name, value, group, text in wanted:
         kept = [seat[name].kept for seat in draft.seats if name in seat]
-        if kept and value not in named and not any(k and (k.marks or k.sheet) for k in kept):
+        is_known = value in named or any(k and (k.marks or k.sheet) for k in kept)
+        if kept and not (is_known or draft.floating):
             yield Todo("readings", text, group=group)
     if not draft.site.strip():
         yield Todo("save", "Say what the client is called.")

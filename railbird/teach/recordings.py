@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from glyphs.image.geometry import Pixels
+from glyphs.image.geometry import Pixels, bounds
 from pipeline.capture.shot import Shot
 from pipeline.capture.sources.files import open_recording
 
@@ -63,14 +63,16 @@ def of_one_size(stills: Sequence[Pixels], zoom: float) -> list[Pixels]:
     """At the commonest size, zoomed. Those of another shape cannot share its boxes."""
     height, width = Counter(still.shape[:2] for still in stills).most_common(1)[0][0]
     size = round(width * zoom), round(height * zoom)
-    return [
-        resized(still, size)
-        for still in stills
-        if abs(still.shape[1] / still.shape[0] * height / width - 1) < _SAME_SHAPE
-    ]
+    return [resized(still, size) for still in stills if is_of_shape(still, (width, height))]
+
+
+def is_of_shape(picture: Pixels, size: tuple[int, int]) -> bool:
+    return bool(abs(picture.shape[1] / picture.shape[0] * size[1] / size[0] - 1) < _SAME_SHAPE)
 
 
 def resized(picture: Pixels, size: tuple[int, int]) -> Pixels:
+    if bounds(picture)[2:] == size:
+        return picture
     return np.asarray(Image.fromarray(picture).resize(size, Image.Resampling.LANCZOS))
 
 

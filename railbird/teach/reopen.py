@@ -5,18 +5,21 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from glyphs.discover.profiles import appearance_of, floating_reader
 from glyphs.errors import RailbirdError
 from glyphs.image.geometry import Box, Pixels, Point, bounds
 from glyphs.image.png import to_png
+from glyphs.locate.pose import Pose
 from glyphs.locate.tables import find_tables
 from glyphs.match.examples import cells
-from glyphs.profile.layout import FixedLayout
+from glyphs.profile.layout import FixedLayout, FloatingLayout
 from glyphs.profile.spec import Profile, is_shipped
 from railbird.teach.draft import MarkedBox, NamedPicture, ProfileDraft
 from railbird.teach.examples import back_colours
+from railbird.teach.floating import draft_of, is_inferred, pose_in, scene_of, tables_in
 from railbird.teach.recordings import spread
 
-_FRAMES_SEARCHED = 5
+_FRAMES_SEARCHED, _FRAMES_READ = 5, 24
 _SAME_SHAPE = 0.1
 
 _Overlay = tuple[Box, float, Sequence[Point]]
@@ -25,6 +28,8 @@ _Overlay = tuple[Box, float, Sequence[Point]]
 
 def reopen(profile: Profile, stills: Sequence[Pixels]) -> ProfileDraft:
     spec = profile.spec
+    if isinstance(spec.layout, FloatingLayout):
+        return _reopen_floating(profile, spec.layout.size, stills)
     found = _find(profile, stills)
     area, zoom, anchors = found or _guess(profile, bounds(stills[0]))
     fields = profile.fields
@@ -34,6 +39,9 @@ def reopen(profile: Profile, stills: Sequence[Pixels]) -> ProfileDraft:
         for sheet in spec.sprites[name]
         for value, picture in cells(sheet, profile.image(sheet.image, "RGBA"))
     ]
+    colours = {mark.colour for field in fields.values() for mark in field.marks}
+    for example in examples:
+        example.by_colour = all(mark.colour in colours for mark in back_colours([example]))
     derived = {mark.colour for mark in back_colours(examples)}  # building makes these again
     groups: list[dict[Any, MarkedBox]] = [{} for _ in anchors]
     for place, field in fields.items():
@@ -58,6 +66,21 @@ def reopen(profile: Profile, stills: Sequence[Pixels]) -> ProfileDraft:
         rules=spec.rules,
         display=spec.display,
     )
+
+
+def _reopen_floating(
+    profile: Profile, size: tuple[int, int], stills: Sequence[Pixels]
+) -> ProfileDraft:
+    """A person's boxes are sure. Those of inference are if something is read in them."""
+    if not (pose := pose_in(profile, tables_in(stills))):
+        frame = bounds(stills[0])
+        return draft_of(profile, Pose(0, 0, frame.width / size[0], frame.height / size[1]), ())
+    if not is_inferred(profile):
+        return draft_of(profile, pose, profile.fields)
+    reader, line = floating_reader(profile), appearance_of(profile).line
+    scenes = (scene_of(pose.resample(still, size), line) for still in spread(stills, _FRAMES_READ))
+    shown = {f for scene in scenes for f, reading in reader.read(scene).items() if reading.value}
+    return draft_of(profile, pose, shown)
 
 
 def _find(profile: Profile, stills: Sequence[Pixels]) -> _Overlay | None:

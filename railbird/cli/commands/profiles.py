@@ -11,7 +11,7 @@ from railbird.cli.common import Json, begin, print_json, print_json_lines
 
 app = typer.Typer(
     help="List, share and check the profiles of poker clients.",
-    epilog="`railbird teach` makes a new one.\n\nExample: railbird profile list",
+    epilog="`railbird teach` mends one.\n\nExample: railbird profile list",
     no_args_is_help=True,
     rich_markup_mode=None,
 )

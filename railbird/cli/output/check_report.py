@@ -17,12 +17,16 @@ def print_report(report: Report) -> None:
     if report.hands:
         rest = " The recording ends in an unfinished one." * report.ends_in_a_hand
         print(f"{report.verified:,} of {plural(len(report.hands), 'hand')} verified.{rest}")
+    elif report.ends_in_a_hand:
+        print("The recording ends before its first hand does.")
     else:
         print("No hand was played through.")
     for hand in report.hands:
         if hand.problems:
             at = "" if hand.doubt_ms is None else f" at {hand.doubt_ms / 1000:.1f} s"
             print(printable(f"  Hand {hand.hand_id or '?'}{at}: {hand.problems[0]}"))
+            for field in hand.suspects[:1]:
+                print(f"    Look at {title_of(parse_field(field)).lower()}.")
     if failing := [result for result in report.fields if result.fails or result.contradicted]:
         figures = (Column(title, justify="right") for title in ("Unreadable", "Contradicted in"))
         table = Table("Field", *figures, box=None, pad_edge=False)

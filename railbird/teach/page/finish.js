@@ -5,6 +5,7 @@ import { whileBusy } from "./server.js";
 import { ask, edit, goToField, show, state } from "./state.js";
 
 const LISTED = 8;
+const SUSPECTS = 3;
 
 let trial = null;
 let saved = null;
@@ -14,7 +15,7 @@ const fingerprint = () => JSON.stringify({ ...state.draft, name: "", site: "" })
 export function saveStep() {
   const onsubmit = (event) => {
     event.preventDefault();
-    save(false);
+    save({ replace: false, anyway: false });
   };
   return [
     h("h2", {}, "Try it and save"),
@@ -51,47 +52,68 @@ function results() {
   const why = ({ unreadable, contradicted }) =>
     contradicted ? `contradicted in ${plural(contradicted, "hand")}` : `unreadable ${Math.round(100 * unreadable)}% of the time`;
   return h("section.card.stack", { ariaLabel: "Result" },
-    h(`p.score.${report.verified && !report.partial ? "good" : ""}`, {}, headline(report)),
+    h(`p.score.${report.verified && !report.partial ? "good" : ""}`, {}, headline(report, trial.stopped)),
     h("p.muted", {},
       `The table was found in ${report.frames_with_table} of ${plural(report.frames, "frame")}.`,
+      trial.stopped && report.hands.length > 0 && " You stopped it there.",
       report.ends_in_a_hand && report.hands.length > 0 && " A last, unfinished hand is not counted.",
       trial.of !== fingerprint() && " The profile has changed since."),
     partial.slice(0, LISTED).map((hand) =>
-      finding(`Hand ${hand.hand_id ?? ""}: ${hand.problems[0]}`, hand.doubt_ms !== null && (() => showMoment(hand.doubt_ms)))),
+      finding(trouble(hand), hand.doubt_ms !== null && (() => showMoment(hand, titles)))),
     failing.slice(0, LISTED).map((result) =>
       finding(`${titles[result.field]}, ${why(result)}`, () => goToField(result.field))));
 }
 
-function headline({ frames_with_table: found, hands, verified }) {
-  if (!found) return "The table was not found. Check its area in the first step.";
-  if (!hands.length) return "No hand was played through. Only a video can show that.";
-  return `${verified} of ${plural(hands.length, "hand")} verified`;
+function headline({ frames_with_table: found, hands, verified, ends_in_a_hand: isCutOff }, stopped) {
+  if (hands.length) return `${verified} of ${plural(hands.length, "hand")} verified`;
+  if (stopped) return "Stopped before the first hand had ended. Let it run for longer.";
+  if (!found) return "The table was not found. Check its area and its seats.";
+  return isCutOff ? "The recording ends before its first hand does." : "No hand was played through. Only a video can show that.";
 }
 
-async function showMoment(time) {
-  const frame = await whileBusy("Finding that moment…", () => ask("moment", { time_ms: time }));
+const clock = (ms) => `${Math.floor(ms / 60000)}:${String(Math.floor(ms / 1000) % 60).padStart(2, "0")}`;
+
+const trouble = ({ hand_id: id, doubt_ms: time, problems }) =>
+  `${id ? `Hand ${id}` : "A hand"}${time === null ? "" : ` at ${clock(time)}`}: ${problems[0]}`;
+
+async function showMoment(hand, titles) {
+  const frame = await whileBusy("Finding that moment…", () => ask("moment", { time_ms: hand.doubt_ms }));
   if (frame === undefined) return;
+  const suspects = hand.suspects.slice(0, SUSPECTS).map((field) => titles[field].toLowerCase());
+  const text = trouble(hand).replace(/\.?$/, ".") + (suspects.length ? ` Look at ${suspects.join("; ")}.` : "");
   state.editor.frames = frame + 1;
-  show({ frame });
+  state.finding = { frame, text };
+  if (suspects.length) goToField(hand.suspects[0], frame);
+  else show({ frame });
 }
 
-async function save(replace) {
-  const answer = await whileBusy("Saving…", () => ask("save", { replace }));
-  saved = answer && { ...answer, draft: JSON.stringify(state.draft) };
+async function save(how) {
+  const doubts = how.anyway ? saved.doubts : null;
+  const answer = await whileBusy("Trying it, then saving…", () => ask("save", how), { canStop: !how.anyway });
+  saved = answer && { ...answer, how, doubts: doubts ?? answer.doubts, draft: JSON.stringify(state.draft) };
   show();
   document.querySelector("#outcome")?.scrollIntoView();
 }
 
 function outcome() {
-  const { name, folder } = saved;
-  return h("section.card.stack", { id: "outcome", role: "status" },
-    folder
-      ? [
+  const { name, folder, doubts, how } = saved;
+  const card = (...parts) => h("section.card.stack", { id: "outcome", role: "status" }, parts);
+  const reasons = doubts.map((doubt) => h("p", {}, doubt));
+  if (!folder && !doubts.length) {
+    return card(h("p", {}, `You have a profile called ${name} already.`), button("Replace it", () => save({ ...how, replace: true })));
+  }
+  if (!folder) {
+    return card(h("p.score", {}, "Not saved"), reasons,
+      h("p.muted", {}, "Your work here is kept. If you save it, it takes the place of what Railbird learned of this table."),
+      button("Save it all the same", () => save({ ...how, anyway: true })));
+  }
+  return card(
+    doubts.length
+      ? [h("p.score", {}, `Saved as ${name}, but it may not work`), reasons]
+      : [
         h("p.score.good", {}, `Saved as ${name}`),
-        state.review.todo.length > 0 && h("p", {}, "It is not finished: see what is still to do. A finished profile that fits the same table is used first."),
         h("p", {}, "Its tables are now recognised by ", h("code", {}, "railbird replay"), " and ",
           h("code", {}, "railbird capture"), ". To share it: ", h("code", {}, `railbird profile pack ${name}`)),
-        h("code.muted", {}, folder),
-      ]
-      : [h("p", {}, `You have a profile called ${name} already.`), button("Replace it", () => save(true))]);
+      ],
+    h("code.muted", {}, folder));
 }

@@ -3,12 +3,12 @@
 import { button, byId, fill, h } from "/shared/dom.js";
 import { saveStep } from "./finish.js";
 import { GROUPS, readingsStep } from "./gallery.js";
-import { middleStep, propose, removeChosen, seatsStep, tableStep } from "./placing.js";
+import { infer, middleStep, removeChosen, seatsStep, tableStep } from "./placing.js";
 import { refreshReadings } from "./readings.js";
 import { rulesStep } from "./rules.js";
 import { isBusy, request } from "./server.js";
 import { drawStage, markUnreadable, nudge, stepFrame, toggleZoom } from "./stage.js";
-import { history, on, redo, show, state, undo } from "./state.js";
+import { history, keepHistory, on, redo, show, state, undo } from "./state.js";
 
 const STEPS = {
   table: ["Table", tableStep],
@@ -27,6 +27,9 @@ const KEYS = {
   Escape: () => show({ field: null, placing: false }),
 };
 
+/** The general reader needs no pictures named. */
+const steps = () => Object.fromEntries(Object.entries(STEPS).filter(([name]) => name !== "readings" || !state.draft.floating));
+
 function go(step, { seat: number, group } = {}) {
   const seat = step === "seats" ? Math.max(0, state.review.numbers.indexOf(number ?? 1)) : null;
   show({ step, seat, field: null, placing: false, group: group ?? state.group });
@@ -36,17 +39,18 @@ function go(step, { seat: number, group } = {}) {
 function following() {
   const after = (table, key) => Object.keys(table)[Object.keys(table).indexOf(key) + 1];
   const group = state.step === "readings" && after(GROUPS, state.group);
-  const step = after(STEPS, state.step);
+  const step = after(steps(), state.step);
   if (group) return [GROUPS[group][0], () => show({ group })];
   return step && [STEPS[step][0], () => go(step, { group: "cards" })];
 }
 
 function draw() {
+  if (!steps()[state.step]) state.step = "table";
   const { step } = state;
   byId("viewer").hidden = step === "readings";
   byId("gallery").hidden = step !== "readings";
   drawStage();
-  fill(byId("steps"), Object.entries(STEPS).map(([name, [title]]) =>
+  fill(byId("steps"), Object.entries(steps()).map(([name, [title]]) =>
     button(title, () => go(name), { id: `step-${name}`, className: "quiet", ariaCurrent: name === step ? "step" : null })));
   fill(byId("panel"), STEPS[step][1]());
   byId("tools")?.scrollIntoView({ block: "nearest" });
@@ -62,7 +66,7 @@ function drawStatus() {
   byId("undo").disabled = !history.past.length;
   byId("redo").disabled = !history.future.length;
   for (const step of Object.keys(STEPS)) {
-    byId(`step-${step}`).classList.toggle("wanting", todo.some((item) => item.step === step));
+    byId(`step-${step}`)?.classList.toggle("wanting", todo.some((item) => item.step === step));
   }
   fill(byId("todo"),
     h("h3", {}, todo.length ? "Still to do" : "Nothing is missing"),
@@ -91,9 +95,10 @@ on("readings", drawStatus);
 const editor = await request("editor");
 const place = JSON.parse(sessionStorage.getItem("place")) ?? { step: "table", frame: editor.frames >> 2 };
 const step = editor.draft.is_proposed ? place.step : "table";
+keepHistory(editor.id);
 show({ editor, draft: editor.draft, step, seat: step === "seats" ? 0 : null, frame: Math.min(place.frame, editor.frames - 1) });
 if (!editor.draft.is_proposed) {
-  await propose();
-  history.past.length = 0;
+  await infer();
+  history.past.length = history.future.length = 0;
   show();
 }

@@ -24,17 +24,14 @@ export function inWords(key, value) {
   return CHOICES[role]?.[value] ?? (role === "name" ? value : value.replace(/~[0-9.]+/, ""));
 }
 
-export const reading = (key, properties = {}) =>
-  refresh(h("output", { dataset: { key }, ariaLive: "off", ...properties }));
+export const reading = (key) => refresh(h("output", { dataset: { key }, ariaLive: "off" }));
 
 export const refreshReadings = () => document.querySelectorAll("output[data-key]").forEach(refresh);
 
 function refresh(output) {
   const { key } = output.dataset;
   const value = state.review.readings[key];
-  const isOnPicture = output.classList.contains("tag");
-  const words = value === undefined ? "" : inWords(key, value);
-  output.textContent = isOnPicture && !value ? (value === null ? "?" : "") : words;
+  output.textContent = value === undefined ? "" : inWords(key, value);
   output.classList.toggle("blank", value === "");
   output.classList.toggle("unreadable", value === null);
   return output;

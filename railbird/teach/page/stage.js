@@ -1,10 +1,11 @@
 // The frame, and the boxes that are dragged over it.
 
 import { byId, fill, h } from "/shared/dom.js";
-import { isLine, reading } from "./readings.js";
-import { checkpoint, edit, keyOf, numberOf, review, show, boxesAt, state } from "./state.js";
+import { reading } from "./readings.js";
+import { checkpoint, edit, keyOf, numberOf, review, show, boxesAt, state, wordingAt } from "./state.js";
 
 const SMALLEST = 6;
+const BADGE = 24; // screen pixels
 const ZOOM = 2.5;
 const DRAG_FROM = 3; // screen pixels; a click with an unsteady hand moves nothing
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -24,40 +25,68 @@ export function drawStage() {
   byId("later").disabled = frame === editor.frames - 1;
   const area = box("area", draft.area, "The table’s area", step === "table", step === "table");
   area.classList.add("area");
-  fill(byId("boxes"), area, [null, ...draft.seats.keys()].map(boxesOf));
+  // The smaller lie on top, so that each can be reached.
+  const boxes = [null, ...draft.seats.keys()].flatMap(boxesOf).sort((a, b) => b.size - a.size);
+  fill(byId("boxes"), area, boxes, [...draft.seats.keys()].map(badge));
+  Object.assign(byId("finding"), { hidden: state.finding?.frame !== frame, textContent: state.finding?.text });
+  caption();
   markUnreadable();
 }
 
 export function markUnreadable() {
-  for (const tag of stage.querySelectorAll("output")) {
-    tag.parentElement.classList.toggle("unreadable", tag.classList.contains("unreadable"));
+  for (const box of stage.querySelectorAll("[data-key]")) {
+    box.classList.toggle("unreadable", state.review.readings[box.dataset.key] === null);
   }
 }
 
+/** Readings go below the picture, where they hide nothing. */
+function caption(pointed) {
+  const box = pointed ?? stage.querySelector(".chosen[data-key]");
+  fill(byId("pointed"), box ? [`${box.title} reads `, reading(box.dataset.key)] : h("span.muted", {}, "Point at a box to see what it reads."));
+}
+
+stage.onpointerover = ({ target }) => caption(target.closest("[data-key]"));
+stage.onpointerleave = () => caption();
+
 function boxesOf(seat) {
   const isLive = state.step === (seat === null ? "middle" : "seats");
-  const isRead = isLive || ["rules", "save"].includes(state.step);
-  const wording = seat === null ? state.editor.tableFields : state.editor.seatFields;
+  const isRead = isLive || ["table", "rules", "save"].includes(state.step);
+  const wording = wordingAt(seat);
   const isOurs = isLive && seat === state.seat;
-  const group = Object.entries(boxesAt(seat)).filter(([field]) => wording[field]);
-  const boxes = group.map(([field, marked]) => {
-    const key = keyOf(seat, field);
+  return Object.entries(boxesAt(seat)).filter(([field]) => wording[field]).flatMap(([field, marked]) => {
     const title = `${seat === null ? "" : `Seat ${numberOf(seat)}: `}${wording[field][0]}`;
     const element = box(`${seat}-${field}`, marked.box, title, isRead, isOurs && state.field === field);
-    element.classList.toggle("upright", !isLine(key));
     element.classList.toggle("guess", Boolean(marked.is_guess));
-    element.classList.toggle("far-right", marked.box[0] + marked.box[2] > 0.96 * state.editor.size[0]);
+    // It takes in the whole seat, and would only confuse.
+    element.classList.toggle("roomy", Boolean(state.draft.floating) && field === "label");
+    if (isRead) element.dataset.key = keyOf(seat, field);
     element.choice = { step: seat === null ? "middle" : "seats", seat, field };
-    if (isRead) element.append(reading(key, { className: "tag" }));
-    return element;
+    element.size = marked.box[2] * marked.box[3];
+    const further = (marked.kept?.also ?? []).map((place) => h("div.box.idle", {
+      size: Infinity,
+      style: percent(place.map((at, axis) => at + (axis < 2 ? marked.box[axis] - marked.kept.box[axis] : 0))),
+    }));
+    return [element, ...further];
   });
-  if (seat === null || !group.length) return boxes;
-  const [x, y] = (boxesAt(seat).name ?? group[0][1]).box;
-  const badge = h(`div.badge.${isOurs && !state.field ? "chosen" : ""}`, {
+}
+
+/** A seat's number, at the nearest place beside it that no box takes. */
+function badge(seat) {
+  const own = boxesAt(seat);
+  const [x, y, width] = (own.name ?? Object.values(own)[0]).box;
+  const [across, down] = state.editor.size;
+  const size = (BADGE * across) / (stage.clientWidth || across);
+  const taken = [state.draft.centre, ...state.draft.seats].flatMap(Object.values).map((marked) => marked.box);
+  const isFree = ([left, top]) =>
+    left >= 0 && top >= 0 && left + size <= across && top + size <= down &&
+    !taken.some(([bx, by, bw, bh]) => left < bx + bw && bx < left + size && top < by + bh && by < top + size);
+  const places = [0.3, 1, 2, 3].flatMap((far) =>
+    [0, 1, -1, 2, -2].flatMap((row) => [x - (1 + far) * size, x + width + far * size].map((left) => [left, y + row * size])));
+  const isChosen = state.step === "seats" && seat === state.seat && !state.field;
+  return h(`div.badge.${isChosen ? "chosen" : ""}`, {
     id: `seat-${seat}`, tabIndex: 0, role: "button", ariaLabel: `All of seat ${numberOf(seat)}`,
-    style: percent([x, y]), choice: { step: "seats", seat, field: null },
+    style: percent(places.find(isFree) ?? places[0]), choice: { step: "seats", seat, field: null },
   }, numberOf(seat));
-  return [badge, boxes];
 }
 
 function box(id, place, title, isLive, isChosen) {
@@ -88,8 +117,10 @@ const clamp = (value, low, high) => Math.min(Math.max(Math.round(value), low), h
 
 /** Set `boxes` to `from`, moved by `by` or with one corner pulled that far, within the frame. */
 function shift(boxes, from, by, grip) {
-  for (const marked of [state.draft.centre, ...state.draft.seats].flatMap(Object.values)) {
-    if (boxes.includes(marked.box)) delete marked.is_guess;
+  // Moving a whole seat by eye says where its plate is, and nothing of the rest.
+  for (const [field, marked] of [state.draft.centre, ...state.draft.seats].flatMap(Object.entries)) {
+    const isAimed = boxes.length === 1 || ["name", "stack"].includes(field);
+    if (isAimed && boxes.includes(marked.box)) delete marked.is_guess;
   }
   state.editor.size.forEach((limit, axis) => {
     const [start, end] = [from[0][axis], from[0][axis] + from[0][axis + 2]];
@@ -157,7 +188,7 @@ stage.onpointerdown = (press) => {
   };
   stage.onlostpointercapture = () => {
     stage.onpointermove = null;
-    if (isDragging || placing) review();
+    if (isDragging || placing) show({ frame: state.frame });
   };
 };
 

@@ -11,9 +11,28 @@ export const state = {
   field: null, // null for the whole seat
   placing: false, // the next press on the picture says where the chosen boxes go
   group: "cards",
+  finding: null, // what went wrong in one frame: { frame, text }
   review: { numbers: [], readings: {}, todo: [] },
 };
 export const history = { past: [], future: [] };
+
+const MOST_REMEMBERED = 200;
+
+/** Take up the history that this tab had before a reload, and keep it for the next. */
+export function keepHistory(id) {
+  const kept = JSON.parse(sessionStorage.getItem("history"));
+  if (kept?.id === id) Object.assign(history, { past: kept.past, future: kept.future });
+  addEventListener("pagehide", () => {
+    for (let most = MOST_REMEMBERED; most; most >>= 1) {
+      try {
+        const [past, future] = [history.past.slice(-most), history.future.slice(-most)];
+        return sessionStorage.setItem("history", JSON.stringify({ id, past, future }));
+      } catch {
+        sessionStorage.removeItem("history"); // too large for the browser
+      }
+    }
+  });
+}
 
 const events = new EventTarget();
 let isReviewWaiting = false;
@@ -34,6 +53,8 @@ export function show(changes = {}) {
 }
 
 export const boxesAt = (seat) => (seat === null ? state.draft.centre : state.draft.seats[seat]);
+export const wordingAt = (seat) =>
+  state.editor.wordings[state.draft.floating ? "floating" : "fixed"][seat === null ? "table" : "seat"];
 export const numberOf = (seat) => state.review.numbers[seat] ?? seat + 1;
 /** The server's name for a box. To it, the backs are a card without an index. */
 export const keyOf = (seat, field) => (seat === null ? field : `${numberOf(seat)}.${field === "backs" ? "card" : field}`);
@@ -71,7 +92,7 @@ function travel(from, to) {
 export const ask = (path, more = {}) => enqueue(path, () => ({ draft: state.draft, ...more }));
 
 /** Have the server change the draft. */
-export async function askToEdit(task, path, more) {
+export async function askToEdit(task, path, more, options) {
   const draft = await whileBusy(task, async () => {
     const answer = await ask(path, more);
     if (answer) {
@@ -80,7 +101,7 @@ export async function askToEdit(task, path, more) {
       await review();
     }
     return answer;
-  });
+  }, options);
   if (draft) show();
 }
 
