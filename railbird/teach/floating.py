@@ -68,9 +68,14 @@ def infer(
         return nothing
     trial = best_trial(found, UNKNOWN.name, (area.width, area.height), looks, footage)
     events = (event for batch in trial.batches for event in batch.events)
-    shown = {parse_field(event.field) for event in events if event.value}
+    shown = borne_out((parse_field(event.field), event.value) for event in events)
     sure = {field for field in shown if trial.proved or field.role not in _TOLD_BY_PLAY}
     return draft_of(trial.profile, Pose(area.x, area.y), sure)
+
+
+def borne_out(readings: Iterable[tuple[Field, str | None]]) -> set[Field]:
+    """A back shows where the backs lie, and not where a face would."""
+    return {f._replace(index=0) if value == "back" else f for f, value in readings if value}
 
 
 def draft_of(profile: Profile, pose: Pose, sure: Collection[Field]) -> ProfileDraft:
@@ -83,7 +88,8 @@ def draft_of(profile: Profile, pose: Pose, sure: Collection[Field]) -> ProfileDr
             continue
         first, *also = (pose.cover_part(box).clipped(area) for box in boxes)
         if field.part == "card1" and also:
-            groups[field.seat]["backs"] = MarkedBox(Box.around(also), None, field not in sure)
+            is_guess = field._replace(index=0) not in sure
+            groups[field.seat]["backs"] = MarkedBox(Box.around(also), is_guess=is_guess)
             also = []
         kept = FieldSpec(first, USUAL_KINDS[field.role], also=tuple(also)) if also else None
         groups[field.seat][field.part] = MarkedBox(first, kept, field not in sure)

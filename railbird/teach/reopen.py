@@ -16,7 +16,7 @@ from glyphs.profile.layout import FixedLayout, FloatingLayout
 from glyphs.profile.spec import Profile, is_shipped
 from railbird.teach.draft import MarkedBox, NamedPicture, ProfileDraft
 from railbird.teach.examples import back_colours
-from railbird.teach.floating import draft_of, is_inferred, pose_in, scene_of, tables_in
+from railbird.teach.floating import borne_out, draft_of, pose_in, scene_of, tables_in
 from railbird.teach.recordings import spread
 
 _FRAMES_SEARCHED, _FRAMES_READ = 5, 24
@@ -71,16 +71,14 @@ def reopen(profile: Profile, stills: Sequence[Pixels]) -> ProfileDraft:
 def _reopen_floating(
     profile: Profile, size: tuple[int, int], stills: Sequence[Pixels]
 ) -> ProfileDraft:
-    """A person's boxes are sure. Those of inference are if something is read in them."""
+    """A box is sure if something is read in it."""
     if not (pose := pose_in(profile, tables_in(stills))):
         frame = bounds(stills[0])
         return draft_of(profile, Pose(0, 0, frame.width / size[0], frame.height / size[1]), ())
-    if not is_inferred(profile):
-        return draft_of(profile, pose, profile.fields)
     reader, line = floating_reader(profile), appearance_of(profile).line
     scenes = (scene_of(pose.resample(still, size), line) for still in spread(stills, _FRAMES_READ))
-    shown = {f for scene in scenes for f, reading in reader.read(scene).items() if reading.value}
-    return draft_of(profile, pose, shown)
+    values = ((f, reading.value) for scene in scenes for f, reading in reader.read(scene).items())
+    return draft_of(profile, pose, borne_out(values))
 
 
 def _find(profile: Profile, stills: Sequence[Pixels]) -> _Overlay | None:

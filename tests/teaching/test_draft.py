@@ -4,8 +4,8 @@ import pytest
 
 from glyphs.errors import RailbirdError
 from glyphs.image.geometry import Box
-from railbird.teach.copying import copy_to_others, fill_gaps
-from railbird.teach.draft import MarkedBox, ProfileDraft, load_draft, save_draft
+from railbird.teach.copying import copy_to_others
+from railbird.teach.draft import FloatingLook, MarkedBox, ProfileDraft, load_draft, save_draft
 from railbird.teach.fields import still_missing
 
 PLACES = {
@@ -59,11 +59,14 @@ def test_a_label_goes_to_the_other_side_of_a_seat_that_is_upside_down(draft):
     assert seat(draft, "upper right")["label"].box == around(710, 160)
 
 
-def test_bets_that_lie_alike_at_two_seats_are_guessed_alike_at_the_rest(draft):
-    for place in ("lower left", "upper right"):
-        seat(draft, place)["bet"] = MarkedBox(around(PLACES[place][0] + 5, PLACES[place][1] + 40))
-    fill_gaps(draft, "bet")
-    assert seat(draft, "top")["bet"] == MarkedBox(around(405, 120), is_guess=True)
+@pytest.mark.parametrize("floating", [None, FloatingLook()])
+def test_a_copy_is_a_guess_and_spares_what_inference_is_sure_of(draft, floating):
+    draft.floating = floating
+    seat(draft, "bottom")["bet"] = MarkedBox(around(405, 450))
+    seat(draft, "top")["bet"] = MarkedBox(around(300, 150))
+    copy_to_others(draft, seat(draft, "bottom"), ["bet"], True)
+    sure = [place for place in PLACES if not seat(draft, place)["bet"].is_guess]
+    assert sure == (["top", "bottom"] if floating else ["bottom"])
 
 
 def test_what_is_missing_is_said_by_seat_number(draft):
@@ -75,6 +78,6 @@ def test_what_is_missing_is_said_by_seat_number(draft):
 def test_a_draft_is_taken_up_as_it_was_left_and_a_later_format_is_refused(draft, tmp_path):
     save_draft(draft, path := tmp_path / "drafts/one.json")
     assert load_draft(path) == draft
-    path.write_text(path.read_text().replace('"format":1', '"format":2'))
-    with pytest.raises(RailbirdError, match="format 2: upgrade"):
+    path.write_text(path.read_text().replace('"format":2', '"format":3'))
+    with pytest.raises(RailbirdError, match="format 3: upgrade"):
         load_draft(path)

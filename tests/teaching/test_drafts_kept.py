@@ -99,7 +99,7 @@ def test_a_draft_of_the_first_release_is_taken_up(teach, tmp_path, is_recording_
     old = shutil.copyfile(released, drafts / f"{name}.json")
     os.utime(old if is_recording_newer else picture, (10**9, 10**9))
     seen = teach(picture, profile=PRACTICE)
-    assert seen.draft == json.loads(released.read_text("utf-8"))
+    assert seen.draft == json.loads(released.read_text("utf-8")) | {"floating": None}
     assert ("--afresh" in seen.said, old.exists()) == (is_recording_newer, is_recording_newer)
     assert teach(picture.rename(tmp_path / "moved.png"), profile=PRACTICE).draft == seen.draft
 

@@ -1,6 +1,5 @@
-"""Teaching from two screenshots, and editing, without the page."""
+"""Editing fixed profiles and drafts, without the page."""
 
-from copy import deepcopy
 from itertools import islice
 
 import numpy as np
@@ -16,6 +15,7 @@ from harness import samples
 from harness.samples import POKERTH, SIX_HANDED
 from pipeline.capture.sources.files import open_recording
 from pipeline.learning.glyph_store import GlyphStore
+from railbird.teach.draft import load_draft
 from railbird.teach.editor import Editor
 from railbird.teach.fields import still_missing
 from railbird.teach.recordings import Recordings, pick_stills
@@ -46,23 +46,16 @@ def pictures(tmp_path_factory):
     return paths
 
 
-@pytest.fixture(scope="module")
-def proposal(pictures, tmp_path_factory):
-    editor = editor_on(list(pictures.values()), tmp_path_factory.mktemp("proposal"))
-    editor.propose()
-    return editor.draft
-
-
 @pytest.fixture
-def editor(pictures, proposal, tmp_path):
+def editor(pictures, tmp_path):
     editor = editor_on(list(pictures.values()), tmp_path)
-    editor.update(deepcopy(proposal))
+    editor.update(load_draft(samples.ROOT / "tests/fixtures/danuxi1.draft.json"))
     editor.draft.site = "Club"
     return editor
 
 
 @pytest.mark.slow
-def test_the_proposal_reads_the_board_and_the_pot(editor):
+def test_a_draft_of_fixed_boxes_reads_the_board_and_the_pot(editor):
     assert len(editor.draft.seats) == 6
     assert [editor.read(1, parse_field(f"board{n}")).value for n in range(1, 6)] == TRUTH[1][
         "board"
@@ -76,6 +69,15 @@ def test_a_back_that_is_named_once_is_known_at_every_seat(editor):
     editor.name(0, parse_field("2.card1"), "back")
     assert {editor.read(0, parse_field(f"{seat}.card1")).value for seat in range(2, 7)} == {"back"}
     assert editor.read(1, parse_field("4.card1")).value == ""
+
+
+@pytest.mark.slow
+def test_a_half_made_or_untested_profile_is_doubted(editor):
+    assert editor.doubts() == ["Point out the back of a card.", "Point out the dealer button."]
+    editor.name(0, parse_field("2.card1"), "back")
+    editor.name(0, parse_field("2.marker"), "button")
+    (doubt,) = editor.doubts()
+    assert "untested" in doubt or "verifies no hand" in doubt
 
 
 @pytest.mark.slow
@@ -122,10 +124,10 @@ def test_a_shipped_profile_is_edited_as_a_copy_that_keeps_its_sheets(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_picture_with_no_table_proposes_nothing_and_cannot_be_saved(tmp_path):
+def test_a_picture_with_no_table_gives_no_boxes_and_cannot_be_saved(tmp_path):
     Image.new("RGB", (320, 200), "darkgreen").save(path := tmp_path / "felt.png")
     editor = editor_on([path], tmp_path)
-    editor.propose()
+    editor.infer()
     assert list(editor.draft.all_marked()) == []
     with pytest.raises(RailbirdError, match="at least two seats"):
         editor.save()

@@ -55,7 +55,7 @@ def test_only_the_page_itself_is_answered(port, tmp_path):
         ("review", {"draft": {"area": [0, 0]}, "frame": 0}, "draft.area"),
         ("name", {"draft": DRAFT, "frame": 0, "field": "9.bet", "value": ""}, "no field '9.bet'"),
         ("copy", {"draft": DRAFT, "seat": 3, "fields": [], "mirrored": True}, "no such box"),
-        ("save", {"draft": DRAFT, "replace": False}, "two seats"),
+        ("save", {"draft": DRAFT, "replace": False, "anyway": True}, "two seats"),
     ],
 )
 def test_a_bad_request_is_answered_with_its_cause(port, action, body, message):
