@@ -101,7 +101,8 @@ def save(editor: Editor, replace: bool, anyway: bool) -> object:
     if name in own_profiles() and not (replace or is_being_edited):
         return {"name": name, "folder": None, "doubts": []}
     doubts = [] if anyway else editor.doubts()
-    return {"name": name, "folder": None if doubts else str(editor.save()), "doubts": doubts}
+    folder = None if doubts else str(editor.save())
+    return {"name": name, "folder": folder, "doubts": doubts, "report": editor.report}
 
 
 def teaching_app(editor: Editor) -> FastAPI:

@@ -198,13 +198,13 @@ def _hand_result(output: Output) -> HandResult:
     if not evidence:
         return HandResult(hand.hand_id, hand.status, hand.problems, None)
     reached = [b for b in evidence.batches if b.seq <= evidence.doubt_seq] or evidence.batches[:1]
-    # Where the rules blame no field, those that changed last are the place to start.
+    # The rules may blame no field, or one that only suffers from another.
     changes = (
         [event.field for event in batch.events if parse_field(event.field).role in _OF_THE_PLAY]
         for batch in reversed(reached)
     )
     changed = next((fields for fields in changes if fields), [])
-    suspects = tuple(dict.fromkeys(evidence.suspects or changed))
+    suspects = tuple(dict.fromkeys([*evidence.suspects, *changed]))
     return HandResult(hand.hand_id, hand.status, hand.problems, reached[-1].time_ms, suspects)
 
 

@@ -19,13 +19,15 @@ _CARD_HEIGHT = 1.85  # in heights of its corner's box
 def copy_to_others(
     draft: ProfileDraft, source: SeatBoxes, names: Iterable[SeatPart], mirrored: bool
 ) -> None:
-    """The copies are guesses. In a floating draft they leave what is sure as it is."""
+    """The copies are guesses. A floating draft keeps what is sure, and copies the likest of it."""
     for name in names:
+        sure = [seat for seat in draft.seats if name in seat and not seat[name].is_guess]
+        models = [source, *sure] if draft.floating else [source]
         for target in draft.seats:
-            is_sure = draft.floating and name in target and not target[name].is_guess
-            if target is not source and not is_sure:
+            if not any(target is model for model in models):
+                model = _likest(draft, models, target)
                 kept = None if draft.floating else target.get(name, source[name]).kept
-                target[name] = MarkedBox(carried(draft, source, target, name, mirrored), kept, True)
+                target[name] = MarkedBox(carried(draft, model, target, name, mirrored), kept, True)
 
 
 def carried(
@@ -49,6 +51,18 @@ def carried(
 def plate_of(seat: SeatBoxes) -> list[Box]:
     """The boxes that are part of the seat itself."""
     return [marked.box for name, marked in seat.items() if not _is_on_the_felt(seat, name)]
+
+
+def _likest(draft: ProfileDraft, seats: Iterable[SeatBoxes], target: SeatBoxes) -> SeatBoxes:
+    """The one that lies most nearly where the target's mirror image does."""
+    centre = draft.table_centre()
+    there = place_of(target) - centre
+
+    def unlikeness(seat: SeatBoxes) -> tuple[bool, float]:
+        here = place_of(seat) - centre
+        return _is_upside_down(seat, target), abs(_reflected(here, here, there) - there)
+
+    return min(seats, key=unlikeness)
 
 
 def _is_on_the_felt(seat: SeatBoxes, name: SeatPart) -> bool:

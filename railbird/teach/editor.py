@@ -136,13 +136,17 @@ class Editor:
         self._tried = self._fingerprint(), report
         return report
 
+    @property
+    def report(self) -> Report | None:
+        """Of the last trial, unless the draft has changed since."""
+        return self._tried[1] if self._tried and self._tried[0] == self._fingerprint() else None
+
     def doubts(self) -> list[str]:
         """Why saving would be no success. The draft is tried out, unless it has been."""
         self._finished()
         if missing := [todo.text for todo in still_missing(self.draft)]:
             return missing
-        tried, report = self._tried or (None, None)
-        if not (report and report.verified and tried == self._fingerprint()):
+        if not ((report := self.report) and report.verified):
             report = self.try_out()
         if report.verified:
             return []

@@ -10,6 +10,8 @@ from railbird.cli.output.display import console
 from railbird.teach.check import Report
 from railbird.teach.fields import title_of
 
+_SUSPECTS = 3
+
 
 def print_report(report: Report) -> None:
     frames = plural(report.frames, "frame")
@@ -25,8 +27,8 @@ def print_report(report: Report) -> None:
         if hand.problems:
             at = "" if hand.doubt_ms is None else f" at {hand.doubt_ms / 1000:.1f} s"
             print(printable(f"  Hand {hand.hand_id or '?'}{at}: {hand.problems[0]}"))
-            for field in hand.suspects[:1]:
-                print(f"    Look at {title_of(parse_field(field)).lower()}.")
+            if titles := [title_of(parse_field(field)) for field in hand.suspects[:_SUSPECTS]]:
+                print(f"    Look at: {'; '.join(titles)}")
     if failing := [result for result in report.fields if result.fails or result.contradicted]:
         figures = (Column(title, justify="right") for title in ("Unreadable", "Contradicted in"))
         table = Table("Field", *figures, box=None, pad_edge=False)

@@ -79,8 +79,8 @@ const trouble = ({ hand_id: id, doubt_ms: time, problems }) =>
 async function showMoment(hand, titles) {
   const frame = await whileBusy("Finding that moment…", () => ask("moment", { time_ms: hand.doubt_ms }));
   if (frame === undefined) return;
-  const suspects = hand.suspects.slice(0, SUSPECTS).map((field) => titles[field].toLowerCase());
-  const text = trouble(hand).replace(/\.?$/, ".") + (suspects.length ? ` Look at ${suspects.join("; ")}.` : "");
+  const suspects = hand.suspects.slice(0, SUSPECTS).map((field) => titles[field]);
+  const text = trouble(hand).replace(/\.?$/, ".") + (suspects.length ? ` Look at: ${suspects.join("; ")}.` : "");
   state.editor.frames = frame + 1;
   state.finding = { frame, text };
   if (suspects.length) goToField(hand.suspects[0], frame);
@@ -96,7 +96,7 @@ async function save(how) {
 }
 
 function outcome() {
-  const { name, folder, doubts, how } = saved;
+  const { name, folder, doubts, how, report } = saved;
   const card = (...parts) => h("section.card.stack", { id: "outcome", role: "status" }, parts);
   const reasons = doubts.map((doubt) => h("p", {}, doubt));
   if (!folder && !doubts.length) {
@@ -111,7 +111,8 @@ function outcome() {
     doubts.length
       ? [h("p.score", {}, `Saved as ${name}, but it may not work`), reasons]
       : [
-        h("p.score.good", {}, `Saved as ${name}`),
+        h(`p.score.${report.partial ? "" : "good"}`, {}, `Saved as ${name}`),
+        h("p", {}, `${headline(report)}.`, report.partial > 0 && " Try it on the recording to see why not all."),
         h("p", {}, "Its tables are now recognised by ", h("code", {}, "railbird replay"), " and ",
           h("code", {}, "railbird capture"), ". To share it: ", h("code", {}, `railbird profile pack ${name}`)),
       ],

@@ -40,11 +40,17 @@ export async function whileBusy(task, work, { canStop = false } = {}) {
   const focused = document.activeElement.id;
   byId("task").textContent = task;
   byId("stop").hidden = !canStop;
-  byId("stop").onclick = () => request("interrupt", {}).catch(complain);
+  let isStopped = false;
+  const stop = () => request("interrupt", {}).catch(complain);
+  byId("stop").onclick = () => {
+    isStopped = true;
+    stop();
+  };
   bar.removeAttribute("value");
   byId("trouble").hidden = true;
   [busy.hidden, main.inert] = [false, true];
   const timer = setInterval(async () => {
+    if (isStopped) stop(); // the work may not have begun when it was first asked
     const share = await request("progress").catch(() => 0);
     if (share) bar.value = share;
   }, PROGRESS_MS);

@@ -43,6 +43,7 @@ const announce = (name) => events.dispatchEvent(new Event(name));
 
 export function show(changes = {}) {
   const moved = "frame" in changes;
+  if (moved && changes.frame !== state.frame) state.review.readings = {}; // those of another frame would mislead
   Object.assign(state, changes);
   if (!state.draft.seats[state.seat]) state.seat = null;
   if (!boxesAt(state.seat)[state.field]) Object.assign(state, { field: null });
