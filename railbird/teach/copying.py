@@ -1,7 +1,6 @@
 """Carries a box from one seat to another."""
 
 from collections.abc import Iterable
-from statistics import mean
 
 from glyphs.image.geometry import Box
 from railbird.teach.draft import (
@@ -20,37 +19,15 @@ _CARD_HEIGHT = 1.85  # in heights of its corner's box
 def copy_to_others(
     draft: ProfileDraft, source: SeatBoxes, names: Iterable[SeatPart], mirrored: bool
 ) -> None:
+    """The copies are guesses. A floating draft keeps what is sure, and copies the likest of it."""
     for name in names:
+        sure = [seat for seat in draft.seats if name in seat and not seat[name].is_guess]
+        models = [source, *sure] if draft.floating else [source]
         for target in draft.seats:
-            if target is not source:
-                box = carried(draft, source, target, name, mirrored)
-                target[name] = MarkedBox(box, target.get(name, source[name]).kept)
-
-
-def fill_gaps(draft: ProfileDraft, name: SeatPart) -> None:
-    """Give a field to the seats where it was never seen, from the likest seat where it was."""
-    having = [seat for seat in draft.seats if name in seat]
-    centre = draft.table_centre()
-
-    def guess(target: SeatBoxes, mirrored: bool) -> Box:
-        def unlikeness(seat: SeatBoxes) -> tuple[bool, float]:
-            here, there = place_of(seat) - centre, place_of(target) - centre
-            here = _reflected(here, here, there) if mirrored else here
-            return _is_upside_down(seat, target), abs(here - there)
-
-        source = min((seat for seat in having if seat is not target), key=unlikeness)
-        return carried(draft, source, target, name, mirrored)
-
-    def error(seat: SeatBoxes) -> float:
-        return abs(middle(guess(seat, False)) - middle(seat[name].box)) / seat[name].box.height
-
-    is_rigid = len(having) > 1 and mean(map(error, having)) < 0.5
-    for seat in draft.seats:
-        if having and name not in seat:
-            box = guess(seat, not is_rigid)
-            # Two seats that read one bet would be worse than a seat that reads none.
-            if not any(other[name].box.overlaps(box) for other in draft.seats if name in other):
-                seat[name] = MarkedBox(box, is_guess=True)
+            if not any(target is model for model in models):
+                model = _likest(draft, models, target)
+                kept = None if draft.floating else target.get(name, source[name]).kept
+                target[name] = MarkedBox(carried(draft, model, target, name, mirrored), kept, True)
 
 
 def carried(
@@ -74,6 +51,18 @@ def carried(
 def plate_of(seat: SeatBoxes) -> list[Box]:
     """The boxes that are part of the seat itself."""
     return [marked.box for name, marked in seat.items() if not _is_on_the_felt(seat, name)]
+
+
+def _likest(draft: ProfileDraft, seats: Iterable[SeatBoxes], target: SeatBoxes) -> SeatBoxes:
+    """The one that lies most nearly where the target's mirror image does."""
+    centre = draft.table_centre()
+    there = place_of(target) - centre
+
+    def unlikeness(seat: SeatBoxes) -> tuple[bool, float]:
+        here = place_of(seat) - centre
+        return _is_upside_down(seat, target), abs(_reflected(here, here, there) - there)
+
+    return min(seats, key=unlikeness)
 
 
 def _is_on_the_felt(seat: SeatBoxes, name: SeatPart) -> bool:
