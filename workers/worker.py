@@ -20,6 +20,7 @@ from rq.serializers import JSONSerializer
 from rq.worker import WorkerStatus
 
 from glyphs.errors import RailbirdError
+from glyphs.ocr.networks import use_threads
 from pipeline.store.database import StoreError
 from pipeline.streams import frames, keys
 from pipeline.streams.connection import Client, client_for, describe_error
@@ -39,6 +40,7 @@ _BEAT_SECONDS = 0.5
 _RETRY_SECONDS = 0.25
 _STOP_SECONDS = 5
 _STUDY_NICENESS = 10
+_DISCOVERY_THREADS = 4
 
 # rq logs a traceback as it quits for want of Redis. `Worker` says so in one line, and goes on.
 logging.getLogger("rq.worker").addFilter(lambda _: not isinstance(sys.exception(), RedisError))
@@ -127,6 +129,8 @@ def work(client: Client, only: str | None = None) -> None:
     shipper.start(client)
     if only == STUDY and hasattr(os, "nice"):
         os.nice(_STUDY_NICENESS)
+    if only == DISCOVER:  # a table's frames cannot be shared among workers
+        use_threads(min(_DISCOVERY_THREADS, os.cpu_count() or 1))
     has_warned = False
     while True:
         try:

@@ -36,6 +36,8 @@ class Appearance(NamedTuple):
     faded_back: int = 0
     faded_face: int = 0
     """Cards that are darker than this have been folded."""
+    least_button: int = 0
+    """How sure the general reader is of this client's button, at the least, in percent."""
 
 
 class FloatingReader:
@@ -140,7 +142,9 @@ class FloatingReader:
     def _amounts(self, texts: Sequence[Text]) -> Found:
         near = defaultdict(list)
         for text in texts:
-            if any(map(str.isdigit, text.text)) or not text.is_clear:
+            if self._label(text) == "all_in" and (bet := self._nearest(text.box, (Role.BET,), 0)):
+                yield bet, UNREADABLE  # it may stand in the amount's place
+            elif any(map(str.isdigit, text.text)) or not text.is_clear:
                 field = self._nearest(text.box, (Role.BET, Role.POT, Role.TOTAL), _TEXT_SLACK)
                 if field and (amount_in(text.text) or not text.is_clear):
                     near[field].append(text)
@@ -164,6 +168,7 @@ class FloatingReader:
         found = [
             (button.percent, field)
             for button in buttons
+            if button.percent >= self._appearance.least_button
             if (field := self._nearest(button.box, (Role.MARKER,), _IN_PLACE))
         ]
         if found:

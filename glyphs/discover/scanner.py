@@ -9,7 +9,7 @@ import numpy as np
 
 from glyphs.discover.faces import light, read_face
 from glyphs.discover.parts import FoundLine, PartMap
-from glyphs.discover.scene import Back, Button, Face, Text, Thing
+from glyphs.discover.scene import LETTERED, Back, Button, Face, Text, Thing
 from glyphs.discover.shapes import WRITTEN, Part
 from glyphs.discover.writing import read_sign, read_text, unread
 from glyphs.image.geometry import Box, Pixels, bounds
@@ -107,9 +107,9 @@ def _read_button(picture: Pixels, box: Box, odds: float) -> Button | None:
     """Chips, timers and the blinds' markers look much like it, but for what they say."""
     sign = read_sign(picture, box).upper().strip(".,()")
     if sign in _DEALER:
-        return Button(box, round(80 + 20 * odds))
+        return Button(box, round(LETTERED + (100 - LETTERED) * odds))
     is_other = any(map(str.isdigit, sign)) or sign in _BLINDS
-    return None if is_other else Button(box, round(80 * odds))
+    return None if is_other else Button(box, round(LETTERED * odds))
 
 
 def _read_back(picture: Pixels, box: Box, odds: float) -> Back:

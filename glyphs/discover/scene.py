@@ -8,6 +8,9 @@ from msgspec import Struct
 from glyphs.discover.shapes import WRITTEN, Part
 from glyphs.image.geometry import Box
 
+LETTERED = 80
+"""A button is surer than this only if it says what it is."""
+
 
 class _Seen(Struct, frozen=True, array_like=True, tag=True, cache_hash=True):
     box: Box

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from glyphs.discover.amounts import hand_number_in
 from glyphs.discover.parts import FoundLine
 from glyphs.discover.scene import Text
-from glyphs.discover.shapes import WRITTEN
+from glyphs.discover.shapes import WRITTEN, Part
 from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.image.opencv import cv2
 from glyphs.ocr.recogniser import Character, recognise, spell
@@ -16,6 +17,8 @@ _CERTAIN, _SURE, _LIKELY = 0.98, 0.8, 0.5
 _COVERED = 0.5
 _VIEWS = (0.45, 0.5, 1.0), (0.3, 0.3, 1.3), (0.6, 0.7, 1.15)
 """Margins above and beside, in heights of the line, and stretches. Each gives other errors."""
+_SPACE = 0.3  # of the height
+_FOR_A_CAPITAL = re.compile(r"^0(?=[a-z]{3,}$)")
 _NEARLY = 0.02
 _AMOUNT = re.compile(r"(?:^|[ :：])([Ss]?[0-9])[0-9.,]*$")
 _FIGURES = re.compile(r"[0-9](?:[0-9.,' ]*[0-9])?")
@@ -24,8 +27,9 @@ _FIGURES = re.compile(r"[0-9](?:[0-9.,' ]*[0-9])?")
 def read_text(picture: Pixels, line: FoundLine) -> Text:
     """It is clear if one view is certain, or if two agree and none reads other figures."""
     looks = [_look(picture, line, *_VIEWS[0])]
+    is_furniture = line.odds[Part.OTHER] > _SURE and not hand_number_in(looks[0][0])
     for view in _VIEWS[1:]:
-        if _is_settled(looks):
+        if is_furniture or _is_settled(looks):
             break
         looks.append(_look(picture, line, *view))
     likely = [look for look in looks if look[1] >= _LIKELY]
@@ -76,7 +80,18 @@ def _look(
     crop = picture[box.slices]
     crop = np.asarray(cv2.normalize(crop, crop.copy(), 0, 255, cv2.NORM_MINMAX), np.uint8)
     characters = [*_with_dollars(recognise(crop, stretch))]
-    return spell(characters), _weakest(characters)
+    if not any(character.text.isdigit() for character in characters):
+        characters = [c for c in characters if c.text != " " or _is_gap(crop[down:-down or None], c.x)]
+    return _FOR_A_CAPITAL.sub("O", spell(characters)), _weakest(characters)
+
+
+def _is_gap(line: Pixels, x: float) -> bool:
+    """The recogniser puts spaces between the words that it knows in a name."""
+    grey = line.mean(axis=2)
+    ink = np.abs(grey - np.median(grey)).max(axis=0, initial=0)
+    near = slice(max(0, round(x - 0.8 * len(line))), round(x + 0.8 * len(line)))
+    inked = np.flatnonzero(np.r_[True, ink[near] > 0.45 * ink.max(initial=0), True])
+    return bool(np.diff(inked).max() - 1 >= _SPACE * len(line))
 
 
 def _with_dollars(characters: list[Character]) -> Iterator[Character]:

@@ -38,6 +38,7 @@ class FloatingLayout(Section, frozen=True, tag_field="kind", tag="floating"):
     seats: Annotated[list[FixedAnchor], Meta(min_length=2, max_length=10)]
     faded_back: Channel = 0
     faded_face: Channel = 0
+    least_button: Annotated[int, Meta(ge=0, le=100)] = 0
     inferred: bool = False
 
     @property

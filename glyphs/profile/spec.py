@@ -139,6 +139,11 @@ def make_profile(name: str, files: Files, where: str) -> Profile:
     return Profile(name, f"{name}@{digest(files)}", where, files, spec)
 
 
+def is_inferred(profile: Profile) -> bool:
+    """Whether Railbird made it alone, and so may change it."""
+    return isinstance(layout := profile.spec.layout, FloatingLayout) and layout.inferred
+
+
 def is_shipped(reference: str) -> bool:
     return "@" not in reference
 

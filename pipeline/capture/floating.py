@@ -11,7 +11,7 @@ from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.locate.placement import Placement
 from glyphs.locate.pose import Pose
 from glyphs.profile.layout import FloatingLayout
-from glyphs.profile.spec import UNKNOWN, Profile
+from glyphs.profile.spec import UNKNOWN, Profile, is_inferred
 from pipeline.capture.shot import Shot, Window
 from pipeline.capture.steady import SteadyPicture
 
@@ -32,7 +32,7 @@ def find_floating(shot: Shot, within: Box, profiles: Sequence[Profile]) -> Itera
     """Tables that no profile fits are `UNKNOWN`. None reaches beyond `within`."""
     for area in find_areas(np.ascontiguousarray(shot.rgb[within.slices])):
         plates = Box.around(plate.box for plate in area.plates).moved(within.x, within.y)
-        known = (_placed(profile, area, within) for profile in profiles if profile.floats)
+        known = (_placed(profile, area, within) for profile in sorted(profiles, key=is_inferred))
         if placement := next(filter(None, known), area.has_cards and _unknown(area, within)):
             yield SeenTable(placement, plates)
 

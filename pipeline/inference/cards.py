@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from glyphs.discover.floating import Appearance
-from glyphs.discover.scene import Back, Button, Face
+from glyphs.discover.scene import LETTERED, Back, Button, Face
 from glyphs.image.geometry import Box
 from glyphs.values.field import BOARD, SEATS, Field
 from pipeline.inference.seats import Ring, SeatPlace
@@ -101,7 +101,9 @@ def appearance_of(footage: Footage, ring: Ring) -> Appearance:
         return round(_FADED * quantile(lights, 0.8 if len(footage.scenes) > 1 else 0.6))
 
     faces = [face for face in footage.things(Face) if face.card]
-    return Appearance(ring.line, faded(footage.things(Back)), faded(faces))
+    lettered = (b for b in footage.things(Button) if b.percent > LETTERED)
+    is_lettered = footage.weigh({i for b in lettered for i in footage.shown[b]}) > _HELD * footage.weight
+    return Appearance(ring.line, faded(footage.things(Back)), faded(faces), (LETTERED + 1) * is_lettered)
 
 
 def find_buttons(footage: Footage, ring: Ring, amounts: Sequence[Box]) -> list[Track[Button]]:

@@ -56,7 +56,9 @@ class _Place:
         own, bet = self.odds(Part.TOTAL, Part.POT), self.odds(Part.BET)
         nearest = self._ring.by_distance(self.track.box.middle)[0][0]
         is_inner = self.off_centre < (0.9 if self._board else 0.4) * nearest and own > _POSSIBLE
-        is_likely = own >= max(_LIKELY if self._board else 0.7, bet) and self.off_centre < 2 * nearest
+        is_likely = (
+            own >= max(_LIKELY if self._board else 0.7, bet) and self.off_centre < 2 * nearest
+        )
         return self.is_captioned or is_inner or is_likely
 
     @property
@@ -72,12 +74,18 @@ class _Place:
         if self.sums.counts_bets:
             return False
         is_alive = len(self.sums.rises) > 1 or self.track.weight < 60_000
-        return self.sums.collects_bets or (self.is_in_middle and is_alive)
+        is_inside = self.off_centre < 2 * self._ring.by_distance(self.track.box.middle)[0][0]
+        is_inside &= Box.around(s.plate for s in self._ring.seats.values()).gap_to(self.track.box.middle) < 5 * self._ring.line
+        return (self.sums.collects_bets and is_inside) or (self.is_in_middle and is_alive)
 
     @property
     def may_be_bet(self) -> bool:
         is_apart = not self.is_in_middle or bool(self.sums.matched)
-        return is_apart and not self.is_captioned and (len(self.sums.rises) < ENOUGH or bool(self.sums.matched))
+        return (
+            is_apart
+            and not self.is_captioned
+            and (len(self.sums.rises) < ENOUGH or bool(self.sums.matched))
+        )
 
 
 def find_chips(

@@ -13,8 +13,7 @@ from msgspec.structs import replace
 from glyphs.discover.profiles import floating_reader
 from glyphs.discover.scene import Scene, Thing
 from glyphs.image.geometry import Box
-from glyphs.profile.layout import FloatingLayout
-from glyphs.profile.spec import UNKNOWN, Profile
+from glyphs.profile.spec import UNKNOWN, Profile, is_inferred
 from pipeline.inference.events import Change, EventWriter, Spellings
 from pipeline.inference.profile import survey_of
 from pipeline.inference.progress import describe
@@ -118,10 +117,9 @@ class Learner:
         pictures = [Picture(c.time_ms, scene) for c, scene in looks if c.gone or c.new]
         if not pictures:
             return None
-        footage, state, layout = Footage(pictures), self.state, self.profile.spec.layout
+        footage, state = Footage(pictures), self.state
         present = None if self.profile is UNKNOWN else Trial(self.profile, recent, footage)
-        is_made = not (isinstance(layout, FloatingLayout) and layout.inferred)
-        if present and (is_made or (state.is_trusted and not present.unproved)):
+        if present and (not is_inferred(self.profile) or (state.is_trusted and not present.unproved)):
             return present
         known = survey_of(self.profile) if present and state.is_trusted else None
         if not (found := survey(footage, Box(0, 0, *state.size), known)):

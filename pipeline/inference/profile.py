@@ -23,7 +23,7 @@ def profile_of(found: Survey, name: str, size: tuple[int, int]) -> Profile:
         first, *also = (_allowed(box) for box in boxes[:MAX_PARTS])
         groups[field.seat][field.part] = FieldSpec(first, USUAL_KINDS[field.role], also=tuple(also))
     seats = {f"seat{number}": group for number, group in enumerate(groups[1:], 1)}
-    line, faded_back, faded_face = found.appearance
+    line, faded_back, faded_face, least_button = found.appearance
     layout = FloatingLayout(
         size=size,
         line=max(1, round(line)),
@@ -31,6 +31,7 @@ def profile_of(found: Survey, name: str, size: tuple[int, int]) -> Profile:
         seats=[FixedAnchor((0, 0), [group]) for group in seats],
         faded_back=faded_back,
         faded_face=faded_face,
+        least_button=least_button,
         inferred=True,
     )
     spec = ProfileSpec(

@@ -50,6 +50,7 @@ class FloatingLook(Struct):
     line: Annotated[int, Meta(ge=0, le=MAX_SIDE)] = 0
     faded_back: Channel = 0
     faded_face: Channel = 0
+    least_button: Annotated[int, Meta(ge=0, le=100)] = 0
 
 
 SeatPart = Literal[SeatFieldName, "backs"]

@@ -68,11 +68,9 @@ def _under_cards(timeline: Timeline, seat: int, at: int, decoder: AmountDecoder)
     own, screen = SEATS[seat], timeline.observations[at].screen
     hidden = timeline.run_at(own.stack, at).observations.start
     before = timeline.observations[hidden - 1].screen if hidden else timeline.before
-    chips, bet = decoder.exact(before.get(own.stack)), count_of(screen, own.bet, decoder)
-    is_dealt = screen.get(own.card1) != "" and before.get(own.card1) == before.get(own.bet) == ""
-    if not (chips and bet and is_dealt and bet.exact is not None and bet.exact <= chips):
-        return []
-    return [StackStep(at, Count(*[chips - bet.exact] * 3))]
+    chips, bet = decoder.exact(before.get(own.stack)), decoder.exact(screen.get(own.bet)) or 0
+    is_dealt = screen.get(own.card1) != "" and not (before.get(own.card1) or before.get(own.bet))
+    return [StackStep(at, Count(*[chips - bet] * 3))] if is_dealt and chips and chips >= bet else []
 
 
 def payments_by(

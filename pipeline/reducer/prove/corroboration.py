@@ -63,19 +63,23 @@ def uncorroborated(
 
 
 def unshown_moves(views: Sequence[View], candidate: Candidate) -> int:
-    """How many payments left no trace at their seats, though the bets there were in view."""
-    end, count, bets = candidate.end, 0, Counter[tuple[Street, int]]()
-    places = {player.seat: place for place, player in enumerate(end.betting.players)}
-    stacks = {player.seat: player.stack + player.spent + player.dead for player in end.betting.players}
-    for number, move in enumerate(end.moves):
+    """How many moves left no trace at their seats, though those were in view."""
+    players, count, bets = candidate.end.betting.players, 0, Counter[tuple[Street, int]]()
+    places = {player.seat: place for place, player in enumerate(players)}
+    stacks = {player.seat: player.stack + player.spent + player.dead for player in players}
+    for number, move in enumerate(candidate.end.moves):
         bets[move.street, move.seat] += move.chips * (move.kind not in DEAD_POSTS)
         stacks[move.seat] -= move.chips
-        if move.chips and move.kind not in POSTS:
-            place, later = places[move.seat], views[candidate.first_view_with(number) :]
-            is_shown = any(view.stacks[place] == stacks[move.seat] for view in later)
-            if move.kind in AGGRESSIVE:  # it ends no street, so every client draws it
-                is_shown = later[0].bets[place] == bets[move.street, move.seat]
-            count += not is_shown and later[0].bets[place] is not None
+        place, later = places[move.seat], views[candidate.first_view_with(number) :]
+        if move.kind is Kind.FOLD:
+            count += all(view.holding[place] and view.labels[place] != Kind.FOLD for view in later)
+        elif move.chips and move.kind not in POSTS:
+            shown = {view.bets[place] for view in later} - {None}
+            # A raise ends no street, so every client draws it. A call may show in a stack alone.
+            is_shown = bets[move.street, move.seat] in shown or (
+                move.kind is Kind.CALL and any(v.stacks[place] == stacks[move.seat] for v in later)
+            )
+            count += bool(shown) and not is_shown
     return count
 
 

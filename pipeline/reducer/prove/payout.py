@@ -40,6 +40,8 @@ def raked_payout(
         return paid
     due, screen = end.settlement, timeline.observations[last].screen
     gross, net = sum(award.amount for award in due.awards), sum(paid.values())
+    if net < gross and gross - net in (decoder.exact(screen.get(SEATS[s].bet)) for s in paid):
+        return Doubt(Problem.PAYOUT_UNSEEN, "What looks like a rake may be the next blind.", last)
     if net > gross:
         return Doubt(Problem.PAYOUT_WRONG, "More was paid out than the pot held.", last)
     if net < gross and len(due.awards) > 1 and not (is_bare(screen) or is_idle(screen)):

@@ -120,7 +120,7 @@ class Proof:
             fork = next((step for step in shared if ours[step] != theirs[step]), None)
             same_blinds = rival.end.posts == best.end.posts
             own = rival.faults - best.faults
-            unshown = unshown_moves(self.views, rival) > unshown_moves(self.views, best)
+            unshown = max(0, unshown_moves(self.views, rival) - unshown_moves(self.views, best))
             if (
                 (same_blinds and fork is None)
                 or len(own) + unshown >= LEAD + 2 * len(best.faults - rival.faults)

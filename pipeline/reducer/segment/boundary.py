@@ -14,6 +14,7 @@ from pipeline.reducer.observe.screen import (
     Screen,
     is_face,
     is_holding,
+    is_opening,
     is_zero,
     number_of,
     showing,
@@ -100,11 +101,12 @@ class Boundary(Struct):
         markers = showing(screen, Role.MARKER).items()
         moved = sum(self.marked.get(str(marker), at.seat) != at.seat for at, marker in markers)
         betting = bool(screen.get(BETS)) and not is_zero(screen.get(BETS))
+        is_cleared = self.had_flop and all(screen.get(field) == "" for field in BOARD[:3])
         return (
             min(moved, 2)
-            + (self.had_flop and all(screen.get(field) == "" for field in BOARD[:3]))
+            + is_cleared * (1 + (BETS not in screen and is_opening(screen)))
             + (self.had_pot and betting and is_zero(screen.get(POT)))
-            + any(is_holding(screen, seat) for seat in self.gone)
+            + min(2, sum(bool(is_holding(screen, seat)) for seat in self.gone))
         )
 
 

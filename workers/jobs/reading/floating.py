@@ -9,9 +9,8 @@ from cachetools import TTLCache
 from glyphs.discover.scanner import Scanner
 from glyphs.errors import RailbirdError
 from glyphs.profile.archive import pack
-from glyphs.profile.layout import FloatingLayout
 from glyphs.profile.registry import own_profiles, save_profile
-from glyphs.profile.spec import UNKNOWN, Profile, is_shipped, load_profile
+from glyphs.profile.spec import UNKNOWN, Profile, is_inferred, is_shipped, load_profile
 from pipeline.inference.learner import LearnerState
 from pipeline.inference.table import FloatingState, FloatingTable
 from pipeline.messages import FieldBatch, Frame
@@ -87,12 +86,8 @@ def _save(profile: Profile) -> None:
     try:
         path = own_profiles().get(profile.name)
         old = load_profile(str(path)) if path else None
-        if _is_inferred(profile) and old != profile and (old is None or _is_inferred(old)):
+        if is_inferred(profile) and old != profile and (old is None or is_inferred(old)):
             save_profile(profile.name, profile.files)
             log.info("profile saved", profile=profile.name)
     except (RailbirdError, OSError) as error:
         log.warning("the profile could not be saved", profile=profile.name, cause=str(error))
-
-
-def _is_inferred(profile: Profile) -> bool:
-    return isinstance(layout := profile.spec.layout, FloatingLayout) and layout.inferred
