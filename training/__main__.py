@@ -18,10 +18,9 @@ from glyphs.discover.shapes import LONG_SIDE, SHORT_SIDE, Part
 from training import tables
 from training.labels import IGNORED
 from training.networks import CardNetwork, TableNetwork
+from training.optimiser import optimisers_of
 
-_WEIGHTS = torch.tensor(
-    [1.0, 8, 1.5, 8, 3, 3, 5, 4, 4, 2]
-)  # of each part, since most cells are empty
+_WEIGHTS = torch.tensor([1.0, 8, 1.2, 7, 3, 3, 5, 4, 4, 2])  # since most cells are empty
 _SIZE_WEIGHTS = torch.tensor([0.5, 0.5, 2, 2])[:, None, None]
 _UPRIGHT = 416, 736
 
@@ -35,18 +34,18 @@ def table_batches(rng):
     kept = []
     for step in count():
         size = _UPRIGHT if step % 7 == 6 else (LONG_SIDE, SHORT_SIDE)
-        kept.append(_stacked(tables.table(rng, size) for _ in range(4)))
+        kept.append(_stacked(tables.table(rng, size) for _ in range(2)))
         yield kept[-1]
-        if len(kept) > 50:
+        if len(kept) > 200:
             yield kept.pop(rng.randrange(len(kept)))
 
 
 def card_batches(rng):
     samples, kept = chain.from_iterable(tables.indexes(rng) for _ in count()), []
     while True:
-        kept += islice(samples, 48)
+        kept += islice(samples, 32)
         del kept[:-20_000]
-        yield _stacked([*kept[-48:], *rng.choices(kept, k=48)])
+        yield _stacked([*kept[-32:], *rng.choices(kept, k=32)])
 
 
 def table_loss(answer, parts, measures):
@@ -66,30 +65,33 @@ def card_loss(answer, ranks, suits):
 
 
 TASKS = {
-    "table": (TableNetwork, table_batches, table_loss, 4500),
-    "card": (CardNetwork, card_batches, card_loss, 6000),
+    "table": (TableNetwork, table_batches, table_loss, 9000),
+    "card": (CardNetwork, card_batches, card_loss, 8000),
 }
 
 
 def train(network, batches_of, loss_of, steps, seed, file):
     """It goes on from its last checkpoint, if it was stopped."""
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, steps, pct_start=0.05)
-    parts, losses = (network, optimiser, schedule), []
+
+    def pace(step):
+        return min((step + 1) / 100, 1, 1.25 * (1 - step / steps))
+
+    optimisers, losses = optimisers_of(network), []
+    schedules = [torch.optim.lr_scheduler.LambdaLR(optimiser, pace) for optimiser in optimisers]
+    parts = network, *optimisers, *schedules
     if (checkpoint := Path(__file__).with_name(f"{file.stem}.checkpoint")).exists():
         for part, state in zip(parts, torch.load(checkpoint, weights_only=True), strict=True):
             part.load_state_dict(state)
-    done = schedule.last_epoch
+    done = schedules[0].last_epoch
     batches = islice(batches_of(Random(seed + done)), steps - done)
     for step, (pixels, *truth) in enumerate(batches, done + 1):
-        with torch.autocast("cpu", torch.bfloat16):
-            answer = network(pixels)
-        loss = loss_of(answer.float(), *truth)
-        optimiser.zero_grad()
+        # Small batches have statistics of their own, so it ends on those that reading will use.
+        loss = loss_of(network.train(step < 0.75 * steps)(pixels), *truth)
+        network.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2)
-        optimiser.step()
-        schedule.step()
+        for part in parts[1:]:
+            part.step()
         losses.append(loss.item())
         if step % 250 == 0 or step == steps:
             print(f"step {step}: loss {np.mean(losses[-250:]):.4f}", flush=True)
@@ -113,11 +115,11 @@ def main():
     options = parser.parse_args()
     torch.manual_seed(options.seed)
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     make, batches, loss_of, steps = TASKS[options.network]
-    network = make().to(memory_format=torch.channels_last)
     file = Path(discover.__file__).with_name(f"{options.network}.onnx")
-    train(network, batches, loss_of, options.steps or steps, options.seed, file)
+    train(make(), batches, loss_of, options.steps or steps, options.seed, file)
 
 
 if __name__ == "__main__":

@@ -34,6 +34,7 @@ class Canvas:
         """A `Part` for each pixel, or for a line, its place in `lines` past the last part."""
         self.draw, self._marks = ImageDraw.Draw(picture, "RGBA"), ImageDraw.Draw(self.marks)
         self.cards, self.lines = [], []
+        self._has_shadows, self._gloss = rng.random() < 0.2, rng.choice([0, 0, 0, 15, 35])
 
     def _note(self, line):
         box = line.left, line.y - line.height / 2, line.right, line.y + line.height / 2
@@ -43,10 +44,12 @@ class Canvas:
     def box(self, x, y, width, height, fill, radius=0.0, outline=None, part=Part.NOTHING):
         """Like everything here, it is placed by its middle."""
         box = x - width / 2, y - height / 2, x + width / 2, y + height / 2
-        radius = min(radius, width / 2 - 1, height / 2 - 1)
-        self.draw.rounded_rectangle(box, max(0, radius), fill, outline, self.rng.randint(1, 2))
+        radius = max(0, min(radius, width / 2 - 1, height / 2 - 1))
+        self.draw.rounded_rectangle(box, radius, fill, outline, self.rng.randint(1, 2))
+        if fill and self._gloss and height > 8:
+            self.draw.rounded_rectangle((*box[:3], y), radius / 2, (255, 255, 255, self._gloss))
         if fill and (len(fill) == 3 or fill[3] > 180):
-            self._marks.rounded_rectangle(box, max(0, radius), int(part))
+            self._marks.rounded_rectangle(box, radius, int(part))
 
     def oval(self, x, y, width, height, fill, outline=None, part=Part.NOTHING):
         box = x - width / 2, y - height / 2, x + width / 2, y + height / 2
@@ -59,7 +62,8 @@ class Canvas:
         left, _, right, _ = self.draw.textbbox((x, y), text, font, anchor)
         if ground:
             self.box((left + right) / 2, y, right - left + size, size * 1.4, ground, size * 0.6)
-        self.draw.text((x, y), text, ink, font, anchor)
+        edge = int(self._has_shadows and sum(ink) > 400 and size > 10)
+        self.draw.text((x, y), text, ink, font, anchor, stroke_width=edge, stroke_fill=paint.BLACK)
         if part and text.strip():
             _, top, _, bottom = font.getbbox("8", anchor=anchor)
             self._note(DrawnLine(part, left, right, y + (top + bottom) / 2, max(2, bottom - top)))

@@ -95,6 +95,8 @@ class Deck:
         self._body = rng.choice(["pips", "suit"] if is_small else ["suit", "suit", "rank", ""])
         self._has_courts, self._is_mirrored = chance() < 0.55, is_small and chance() < 0.6
         self._big = rng.uniform(40, 70), rng.uniform(0.5, 0.68), rng.uniform(0.62, 0.74)
+        self._frame = rng.choice([None, None, BLACK, (60, 90, 190)])
+        self._faint = rng.choice([0.6, 0.6, 0.3, 0])
         self.back = self._back()
 
     def face(self, card):
@@ -125,7 +127,9 @@ class Deck:
         index = Image.new("L", self.size)
         _stamp(index, 255, text, x, y + (tall - height) / 2, tall, wide)
         if self._layout != "none":
-            _stamp(index, 255, self.suits[suit], *beside, pip)
+            shape = self.suits[suit]
+            wide = pip * min(shape.width / shape.height, 1.1) * min(1, self._narrow + 0.15)
+            _stamp(index, 255, shape, *beside, pip, wide)
         if self._is_mirrored:
             index = ImageChops.lighter(index, index.rotate(180))
         image.paste(ink, mask=index)
@@ -136,11 +140,15 @@ class Deck:
         size, across, down = self._big
         body = "suit" if self._layout == "none" else self._body
         left = min(self._margin[0] + self._rank_height * 0.8, width * 0.4)
+        if self._frame and self._layout == "below" and (body == "pips" or rank in "JQK"):
+            frame = left, 12, width - (left if self._is_mirrored else 5), HEIGHT - 12
+            ImageDraw.Draw(image).rectangle(frame, None, self._frame)
         if rank in "JQK" and self._layout != "none" and (self._has_courts or body == "pips"):
             top = 14 if self._layout == "below" else round(self._rank_height + 14)
             inks = [ink, ink, BLACK, (200, 30, 30), (230, 190, 40), (40, 60, 160), paper]
             room = width - left - rng.choice([2, left * 0.7]), HEIGHT - top - 8
-            court = paint.figure(rng, room, inks[: rng.choice([2, 3, 7, 7])])
+            draw = rng.choice([paint.figure, paint.court, paint.court])
+            court = draw(rng, room, inks[: rng.choice([2, 3, 7, 7])])
             image.paste(court, (round(left), top), court)
         elif body == "pips":
             step = (width / 2 - left - 4) / 2 if self._is_mirrored else (width - left) / 9
@@ -155,12 +163,12 @@ class Deck:
             )
             x, y = min(width * across + 6, width - size / 2 - 2), HEIGHT * down
             y = max(y, top + size / 2 + 2) if self._layout != "below" else y
-            faint = paint.mixed(ink, paper, 0.6) if body == "rank" else ink
-            _stamp(image, faint, self.suits[suit], x, y, size)
+            faint = paint.mixed(ink, paper, self._faint) if body == "rank" else ink
+            _stamp(image, faint, self.suits[suit], x - 12 * (body == "rank"), y, size)
             if body == "rank":
-                _stamp(
-                    image, ink, text, x, y, size, min(size * text.width / text.height, size * 0.9)
-                )
+                wide = min(size * text.width / text.height, size * 0.9)
+                _stamp(image, paper, text, x, y, size + 5, wide + 5)
+                _stamp(image, ink, text, x, y, size, wide)
 
     def _paper_and_ink(self, suit):
         own = self._colours[suit]
@@ -187,7 +195,7 @@ class Deck:
     def _back(self):
         rng, (width, _) = self._rng, self.size
         hue = rng.choice([(-0.04, 0.04), (-0.04, 0.04), (0.55, 0.68), (0, 1)])
-        base = colour(rng, hue, rng.choice([(0.4, 1), (0.4, 1), (0, 0.4)]), (0.15, 0.95))
+        base = colour(rng, hue, rng.choice([(0.4, 1), (0.4, 1), (0, 0.4)]), (0.2, 0.95))
         image = paint.texture(rng, self.size, base)
         draw, line = (
             ImageDraw.Draw(image),

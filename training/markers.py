@@ -29,7 +29,7 @@ class MarkerDesign:
         bodies = paint.pale(rng), gold, paint.bright(rng), paint.dark(rng)
         body = rng.choices(bodies, [1, 2, 5, 3] if after_button else [10, 4, 3, 1])[0]
         ink = rng.choice([paint.ink_on(rng, body)] * 5 + [(200, 20, 30)] * (sum(body) > 420))
-        sign = rng.choices(["D", "DEALER", "BTN", "logo"], [12, 2, 1 + 12 * self._is_tag, 3])[0]
+        sign = rng.choices(["D", "DEALER", "BTN", "logo"], [12, 2, 1 + 12 * self._is_tag, 4])[0]
         sign = (sign, rng.choice(["SB", "SB", "S"]), rng.choice(["BB", "BB", "BIG"]))[after_button]
         part = Part.NOTHING if after_button else Part.BUTTON
         x, y = on_felt

@@ -41,7 +41,7 @@ class TableNetwork(nn.Module):
         self.answer = nn.Conv2d(32, len(Part) + MEASURES, 1)
 
     def forward(self, pixels):
-        features, finer = _centred(pixels), []
+        features, finer = _centred(pixels).contiguous(), []  # much quicker to train so
         for stage in self.down:
             finer.append(features := stage(features))
         for narrow, up, detail in zip(self.narrow, self.up, finer[-2::-1], strict=True):
@@ -55,9 +55,9 @@ class CardNetwork(nn.Module):
     def __init__(self):
         super().__init__()
         self.layers = nn.Sequential(
-            *(_layer(3, 32, 2, size=5), _layer(32, 32)),
-            *(_layer(32, 64, 2), _layer(64, 64)),
-            *(_layer(64, 96, 2), _layer(96, 96, 2)),
+            *(_layer(3, 24, 2, size=5), _layer(24, 24)),
+            *(_layer(24, 48, 2), _layer(48, 48)),
+            *(_layer(48, 80, 2), _layer(80, 96, 2)),
             *(nn.Flatten(), nn.Linear(96 * 5 * 4, 128), nn.ReLU()),
             nn.Linear(128, len(RANKS) + 1 + len(SUITS)),
         )

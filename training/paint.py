@@ -1,27 +1,16 @@
 """Random colours, fonts, textures and small pictures, and the faults of real screenshots."""
 
 import colorsys
+import re
 from functools import cache, lru_cache
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 FONT_FOLDER = Path(__file__).with_name("fonts")
-_UNFIT = (
-    "thin",
-    "hair",
-    "light",
-    "math",
-    "d050",
-    "symbol",
-    "emoji",
-    "z003",
-    "chorus",
-    "_i.",
-    "_k.",
-)
+_UNFIT = re.compile(r"thin|hair|light|math|d050|symbol|emoji|z003|chorus|_[ik]\.", re.IGNORECASE)
 WHITE, BLACK = (255, 255, 255), (10, 10, 10)
 
 
@@ -29,9 +18,7 @@ WHITE, BLACK = (255, 255, 255), (10, 10, 10)
 def font_families():
     """Lists of files. Choosing the family first keeps one with many styles from dominating."""
     families = (sorted(folder.rglob("*.[ot]tf")) for folder in sorted(FONT_FOLDER.iterdir()))
-    found = (
-        [f for f in files if not any(w in f.name.lower() for w in _UNFIT)] for files in families
-    )
+    found = ([f for f in files if not _UNFIT.search(f.name)] for files in families)
     return [family for family in found if family]
 
 
@@ -45,12 +32,12 @@ def any_font(rng, bold=0.5):
 
 def font_for(text, usual):
     """Only one of the fonts has every script."""
-    return usual if text.isascii() else _wide_font()
+    return usual if text.isascii() else font_file("wqy-microhei.ttc")
 
 
 @cache
-def _wide_font():
-    return next(FONT_FOLDER.rglob("wqy-microhei.ttc"))
+def font_file(name):
+    return next(FONT_FOLDER.rglob(name))
 
 
 @lru_cache(1500)
@@ -113,6 +100,17 @@ def texture(rng, size, base):
     return Image.fromarray(pixels)
 
 
+def panelled(rng, image, size):
+    """Boards, tiles or windows. Nothing else with straight edges and a grain is a card's back."""
+    draw = ImageDraw.Draw(image, "RGBA")
+    width, height = (size * rng.choice([3, 5, 8, 40]) for _ in "wh")
+    edge, shade = (*rng.choice([BLACK, WHITE]), rng.randrange(120)), rng.choice([1, 20, 70])
+    for top in np.arange(0, image.height, height):
+        for left in np.arange(-rng.uniform(0, width), image.width, width):
+            draw.rectangle((left, top, left + width, top + height), (*BLACK, rng.randrange(shade)))
+            draw.line([(left, top + height), (left, top), (left + width, top)], edge, 2)
+
+
 def _grain(rng, size):
     """Cloth, wood or a repeated ornament, about a level of 128."""
     across, down = rng.choice([(1, 1), (1.5, 1.5), (3, 3), (30, 1.5), (1.5, 30), (80, 3), (6, 6)])
@@ -125,7 +123,7 @@ def _grain(rng, size):
 @lru_cache(1200)
 def _emoji(code):
     image = Image.new("RGBA", (136, 128))
-    emoji = font(next(FONT_FOLDER.rglob("NotoColorEmoji.ttf")), 109)
+    emoji = font(font_file("NotoColorEmoji.ttf"), 109)
     ImageDraw.Draw(image).text((0, 0), chr(code), font=emoji, embedded_color=True)
     return image.resize((64, 64))
 
@@ -145,6 +143,23 @@ def figure(rng, size, inks=()):
         else:
             draw.polygon(points, rng.choice(inks))
     return image.resize(size, Image.Resampling.BILINEAR)
+
+
+def court(rng, size, inks):
+    """A king, queen or jack: a head on crowded clothes, often the same way up and down."""
+    image = Image.new("RGBA", (64, 96))
+    draw = ImageDraw.Draw(image)
+    for _ in range(rng.choice([10, 25, 50])):
+        x, y, reach = rng.uniform(6, 58), rng.uniform(24, 96), rng.choice([3, 6, 14])
+        points = [(x + rng.gauss(0, reach), y + rng.gauss(0, reach)) for _ in range(4)]
+        draw.polygon(points, rng.choice(inks), rng.choice([None, BLACK]))
+    head = _emoji(rng.choice([0x1F934, 0x1F478, *range(0x1F466, 0x1F478)]))
+    head = head.resize((side := rng.choice([30, 40, 60]), side))
+    drawn = ImageOps.colorize(ImageOps.autocontrast(head.convert("L"), 20), inks[0], WHITE)
+    image.paste(drawn, (32 - side // 2, 0), head)
+    if side < 50:
+        image.paste(image.rotate(180).crop((0, 48, 64, 96)), (0, 48))
+    return image.resize([max(2, round(side)) for side in size], Image.Resampling.BILINEAR)
 
 
 def portrait(rng, side):

@@ -28,7 +28,8 @@ class SeatDesign:
         self._is_left_aligned, self._stack_size = rng.random() < 0.25, size * rng.uniform(0.85, 1.2)
         self._avatar = rng.choice(["above", "above", "left", "outer", "inner", "", ""])
         self._avatar_size, self._is_round = size * rng.uniform(2.6, 6), rng.random() < 0.7
-        self._has_portraits, self._empties = rng.random() < 0.7, rng.choice([0.05, 0.1, 0.6])
+        self._has_portraits, self._empties = rng.random() < 0.7, rng.choice([0.05] * 7 + [0.6])
+        self._has_initials, self._has_rule = rng.random() < 0.15, rng.random() < 0.2
         self._cards_at = rng.choices(
             ["behind", "above", "below", "beside", "felt"], [5, 4, 2, 2, 3]
         )[0]
@@ -65,7 +66,7 @@ class SeatDesign:
                 x, y, rng.choice(["Empty", "Sit", "+", ""]), self._font, size, self._inks[0]
             )
             return
-        is_in = is_hero or rng.random() < 0.55
+        is_in = is_hero or rng.random() < 0.6
         light = 1 if is_in or rng.random() < 0.4 else rng.uniform(0.3, 0.6)
         side = 1 if x > middle[0] else -1
         if self._avatar == "above":
@@ -150,7 +151,7 @@ class SeatDesign:
                 0.55 if self._cards_at != "behind" else rng.uniform(0, 0.25)
             )
         light = rng.choices(
-            [{}, {"light": rng.uniform(0.4, 0.8)}, {"opacity": 0.6}], [8, is_up, is_up]
+            [{}, {"light": rng.uniform(0.4, 0.8)}, {"opacity": 0.6}], [6, is_up, is_up]
         )[0]
         light = light if is_in else {rng.choice(["light", "opacity"]): rng.uniform(0.3, 0.55)}
         spread, count = (
@@ -175,6 +176,7 @@ class SeatDesign:
         plate = paint.mixed(paint.BLACK, self._plate, light)
         inks = [paint.mixed(plate, ink, light) for ink in self._inks]
         name = rng.choice(words.ACTIONS) if rng.random() < 0.12 else words.name(rng)
+        name = f"Won {self._amount(9)}" if rng.random() < 0.02 else name
         stack = (
             rng.choice(words.ABSENT)
             if rng.random() < 0.08
@@ -197,6 +199,8 @@ class SeatDesign:
             canvas.box(
                 x, y, self._width, self._line * 2.25, (*plate, opacity), self._radius, self._edge
             )
+            if self._has_rule:
+                canvas.box(x, y, self._width * 0.7, 2, (*inks[0], 70))
             if self._is_left_aligned:
                 x, anchor = x - self._width * 0.4, "lm"
             places = [(x, y - self._line / 2), (x, y + self._line / 2)]
@@ -213,12 +217,26 @@ class SeatDesign:
         figure = paint.figure(rng, (side, side))
         image.paste(figure, mask=figure if rng.random() < 0.8 else Image.new("L", figure.size))
         image = paint.portrait(rng, side) if self._has_portraits else image
+        if self._has_initials or rng.random() < 0.15:
+            image = self._plain_avatar(side)
         image, mask = image.point(lambda level: level * light), Image.new("L", (side, side))
         box, radius = (0, 0, side - 1, side - 1), side / 2 if self._is_round else 3
         ImageDraw.Draw(mask).rounded_rectangle(box, radius, 255)
         ImageDraw.Draw(image).rounded_rectangle(box, radius, None, self._edge, 2)
         image.putalpha(mask)
         self._canvas.sprite(x, y, image)
+
+    def _plain_avatar(self, side):
+        """Initials, a suit or nothing: it must not pass for a card or for the button."""
+        rng = self._rng
+        image = Image.new("RGB", (side, side), ground := rng.choice([paint.dark, paint.colour])(rng))
+        if self._has_initials:
+            text, font = words.word(rng)[: rng.randint(1, 3)].upper(), paint.font(self._font, side // 3)
+            ImageDraw.Draw(image).text((side / 2, side / 2), text, paint.ink_on(rng, ground), font, "mm")
+        elif rng.random() < 0.5:
+            suit = self._deck.suits[rng.choice("cdhs")].resize((side * 2 // 3,) * 2)
+            image.paste(paint.dark(rng), (side // 6,) * 2, suit)
+        return image
 
     def _draw_extras(self, x, y):
         """Levels, flags, timers, action tags and another tracker's figures."""

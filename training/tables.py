@@ -23,10 +23,12 @@ def table(rng, size):
     large = tuple(round(side * _OVERSIZE) for side in size)
     room = rng.choices([paint.dark, paint.colour, paint.pale], [13, 4, 3])[0](rng)
     canvas = Canvas(rng, paint.texture(rng, large, room))
-    share = rng.choice([1, 1, 1, rng.uniform(0.6, 1)])
+    share = rng.choice([1, 1, 1, 1, rng.uniform(0.65, 1)])
     width, height = (side * share * rng.uniform(0.9, 1) for side in large)
     window = rng.uniform(0, large[0] - width), rng.uniform(0, large[1] - height), width, height
     letters, amount = (width * height) ** 0.5 * rng.uniform(0.012, 0.026), words.amounts(rng)
+    if rng.random() < 0.15:
+        paint.panelled(rng, canvas.picture, letters)
     if share < 0.8 or rng.random() < 0.04:
         document(canvas, letters, amount)
         x, y = window[0] + width / 2, window[1] + height / 2
@@ -46,7 +48,7 @@ def _draw_game(canvas, window, letters, amount):
     deck = Deck(rng)
     design, count = (
         SeatDesign(canvas, deck, letters, amount),
-        rng.choice([2, 3, 4, 5, 6, 6, 6, 7, 8, 9, 9, 10]),
+        rng.choice([2, 3, 4, 5, 6, 6, 6, 6, 7, 8, 8, 9, 9, 9, 10]),
     )
     _draw_middle(
         canvas,
@@ -185,9 +187,7 @@ def indexes(rng):
     canvas = Canvas(rng, paint.texture(rng, size, rng.choice([paint.dark, paint.colour])(rng)))
     x, y = size[0] / 2, size[1] / 2
     canvas.sprite(rng.uniform(0, size[0]), y * 0.7, paint.figure(rng, (height, height)))
-    light = rng.choices(
-        [{}, {"light": rng.uniform(0.3, 0.8)}, {"opacity": rng.uniform(0.3, 0.8)}], [7, 2, 1]
-    )[0]
+    light = {rng.choice(["light", "light", "opacity"]): rng.choice([1, 1, rng.uniform(0.3, 0.8)])}
     spread, fan = rng.choice([0.5, 0.65, 0.85, 1.03, 1.1, 1.2]), rng.choice([0, 0, 0, 0, 5, 10, 17])
     canvas.hand(deck, x, y, height, rng.random() < 0.97, spread, fan, 4, **light)
     rank = max((card.y + card.height / 2 for card in canvas.cards), default=y)
@@ -220,7 +220,7 @@ def indexes(rng):
         )
     pixels = paint.spoilt(rng, np.asarray(canvas.picture))
     for card, left, top, tall in canvas.cards:
-        near = (at + rng.gauss(0, 0.11) * tall for at in (left, top))
+        near = (at + rng.gauss(0, 0.12) * tall for at in (left, top))
         cut = cut_index(pixels, *near, tall * rng.lognormvariate(0, 0.13))
         yield cut, RANKS.index(card[0]), SUITS.index(card[1])
     left, top = rng.uniform(0, size[0]), rng.gauss(y, height * 0.4)
