@@ -4,7 +4,9 @@
                                  ^ `-> sample collector     | confirmed readings
                                  `------- learning <--------'
 
-The workers take the same steps, with a Redis stream between the jobs in `workers/jobs/`.
+A table whose fields float goes through `FloatingTable` in place of the middle steps, and that
+works out its profile on the way. The workers take the same steps, with a Redis stream between the
+jobs in `workers/jobs/`.
 """
 
 import time
@@ -12,22 +14,44 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from glyphs.learning.state import LearningState
-from glyphs.profile.spec import Profile
+from glyphs.profile.spec import UNKNOWN, Profile
 from glyphs.reader import TableReader, table_reader
 from pipeline.client import table_config
+from pipeline.inference.learner import LearnerState
+from pipeline.inference.table import FloatingState, FloatingTable
 from pipeline.learning.sample_collector import CollectedSample, SampleCollector
 from pipeline.learning.training_batches import MOST_SAMPLES, confirmed_by, with_verdicts
 from pipeline.messages import FieldBatch, Frame
-from pipeline.reading.frame_reader import FrameReader
+from pipeline.reading.frame_reader import FrameReader, OcrState
 from pipeline.reading.name_stabiliser import NameStabiliser
-from pipeline.reducer.table import Output, Reducer
+from pipeline.reducer.table import Output, Reducer, ReducerState
 
 
 def run(frames: Iterable[Frame], profile: Profile) -> Iterator[Output]:
     """One table's frames, as `pipeline.capture.agent.Agent` makes them from shots of a screen."""
-    table = TableRun(table_reader(profile))
+    table = FloatingRun(profile) if profile.floats else TableRun(table_reader(profile))
     for frame in frames:
         yield from table.feed(frame)
+
+
+class FloatingRun:
+    def __init__(self, profile: Profile) -> None:
+        self._profiles = {known.reference: known for known in (UNKNOWN, profile)}
+        state = FloatingState(LearnerState("inferred"))
+        self.table = FloatingTable(OcrState(), state, self._profiles.__getitem__)
+        self._state = ReducerState()
+        self._reducer: Reducer | None = None
+
+    def feed(self, frame: Frame) -> list[Output]:
+        batches, profile = self.table.feed(frame), self.table.learner.profile
+        self._profiles[profile.reference] = profile
+        return [output for batch in batches for output in self._reduce(batch)]
+
+    def _reduce(self, batch: FieldBatch) -> list[Output]:
+        if batch.table:
+            config = table_config(batch.table, self._profiles[batch.table.profile])
+            self._reducer = Reducer(config, self._state)
+        return self._reducer.feed(batch) if self._reducer else []
 
 
 class TableRun:

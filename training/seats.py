@@ -229,10 +229,17 @@ class SeatDesign:
     def _plain_avatar(self, side):
         """Initials, a suit or nothing: it must not pass for a card or for the button."""
         rng = self._rng
-        image = Image.new("RGB", (side, side), ground := rng.choice([paint.dark, paint.colour])(rng))
+        image = Image.new(
+            "RGB", (side, side), ground := rng.choice([paint.dark, paint.colour])(rng)
+        )
         if self._has_initials:
-            text, font = words.word(rng)[: rng.randint(1, 3)].upper(), paint.font(self._font, side // 3)
-            ImageDraw.Draw(image).text((side / 2, side / 2), text, paint.ink_on(rng, ground), font, "mm")
+            text, font = (
+                words.word(rng)[: rng.randint(1, 3)].upper(),
+                paint.font(self._font, side // 3),
+            )
+            ImageDraw.Draw(image).text(
+                (side / 2, side / 2), text, paint.ink_on(rng, ground), font, "mm"
+            )
         elif rng.random() < 0.5:
             suit = self._deck.suits[rng.choice("cdhs")].resize((side * 2 // 3,) * 2)
             image.paste(paint.dark(rng), (side // 6,) * 2, suit)

@@ -8,7 +8,8 @@ from glyphs.values.amounts import Amount, currency_sign, parse_amount
 _LETTERS = r"[^\W\d_]"
 # A lone letter against a digit is no caption: it may be a misread digit or sign.
 _LINE = re.compile(
-    rf"(?:\D*[:：]|(?P<words>{_LETTERS}{{2,}}(?:[ .'’-]+{_LETTERS}{{2,}})*[ .]*|{_LETTERS} )|[^\w\s$€£¥.,+#(-])?\s*"
+    rf"(?:\D*[:：]|(?P<words>{_LETTERS}{{2,}}(?:[ .'’-]+{_LETTERS}{{2,}})*[ .]*|{_LETTERS} )"
+    r"|[^\w\s$€£¥.,+#(-])?\s*"
     r"(?P<amount>[^\d\s(]{0,3} ?\d[\d.,' ]*(?:BB|bb|[KkM])? ?[^\w\s(]?)"
     rf"(?:\s*\(.*| ?{_LETTERS}{{3,}})?"
 )

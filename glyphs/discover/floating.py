@@ -46,7 +46,7 @@ class FloatingReader:
         self._boxes, self._appearance, self._vocabulary = boxes, appearance, vocabulary
         self._line = appearance.line
         self._seats = sorted({field.seat for field in boxes if field.role is Role.STACK})
-        places = defaultdict(list)
+        places = defaultdict[tuple[Role, int], list[Box]](list)
         for field, own in boxes.items():
             places[field.role, field.seat] += own
         self._places = {key: Box.around(own) for key, own in places.items()}
@@ -137,7 +137,9 @@ class FloatingReader:
             yield fields.stack, _amount(stack) if stack and stack_in(stack.text) else UNREADABLE
 
     def _label(self, text: Text | None) -> str | None:
-        return text and self._vocabulary.label(_AFTER_A_WORD.sub("", text.text) or text.text)
+        return (
+            self._vocabulary.label(_AFTER_A_WORD.sub("", text.text) or text.text) if text else None
+        )
 
     def _amounts(self, texts: Sequence[Text]) -> Found:
         near = defaultdict(list)

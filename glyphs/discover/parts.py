@@ -83,7 +83,7 @@ class PartMap:
                 groups.append([(weight, run)])
             elif weight > 0.7 * same[0][0]:
                 same.append((weight, run))
-        return [FoundLine(*map(_mean, zip(*(run for _, run in g), strict=True))) for g in groups]
+        return [_mean([run for _, run in group]) for group in groups]
 
     def _run(self, row: int, start: int, stop: int, likeness: Floats) -> FoundLine:
         weights = likeness[row, start:stop] / likeness[row, start:stop].sum()
@@ -101,5 +101,5 @@ def _is_same(line: FoundLine, run: FoundLine) -> bool:
     return abs(line.y - run.y) < 0.6 * line.height and run.left < line.right > line.left < run.right
 
 
-def _mean(values: Sequence[Floats]) -> Floats:
-    return sum(values[1:], values[0]) / len(values)
+def _mean(runs: Sequence[FoundLine]) -> FoundLine:
+    return FoundLine._make(sum(values) / len(runs) for values in zip(*runs, strict=True))

@@ -81,7 +81,9 @@ def _look(
     crop = np.asarray(cv2.normalize(crop, crop.copy(), 0, 255, cv2.NORM_MINMAX), np.uint8)
     characters = [*_with_dollars(recognise(crop, stretch))]
     if not any(character.text.isdigit() for character in characters):
-        characters = [c for c in characters if c.text != " " or _is_gap(crop[down:-down or None], c.x)]
+        characters = [
+            c for c in characters if c.text != " " or _is_gap(crop[down : -down or None], c.x)
+        ]
     return _FOR_A_CAPITAL.sub("O", spell(characters)), _weakest(characters)
 
 

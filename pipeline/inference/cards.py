@@ -61,13 +61,13 @@ def find_hole_cards(footage: Footage, ring: Ring, board: Box | None) -> HoleCard
             strays.append(body)
     backs: dict[int, Box] = {}
     for track in _back_tracks(footage, ring, board):
-        seat = next(iter(_holder(ring, track.box.middle)), None)
-        own = backs.get(seat or 0, track.box)
+        seat = next(iter(_holder(ring, track.box.middle)), 0)
+        own = backs.get(seat, track.box)
         if seat and own.grown(round(ring.line)).overlaps(track.box):
             backs[seat] = Box.around([own, track.box])
         elif track.weight > _HELD * footage.weight and track.mean(lambda b: b.percent) > _SURE:
             strays.append(track.box)
-    boxes = {}
+    boxes: dict[Field, list[Box]] = {}
     for seat, place in ring.seats.items():
         down = [backs[seat]] if seat in backs else []
         first, second = split(Box.around(faces.get(seat) or down or [place.plate]), 2)
@@ -102,8 +102,12 @@ def appearance_of(footage: Footage, ring: Ring) -> Appearance:
 
     faces = [face for face in footage.things(Face) if face.card]
     lettered = (b for b in footage.things(Button) if b.percent > LETTERED)
-    is_lettered = footage.weigh({i for b in lettered for i in footage.shown[b]}) > _HELD * footage.weight
-    return Appearance(ring.line, faded(footage.things(Back)), faded(faces), (LETTERED + 1) * is_lettered)
+    is_lettered = (
+        footage.weigh({i for b in lettered for i in footage.shown[b]}) > _HELD * footage.weight
+    )
+    return Appearance(
+        ring.line, faded(footage.things(Back)), faded(faces), (LETTERED + 1) * is_lettered
+    )
 
 
 def find_buttons(footage: Footage, ring: Ring, amounts: Sequence[Box]) -> list[Track[Button]]:

@@ -75,7 +75,10 @@ class _Place:
             return False
         is_alive = len(self.sums.rises) > 1 or self.track.weight < 60_000
         is_inside = self.off_centre < 2 * self._ring.by_distance(self.track.box.middle)[0][0]
-        is_inside &= Box.around(s.plate for s in self._ring.seats.values()).gap_to(self.track.box.middle) < 5 * self._ring.line
+        is_inside &= (
+            Box.around(s.plate for s in self._ring.seats.values()).gap_to(self.track.box.middle)
+            < 5 * self._ring.line
+        )
         return (self.sums.collects_bets and is_inside) or (self.is_in_middle and is_alive)
 
     @property

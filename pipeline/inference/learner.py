@@ -119,7 +119,9 @@ class Learner:
             return None
         footage, state = Footage(pictures), self.state
         present = None if self.profile is UNKNOWN else Trial(self.profile, recent, footage)
-        if present and (not is_inferred(self.profile) or (state.is_trusted and not present.unproved)):
+        if present and (
+            not is_inferred(self.profile) or (state.is_trusted and not present.unproved)
+        ):
             return present
         known = survey_of(self.profile) if present and state.is_trusted else None
         if not (found := survey(footage, Box(0, 0, *state.size), known)):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from glyphs.discover.amounts import stack_in, hand_number_in
+from glyphs.discover.amounts import hand_number_in, stack_in
 from glyphs.discover.floating import Appearance, FloatingReader
 from glyphs.discover.scene import Button, Text
 from glyphs.discover.shapes import Part

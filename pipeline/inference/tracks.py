@@ -34,7 +34,7 @@ class Footage:
         self.shown: dict[Thing, list[int]] = defaultdict(list)
         """The pictures that each thing is in."""
         for index, scene in enumerate(self.scenes):
-            for thing in chain(*scene):
+            for thing in chain[Thing](*scene):
                 self.shown[thing].append(index)
 
     def weigh(self, pictures: Iterable[int]) -> int:

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from glyphs.discover.amounts import stack_in
+from glyphs.discover.scene import Text
 from glyphs.values.amounts import Amount
 from glyphs.values.field import SEATS, TOTAL, Field
-from glyphs.values.field_values import ENGLISH, Words
+from glyphs.values.field_values import ENGLISH, Label, Words
 from glyphs.values.readings import Reading
 from pipeline.inference.payments import Plates
 from pipeline.inference.tracks import Footage
@@ -21,11 +22,11 @@ def find_words(
     footage: Footage, plates: Plates, screens: Sequence[Mapping[Field, Reading]]
 ) -> Words:
     """A word is what two seats show in passing. It means what mostly happens as it appears."""
-    meanings = defaultdict[str, Counter[str]](Counter)
+    meanings = defaultdict[str, Counter[Label]](Counter)
     seats: dict[str, set[int]] = defaultdict(set)
     for seat in plates[0]:
         for line in (0, 1):
-            runs = _runs([(text := each[seat][line]) and text.text for each in plates])
+            runs = _runs([each[seat][line] for each in plates])
             for (before, _), (text, shown), (after, _) in zip(
                 runs, runs[1:], runs[2:], strict=False
             ):
@@ -42,18 +43,17 @@ def find_words(
                     seats[text].add(seat)
     words: Words = {}
     for text in sorted(text for text in meanings if len(seats[text]) > 1):
-        is_usual = {m for m, n in meanings[text].items() if n >= _MOSTLY * meanings[text].total()}
-        label = "fold" if "fold" in is_usual else "all_in" if "all_in" in is_usual else "other"
-        words.setdefault(label, []).append(text)
+        usual = {m for m, n in meanings[text].items() if n >= _MOSTLY * meanings[text].total()}
+        words.setdefault(usual.pop() if usual else "other", []).append(text)
     return words
 
 
-def _runs(texts: Sequence[str | None]) -> list[tuple[str, list[int]]]:
-    shown = ((text, index) for index, text in enumerate(texts) if text)
+def _runs(lines: Sequence[Text | None]) -> list[tuple[str, list[int]]]:
+    shown = ((line.text, index) for index, line in enumerate(lines) if line and line.text)
     return [(text, [i for _, i in same]) for text, same in groupby(shown, key=lambda pair: pair[0])]
 
 
-def _meaning(screens: Sequence[Mapping[Field, Reading]], seat: int, stack: Amount | None) -> str:
+def _meaning(screens: Sequence[Mapping[Field, Reading]], seat: int, stack: Amount | None) -> Label:
     def values(field: Field) -> list[str | None]:
         return [screen[field].value for screen in screens if field in screen]
 

@@ -115,7 +115,9 @@ def floating_layout(
     look, size = draft.floating or FloatingLook(), draft.table_area()[2:]
     heights = [seat["stack"].box.height for seat in draft.seats if "stack" in seat]
     line = look.line or round(median(heights or [_USUAL_LINE]))
-    return FloatingLayout(size, line, centre, seats, look.faded_back, look.faded_face, look.least_button)
+    return FloatingLayout(
+        size, line, centre, seats, look.faded_back, look.faded_face, look.least_button
+    )
 
 
 def with_derived(centre: dict[Any, FieldSpec], seats: Iterable[dict[Any, FieldSpec]]) -> None:

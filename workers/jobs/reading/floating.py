@@ -21,7 +21,7 @@ from pipeline.streams.connection import Client, Command
 
 log = structlog.get_logger()
 
-_scanners = TTLCache[str, Scanner](maxsize=32, ttl=120)
+_scanners: TTLCache[str, Scanner] = TTLCache(maxsize=32, ttl=120)
 """Another worker's would serve as well, but must read every line again."""
 
 
