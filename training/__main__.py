@@ -66,7 +66,7 @@ def card_loss(answer, ranks, suits):
 
 TASKS = {
     "table": (TableNetwork, table_batches, table_loss, 9000),
-    "card": (CardNetwork, card_batches, card_loss, 8000),
+    "card": (CardNetwork, card_batches, card_loss, 11_000),
 }
 
 

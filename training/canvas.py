@@ -108,7 +108,7 @@ class Canvas:
         rng = self.rng
         for pile in range(piles):
             body = rng.choice([paint.bright, paint.bright, paint.dark, paint.pale, paint.pale])(rng)
-            stripe = paint.WHITE if sum(body) < 600 else paint.bright(rng)
+            stripe = paint.WHITE if sum(body) < 600 else paint.colour(rng)
             left, count = x + (pile - (piles - 1) / 2) * size, rng.choice([1, 1, 1, 2, 3, 6])
             for top in (y - level * size * 0.13 for level in range(count)):
                 self.oval(left, top, size, size * squash, body, paint.mixed(body, paint.BLACK, 0.6))
@@ -121,11 +121,12 @@ class Canvas:
                 for angle in range(rng.randrange(60), 360, 60):
                     self.draw.arc(box, angle, angle + 25, stripe, max(1, round(size / 7)))
             if rng.random() < 0.6:
-                self.oval(left, top, size * 0.55, size * squash * 0.55, stripe)
+                inlay = size * rng.uniform(0.5, 0.8)
+                self.oval(left, top, inlay, inlay * squash, middle := paint.pale(rng), stripe)
                 value, file = (
                     rng.choice(["1", "5", "25", "1K", "$", "5c", "100"]),
                     paint.any_font(rng),
                 )
                 self.text(
-                    left, top, value, file, size * 0.4, paint.ink_on(rng, stripe), Part.NOTHING
+                    left, top, value, file, size * 0.4, paint.ink_on(rng, middle), Part.NOTHING
                 )

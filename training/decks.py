@@ -3,6 +3,8 @@
 from functools import cache
 from math import cos, pi, sin
 
+import cv2
+import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
 from training import paint
@@ -85,16 +87,19 @@ class Deck:
         self._layout = rng.choices(
             ["below", "none", "beside", "middle", "above"], [11, 3, 3, 3, 1]
         )[0]
-        is_small = self._layout == "below" and chance() < 0.6
-        self._rank_height = rng.uniform(12, 30) if is_small else rng.uniform(26, 48)
-        self.least_spread = 0.4 if self._layout == "below" else 0.85
+        is_small = chance() < {"below": 0.6, "beside": 0.3}.get(self._layout, 0)
+        self.rank_height = rng.uniform(12, 30) if is_small else rng.uniform(26, 48)
+        index = (8 + self.rank_height * 0.9) / self.size[0]
+        self.least_spread = min(index, 0.4) if self._layout == "below" else 0.85
         """In widths. A card that lies closer on another hides its suit."""
-        self._narrow = rng.uniform(0.7, 1.15)
+        self._narrow, self._stems = rng.uniform(0.55, 1.15), rng.choice([1, 1, 1, 3, 5, 7])
         self._margin = rng.uniform(3, 10), rng.uniform(4, 12)
-        self._pip, self._gap = rng.uniform(0.55, 1.05), rng.uniform(2, 7)
-        self._body = rng.choice(["pips", "suit"] if is_small else ["suit", "suit", "rank", ""])
+        self._pip, self._gap = rng.uniform(0.55, 1.25), rng.uniform(2, 7)
+        has_room = is_small and self._layout == "below"
+        self._body = rng.choice(["pips", "suit"] if has_room else ["suit", "suit", "rank", ""])
         self._has_courts, self._is_mirrored = chance() < 0.55, is_small and chance() < 0.6
         self._big = rng.uniform(40, 70), rng.uniform(0.5, 0.68), rng.uniform(0.62, 0.74)
+        self._is_apart = chance() < 0.5
         self._frame = rng.choice([None, None, BLACK, (60, 90, 190)])
         self._faint = rng.choice([0.6, 0.6, 0.3, 0])
         self.back = self._back()
@@ -104,8 +109,9 @@ class Deck:
         rank, suit = card
         paper, ink = self._paper_and_ink(suit)
         image = self._blank(paper)
-        (left, top), height, width = self._margin, self._rank_height, self.size[0]
+        (left, top), height, width = self._margin, self.rank_height, self.size[0]
         text = paint.glyph_mask(self._font, self._ten if rank == "T" else rank)
+        text = _with_stems(text, self._stems)
         digit = paint.glyph_mask(self._font, "8")
         tall = height * text.height / digit.height
         wide = min(tall * text.width / text.height * self._narrow, height * 1.25, width * 0.6)
@@ -115,7 +121,7 @@ class Deck:
         match self._layout:
             case "beside":
                 pip = min(pip, width - left - wide - 8)
-                beside = left + wide + 3 + pip / 2, y
+                beside = max(left + wide + 3 + pip / 2, (width - 5 - pip / 2) * self._is_apart), y
             case "middle":
                 x, pip = width / 2, min(pip * 1.4, 50)
                 beside = x, y + (height + pip) / 2 + 2 * self._gap
@@ -139,12 +145,12 @@ class Deck:
         (rank, suit), rng, width = card, self._rng, self.size[0]
         size, across, down = self._big
         body = "suit" if self._layout == "none" else self._body
-        left = min(self._margin[0] + self._rank_height * 0.8, width * 0.4)
+        left = min(self._margin[0] + self.rank_height * 0.8, width * 0.4)
         if self._frame and self._layout == "below" and (body == "pips" or rank in "JQK"):
             frame = left, 12, width - (left if self._is_mirrored else 5), HEIGHT - 12
             ImageDraw.Draw(image).rectangle(frame, None, self._frame)
         if rank in "JQK" and self._layout != "none" and (self._has_courts or body == "pips"):
-            top = 14 if self._layout == "below" else round(self._rank_height + 14)
+            top = 14 if self._layout == "below" else round(self.rank_height + 14)
             inks = [ink, ink, BLACK, (200, 30, 30), (230, 190, 40), (40, 60, 160), paper]
             room = width - left - rng.choice([2, left * 0.7]), HEIGHT - top - 8
             draw = rng.choice([paint.figure, paint.court, paint.court])
@@ -157,7 +163,7 @@ class Deck:
                 x, y = middle + (int(column) - 4) * step, 60 + (int(row) - 3) * 19
                 _stamp(image, ink, self.suits[suit], x, y, 36 if rank == "A" else 17)
         elif body:
-            top = self._margin[1] + self._rank_height
+            top = self._margin[1] + self.rank_height
             size = (
                 min(size, HEIGHT - top - 6) if self._layout != "below" else min(size, width - left)
             )
@@ -196,7 +202,8 @@ class Deck:
         rng, (width, _) = self._rng, self.size
         hue = rng.choice([(-0.04, 0.04), (-0.04, 0.04), (0.55, 0.68), (0, 1)])
         base = colour(rng, hue, rng.choice([(0.4, 1), (0.4, 1), (0, 0.4)]), (0.2, 0.95))
-        image = paint.texture(rng, self.size, base)
+        cloth = paint.texture(rng, self.size, base)
+        image = Image.blend(Image.new("RGB", self.size, base), cloth, rng.choice([0, 0.4, 0.7]))
         draw, line = (
             ImageDraw.Draw(image),
             paint.mixed(base, rng.choice([WHITE, BLACK]), rng.random()),
@@ -221,6 +228,12 @@ class Deck:
                     box, self._radius, None, ink, rng.randint(2, 3 if inset else 8)
                 )
         return self._rounded(image)
+
+
+def _with_stems(mask, width):
+    """Card makers like type with heavy uprights, which few free fonts have."""
+    wide = np.pad(np.asarray(mask), ((0, 0), (width // 2,) * 2))
+    return Image.fromarray(cv2.dilate(wide, np.ones((1 + width // 4, width), np.uint8)))
 
 
 def _stamp(image, ink, mask, x, y, height, width=None):

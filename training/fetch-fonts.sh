@@ -3,10 +3,11 @@
 set -e
 mkdir -p "$(dirname "$0")/fonts"
 cd "$(dirname "$0")/fonts"
-for name in b612 cabin cantarell clear-sans crosextra-caladea crosextra-carlito dejavu-core \
-    dejavu-extra freefont-ttf go inter lato league-spartan liberation linuxlibertine \
-    noto-color-emoji open-sans oxygen paratype play quicksand roboto-slab roboto-unhinted \
-    sil-charis symbola texgyre urw-base35 vollkorn wqy-microhei; do
+for name in b612 bebas-neue cabin cantarell clear-sans crosextra-caladea crosextra-carlito \
+    dejavu-core dejavu-extra dosis freefont-ttf go inter lato league-spartan liberation \
+    linuxlibertine noto-color-emoji oldstandard open-sans oxygen paratype play quicksand \
+    roboto-slab roboto-unhinted routed-gothic sil-charis symbola texgyre urw-base35 vollkorn \
+    wqy-microhei yanone-kaffeesatz; do
     apt-get download -qq "fonts-$name"
     dpkg --extract "fonts-$name"_*.deb "$name"
     rm "fonts-$name"_*.deb

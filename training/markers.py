@@ -29,7 +29,7 @@ class MarkerDesign:
         bodies = paint.pale(rng), gold, paint.bright(rng), paint.dark(rng)
         body = rng.choices(bodies, [1, 2, 5, 3] if after_button else [10, 4, 3, 1])[0]
         ink = rng.choice([paint.ink_on(rng, body)] * 5 + [(200, 20, 30)] * (sum(body) > 420))
-        sign = rng.choices(["D", "DEALER", "BTN", "logo"], [12, 2, 1 + 12 * self._is_tag, 4])[0]
+        sign = rng.choices(["D", "DEALER", "BTN", "logo"], [12, 2, 1 + 12 * self._is_tag, 6])[0]
         sign = (sign, rng.choice(["SB", "SB", "S"]), rng.choice(["BB", "BB", "BIG"]))[after_button]
         part = Part.NOTHING if after_button else Part.BUTTON
         x, y = on_felt
@@ -50,9 +50,10 @@ class MarkerDesign:
         canvas.oval(x, y + size * rng.uniform(0, 0.12), size, tall, shadow)
         canvas.oval(x, y, size, tall, body, rng.choice([None, None, ink]), part)
         if sign == "logo":
-            logo = self._deck.suits["s"].resize((round(size * 0.65), round(tall * 0.65)))
+            share = rng.uniform(0.55, 0.8)
+            logo = self._deck.suits["s"].resize((round(size * share), round(tall * share)))
             at = round(x - logo.width / 2), round(y - logo.height / 2)
-            canvas.picture.paste(rng.choice([ink, (200, 20, 30)]), at, logo)
+            canvas.picture.paste(rng.choice([ink, *[(200, 20, 30)] * 2]), at, logo)
             canvas.draw.circle((x, y), size * rng.choice([0.01, 0.1]), body)
         else:
             canvas.text(x, y, sign, self._font, size * 0.75 / len(sign) ** 0.65, ink, Part.NOTHING)

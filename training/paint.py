@@ -131,7 +131,7 @@ def _emoji(code):
 def figure(rng, size, inks=()):
     """Stands in for an avatar, a logo or a court card's picture."""
     size = tuple(max(2, round(side)) for side in size)
-    if rng.random() < (0.3 if inks else 0.7):
+    if not inks and rng.random() < 0.7:
         return _emoji(rng.choice([*range(0x1F32D, 0x1F380), *range(0x1F400, 0x1F4FC)])).resize(size)
     image, inks = Image.new("RGBA", (64, 64)), inks or [colour(rng) for _ in range(3)]
     draw = ImageDraw.Draw(image)
@@ -162,8 +162,29 @@ def court(rng, size, inks):
     return image.resize([max(2, round(side)) for side in size], Image.Resampling.BILINEAR)
 
 
+def photograph(rng, side):
+    """Stands in for one: things in front of each other, in one light, with detail at every scale."""
+    noise, light = noise_of(rng), rng.choice([colour(rng), colour(rng, (-0.03, 0.13), (0.3, 0.9))])
+    sky = np.array([[colour(rng)], [rng.choice([light, dark(rng)])]], np.uint8)
+    image = Image.fromarray(cv2.resize(sky, (64, 64)))
+    for size in (rng.randint(50, 130), *(rng.randint(15, 70) for _ in range(rng.randrange(3)))):
+        thing = _emoji(rng.choice([*range(0x1F32D, 0x1F380), *range(0x1F400, 0x1F484)]))
+        thing = thing.resize((size, size)).rotate(rng.gauss(0, 15))
+        image.paste(thing, [round(rng.gauss(32, 9) - size / 2) for _ in "xy"], thing)
+    pixels = np.asarray(image, np.float32)
+    lit = pixels.mean(axis=2, keepdims=True) * np.array(light) / max(1, *light)
+    pixels += (lit - pixels) * rng.uniform(0, 0.8)
+    for cells in (3, 7, 16, 40):
+        shade = noise.normal(1, rng.uniform(0, 0.25), (cells, cells)).astype(np.float32)
+        pixels *= cv2.resize(shade, (64, 64))[..., None]
+    pixels = pixels * rng.uniform(0.4, 1.1) + rng.choice([0, 0, 30])
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).resize((side, side))
+
+
 def portrait(rng, side):
     """Stands in for a photograph or a painted head."""
+    if rng.random() < 0.6:
+        return photograph(rng, side)
     noise, cells = noise_of(rng), rng.choice([3, 6, 14])
     blobs = np.array(colour(rng)) + noise.normal(0, 45, (cells, cells, 1))
     blobs = (blobs + noise.normal(0, 18, (cells, cells, 3))).clip(0, 255).astype(np.uint8)

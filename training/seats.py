@@ -2,7 +2,7 @@
 
 from math import hypot
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 from glyphs.discover.shapes import Part
 from training import paint, words
@@ -26,8 +26,8 @@ class SeatDesign:
         self._width, self._radius = size * rng.uniform(4.5, 10), size * rng.choice([0, 0.3, 0.6, 3])
         self._order = rng.choices(["name first", "stack first", "one line"], [16, 2, 2])[0]
         self._is_left_aligned, self._stack_size = rng.random() < 0.25, size * rng.uniform(0.85, 1.2)
-        self._avatar = rng.choice(["above", "above", "left", "outer", "inner", "", ""])
-        self._avatar_size, self._is_round = size * rng.uniform(2.6, 6), rng.random() < 0.7
+        self._avatar = rng.choice(["above", "above", "above", "left", "outer", "inner", "", ""])
+        self._avatar_size, self._is_round = size * rng.uniform(2.6, 7.5), rng.random() < 0.55
         self._has_portraits, self._empties = rng.random() < 0.7, rng.choice([0.05] * 7 + [0.6])
         self._has_initials, self._has_rule = rng.random() < 0.15, rng.random() < 0.2
         self._cards_at = rng.choices(
@@ -38,7 +38,7 @@ class SeatDesign:
             rng.choice([1, 1, 0.75, 0.5]) if self._cards_at != "felt" else rng.uniform(0.4, 0.9)
         )
         self._spread, self._fan = (
-            rng.choice([0.45, 0.6, 0.8, 1.04, 1.04]),
+            rng.choice([0.25, 0.45, 0.6, 0.8, 1.04, 1.04]),
             rng.choice([0, 0, 0, 8, 18]),
         )
         self._back_spread = rng.choice([self._spread, self._spread, 0.15])
@@ -70,12 +70,15 @@ class SeatDesign:
         light = 1 if is_in or rng.random() < 0.4 else rng.uniform(0.3, 0.6)
         side = 1 if x > middle[0] else -1
         if self._avatar == "above":
-            self._draw_avatar(x, y - self._line - self._avatar_size * 0.4, light)
+            aside = self._avatar_size * 0.55 * (self._cards_at == "above" and not self._is_round)
+            self._draw_avatar(x - aside, y - self._line - self._avatar_size * 0.45, light)
+        else:
+            aside = 0
         is_on_top = self._cards_at == "felt" or (self._cards_at == "below" and rng.random() < 0.4)
         if is_on_top:
             self._draw_plate(x, y, light, is_hero)
         if is_in or self._keeps_folded:
-            self._draw_cards(x, y, middle, is_hero or rng.random() < 0.2, is_in)
+            self._draw_cards(x + aside, y, middle, is_hero or rng.random() < 0.2, is_in)
         name_ends = None if is_on_top else self._draw_plate(x, y, light, is_hero)
         if way := {"left": -1, "outer": side, "inner": -side}.get(self._avatar):
             room = self._width * (1.6 if self._order == "one line" else 1)
@@ -223,6 +226,8 @@ class SeatDesign:
         box, radius = (0, 0, side - 1, side - 1), side / 2 if self._is_round else 3
         ImageDraw.Draw(mask).rounded_rectangle(box, radius, 255)
         ImageDraw.Draw(image).rounded_rectangle(box, radius, None, self._edge, 2)
+        if self._has_badges and self._avatar == "above":  # a figure that leans out of its frame
+            mask = ImageChops.lighter(mask.point(lambda v: v // 3), figure.getchannel("A"))
         image.putalpha(mask)
         self._canvas.sprite(x, y, image)
 

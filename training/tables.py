@@ -15,6 +15,7 @@ from training.labels import labels
 from training.seats import SeatDesign
 
 _OVERSIZE = 1.5  # a table is drawn larger and shrunk, as a screenshot is before it is searched
+_SMALLEST_RANK = 7  # pixels
 NO_CARD = len(RANKS)
 
 
@@ -182,13 +183,14 @@ def _draw_middle(canvas, deck, design, middle, height, letters, amount):
 
 def indexes(rng):
     """Yields what the card network would be shown of one hand of cards, and of places near it."""
-    deck, height = Deck(rng), 28 * 5 ** rng.random()
+    deck = Deck(rng)
+    height = max(28 * 5 ** rng.random(), _SMALLEST_RANK * HEIGHT / deck.rank_height)
     size = round(height * 4.2), round(height * 2)
     canvas = Canvas(rng, paint.texture(rng, size, rng.choice([paint.dark, paint.colour])(rng)))
     x, y = size[0] / 2, size[1] / 2
     canvas.sprite(rng.uniform(0, size[0]), y * 0.7, paint.figure(rng, (height, height)))
     light = {rng.choice(["light", "light", "opacity"]): rng.choice([1, 1, rng.uniform(0.3, 0.8)])}
-    spread, fan = rng.choice([0.5, 0.65, 0.85, 1.03, 1.1, 1.2]), rng.choice([0, 0, 0, 0, 5, 10, 17])
+    spread, fan = rng.choice([0.25, 0.5, 0.65, 0.85, 1.1, 1.2]), rng.choice([0, 0, 0, 0, 5, 10, 17])
     canvas.hand(deck, x, y, height, rng.random() < 0.97, spread, fan, 4, **light)
     rank = max((card.y + card.height / 2 for card in canvas.cards), default=y)
     if rng.random() < 0.4:
@@ -218,6 +220,8 @@ def indexes(rng):
             ink,
             ground=ground,
         )
+    if rng.random() < 0.25:
+        yield _decoy(rng), NO_CARD, -1
     pixels = paint.spoilt(rng, np.asarray(canvas.picture))
     for card, left, top, tall in canvas.cards:
         near = (at + rng.gauss(0, 0.12) * tall for at in (left, top))
@@ -226,3 +230,23 @@ def indexes(rng):
     left, top = rng.uniform(0, size[0]), rng.gauss(y, height * 0.4)
     if all(max(abs(c.x - left), abs(c.y - top)) > c.height * 0.75 for c in canvas.cards):
         yield cut_index(pixels, left, top, height * rng.uniform(0.13, 0.4)), NO_CARD, -1
+
+
+def _decoy(rng):
+    """What the table network may take for a rank: a figure on a disc, a chip, an avatar."""
+    canvas, size = Canvas(rng, paint.texture(rng, (100, 100), paint.dark(rng))), rng.uniform(9, 22)
+    ground, font = rng.choice([paint.dark, paint.bright, paint.pale])(rng), paint.any_font(rng)
+    figure, ink = str(rng.randrange(rng.choice([10, 60]))), paint.ink_on(rng, ground)
+    match rng.randrange(4):
+        case 0:
+            canvas.oval(35, 30, size * 2.4, size * 2.4, ground, paint.colour(rng))
+            canvas.text(35, 30, figure, font, size * 1.3, ink)
+        case 1:
+            canvas.text(
+                35, 30, figure + rng.choice(["", "%"]), font, size * 1.3, ink, ground=ground
+            )
+        case 2:
+            canvas.chips(35, 30 + size / 2, size * rng.uniform(1, 2), rng.randint(1, 3), 0.7)
+        case _:
+            canvas.picture.paste(paint.portrait(rng, rng.randint(40, 90)), (rng.randrange(20),) * 2)
+    return cut_index(paint.spoilt(rng, np.asarray(canvas.picture)), 35, 30, size)
