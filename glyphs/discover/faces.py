@@ -40,6 +40,13 @@ def read_face(picture: Pixels, rank: FoundLine) -> Face | None:
     return Face(box, card if is_sure else None, light(picture, box, 90))
 
 
+def read_face_at(picture: Pixels, box: Box) -> Face | None:
+    """In the box of an earlier `Face`. None unless it is read."""
+    x, y, half = box.middle.real, box.middle.imag, 0.45 * box.height
+    face = read_face(picture, FoundLine(x - half, x + half, y, box.height, 0, np.zeros(0, "f")))
+    return face if face and face.card else None
+
+
 def light(picture: Pixels, box: Box, percentile: int) -> int:
     levels = picture[box.slices].max(axis=2)
     return int(np.percentile(levels, percentile)) if levels.size else 0

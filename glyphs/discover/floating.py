@@ -18,6 +18,7 @@ from glyphs.values.field_values import Vocabulary
 from glyphs.values.readings import BLANK, Reading, Way
 
 UNREADABLE = Reading(None, 0.0, Way.RECOGNISER)
+_BACK = Reading("back", 0.9)
 
 # How far things may lie from their boxes, in heights of a line.
 _PLATE_SLACK, _TEXT_SLACK, _CARD_SLACK = 2.6, 1.8, 2.5
@@ -25,6 +26,7 @@ _IN_PLACE = 0.7
 _TELLING = {"fold", "all_in", "sitting_out", "cash_out"}
 """The labels that tell more than the chips do. When a client shows the others is not known."""
 _AFTER_A_WORD = re.compile(r"\W*(?:\(.*)?$")
+_TAG = re.compile(r" (?:SB|BB|BTN|BU)$")
 
 Found = Iterator[tuple[Field, Reading]]
 Boxes = Mapping[Field, Sequence[Box]]
@@ -67,6 +69,9 @@ class FloatingReader:
             field = self._nearest(text.box, (Role.LABEL,), 0)
             if field and (label := self._label(text)) in _TELLING:
                 readings[field] = _reading(label, text)
+        for own in (SEATS[seat] for seat in self._seats):
+            if (readings.get(own.label, BLANK).value, readings.get(own.card1)) == ("fold", _BACK):
+                readings |= dict.fromkeys(own.cards, BLANK)
         readings |= self._headings(others)
         signs = {sign_in(s.text) for _, s in plates.values() if s and amount_in(s.text)} - {""}
         readings[CURRENCY] = Reading(signs.pop(), 0.9) if len(signs) == 1 else UNREADABLE
@@ -130,7 +135,8 @@ class FloatingReader:
             if text and label:
                 yield fields.label, _reading(label if label in _TELLING else "", text)
         is_name = name and name.is_clear and not labels[0]
-        yield fields.name, _reading(name.text if is_name else None, name) if name else UNREADABLE
+        spelt = _TAG.sub("", name.text) if name and is_name else None
+        yield fields.name, _reading(spelt, name) if name else UNREADABLE
         if stack and labels[1]:
             yield fields.stack, _reading("0" if labels[1] == "all_in" else None, stack)
         else:
@@ -181,14 +187,15 @@ class FloatingReader:
 
     def _holders(self, backs: Box) -> list[int]:
         places = ((s, box) for s in self._seats for box in self._boxes.get(SEATS[s].card1, ())[1:])
-        return [seat for seat, box in places if box.gap_to(backs.middle) < self._line][:1]
+        near = ((box.gap_to(backs.middle), seat) for seat, box in places if box.overlaps(backs))
+        return [seat for gap, seat in sorted(near)[:1] if gap < self._line]
 
     def _cards(self, faces: Sequence[Face], backs: Sequence[Back]) -> Found:
         for back in backs:
             for seat in (
                 self._holders(back.box) if back.light >= self._appearance.faded_back else ()
             ):
-                yield from ((card, Reading("back", 0.9)) for card in SEATS[seat].cards)
+                yield from ((card, _BACK) for card in SEATS[seat].cards)
         held = defaultdict(list)
         for face in faces:
             if field := self._nearest(face.box, (Role.CARD, Role.BOARD), _CARD_SLACK):

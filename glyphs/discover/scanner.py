@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphs.discover.faces import light, read_face
+from glyphs.discover.faces import light, read_face, read_face_at
 from glyphs.discover.parts import FoundLine, PartMap
-from glyphs.discover.scene import LETTERED, Back, Button, Face, Text, Thing
+from glyphs.discover.scene import LETTERED, Back, Button, Face, Text, Thing, is_read
 from glyphs.discover.shapes import WRITTEN, Part
 from glyphs.discover.writing import read_sign, read_text, unread
 from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.image.opencv import cv2
 
-_REMEMBERED = 600
+_REMEMBERED, _TRIES = 600, 4
 _NOISE, _NOISE_SHARE = 22, 0.2  # grey levels over four pixels, and of a thing's contrast
 _SURE, _LIKELY = 0.8, 0.7
 _DEALER, _BLINDS = {"D", "DEALER", "BTN", "BU"}, {"SB", "BB"}
@@ -29,6 +29,8 @@ class _Kept(NamedTuple):
     """Its box, and as far round as another letter or its suit would be."""
     grey: Pixels
     noise: float
+    tried: list[Box]
+    """The boxes in which it has been read."""
 
     def is_in(self, grey: Pixels) -> bool:
         return bool(cv2.norm(grey[self.area.slices], self.grey, cv2.NORM_INF) <= self.noise)
@@ -39,6 +41,21 @@ class _Candidate(NamedTuple):
     box: Box
     odds: float
     read: Callable[[], Thing | None]
+
+    def is_at(self, kept: _Kept) -> bool:
+        box = kept.thing.box
+        shared = box.clipped(self.box).area if box.overlaps(self.box) else 0
+        return type(kept.thing) is self.kind and 2 * shared > min(box.area, self.box.area)
+
+    def may_improve(self, kept: _Kept) -> bool:
+        """The network's answer wavers, and its first may have been a part, or badly placed."""
+        if self.odds < _LIKELY or len(kept.tried) >= _TRIES:
+            return False
+        if any(np.abs(np.subtract(box, self.box)).max() <= box.height / 6 for box in kept.tried):
+            return False
+        if self.kind is Text and is_read(kept.thing):
+            return self.box.width > kept.thing.box.width + self.box.height / 2
+        return self.box.area > 1.4 * kept.thing.box.area if self.kind is Back else not is_read(kept.thing)
 
 
 class Scanner:
@@ -61,30 +78,43 @@ class Scanner:
             self._grey, present = grey, [*zip(self._present, stays, strict=True)]
             self._present = [kept for kept, is_same in present if is_same]
             self._gone.extendleft(kept for kept, is_same in present if not is_same)
-            # The network may overlook what it found before, since it heeds the surroundings.
-            for kept in [*self._gone]:
-                if not isinstance(thing := kept.thing, Text) and kept.is_in(grey):
-                    self._add(_Candidate(type(thing), thing.box, 1, lambda: None), grey)
             for found in self._candidates(picture):
                 if before is None or found.odds >= _SURE or _differ(grey, before, found.box):
+                    self._add(found, grey)
+            # The network may overlook what it found before, since it heeds the surroundings.
+            for kept in [kept for kept in self._gone if is_read(kept.thing) and kept.is_in(grey)]:
+                self._add(_Candidate(type(kept.thing), kept.thing.box, 1, lambda k=kept: k.thing), grey)
+            for found in self._where_cards_were(picture) if before is not None else ():
+                if _differ(grey, before, found.box):
                     self._add(found, grey)
         return [kept.thing for kept in self._present]
 
     def _add(self, found: _Candidate, grey: Pixels) -> None:
-        def is_there(kept: _Kept) -> bool:
-            box = kept.thing.box
-            shared = box.clipped(found.box).area if box.overlaps(found.box) else 0
-            return type(kept.thing) is found.kind and 2 * shared > min(box.area, found.box.area)
-
-        if any(map(is_there, self._present)):
+        there = [kept for kept in self._present if found.is_at(kept)]
+        if not all(map(found.may_improve, there)):
             return
-        again = (k for k in self._gone if is_there(k) and k.area.grown(2).contains(found.box))
-        if kept := next((kept for kept in again if kept.is_in(grey)), None):
+        again = (k for k in self._gone if found.is_at(k) and k.area.grown(2).contains(found.box))
+        if not there and (kept := next((kept for kept in again if kept.is_in(grey)), None)):
             self._gone = deque((other for other in self._gone if other is not kept), _REMEMBERED)
             self._present.append(kept)
-        elif (thing := found.read()) and (area := _area(thing).clipped(bounds(grey))).area:
+            return
+        for kept in there:
+            kept.tried.append(found.box)
+        thing = found.read()
+        if not thing or (there and not is_read(thing)):
+            return
+        if (area := _area(thing).clipped(bounds(grey))).area:
             noise = min(_NOISE, max(4, _NOISE_SHARE * np.ptp(grey[area.slices])))
-            self._present.append(_Kept(thing, area, grey[area.slices].copy(), noise))
+            self._present = [kept for kept in self._present if not found.is_at(kept)]
+            self._present.append(_Kept(thing, area, grey[area.slices].copy(), noise, [found.box]))
+
+    def _where_cards_were(self, picture: Pixels) -> Iterator[_Candidate]:
+        """Cards come to the same places, so those are tried without the table network's word."""
+        places: list[Box] = []
+        for face, *_ in self._gone:
+            if isinstance(face, Face) and face.card and not any(map(face.box.overlaps, places)):
+                places.append(face.box)
+        return (_Candidate(Face, box, 1, partial(read_face_at, picture, box)) for box in places)
 
     def _candidates(self, picture: Pixels) -> Iterator[_Candidate]:
         parts = PartMap(picture, self._scale)
@@ -96,11 +126,12 @@ class Scanner:
             yield _Candidate(
                 Face, rank.box, rank.odds[Part.RANK], partial(read_face, picture, rank)
             )
-        for box, odds in parts.patches(Part.BACK, _LIKELY):
-            if min(box[2:]) * self._scale > 8:
+        for box, odds in parts.patches(Part.BACK):
+            if odds >= _LIKELY and min(box[2:]) * self._scale > 8 and max(box[2:]) * self._scale > 14:
                 yield _Candidate(Back, box, odds, partial(_read_back, picture, box, odds))
         for box, odds in parts.patches(Part.BUTTON):
-            yield _Candidate(Button, box, odds, partial(_read_button, picture, box, odds))
+            if min(box[2:]) * self._scale > 6:
+                yield _Candidate(Button, box, odds, partial(_read_button, picture, box, odds))
 
 
 def _read_button(picture: Pixels, box: Box, odds: float) -> Button | None:
@@ -126,7 +157,7 @@ def _area(thing: Thing) -> Box:
     x, y, width, height = thing.box
     if isinstance(thing, Text):
         return Box(x - height // 2, y - 1, width + height, height + 2)
-    return Box(x, y, 2 * width, 2 * height) if isinstance(thing, Face) else thing.box
+    return Box(x, y, 3 * width, 3 * height) if isinstance(thing, Face) else thing.box
 
 
 def _differ(one: Pixels, other: Pixels, box: Box) -> bool:

@@ -10,6 +10,7 @@ from glyphs.image.geometry import Box
 
 LETTERED = 80
 """A button is surer than this only if it says what it is."""
+_FAINT = 65  # percent
 
 
 class _Seen(Struct, frozen=True, array_like=True, tag=True, cache_hash=True):
@@ -51,6 +52,15 @@ class Button(_Seen, frozen=True):
 Thing = Text | Face | Back | Button
 
 
+def is_read(thing: Thing) -> bool:
+    match thing:
+        case Text():
+            return thing.is_clear
+        case Face():
+            return bool(thing.card)
+    return isinstance(thing, Back) or thing.percent > LETTERED
+
+
 class Scene(NamedTuple):
     texts: tuple[Text, ...]
     faces: tuple[Face, ...]
@@ -62,11 +72,16 @@ class Scene(NamedTuple):
     def of(cls, things: Iterable[Thing]) -> Self:
         ordered = sorted(things, key=lambda thing: thing.box)
         return cls(
-            tuple(thing for thing in ordered if isinstance(thing, Text)),
+            tuple(thing for thing in ordered if isinstance(thing, Text) and _is_writing(thing)),
             tuple(_first_ranks([thing for thing in ordered if isinstance(thing, Face)])),
             tuple(thing for thing in ordered if isinstance(thing, Back)),
             tuple(thing for thing in ordered if isinstance(thing, Button)),
         )
+
+
+def _is_writing(text: Text) -> bool:
+    """The grain of felt and wood gives faint lines."""
+    return text.is_clear or sum(text.percents) >= _FAINT
 
 
 def _first_ranks(faces: Sequence[Face]) -> Iterator[Face]:

@@ -19,6 +19,8 @@ _VIEWS = (0.45, 0.5, 1.0), (0.3, 0.3, 1.3), (0.6, 0.7, 1.15)
 """Margins above and beside, in heights of the line, and stretches. Each gives other errors."""
 _SPACE = 0.3  # of the height
 _FOR_A_CAPITAL = re.compile(r"^0(?=[a-z]{3,}$)")
+_DISC = re.compile(r"^(?:[·•●○◎] ?|[Oo0] ?(?=[1-9][0-9.,]*$))")
+"""A chip or a dot before the writing. No amount begins with a zero and another digit."""
 _NEARLY = 0.02
 _AMOUNT = re.compile(r"(?:^|[ :：])([Ss]?[0-9])[0-9.,]*$")
 _FIGURES = re.compile(r"[0-9](?:[0-9.,' ]*[0-9])?")
@@ -28,6 +30,7 @@ def read_text(picture: Pixels, line: FoundLine) -> Text:
     """It is clear if one view is certain, or if two agree and none reads other figures."""
     looks = [_look(picture, line, *_VIEWS[0])]
     is_furniture = line.odds[Part.OTHER] > _SURE and not hand_number_in(looks[0][0])
+    is_furniture |= line.odds[Part.NOTHING] > 0.35 and not _figures(looks[0][0])
     for view in _VIEWS[1:]:
         if is_furniture or _is_settled(looks):
             break
@@ -38,7 +41,24 @@ def read_text(picture: Pixels, line: FoundLine) -> Text:
     is_clear = _is_settled(looks) or (agreeing == len(likely) > 1 and odds >= _SURE)
     if not _figures(text) or sum(map(str.isalpha, text)) > 2 * sum(map(str.isdigit, text)):
         is_clear = is_clear or odds >= _LIKELY
-    return unread(line, text, is_clear and line.cover < _COVERED)
+    is_covered = line.cover >= _COVERED or (bool(_figures(text)) and _is_crossed(picture, line))
+    return unread(line, text, is_clear and not is_covered)
+
+
+def _is_crossed(picture: Pixels, line: FoundLine) -> bool:
+    """Whether something solid, such as a card's edge, reaches into it from above or below."""
+    x, y, width, height = line.box
+    margin, run = max(2, height // 3), round(1.3 * height)
+    box = Box(x, y - margin, width, height + 2 * margin)
+    if width < run or not bounds(picture).contains(box):
+        return False
+    grey = picture[box.slices].mean(axis=2)
+    sides = np.median(grey[:margin]), np.median(grey[-margin:])
+    ground = min(sides, key=lambda level: float(np.abs(grey[margin:-margin] - level).mean()))
+    ink = np.abs(grey - ground)
+    solid = cv2.erode((ink > 0.6 * ink.max()).view(np.uint8), np.ones((1, run), np.uint8), borderValue=0)
+    rows, inside = solid.any(axis=1), margin + height // 8
+    return bool(rows[: inside + 1][-3:].all() or rows[-inside - 1 :][:3].all())
 
 
 def read_rank(picture: Pixels, rank: FoundLine) -> str:
@@ -84,7 +104,7 @@ def _look(
         characters = [
             c for c in characters if c.text != " " or _is_gap(crop[down : -down or None], c.x)
         ]
-    return _FOR_A_CAPITAL.sub("O", spell(characters)), _weakest(characters)
+    return _FOR_A_CAPITAL.sub("O", _DISC.sub("", spell(characters))), _weakest(characters)
 
 
 def _is_gap(line: Pixels, x: float) -> bool:

@@ -15,6 +15,7 @@ from pipeline.inference.tracks import Footage, Track, quantile, usual_box
 _CARDS_REACH, _BUTTON_REACH = 12, 16  # lines from a plate
 _BESIDE = 6
 _SURE, _LIKELY, _POSSIBLE, _LESS_SURE = 90, 70, 63, 18  # percent
+_FRAGMENT = 0.08  # of the area of the plainest cards
 _HELD = 0.1  # of the time
 _FADED = 0.68  # of the light of cards in play
 _WHOLE_HANDS_MS = 60_000
@@ -60,11 +61,13 @@ def find_hole_cards(footage: Footage, ring: Ring, board: Box | None) -> HoleCard
         if is_apart and weight >= min(_HELD * footage.weight, _WHOLE_HANDS_MS / 6):
             strays.append(body)
     backs: dict[int, Box] = {}
+    firsts: dict[int, Track[Back]] = {}
     for track in _back_tracks(footage, ring, board):
         seat = next(iter(_holder(ring, track.box.middle)), 0)
         own = backs.get(seat, track.box)
         if seat and own.grown(round(ring.line)).overlaps(track.box):
-            backs[seat] = Box.around([own, track.box])
+            if not _outlasts(track, firsts.setdefault(seat, track)):
+                backs[seat] = Box.around([own, track.box])
         elif track.weight > _HELD * footage.weight and track.mean(lambda b: b.percent) > _SURE:
             strays.append(track.box)
     boxes: dict[Field, list[Box]] = {}
@@ -90,9 +93,23 @@ def _back_tracks(footage: Footage, ring: Ring, board: Box | None) -> list[Track[
         if track.weight >= min(600, footage.weight) and not _is_scenery(track)
         if not (board and board.grown(board.height).gap_to(track.box.middle) == 0)
     ]
+
+    def merit(track: Track[Back]) -> float:
+        share = track.weight / footage.weight
+        is_long = footage.weight > _WHOLE_HANDS_MS
+        return float(track.box.area * sureness(track) ** 4 * min(share, 1.1 - share * is_long))
+
+    tracks.sort(key=merit, reverse=True)
     surest = max(map(sureness, tracks), default=0)
     sure = [track for track in tracks if sureness(track) >= max(_LIKELY, surest - _LESS_SURE)]
-    return sorted(sure, key=lambda track: -track.weight * sureness(track) ** 4)
+    return [track for track in sure if track.box.area > _FRAGMENT * sure[0].box.area]
+
+
+def _outlasts(track: Track[Back], cards: Track[Back]) -> bool:
+    """Whether it is there with the cards and without them, as an avatar beside them is."""
+    footage = track.footage
+    together = footage.weigh(track.shown.keys() & cards.shown.keys())
+    return 2 * together > cards.weight and 2 * (track.weight - together) > footage.weight - cards.weight
 
 
 def appearance_of(footage: Footage, ring: Ring) -> Appearance:

@@ -17,7 +17,7 @@ from pipeline.inference.tracks import Footage, Track, quantile
 
 _LIKELY, _POSSIBLE = 0.4, 0.08
 _MOST_PARTS = 12
-_A_LOOK_MS = 200
+_A_LOOK_MS, _WHOLE_HANDS_MS = 200, 60_000
 
 
 class Chips(NamedTuple):
@@ -73,13 +73,17 @@ class _Place:
     def is_pot(self) -> bool:
         if self.sums.counts_bets:
             return False
-        is_alive = len(self.sums.rises) > 1 or self.track.weight < 60_000
+        is_alive = len(self.sums.rises) > 1 or self.track.weight < _WHOLE_HANDS_MS
         is_inside = self.off_centre < 2 * self._ring.by_distance(self.track.box.middle)[0][0]
         is_inside &= (
             Box.around(s.plate for s in self._ring.seats.values()).gap_to(self.track.box.middle)
             < 5 * self._ring.line
         )
         return (self.sums.collects_bets and is_inside) or (self.is_in_middle and is_alive)
+
+    @property
+    def follows_payments(self) -> bool:
+        return 2 * len(self.sums.matched) > len(self.sums.rises)
 
     @property
     def may_be_bet(self) -> bool:
@@ -111,11 +115,14 @@ def find_chips(
     places = [place for place in places if place is not total]
     pots = [place for place in places if place.is_pot and not place.sums.bettor]
     if total and len(footage.scenes) > 1:  # it is then not needed, and so must prove itself
-        pots = [place for place in pots if place.sums.collects_bets]
+        pots = [p for p in pots if p.sums.collects_bets or _completes(p, total, places)]
+    # The network may take a bet for the total, which is of no account once that has been found.
+    looks = (Part.BET, Part.POT, *[Part.TOTAL] * bool(total))
     bets = [
-        p
-        for p in places
-        if p.may_be_bet and p not in pots and p.odds(Part.BET, Part.POT) >= _LIKELY
+        place
+        for place in places
+        if place.may_be_bet and place not in pots
+        if place.odds(*looks) >= (_POSSIBLE if place.follows_payments else _LIKELY)
     ]
     if len(footage.scenes) == 1:
         total, pots, bets = _balanced(total, pots, bets, places, board is not None)
@@ -137,6 +144,19 @@ def _may_be_chips(text: Text, ring: Ring) -> bool:
     if text.is_clear:
         return amount_in(text.text) is not None
     return text.odds(Part.BET, Part.TOTAL, Part.POT) > 0.7 and any(map(str.isdigit, text.text))
+
+
+def _completes(pot: _Place, total: _Place, places: Sequence[_Place]) -> bool:
+    """Whether, most of the time that it shows, it and the bets add up to the total."""
+
+    def value(place: _Place, picture: int) -> Decimal:
+        amount = (text := place.track.shown.get(picture)) and amount_in(text.text)
+        return amount.value if amount else Decimal()
+
+    parts = [pot, *(p for p in places if p is not pot and p.odds(Part.BET) >= _LIKELY)]
+    sums = (at for at in pot.track.shown if sum(value(p, at) for p in parts) == value(total, at))
+    is_brief = pot.track.footage.weight < _WHOLE_HANDS_MS
+    return is_brief and pot.track.footage.weigh(sums) > 0.7 * pot.track.weight
 
 
 def _balanced(

@@ -84,7 +84,9 @@ class Learner:
         batches = self._pass_on([(change, Scene.of(self.things))]) if is_prompt else []
         if state.reviewed_ms is None:
             state.reviewed_ms = change.time_ms
-        pause_ms = _RECORDED_MS if is_recorded else _WATCHING_MS if is_prompt else _LEARNING_MS
+        held_ms = change.time_ms - state.changes[-max(1, state.held)].time_ms
+        pause_ms = max(_LEARNING_MS, held_ms // 8)  # a review costs more, the more is held
+        pause_ms = _RECORDED_MS if is_recorded else _WATCHING_MS if is_prompt else pause_ms
         if change.sight is Sight.CLOSED or change.time_ms - state.reviewed_ms >= pause_ms:
             state.reviewed_ms = change.time_ms
             batches += self._review(is_last=change.sight is Sight.CLOSED)

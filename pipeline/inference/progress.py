@@ -19,6 +19,5 @@ def describe(trial: Trial | None, proofs: int) -> str:
     awaited = [words for words, own in _FOUND.items() if not own & roles]
     if (hands := proofs - trial.proved) > 0:
         awaited.append(f"{hands} more proved hand{'s' * (hands > 1)}")
-    failed = [hand.problems[0] for hand in trial.hands[1:-1] if hand.problems]
-    why = f". The last hand was not proved: {failed[-1]}" if failed else ""
+    why = f". The last hand was not proved: {problem}" if (problem := trial.last_problem) else ""
     return f"found {', '.join(found)}; waiting for {', '.join(awaited)}{why}"

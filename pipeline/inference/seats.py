@@ -62,7 +62,7 @@ def find_seats(footage: Footage) -> list[SeatPlace]:
     is_still = len(footage.scenes) == 1
     seats = []
     for group in groups:
-        own = [p for p in group if stack_in(p.stack.text) or (is_still and _is_away(p))]
+        own = [p for p in group if stack_in(p.stack.text) or _is_away(p, is_still)]
         shown = [index for plate in own for index in footage.shown[plate.stack]]
         span = footage.weigh(range(min(shown), max(shown) + 1)) if own else 0
         if (weight := sum(weights[plate] for plate in own)) >= max(least, _STEADY * span):
@@ -78,12 +78,12 @@ def ring_of(places: Sequence[SeatPlace], centre: complex) -> Ring:
     return Ring(dict(enumerate(sorted(places, key=angle), 1)), centre, line)
 
 
-def _is_away(plate: Plate) -> bool:
-    """Whether a word stands in place of its stack."""
+def _is_away(plate: Plate, is_still: bool) -> bool:
+    """Whether a word stands in place of its stack. News of a winner can look so too."""
     label = ENGLISH.label(plate.stack.text)
-    return (
-        bool(plate.name) and label != "empty" and bool(label or plate.stack.odds(Part.STACK) > 0.8)
-    )
+    is_likely = plate.stack.odds(Part.STACK) > 0.8
+    is_word = (label or is_likely) if is_still else (is_likely and label not in (None, "winner"))
+    return bool(plate.name and label != "empty" and is_word)
 
 
 def _place(own: Sequence[Plate], weights: dict[Plate, int], every: Sequence[Plate]) -> SeatPlace:

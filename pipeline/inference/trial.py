@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from pipeline.inference.survey import Survey
 from pipeline.inference.tracks import Footage
 from pipeline.messages import FieldBatch, Sight, TableInfo
 from pipeline.poker.records import Hand, Status
-from pipeline.reducer.table import Reducer
+from pipeline.reducer.table import Output, Reducer, judge_again
 
 _MORE_LAG_MS, _MOST_LAG_MS = 600, 2000
 
@@ -27,6 +28,7 @@ class Trial:
     def __init__(self, profile: Profile, looks: Looks, footage: Footage) -> None:
         """The names are spelt as they are in most of the `footage`."""
         self.profile, self._looks, self._footage = profile, looks, footage
+        self._config = table_config(TableInfo("trial", profile.reference), profile)
 
     @cached_property
     def spellings(self) -> dict[int, Spellings]:
@@ -43,14 +45,24 @@ class Trial:
         return [writer.batch(*look, reader, self.spellings) for look in self._looks]
 
     @cached_property
-    def hands(self) -> list[Hand]:
+    def _outputs(self) -> list[Output]:
         """As if the table closed now, so the last is mostly unfinished."""
-        reducer = Reducer(table_config(TableInfo("trial", self.profile.reference), self.profile))
+        reducer = Reducer(replace(self._config, overrules=False))
         batches = [batch for batch in self.batches if batch.sight is not Sight.CLOSED]
         end = self.batches[-1]
         batches.append(FieldBatch(end.seq + 1, end.time_ms, sight=Sight.CLOSED))
-        records = (output.record for batch in batches for output in reducer.feed(batch))
-        return [record for record in records if isinstance(record, Hand)]
+        return [out for b in batches for out in reducer.feed(b) if isinstance(out.record, Hand)]
+
+    @property
+    def hands(self) -> list[Hand]:
+        return [record for record, *_ in self._outputs if isinstance(record, Hand)]
+
+    @property
+    def last_problem(self) -> str | None:
+        """Of a hand that began and ended in sight. Only the full search finds the real cause."""
+        failed = [output.evidence for output in self._outputs[1:-1] if output.evidence][-1:]
+        again = (out.record for kept in failed for out in judge_again(kept, self._config, ()))
+        return next((r.problems[0] for r in again if isinstance(r, Hand) and r.problems), None)
 
     @property
     def proved(self) -> int:
@@ -90,7 +102,15 @@ def best_trial(
     return best
 
 
-_DOUBTED = {Role.HAND: 1, Role.OWN_CARDS: 2, Role.LABEL: 2, Role.POT: 2, Role.TOTAL: 2, Role.BET: 2}
+_DOUBTED = {
+    Role.HAND: 1,
+    Role.MARKER: 2,
+    Role.OWN_CARDS: 2,
+    Role.LABEL: 2,
+    Role.POT: 2,
+    Role.TOTAL: 2,
+    Role.BET: 2,
+}
 
 
 def _variant(found: Survey, place: int) -> Iterator[_Variant]:

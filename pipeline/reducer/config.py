@@ -36,6 +36,8 @@ class TableConfig:
     origin: RecordingOrigin | None = None
     title: str | None = None
     """The window's."""
+    overrules: bool = True
+    """Whether to look for play that overrules a reading, which is slow where none fits."""
 
     def playing(self, **rules: Any) -> "TableConfig":
         """For a hand whose table states some of its rules."""

@@ -120,7 +120,7 @@ def _prove(
     next_opening: Screen | None,
 ) -> Judgement:
     """`timeline` is the part of the `whole` that runs from the deal to the payout."""
-    deal, (config, decoder, _) = start.deal, stakes
+    deal, (config, decoder, *_) = start.deal, stakes
     proof = _search(timeline, start, number, previous, stakes, next_opening)
     stacks = {**dict(deal.stacks), **{seat: None for seat, *_ in deal.rounded}}
     parsed = replace(
@@ -169,7 +169,7 @@ def _search(
     stakes: TableStakes,
     next_opening: Screen | None,
 ) -> Proof:
-    deal, seats, (config, decoder, stated) = start.deal, start.deal.seats, stakes
+    deal, seats, (config, decoder, stated, _) = start.deal, start.deal.seats, stakes
     views = views_of(timeline, seats, stakes)
     if deal.rounded:
         views = [blurred(view, seats, deal.rounded) for view in views]
@@ -183,7 +183,8 @@ def _search(
     starts = [Node.start(deal, posts, config) for posts in start.options]
     ranks = {seat: ranking.rank for seat, ranking in cards.rankings.items()}
     usual = [*stated, *filter(None, [previous.blinds])]
-    return Proof(timeline, views, cards, explain(starts, timeline, views, ranks), decoder, usual)
+    result = explain(starts, timeline, views, ranks, config.overrules)
+    return Proof(timeline, views, cards, result, decoder, usual)
 
 
 def _verified(

@@ -33,7 +33,7 @@ def any_posts(timeline: Timeline, stakes: TableStakes, usual: Blinds | None) -> 
         early = {
             s for s, own in steps.items() if len(own) > 1 and own[-1].observation < dealing.began
         }
-        for payments in payments_by(timeline, at, steps, stakes.decoder):
+        for payments in payments_by(timeline, at, steps, stakes):
             if not (found := _placed(payments, _button(timeline, at), stakes, usual)):
                 continue
             deal, options = found

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from glyphs.values.field import POT, SEATS, TOTAL
+from glyphs.values.field import BOARD, POT, SEATS, TOTAL
 from pipeline.reducer.observe.amounts import AmountDecoder, Count
 from pipeline.reducer.observe.names import is_same_player
 from pipeline.reducer.observe.screen import POST
+from pipeline.reducer.observe.stakes import TableStakes
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import count_of
 
@@ -37,7 +38,9 @@ def stack_history(
     field, names = SEATS[seat].stack, SEATS[seat].name
     runs = [run for run in timeline.runs(field) if run.observations.start <= at]
     if not (last := decoder.read(runs[-1].value)):
-        return _under_cards(timeline, seat, at, decoder) if runs[-1].value is None else []
+        if runs[-1].value is not None:
+            return []
+        return _under_cards(timeline, seat, at, decoder) or _under_word(timeline, seat, at, decoder)
     spans = [
         (run.observations, run.value) for run in runs[:-1] if run.steady and run.value is not None
     ]
@@ -73,11 +76,23 @@ def _under_cards(timeline: Timeline, seat: int, at: int, decoder: AmountDecoder)
     return [StackStep(at, Count(*[chips - bet] * 3))] if is_dealt and chips and chips >= bet else []
 
 
+def _under_word(timeline: Timeline, seat: int, at: int, decoder: AmountDecoder) -> list[StackStep]:
+    """A stack that a word such as "Ante" hides is what next shows, with what was bet meanwhile."""
+    own, run = SEATS[seat], timeline.run_at(SEATS[seat].stack, at)
+    later = timeline.observations[at : run.observations.stop + 1]
+    if any(not screen.get(own.card1) or screen.get(BOARD[0]) != "" for _, screen, _ in later):
+        return []
+    then, now = (count_of(later[i].screen, own.bet, decoder) or Count(0, 0, 0) for i in (0, -1))
+    if (chips := decoder.exact(later[-1].screen.get(own.stack))) is None:
+        return []
+    return [StackStep(at, Count(*[chips + now.shown - then.shown] * 3))]
+
+
 def payments_by(
-    timeline: Timeline, at: int, steps: Mapping[int, list[StackStep]], decoder: AmountDecoder
+    timeline: Timeline, at: int, steps: Mapping[int, list[StackStep]], stakes: TableStakes
 ) -> Iterator[Payments]:
     """What the seats paid, counted from the likeliest moments: an early drop may be no post."""
-    screen = timeline.observations[at].screen
+    screen, decoder = timeline.observations[at].screen, stakes.decoder
     counts = {seat: count_of(screen, SEATS[seat].bet, decoder) for seat in steps}
     bets = {seat: count.shown for seat, count in counts.items() if count}
     middle = None
@@ -96,6 +111,9 @@ def payments_by(
         for seat, own in steps.items():
             first = [own[0], *(step for step in own if step.observation <= moment)][-1]
             paid[seat] = max(first.chips.shown - left[seat], bets.get(seat, 0))
+        yield Payments({seat: left[seat] + paid[seat] for seat in steps}, paid, bets, middle)
+    if stakes.ante and middle == stakes.ante * len(steps):  # the stacks were not seen to fall
+        paid = {seat: stakes.ante + bets.get(seat, 0) for seat in steps}
         yield Payments({seat: left[seat] + paid[seat] for seat in steps}, paid, bets, middle)
 
 

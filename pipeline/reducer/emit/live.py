@@ -96,7 +96,7 @@ def announce(
     timeline: Timeline, number: str | None, previous: PreviousHands, config: TableConfig
 ) -> tuple[LiveHand, PrebettingRecord] | None:
     """Begin to tell of the hand, once the players and the blinds are beyond doubt."""
-    config, decoder, _ = stakes = read_stakes(timeline, config)
+    config, decoder, *_ = stakes = read_stakes(timeline, config)
     start = find_start(timeline, stakes, number, previous.carried_to(number, config.rules))
     if isinstance(start, Doubt) or start.deal.rounded:
         return None

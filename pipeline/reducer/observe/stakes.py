@@ -16,6 +16,7 @@ from pipeline.reducer.observe.timeline import Timeline
 
 _FIGURES = r"[0-9](?:[0-9.,'’]|\s(?=[0-9]{3}\b))*(?:[KkM]\b)?"
 _BLINDS = re.compile(rf"({_FIGURES})[^0-9/]{{0,5}}/[^0-9/]{{0,5}}({_FIGURES})")
+_ANTE = re.compile(rf"\bante\W{{0,4}}({_FIGURES})", re.IGNORECASE)
 _LIMITS = {
     Limit.POT_LIMIT_PREFLOP: r"pot.?limit.?pre",
     Limit.NO_LIMIT: r"no.?limit|\bnlh?e?\b",
@@ -44,6 +45,7 @@ class TableStakes(NamedTuple):
     decoder: AmountDecoder
     levels: tuple[Blinds, ...]
     """What the stakes may mean, if they were read."""
+    ante: int | None = None
 
 
 def read_stakes(timeline: Timeline, config: TableConfig) -> TableStakes:
@@ -60,7 +62,9 @@ def read_stakes(timeline: Timeline, config: TableConfig) -> TableStakes:
         levels = (Blinds(low, high), Blinds(None, low))[: 1 + (limit is Limit.FIXED_LIMIT)]
     big = levels[0].big if len(levels) == 1 else None
     decoder = AmountDecoder(rules.decimals, big, config.display.blind_decimals)
-    return TableStakes(config.playing(limit=limit, currency=currency), decoder, levels)
+    amount = (found := _ANTE.search(text)) and parse_amount(found[1].rstrip(".,"))
+    ante = to_units(amount.value, rules.decimals) if amount else None
+    return TableStakes(config.playing(limit=limit, currency=currency), decoder, levels, ante)
 
 
 def other_game(timeline: Timeline, title: str | None) -> str | None:

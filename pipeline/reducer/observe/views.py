@@ -18,7 +18,7 @@ _FADE_MS = 700
 
 def views_of(timeline: Timeline, seats: Sequence[int], stakes: TableStakes) -> list[View]:
     """One for each observation."""
-    config, decoder, _ = stakes
+    config, decoder, *_ = stakes
     views = _settled(timeline, seats, decoder, config.display.lag_ms)
     rise = min(_first_rise(timeline, seat, decoder) for seat in seats)
     for at in range(rise if Role.BET not in timeline.roles else 0):

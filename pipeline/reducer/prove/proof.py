@@ -55,7 +55,8 @@ class Proof:
         end = self.best.end
         is_cut_short = first and len(self.cards.board) > end.board_size
         folded = {player.seat for player in end.betting.players if player.folded}
-        wanted = [doubt for doubt in self.cards.doubts if not _is_unread_at(doubt, folded)]
+        idle = {p.seat for p in end.betting.players} if len(end.betting.contenders) < 2 else folded
+        wanted = [doubt for doubt in self.cards.doubts if not _is_unread_at(doubt, idle)]
         unread = wanted or [*showdown_doubts(self.timeline, self.cards, end)]
         if unread and not is_cut_short:
             sure = first.observation if first else len(self.views)
@@ -114,13 +115,14 @@ class Proof:
 
     def _rivals(self) -> Iterator[Doubt]:
         best = self.best
+        best_unshown = unshown_moves(self.views, best) if best.nodes else 0
         for rival in self.result.candidates[1:] if best.nodes else ():
             ours, theirs = best.end.moves, rival.end.moves
             shared = range(min(len(ours), len(theirs)))
             fork = next((step for step in shared if ours[step] != theirs[step]), None)
             same_blinds = rival.end.posts == best.end.posts
             own = rival.faults - best.faults
-            unshown = max(0, unshown_moves(self.views, rival) - unshown_moves(self.views, best))
+            unshown = max(0, unshown_moves(self.views, rival) - best_unshown)
             if (
                 (same_blinds and fork is None)
                 or len(own) + unshown >= LEAD + 2 * len(best.faults - rival.faults)

@@ -52,11 +52,15 @@ class SearchResult(NamedTuple):
 
 
 def explain(
-    starts: Sequence[Node], timeline: Timeline, views: Sequence[View], ranks: Mapping[int, int]
+    starts: Sequence[Node],
+    timeline: Timeline,
+    views: Sequence[View],
+    ranks: Mapping[int, int],
+    overrules: bool = True,
 ) -> SearchResult:
     """Most hands have a faultless candidate, and few of its rivals need following."""
     result = _search(starts, views, ranks, _NARROW_BEAM, cache(partial(is_decisive, timeline)))
-    if result.views_explained == len(views):
+    if result.views_explained == len(views) or not overrules:
         return result
     wide = _search(starts, views, ranks, _WIDE_BEAM, None)
     # If it ran out of steps early, the first search knows better where the trouble begins.
