@@ -157,8 +157,11 @@ class FloatingReader:
                 if field and (amount_in(text.text) or not text.is_clear):
                     near[field].append(text)
         for field, lines in near.items():
-            readings = [_amount(text) for text in lines if text.is_clear] or [UNREADABLE]
-            if len(readings) <= len(self._boxes[field]) and field == POT:
+            own, clear = self._boxes[field], [text for text in lines if text.is_clear]
+            # The figure on a chip lies near its pile's amount.
+            placed = [text for text in clear if any(map(text.box.overlaps, own))]
+            readings = [_amount(text) for text in placed or clear] or [UNREADABLE]
+            if len(readings) <= len(own) and field == POT:
                 yield field, combine("amount", readings)
             elif len({reading.value for reading in readings}) > 1:
                 yield field, UNREADABLE

@@ -55,7 +55,11 @@ class _Candidate(NamedTuple):
             return False
         if self.kind is Text and is_read(kept.thing):
             return self.box.width > kept.thing.box.width + self.box.height / 2
-        return self.box.area > 1.4 * kept.thing.box.area if self.kind is Back else not is_read(kept.thing)
+        return (
+            self.box.area > 1.4 * kept.thing.box.area
+            if self.kind is Back
+            else not is_read(kept.thing)
+        )
 
 
 class Scanner:
@@ -83,7 +87,9 @@ class Scanner:
                     self._add(found, grey)
             # The network may overlook what it found before, since it heeds the surroundings.
             for kept in [kept for kept in self._gone if is_read(kept.thing) and kept.is_in(grey)]:
-                self._add(_Candidate(type(kept.thing), kept.thing.box, 1, lambda k=kept: k.thing), grey)
+                self._add(
+                    _Candidate(type(kept.thing), kept.thing.box, 1, lambda k=kept: k.thing), grey
+                )
             for found in self._where_cards_were(picture) if before is not None else ():
                 if _differ(grey, before, found.box):
                     self._add(found, grey)
@@ -127,7 +133,11 @@ class Scanner:
                 Face, rank.box, rank.odds[Part.RANK], partial(read_face, picture, rank)
             )
         for box, odds in parts.patches(Part.BACK):
-            if odds >= _LIKELY and min(box[2:]) * self._scale > 8 and max(box[2:]) * self._scale > 14:
+            if (
+                odds >= _LIKELY
+                and min(box[2:]) * self._scale > 8
+                and max(box[2:]) * self._scale > 14
+            ):
                 yield _Candidate(Back, box, odds, partial(_read_back, picture, box, odds))
         for box, odds in parts.patches(Part.BUTTON):
             if min(box[2:]) * self._scale > 6:

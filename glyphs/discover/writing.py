@@ -22,6 +22,7 @@ _FOR_A_CAPITAL = re.compile(r"^0(?=[a-z]{3,}$)")
 _DISC = re.compile(r"^(?:[·•●○◎] ?|[Oo0] ?(?=[1-9][0-9.,]*$))")
 """A chip or a dot before the writing. No amount begins with a zero and another digit."""
 _NEARLY = 0.02
+_LONGEST_NAME = 24
 _AMOUNT = re.compile(r"(?:^|[ :：])([Ss]?[0-9])[0-9.,]*$")
 _FIGURES = re.compile(r"[0-9](?:[0-9.,' ]*[0-9])?")
 
@@ -56,7 +57,9 @@ def _is_crossed(picture: Pixels, line: FoundLine) -> bool:
     sides = np.median(grey[:margin]), np.median(grey[-margin:])
     ground = min(sides, key=lambda level: float(np.abs(grey[margin:-margin] - level).mean()))
     ink = np.abs(grey - ground)
-    solid = cv2.erode((ink > 0.6 * ink.max()).view(np.uint8), np.ones((1, run), np.uint8), borderValue=0)
+    solid = cv2.erode(
+        (ink > 0.6 * ink.max()).view(np.uint8), np.ones((1, run), np.uint8), borderValue=0
+    )
     rows, inside = solid.any(axis=1), margin + height // 8
     return bool(rows[: inside + 1][-3:].all() or rows[-inside - 1 :][:3].all())
 
@@ -132,5 +135,5 @@ def _with_dollars(characters: list[Character]) -> Iterator[Character]:
 def _weakest(characters: list[Character]) -> float:
     shown = [character for character in characters if character.text != " "]
     digits = [character for character in shown if character.text.isdigit()]
-    weighed = digits if 2 * len(digits) >= len(shown) else shown
+    weighed = digits if 2 * len(digits) >= len(shown) or len(shown) > _LONGEST_NAME else shown
     return min((character.probability for character in weighed), default=0.0)

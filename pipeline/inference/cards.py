@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from glyphs.discover.amounts import amount_in
 from glyphs.discover.floating import Appearance
 from glyphs.discover.scene import LETTERED, Back, Button, Face
+from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 from glyphs.values.field import BOARD, SEATS, Field
 from pipeline.inference.seats import Ring, SeatPlace
@@ -109,7 +111,10 @@ def _outlasts(track: Track[Back], cards: Track[Back]) -> bool:
     """Whether it is there with the cards and without them, as an avatar beside them is."""
     footage = track.footage
     together = footage.weigh(track.shown.keys() & cards.shown.keys())
-    return 2 * together > cards.weight and 2 * (track.weight - together) > footage.weight - cards.weight
+    return (
+        2 * together > cards.weight
+        and 2 * (track.weight - together) > footage.weight - cards.weight
+    )
 
 
 def appearance_of(footage: Footage, ring: Ring) -> Appearance:
@@ -127,7 +132,7 @@ def appearance_of(footage: Footage, ring: Ring) -> Appearance:
     )
 
 
-def find_buttons(footage: Footage, ring: Ring, amounts: Sequence[Box]) -> list[Track[Button]]:
+def find_buttons(footage: Footage, ring: Ring) -> list[Track[Button]]:
     """There is one at a time, so whatever shows beside a surer one is something else."""
 
     def is_near(one: Box, other: Box) -> bool:
@@ -140,10 +145,17 @@ def find_buttons(footage: Footage, ring: Ring, amounts: Sequence[Box]) -> list[T
         if ring.by_distance(track.box.middle)[0][0] <= _BUTTON_REACH
     ]
 
+    def is_chip(button: Button) -> bool:
+        """Whether it was first seen beside an amount that is no stack."""
+        texts = footage.scenes[footage.shown[button][0]].texts
+        near = (t for t in texts if t.box.overlaps(button.box.grown(round(1.2 * ring.line))))
+        return button.percent <= LETTERED and any(
+            amount_in(text.text) and text.odds(Part.BET, Part.POT, Part.TOTAL) > 0.5
+            for text in near
+        )
+
     def sureness(track: Track[Button]) -> float:
-        """A disc beside an amount is more likely a chip."""
-        is_chip = any(box.gap_to(track.box.middle) < 2.5 * ring.line for box in amounts)
-        return track.mean(lambda button: button.percent) - _LESS_SURE * is_chip
+        return track.mean(lambda button: button.percent - _LESS_SURE * is_chip(button))
 
     found, taken = [], set[int]()
     for track in sorted(tracks, key=sureness, reverse=True):

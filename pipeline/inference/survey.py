@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from glyphs.discover.amounts import hand_number_in, stack_in
 from glyphs.discover.floating import Appearance, FloatingReader
-from glyphs.discover.scene import Button, Text
+from glyphs.discover.scene import LETTERED, Button, Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 from glyphs.values.amounts import Amount
@@ -125,8 +125,9 @@ def _survey(
     boxes |= _headings(footage, ring)
     reader = FloatingReader(boxes, appearance, ENGLISH)
     screens = [reader.read(scene) for scene in footage.scenes]
-    for track in find_buttons(footage, ring, [b for own in chips.boxes.values() for b in own]):
-        boxes.setdefault(SEATS[_button_seat(track, ring, screens)].marker, []).append(track.box)
+    for track in find_buttons(footage, ring):
+        if seat := _button_seat(track, ring, screens):
+            boxes.setdefault(SEATS[seat].marker, []).append(track.box)
     stacks = (stack_in(s.text) for each in plates for _, s in each.values() if s and s.is_clear)
     cents = Counter(bool(stack.value % 1) and not stack.in_blinds for stack in stacks if stack)
     decimals = 2 * (cents[True] > 0.02 * cents.total())
@@ -206,10 +207,12 @@ def _headings(footage: Footage, ring: Ring) -> Iterator[tuple[Field, list[Box]]]
 
 
 def _button_seat(track: Track[Button], ring: Ring, screens: Screens) -> int:
-    """One of the two nearest: the one before the blinds, if they were seen."""
+    """One of the two nearest: the one before the blinds, if they were seen. 0 if they deny it."""
     near = [seat for _, seat in ring.by_distance(track.box.middle)[:2]]
-    votes = Counter(_before_the_blinds(screens[index], ring) for index in track.shown)
-    return max(near, key=votes.__getitem__)
+    votes = Counter(filter(None, (_before_the_blinds(screens[at], ring) for at in track.shown)))
+    seat = max(near, key=votes.__getitem__)
+    is_lettered = track.mean(lambda button: button.percent) > LETTERED
+    return seat if is_lettered or 2 * votes[seat] >= votes.total() else 0
 
 
 def _before_the_blinds(screen: Mapping[Field, Reading], ring: Ring) -> int | None:

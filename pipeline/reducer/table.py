@@ -36,7 +36,7 @@ from pipeline.reducer.observe.screen import (
     number_of,
     with_cards,
 )
-from pipeline.reducer.observe.timeline import STEADY_FRAMES, STEADY_MS, Moment, Timeline
+from pipeline.reducer.observe.timeline import STEADY_FRAMES, STEADY_MS, Moment, Timeline, has_lasted
 from pipeline.reducer.pending import Finished, Pending
 from pipeline.reducer.prove.confirmed_readings import ConfirmedReading
 from pipeline.reducer.prove.previous_hands import PreviousHands
@@ -82,6 +82,11 @@ class HandFrames(Struct):
     @property
     def is_overlong(self) -> bool:
         return len(self.batches) > MAX_BATCHES or self.events > MAX_EVENTS
+
+    @property
+    def has_lasted(self) -> bool:
+        first = self.batches[:1]
+        return all(has_lasted(Moment(batch.seq, batch.time_ms), self.end) for batch in first)
 
     def add(self, batch: FieldBatch) -> None:
         self.end = Moment(batch.seq, batch.time_ms)
@@ -157,6 +162,8 @@ class Reducer:
         number = frames.boundary.number
         if frames.done or not state.screen or (number is None and HAND in state.screen):
             return []
+        if state.waiting and self._config.rules.top_ups and not frames.has_lasted:
+            return []  # its first stacks may be the payout of the hand before
         return [*self._release_waiting(), *self._tell(before, number), *self._try_early()]
 
     def _next_hand(self, before: Screen, now: Moment) -> Moment | None:
@@ -251,9 +258,9 @@ class Reducer:
             second = self._judge(
                 replace(frames, batches=[*frames.batches, late], end=end), following
             )
-            # A top-up could pass for a smaller rake.
-            is_exact = second.hand.status is Status.VERIFIED and not second.hand.rake
-            judgement = second if is_exact else judgement
+            # A top-up could pass for a smaller rake, so the pot must have shown it.
+            is_exact = not (second.hand.rake and second.raked)
+            judgement = second if is_exact and second.hand.status is Status.VERIFIED else judgement
         if is_last and _was_a_glimpse(frames, judgement.hand):
             return []
         return self._finish(frames, judgement)

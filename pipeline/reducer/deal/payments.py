@@ -12,6 +12,7 @@ from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import count_of
 
 _SHORTEST_HAND_MS = 3000
+_LONGEST_WORD_MS = 4000
 
 
 class Payments(NamedTuple):
@@ -80,12 +81,12 @@ def _under_word(timeline: Timeline, seat: int, at: int, decoder: AmountDecoder) 
     """A stack that a word such as "Ante" hides is what next shows, with what was bet meanwhile."""
     own, run = SEATS[seat], timeline.run_at(SEATS[seat].stack, at)
     later = timeline.observations[at : run.observations.stop + 1]
-    if any(not screen.get(own.card1) or screen.get(BOARD[0]) != "" for _, screen, _ in later):
+    is_brief = later[-1].moment.time_ms - later[0].moment.time_ms <= _LONGEST_WORD_MS
+    chips = decoder.exact(later[-1].screen.get(own.stack))
+    if chips is None or not is_brief or any(screen.get(BOARD[0]) != "" for _, screen, _ in later):
         return []
-    then, now = (count_of(later[i].screen, own.bet, decoder) or Count(0, 0, 0) for i in (0, -1))
-    if (chips := decoder.exact(later[-1].screen.get(own.stack))) is None:
-        return []
-    return [StackStep(at, Count(*[chips + now.shown - then.shown] * 3))]
+    bets = [decoder.exact(screen.get(own.bet)) or 0 for _, screen, _ in later]
+    return [StackStep(at, Count(*[chips + max(bets) - bets[0]] * 3))]
 
 
 def payments_by(

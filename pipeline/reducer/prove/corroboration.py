@@ -72,7 +72,8 @@ def unshown_moves(views: Sequence[View], candidate: Candidate) -> int:
         stacks[move.seat] -= move.chips
         place, later = places[move.seat], views[candidate.first_view_with(number) :]
         if move.kind is Kind.FOLD:
-            count += all(view.holding[place] and view.labels[place] != Kind.FOLD for view in later)
+            shown_in = [view for view in later if not view.is_cleared] or later
+            count += all(v.holding[place] and v.labels[place] != Kind.FOLD for v in shown_in)
         elif move.chips and move.kind not in POSTS:
             shown = {view.bets[place] for view in later} - {None}
             # A raise ends no street, so every client draws it. A call may show in a stack alone.

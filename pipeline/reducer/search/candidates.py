@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from glyphs.values.field import BOARD, Field, Role
-from pipeline.reducer.observe.screen import BACK, FADED, SOLID
+from pipeline.reducer.observe.screen import BACK, FADED, SOLID, is_face
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import View
 from pipeline.reducer.search.expected_screen import Mismatch
@@ -86,7 +86,7 @@ def is_decisive(timeline: Timeline, index: int, field: Field) -> bool:
     ):
         # Cards that went later had not gone before: a lost event would not have come again.
         later = timeline.run_at(field, run.observations.stop)
-        is_current = later.value in ("", FADED) and later.steady
+        is_current = (later.value in ("", FADED) or is_face(later.value)) and later.steady
     else:
         return False
     return is_current and timeline.lasts(range(index, run.observations.stop))

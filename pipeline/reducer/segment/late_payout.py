@@ -7,7 +7,7 @@ from pipeline.reducer.observe.names import is_same_player
 from pipeline.reducer.observe.screen import MIDDLE, Screen
 from pipeline.reducer.observe.timeline import Timeline
 
-_UNKNOWN = Role.CARD, Role.OWN_CARDS, Role.LABEL, Role.BET
+_UNKNOWN = Role.BOARD, Role.CARD, Role.OWN_CARDS, Role.LABEL, Role.BET
 
 
 def late_payout(following: Timeline) -> FieldBatch | None:
