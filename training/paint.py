@@ -163,7 +163,7 @@ def court(rng, size, inks):
 
 
 def photograph(rng, side):
-    """Stands in for one: things in front of each other, in one light, with detail at every scale."""
+    """Stands in for one: things in front of each other, in one light, with detail of all sizes."""
     noise, light = noise_of(rng), rng.choice([colour(rng), colour(rng, (-0.03, 0.13), (0.3, 0.9))])
     sky = np.array([[colour(rng)], [rng.choice([light, dark(rng)])]], np.uint8)
     image = Image.fromarray(cv2.resize(sky, (64, 64)))
