@@ -13,7 +13,11 @@ _LINE = re.compile(
     r"(?P<amount>[^\d\s(]{0,3} ?\d[\d.,' ]*(?:BB|bb|[KkM])? ?[^\w\s(]?)"
     rf"(?:\s*\(.*| ?{_LETTERS}{{3,}})?"
 )
-_POT = re.compile(r"\W*(?:(?:(?:total|main|side) ?)?pot|total)(?![a-z]| [a-z])", re.IGNORECASE)
+_POT = re.compile(
+    r"\W*(?:(?:(?:total|main|side) ?)?pot[te]?(?: total)?|total|bote|piatto|pula|банк|总?底池|ポット|팟)"
+    r"(?![a-z]| [a-z])",
+    re.IGNORECASE,
+)
 _OF_A_BET = re.compile(r"bet|call|raise|pot|total", re.IGNORECASE)
 _OF_A_STACK = re.compile(r"chips|stack|bank|cash|money|balance", re.IGNORECASE)
 _FOR_A_SIGN = re.compile(r"^[EFLPRTWY](?=[0-9])")

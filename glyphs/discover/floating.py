@@ -217,12 +217,21 @@ class FloatingReader:
 
 def _board(row: Sequence[Face]) -> list[Reading]:
     """Unreadable unless the cards lie evenly, since a gap may be a card that was not found."""
+    row = [face for face in row if face.card or _is_in_row(face.box, [f.box for f in row if f.card])]
     steps = [other.box.x - one.box.x for one, other in pairwise(row)]
     if len(row) == 1 and not row[0].card:
         return []
     if not 3 <= len(row) <= len(BOARD) or any(abs(s / median(steps) - 1) > 0.35 for s in steps):
         return [UNREADABLE] * len(BOARD)
     return [_card(face) for face in row]
+
+
+def _is_in_row(unread: Box, read: Sequence[Box]) -> bool:
+    """A logo, or a card's second index, is not where another card would be."""
+    if len(read) < 2:
+        return True
+    halves = 2 * (unread.x - read[0].x) / max(1, min(b.x - a.x for a, b in pairwise(read)))
+    return abs(halves - round(halves)) < 0.15 and abs(unread.y - read[0].y) < read[0].height / 2
 
 
 def _card(face: Face) -> Reading:

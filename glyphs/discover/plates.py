@@ -29,6 +29,7 @@ class Plate(NamedTuple):
 def find_plates(texts: Sequence[Text]) -> list[Plate]:
     lines = [text for text in texts if text.odds(Part.NAME, Part.STACK) > 0.02]
     captions = [text.box.grown(2 * text.box.height) for text in texts if names_a_pot(text.text)]
+    lines = [line for line in lines if not line.text.endswith(":")]
     lines = [line for line in lines if not any(map(line.box.overlaps, captions))]
     plates: list[Plate] = []
     for odds, name, stack in sorted(_pairs(lines), key=lambda pair: -pair[0]):

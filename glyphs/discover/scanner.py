@@ -1,15 +1,16 @@
 """The general reader: it finds and reads the writing, cards and button of any table."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from glyphs.discover.faces import light, read_face, read_face_at
 from glyphs.discover.parts import FoundLine, PartMap
-from glyphs.discover.scene import LETTERED, Back, Button, Face, Text, Thing, is_read
+from glyphs.discover.scene import DEALER, LETTERED, Back, Button, Face, Text, Thing, is_read
 from glyphs.discover.shapes import WRITTEN, Part
 from glyphs.discover.writing import read_sign, read_text, unread
 from glyphs.image.geometry import Box, Pixels, bounds
@@ -18,7 +19,7 @@ from glyphs.image.opencv import cv2
 _REMEMBERED, _TRIES = 600, 4
 _NOISE, _NOISE_SHARE = 22, 0.2  # grey levels over four pixels, and of a thing's contrast
 _SURE, _LIKELY = 0.8, 0.7
-_DEALER, _BLINDS = {"D", "DEALER", "BTN", "BU"}, {"SB", "BB"}
+_BLINDS = {"SB", "BB"}
 _LONGEST_LABEL = 14  # in heights of the line
 _TOP = 0.2  # of a table, where its title and the hand's number are
 
@@ -90,9 +91,9 @@ class Scanner:
                 self._add(
                     _Candidate(type(kept.thing), kept.thing.box, 1, lambda k=kept: k.thing), grey
                 )
-            for found in self._where_cards_were(picture) if before is not None else ():
-                if _differ(grey, before, found.box):
-                    self._add(found, grey)
+            for box in self._card_places():
+                if bounds(grey).contains(box) and (before is None or _differ(grey, before, box)):
+                    self._add(_Candidate(Face, box, 1, partial(read_face_at, picture, box)), grey)
         return [kept.thing for kept in self._present]
 
     def _add(self, found: _Candidate, grey: Pixels) -> None:
@@ -114,13 +115,13 @@ class Scanner:
             self._present = [kept for kept in self._present if not found.is_at(kept)]
             self._present.append(_Kept(thing, area, grey[area.slices].copy(), noise, [found.box]))
 
-    def _where_cards_were(self, picture: Pixels) -> Iterator[_Candidate]:
-        """Cards come to the same places, so those are tried without the table network's word."""
+    def _card_places(self) -> list[Box]:
+        """Cards come to the same places and lie in even rows, whatever the table network says."""
         places: list[Box] = []
-        for face, *_ in self._gone:
-            if isinstance(face, Face) and face.card and not any(map(face.box.overlaps, places)):
-                places.append(face.box)
-        return (_Candidate(Face, box, 1, partial(read_face_at, picture, box)) for box in places)
+        for box in (*_row_ends(_read_faces(self._present)), *_read_faces(self._gone)):
+            if not any(map(box.overlaps, places)):
+                places.append(box)
+        return places
 
     def _candidates(self, picture: Pixels) -> Iterator[_Candidate]:
         parts = PartMap(picture, self._scale)
@@ -128,7 +129,7 @@ class Scanner:
             is_wanted = _may_be_field(line, len(picture))
             read = partial(read_text, picture, line) if is_wanted else partial(unread, line)
             yield _Candidate(Text, line.box, float(line.odds[list(WRITTEN)].sum()), read)
-        for rank in parts.lines([Part.RANK]):
+        for rank in chain.from_iterable(map(_single_ranks, parts.lines([Part.RANK]))):
             yield _Candidate(
                 Face, rank.box, rank.odds[Part.RANK], partial(read_face, picture, rank)
             )
@@ -144,10 +145,29 @@ class Scanner:
                 yield _Candidate(Button, box, odds, partial(_read_button, picture, box, odds))
 
 
+def _read_faces(every: Iterable[_Kept]) -> list[Box]:
+    return [face.box for face, *_ in every if isinstance(face, Face) and face.card]
+
+
+def _row_ends(faces: Sequence[Box]) -> Iterator[Box]:
+    for one, other in combinations(sorted(faces), 2):
+        step, size = other.x - one.x, one.height
+        if abs(one.y - other.y) < size / 4 and 1.5 * size < step < 9 * size:
+            yield from (one.moved(-step, 0), other.moved(step, 0))
+
+
+def _single_ranks(line: FoundLine) -> list[FoundLine]:
+    """The ranks of two cards that lie close make one line."""
+    if line.right - line.left < 1.3 * line.height:
+        return [line]
+    width = 0.7 * line.height
+    return [line._replace(right=line.left + width), line._replace(left=line.right - width)]
+
+
 def _read_button(picture: Pixels, box: Box, odds: float) -> Button | None:
     """Chips, timers and the blinds' markers look much like it, but for what they say."""
     sign = read_sign(picture, box).upper().strip(".,()")
-    if sign in _DEALER:
+    if sign in DEALER:
         return Button(box, round(LETTERED + (100 - LETTERED) * odds))
     is_other = any(map(str.isdigit, sign)) or sign in _BLINDS
     return None if is_other else Button(box, round(LETTERED * odds))

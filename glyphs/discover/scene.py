@@ -10,6 +10,7 @@ from glyphs.image.geometry import Box
 
 LETTERED = 80
 """A button is surer than this only if it says what it is."""
+DEALER = {"D", "DEALER", "BTN", "BU"}
 _FAINT = 65  # percent
 
 
@@ -71,11 +72,15 @@ class Scene(NamedTuple):
     @classmethod
     def of(cls, things: Iterable[Thing]) -> Self:
         ordered = sorted(things, key=lambda thing: thing.box)
+        buttons = [thing for thing in ordered if isinstance(thing, Button)]
+        for text in (t for t in ordered if isinstance(t, Text) and t.is_clear and t.text in DEALER):
+            if not any(b.box.overlaps(text.box) and b.percent > LETTERED for b in buttons):
+                buttons.append(Button(text.box.grown(text.box.height // 2), LETTERED + 1))
         return cls(
             tuple(thing for thing in ordered if isinstance(thing, Text) and _is_writing(thing)),
             tuple(_first_ranks([thing for thing in ordered if isinstance(thing, Face)])),
             tuple(thing for thing in ordered if isinstance(thing, Back)),
-            tuple(thing for thing in ordered if isinstance(thing, Button)),
+            tuple(buttons),
         )
 
 

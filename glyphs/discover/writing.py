@@ -17,7 +17,7 @@ _CERTAIN, _SURE, _LIKELY = 0.98, 0.8, 0.5
 _COVERED = 0.5
 _VIEWS = (0.45, 0.5, 1.0), (0.3, 0.3, 1.3), (0.6, 0.7, 1.15)
 """Margins above and beside, in heights of the line, and stretches. Each gives other errors."""
-_SPACE = 0.3  # of the height
+_SPACE, _APART = 0.3, 1.3  # of the height
 _FOR_A_CAPITAL = re.compile(r"^0(?=[a-z]{3,}$)")
 _DISC = re.compile(r"^(?:[·•●○◎] ?|[Oo0] ?(?=[1-9][0-9.,]*$))")
 """A chip or a dot before the writing. No amount begins with a zero and another digit."""
@@ -103,7 +103,10 @@ def _look(
     crop = picture[box.slices]
     crop = np.asarray(cv2.normalize(crop, crop.copy(), 0, 255, cv2.NORM_MINMAX), np.uint8)
     characters = [*_with_dollars(recognise(crop, stretch))]
-    if not any(character.text.isdigit() for character in characters):
+    if len(characters) > 1 and characters[0].text.isalnum() and characters[1].text.isdigit():
+        if characters[1].x - characters[0].x > _APART * size:  # a letter on a chip, or an icon
+            characters.insert(1, Character(" ", 1, characters[1].x, {}))
+    elif not any(character.text.isdigit() for character in characters):
         characters = [
             c for c in characters if c.text != " " or _is_gap(crop[down : -down or None], c.x)
         ]

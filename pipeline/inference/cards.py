@@ -72,12 +72,18 @@ def find_hole_cards(footage: Footage, ring: Ring, board: Box | None) -> HoleCard
                 backs[seat] = Box.around([own, track.box])
         elif track.weight > _HELD * footage.weight and track.mean(lambda b: b.percent) > _SURE:
             strays.append(track.box)
+    if len(footage.scenes) == 1:  # a seat does not hold both, so those faces are an advert's
+        faces = {seat: own for seat, own in faces.items() if _may_show(own, backs.get(seat))}
     boxes: dict[Field, list[Box]] = {}
     for seat, place in ring.seats.items():
         down = [backs[seat]] if seat in backs else []
         first, second = split(Box.around(faces.get(seat) or down or [place.plate]), 2)
         boxes |= {SEATS[seat].card1: [first, *down], SEATS[seat].card2: [second]}
     return HoleCards(boxes, {*backs, *(seat for seat in faces if faces[seat])}, strays)
+
+
+def _may_show(faces: Sequence[Box], backs: Box | None) -> bool:
+    return backs is None or any(backs.grown(face.height).overlaps(face) for face in faces)
 
 
 def _back_tracks(footage: Footage, ring: Ring, board: Box | None) -> list[Track[Back]]:
@@ -102,7 +108,7 @@ def _back_tracks(footage: Footage, ring: Ring, board: Box | None) -> list[Track[
         return float(track.box.area * sureness(track) ** 4 * min(share, 1.1 - share * is_long))
 
     tracks.sort(key=merit, reverse=True)
-    surest = max(map(sureness, tracks), default=0)
+    surest = max(map(sureness, tracks), default=0) * (footage.weight < _WHOLE_HANDS_MS)
     sure = [track for track in tracks if sureness(track) >= max(_LIKELY, surest - _LESS_SURE)]
     return [track for track in sure if track.box.area > _FRAGMENT * sure[0].box.area]
 
@@ -211,7 +217,8 @@ def _rows(faces: Sequence[Face]) -> Iterator[list[Face]]:
         for row in rows:
             last, size = row[-1].box, max(row[-1].box.height, face.box.height)
             is_alike = 0.65 < last.height / face.box.height < 1.5
-            if is_alike and abs(last.y - face.box.y) < size and face.box.x - last.x < 8 * size:
+            across = face.box.x - last.x
+            if is_alike and abs(last.y - face.box.y) < max(size, across / 3) and across < 9 * size:
                 row.append(face)
                 break
         else:

@@ -74,12 +74,14 @@ class _Place:
         if self.sums.counts_bets:
             return False
         is_alive = len(self.sums.rises) > 1 or self.track.weight < _WHOLE_HANDS_MS
-        is_inside = self.off_centre < 2 * self._ring.by_distance(self.track.box.middle)[0][0]
-        is_inside &= (
-            Box.around(s.plate for s in self._ring.seats.values()).gap_to(self.track.box.middle)
-            < 5 * self._ring.line
-        )
-        return (self.sums.collects_bets and is_inside) or (self.is_in_middle and is_alive)
+        is_inner = self.off_centre < 2 * self._ring.by_distance(self.track.box.middle)[0][0]
+        collects = self.sums.collects_bets and is_inner and self.is_among_seats
+        return collects or (self.is_in_middle and is_alive)
+
+    @property
+    def is_among_seats(self) -> bool:
+        plates = Box.around(seat.plate for seat in self._ring.seats.values())
+        return plates.gap_to(self.track.box.middle) < 5 * self._ring.line
 
     @property
     def follows_payments(self) -> bool:
@@ -87,12 +89,10 @@ class _Place:
 
     @property
     def may_be_bet(self) -> bool:
-        is_apart = not self.is_in_middle or bool(self.sums.matched)
-        return (
-            is_apart
-            and not self.is_captioned
-            and (len(self.sums.rises) < ENOUGH or bool(self.sums.matched))
-        )
+        """Cards may hide its player's stack, and then it follows no payment."""
+        is_passing = 2 * self.track.weight < self.track.footage.weight and self.odds(Part.BET) > _LIKELY
+        is_possible = not self.is_in_middle and (len(self.sums.rises) < ENOUGH or is_passing)
+        return not self.is_captioned and (is_possible or bool(self.sums.matched))
 
 
 def find_chips(
@@ -127,6 +127,8 @@ def find_chips(
     if len(footage.scenes) == 1:
         total, pots, bets = _balanced(total, pots, bets, places, board is not None)
     bettors = _bettors(places, bets, ring, holders)
+    if len(footage.scenes) == 1 and board and not any(s in holders for s in bettors.values()):
+        pots, bettors = [*pots, *bettors][: None if total else len(pots)], {}  # side pots
     boxes = {TOTAL: [total.track.box]} if total else {}
     for place, seat in bettors.items():
         boxes.setdefault(SEATS[seat].bet, []).append(place.track.box)
@@ -173,7 +175,8 @@ def _balanced(
         return None, [*pots, *filter(None, [total])], bets
 
     def odds(place: _Place) -> float:
-        return max(place.odds(Part.BET, Part.POT, Part.TOTAL), 0.9 * place.is_captioned)
+        least = 0.9 if place.is_captioned else 2 * _POSSIBLE * place.is_among_seats
+        return max(place.odds(Part.BET, Part.POT, Part.TOTAL), least)
 
     possible = sorted((p for p in places if odds(p) > _POSSIBLE), key=odds, reverse=True)
     every = (combinations(possible[:_MOST_PARTS], count) for count in range(_MOST_PARTS))
@@ -199,7 +202,14 @@ def _bettors(
         return detour / (1 + place.sums.follows(seat)) / (1 + 0.25 * (seat in holders))
 
     found = {place: seat for place in places if (seat := place.sums.bettor)}
-    for place, seat in sorted(product(likely, ring.seats), key=cost):
+
+    def doubt(pair: tuple[_Place, int]) -> float:
+        """A badge or the figure on a chip is nearer, but smaller and less like a bet."""
+        place = pair[0]
+        size = min(1.3, place.track.box.height / ring.line)
+        return cost(pair) / (size * max(0.3, place.odds(Part.BET, Part.POT, Part.TOTAL))) ** 2
+
+    for place, seat in sorted(product(likely, ring.seats), key=doubt):
         is_near = cost((place, seat)) < 1.6 * min(cost((place, other)) for other in ring.seats)
         if is_near and place not in found and seat not in found.values():
             found[place] = seat

@@ -80,10 +80,11 @@ def ring_of(places: Sequence[SeatPlace], centre: complex) -> Ring:
 
 def _is_away(plate: Plate, is_still: bool) -> bool:
     """Whether a word stands in place of its stack. News of a winner can look so too."""
-    label = ENGLISH.label(plate.stack.text)
-    is_likely = plate.stack.odds(Part.STACK) > 0.8
+    if not plate.name or ENGLISH.label(plate.name.text) or any(map(str.isdigit, plate.stack.text)):
+        return False
+    label, is_likely = ENGLISH.label(plate.stack.text), plate.stack.odds(Part.STACK) > 0.8
     is_word = (label or is_likely) if is_still else (is_likely and label not in (None, "winner"))
-    return bool(plate.name and label != "empty" and is_word)
+    return bool(is_word) and label != "empty"
 
 
 def _place(own: Sequence[Plate], weights: dict[Plate, int], every: Sequence[Plate]) -> SeatPlace:

@@ -7,7 +7,9 @@ from glyphs.discover.tables import TableArea, scanning_scale
 from glyphs.image.geometry import Pixels, bounds
 from glyphs.profile.spec import UNKNOWN
 from glyphs.values.field import SEATS
-from pipeline.inference.survey import survey
+from glyphs.values.readings import Reading, Way
+from pipeline.reducer.observe.screen import BUTTON
+from pipeline.inference.survey import before_the_blinds, survey
 from pipeline.inference.tracks import Footage, Picture
 from pipeline.reading.snapshot import Snapshot, describe
 
@@ -18,5 +20,10 @@ def read_still(file: str, rgb: Pixels, area: TableArea) -> Snapshot | None:
     if not (found := survey(Footage([Picture(0, scene)]), bounds(picture))):
         return None
     readings = found.reader().read(scene)
-    unseen = [] if any(r.value == "button" for r in readings.values()) else [SEATS[1].marker]
+    unseen = []
+    if not any(reading.value == BUTTON for reading in readings.values()):
+        if seat := before_the_blinds(readings, [*found.places]):
+            readings[SEATS[seat].marker] = Reading(BUTTON, 0.5, Way.SHAPE)
+        else:
+            unseen = [SEATS[1].marker]
     return describe(file, UNKNOWN.name, found.seats, readings, unseen)

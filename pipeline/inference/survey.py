@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from glyphs.discover.amounts import hand_number_in, stack_in
@@ -209,20 +210,25 @@ def _headings(footage: Footage, ring: Ring) -> Iterator[tuple[Field, list[Box]]]
 def _button_seat(track: Track[Button], ring: Ring, screens: Screens) -> int:
     """One of the two nearest: the one before the blinds, if they were seen. 0 if they deny it."""
     near = [seat for _, seat in ring.by_distance(track.box.middle)[:2]]
-    votes = Counter(filter(None, (_before_the_blinds(screens[at], ring) for at in track.shown)))
+    votes = Counter(before_the_blinds(screens[at], [*ring.seats]) for at in track.shown)
+    del votes[None]
     seat = max(near, key=votes.__getitem__)
     is_lettered = track.mean(lambda button: button.percent) > LETTERED
     return seat if is_lettered or 2 * votes[seat] >= votes.total() else 0
 
 
-def _before_the_blinds(screen: Mapping[Field, Reading], ring: Ring) -> int | None:
+def before_the_blinds(screen: Mapping[Field, Reading], seats: Sequence[int]) -> int | None:
+    """The seat that must have the button, if the blinds are plain and its player is still in."""
+
     def value(field: Field) -> str | None:
         return screen[field].value if field in screen else None
 
-    dealt = [seat for seat in ring.seats if value(SEATS[seat].card1)]
-    bets = sorted((Amount.of(b).value, seat) for seat in dealt if (b := value(SEATS[seat].bet)))
-    if len(bets) != 2 or bets[0][0] == bets[1][0] or value(BOARD[0]) or len(dealt) < 3:
+    seated = [seat for seat in seats if value(SEATS[seat].stack) != ""]
+    bets = {seat: Amount.of(b).value for seat in seated if (b := value(SEATS[seat].bet))}
+    if len(bets) < 2 or value(BOARD[0]) != "" or len(seated) < 3:
         return None
-    seated = [seat for seat in ring.seats if value(SEATS[seat].stack) != ""]
-    small, big = (dealt.index(seat) for _, seat in bets)
-    return dealt[small - 1] if dealt == seated and big == (small + 1) % len(dealt) else None
+    place = seated.index(min(bets, key=bets.__getitem__))
+    button, small, big = (seated[(place + step) % len(seated)] for step in (-1, 0, 1))
+    least, second = sorted(bets.values())[:2]
+    are_blinds = bets.get(big) == second and 3 * least >= second >= Decimal("1.5") * least
+    return button if are_blinds and value(SEATS[button].card1) and value(SEATS[small].card1) else None
