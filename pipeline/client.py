@@ -82,9 +82,7 @@ def no_table_error(
 ) -> RailbirdError:
     if reason := why_no_table(screens, profiles):
         return RailbirdError(f"no poker table could be read in {path}: {reason}")
-    known = ", ".join(profile.name for profile in profiles)
     return RailbirdError(
-        f"no poker table was found in {path} (profiles tried: {known}); "
-        "the picture may be too poor, or not show all of the seats. "
-        "`railbird teach` makes a profile for another client"
+        f"no poker table was found in {path}; the picture may be too poor, or not show two "
+        "players with their stacks and cards. With `railbird teach` you can point them out"
     )

@@ -25,7 +25,7 @@ settings.load_profile("seeded")
 providers._get_local_constants = lambda: providers._local_constants
 
 DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.server)]
-SLOW_FOLDERS = {"fleet", "system", "release", "practice", "learning", "reading"}
+SLOW_FOLDERS = {"fleet", "system", "release", "practice", "learning", "reading", "discover"}
 MARKING_FIXTURES = {
     "browser": {"browser", "page"},
     "server": {"port", "postgres", "server", "shell", "site", "teach", "world"},

@@ -65,8 +65,8 @@ def card_loss(answer, ranks, suits):
 
 
 TASKS = {
-    "table": (TableNetwork, table_batches, table_loss, 9000),
-    "card": (CardNetwork, card_batches, card_loss, 11_000),
+    "table": (TableNetwork, table_batches, table_loss, 10_500),
+    "card": (CardNetwork, card_batches, card_loss, 13_000),
 }
 
 

@@ -34,6 +34,7 @@ class Canvas:
         """A `Part` for each pixel, or for a line, its place in `lines` past the last part."""
         self.draw, self._marks = ImageDraw.Draw(picture, "RGBA"), ImageDraw.Draw(self.marks)
         self.cards, self.lines = [], []
+        self._padding, self._corner = rng.uniform(0.7, 1.6), rng.choice([0.2, 0.7, 0.7])
         self._has_shadows, self._gloss = rng.random() < 0.2, rng.choice([0, 0, 0, 15, 35])
 
     def _note(self, line):
@@ -61,7 +62,14 @@ class Canvas:
         font = paint.font(file, round(size))
         left, _, right, _ = self.draw.textbbox((x, y), text, font, anchor)
         if ground:
-            self.box((left + right) / 2, y, right - left + size, size * 1.4, ground, size * 0.6)
+            self.box(
+                (left + right) / 2,
+                y,
+                right - left + size * self._padding,
+                size * 1.5,
+                ground,
+                size * self._corner,
+            )
         edge = int(self._has_shadows and sum(ink) > 400 and size > 10)
         self.draw.text((x, y), text, ink, font, anchor, stroke_width=edge, stroke_fill=paint.BLACK)
         if part and text.strip():

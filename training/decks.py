@@ -80,7 +80,7 @@ class Deck:
         self.size = round(HEIGHT * rng.uniform(0.63, 0.82)), HEIGHT
         self._radius = rng.choice([2, 5, 8, 12, 18])
         self._paper = rng.choices(["white", "coloured", "dark"], [72, 21, 7])[0]
-        self._colours = _suit_colours(rng, self._paper == "coloured" or chance() < 0.4)
+        self._colours = _suit_colours(rng, chance() < (0.7 if self._paper == "coloured" else 0.4))
         self._white, self._edge = paint.pale(rng), rng.choice([None, BLACK, WHITE, (150,) * 3])
         self.suits, self._font = suit_masks(rng), paint.any_font(rng, bold=0.65)
         self._ten = "T" if chance() < 0.12 else "10"
@@ -156,6 +156,8 @@ class Deck:
             draw = rng.choice([paint.figure, paint.court, paint.court])
             court = draw(rng, room, inks[: rng.choice([2, 3, 7, 7])])
             image.paste(court, (round(left), top), court)
+            if self._frame:
+                _stamp(image, ink, self.suits[suit], left + 11, top + 12, 19)
         elif body == "pips":
             step = (width / 2 - left - 4) / 2 if self._is_mirrored else (width - left) / 9
             middle = width / 2 if self._is_mirrored else (width + left) / 2

@@ -46,6 +46,11 @@ class SeatDesign:
         self._chips_at = rng.choice(["above", "above", "beside", "beside", ""])
         self._bet_ground = rng.choice([None, (*paint.dark(rng), rng.choice([120, 255]))])
         self._bet_ink, self._bet_reach = paint.ink_on(rng, paint.BLACK), size * rng.uniform(5, 10)
+        self._bet_size = size * rng.uniform(0.8, 1.25)
+        if rng.random() < 0.3:
+            self._bet_ground = rng.choice([paint.bright, paint.bright, paint.pale])(rng)
+            self._bet_ink = paint.ink_on(rng, self._bet_ground)
+            self._chips_at = rng.choice(["", "", self._chips_at])
         self._has_overlay, self._has_badges = rng.random() < 0.12, rng.random() < 0.3
         self._stack_form = rng.choices(
             words.STACK_FORMS, [60] + [2] * (len(words.STACK_FORMS) - 1)
@@ -103,7 +108,8 @@ class SeatDesign:
             text, part = self._bet_form.format(self._amount(3), self._amount(6)), Part.BET
         else:
             text, part = rng.choice(words.ACTIONS), Part.OTHER
-        self._canvas.text(x, y, text, self._figures, size * 0.9, self._bet_ink, part, ground=ground)
+        ink = paint.ink_on(rng, ground or paint.BLACK)
+        self._canvas.text(x, y, text, self._figures, size * 0.9, ink, part, ground=ground)
 
     def _draw_icon(self, x, y):
         rng, size = self._rng, self._size
@@ -131,7 +137,8 @@ class SeatDesign:
         text, ground = self._amount(blinds), self._bet_ground
         text = f"{rng.choice(words.ACTIONS[2:5])} {text}" if rng.random() < 0.05 else text
         ground = None if anchor == "lm" and (self._has_dots or self._has_icons) else ground
-        canvas.text(x, y, text, self._figures, size * 0.95, self._bet_ink, part, anchor, ground)
+        ink = self._bet_ink if ground else paint.pale(rng)
+        canvas.text(x, y, text, self._figures, self._bet_size, ink, part, anchor, ground)
 
     def _towards(self, x, y, middle, reach, scatter, aside=0.0):
         across, down = middle[0] - x, middle[1] - y

@@ -135,7 +135,9 @@ def _draw_felt(canvas, middle, reach, letters):
 def _draw_middle(canvas, deck, design, middle, height, letters, amount):
     rng, (x, y) = canvas.rng, middle
     count, width = rng.choice([0, 0, 3, 3, 4, 5, 5]), height * deck.size[0] / HEIGHT
-    step, has_places = width * rng.uniform(1.02, 1.18), rng.random() < 0.15
+    step, has_places = width * rng.uniform(1.02, 1.18), rng.random() < 0.35
+    edge = rng.choice([paint.pale, paint.dark, paint.bright])(rng)
+    slot = (0, 0, 0, rng.choice([0, 50, 90])), 4, (*edge, rng.randint(50, 255))
     has_backs = rng.random() < 0.05
     first = x - step * (rng.choice([5, 5, max(1, count)]) - 1) / 2
     for place in range(5):
@@ -146,9 +148,7 @@ def _draw_middle(canvas, deck, design, middle, height, letters, amount):
         elif has_backs:
             canvas.card(deck, first + place * step, y, height, False)
         elif has_places:
-            canvas.box(
-                first + place * step, y, width, height, (0, 0, 0, 50), 4, (255, 255, 255, 70)
-            )
+            canvas.box(first + place * step, y, width, height, *slot)
     above, below = (y + way * (height / 2 + letters * rng.uniform(1, 3)) for way in (-1, 1))
     if is_swapped := rng.random() < 0.15:
         above, below = below, above
@@ -220,6 +220,13 @@ def indexes(rng):
             ink,
             ground=ground,
         )
+    for card in canvas.cards if rng.random() < 0.12 else ():
+        _draw_bubble(
+            canvas,
+            card.x + card.height * rng.uniform(0.5, 1.5),
+            card.y + card.height * rng.uniform(-0.3, 2),
+            card.height,
+        )
     if rng.random() < 0.25:
         yield _decoy(rng), NO_CARD, -1
     pixels = paint.spoilt(rng, np.asarray(canvas.picture))
@@ -230,6 +237,14 @@ def indexes(rng):
     left, top = rng.uniform(0, size[0]), rng.gauss(y, height * 0.4)
     if all(max(abs(c.x - left), abs(c.y - top)) > c.height * 0.75 for c in canvas.cards):
         yield cut_index(pixels, left, top, height * rng.uniform(0.13, 0.4)), NO_CARD, -1
+
+
+def _draw_bubble(canvas, left, y, size):
+    """Its colour must not be taken for that of the suit that it hides."""
+    rng = canvas.rng
+    ground, text, font = paint.bright(rng), words.phrase(rng, 1)[:4], paint.any_font(rng)
+    canvas.box(left + size * 1.2, y, size * 2.4, size * rng.uniform(0.7, 1.3), ground, size / 2)
+    canvas.text(left + size * 1.2, y, text, font, size * 0.6, paint.ink_on(rng, ground))
 
 
 def _decoy(rng):

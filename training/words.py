@@ -61,7 +61,7 @@ def pot_caption(rng):
 
 def amounts(rng):
     """A function that writes amounts of about so many big blinds, in one table's way."""
-    blind = rng.choice([0.02, 0.1, 1, 1, 2, 10, 20, 100, 2000])
+    blind = rng.choice([0.02, 0.1, 1, 1, 2, 2, 10, 10, 20, 100, 2000])
     form = rng.choice(["{}", "{}", "{}", "${}", "${}", "$ {}", "€{}", "{} €", "{} BB"])
     places, blind = (1, 1) if "BB" in form else (2 * (blind < 1), blind)
     comma = rng.choice([",", ",", "", " "])

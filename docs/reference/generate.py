@@ -177,7 +177,7 @@ _PARTS = (
 )
 _PROFILE = (
     *(spec.ProfileSpec, fields.FieldSpec, fields.MarkSpec, fields.FontSpec, fields.SpriteSpec),
-    *(layout.FixedLayout, layout.FixedAnchor, scenery.Shape),
+    *(layout.FloatingLayout, layout.FixedLayout, layout.FixedAnchor, scenery.Shape),
     *(layout.SpreadLayout, layout.SpreadAnchor, layout.Landmark, HouseRules, Display),
 )
 TABLES = {

@@ -12,13 +12,12 @@ from glyphs.image.geometry import Box, Pixels
 from glyphs.ocr.networks import open_network, softmax
 
 _CERTAIN, _SURE, _LIKELY = 0.95, 0.8, 0.3
-_TENS = "10", "IO", "1O", "I0", "LO"
 _LOOKS = (0, 0, 1), (-0.1, 0, 0.9), (0.1, 0, 1.12), (0, -0.1, 1.06), (0, 0.1, 0.95)
 """Shifts, in heights of the rank, and sizes. A reading must hold in them all."""
 
 
-def read_face(picture: Pixels, rank: FoundLine) -> Face | None:
-    """None if it is no card after all."""
+def read_face(picture: Pixels, rank: FoundLine, needs_both: bool = False) -> Face | None:
+    """None if it is no card after all. With `needs_both`, the recogniser must see its rank too."""
     x, y, height = (rank.left + rank.right) / 2, rank.y, rank.height
     cuts = [
         cut_index(picture, x + across * height, y + down * height, height * size)
@@ -32,9 +31,8 @@ def read_face(picture: Pixels, rank: FoundLine) -> Face | None:
     card = RANKS[ranks[:-1].argmax()] + SUITS[suits.argmax()]
     box = Box(round(x - height / 2), round(y - height / 2), round(height), round(height))
     # The recogniser errs in other ways, so it can settle a doubt about the rank, or raise one.
-    written = read_rank(picture, rank).upper()
-    written = "T" if written in _TENS else written
-    is_refuted = len(written) == 1 and written in RANKS and written != card[0]
+    written = read_rank(picture, rank)
+    is_refuted = written != card[0] and bool(written or needs_both)
     least = _LIKELY if written == card[0] else _CERTAIN
     is_sure = ranks[:-1].max() >= least and suits.max() >= _SURE and not is_refuted
     return Face(box, card if is_sure else None, light(picture, box, 90))
@@ -43,7 +41,9 @@ def read_face(picture: Pixels, rank: FoundLine) -> Face | None:
 def read_face_at(picture: Pixels, box: Box) -> Face | None:
     """In the box of an earlier `Face`. None unless it is read."""
     x, y, half = box.middle.real, box.middle.imag, 0.45 * box.height
-    face = read_face(picture, FoundLine(x - half, x + half, y, box.height, 0, np.zeros(0, "f")))
+    face = read_face(
+        picture, FoundLine(x - half, x + half, y, box.height, 0, np.zeros(0, "f")), True
+    )
     return face if face and face.card else None
 
 

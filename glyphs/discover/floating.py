@@ -26,7 +26,7 @@ _IN_PLACE = 0.7
 _TELLING = {"fold", "all_in", "sitting_out", "cash_out"}
 """The labels that tell more than the chips do. When a client shows the others is not known."""
 _AFTER_A_WORD = re.compile(r"\W*(?:\(.*)?$")
-_TAG = re.compile(r" (?:SB|BB|BTN|BU)$")
+_TAG = re.compile(r"(?:^| )(?:SB|BB|BTN|BU|YOU)$")
 
 Found = Iterator[tuple[Field, Reading]]
 Boxes = Mapping[Field, Sequence[Box]]
@@ -125,6 +125,7 @@ class FloatingReader:
             return 0
         is_amount = stack_in(text.text) is not None
         kind = 0.6 * (is_amount == (part is Part.STACK)) + 0.2 * text.odds(part)
+        kind -= 0.8 * bool(_TAG.fullmatch(text.text))
         return 0.6 + 0.5 * text.odds(Part.NAME, Part.STACK) + kind - 0.3 * down - 0.8 * across
 
     def _player(self, seat: int, name: Text | None, stack: Text | None, card: Reading) -> Found:
@@ -135,7 +136,7 @@ class FloatingReader:
             if text and label:
                 yield fields.label, _reading(label if label in _TELLING else "", text)
         is_name = name and name.is_clear and not labels[0]
-        spelt = _TAG.sub("", name.text) if name and is_name else None
+        spelt = (_TAG.sub("", name.text) or None) if name and is_name else None
         yield fields.name, _reading(spelt, name) if name else UNREADABLE
         if stack and labels[1]:
             yield fields.stack, _reading("0" if labels[1] == "all_in" else None, stack)
@@ -160,7 +161,9 @@ class FloatingReader:
             own, clear = self._boxes[field], [text for text in lines if text.is_clear]
             # The figure on a chip lies near its pile's amount.
             placed = [text for text in clear if any(map(text.box.overlaps, own))]
-            readings = [_amount(text) for text in placed or clear] or [UNREADABLE]
+            tallest = max((text.box.height for text in placed or clear), default=0)
+            plain = [text for text in placed or clear if text.box.height > 0.8 * tallest]
+            readings = [_amount(text) for text in plain] or [UNREADABLE]
             if len(readings) <= len(own) and field == POT:
                 yield field, combine("amount", readings)
             elif len({reading.value for reading in readings}) > 1:
@@ -217,7 +220,9 @@ class FloatingReader:
 
 def _board(row: Sequence[Face]) -> list[Reading]:
     """Unreadable unless the cards lie evenly, since a gap may be a card that was not found."""
-    row = [face for face in row if face.card or _is_in_row(face.box, [f.box for f in row if f.card])]
+    row = [
+        face for face in row if face.card or _is_in_row(face.box, [f.box for f in row if f.card])
+    ]
     steps = [other.box.x - one.box.x for one, other in pairwise(row)]
     if len(row) == 1 and not row[0].card:
         return []

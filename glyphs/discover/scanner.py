@@ -117,9 +117,10 @@ class Scanner:
 
     def _card_places(self) -> list[Box]:
         """Cards come to the same places and lie in even rows, whatever the table network says."""
-        places: list[Box] = []
-        for box in (*_row_ends(_read_faces(self._present)), *_read_faces(self._gone)):
-            if not any(map(box.overlaps, places)):
+        read, places = _read_faces(self._present), list[Box]()
+        for box in (*_row_ends(read), *_read_faces(self._gone)):
+            is_taken = any(map(box.grown(box.height // 2).overlaps, read))  # it has shifted
+            if not (is_taken or any(map(box.overlaps, places))):
                 places.append(box)
         return places
 

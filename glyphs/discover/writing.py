@@ -8,7 +8,7 @@ import numpy as np
 from glyphs.discover.amounts import hand_number_in
 from glyphs.discover.parts import FoundLine
 from glyphs.discover.scene import Text
-from glyphs.discover.shapes import WRITTEN, Part
+from glyphs.discover.shapes import RANKS, WRITTEN, Part
 from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.image.opencv import cv2
 from glyphs.ocr.recogniser import Character, recognise, spell
@@ -17,6 +17,8 @@ _CERTAIN, _SURE, _LIKELY = 0.98, 0.8, 0.5
 _COVERED = 0.5
 _VIEWS = (0.45, 0.5, 1.0), (0.3, 0.3, 1.3), (0.6, 0.7, 1.15)
 """Margins above and beside, in heights of the line, and stretches. Each gives other errors."""
+_RANK_VIEWS = (0.2, 0.35, 1.0), (0.3, 0.15, 1.4)
+_TENS = "10", "IO", "1O", "I0", "LO"
 _SPACE, _APART = 0.3, 1.3  # of the height
 _FOR_A_CAPITAL = re.compile(r"^0(?=[a-z]{3,}$)")
 _DISC = re.compile(r"^(?:[·•●○◎] ?|[Oo0] ?(?=[1-9][0-9.,]*$))")
@@ -65,8 +67,13 @@ def _is_crossed(picture: Pixels, line: FoundLine) -> bool:
 
 
 def read_rank(picture: Pixels, rank: FoundLine) -> str:
-    text, odds = _look(picture, rank, 0.2, 0.35, 1.0)
-    return text if odds >= _LIKELY else ""
+    """Empty unless it looks like one. A narrow letter needs stretching, and a tail more room."""
+    for view in _RANK_VIEWS:
+        text, odds = _look(picture, rank, *view)
+        text = "T" if text.upper() in _TENS else text.upper()
+        if odds >= _LIKELY and len(text) == 1 and text in RANKS:
+            return text
+    return ""
 
 
 def read_sign(picture: Pixels, disc: Box) -> str:

@@ -14,6 +14,7 @@ from glyphs.values.field import POT, SEATS, TOTAL, Field
 from pipeline.inference.payments import ENOUGH, Arithmetic, Plates, payments
 from pipeline.inference.seats import Ring
 from pipeline.inference.tracks import Footage, Track, quantile
+from pipeline.reducer.config import Display
 
 _LIKELY, _POSSIBLE = 0.4, 0.08
 _MOST_PARTS = 12
@@ -22,8 +23,7 @@ _A_LOOK_MS, _WHOLE_HANDS_MS = 200, 60_000
 
 class Chips(NamedTuple):
     boxes: dict[Field, list[Box]]
-    lag_ms: int
-    """By how much they trail or lead the stacks."""
+    display: Display
 
 
 class _Place:
@@ -44,6 +44,10 @@ class _Place:
 
     def odds(self, *parts: Part) -> float:
         return self.track.mean(lambda text: text.odds(*parts))
+
+    def is_shown_with(self, other: "_Place") -> bool:
+        together = self.track.footage.weigh(self.track.shown.keys() & other.track.shown.keys())
+        return together > 0.2 * min(self.track.weight, other.track.weight)
 
     @cached_property
     def off_centre(self) -> float:
@@ -90,7 +94,9 @@ class _Place:
     @property
     def may_be_bet(self) -> bool:
         """Cards may hide its player's stack, and then it follows no payment."""
-        is_passing = 2 * self.track.weight < self.track.footage.weight and self.odds(Part.BET) > _LIKELY
+        is_passing = (
+            2 * self.track.weight < self.track.footage.weight and self.odds(Part.BET) > _LIKELY
+        )
         is_possible = not self.is_in_middle and (len(self.sums.rises) < ENOUGH or is_passing)
         return not self.is_captioned and (is_possible or bool(self.sums.matched))
 
@@ -137,7 +143,8 @@ def find_chips(
     lags = (lag for place in (*bettors, *filter(None, [total])) for lag in place.sums.lags)
     weighed = [(lag, 1) for lag in lags]
     lag_ms = quantile(weighed, 0.9) + _A_LOOK_MS if quantile(weighed, 0.7) else 0
-    return Chips(boxes, round(lag_ms))
+    added = sum(place.sums.shows_last_payment for place in bettors)
+    return Chips(boxes, Display("brief", "added" if added > 1 else "whole", round(lag_ms)))
 
 
 def _may_be_chips(text: Text, ring: Ring) -> bool:
@@ -201,7 +208,14 @@ def _bettors(
         detour = near + 1.5 * (near + abs(ring.centre - spot) - abs(ring.centre - start))
         return detour / (1 + place.sums.follows(seat)) / (1 + 0.25 * (seat in holders))
 
-    found = {place: seat for place in places if (seat := place.sums.bettor)}
+    found: dict[_Place, int] = {}
+    for place, seat in sorted(((p, s) for p in places if (s := p.sums.bettor)), key=cost):
+        # The button for calling follows a player's payments too, and shows beside the bet.
+        rivals = (other for other, own in found.items() if own == seat)
+        if not any(map(place.is_shown_with, rivals)) and (
+            place.is_among_seats or place.odds(Part.OTHER) < 0.8
+        ):
+            found[place] = seat
 
     def doubt(pair: tuple[_Place, int]) -> float:
         """A badge or the figure on a chip is nearer, but smaller and less like a bet."""

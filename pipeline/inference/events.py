@@ -16,6 +16,7 @@ from pipeline.messages import FieldBatch, FieldEvent, Sight, TableInfo
 from pipeline.reducer.observe.names import is_part_of
 
 _ALIKE = 0.7
+_PASSING_MS = 4000
 
 Values = dict[Field, str | None]
 
@@ -44,14 +45,15 @@ class Spellings:
     def __init__(self, lasted: Mapping[str, int] | None = None) -> None:
         self._lasted = Counter(lasted)
 
-    def best(self, name: str, earlier: str | None) -> str:
+    def best(self, name: str, earlier: str | None) -> str | None:
+        """None for a piece of a name, or for whatever else passed through its place."""
         alike = [other for other in self._lasted if _is_alike(name, other)]
         best = max(alike, key=self._lasted.__getitem__, default=name)
-        return (
-            earlier
-            if earlier and best == name and name not in alike and _is_alike(name, earlier)
-            else best
-        )
+        if not alike and earlier and _is_alike(name, earlier):
+            return earlier
+        is_passing = 0 < self._lasted[best] < min(_PASSING_MS, self._lasted.total() / 10)
+        is_piece = bool(earlier and len(name) < min(3, len(earlier)) and name in earlier)
+        return None if is_passing or is_piece else best
 
 
 class EventWriter(Struct):
@@ -111,7 +113,9 @@ class EventWriter(Struct):
         for field, name in values.items():
             if field.role is Role.NAME and name:
                 own = spellings.get(field.seat) or Spellings()
-                values[field] = self.names[field.seat] = own.best(name, self.names.get(field.seat))
+                values[field] = best = own.best(name, self.names.get(field.seat))
+                if best:
+                    self.names[field.seat] = best
 
     def _hold_board(self, values: Values) -> None:
         """When a card is hidden, those after it would move up a place."""

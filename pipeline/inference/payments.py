@@ -34,6 +34,9 @@ class _Rise(NamedTuple):
     time_ms: int
     by: set[Decimal]
     """From what it showed last, or from nothing if it may have been cleared since."""
+    old: Decimal
+    """Zero if it was blank."""
+    new: Decimal
 
 
 def payments(footage: Footage, plates: Plates) -> list[Payment]:
@@ -55,7 +58,7 @@ class Arithmetic:
         self.matched: list[list[Payment]] = []
         """For each rise that a payment explains, the payments that do."""
         self.lags: list[int] = []
-        for _, time_ms, by in self.rises:
+        for _, time_ms, by, *_ in self.rises:
             if same := [paid for paid in self._between(time_ms, time_ms) if paid.chips in by]:
                 self.lags.append(lag := min(abs(paid.time_ms - time_ms) for paid in same))
                 self.matched.append(
@@ -91,6 +94,15 @@ class Arithmetic:
         swept = sum(map(self._is_swept_in, self.rises))
         return len(self.rises) >= ENOUGH and 2 * swept >= len(self.rises)
 
+    @property
+    def shows_last_payment(self) -> int:
+        """How much more often a bet that grows shows the payment than it rises by it."""
+        balance = 0
+        for rise in (rise for rise in self.rises if rise.old):
+            paid = {payment.chips for payment in self._between(rise.time_ms, rise.time_ms)}
+            balance += (rise.new in paid) - (rise.new - rise.old in paid)
+        return balance
+
     def follows(self, seat: int) -> bool:
         return any(payment.seat == seat for same in self.matched for payment in same)
 
@@ -119,5 +131,5 @@ def _rises(track: Track[Text]) -> Iterator[_Rise]:
         was_blank = index - 1 not in track.shown
         if new and index and (new != old or (was_blank and index - earlier > 2)):
             by = {new - old, new} if was_blank or new < old else {new - old}
-            yield _Rise(since_ms, times[index], by)
+            yield _Rise(since_ms, times[index], by, old * (not was_blank), new)
             since_ms = times[index]

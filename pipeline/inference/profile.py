@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import asdict
+
 from glyphs.discover.profiles import appearance_of, boxes_of
 from glyphs.image.geometry import MAX_SIDE, Box
 from glyphs.profile.archive import MAIN
@@ -43,7 +45,7 @@ def profile_of(found: Survey, name: str, size: tuple[int, int]) -> Profile:
         words=found.words,
         own_seat=found.own_seat,
         rules={**_RULES, "decimals": found.decimals},
-        display={"labels": "brief", "lag_ms": found.lag_ms},
+        display=asdict(found.display),
     )
     return make_profile(name, {MAIN: to_toml(spec).encode()}, name)
 
@@ -51,7 +53,7 @@ def profile_of(found: Survey, name: str, size: tuple[int, int]) -> Profile:
 def survey_of(profile: Profile) -> Survey:
     (rules, display), spec = rules_and_display(profile), profile.spec
     seen = boxes_of(profile), appearance_of(profile), spec.words
-    return Survey(*seen, rules.decimals, display.lag_ms, spec.own_seat)
+    return Survey(*seen, rules.decimals, display, spec.own_seat)
 
 
 def _allowed(box: Box) -> Box:

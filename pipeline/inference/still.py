@@ -8,10 +8,10 @@ from glyphs.image.geometry import Pixels, bounds
 from glyphs.profile.spec import UNKNOWN
 from glyphs.values.field import SEATS
 from glyphs.values.readings import Reading, Way
-from pipeline.reducer.observe.screen import BUTTON
 from pipeline.inference.survey import before_the_blinds, survey
 from pipeline.inference.tracks import Footage, Picture
 from pipeline.reading.snapshot import Snapshot, describe
+from pipeline.reducer.observe.screen import BUTTON
 
 
 def read_still(file: str, rgb: Pixels, area: TableArea) -> Snapshot | None:

@@ -21,6 +21,7 @@ from pipeline.inference.payments import payments
 from pipeline.inference.seats import Ring, SeatPlace, find_seats, ring_of
 from pipeline.inference.tracks import Footage, Track
 from pipeline.inference.words import find_words
+from pipeline.reducer.config import Display
 
 _LABEL_ROOM = 3  # lines above and below a plate
 _GAME = re.compile(r"hold.?em|omaha|\b[npf]l[ho]e?\b|[$€£][0-9.,]+ ?/ ?[$€£]?[0-9]", re.IGNORECASE)
@@ -34,7 +35,7 @@ class Survey(NamedTuple):
     appearance: Appearance
     words: Words
     decimals: int
-    lag_ms: int
+    display: Display
     own_seat: int | None
 
     @property
@@ -133,7 +134,7 @@ def _survey(
     cents = Counter(bool(stack.value % 1) and not stack.in_blinds for stack in stacks if stack)
     decimals = 2 * (cents[True] > 0.02 * cents.total())
     words, own_seat = find_words(footage, plates, screens), _own_seat(screens, ring)
-    found = Survey(boxes, appearance, words, decimals, chips.lag_ms, own_seat)
+    found = Survey(boxes, appearance, words, decimals, chips.display, own_seat)
     if len(footage.scenes) == 1:
         return found, [*places, *_overlooked(footage, ring, cards.strays, must=False)]
     # Until cards are seen at a seat, nothing shows whether it was dealt in.
@@ -214,7 +215,9 @@ def _button_seat(track: Track[Button], ring: Ring, screens: Screens) -> int:
     del votes[None]
     seat = max(near, key=votes.__getitem__)
     is_lettered = track.mean(lambda button: button.percent) > LETTERED
-    return seat if is_lettered or 2 * votes[seat] >= votes.total() else 0
+    # The small blind is nearest to a button that lies at an empty chair.
+    against = votes[seat - 1 or len(ring.seats)] if is_lettered else votes.total() - votes[seat]
+    return seat if votes[seat] >= against else 0
 
 
 def before_the_blinds(screen: Mapping[Field, Reading], seats: Sequence[int]) -> int | None:
@@ -231,4 +234,6 @@ def before_the_blinds(screen: Mapping[Field, Reading], seats: Sequence[int]) -> 
     button, small, big = (seated[(place + step) % len(seated)] for step in (-1, 0, 1))
     least, second = sorted(bets.values())[:2]
     are_blinds = bets.get(big) == second and 3 * least >= second >= Decimal("1.5") * least
-    return button if are_blinds and value(SEATS[button].card1) and value(SEATS[small].card1) else None
+    return (
+        button if are_blinds and value(SEATS[button].card1) and value(SEATS[small].card1) else None
+    )

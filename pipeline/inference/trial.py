@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import structs
+
 from glyphs.discover.profiles import floating_reader
 from glyphs.discover.scene import Scene
 from glyphs.profile.spec import Profile
@@ -115,7 +117,8 @@ _DOUBTED = {
 
 def _variant(found: Survey, place: int) -> Iterator[_Variant]:
     if place == len(_DOUBTED):
-        yield _Variant(found._replace(lag_ms=min(found.lag_ms + _MORE_LAG_MS, _MOST_LAG_MS)), 2)
+        lag_ms = min(found.display.lag_ms + _MORE_LAG_MS, _MOST_LAG_MS)
+        yield _Variant(found._replace(display=structs.replace(found.display, lag_ms=lag_ms)), 2)
         return
     role, least_gain = [*_DOUBTED.items()][place]
     boxes = {field: own for field, own in found.boxes.items() if field.role is not role}

@@ -16,6 +16,9 @@ class Display(Struct, frozen=True, forbid_unknown_fields=True):
     labels: Literal["lasting", "brief"] = "lasting"
     """`lasting`: an action's label stays until that seat's next turn or the next street."""
 
+    bets: Literal["whole", "added"] = "whole"
+    """`added`: a bet shows what its player last put in, not all that they have on this street."""
+
     lag_ms: Annotated[int, Meta(ge=0, le=5000)] = 0
     """The longest time by which one field trails another while chips or cards slide."""
 

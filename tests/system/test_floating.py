@@ -13,6 +13,7 @@ from pipeline.inference.survey import Survey
 from pipeline.poker.records import Hand
 from pipeline.reading.canvas import Canvas
 from pipeline.reading.frame_reader import OcrState
+from pipeline.reducer.config import Display
 from pipeline.streams import frames, keys, profiles, records
 from railbird.dashboard import doubts, tables
 from railbird.dashboard.backend import Backend
@@ -64,7 +65,7 @@ def test_pages_use_the_profile_that_was_inferred_after_the_keyframe(client, back
     sent, batches = misread("board5", "3c", None)
     key = sent[0].key
     boxes = {field: [box] for field, box in Canvas(key, 0).boxes(samples.POKERTH).items()}
-    found = Survey(boxes, Appearance(12, 0, 0), {}, 0, 0, None)
+    found = Survey(boxes, Appearance(12, 0, 0), {}, 0, Display(), None)
     profile = profile_of(found, "inferred", (key.width, key.height))
     profiles.offer(client, [profile])
     frames.publish(client, [(TABLE, as_unknown(frame)) for frame in sent])

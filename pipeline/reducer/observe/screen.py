@@ -61,6 +61,10 @@ def is_zero(value: Value) -> bool:
     return value == "" or (isinstance(value, Amount) and not value.value)
 
 
+def has_fallen(old: Value, new: Value) -> bool:
+    return isinstance(old, Amount) and isinstance(new, Amount) and new.value < old.value
+
+
 def is_face(value: Value) -> TypeGuard[str]:
     return value in DECK
 

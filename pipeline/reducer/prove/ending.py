@@ -88,9 +88,10 @@ def _mucked(timeline: Timeline, seat: int, end: Node) -> bool:
             return False
         down = known[-1].observations[-1]
         later = [run for run in runs if run.observations.start > down]
+        stays_down = not later and timeline.span(range(down, down + 1))[1] >= _SHOW_MS
         taken_away = (
             end.betting.game.rules.may_muck
-            and timeline.frame_ms <= _SHOW_MS
+            and (timeline.frame_ms <= _SHOW_MS or stays_down)
             and not _vanished(timeline, seat, down + 1, end)
             and all(
                 observation.sight is Sight.VISIBLE for observation in timeline.observations[down:]

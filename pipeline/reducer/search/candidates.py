@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from glyphs.values.field import BOARD, Field, Role
-from pipeline.reducer.observe.screen import BACK, FADED, SOLID, is_face
+from pipeline.reducer.observe.screen import BACK, FADED, SOLID, has_fallen, is_face
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import View
 from pipeline.reducer.search.expected_screen import Mismatch
@@ -77,8 +77,15 @@ def is_decisive(timeline: Timeline, index: int, field: Field) -> bool:
     elif field in BOARD:
         is_current = run.value == ""  # play on a street whose card stayed away
     elif field.role is Role.STACK:
-        # Chips that never left the only field to show them.
-        is_current = run.fresh and Role.BET not in timeline.roles
+        # Chips that never left the only field to show them, or that were seen to leave it later.
+        later = (
+            r.value
+            for r in timeline.runs(field)
+            if r.observations.start == run.observations.stop and r.steady
+        )
+        is_current = run.fresh and (
+            Role.BET not in timeline.roles or has_fallen(run.value, next(later, None))
+        )
     elif (
         run.fresh
         and run.value in (BACK, SOLID)
@@ -144,7 +151,9 @@ def _search(
 
 
 def _result(candidates: dict[Node, Candidate], views: int) -> SearchResult:
-    def merit(end: Node) -> tuple[int, bool]:
-        return len(candidates[end].faults), not (end.is_settling and end.settlement)
+    def merit(end: Node) -> tuple[int, bool, int]:
+        """Of two that fit as well, the one with the larger pot has bets that nothing showed."""
+        is_paid = bool(end.is_settling and end.settlement)
+        return len(candidates[end].faults), not is_paid, end.betting.pot * is_paid
 
     return SearchResult([candidates[end] for end in sorted(candidates, key=merit)], views)

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from glyphs.values.amounts import Amount
-from glyphs.values.field import SEATS, Role, Value
+from glyphs.values.field import SEATS, Role
 from pipeline.poker.betting import Kind
 from pipeline.reducer.config import TableConfig
 from pipeline.reducer.observe.names import is_same_player
-from pipeline.reducer.observe.screen import BACK, is_bare
+from pipeline.reducer.observe.screen import BACK, has_fallen, is_bare
 from pipeline.reducer.observe.timeline import Timeline
 
 _LATE_PAYMENTS = 3
@@ -67,15 +66,11 @@ def _departure(
                 field.role is Role.NAME and is_same_player(last, run.value)
             )
             is_other = run.observations.start > folded and last is not None and not is_same
-            is_other = is_other and not _has_fallen(last, run.value)  # its cards were only hidden
+            is_other = is_other and not has_fallen(last, run.value)  # its cards were only hidden
             if is_other and (is_late or not run.value):
                 changes.append(run.observations.start)
             last = run.value
     return min(changes, default=None)
-
-
-def _has_fallen(old: Value, new: Value) -> bool:
-    return isinstance(old, Amount) and isinstance(new, Amount) and new.value < old.value
 
 
 def _fold(timeline: Timeline, seat: int, seats: Sequence[int], dealt_at: int) -> int | None:

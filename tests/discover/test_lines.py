@@ -1,0 +1,55 @@
+"""What a line of an unknown client means."""
+
+from decimal import Decimal
+
+import pytest
+
+from glyphs.discover.amounts import amount_in, hand_number_in, names_a_pot, stack_in
+from pipeline.inference.events import Spellings
+
+
+@pytest.mark.parametrize(
+    ("text", "amount", "stack"),
+    [
+        ("$1,420", "1420", "1420"),
+        ("1.420,50 €", "1420.50", "1420.50"),
+        ("Chips: 300", "300", "300"),
+        ("(75)", "75", "75"),
+        ("Bet:$30 (45)", "30", None),
+        ("Total pot: 95", "95", None),
+        ("Player 1", "1", None),
+        ("B 20", "20", None),
+        ("B20", None, None),  # the letter may be an 8
+        ("FOLDED (10)", None, None),
+        ("93.2% | 14", None, None),
+    ],
+)
+def test_amounts(text, amount, stack):
+    read = [found and found.value for found in (amount_in(text), stack_in(text))]
+    assert read == [figure and Decimal(figure) for figure in (amount, stack)]
+
+
+def test_captions():
+    assert all(map(names_a_pot, ["Pot: 5", "Total Pot", "Pott: 97 BB", "Банк: 40", "Side pot 3"]))
+    assert not any(map(names_a_pot, ["Potter99", "Pot odds: 0.4", "Totally"]))
+    numbers = ["Hand #206909333122", "# 15,654,596,924", "Game 12", "Seat 4"]
+    assert [*map(hand_number_in, numbers)] == ["206909333122", "15654596924", "12", None]
+
+
+@pytest.mark.parametrize(
+    ("read", "earlier", "name"),
+    [
+        ("Charlotle", None, "Charlotte"),
+        ("harlotte", None, "Charlotte"),
+        ("Winner!", "Charlotte", None),
+        ("e", "Charlotte", None),
+        ("Newcomer", "Charlotte", "Newcomer"),
+    ],
+)
+def test_the_spelling_that_lasted_longest_stands(read, earlier, name):
+    lasted = {"Charlotte": 60_000, "Charlotle": 9000, "Winner!": 1000}
+    assert Spellings(lasted).best(read, earlier) == name
+
+
+def test_numbered_players_stay_apart():
+    assert Spellings({"Bot 1": 60_000, "Bot 2": 20_000}).best("Bot 2", "Bot 1") == "Bot 2"

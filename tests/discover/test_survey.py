@@ -1,0 +1,102 @@
+"""Inference on things as the general reader would report them."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from glyphs.discover.scene import Back, Button, Face, Scene, Text
+from glyphs.image.geometry import Box
+from glyphs.profile.spec import UNKNOWN
+from glyphs.values.field import SEATS, TOTAL
+from pipeline.inference.events import Change
+from pipeline.inference.learner import Learner, LearnerState
+from pipeline.inference.survey import survey
+from pipeline.inference.tracks import Footage, Picture
+from pipeline.messages import Sight, TableInfo
+
+FRAME = Box(0, 0, 800, 600)
+PLATES = {1: (380, 520), 2: (60, 280), 3: (380, 60), 4: (700, 280)}
+BETS = {1: (390, 420), 2: (190, 300), 3: (390, 150), 4: (590, 300)}
+NAME, STACK, VAGUE = (90, 5, 0, 0, 0, 5), (5, 90, 0, 0, 0, 5), (0, 0, 20, 20, 20, 40)
+ANY_BET = (0, 0, 80, 5, 5, 10)
+
+
+def line(at, text, odds, down=0):
+    return Text(Box(at[0], at[1] + down, 7 * len(text), 10), text, True, odds)
+
+
+def played(shows_added=False, extra=lambda bets: ()):
+    """Three hands of calls and raises. The look of a place says little of what it is."""
+    stacks, scenes = dict.fromkeys(PLATES, 900), []
+    for winner in 1, 2, 3:
+        bets, shown = {}, {}
+        for seat, total in (2, 5), (3, 10), (4, 31), (1, 31), (2, 77), (3, 77), (4, 77), (1, 77):
+            added = total + winner - bets.get(seat, 0)
+            stacks[seat], bets[seat] = stacks[seat] - added, total + winner
+            shown[seat] = added if shows_added else bets[seat]
+            things = [line((380, 250), str(sum(bets.values())), VAGUE), *extra(bets)]
+            things += [line(BETS[own], str(chips), ANY_BET) for own, chips in shown.items()]
+            for own, at in PLATES.items():
+                things += [line(at, f"Player{'ABCD'[own - 1]}", NAME)]
+                things += [line(at, str(stacks[own]), STACK, 18)]
+                things += [Back(Box(at[0], at[1] - 45, 50, 40), 200)] * (len(bets) > 1)
+            scenes.append(Scene.of(things))
+        stacks[winner] += sum(bets.values())
+    return survey(Footage([Picture(2000 * n, scene) for n, scene in enumerate(scenes)]), FRAME)
+
+
+def place(found, field):
+    return [box[:2] for box in found.boxes[field]]
+
+
+def test_arithmetic_finds_the_total_and_each_bet():
+    found = played()
+    assert place(found, TOTAL) == [(380, 250)]
+    assert {seat: place(found, SEATS[seat].bet) for seat in BETS} == {s: [BETS[s]] for s in BETS}
+    assert found.display.bets == "whole"
+
+
+def test_bets_that_show_only_the_last_payment():
+    assert played(shows_added=True).display.bets == "added"
+
+
+def test_the_button_for_calling_is_no_bet():
+    found = played(extra=lambda bets: [line((700, 570), f"Call {bets.get(4, 1)}", VAGUE)])
+    assert place(found, SEATS[4].bet) == [BETS[4]]
+
+
+boxes = st.builds(
+    Box,
+    st.sampled_from([0, 60, 64, 380, 390, 700]),
+    st.sampled_from([0, 60, 78, 280, 298, 520, 538]),
+    st.sampled_from([1, 10, 50]),
+    st.sampled_from([1, 10, 11, 40]),
+)
+words = st.sampled_from(
+    ["", "Ann", "0", "5", "10", "1.5K", "9.99", "3 BB", "Fold", "Pot: 15", "#7"]
+)
+things = st.one_of(
+    st.builds(Text, boxes, words, st.booleans(), st.sampled_from([NAME, STACK, ANY_BET, VAGUE])),
+    st.builds(Face, boxes, st.sampled_from([None, "As", "Kd", "2c"]), st.integers(0, 255)),
+    st.builds(Back, boxes, st.integers(0, 255)),
+    st.builds(Button, boxes, st.integers(0, 100)),
+)
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(st.tuples(st.sampled_from([0, 200, 7000]), st.lists(things, max_size=8)), max_size=6)
+)
+def test_nonsense_around_two_seats_proves_no_hand(steps):
+    seats = [
+        line(at, text, odds, down)
+        for at in (PLATES[1], PLATES[3])
+        for text, odds, down in (("Ann", NAME, 0), ("100", STACK, 18))
+    ]
+    learner, time_ms = Learner(LearnerState("test"), UNKNOWN), 0
+    learner.start(TableInfo("table", UNKNOWN.reference), UNKNOWN, FRAME[2:])
+    learner.feed(Change(1, 0, new=tuple(seats)))
+    for seq, (pause_ms, new) in enumerate(steps, 2):
+        gone = tuple(range(len(seats), len(learner.things)))
+        learner.feed(Change(seq, time_ms := time_ms + pause_ms, gone, tuple(new)))
+    learner.feed(Change(len(steps) + 2, time_ms + 1000, sight=Sight.CLOSED))
+    assert not learner.is_proved

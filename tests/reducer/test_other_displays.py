@@ -1,0 +1,58 @@
+"""Ways of showing a hand that other clients have. The truth is the hand that was filmed."""
+
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from harness.readback import EXACT, grades
+from harness.reducer.cash import DISPLAY, RULES, TOTAL_ONLY, film, numbered
+from harness.reducer.cash_hands import written
+from harness.reducer.screens import batches, reduce
+
+STACKS = {1: 200, 2: 187, 3: 75, 4: 321}
+BLINDS = [(1, "sb", 1), (2, "bb", 2)]
+PLAY = "3 raise 6, 4 fold, 1 raise 19, 2 fold, 3 raise 44, 1 fold"
+FIRST = written(STACKS, BLINDS, PLAY, {3: 42})
+AFTER = {1: 180, 2: 185, 3: 97, 4: 321}
+SECOND = written(AFTER, [(2, "sb", 1), (3, "bb", 2)], "4 fold, 1 fold, 2 fold", {3: 2}, button=1)
+
+
+def verdicts(hands, frames, **display):
+    outputs = reduce(numbered(batches(frames)), RULES, replace(DISPLAY, **display))
+    return [grade.verdict for grade in grades(hands, [output.record for output in outputs])]
+
+
+def test_bets_that_show_only_what_was_last_put_in():
+    frames, whole, added = film([FIRST], TOTAL_ONLY), {}, {}
+    for at, frame in enumerate(frames):
+        for field in (field for field in frame if field.endswith(".bet") and frame[field]):
+            if (more := Decimal(frame[field]) - whole.get(field, 0)) > 0:
+                whole[field], added[field] = Decimal(frame[field]), str(more)
+            frames[at] = frames[at] | {field: added[field] if more >= 0 else ""}
+    assert verdicts([FIRST], frames, bets="added") == [EXACT]
+    assert verdicts([FIRST], frames) != [EXACT]
+
+
+def test_a_winner_whose_stack_is_hidden_until_the_next_hand():
+    frames = film([FIRST, SECOND], TOTAL_ONLY)
+    folded = next(at for at, frame in enumerate(frames) if frame["1.label"] == "fold")
+    moved = next(at for at, frame in enumerate(frames) if frame["1.marker"])
+    frames[folded:moved] = [frame | {"3.stack": None} for frame in frames[folded:moved]]
+    assert verdicts([FIRST, SECOND], frames) == [EXACT, EXACT]
+
+
+def test_a_recording_that_opens_with_words_in_place_of_the_blinds_stacks():
+    frames = film([FIRST], TOTAL_ONLY)
+    frames = frames[next(at for at, frame in enumerate(frames) if frame["4.card2"]) :]
+    frames[:0] = [frames[0] | {"1.stack": None, "2.stack": None}] * 10
+    assert verdicts([FIRST], frames) == [EXACT]
+
+
+def test_cards_that_a_bubble_hides_while_their_player_bets():
+    frames = film([FIRST], TOTAL_ONLY)
+    raised = next(at for at, frame in enumerate(frames) if frame["3.label"] == "raise")
+    hidden = range(raised - 3, raised + 15)
+    frames = [
+        f | {"3.card1": "", "3.card2": ""} if at in hidden else f for at, f in enumerate(frames)
+    ]
+    assert verdicts([FIRST], frames) == [EXACT]
