@@ -14,7 +14,8 @@ _LINE = re.compile(
     rf"(?:\s*\(.*| ?{_LETTERS}{{3,}})?"
 )
 _POT = re.compile(
-    r"\W*(?:(?:(?:total|main|side) ?)?pot[te]?(?: total)?|total|bote|piatto|pula|банк|总?底池|ポット|팟)"
+    r"\W*(?:(?:(?:total|main|side) ?)?pot[te]?(?: total)?|total"
+    r"|bote|piatto|pula|банк|总?底池|ポット|팟)"
     r"(?![a-z]| [a-z])",
     re.IGNORECASE,
 )

@@ -44,9 +44,7 @@ class _Candidate(NamedTuple):
     read: Callable[[], Thing | None]
 
     def is_at(self, kept: _Kept) -> bool:
-        box = kept.thing.box
-        shared = box.clipped(self.box).area if box.overlaps(self.box) else 0
-        return type(kept.thing) is self.kind and 2 * shared > min(box.area, self.box.area)
+        return _is_at(self.box, self.kind, kept)
 
     def may_improve(self, kept: _Kept) -> bool:
         """The network's answer wavers, and its first may have been a part, or badly placed."""
@@ -88,9 +86,8 @@ class Scanner:
                     self._add(found, grey)
             # The network may overlook what it found before, since it heeds the surroundings.
             for kept in [kept for kept in self._gone if is_read(kept.thing) and kept.is_in(grey)]:
-                self._add(
-                    _Candidate(type(kept.thing), kept.thing.box, 1, lambda k=kept: k.thing), grey
-                )
+                if not any(_is_at(kept.thing.box, type(kept.thing), k) for k in self._present):
+                    self._recall(kept)
             for box in self._card_places():
                 if bounds(grey).contains(box) and (before is None or _differ(grey, before, box)):
                     self._add(_Candidate(Face, box, 1, partial(read_face_at, picture, box)), grey)
@@ -102,8 +99,7 @@ class Scanner:
             return
         again = (k for k in self._gone if found.is_at(k) and k.area.grown(2).contains(found.box))
         if not there and (kept := next((kept for kept in again if kept.is_in(grey)), None)):
-            self._gone = deque((other for other in self._gone if other is not kept), _REMEMBERED)
-            self._present.append(kept)
+            self._recall(kept)
             return
         for kept in there:
             kept.tried.append(found.box)
@@ -114,6 +110,10 @@ class Scanner:
             noise = min(_NOISE, max(4, _NOISE_SHARE * np.ptp(grey[area.slices])))
             self._present = [kept for kept in self._present if not found.is_at(kept)]
             self._present.append(_Kept(thing, area, grey[area.slices].copy(), noise, [found.box]))
+
+    def _recall(self, kept: _Kept) -> None:
+        self._gone = deque((other for other in self._gone if other is not kept), _REMEMBERED)
+        self._present.append(kept)
 
     def _card_places(self) -> list[Box]:
         """Cards come to the same places and lie in even rows, whatever the table network says."""
@@ -144,6 +144,13 @@ class Scanner:
         for box, odds in parts.patches(Part.BUTTON):
             if min(box[2:]) * self._scale > 6:
                 yield _Candidate(Button, box, odds, partial(_read_button, picture, box, odds))
+
+
+def _is_at(box: Box, kind: type, kept: _Kept) -> bool:
+    own = kept.thing.box
+    if type(kept.thing) is not kind or not own.overlaps(box):
+        return False
+    return 2 * own.clipped(box).area > min(own.area, box.area)
 
 
 def _read_faces(every: Iterable[_Kept]) -> list[Box]:

@@ -62,7 +62,7 @@ def _is_crossed(picture: Pixels, line: FoundLine) -> bool:
     solid = cv2.erode(
         (ink > 0.6 * ink.max()).view(np.uint8), np.ones((1, run), np.uint8), borderValue=0
     )
-    rows, inside = solid.any(axis=1), margin + height // 8
+    rows, inside = solid.max(axis=1), margin + height // 8
     return bool(rows[: inside + 1][-3:].all() or rows[-inside - 1 :][:3].all())
 
 

@@ -24,12 +24,13 @@ _WHOLE_HANDS_MS = 60_000
 """What has not changed in so long is part of the table."""
 
 
-def find_board(footage: Footage, seats: Sequence[SeatPlace]) -> Box | None:
+def find_board(footage: Footage, frame: Box, seats: Sequence[SeatPlace]) -> Box | None:
     """Round the ranks of all five cards, whether the row grows to the right or stays centred."""
+    inner = frame.grown(-min(frame[2:]) // 8)  # adverts and the last hand show cards at the edge
     rows = [
         (row, weight)
         for scene, weight in zip(footage.scenes, footage.weights, strict=True)
-        if (row := _board_row(scene.faces, seats))
+        if (row := _board_row([f for f in scene.faces if inner.contains(f.box)], seats))
     ]
     if not rows:
         return None

@@ -56,7 +56,7 @@ def survey(footage: Footage, frame: Box, known: Survey | None = None) -> Survey 
     places = find_seats(footage)
     if len(places) < 2:
         return None
-    board = find_board(footage, places)
+    board = find_board(footage, frame, places)
     found, playing = _survey(footage, frame, places, board)
     if known and not is_same_table(known, found):
         known = None

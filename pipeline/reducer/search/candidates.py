@@ -71,31 +71,22 @@ def is_decisive(timeline: Timeline, index: int, field: Field) -> bool:
     """Whether one fault is enough against a rival: neither a misread nor a lost event."""
     if index >= len(timeline.observations):
         return False
-    run = timeline.run_at(field, index)
+    run, later = timeline.run_at(field, index), None
+    if run.observations.stop < len(timeline.observations):
+        following = timeline.run_at(field, run.observations.stop)
+        later = following.value if following.steady else None
     if run.fresh and index == run.observations.start:
         is_current = True
     elif field in BOARD:
         is_current = run.value == ""  # play on a street whose card stayed away
     elif field.role is Role.STACK:
         # Chips that never left the only field to show them, or that were seen to leave it later.
-        later = (
-            r.value
-            for r in timeline.runs(field)
-            if r.observations.start == run.observations.stop and r.steady
-        )
-        is_current = run.fresh and (
-            Role.BET not in timeline.roles or has_fallen(run.value, next(later, None))
-        )
-    elif (
-        run.fresh
-        and run.value in (BACK, SOLID)
-        and run.observations.stop < len(timeline.observations)
-    ):
-        # Cards that went later had not gone before: a lost event would not have come again.
-        later = timeline.run_at(field, run.observations.stop)
-        is_current = (later.value in ("", FADED) or is_face(later.value)) and later.steady
+        is_alone = Role.BET not in timeline.roles
+        is_current = run.fresh and (is_alone or has_fallen(run.value, later))
     else:
-        return False
+        # Cards that went later had not gone before: a lost event would not have come again.
+        has_gone = later in ("", FADED) or is_face(later)
+        is_current = run.fresh and run.value in (BACK, SOLID) and has_gone
     return is_current and timeline.lasts(range(index, run.observations.stop))
 
 
