@@ -8,10 +8,11 @@ from glyphs.discover.parts import FoundLine
 from glyphs.discover.scene import Face
 from glyphs.discover.shapes import RANKS, SUITS, cut_index
 from glyphs.discover.writing import read_rank
-from glyphs.image.geometry import Box, Pixels
+from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.ocr.networks import open_network, softmax
 
 _CERTAIN, _SURE, _LIKELY = 0.95, 0.8, 0.3
+_VIVID = 40  # levels
 _LOOKS = (0, 0, 1), (-0.1, 0, 0.9), (0.1, 0, 1.12), (0, -0.1, 1.06), (0, 0.1, 0.95)
 """Shifts, in heights of the rank, and sizes. A reading must hold in them all."""
 
@@ -33,6 +34,7 @@ def read_face(picture: Pixels, rank: FoundLine, needs_both: bool = False) -> Fac
     # The recogniser errs in other ways, so it can settle a doubt about the rank, or raise one.
     written = read_rank(picture, rank)
     is_refuted = written != card[0] and bool(written or needs_both)
+    is_refuted |= card[1] not in _suits_by_colour(picture, box)
     least = _LIKELY if written == card[0] else _CERTAIN
     is_sure = ranks[:-1].max() >= least and suits.max() >= _SURE and not is_refuted
     return Face(box, card if is_sure else None, light(picture, box, 90))
@@ -45,6 +47,23 @@ def read_face_at(picture: Pixels, box: Box) -> Face | None:
         picture, FoundLine(x - half, x + half, y, box.height, 0, np.zeros(0, "f")), True
     )
     return face if face and face.card else None
+
+
+def _suits_by_colour(picture: Pixels, rank: Box) -> str:
+    """What decks agree on. The network may guess at a suit that something covers."""
+    pixels = picture[rank.clipped(bounds(picture)).slices].reshape(-1, 3).astype(int)
+    if len(pixels) < 10:
+        return ""
+    ordered, tenth = pixels[pixels.sum(axis=1).argsort()], len(pixels) // 10
+    inks = (np.median(part, axis=0) for part in (ordered[:tenth], ordered[-tenth:]))
+    red, green, blue = colour = max(inks, key=np.ptp)
+    if green > max(red, blue) + _VIVID:
+        return "c"
+    if blue > max(red, green) + _VIVID:
+        return "cd"
+    if red > max(green, blue) + 2 * _VIVID:
+        return "dh"
+    return "cs" if np.ptp(colour) < _VIVID / 3 else SUITS
 
 
 def light(picture: Pixels, box: Box, percentile: int) -> int:

@@ -9,11 +9,12 @@ from statistics import median
 from typing import NamedTuple
 
 from glyphs.discover.amounts import amount_in, hand_number_in, sign_in, stack_in
+from glyphs.discover.plates import stands_for_chips
 from glyphs.discover.scene import Back, Button, Face, Scene, Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 from glyphs.ocr.field_reader import combine
-from glyphs.values.field import BOARD, CURRENCY, HAND, POT, SEATS, STAKES, TOTAL, Field, Role
+from glyphs.values.field import BOARD, CURRENCY, GAME, HAND, POT, SEATS, STAKES, TOTAL, Field, Role
 from glyphs.values.field_values import Vocabulary
 from glyphs.values.readings import BLANK, Reading, Way
 
@@ -23,6 +24,8 @@ _BACK = Reading("back", 0.9)
 # How far things may lie from their boxes, in heights of a line.
 _PLATE_SLACK, _TEXT_SLACK, _CARD_SLACK = 2.6, 1.8, 2.5
 _IN_PLACE = 0.7
+_HEADINGS = GAME.role, HAND.role, STAKES.role
+_CHIPS = Role.BET, Role.BETS, Role.POT, Role.TOTAL
 _TELLING = {"fold", "all_in", "sitting_out", "cash_out"}
 """The labels that tell more than the chips do. When a client shows the others is not known."""
 _AFTER_A_WORD = re.compile(r"\W*(?:\(.*)?$")
@@ -123,7 +126,7 @@ class FloatingReader:
         across = max(place.x - text.box.right, text.box.x - place.right, 0) / self._line
         if down > _IN_PLACE or across > 1 or not 0.6 < text.box.height / place.height < 1.6:
             return 0
-        is_amount = stack_in(text.text) is not None
+        is_amount = stands_for_chips(text.text) if part is Part.STACK else bool(stack_in(text.text))
         kind = 0.6 * (is_amount == (part is Part.STACK)) + 0.2 * text.odds(part)
         kind -= 0.8 * bool(_TAG.fullmatch(text.text))
         return 0.6 + 0.5 * text.odds(Part.NAME, Part.STACK) + kind - 0.3 * down - 0.8 * across
@@ -154,7 +157,7 @@ class FloatingReader:
             if self._label(text) == "all_in" and (bet := self._nearest(text.box, (Role.BET,), 0)):
                 yield bet, UNREADABLE  # it may stand in the amount's place
             elif any(map(str.isdigit, text.text)) or not text.is_clear:
-                field = self._nearest(text.box, (Role.BET, Role.POT, Role.TOTAL), _TEXT_SLACK)
+                field = self._nearest(text.box, _CHIPS, _TEXT_SLACK)
                 if field and (amount_in(text.text) or not text.is_clear):
                     near[field].append(text)
         for field, lines in near.items():
@@ -172,9 +175,11 @@ class FloatingReader:
                 yield field, readings[0]
 
     def _headings(self, texts: Sequence[Text]) -> Found:
-        for field in (HAND, STAKES):
-            near = [text for text in texts if self._nearest(text.box, (field.role,), _IN_PLACE)]
-            values = (hand_number_in(t.text) if field == HAND else t.text for t in near)
+        for field in (GAME, HAND, STAKES):
+            near = [
+                text for text in texts if self._nearest(text.box, _HEADINGS, _IN_PLACE) == field
+            ]
+            values = (t.text if field == STAKES else hand_number_in(t.text) for t in near)
             found = [(v, t) for v, t in zip(values, near, strict=True) if v and t.is_clear]
             yield field, _reading(*found[0]) if len(found) == 1 else UNREADABLE
 

@@ -67,10 +67,10 @@ class PartMap:
             for label, box, _ in blobs
         ]
 
-    def lines(self, parts: Sequence[Part] = WRITTEN) -> list[FoundLine]:
+    def lines(self, parts: Sequence[Part] = WRITTEN, least: float = _LIKELY) -> list[FoundLine]:
         """Each row of cells on a line describes all of it, so those that agree are one line."""
         likeness = self._odds[list(parts)].sum(axis=0)
-        edges = np.diff(likeness > _LIKELY, axis=1, prepend=False, append=False)
+        edges = np.diff(likeness > least, axis=1, prepend=False, append=False)
         rows, columns = np.nonzero(edges)
         runs = [
             (float(likeness[row, start:stop].sum()), self._run(row, start, stop, likeness))

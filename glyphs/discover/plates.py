@@ -9,6 +9,7 @@ from glyphs.discover.amounts import names_a_pot, stack_in
 from glyphs.discover.scene import Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
+from glyphs.values.field_values import ENGLISH
 
 _PAIRED = 0.95  # the odds that a name and a stack need together
 _ALIKE = 0.35  # the same, for two lines that lie as a surer pair does
@@ -47,6 +48,10 @@ def line_height(plates: Sequence[Plate]) -> float:
     return median(plate.stack.box.height for plate in plates)
 
 
+def stands_for_chips(text: str) -> bool:
+    return stack_in(text) is not None or ENGLISH.label(text) in ("all_in", "sitting_out")
+
+
 def _pairs(lines: Sequence[Text]) -> Iterator[tuple[float, Text, Text]]:
     for name, stack in product(lines, lines):
         one, other, size = name.box, stack.box, max(name.box.height, stack.box.height)
@@ -61,7 +66,9 @@ def _pairs(lines: Sequence[Text]) -> Iterator[tuple[float, Text, Text]]:
 
 def _odds(name: Text, stack: Text) -> tuple[float, float]:
     """Which line is which is plainer from what they say, if they have been read."""
-    are_amounts = stack_in(name.text) is not None, stack_in(stack.text) is not None
+    are_amounts = stands_for_chips(name.text), stands_for_chips(stack.text)
+    if stack_in(stack.text) and not stack_in(name.text):  # "All In" may stand for a name too
+        are_amounts = False, True
     if are_amounts == (False, True):
         return name.odds(Part.NAME, Part.STACK), stack.odds(Part.NAME, Part.STACK)
     share = 0.5 if are_amounts == (True, False) else 1

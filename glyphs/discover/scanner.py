@@ -12,13 +12,14 @@ from glyphs.discover.faces import light, read_face, read_face_at
 from glyphs.discover.parts import FoundLine, PartMap
 from glyphs.discover.scene import DEALER, LETTERED, Back, Button, Face, Text, Thing, is_read
 from glyphs.discover.shapes import WRITTEN, Part
-from glyphs.discover.writing import read_sign, read_text, unread
+from glyphs.discover.writing import read_sign, read_text, sign_on, unread
 from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.image.opencv import cv2
 
 _REMEMBERED, _TRIES = 600, 4
 _NOISE, _NOISE_SHARE = 22, 0.2  # grey levels over four pixels, and of a thing's contrast
-_SURE, _LIKELY = 0.8, 0.7
+_SURE, _LIKELY, _FAINT = 0.8, 0.7, 0.2
+_CHIPS = Part.BET, Part.TOTAL, Part.POT
 _BLINDS = {"SB", "BB"}
 _LONGEST_LABEL = 14  # in heights of the line
 _TOP = 0.2  # of a table, where its title and the hand's number are
@@ -126,7 +127,13 @@ class Scanner:
 
     def _candidates(self, picture: Pixels) -> Iterator[_Candidate]:
         parts = PartMap(picture, self._scale)
-        for line in parts.lines():
+        lines, discs = parts.lines(), parts.patches(Part.BUTTON)
+        discs = [disc for disc in discs if min(disc.box[2:]) * self._scale > 6]
+        # A lone digit is easily overlooked, and an amount in a pill passes for the button.
+        for line in (*parts.lines(_CHIPS, _FAINT), *(sign_on(disc.box) for disc in discs)):
+            if not any(line.box.grown(2 * line.box.height).overlaps(o.box) for o in lines):
+                yield _Candidate(Text, line.box, _FAINT, partial(read_text, picture, line))
+        for line in lines:
             is_wanted = _may_be_field(line, len(picture))
             read = partial(read_text, picture, line) if is_wanted else partial(unread, line)
             yield _Candidate(Text, line.box, float(line.odds[list(WRITTEN)].sum()), read)
@@ -141,9 +148,8 @@ class Scanner:
                 and max(box[2:]) * self._scale > 14
             ):
                 yield _Candidate(Back, box, odds, partial(_read_back, picture, box, odds))
-        for box, odds in parts.patches(Part.BUTTON):
-            if min(box[2:]) * self._scale > 6:
-                yield _Candidate(Button, box, odds, partial(_read_button, picture, box, odds))
+        for box, odds in discs:
+            yield _Candidate(Button, box, odds, partial(_read_button, picture, box, odds))
 
 
 def _is_at(box: Box, kind: type, kept: _Kept) -> bool:

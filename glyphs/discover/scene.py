@@ -95,7 +95,7 @@ def _first_ranks(faces: Sequence[Face]) -> Iterator[Face]:
     def is_on(face: Face, card: Face) -> bool:
         way = (face.box.middle - card.box.middle) / card.box.height
         is_same = not face.card or (card.card or "?")[0] == face.card[0]
-        return -0.7 < way.real < 4 and (0.8 if is_same else 1.3) < way.imag < 5
+        return -0.7 < way.real < 4 and (0.8 < way.imag < 5 if is_same else 1.3 < way.imag < 3.2)
 
     def is_beside(face: Face, other: Face) -> bool:
         way = (face.box.middle - other.box.middle) / other.box.height

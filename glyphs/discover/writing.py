@@ -21,9 +21,10 @@ _RANK_VIEWS = (0.2, 0.35, 1.0), (0.3, 0.15, 1.4)
 _TENS = "10", "IO", "1O", "I0", "LO"
 _SPACE, _APART = 0.3, 1.3  # of the height
 _FOR_A_CAPITAL = re.compile(r"^0(?=[a-z]{3,}$)")
-_DISC = re.compile(r"^(?:[·•●○◎] ?|[Oo0] ?(?=[1-9][0-9.,]*$))")
+_DISC = re.compile(r"^(?:[·•●○◎] ?|[Oo0] ?(?=[1-9][0-9.,]*$)|[^A-Z\s]{1,2} ?(?=[$€£][0-9]))")
 """A chip or a dot before the writing. No amount begins with a zero and another digit."""
 _NEARLY = 0.02
+_SMALL = 9  # pixels
 _LONGEST_NAME = 24
 _AMOUNT = re.compile(r"(?:^|[ :：])([Ss]?[0-9])[0-9.,]*$")
 _FIGURES = re.compile(r"[0-9](?:[0-9.,' ]*[0-9])?")
@@ -35,7 +36,9 @@ def read_text(picture: Pixels, line: FoundLine) -> Text:
     is_furniture = line.odds[Part.OTHER] > _SURE and not hand_number_in(looks[0][0])
     is_furniture |= line.odds[Part.NOTHING] > 0.35 and not _figures(looks[0][0])
     for view in _VIEWS[1:]:
-        if is_furniture or _is_settled(looks):
+        # Small digits that touch can merge, and the first view is then sure of the wrong number.
+        is_small = len(looks) == 1 and line.height < _SMALL and looks[0][0][-2:].isdigit()
+        if is_furniture or (_is_settled(looks) and not is_small):
             break
         looks.append(_look(picture, line, *view))
     likely = [look for look in looks if look[1] >= _LIKELY]
@@ -78,11 +81,15 @@ def read_rank(picture: Pixels, rank: FoundLine) -> str:
 
 def read_sign(picture: Pixels, disc: Box) -> str:
     """What is written on a chip or a button, if that is plain."""
-    x, y, width, height = disc
-    inset, none = width * 0.25 * (width < 1.5 * height), np.zeros(0, np.float32)
-    line = FoundLine(x + inset, x + width - inset, y + height / 2, height / 2, 0, none)
-    text, odds = _look(picture, line, 0.3, 0.3, 1.0)
+    text, odds = _look(picture, sign_on(disc), 0.3, 0.3, 1.0)
     return text if odds >= _LIKELY else ""
+
+
+def sign_on(disc: Box) -> FoundLine:
+    x, y, width, height = disc
+    inset, odds = width * 0.25 * (width < 1.5 * height), np.zeros(len(Part), np.float32)
+    odds[[Part.NOTHING, Part.BET]] = 0.5
+    return FoundLine(x + inset, x + width - inset, y + height / 2, height / 2, 0, odds)
 
 
 def unread(line: FoundLine, text: str = "", is_clear: bool = False) -> Text:

@@ -1,7 +1,7 @@
 """Finds where the board lies, where each seat's cards do, and where its button does."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ _BESIDE = 6
 _SURE, _LIKELY, _POSSIBLE, _LESS_SURE = 90, 70, 63, 18  # percent
 _FRAGMENT = 0.08  # of the area of the plainest cards
 _HELD = 0.1  # of the time
-_FADED = 0.68  # of the light of cards in play
+_FADED, _DIMMED = 0.68, 0.82  # of the light of cards in play
 _WHOLE_HANDS_MS = 60_000
 """What has not changed in so long is part of the table."""
 
@@ -48,6 +48,7 @@ class HoleCards(NamedTuple):
     """The seats at which any were seen."""
     strays: list[Box]
     """Backs that come and go at no seat. A player must have been overlooked there."""
+    backs: dict[int, list[Back]]
 
 
 def find_hole_cards(footage: Footage, ring: Ring, board: Box | None) -> HoleCards:
@@ -64,27 +65,22 @@ def find_hole_cards(footage: Footage, ring: Ring, board: Box | None) -> HoleCard
         if is_apart and weight >= min(_HELD * footage.weight, _WHOLE_HANDS_MS / 6):
             strays.append(body)
     backs: dict[int, Box] = {}
-    firsts: dict[int, Track[Back]] = {}
+    firsts, held = dict[int, Track[Back]](), defaultdict[int, list[Back]](list)
     for track in _back_tracks(footage, ring, board):
         seat = next(iter(_holder(ring, track.box.middle)), 0)
         own = backs.get(seat, track.box)
         if seat and own.grown(round(ring.line)).overlaps(track.box):
-            if not _outlasts(track, firsts.setdefault(seat, track)):
+            if (first := firsts.setdefault(seat, track)) is track or not _outlasts(track, first):
                 backs[seat] = Box.around([own, track.box])
+                held[seat] += track.things
         elif track.weight > _HELD * footage.weight and track.mean(lambda b: b.percent) > _SURE:
             strays.append(track.box)
-    if len(footage.scenes) == 1:  # a seat does not hold both, so those faces are an advert's
-        faces = {seat: own for seat, own in faces.items() if _may_show(own, backs.get(seat))}
     boxes: dict[Field, list[Box]] = {}
     for seat, place in ring.seats.items():
         down = [backs[seat]] if seat in backs else []
         first, second = split(Box.around(faces.get(seat) or down or [place.plate]), 2)
         boxes |= {SEATS[seat].card1: [first, *down], SEATS[seat].card2: [second]}
-    return HoleCards(boxes, {*backs, *(seat for seat in faces if faces[seat])}, strays)
-
-
-def _may_show(faces: Sequence[Box], backs: Box | None) -> bool:
-    return backs is None or any(backs.grown(face.height).overlaps(face) for face in faces)
+    return HoleCards(boxes, {*backs, *(seat for seat in faces if faces[seat])}, strays, held)
 
 
 def _back_tracks(footage: Footage, ring: Ring, board: Box | None) -> list[Track[Back]]:
@@ -124,19 +120,22 @@ def _outlasts(track: Track[Back], cards: Track[Back]) -> bool:
     )
 
 
-def appearance_of(footage: Footage, ring: Ring) -> Appearance:
-    def faded(things: Sequence[Back | Face]) -> int:
-        lights = ((thing.light, footage.weigh(footage.shown[thing])) for thing in things)
-        return round(_FADED * quantile(lights, 0.8 if len(footage.scenes) > 1 else 0.6))
+def appearance_of(footage: Footage, ring: Ring, backs: Iterable[Sequence[Back]]) -> Appearance:
+    """`backs` are each seat's."""
 
-    faces = [face for face in footage.things(Face) if face.card]
-    lettered = (b for b in footage.things(Button) if b.percent > LETTERED)
-    is_lettered = (
-        footage.weigh({i for b in lettered for i in footage.shown[b]}) > _HELD * footage.weight
-    )
-    return Appearance(
-        ring.line, faded(footage.things(Back)), faded(faces), (LETTERED + 1) * is_lettered
-    )
+    def light(things: Iterable[Back | Face]) -> float:
+        lights = ((thing.light, footage.weigh(footage.shown[thing])) for thing in things)
+        return quantile(lights, 0.85 if len(footage.scenes) > 1 else 0.6)
+
+    # The light may differ from seat to seat, so the dimmest that was seen in play sets the limit.
+    lights = [light(own) for own in backs]
+    in_play = (own for own in lights if own >= _FADED * max(lights))
+    faded_back = _DIMMED * min(in_play, default=0)
+    faded_face = _FADED * light(face for face in footage.things(Face) if face.card)
+    lettered = (button for button in footage.things(Button) if button.percent > LETTERED)
+    shown = footage.weigh({index for button in lettered for index in footage.shown[button]})
+    least_button = (LETTERED + 1) * (shown > _HELD * footage.weight)
+    return Appearance(ring.line, round(faded_back), round(faded_face), least_button)
 
 
 def find_buttons(footage: Footage, ring: Ring) -> list[Track[Button]]:
@@ -144,13 +143,6 @@ def find_buttons(footage: Footage, ring: Ring) -> list[Track[Button]]:
 
     def is_near(one: Box, other: Box) -> bool:
         return abs(one.middle - other.middle) < 2.5 * ring.line
-
-    tracks = [
-        track
-        for track in footage.tracks(footage.things(Button), is_near)
-        if track.weight >= min(1500, footage.weight / 2) and not _is_scenery(track)
-        if ring.by_distance(track.box.middle)[0][0] <= _BUTTON_REACH
-    ]
 
     def is_chip(button: Button) -> bool:
         """Whether it was first seen beside an amount that is no stack."""
@@ -161,12 +153,21 @@ def find_buttons(footage: Footage, ring: Ring) -> list[Track[Button]]:
             for text in near
         )
 
+    is_still = len(footage.scenes) == 1
+    buttons = [button for button in footage.things(Button) if is_still or not is_chip(button)]
+    tracks = [
+        track
+        for track in footage.tracks(buttons, is_near)
+        if track.weight >= min(1500, footage.weight / 2) and not _is_scenery(track)
+        if ring.by_distance(track.box.middle)[0][0] <= _BUTTON_REACH
+    ]
+
     def sureness(track: Track[Button]) -> float:
         return track.mean(lambda button: button.percent - _LESS_SURE * is_chip(button))
 
     found, taken = [], set[int]()
     for track in sorted(tracks, key=sureness, reverse=True):
-        if sureness(track) < (_LIKELY if len(footage.scenes) == 1 else _POSSIBLE):
+        if sureness(track) < (_LIKELY if is_still else _POSSIBLE):
             break
         if footage.weigh(taken & track.shown.keys()) < 0.25 * track.weight:
             found.append(track)
@@ -197,7 +198,7 @@ def _pairs(footage: Footage, board: Box | None) -> dict[Box, int]:
             f for f in scene.faces if not (board and board.gap_to(f.box.middle) < f.box.height)
         ]
         for row in _rows(faces):
-            if len(row) > 1 and any(face.card for face in row):
+            if 1 < len(row) < len(BOARD) and any(face.card for face in row):
                 weights[Box.around(face.box for face in row)] += weight
     return weights
 

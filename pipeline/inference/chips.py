@@ -6,18 +6,19 @@ from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
-from glyphs.discover.amounts import amount_in, names_a_pot
+from glyphs.discover.amounts import amount_in, names_a_pot, stack_in
 from glyphs.discover.scene import Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 from glyphs.values.field import POT, SEATS, TOTAL, Field
 from pipeline.inference.payments import ENOUGH, Arithmetic, Plates, payments
 from pipeline.inference.seats import Ring
-from pipeline.inference.tracks import Footage, Track, quantile
+from pipeline.inference.tracks import Footage, Track, joined, quantile
 from pipeline.reducer.config import Display
 
 _LIKELY, _POSSIBLE = 0.4, 0.08
 _MOST_PARTS = 12
+_FADE_MS = 100  # even where chips do not slide, folded cards take a moment to go
 _A_LOOK_MS, _WHOLE_HANDS_MS = 200, 60_000
 
 
@@ -61,7 +62,7 @@ class _Place:
         nearest = self._ring.by_distance(self.track.box.middle)[0][0]
         is_inner = self.off_centre < (0.9 if self._board else 0.4) * nearest and own > _POSSIBLE
         is_likely = (
-            own >= max(_LIKELY if self._board else 0.7, bet) and self.off_centre < 2 * nearest
+            own >= max(_LIKELY if self._board else 0.7, bet) and self.off_centre < 1.4 * nearest
         )
         return self.is_captioned or is_inner or is_likely
 
@@ -114,6 +115,9 @@ def find_chips(
     texts = (t for t in footage.things(Text) if t not in taken and _may_be_chips(t, ring))
     paid, least_ms = payments(footage, plates), min(600, footage.weight / 2)
     tracks = [track for track in footage.tracks(texts, is_near) if track.weight >= least_ms]
+    tracks = joined(
+        tracks, lambda a, b: is_near(a, b.moved(0, a.y - b.y)) and abs(a.y - b.y) < 3.5 * ring.line
+    )
     places = [_Place(track, Arithmetic(track, paid), ring, board) for track in tracks]
 
     totals = [place for place in places if place.is_total]
@@ -132,6 +136,10 @@ def find_chips(
     ]
     if len(footage.scenes) == 1:
         total, pots, bets = _balanced(total, pots, bets, places, board is not None)
+        stacks = (stack for _, stack in plates[0].values())
+        if all(stack and (chips := stack_in(stack.text)) and chips.value for stack in stacks):
+            pots.sort(key=lambda place: place.off_centre)  # a side pot needs somebody all in
+            pots, bets = pots[:1], [*bets, *pots[1:]]
     bettors = _bettors(places, bets, ring, holders)
     if len(footage.scenes) == 1 and board and not any(s in holders for s in bettors.values()):
         pots, bettors = [*pots, *bettors][: None if total else len(pots)], {}  # side pots
@@ -142,7 +150,7 @@ def find_chips(
         boxes[POT] = [pot.track.box for pot in pots[: 1 if len(footage.scenes) > 1 else None]]
     lags = (lag for place in (*bettors, *filter(None, [total])) for lag in place.sums.lags)
     weighed = [(lag, 1) for lag in lags]
-    lag_ms = quantile(weighed, 0.9) + _A_LOOK_MS if quantile(weighed, 0.7) else 0
+    lag_ms = quantile(weighed, 0.9) + _A_LOOK_MS if quantile(weighed, 0.7) else _FADE_MS
     added = sum(place.sums.shows_last_payment for place in bettors)
     return Chips(boxes, Display("brief", "added" if added > 1 else "whole", round(lag_ms)))
 
@@ -176,9 +184,8 @@ def _balanced(
     has_board: bool,
 ) -> tuple[_Place | None, list[_Place], list[_Place]]:
     """In one picture, the pots and the bets must add up to the total."""
-    if total is None or total.value < sum(bet.value for bet in bets) - max(
-        (b.value for b in bets), default=0
-    ):
+    sure = sum(bet.value for bet in bets if bet.odds(Part.BET) > 0.6)
+    if total is None or total.value < sure or (has_board and total.value == sure):
         return None, [*pots, *filter(None, [total])], bets
 
     def odds(place: _Place) -> float:
@@ -212,8 +219,11 @@ def _bettors(
     for place, seat in sorted(((p, s) for p in places if (s := p.sums.bettor)), key=cost):
         # The button for calling follows a player's payments too, and shows beside the bet.
         rivals = (other for other, own in found.items() if own == seat)
-        if not any(map(place.is_shown_with, rivals)) and (
-            place.is_among_seats or place.odds(Part.OTHER) < 0.8
+        is_near = sum(cost((place, other)) < cost((place, seat)) for other in ring.seats) < 2
+        if (
+            is_near
+            and not any(map(place.is_shown_with, rivals))
+            and (place.is_among_seats or place.odds(Part.OTHER) < 0.8)
         ):
             found[place] = seat
 

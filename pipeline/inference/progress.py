@@ -5,7 +5,7 @@ from pipeline.inference.trial import Trial
 
 _FOUND = {
     "the bets": {Role.BET},
-    "the pot": {Role.POT, Role.TOTAL},
+    "the pot": {Role.POT, Role.BETS, Role.TOTAL},
     "the button": {Role.MARKER},
 }
 

@@ -7,7 +7,7 @@ from math import pi, tau
 from typing import NamedTuple
 
 from glyphs.discover.amounts import stack_in
-from glyphs.discover.plates import Plate, find_plates, line_height
+from glyphs.discover.plates import Plate, find_plates, line_height, stands_for_chips
 from glyphs.discover.scene import Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
@@ -18,6 +18,7 @@ from pipeline.inference.tracks import Footage, quantile, usual_box
 _SAME_SEAT = 3  # lines
 _BRIEFEST_MS, _BRIEFEST_SHARE = 4000, 0.4
 _STEADY = 0.2  # of the time from its first sight to its last; news of a winner is briefer
+_NAMELESS = 0.8  # of all the time
 _NEARLY_BELOW = 0.2  # radians
 
 
@@ -49,7 +50,7 @@ def find_seats(footage: Footage) -> list[SeatPlace]:
         texts = tuple(text for text in scene.texts if text.odds(Part.NAME, Part.STACK) > 0.02)
         for plate in found.get(texts) or found.setdefault(texts, find_plates(texts)):
             weights[plate] += weight
-    named = [plate for plate in weights if plate.name and stack_in(plate.stack.text)]
+    named = [plate for plate in weights if plate.name and stands_for_chips(plate.stack.text)]
     if len(named) < 2:
         return []
     line, groups = line_height(named), list[list[Plate]]()
@@ -65,7 +66,13 @@ def find_seats(footage: Footage) -> list[SeatPlace]:
         own = [p for p in group if stack_in(p.stack.text) or _is_away(p, is_still)]
         shown = [index for plate in own for index in footage.shown[plate.stack]]
         span = footage.weigh(range(min(shown), max(shown) + 1)) if own else 0
-        if (weight := sum(weights[plate] for plate in own)) >= max(least, _STEADY * span):
+        weight = sum(weights[plate] for plate in own)
+        # A bet is an amount that comes and goes, and a button for calling is a word over one.
+        has_name = (
+            3 * sum(weights[p] for p in own if p.name and not ENGLISH.label(p.name.text)) > weight
+        )
+        needed = max(least, _STEADY * span) if has_name else _NAMELESS * footage.weight
+        if own and weight >= needed:
             seats.append((weight, _place(own, weights, named)))
     return [place for _, place in sorted(seats, reverse=True)][: len(SEATS)]
 
@@ -83,6 +90,7 @@ def _is_away(plate: Plate, is_still: bool) -> bool:
     if not plate.name or ENGLISH.label(plate.name.text) or any(map(str.isdigit, plate.stack.text)):
         return False
     label, is_likely = ENGLISH.label(plate.stack.text), plate.stack.odds(Part.STACK) > 0.8
+    is_likely |= stands_for_chips(plate.stack.text)
     is_word = (label or is_likely) if is_still else (is_likely and label not in (None, "winner"))
     return bool(is_word) and label != "empty"
 

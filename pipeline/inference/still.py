@@ -6,7 +6,7 @@ from glyphs.discover.scene import Scene
 from glyphs.discover.tables import TableArea, scanning_scale
 from glyphs.image.geometry import Pixels, bounds
 from glyphs.profile.spec import UNKNOWN
-from glyphs.values.field import SEATS
+from glyphs.values.field import BOARD, POT, SEATS, TOTAL, Role
 from glyphs.values.readings import Reading, Way
 from pipeline.inference.survey import before_the_blinds, survey
 from pipeline.inference.tracks import Footage, Picture
@@ -25,5 +25,8 @@ def read_still(file: str, rgb: Pixels, area: TableArea) -> Snapshot | None:
         if seat := before_the_blinds(readings, [*found.places]):
             readings[SEATS[seat].marker] = Reading(BUTTON, 0.5, Way.SHAPE)
         else:
-            unseen = [SEATS[1].marker]
+            unseen.append(SEATS[1].marker)
+    has_bets = any(reading.value for field, reading in readings.items() if field.role is Role.BET)
+    if has_bets and readings[BOARD[0]].value and TOTAL in readings and POT not in readings:
+        unseen.append(TOTAL)  # one picture cannot tell whether it counts these bets
     return describe(file, UNKNOWN.name, found.seats, readings, unseen)

@@ -12,7 +12,7 @@ from glyphs.discover.scene import LETTERED, Button, Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 from glyphs.values.amounts import Amount
-from glyphs.values.field import BOARD, HAND, SEATS, STAKES, Field, Role
+from glyphs.values.field import BOARD, GAME, HAND, SEATS, STAKES, Field, Role
 from glyphs.values.field_values import ENGLISH, Vocabulary, Words
 from glyphs.values.readings import Reading
 from pipeline.inference.cards import appearance_of, find_board, find_buttons, find_hole_cards, split
@@ -24,7 +24,9 @@ from pipeline.inference.words import find_words
 from pipeline.reducer.config import Display
 
 _LABEL_ROOM = 3  # lines above and below a plate
-_GAME = re.compile(r"hold.?em|omaha|\b[npf]l[ho]e?\b|[$€£][0-9.,]+ ?/ ?[$€£]?[0-9]", re.IGNORECASE)
+_STAKES = re.compile(
+    r"hold.?em|omaha|\b[npf]l[ho]e?\b|[$€£][0-9.,]+ ?/ ?[$€£]?[0-9]", re.IGNORECASE
+)
 
 Boxes = dict[Field, list[Box]]
 Screens = Sequence[Mapping[Field, Reading]]
@@ -110,7 +112,8 @@ def _survey(
 ) -> tuple[Survey, list[SeatPlace]]:
     """With the seats that there really seem to be."""
     ring = ring_of(places, _centre(frame, places, board))
-    appearance, boxes = appearance_of(footage, ring), Boxes()
+    cards = find_hole_cards(footage, ring, board)
+    appearance, boxes = appearance_of(footage, ring, cards.backs.values()), Boxes()
     for seat, place in ring.seats.items():
         room, plate = round(_LABEL_ROOM * ring.line), place.plate
         label = Box(plate.x, plate.y - room, plate.width, plate.height + 2 * room)
@@ -118,7 +121,6 @@ def _survey(
         boxes[SEATS[seat].label] = [label]
     reader = FloatingReader(boxes, appearance, ENGLISH)
     plates = [reader.plates(scene.texts) for scene in footage.scenes]
-    cards = find_hole_cards(footage, ring, board)
     chips = find_chips(footage, ring, plates, board, cards.holders)
     boxes |= chips.boxes | cards.boxes
     boxes |= {SEATS[seat].own_cards: boxes[SEATS[seat].card1][:1] for seat in ring.seats}
@@ -199,11 +201,14 @@ def _headings(footage: Footage, ring: Ring) -> Iterator[tuple[Field, list[Box]]]
 
     texts = [t for t in footage.things(Text) if ring.by_distance(t.box.middle)[0][0] > 1]
     numbers = footage.tracks((text for text in texts if hand_number_in(text.text)), is_near)
-    games = footage.tracks((text for text in texts if _GAME.search(text.text)), is_near)
+    stakes = footage.tracks((text for text in texts if _STAKES.search(text.text)), is_near)
+    games = [track for track in numbers if track.things[0].text.lower().startswith("game")]
+    games *= any(track.things[0].text.lower().startswith("hand") for track in numbers)
+    numbers = [track for track in numbers if track not in games]
     # The number of the hand before may be shown too.
     numbers.sort(key=lambda track: -int(hand_number_in(track.things[0].text) or 0))
-    games.sort(key=lambda track: -len(_GAME.findall(track.things[0].text)))
-    for field, tracks in ((HAND, numbers), (STAKES, games)):
+    stakes.sort(key=lambda track: -len(_STAKES.findall(track.things[0].text)))
+    for field, tracks in ((HAND, numbers), (GAME, games), (STAKES, stakes)):
         for track in [track for track in tracks if track.weight > 0.7 * footage.weight][:1]:
             yield field, [track.box]
 

@@ -61,6 +61,21 @@ class Footage:
         return sorted((Track(self, members) for members, _ in groups), key=lambda t: -t.weight)
 
 
+def joined(
+    tracks: Sequence["Track[SeenT]"], is_near: Callable[[Box, Box], bool]
+) -> list["Track[SeenT]"]:
+    """Two near tracks that are never seen together are one thing, which shifts."""
+    found: list[Track[SeenT]] = []
+    for track in tracks:
+        for place, other in enumerate(found):
+            if is_near(other.box, track.box) and other.shown.keys().isdisjoint(track.shown):
+                found[place] = Track(track.footage, other.things + track.things)
+                break
+        else:
+            found.append(track)
+    return found
+
+
 @dataclass(eq=False)
 class Track(Generic[SeenT]):
     footage: Footage

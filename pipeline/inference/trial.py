@@ -1,17 +1,16 @@
 """Tries profiles on what was seen. The one that proves the most hands is right."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
 
 from msgspec import structs
 
 from glyphs.discover.profiles import floating_reader
 from glyphs.discover.scene import Scene
 from glyphs.profile.spec import Profile
-from glyphs.values.field import Role
+from glyphs.values.field import BETS, POT, TOTAL, Field, Role
 from pipeline.client import table_config
 from pipeline.inference.events import Change, EventWriter, Spellings
 from pipeline.inference.profile import profile_of
@@ -22,6 +21,7 @@ from pipeline.poker.records import Hand, Status
 from pipeline.reducer.table import Output, Reducer, judge_again
 
 _MORE_LAG_MS, _MOST_LAG_MS = 600, 2000
+_WITNESSES = Role.BET, Role.BETS, Role.TOTAL
 
 Looks = Sequence[tuple[Change, Scene]]
 
@@ -80,23 +80,15 @@ class Trial:
         return self.proved, sum(len(hand.actions) for hand in self.hands)
 
 
-class _Variant(NamedTuple):
-    survey: Survey
-    least_gain: int
-    """In hands. What weakens the proof must help two, or it might be fitted to one wrong hand."""
-
-
 def best_trial(
     found: Survey, name: str, size: tuple[int, int], looks: Looks, footage: Footage
 ) -> Trial:
     """A field may have been mistaken for another, and then the hands do better without it."""
     best = Trial(profile_of(found, name, size), looks, footage)
-    for place in range(len(_DOUBTED) + 1):
-        if len(best.hands) - best.proved <= 1 and best.proved:
+    for change, least_gain in _CHANGES:
+        if best.proved and 2 * best.proved >= len(best.hands) - 1:  # the last is unfinished
             break
-        for variant, least_gain in _variant(found, place):
-            if len(best.hands) - best.proved < least_gain:
-                continue
+        if len(best.hands) - best.proved >= least_gain and (variant := change(found)) != found:
             trial = Trial(profile_of(variant, name, size), looks, footage)
             is_further = not trial.proved and not best.proved and trial.merit > best.merit
             if trial.proved >= best.proved + least_gain or (is_further and least_gain == 1):
@@ -104,24 +96,30 @@ def best_trial(
     return best
 
 
-_DOUBTED = {
-    Role.HAND: 1,
-    Role.MARKER: 2,
-    Role.OWN_CARDS: 2,
-    Role.LABEL: 2,
-    Role.POT: 2,
-    Role.TOTAL: 2,
-    Role.BET: 2,
-}
-
-
-def _variant(found: Survey, place: int) -> Iterator[_Variant]:
-    if place == len(_DOUBTED):
-        lag_ms = min(found.display.lag_ms + _MORE_LAG_MS, _MOST_LAG_MS)
-        yield _Variant(found._replace(display=structs.replace(found.display, lag_ms=lag_ms)), 2)
-        return
-    role, least_gain = [*_DOUBTED.items()][place]
+def _without(role: Role, found: Survey) -> Survey:
     boxes = {field: own for field, own in found.boxes.items() if field.role is not role}
-    has_witness = any(field.role in (Role.BET, Role.TOTAL) for field in boxes)
-    if len(boxes) < len(found.boxes) and (has_witness or role not in (Role.BET, Role.TOTAL)):
-        yield _Variant(found._replace(boxes=boxes), least_gain)
+    has_witness = any(field.role in _WITNESSES for field in boxes)
+    return found._replace(boxes=boxes) if has_witness or role not in _WITNESSES else found
+
+
+def _renamed(old: Field, new: Field, found: Survey) -> Survey:
+    if new in found.boxes:
+        return found
+    boxes = {new if field == old else field: own for field, own in found.boxes.items()}
+    return found._replace(boxes=boxes)
+
+
+def _slower(found: Survey) -> Survey:
+    lag_ms = min(found.display.lag_ms + _MORE_LAG_MS, _MOST_LAG_MS)
+    return found._replace(display=structs.replace(found.display, lag_ms=lag_ms))
+
+
+_CHANGES: list[tuple[Callable[[Survey], Survey], int]] = [
+    (partial(_renamed, TOTAL, BETS), 1),
+    (partial(_renamed, POT, TOTAL), 1),
+    (lambda found: _without(Role.GAME, _without(Role.HAND, found)), 1),
+    *((partial(_without, role), 2) for role in (Role.MARKER, Role.OWN_CARDS, Role.LABEL, Role.POT)),
+    *((partial(_without, role), 2) for role in (Role.TOTAL, Role.BET)),
+    (_slower, 2),
+]
+"""Each with the hands that it must gain. What weakens the proof might be fitted to one wrong hand."""

@@ -12,6 +12,7 @@ from pipeline.poker.pots import totals
 from pipeline.poker.problems import Problem
 from pipeline.poker.records import Hand
 from pipeline.reducer.config import TableConfig
+from pipeline.reducer.deal.any_posts import heads_up_blinds
 from pipeline.reducer.deal.deal import Start
 from pipeline.reducer.deal.start import find_start
 from pipeline.reducer.doubt import Doubt
@@ -81,7 +82,10 @@ def judge(
         timeline, stakes, number.text, previous.carried_to(number.text, config.rules)
     )
     if isinstance(start, Doubt):
-        return _unstarted(timeline, number, start, stakes.config)
+        unstarted = _unstarted(timeline, number, start, stakes.config)
+        if start.code is Problem.POSTS_UNCLEAR and (blinds := heads_up_blinds(timeline, stakes)):
+            return unstarted._replace(previous=replace(previous, blinds=blinds))
+        return unstarted
     judgement = None
     for window in windows(timeline, start.deal.seats, start.observation, config):
         latest = _prove(timeline, window, start, number, previous, stakes, next_opening)

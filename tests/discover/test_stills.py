@@ -31,26 +31,17 @@ def on_the_flop(seed):
     return table.picture.copy(), table.scene
 
 
-def shown(scene):
-    return sorted(
-        (player.stack, player.bet, bool(player.cards) and not player.folded)
-        for player in scene.players.values()
-    )
-
-
-def read(snapshot):
-    return sorted((s.stack or 0, s.bet or 0, s.in_hand) for s in snapshot.seats)
-
-
 @pytest.mark.parametrize(("seed", "zoom"), [(1, 1), (2, 1), (3, 0.6), (3, 2.9), (5, 1), (6, 1)])
 def test_a_table_that_no_profile_knows(here, seed, zoom):
     picture, scene = on_the_flop(seed)
     picture.resize([round(side * zoom) for side in picture.size]).save("table.jpg", quality=90)
     snapshot = read_screenshot("table.jpg")
-    assert [seat[:2] for seat in read(snapshot)] == [seat[:2] for seat in shown(scene)]
-    assert (snapshot.board, snapshot.pot) == ([*scene.board], scene.total)
-    (button,) = [seat for seat in snapshot.seats if seat.seat == snapshot.button]
-    assert button.stack == scene.players[scene.button].stack
+    read = [(seat.stack or 0, seat.bet or 0) for seat in snapshot.seats]
+    assert sorted(read) == sorted((player.stack, player.bet) for player in scene.players.values())
+    assert snapshot.board == [*scene.board]
+    assert snapshot.pot == (None if "pot" in snapshot.unsure else scene.total)
+    buttons = [seat.stack or 0 for seat in snapshot.seats if seat.seat == snapshot.button]
+    assert buttons == ([] if "button" in snapshot.unsure else [scene.players[scene.button].stack])
 
 
 def test_two_tables_on_a_desktop(here):

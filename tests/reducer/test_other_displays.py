@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from harness.readback import EXACT, grades
 from harness.reducer.cash import DISPLAY, RULES, TOTAL_ONLY, film, numbered
-from harness.reducer.cash_hands import written
+from harness.reducer.cash_hands import steals, written
 from harness.reducer.screens import batches, reduce
 
 STACKS = {1: 200, 2: 187, 3: 75, 4: 321}
@@ -56,3 +56,13 @@ def test_cards_that_a_bubble_hides_while_their_player_bets():
         f | {"3.card1": "", "3.card2": ""} if at in hidden else f for at, f in enumerate(frames)
     ]
     assert verdicts([FIRST], frames) == [EXACT]
+
+
+def test_heads_up_blinds_that_come_with_the_cards_are_known_from_the_second_hand():
+    hands = steals(1, 3, 2)
+    frames = [frame for frame in film(hands, TOTAL_ONLY) if frame["1.card1"] or frame["2.card1"]]
+    frames = [
+        frame | {"1.label": "", "2.label": ""} if "post" in frame.values() else frame
+        for frame in frames
+    ]
+    assert verdicts(hands, frames)[1:] == [EXACT, EXACT]

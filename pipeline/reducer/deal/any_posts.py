@@ -55,6 +55,17 @@ def any_posts(timeline: Timeline, stakes: TableStakes, usual: Blinds | None) -> 
     return doubt if dealing.was_watched else UNSEEN
 
 
+def heads_up_blinds(timeline: Timeline, stakes: TableStakes) -> Blinds | None:
+    """The two bets that were out as the cards came. They are the blinds if the next hand agrees."""
+    dealing = find_dealing(timeline)
+    if not dealing or len(dealing.players) != 2 or stakes.config.rules.posts != "any":
+        return None
+    screen = timeline.observations[dealing.last].screen
+    bets = (stakes.decoder.exact(screen.get(SEATS[seat].bet)) or 0 for seat in dealing.players)
+    small, big = sorted(bets)
+    return Blinds(small, big) if 0 < small < big else None
+
+
 def _button(timeline: Timeline, at: int) -> int | None:
     seats = [
         seat

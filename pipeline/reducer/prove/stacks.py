@@ -36,7 +36,7 @@ def stack_doubts(
         if expected is not None:
             is_disputed = expected.get(seat, chips) != chips
         elif paid and top_ups:
-            earlier = _earlier_stacks(whole, start, seat, proof) - seen
+            earlier = _earlier_stacks(whole, start, seat, proof) - seen - {0}  # or a rebuy
             steps = {chips - total for total in accumulate(paid, initial=0)}
             # A stack that stands as it did before the seat posted has missed the post.
             own = SEATS[seat]

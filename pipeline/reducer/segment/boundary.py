@@ -84,7 +84,11 @@ class Boundary(Struct):
             if field.role is Role.MARKER and value:
                 self.marked.setdefault(str(value), seat)
             elif is_card and value == BACK:
-                self.dealt.add(seat)
+                # The last winner's cards may have stayed where they were.
+                cards = showing(screen, Role.CARD).items()
+                self.dealt |= {
+                    at.seat for at, card in cards if card == BACK and at not in self.changes
+                }
             elif is_card and value == "" and seat in self.dealt:
                 self.gone.add(seat)
             self.had_flop |= field == BOARD[0] and is_face(value)
