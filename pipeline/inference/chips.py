@@ -151,7 +151,7 @@ def find_chips(
     lags = (lag for place in (*bettors, *filter(None, [total])) for lag in place.sums.lags)
     weighed = [(lag, 1) for lag in lags]
     lag_ms = quantile(weighed, 0.9) + _A_LOOK_MS if quantile(weighed, 0.7) else _FADE_MS
-    added = sum(place.sums.shows_last_payment for place in bettors)
+    added = sum(place.sums.shows_last_payment(seat) for place, seat in bettors.items())
     return Chips(boxes, Display("brief", "added" if added > 1 else "whole", round(lag_ms)))
 
 

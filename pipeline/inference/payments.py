@@ -94,12 +94,11 @@ class Arithmetic:
         swept = sum(map(self._is_swept_in, self.rises))
         return len(self.rises) >= ENOUGH and 2 * swept >= len(self.rises)
 
-    @property
-    def shows_last_payment(self) -> int:
-        """How much more often a bet that grows shows the payment than it rises by it."""
+    def shows_last_payment(self, seat: int) -> int:
+        """How much more often a bet that grows shows the seat's payment than it rises by it."""
         balance = 0
         for rise in (rise for rise in self.rises if rise.old):
-            paid = {payment.chips for payment in self._between(rise.time_ms, rise.time_ms)}
+            paid = {p.chips for p in self._between(rise.time_ms, rise.time_ms) if p.seat == seat}
             balance += (rise.new in paid) - (rise.new - rise.old in paid)
         return balance
 

@@ -122,4 +122,4 @@ _CHANGES: list[tuple[Callable[[Survey], Survey], int]] = [
     *((partial(_without, role), 2) for role in (Role.TOTAL, Role.BET)),
     (_slower, 2),
 ]
-"""Each with the hands that it must gain. What weakens the proof might be fitted to one wrong hand."""
+"""Each with the hands that it must gain. A weaker proof might be fitted to one wrong hand."""

@@ -24,7 +24,7 @@ def test_a_profile_saved_by_notepad_is_the_same_profile(folder, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 2", "is in format 2"),
+        ("format = 1", "format = 3", "is in format 3"),
         ("panel = [176, 128]", "panel = [176]", r"layout\.panel"),
         ("panel = ", "pannel = ", "pannel"),
         ('site = "PokerTH"', "site = PokerTH", "line 3"),

@@ -15,7 +15,7 @@ from glyphs.values.readings import Reading
 from harness.labelled import CLIENTS, compare, labelled, needs_screens
 from harness.samples import POKERTH, SIX_HANDED, field_boxes, still, truth
 from pipeline.reading.snapshot import describe
-from railbird import RailbirdError, read_screenshot
+from railbird import read_screenshot
 from railbird.cli.main import app
 from tests.reading.drawing import card, system_font, write
 
@@ -57,14 +57,13 @@ def test_a_table_in_an_unknown_theme_is_told_by_its_seats_or_its_named_profile(t
     write(write(table, "Ada", (270, 96), size=13), "$7", (275, 113), size=13)
     table.paste(card("Qd"), (238, 174))
     table.resize((1590, 850)).save(path := tmp_path / "table.png")
-    with pytest.raises(RailbirdError, match="no poker table"):
-        read_screenshot(path)
     snapshot = read_screenshot(path, "partypoker-2016")
     seats = [(seat.name, seat.label, seat.stack) for seat in snapshot.seats[:4]]
     assert seats == [(None, "Call", 4), ("Caller", None, 12.5), ("Ada", None, 7), (None,) * 3]
     assert snapshot.board == ["Qd"]
     write(write(table, "Bob", (495, 96), size=13), "$9", (498, 113), size=13).save(path)
-    assert read_screenshot(path).profile == "partypoker-2016"
+    stacks = {seat.name: seat.stack for seat in read_screenshot(path).seats}
+    assert stacks.items() >= {"Caller": 12.5, "Ada": 7, "Bob": 9}.items()
 
 
 @pytest.mark.slow

@@ -4,10 +4,13 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from harness.readback import EXACT, grades
+from harness.readback import EXACT, differences, grades
+from harness.reducer import search
 from harness.reducer.cash import DISPLAY, RULES, TOTAL_ONLY, film, numbered
 from harness.reducer.cash_hands import steals, written
 from harness.reducer.screens import batches, reduce
+from harness.reducer.tape import Overlay
+from pipeline.poker.records import Hand
 
 STACKS = {1: 200, 2: 187, 3: 75, 4: 321}
 BLINDS = [(1, "sb", 1), (2, "bb", 2)]
@@ -65,4 +68,13 @@ def test_heads_up_blinds_that_come_with_the_cards_are_known_from_the_second_hand
         frame | {"1.label": "", "2.label": ""} if "post" in frame.values() else frame
         for frame in frames
     ]
-    assert verdicts(hands, frames)[1:] == [EXACT, EXACT]
+    records = [output.record for output in reduce(numbered(batches(frames)), RULES, DISPLAY)]
+    read = [record for record in records if isinstance(record, Hand)]
+    assert [differences(*pair) for pair in zip(hands[1:], read[1:], strict=True)] == [[], []]
+
+
+def test_a_big_blind_that_is_posted_under_a_cover_is_no_raise():
+    tape = search.tapes(1)["gross pot"]()
+    parts = "name", "stack", "bet", "label", "marker", "card1", "card2"
+    cover = Overlay(133_900, 136_929, dict.fromkeys(f"9.{part}" for part in parts))
+    assert search.falsehoods(tape.truths, tape.play_with(cover)) == []

@@ -44,8 +44,11 @@ def any_posts(timeline: Timeline, stakes: TableStakes, usual: Blinds | None) -> 
                     button=deal.button or deal.seats[-1]
                 )  # it is not dead, but unread
             kinds = {kind for option in options for _, kind, _ in option.each}
-            if Kind.POST_SB not in kinds and not any(payments.paid[seat] for seat in early):
-                continue  # the big blind may be yet to come
+            screen = timeline.observations[at].screen
+            is_whole = all(screen.get(SEATS[seat].stack) for seat in deal.seats)
+            is_waiting = not (is_whole and any(payments.paid[seat] for seat in early))
+            if Kind.POST_SB not in kinds and is_waiting:
+                continue  # the big blind may be hidden, or yet to come
             deal = deal._replace(rounded=margins({s: own[-1].chips for s, own in steps.items()}))
             start = Start(
                 deal, options, range(dealing.first, dealing.last + 1), max(at, dealing.last)

@@ -39,7 +39,8 @@ def stack_history(
     field, names = SEATS[seat].stack, SEATS[seat].name
     runs = [run for run in timeline.runs(field) if run.observations.start <= at]
     if not (last := decoder.read(runs[-1].value)):
-        if runs[-1].value is not None:
+        bet = timeline.observations[at].screen.get(SEATS[seat].bet, "")
+        if runs[-1].value is not None or bet is None:  # with both hidden, it may have posted
             return []
         return _under_cards(timeline, seat, at, decoder) or _under_word(timeline, seat, at, decoder)
     spans = [

@@ -83,7 +83,7 @@ class Boundary(Struct):
             is_card = field.role is Role.CARD and field.index == 1
             if field.role is Role.MARKER and value:
                 self.marked.setdefault(str(value), seat)
-            elif is_card and value == BACK:
+            elif field.role is Role.CARD and value == BACK:
                 # The last winner's cards may have stayed where they were.
                 cards = showing(screen, Role.CARD).items()
                 self.dealt |= {

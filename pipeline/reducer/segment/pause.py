@@ -36,7 +36,7 @@ class Pause(Struct):
             is_won = holders > 0 and _names_winner(screen) and not _names_winner(before)
             # Some clients deal the next hand without clearing the table.
             is_new = len(with_cards(before)) < 2 or (is_opening(screen) and not is_opening(before))
-            cards = (SEATS[seat].card1 for seat in with_cards(screen))
+            cards = showing(screen, Role.CARD)
             is_new |= any(screen.get(f) == BACK and before.get(f, BACK) != BACK for f in cards)
             self.was_dealt = is_won or (holders > 1 and is_new)
             return False

@@ -79,7 +79,7 @@ def table(
         typer.Option(metavar="N", min=1, max=51, help="Make the video lossy; 23 is usual."),
     ] = None,
 ) -> None:
-    """Open a practice table, on which bots or recorded hands play.
+    """Open a practice table, where bots or recorded hands play.
 
     To try live capture without a poker client, run `railbird up`, `railbird table` and
     `railbird capture` in three terminals, and keep the table in view. `railbird hands` then lists

@@ -30,7 +30,7 @@ def teach(
         int, typer.Option(metavar="P", min=0, max=65535, help="By default, any free one.")
     ] = 0,
 ) -> None:
-    """Check and mend what Railbird finds of a poker client, on a page in your browser.
+    """Check and mend a client's profile, in your browser.
 
     A recording of three or four hands with a showdown is best.
 
