@@ -11,7 +11,7 @@ from glyphs.discover.writing import read_rank
 from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.ocr.networks import open_network, softmax
 
-_CERTAIN, _SURE, _LIKELY = 0.95, 0.8, 0.3
+_CERTAIN, _SURE, _POSSIBLE = 0.95, 0.8, 0.25
 _VIVID = 40  # levels
 _LOOKS = (0, 0, 1), (-0.1, 0, 0.9), (0.1, 0, 1.12), (0, -0.1, 1.06), (0, 0.1, 0.95)
 """Shifts, in heights of the rank, and sizes. A reading must hold in them all."""
@@ -29,15 +29,18 @@ def read_face(picture: Pixels, rank: FoundLine, needs_both: bool = False) -> Fac
     ranks, suits = (softmax(part, axis=1).mean(axis=0) for part in scores)
     if ranks[-1] > 0.5:
         return None
-    card = RANKS[ranks[:-1].argmax()] + SUITS[suits.argmax()]
     box = Box(round(x - height / 2), round(y - height / 2), round(height), round(height))
     # The recogniser errs in other ways, so it can settle a doubt about the rank, or raise one.
-    written = read_rank(picture, rank)
-    is_refuted = written != card[0] and bool(written or needs_both)
-    is_refuted |= card[1] not in _suits_by_colour(picture, box)
-    least = _LIKELY if written == card[0] else _CERTAIN
-    is_sure = ranks[:-1].max() >= least and suits.max() >= _SURE and not is_refuted
-    return Face(box, card if is_sure else None, light(picture, box, 90))
+    (written, odds), best = read_rank(picture, rank), int(ranks[:-1].argmax())
+    if written and odds >= _SURE:
+        best = RANKS.index(written)
+        is_sure = ranks[best] >= _POSSIBLE
+    else:
+        agrees = written == RANKS[best] or not (written or needs_both)
+        is_sure = ranks[best] >= _CERTAIN and agrees
+    suit = SUITS[suits.argmax()]
+    is_sure &= suits.max() >= _SURE and suit in _suits_by_colour(picture, box)
+    return Face(box, RANKS[best] + suit if is_sure else None, light(picture, box, 90))
 
 
 def read_face_at(picture: Pixels, box: Box) -> Face | None:

@@ -40,6 +40,18 @@ def find_plates(texts: Sequence[Text]) -> list[Plate]:
     for line in lines:
         if line.odds(Part.STACK) >= _ALONE and _is_apart(plates, line):
             plates.append(Plate(None, line))
+    alone = [plate for plate in plates if not plate.name and stack_in(plate.stack.text)]
+    if len(alone) > max(1, sum(bool(p.name and stack_in(p.stack.text)) for p in plates)):
+        # At an anonymous table, stacks look much like bets, but they are all of one size.
+        size = line_height(alone)
+        has_small_bets = any(
+            t.odds(Part.BET) > _ALONE and t.box.height < 0.88 * size for t in texts
+        )
+        for line in (t for t in texts if stack_in(t.text) and abs(t.box.height / size - 1) < 0.12):
+            is_field = has_small_bets and line.odds(Part.OTHER) < _ALIKE
+            is_likely = is_field or line.odds(Part.STACK) >= _ALIKE
+            if is_likely and _is_apart(plates, line):
+                plates.append(Plate(None, line))
     return plates
 
 

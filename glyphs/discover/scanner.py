@@ -130,7 +130,8 @@ class Scanner:
         lines, discs = parts.lines(), parts.patches(Part.BUTTON)
         discs = [disc for disc in discs if min(disc.box[2:]) * self._scale > 6]
         # A lone digit is easily overlooked, and an amount in a pill passes for the button.
-        for line in (*parts.lines(_CHIPS, _FAINT), *(sign_on(disc.box) for disc in discs)):
+        pills = (sign_on(box) for box, _ in discs if box.width > 1.15 * box.height)
+        for line in (*parts.lines(_CHIPS, _FAINT), *pills):
             if not any(line.box.grown(2 * line.box.height).overlaps(o.box) for o in lines):
                 yield _Candidate(Text, line.box, _FAINT, partial(read_text, picture, line))
         for line in lines:

@@ -90,11 +90,13 @@ def _is_writing(text: Text) -> bool:
 
 
 def _first_ranks(faces: Sequence[Face]) -> Iterator[Face]:
-    """Many decks print the rank again lower down, and a pip or a court's head can pass for one."""
+    """Many decks print the rank a second time, and a pip or a court's head can pass for one."""
 
     def is_on(face: Face, card: Face) -> bool:
         way = (face.box.middle - card.box.middle) / card.box.height
         is_same = not face.card or (card.card or "?")[0] == face.card[0]
+        if abs(way.imag) < 0.8 and 0 < way.real < 2.2:  # a large rank beside the small one
+            return face.card == card.card or (is_same and face.box.height > 1.25 * card.box.height)
         return -0.7 < way.real < 4 and (0.8 < way.imag < 5 if is_same else 1.3 < way.imag < 3.2)
 
     def is_beside(face: Face, other: Face) -> bool:

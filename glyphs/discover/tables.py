@@ -49,7 +49,13 @@ def scanning_scale(table: Pixels, line: float) -> float:
 
 def _areas(parts: PartMap, frame: Box) -> Iterator[TableArea]:
     texts = [unread(line) for line in parts.lines()]
-    plates = [plate for plate in find_plates(texts) if plate.name]
+    cards = [
+        p.box for part in (Part.BACK, Part.RANK) for p in parts.patches(part) if p.odds > _SURE
+    ]
+    found = find_plates(texts)
+    plates = [plate for plate in found if plate.name]
+    if cards and len(found) > max(2, 2 * len(plates)):  # an anonymous table
+        plates = found
     if len(plates) < 2:
         return
     line, middles = line_height(plates), list[complex]()
@@ -60,9 +66,6 @@ def _areas(parts: PartMap, frame: Box) -> Iterator[TableArea]:
     groups = _shared_out(plates, middles)
     if len(groups) < 2 or any(_surrounds(own, at) < 2 for at, own in groups.items()):
         groups = {middles[0] if middles else Box.around(p.box for p in plates).middle: plates}
-    cards = [
-        p.box for part in (Part.BACK, Part.RANK) for p in parts.patches(part) if p.odds > _SURE
-    ]
     for middle, own in groups.items():
         box = Box.around(plate.box for plate in own).grown(round(_AROUND * line))
         if len(groups) == 1:  # with room for the seats that are empty now

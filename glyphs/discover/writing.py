@@ -69,14 +69,17 @@ def _is_crossed(picture: Pixels, line: FoundLine) -> bool:
     return bool(rows[: inside + 1][-3:].all() or rows[-inside - 1 :][:3].all())
 
 
-def read_rank(picture: Pixels, rank: FoundLine) -> str:
-    """Empty unless it looks like one. A narrow letter needs stretching, and a tail more room."""
+def read_rank(picture: Pixels, rank: FoundLine) -> tuple[str, float]:
+    """With its odds, or empty. A narrow letter needs stretching, and a tail more room."""
+    best = "", 0.0
     for view in _RANK_VIEWS:
         text, odds = _look(picture, rank, *view)
         text = "T" if text.upper() in _TENS else text.upper()
-        if odds >= _LIKELY and len(text) == 1 and text in RANKS:
-            return text
-    return ""
+        if odds >= max(_LIKELY, best[1]) and len(text) == 1 and text in RANKS:
+            best = text, odds
+        if best[1] >= _SURE:
+            break
+    return best
 
 
 def read_sign(picture: Pixels, disc: Box) -> str:

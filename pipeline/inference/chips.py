@@ -139,7 +139,7 @@ def find_chips(
         stacks = (stack for _, stack in plates[0].values())
         if all(stack and (chips := stack_in(stack.text)) and chips.value for stack in stacks):
             pots.sort(key=lambda place: place.off_centre)  # a side pot needs somebody all in
-            pots, bets = pots[:1], [*bets, *pots[1:]]
+            pots, bets = pots[:1], [*bets, *(pot for pot in pots[1:] if not pot.is_captioned)]
     bettors = _bettors(places, bets, ring, holders)
     if len(footage.scenes) == 1 and board and not any(s in holders for s in bettors.values()):
         pots, bettors = [*pots, *bettors][: None if total else len(pots)], {}  # side pots
@@ -184,6 +184,8 @@ def _balanced(
     has_board: bool,
 ) -> tuple[_Place | None, list[_Place], list[_Place]]:
     """In one picture, the pots and the bets must add up to the total."""
+    if total and any(pot.is_captioned for pot in (*pots, *places) if pot is not total):
+        bets = [bet for bet in bets if bet.value <= total.value]  # it is surely the total
     sure = sum(bet.value for bet in bets if bet.odds(Part.BET) > 0.6)
     if total is None or total.value < sure or (has_board and total.value == sure):
         return None, [*pots, *filter(None, [total])], bets

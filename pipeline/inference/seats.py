@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from glyphs.discover.amounts import stack_in
 from glyphs.discover.plates import Plate, find_plates, line_height, stands_for_chips
-from glyphs.discover.scene import Text
+from glyphs.discover.scene import Back, Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 from glyphs.values.field import SEATS
@@ -51,6 +51,8 @@ def find_seats(footage: Footage) -> list[SeatPlace]:
         for plate in found.get(texts) or found.setdefault(texts, find_plates(texts)):
             weights[plate] += weight
     named = [plate for plate in weights if plate.name and stands_for_chips(plate.stack.text)]
+    if len(named) < 2 and footage.things(Back):  # an anonymous table
+        named = [plate for plate in weights if stack_in(plate.stack.text)]
     if len(named) < 2:
         return []
     line, groups = line_height(named), list[list[Plate]]()
@@ -106,7 +108,7 @@ def _place(own: Sequence[Plate], weights: dict[Plate, int], every: Sequence[Plat
     if not names and (model := max(every, key=weights.__getitem__)).name:
         shift = stack.middle - model.stack.box.middle
         names = [(model.name.box.moved(round(shift.real), round(shift.imag)), 1)]
-    return SeatPlace(_line(names), stack)
+    return SeatPlace(_line(names) if names else stack.moved(0, -2 * stack.height), stack)
 
 
 def _line(boxes: Sequence[tuple[Box, int]]) -> Box:
