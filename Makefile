@@ -44,6 +44,7 @@ accuracy: test-tools
 	$(BIN)/python -m benchmarks.gaps
 	$(BIN)/python -m benchmarks.quality
 	$(BIN)/python -m benchmarks.screens
+	$(BIN)/python -m benchmarks.designs
 	$(BIN)/python -m benchmarks.practice
 	$(BIN)/python -m benchmarks.learning
 	$(BIN)/python -m benchmarks.learning_screens

@@ -66,7 +66,7 @@ def card_loss(answer, ranks, suits):
 
 TASKS = {
     "table": (TableNetwork, table_batches, table_loss, 10_500),
-    "card": (CardNetwork, card_batches, card_loss, 13_000),
+    "card": (CardNetwork, card_batches, card_loss, 14_500),
 }
 
 

@@ -99,7 +99,7 @@ class Deck:
         self._body = rng.choice(["pips", "suit"] if has_room else ["suit", "suit", "rank", ""])
         self._has_courts, self._is_mirrored = chance() < 0.55, is_small and chance() < 0.6
         self._big = rng.uniform(40, 70), rng.uniform(0.5, 0.68), rng.uniform(0.62, 0.74)
-        self._is_apart = chance() < 0.5
+        self._is_apart, self._has_bar = chance() < 0.5, chance() < 0.25
         self._frame = rng.choice([None, None, BLACK, (60, 90, 190)])
         self._faint = rng.choice([0.6, 0.6, 0.3, 0])
         self.back = self._back()
@@ -112,6 +112,10 @@ class Deck:
         (left, top), height, width = self._margin, self.rank_height, self.size[0]
         text = paint.glyph_mask(self._font, self._ten if rank == "T" else rank)
         text = _with_stems(text, self._stems)
+        if rank == "J" and self._has_bar:  # as in type of fixed width, where it is much like a 3
+            ImageDraw.Draw(text).rectangle(
+                (text.width * 0.2, 0, text.width * 0.9, 5 + self._stems), 255
+            )
         digit = paint.glyph_mask(self._font, "8")
         tall = height * text.height / digit.height
         wide = min(tall * text.width / text.height * self._narrow, height * 1.25, width * 0.6)
@@ -235,7 +239,7 @@ class Deck:
 def _with_stems(mask, width):
     """Card makers like type with heavy uprights, which few free fonts have."""
     wide = np.pad(np.asarray(mask), ((0, 0), (width // 2,) * 2))
-    return Image.fromarray(cv2.dilate(wide, np.ones((1 + width // 4, width), np.uint8)))
+    return Image.fromarray(cv2.dilate(wide, np.ones((1 + width // 4, width), np.uint8))).copy()
 
 
 def _stamp(image, ink, mask, x, y, height, width=None):

@@ -4,10 +4,11 @@ set -e
 mkdir -p "$(dirname "$0")/fonts"
 cd "$(dirname "$0")/fonts"
 for name in b612 bebas-neue cabin cantarell clear-sans crosextra-caladea crosextra-carlito \
-    dejavu-core dejavu-extra dosis freefont-ttf go inter lato league-spartan liberation \
-    linuxlibertine noto-color-emoji oldstandard open-sans oxygen paratype play quicksand \
-    roboto-slab roboto-unhinted routed-gothic sil-charis symbola texgyre urw-base35 vollkorn \
-    wqy-microhei yanone-kaffeesatz; do
+    dejavu-core dejavu-extra dosis firacode freefont-ttf go hack inconsolata inter \
+    jetbrains-mono lato league-spartan liberation linuxlibertine mononoki noto-color-emoji \
+    oldstandard open-sans oxygen paratype play quicksand roboto-slab roboto-unhinted \
+    routed-gothic sil-charis symbola texgyre urw-base35 vollkorn wqy-microhei \
+    yanone-kaffeesatz; do
     apt-get download -qq "fonts-$name"
     dpkg --extract "fonts-$name"_*.deb "$name"
     rm "fonts-$name"_*.deb

@@ -184,7 +184,7 @@ def _draw_middle(canvas, deck, design, middle, height, letters, amount):
 def indexes(rng):
     """Yields what the card network would be shown of one hand of cards, and of places near it."""
     deck = Deck(rng)
-    height = max(28 * 5 ** rng.random(), _SMALLEST_RANK * HEIGHT / deck.rank_height)
+    height = _SMALLEST_RANK * 5 ** (rng.random() ** 1.5) * HEIGHT / deck.rank_height
     size = round(height * 4.2), round(height * 2)
     canvas = Canvas(rng, paint.texture(rng, size, rng.choice([paint.dark, paint.colour])(rng)))
     x, y = size[0] / 2, size[1] / 2

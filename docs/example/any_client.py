@@ -38,8 +38,9 @@ def marked(seed):
     for box, tag in tags:
         left, top, right, bottom = box.grown(5).corners
         draw.rectangle((left, top, right, bottom), None, "yellow", 2)
-        place, anchor = ((left, top - 8), "ls") if len(tag) == 2 else ((left, bottom + 3), "lt")
-        draw.text(place, tag, "yellow", font, anchor, stroke_width=2, stroke_fill="black")
+        is_card = tag not in ROLES.values()
+        place = (left, bottom + 1.2 * box.height) if is_card else (right + 5, top)
+        draw.text(place, tag, "yellow", font, stroke_width=2, stroke_fill="black")
     return picture.resize((picture.width * HEIGHT // picture.height, HEIGHT))
 
 

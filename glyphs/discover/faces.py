@@ -12,6 +12,7 @@ from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.ocr.networks import open_network, softmax
 
 _CERTAIN, _SURE, _POSSIBLE = 0.95, 0.8, 0.25
+_SMALL = 12  # pixels, below which a J is much like a 3
 _VIVID = 40  # levels
 _LOOKS = (0, 0, 1), (-0.1, 0, 0.9), (0.1, 0, 1.12), (0, -0.1, 1.06), (0, 0.1, 0.95)
 """Shifts, in heights of the rank, and sizes. A reading must hold in them all."""
@@ -34,9 +35,10 @@ def read_face(picture: Pixels, rank: FoundLine, needs_both: bool = False) -> Fac
     (written, odds), best = read_rank(picture, rank), int(ranks[:-1].argmax())
     if written and odds >= _SURE:
         best = RANKS.index(written)
-        is_sure = ranks[best] >= _POSSIBLE
+        is_sure = ranks[best] >= (_POSSIBLE if odds >= _CERTAIN else _SURE)
     else:
-        agrees = written == RANKS[best] or not (written or needs_both)
+        is_plain = not needs_both and (height >= _SMALL or ranks[best] > 0.995)
+        agrees = written == RANKS[best] or (is_plain and not written)
         is_sure = ranks[best] >= _CERTAIN and agrees
     suit = SUITS[suits.argmax()]
     is_sure &= suits.max() >= _SURE and suit in _suits_by_colour(picture, box)
@@ -58,15 +60,16 @@ def _suits_by_colour(picture: Pixels, rank: Box) -> str:
     if len(pixels) < 10:
         return ""
     ordered, tenth = pixels[pixels.sum(axis=1).argsort()], len(pixels) // 10
-    inks = (np.median(part, axis=0) for part in (ordered[:tenth], ordered[-tenth:]))
-    red, green, blue = colour = max(inks, key=np.ptp)
+    dark, pale = (np.median(part, axis=0) for part in (ordered[:tenth], ordered[-tenth:]))
+    red, green, blue = colour = max(dark, pale, key=np.ptp)
     if green > max(red, blue) + _VIVID:
         return "c"
     if blue > max(red, green) + _VIVID:
         return "cd"
     if red > max(green, blue) + 2 * _VIVID:
         return "dh"
-    return "cs" if np.ptp(colour) < _VIVID / 3 else SUITS
+    is_plain = (pale - dark).min() > 3 * _VIVID  # thin or dimmed ink has little colour
+    return "cs" if is_plain and np.ptp(colour) < _VIVID / 3 else SUITS
 
 
 def light(picture: Pixels, box: Box, percentile: int) -> int:

@@ -72,8 +72,9 @@ def unshown_moves(views: Sequence[View], candidate: Candidate) -> int:
         stacks[move.seat] -= move.chips
         place, later = places[move.seat], views[candidate.first_view_with(number) :]
         if move.kind is Kind.FOLD:
-            shown_in = [view for view in later if not view.is_cleared] or later
-            count += all(v.holding[place] and v.labels[place] != Kind.FOLD for v in shown_in)
+            seen = [view for view in later if not view.is_cleared] or later
+            has_gone = any(v.holding[place] is False or v.labels[place] == Kind.FOLD for v in seen)
+            count += not has_gone and any(view.holding[place] for view in seen)
         elif move.chips and move.kind not in POSTS:
             shown = {view.bets[place] for view in later} - {None}
             # A raise ends no street, so every client draws it. A call may show in a stack alone.
