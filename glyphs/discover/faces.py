@@ -11,8 +11,7 @@ from glyphs.discover.writing import read_rank
 from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.ocr.networks import open_network, softmax
 
-_CERTAIN, _SURE, _POSSIBLE = 0.95, 0.8, 0.25
-_SMALL = 12  # pixels, below which a J is much like a 3
+_CERTAIN, _SURE = 0.95, 0.8
 _VIVID = 40  # levels
 _LOOKS = (0, 0, 1), (-0.1, 0, 0.9), (0.1, 0, 1.12), (0, -0.1, 1.06), (0, 0.1, 0.95)
 """Shifts, in heights of the rank, and sizes. A reading must hold in them all."""
@@ -31,15 +30,13 @@ def read_face(picture: Pixels, rank: FoundLine, needs_both: bool = False) -> Fac
     if ranks[-1] > 0.5:
         return None
     box = Box(round(x - height / 2), round(y - height / 2), round(height), round(height))
-    # The recogniser errs in other ways, so it can settle a doubt about the rank, or raise one.
-    (written, odds), best = read_rank(picture, rank), int(ranks[:-1].argmax())
-    if written and odds >= _SURE:
-        best = RANKS.index(written)
-        is_sure = ranks[best] >= (_POSSIBLE if odds >= _CERTAIN else _SURE)
-    else:
-        is_plain = not needs_both and (height >= _SMALL or ranks[best] > 0.995)
-        agrees = written == RANKS[best] or (is_plain and not written)
-        is_sure = ranks[best] >= _CERTAIN and agrees
+    # The recogniser errs in other ways. It seldom misses a number, but often a lone letter.
+    written, odds = read_rank(picture, rank)
+    read = written if odds >= _CERTAIN else ""
+    ranks *= [*(10 if own == read else 1 if own in "JQKA" else 0.1 for own in RANKS), 1]
+    best = int(ranks[:-1].argmax())
+    agrees = written == RANKS[best] or not (read or needs_both)
+    is_sure = agrees and ranks[best] >= _CERTAIN * ranks.sum()
     suit = SUITS[suits.argmax()]
     is_sure &= suits.max() >= _SURE and suit in _suits_by_colour(picture, box)
     return Face(box, RANKS[best] + suit if is_sure else None, light(picture, box, 90))

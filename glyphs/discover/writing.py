@@ -77,7 +77,7 @@ def read_rank(picture: Pixels, rank: FoundLine) -> tuple[str, float]:
         text = "T" if text.upper() in _TENS else text.upper()
         if odds >= max(_LIKELY, best[1]) and len(text) == 1 and text in RANKS:
             best = text, odds
-        if best[1] >= _SURE:
+        if best[1] >= _CERTAIN:
             break
     return best
 

@@ -70,7 +70,7 @@ def find_hole_cards(footage: Footage, ring: Ring, board: Box | None) -> HoleCard
         seat = next(iter(_holder(ring, track.box.middle)), 0)
         own = backs.get(seat, track.box)
         if seat and own.grown(round(ring.line)).overlaps(track.box):
-            if (first := firsts.setdefault(seat, track)) is track or not _outlasts(track, first):
+            if (chief := firsts.setdefault(seat, track)) is track or not _outlasts(track, chief):
                 backs[seat] = Box.around([own, track.box])
                 held[seat] += track.things
         elif track.weight > _HELD * footage.weight and track.mean(lambda b: b.percent) > _SURE:

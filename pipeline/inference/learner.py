@@ -103,7 +103,7 @@ class Learner:
         if trial:
             self._spellings, self.is_proved = trial.spellings, self.is_proved or trial.proved > 0
             state.is_trusted |= trial.proved >= PROOFS
-            state.has_play |= any(hand.actions for hand in trial.hands)
+            state.has_play |= trial.shows_poker
             ends = (h.ended for h in trial.hands if h.status is Status.VERIFIED and h.ended)
             if state.is_trusted:
                 until_ms = max([until_ms, *(round(1000 * end.timestamp()) for end in ends)])

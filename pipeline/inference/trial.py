@@ -76,6 +76,14 @@ class Trial:
         return sum(hand.status is not Status.VERIFIED for hand in self.hands[1:-1])
 
     @property
+    def shows_poker(self) -> bool:
+        """Blackjack has seats, stacks and bets too, but no button and no players' backs."""
+        fields = self.profile.fields
+        holders = sum(field.role is Role.CARD and bool(own.also) for field, own in fields.items())
+        has_button = any(field.role is Role.MARKER for field in fields)
+        return (has_button and holders > 1) or any(hand.actions for hand in self.hands)
+
+    @property
     def merit(self) -> tuple[int, int]:
         return self.proved, sum(len(hand.actions) for hand in self.hands)
 
