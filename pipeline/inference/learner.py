@@ -7,6 +7,7 @@ so the first hands are not lost.
 from collections.abc import Iterator
 
 import msgspec
+import structlog
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -98,21 +99,29 @@ class Learner:
             return []
         held, now_ms = looks[len(looks) - state.held :], looks[-1][0].time_ms
         since_ms = (held[0][0].time_ms if held else now_ms - _WATCHING_MS) - _BEFORE_MS
-        trial = self._improve(looks, [look for look in looks if look[0].time_ms >= since_ms])
         until_ms, is_live = now_ms - _HELD_MS, not (state.table and state.table.origin)
-        if trial:
-            self._spellings, self.is_proved = trial.spellings, self.is_proved or trial.proved > 0
-            state.is_trusted |= trial.proved >= PROOFS
-            state.has_play |= trial.shows_poker
-            ends = (h.ended for h in trial.hands if h.status is Status.VERIFIED and h.ended)
-            if state.is_trusted:
-                until_ms = max([until_ms, *(round(1000 * end.timestamp()) for end in ends)])
-        state.progress = "" if state.is_trusted else describe(trial, PROOFS)
+        try:
+            trial = self._improve(looks, [look for look in looks if look[0].time_ms >= since_ms])
+            until_ms = max(until_ms, self._note(trial))
+        except Exception:  # a retry would fail again, and stop the table for good
+            structlog.get_logger().exception("inference failed")
         until_ms = now_ms if is_last or (state.is_trusted and is_live) else until_ms
         batches = self._pass_on([look for look in held if look[0].time_ms <= until_ms])
         while state.changes[0].time_ms < now_ms - _KEPT_MS:
             state.first = state.changes.pop(0).after(state.first)
         return batches
+
+    def _note(self, trial: Trial | None) -> int:
+        """Returns the time up to which it has proved hands, if it is now relied on."""
+        state = self.state
+        if trial:
+            self._spellings, self.is_proved = trial.spellings, self.is_proved or trial.proved > 0
+            state.is_trusted |= trial.proved >= PROOFS
+            state.has_play |= trial.shows_poker
+        state.progress = "" if state.is_trusted else describe(trial, PROOFS)
+        hands = trial.hands if trial and state.is_trusted else ()
+        ends = (hand.ended for hand in hands if hand.status is Status.VERIFIED and hand.ended)
+        return max((round(1000 * end.timestamp()) for end in ends), default=-_HELD_MS)
 
     def _improve(self, looks: Looks, recent: Looks) -> Trial | None:
         """Infers the profile anew if it fails on a hand, unless a person has made it."""

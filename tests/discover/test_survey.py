@@ -2,6 +2,7 @@
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from structlog.testing import capture_logs
 
 from glyphs.discover.scene import Back, Button, Face, Scene, Text
 from glyphs.image.geometry import Box
@@ -94,9 +95,10 @@ def test_nonsense_around_two_seats_proves_no_hand(steps):
     ]
     learner, time_ms = Learner(LearnerState("test"), UNKNOWN), 0
     learner.start(TableInfo("table", UNKNOWN.reference), UNKNOWN, FRAME[2:])
-    learner.feed(Change(1, 0, new=tuple(seats)))
-    for seq, (pause_ms, new) in enumerate(steps, 2):
-        gone = tuple(range(len(seats), len(learner.things)))
-        learner.feed(Change(seq, time_ms := time_ms + pause_ms, gone, tuple(new)))
-    learner.feed(Change(len(steps) + 2, time_ms + 1000, sight=Sight.CLOSED))
-    assert not learner.is_proved
+    with capture_logs() as logged:
+        learner.feed(Change(1, 0, new=tuple(seats)))
+        for seq, (pause_ms, new) in enumerate(steps, 2):
+            gone = tuple(range(len(seats), len(learner.things)))
+            learner.feed(Change(seq, time_ms := time_ms + pause_ms, gone, tuple(new)))
+        learner.feed(Change(len(steps) + 2, time_ms + 1000, sight=Sight.CLOSED))
+    assert (logged, learner.is_proved) == ([], False)
