@@ -21,7 +21,7 @@ BULK_POLL_SECONDS = 0.2
 
 _POLL_SECONDS_A_TABLE = 0.002  # so that many tables make fuller jobs, not more of them
 _SLOWEST_POLL_SECONDS = 0.15
-_DISCOVERY_SECONDS = 0.2
+_DISCOVERY_SECONDS, _SLOWEST_DISCOVERY_SECONDS = 0.2, 2
 _TASKS_SECONDS = 0.5
 _TABLES_A_JOB = 12
 _QUEUED_MS = 2500  # after this a wake-up counts as lost
@@ -76,7 +76,9 @@ class Dispatcher:
     def _dispatch(self, stages: Sequence[Stage]) -> None:
         if (began := time.monotonic()) >= self._discovery_at:
             self._tables = frames.tables(self._client)
-            self._discovery_at = began + max(_DISCOVERY_SECONDS, 20 * (time.monotonic() - began))
+            # A search that waited for a hung Redis says nothing of what the next will cost.
+            rest = min(20 * (time.monotonic() - began), _SLOWEST_DISCOVERY_SECONDS)
+            self._discovery_at = began + max(_DISCOVERY_SECONDS, rest)
         floating = [table for table in self._tables if keys.floats(table)]
         work = {str(s): (s, self._tables if s.is_by_table else [keys.EVERY_TABLE]) for s in stages}
         if floating:
