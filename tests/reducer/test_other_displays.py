@@ -78,3 +78,9 @@ def test_a_big_blind_that_is_posted_under_a_cover_is_no_raise():
     parts = "name", "stack", "bet", "label", "marker", "card1", "card2"
     cover = Overlay(133_900, 136_929, dict.fromkeys(f"9.{part}" for part in parts))
     assert search.falsehoods(tape.truths, tape.play_with(cover)) == []
+
+
+def test_a_button_that_is_unread_is_not_dead():
+    frames = [frame | {"4.marker": None} for frame in film([FIRST], TOTAL_ONLY)]
+    outputs = reduce(numbered(batches(frames)), RULES, DISPLAY)
+    assert (outputs[-1].record.status, outputs[-1].record.button) == ("verified", 4)

@@ -37,14 +37,13 @@ def any_posts(timeline: Timeline, stakes: TableStakes, usual: Blinds | None) -> 
             if not (found := _placed(payments, _button(timeline, at), stakes, usual)):
                 continue
             deal, options = found
-            if not any(
-                timeline.observations[at].screen.get(SEATS[s].marker) == "" for s in deal.seats
-            ):
-                deal = deal._replace(
-                    button=deal.button or deal.seats[-1]
-                )  # it is not dead, but unread
+            screen, last = timeline.observations[at].screen, deal.seats[-1]
+            markers = [screen.get(SEATS[seat].marker, "") for seat in timeline.seats]
+            if deal.button is None and screen.get(SEATS[last].marker) != "":
+                deal = deal._replace(button=last)  # it is not dead, but unread
+            elif deal.button is None and any(marker != "" for marker in markers):
+                continue  # something passes for it elsewhere
             kinds = {kind for option in options for _, kind, _ in option.each}
-            screen = timeline.observations[at].screen
             is_whole = all(screen.get(SEATS[seat].stack) for seat in deal.seats)
             is_waiting = not (is_whole and any(payments.paid[seat] for seat in early))
             if Kind.POST_SB not in kinds and is_waiting:
