@@ -15,7 +15,7 @@ from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.image.lines import Line, find_line
 from glyphs.ocr.field_reader import OUT_OF_VIEW
 from glyphs.profile.registry import remove, save_profile
-from glyphs.profile.spec import Profile
+from glyphs.profile.spec import Profile, is_inferred
 from glyphs.reader import TableReader
 from glyphs.values.field import Field, Role
 from glyphs.values.readings import BLANK, Reading
@@ -34,7 +34,7 @@ from railbird.teach.examples import (
     spread_marker,
 )
 from railbird.teach.fields import still_missing
-from railbird.teach.floating import infer, is_inferred, pose_in, scene_of, tables_in
+from railbird.teach.floating import infer, pose_in, scene_of, tables_in
 from railbird.teach.recordings import Recordings, is_of_shape, of_one_size, resized
 from railbird.teach.reopen import reopen
 

@@ -16,7 +16,7 @@ from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.locate.pose import Pose
 from glyphs.profile.fields import USUAL_KINDS, FieldSpec
 from glyphs.profile.layout import FixedAnchor, FloatingLayout
-from glyphs.profile.spec import UNKNOWN, Profile
+from glyphs.profile.spec import UNKNOWN, Profile, is_inferred
 from glyphs.values.field import Field, Role, parse_field
 from pipeline.inference.events import Change
 from pipeline.inference.sampler import Sampler, SamplerState
@@ -34,10 +34,6 @@ _USUAL_LINE = 10  # pixels
 _TOLD_BY_PLAY = Role.BET, Role.POT, Role.TOTAL, Role.MARKER
 """Only a proved hand shows whose these are, and what they count."""
 _DERIVED = Role.OWN_CARDS, Role.CURRENCY
-
-
-def is_inferred(profile: Profile) -> bool:
-    return isinstance(layout := profile.spec.layout, FloatingLayout) and layout.inferred
 
 
 def tables_in(stills: Sequence[Pixels]) -> list[TableArea]:

@@ -9,6 +9,7 @@ from pipeline.reducer.observe.screen import (
     BACK,
     WINNER,
     Screen,
+    has_fallen,
     is_bare,
     is_opening,
     seats_of,
@@ -63,8 +64,8 @@ def _stirs(before: Screen, screen: Screen) -> bool:
         )
         if marker[0] == "" and marker[1]:
             return True
+        if has_fallen(*stack):
+            return True
         if isinstance(stack[0], Amount) and isinstance(stack[1], Amount) and stack[0] != stack[1]:
-            if stack[1].value < stack[0].value:
-                return True
             strangers += all(name) and not is_same_player(*name)
     return strangers > 1
