@@ -1,14 +1,17 @@
 """Reads the face of a card of any deck, given where its rank is."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from glyphs.discover.ink import Glyph, lone_glyph
 from glyphs.discover.parts import FoundLine
 from glyphs.discover.scene import Face
 from glyphs.discover.shapes import RANKS, SUITS, cut_index
 from glyphs.discover.writing import read_rank
-from glyphs.image.geometry import Box, Pixels, bounds
+from glyphs.image.geometry import Box, Floats, Pixels, bounds
+from glyphs.image.opencv import cv2
 from glyphs.ocr.networks import open_network, softmax
 
 _CERTAIN, _SURE = 0.95, 0.8
@@ -19,27 +22,47 @@ _LOOKS = (0, 0, 1), (-0.1, 0, 0.9), (0.1, 0, 1.12), (0, -0.1, 1.06), (0, 0.1, 0.
 
 def read_face(picture: Pixels, rank: FoundLine, needs_both: bool = False) -> Face | None:
     """None if it is no card after all. With `needs_both`, the recogniser must see its rank too."""
-    x, y, height = (rank.left + rank.right) / 2, rank.y, rank.height
+    middle = complex((rank.left + rank.right) / 2, rank.y)
+    if _odds(picture, middle, rank.height, _LOOKS[:1])[0][-1] > _CERTAIN:
+        return None
+    places = [(middle, rank.height)]
+    if glyph := lone_glyph(picture, rank):
+        places.append((glyph.box.middle, min(glyph.box.height, 1.15 * rank.height)))
+    ranks, suits = _odds(picture, *places[0])
+    if ranks[-1] > 0.5:
+        return None
+    corner, size = middle - complex(rank.height, rank.height) / 2, round(rank.height)
+    box = Box(round(corner.real), round(corner.imag), size, size)
+    written, allowed = read_rank(picture, rank, glyph), _suits_by_colour(picture, box, glyph)
+    card = _card(ranks, suits, written, needs_both)
+    for place in places[1:] if not card else ():
+        card = _card(*_odds(picture, *place), written, needs_both)
+    strength = contrast(picture, box.grown(size // 4), size // 2)
+    return Face(box, card if card and card[1] in allowed else None, strength)
+
+
+def _odds(
+    picture: Pixels, middle: complex, height: float, looks: Sequence[Sequence[float]] = _LOOKS
+) -> tuple[Floats, Floats]:
+    """Of each rank and of no card, and of each suit."""
     cuts = [
-        cut_index(picture, x + across * height, y + down * height, height * size)
-        for across, down, size in _LOOKS
+        cut_index(picture, middle.real + x * height, middle.imag + y * height, height * size)
+        for x, y, size in looks
     ]
     network = open_network(Path(__file__).with_name("card.onnx"))
     scores = np.split(network.run(None, {"pixels": np.stack(cuts)})[0], [len(RANKS) + 1], axis=1)
     ranks, suits = (softmax(part, axis=1).mean(axis=0) for part in scores)
-    if ranks[-1] > 0.5:
-        return None
-    box = Box(round(x - height / 2), round(y - height / 2), round(height), round(height))
+    return ranks, suits
+
+
+def _card(ranks: Floats, suits: Floats, written: tuple[str, float], needs_both: bool) -> str | None:
     # The recogniser errs in other ways. It seldom misses a number, but often a lone letter.
-    written, odds = read_rank(picture, rank)
-    read = written if odds >= _CERTAIN else ""
-    ranks *= [*(10 if own == read else 1 if own in "JQKA" else 0.1 for own in RANKS), 1]
+    read = written[0] if written[1] >= _CERTAIN else ""
+    ranks = ranks * [*(10 if own == read else 1 if own in "JQKA" else 0.1 for own in RANKS), 1]
     best = int(ranks[:-1].argmax())
-    agrees = written == RANKS[best] or not (read or needs_both)
-    is_sure = agrees and ranks[best] >= _CERTAIN * ranks.sum()
-    suit = SUITS[suits.argmax()]
-    is_sure &= suits.max() >= _SURE and suit in _suits_by_colour(picture, box)
-    return Face(box, RANKS[best] + suit if is_sure else None, light(picture, box, 90))
+    agrees = written[0] == RANKS[best] or not (read or needs_both)
+    is_sure = agrees and ranks[best] >= _CERTAIN * ranks.sum() and suits.max() >= _SURE
+    return RANKS[best] + SUITS[suits.argmax()] if is_sure else None
 
 
 def read_face_at(picture: Pixels, box: Box) -> Face | None:
@@ -51,13 +74,14 @@ def read_face_at(picture: Pixels, box: Box) -> Face | None:
     return face if face and face.card else None
 
 
-def _suits_by_colour(picture: Pixels, rank: Box) -> str:
+def _suits_by_colour(picture: Pixels, rank: Box, glyph: Glyph | None) -> str:
     """What decks agree on. The network may guess at a suit that something covers."""
     pixels = picture[rank.clipped(bounds(picture)).slices].reshape(-1, 3).astype(int)
     if len(pixels) < 10:
         return ""
     ordered, tenth = pixels[pixels.sum(axis=1).argsort()], len(pixels) // 10
     dark, pale = (np.median(part, axis=0) for part in (ordered[:tenth], ordered[-tenth:]))
+    dark, pale = sorted(glyph.colours, key=np.sum) if glyph else (dark, pale)
     red, green, blue = colour = max(dark, pale, key=np.ptp)
     if green > max(red, blue) + _VIVID:
         return "c"
@@ -69,6 +93,11 @@ def _suits_by_colour(picture: Pixels, rank: Box) -> str:
     return "cs" if is_plain and np.ptp(colour) < _VIVID / 3 else SUITS
 
 
-def light(picture: Pixels, box: Box, percentile: int) -> int:
-    levels = picture[box.slices].max(axis=2)
-    return int(np.percentile(levels, percentile)) if levels.size else 0
+def contrast(picture: Pixels, box: Box, reach: int) -> int:
+    """Across the stronger of its edges, which are up to `reach` pixels wide."""
+    if not (pixels := picture[box.slices]).size:
+        return 0
+    edges = cv2.morphologyEx(
+        pixels, cv2.MORPH_GRADIENT, np.ones((max(3, reach | 1),) * 2, np.uint8)
+    )
+    return int(np.percentile(edges.max(axis=2), 88))

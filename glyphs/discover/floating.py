@@ -40,9 +40,11 @@ class Appearance(NamedTuple):
     """How high the digits of a stack are."""
     faded_back: int = 0
     faded_face: int = 0
-    """Cards that are darker than this have been folded."""
+    """Cards with less contrast than this have been folded."""
     least_button: int = 0
     """How sure the general reader is of this client's button, at the least, in percent."""
+    least_back: int = 0
+    """The same for its backs. An avatar can pass for cards, but less well."""
 
 
 class FloatingReader:
@@ -73,7 +75,8 @@ class FloatingReader:
             if field and (label := self._label(text)) in _TELLING:
                 readings[field] = _reading(label, text)
         for own in (SEATS[seat] for seat in self._seats):
-            if (readings.get(own.label, BLANK).value, readings.get(own.card1)) == ("fold", _BACK):
+            is_folded = readings.get(own.label, BLANK).value == "fold"
+            if is_folded and readings.get(own.card1) in (_BACK, UNREADABLE):
                 readings |= dict.fromkeys(own.cards, BLANK)
         readings |= self._headings(others)
         signs = {sign_in(s.text) for _, s in plates.values() if s and amount_in(s.text)} - {""}
@@ -202,11 +205,10 @@ class FloatingReader:
         return [seat for gap, seat in sorted(near)[:1] if gap < self._line]
 
     def _cards(self, faces: Sequence[Face], backs: Sequence[Back]) -> Found:
-        for back in backs:
-            for seat in (
-                self._holders(back.box) if back.light >= self._appearance.faded_back else ()
-            ):
-                yield from ((card, _BACK) for card in SEATS[seat].cards)
+        for back in sorted(backs, key=lambda back: back.percent):
+            if back.contrast >= self._appearance.faded_back:
+                reading = _BACK if back.percent >= self._appearance.least_back else UNREADABLE
+                yield from ((c, reading) for s in self._holders(back.box) for c in SEATS[s].cards)
         held = defaultdict(list)
         for face in faces:
             if field := self._nearest(face.box, (Role.CARD, Role.BOARD), _CARD_SLACK):
@@ -214,13 +216,22 @@ class FloatingReader:
         if row := held.pop(0, None):
             yield from zip(BOARD, _board(row), strict=False)
         for seat, own in held.items():
-            own = own if len(own) <= 2 else [face for face in own if face.card]
+            own = own if len(own) <= 2 else _hand_among(own)
             if any(face.card for face in own) or len(own) > 1:
                 cards = [_card(face) for face in own] if len(own) == 2 else [UNREADABLE] * 2
                 yield from zip(SEATS[seat].cards, cards, strict=True)
-                is_faded = all(face.light < self._appearance.faded_face for face in own)
+                is_faded = all(face.contrast < self._appearance.faded_face for face in own)
                 state = "faded" if is_faded else "solid"
                 yield SEATS[seat].own_cards, Reading(state, 0.9, Way.SHAPE)
+
+
+def _hand_among(faces: Sequence[Face]) -> list[Face]:
+    """A picture on one of two cards can pass for a third, but it lies lower."""
+    read = [face for face in faces if face.card]
+    lowest = max(read, key=lambda face: face.box.y, default=None)
+    others = [face for face in read if face is not lowest]
+    is_lower = lowest and all(lowest.box.y > face.box.bottom for face in others)
+    return others if len(others) == 2 and is_lower else read
 
 
 def _board(row: Sequence[Face]) -> list[Reading]:

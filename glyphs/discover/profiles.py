@@ -34,7 +34,7 @@ def boxes_of(profile: Profile) -> dict[Field, list[Box]]:
 
 def appearance_of(profile: Profile) -> Appearance:
     layout = _layout(profile)
-    return Appearance(layout.line, layout.faded_back, layout.faded_face, layout.least_button)
+    return Appearance(*(getattr(layout, key) for key in Appearance._fields))
 
 
 @lru_cache(maxsize=32)

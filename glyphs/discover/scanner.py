@@ -1,41 +1,30 @@
 """The general reader: it finds and reads the writing, cards and button of any table."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, combinations
+from itertools import chain, combinations, islice
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
-from glyphs.discover.faces import light, read_face, read_face_at
+from glyphs.discover.faces import contrast, read_face, read_face_at
+from glyphs.discover.ink import new_marks, whole_line
+from glyphs.discover.memory import NOISE, Kept, Memory
 from glyphs.discover.parts import FoundLine, PartMap
 from glyphs.discover.scene import DEALER, LETTERED, Back, Button, Face, Text, Thing, is_read
 from glyphs.discover.shapes import WRITTEN, Part
-from glyphs.discover.writing import read_sign, read_text, sign_on, unread
+from glyphs.discover.writing import read_digit, read_sign, read_text, sign_on, unread
 from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.image.opencv import cv2
 
-_REMEMBERED, _TRIES = 600, 4
-_NOISE, _NOISE_SHARE = 22, 0.2  # grey levels over four pixels, and of a thing's contrast
+_TRIES, _MOST_MARKS = 4, 3
 _SURE, _LIKELY, _FAINT = 0.8, 0.7, 0.2
 _CHIPS = Part.BET, Part.TOTAL, Part.POT
 _BLINDS = {"SB", "BB"}
 _LONGEST_LABEL = 14  # in heights of the line
 _TOP = 0.2  # of a table, where its title and the hand's number are
-
-
-class _Kept(NamedTuple):
-    thing: Thing
-    area: Box
-    """Its box, and as far round as another letter or its suit would be."""
-    grey: Pixels
-    noise: float
-    tried: list[Box]
-    """The boxes in which it has been read."""
-
-    def is_in(self, grey: Pixels) -> bool:
-        return bool(cv2.norm(grey[self.area.slices], self.grey, cv2.NORM_INF) <= self.noise)
 
 
 class _Candidate(NamedTuple):
@@ -44,10 +33,7 @@ class _Candidate(NamedTuple):
     odds: float
     read: Callable[[], Thing | None]
 
-    def is_at(self, kept: _Kept) -> bool:
-        return _is_at(self.box, self.kind, kept)
-
-    def may_improve(self, kept: _Kept) -> bool:
+    def may_improve(self, kept: Kept) -> bool:
         """The network's answer wavers, and its first may have been a part, or badly placed."""
         if self.odds < _LIKELY or len(kept.tried) >= _TRIES:
             return False
@@ -68,62 +54,59 @@ class Scanner:
     def __init__(self, scale: float) -> None:
         """At `scale`, the table is as large as those that the network was trained on."""
         self._scale = scale
-        self._grey: Pixels | None = None
-        self._present: list[_Kept] = []
-        self._gone = deque[_Kept](maxlen=_REMEMBERED)
+        self._grey = np.zeros((0, 0), np.uint8)
+        self._memory = Memory()
 
     def scan(self, picture: Pixels) -> list[Thing]:
         grey = np.asarray(cv2.blur(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), (2, 2)), np.uint8)
-        before = self._grey if self._grey is not None and self._grey.shape == grey.shape else None
-        if before is None:
-            self._present, self._gone = [], deque(maxlen=_REMEMBERED)
-        stays = [kept.is_in(grey) for kept in self._present]
-        if before is None or not all(stays) or _differ(grey, before, bounds(grey)):
-            self._grey, present = grey, [*zip(self._present, stays, strict=True)]
-            self._present = [kept for kept, is_same in present if is_same]
-            self._gone.extendleft(kept for kept, is_same in present if not is_same)
+        if is_first := self._grey.shape != grey.shape:
+            self._memory = Memory()
+        changed = np.ones_like(grey, bool) if is_first else cv2.absdiff(grey, self._grey) > NOISE
+        if changed.any() or not self._memory.is_all_in(grey):
+            self._grey = grey
+            self._memory.update(grey)
             for found in self._candidates(picture):
-                if before is None or found.odds >= _SURE or _differ(grey, before, found.box):
-                    self._add(found, grey)
-            # The network may overlook what it found before, since it heeds the surroundings.
-            for kept in [kept for kept in self._gone if is_read(kept.thing) and kept.is_in(grey)]:
-                if not any(_is_at(kept.thing.box, type(kept.thing), k) for k in self._present):
-                    self._recall(kept)
+                if found.odds >= _SURE or changed[found.box.slices].any():
+                    self._add(found)
             for box in self._card_places():
-                if bounds(grey).contains(box) and (before is None or _differ(grey, before, box)):
-                    self._add(_Candidate(Face, box, 1, partial(read_face_at, picture, box)), grey)
-        return [kept.thing for kept in self._present]
+                if bounds(grey).contains(box) and changed[box.slices].any():
+                    self._add(_Candidate(Face, box, 1, partial(read_face_at, picture, box)))
+            for box in islice(self._unexplained(changed), _MOST_MARKS):
+                self._add(_Candidate(Text, box, 1, partial(read_digit, picture, box)))
+        return [kept.thing for kept in self._memory.present]
 
-    def _add(self, found: _Candidate, grey: Pixels) -> None:
-        there = [kept for kept in self._present if found.is_at(kept)]
+    def _add(self, found: _Candidate) -> None:
+        there = self._memory.at(found.box, found.kind)
         if not all(map(found.may_improve, there)):
-            return
-        again = (k for k in self._gone if found.is_at(k) and k.area.grown(2).contains(found.box))
-        if not there and (kept := next((kept for kept in again if kept.is_in(grey)), None)):
-            self._recall(kept)
             return
         for kept in there:
             kept.tried.append(found.box)
-        thing = found.read()
-        if not thing or (there and not is_read(thing)):
-            return
-        if (area := _area(thing).clipped(bounds(grey))).area:
-            noise = min(_NOISE, max(4, _NOISE_SHARE * np.ptp(grey[area.slices])))
-            self._present = [kept for kept in self._present if not found.is_at(kept)]
-            self._present.append(_Kept(thing, area, grey[area.slices].copy(), noise, [found.box]))
+        if (thing := found.read()) and (is_read(thing) or not there):
+            self._memory.add(thing, self._grey, found.box)
 
-    def _recall(self, kept: _Kept) -> None:
-        self._gone = deque((other for other in self._gone if other is not kept), _REMEMBERED)
-        self._present.append(kept)
+    def _read_line(self, picture: Pixels, line: FoundLine) -> Text:
+        line = whole_line(picture, line)
+        if twin := self._memory.twin(line.box, self._grey):
+            return replace(unread(line, twin[0].text, is_clear=True), box=twin[1])
+        return read_text(picture, line)
 
     def _card_places(self) -> list[Box]:
         """Cards come to the same places and lie in even rows, whatever the table network says."""
-        read, places = _read_faces(self._present), list[Box]()
-        for box in (*_row_ends(read), *_read_faces(self._gone)):
+        read, places = _read_faces(self._memory.present), list[Box]()
+        for box in (*_row_ends(read), *_read_faces(self._memory.gone)):
             is_taken = any(map(box.grown(box.height // 2).overlaps, read))  # it has shifted
             if not (is_taken or any(map(box.overlaps, places))):
                 places.append(box)
         return places
+
+    def _unexplained(self, changed: np.ndarray) -> Iterator[Box]:
+        """The network easily overlooks a bet of one digit, but the change gives it away."""
+        things = [kept.thing for kept in self._memory.present]
+        sizes = [t.box.height for t in things if isinstance(t, Text) and t.odds(Part.STACK) > 0.3]
+        taken = [t.box.grown(2 * t.box.height * isinstance(t, Face)) for t in things if is_read(t)]
+        for box in new_marks(changed, median(sizes)) if sizes else ():
+            if np.ptp(self._grey[box.slices]) > 2 * NOISE and not any(map(box.overlaps, taken)):
+                yield box
 
     def _candidates(self, picture: Pixels) -> Iterator[_Candidate]:
         parts = PartMap(picture, self._scale)
@@ -133,10 +116,10 @@ class Scanner:
         pills = (sign_on(box) for box, _ in discs if box.width > 1.15 * box.height)
         for line in (*parts.lines(_CHIPS, _FAINT), *pills):
             if not any(line.box.grown(2 * line.box.height).overlaps(o.box) for o in lines):
-                yield _Candidate(Text, line.box, _FAINT, partial(read_text, picture, line))
+                yield _Candidate(Text, line.box, _FAINT, partial(self._read_line, picture, line))
         for line in lines:
             is_wanted = _may_be_field(line, len(picture))
-            read = partial(read_text, picture, line) if is_wanted else partial(unread, line)
+            read = partial(self._read_line, picture, line) if is_wanted else partial(unread, line)
             yield _Candidate(Text, line.box, float(line.odds[list(WRITTEN)].sum()), read)
         for rank in chain.from_iterable(map(_single_ranks, parts.lines([Part.RANK]))):
             yield _Candidate(
@@ -153,14 +136,7 @@ class Scanner:
             yield _Candidate(Button, box, odds, partial(_read_button, picture, box, odds))
 
 
-def _is_at(box: Box, kind: type, kept: _Kept) -> bool:
-    own = kept.thing.box
-    if type(kept.thing) is not kind or not own.overlaps(box):
-        return False
-    return 2 * own.clipped(box).area > min(own.area, box.area)
-
-
-def _read_faces(every: Iterable[_Kept]) -> list[Box]:
+def _read_faces(every: Iterable[Kept]) -> list[Box]:
     return [face.box for face, *_ in every if isinstance(face, Face) and face.card]
 
 
@@ -189,23 +165,10 @@ def _read_button(picture: Pixels, box: Box, odds: float) -> Button | None:
 
 
 def _read_back(picture: Pixels, box: Box, odds: float) -> Back:
-    return Back(box, light(picture, box.grown(-min(box[2:]) // 5), 70), round(100 * odds))
+    return Back(box, contrast(picture, box, min(box[2:]) // 10), round(100 * odds))
 
 
 def _may_be_field(line: FoundLine, table_height: int) -> bool:
     """Chat is not read: it is private, and there is much of it."""
     is_short = line.right - line.left < _LONGEST_LABEL * line.height
     return bool(is_short or line.y < _TOP * table_height or line.odds[Part.OTHER] < _SURE)
-
-
-def _area(thing: Thing) -> Box:
-    x, y, width, height = thing.box
-    if isinstance(thing, Text):
-        return Box(x - height // 2, y - 1, width + height, height + 2)
-    return Box(x, y, 3 * width, 3 * height) if isinstance(thing, Face) else thing.box
-
-
-def _differ(one: Pixels, other: Pixels, box: Box) -> bool:
-    return bool(box.clipped(bounds(one)).area) and (
-        cv2.norm(one[box.slices], other[box.slices], cv2.NORM_INF) > _NOISE
-    )

@@ -35,14 +35,14 @@ class Face(_Seen, frozen=True):
     """A card that lies face up. The box is that of its rank."""
 
     card: str | None
-    light: int
-    """The level of its lightest part, which falls when it is dimmed."""
+    contrast: int
+    """In levels. It falls when a card is dimmed, or fades into any ground."""
 
 
 class Back(_Seen, frozen=True):
     """Cards that lie face down together."""
 
-    light: int
+    contrast: int
     percent: int = 100
 
 

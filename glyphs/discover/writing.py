@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, pairwise
 
 import numpy as np
 
 from glyphs.discover.amounts import hand_number_in
+from glyphs.discover.ink import Glyph, lone_glyph, whole_line
 from glyphs.discover.parts import FoundLine
 from glyphs.discover.scene import Text
 from glyphs.discover.shapes import RANKS, WRITTEN, Part
@@ -24,20 +26,42 @@ _FOR_A_CAPITAL = re.compile(r"^0(?=[a-z]{3,}$)")
 _DISC = re.compile(r"^(?:[·•●○◎] ?|[Oo0] ?(?=[1-9][0-9.,]*$)|[^A-Z\s]{1,2} ?(?=[$€£][0-9]))")
 """A chip or a dot before the writing. No amount begins with a zero and another digit."""
 _NEARLY = 0.02
-_SMALL = 9  # pixels
+_SMALL = 9.5  # pixels
 _LONGEST_NAME = 24
 _AMOUNT = re.compile(r"(?:^|[ :：])([Ss]?[0-9])[0-9.,]*$")
+_MAYBE_A_BET = np.array([0.5 * (part in (Part.NOTHING, Part.BET)) for part in Part], np.float32)
+_RINGED = str.maketrans("①②③④⑤⑥⑦⑧⑨", "123456789")
+_WIDEST_DIGIT = 1.0  # of the height
 _FIGURES = re.compile(r"[0-9](?:[0-9.,' ]*[0-9])?")
 
 
 def read_text(picture: Pixels, line: FoundLine) -> Text:
     """It is clear if one view is certain, or if two agree and none reads other figures."""
+    is_short = line.right - line.left < 1.5 * line.height
+    if is_short and (glyph := lone_glyph(picture, line)) and glyph.box.width < glyph.box.height:
+        text, odds = _look_at_glyph(glyph)
+        if (
+            text.isdigit()
+            and odds >= _CERTAIN
+            and glyph.box.grown(glyph.box.height // 2).contains(line.box)
+        ):
+            return unread(line, text, line.cover < _COVERED)
     looks = [_look(picture, line, *_VIEWS[0])]
+    if (
+        looks[0][0].isdigit()
+        and line.box.width > (_WIDEST_DIGIT * len(looks[0][0]) + 0.1) * line.height
+    ):
+        # Two like digits that touch have been read as one.
+        wider = _look(picture, line, 0.3, 0.3, 1.8)
+        if wider[0].isdigit() and len(wider[0]) > len(looks[0][0]):
+            return unread(line, wider[0], wider[1] >= _SURE and line.cover < _COVERED)
     is_furniture = line.odds[Part.OTHER] > _SURE and not hand_number_in(looks[0][0])
     is_furniture |= line.odds[Part.NOTHING] > 0.35 and not _figures(looks[0][0])
     for view in _VIEWS[1:]:
         # Small digits that touch can merge, and the first view is then sure of the wrong number.
-        is_small = len(looks) == 1 and line.height < _SMALL and looks[0][0][-2:].isdigit()
+        is_small = (
+            len(looks) == 1 and line.height < _SMALL and len("".join(_figures(looks[0][0]))) > 1
+        )
         if is_furniture or (_is_settled(looks) and not is_small):
             break
         looks.append(_look(picture, line, *view))
@@ -69,17 +93,38 @@ def _is_crossed(picture: Pixels, line: FoundLine) -> bool:
     return bool(rows[: inside + 1][-3:].all() or rows[-inside - 1 :][:3].all())
 
 
-def read_rank(picture: Pixels, rank: FoundLine) -> tuple[str, float]:
+def read_rank(picture: Pixels, rank: FoundLine, glyph: Glyph | None) -> tuple[str, float]:
     """With its odds, or empty. A narrow letter needs stretching, and a tail more room."""
     best = "", 0.0
-    for view in _RANK_VIEWS:
-        text, odds = _look(picture, rank, *view)
+    views = (_look(picture, rank, *view) for view in _RANK_VIEWS)
+    for text, odds in chain([_look_at_glyph(glyph)] if glyph else [], views):
         text = "T" if text.upper() in _TENS else text.upper()
         if odds >= max(_LIKELY, best[1]) and len(text) == 1 and text in RANKS:
             best = text, odds
-        if best[1] >= _CERTAIN:
+        if best[1] >= (_SURE if glyph else _CERTAIN):
             break
     return best
+
+
+def read_digit(picture: Pixels, box: Box) -> Text | None:
+    """If that is all that the box holds."""
+    line = FoundLine(box.x, box.right, box.middle.imag, box.height - 1, 0, _MAYBE_A_BET)
+    is_alone = whole_line(picture, line).box.width < 1.2 * box.height
+    glyph = lone_glyph(picture, line) if is_alone else None
+    text, odds = _look_at_glyph(glyph) if glyph else ("", 0)
+    return unread(line, text, True) if text.isdigit() and odds >= _CERTAIN else None
+
+
+def _look_at_glyph(glyph: Glyph) -> tuple[str, float]:
+    """The recogniser was made for words, so it is shown the glyph three times in a row."""
+    margin = glyph.box.height // 4
+    row = np.tile(np.pad(glyph.picture, [(margin,), (margin // 2,)], constant_values=255), 3)
+    read = [
+        c for c in recognise(np.pad(row, [(0,), (margin,)], constant_values=255)) if c.text != " "
+    ]
+    text = spell(read)
+    once = text[: len(text) // 3]
+    return (once, _weakest(read)) if text == 3 * once else ("", 0.0)
 
 
 def read_sign(picture: Pixels, disc: Box) -> str:
@@ -90,9 +135,8 @@ def read_sign(picture: Pixels, disc: Box) -> str:
 
 def sign_on(disc: Box) -> FoundLine:
     x, y, width, height = disc
-    inset, odds = width * 0.25 * (width < 1.5 * height), np.zeros(len(Part), np.float32)
-    odds[[Part.NOTHING, Part.BET]] = 0.5
-    return FoundLine(x + inset, x + width - inset, y + height / 2, height / 2, 0, odds)
+    inset = width * 0.25 * (width < 1.5 * height)
+    return FoundLine(x + inset, x + width - inset, y + height / 2, height / 2, 0, _MAYBE_A_BET)
 
 
 def unread(line: FoundLine, text: str = "", is_clear: bool = False) -> Text:
@@ -123,20 +167,37 @@ def _look(
     if len(characters) > 1 and characters[0].text.isalnum() and characters[1].text.isdigit():
         if characters[1].x - characters[0].x > _APART * size:  # a letter on a chip, or an icon
             characters.insert(1, Character(" ", 1, characters[1].x, {}))
-    elif not any(character.text.isdigit() for character in characters):
-        characters = [
-            c for c in characters if c.text != " " or _is_gap(crop[down : -down or None], c.x)
-        ]
-    return _FOR_A_CAPITAL.sub("O", _DISC.sub("", spell(characters))), _weakest(characters)
+    elif sum(c.text.isalpha() for c in characters) > 2 and not any(
+        c.text in ":：" for c in characters
+    ):
+        characters = [*_spaced(characters, crop, y - box.y, height)]
+    text = spell(characters).translate(_RINGED)  # a digit in a pill
+    return _FOR_A_CAPITAL.sub("O", _DISC.sub("", text)), _weakest(characters)
 
 
-def _is_gap(line: Pixels, x: float) -> bool:
-    """The recogniser puts spaces between the words that it knows in a name."""
-    grey = line.mean(axis=2)
-    ink = np.abs(grey - np.median(grey)).max(axis=0, initial=0)
-    near = slice(max(0, round(x - 0.8 * len(line))), round(x + 0.8 * len(line)))
-    inked = np.flatnonzero(np.r_[True, ink[near] > 0.45 * ink.max(initial=0), True])
-    return bool(np.diff(inked).max() - 1 >= _SPACE * len(line))
+def _spaced(characters: list[Character], crop: Pixels, top: int, size: int) -> Iterator[Character]:
+    """The recogniser spaces a name as it would the words that it knows, and drops underscores."""
+    grey = crop.mean(axis=2)
+    ink = np.abs(grey - np.median(grey))
+    is_inked = ink > 0.4 * ink[top : top + size].max(initial=0)
+    letters = is_inked[top : top + size - 1].any(axis=0)
+    below = is_inked[top + size - 1 : top + size + size // 3 + 1].any(axis=0)
+    edges = np.flatnonzero(np.diff(letters, prepend=True, append=True))
+    gaps = [range(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True)]
+    shown = [character for character in characters if character.text != " "]
+    for one, other in pairwise(shown):
+        yield one
+        between = (gap for gap in gaps if one.x <= (gap.start + gap.stop) / 2 <= other.x)
+        gap = max(between, key=len, default=range(0))
+        was_read = any(c.text == " " and one.x < c.x < other.x for c in characters)
+        is_new_word = one.text.islower() and other.text.isupper()
+        if not (one.text.isalnum() and other.text.isalnum()):
+            yield from [Character(" ", 1, one.x, {})] * was_read
+        elif len(gap) >= _SPACE * size and below[gap].mean() > 0.75:
+            yield Character("_", 1, one.x, {})
+        elif len(gap) >= _SPACE * size + (0 if was_read else 1) and (was_read or is_new_word):
+            yield Character(" ", 1, one.x, {})
+    yield from shown[-1:]
 
 
 def _with_dollars(characters: list[Character]) -> Iterator[Character]:
@@ -156,4 +217,8 @@ def _weakest(characters: list[Character]) -> float:
     shown = [character for character in characters if character.text != " "]
     digits = [character for character in shown if character.text.isdigit()]
     weighed = digits if 2 * len(digits) >= len(shown) or len(shown) > _LONGEST_NAME else shown
-    return min((character.probability for character in weighed), default=0.0)
+    lost = (a.point_after for a, b in pairwise(shown) if (a.text + b.text).isdigit())
+    return (
+        min([character.probability for character in weighed] or [0])
+        * (1 - max(lost, default=0)) ** 3
+    )

@@ -39,6 +39,7 @@ class FloatingLayout(Section, frozen=True, tag_field="kind", tag="floating"):
     faded_back: Channel = 0
     faded_face: Channel = 0
     least_button: Annotated[int, Meta(ge=0, le=100)] = 0
+    least_back: Annotated[int, Meta(ge=0, le=100)] = 0
     inferred: bool = False
 
     @property

@@ -1,8 +1,9 @@
 """Finds where the board lies, where each seat's cards do, and where its button does."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, groupby, islice, pairwise
 from typing import NamedTuple
 
 from glyphs.discover.amounts import amount_in
@@ -11,15 +12,17 @@ from glyphs.discover.scene import LETTERED, Back, Button, Face
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 from glyphs.values.field import BOARD, SEATS, Field
+from pipeline.inference.payments import ENOUGH, Payment
 from pipeline.inference.seats import Ring, SeatPlace
 from pipeline.inference.tracks import Footage, Track, quantile, usual_box
 
 _CARDS_REACH, _BUTTON_REACH = 12, 16  # lines from a plate
 _BESIDE = 6
 _SURE, _LIKELY, _POSSIBLE, _LESS_SURE = 90, 70, 63, 18  # percent
+_WAVERING = 6
 _FRAGMENT = 0.08  # of the area of the plainest cards
 _HELD = 0.1  # of the time
-_FADED, _DIMMED = 0.68, 0.82  # of the light of cards in play
+_FADED, _FADED_AT_LEAST = 0.62, 0.4  # of the contrast of cards in play
 _WHOLE_HANDS_MS = 60_000
 """What has not changed in so long is part of the table."""
 
@@ -120,22 +123,43 @@ def _outlasts(track: Track[Back], cards: Track[Back]) -> bool:
     )
 
 
-def appearance_of(footage: Footage, ring: Ring, backs: Iterable[Sequence[Back]]) -> Appearance:
+def appearance_of(
+    footage: Footage, ring: Ring, backs: Mapping[int, Sequence[Back]], paid: Sequence[Payment]
+) -> Appearance:
     """`backs` are each seat's."""
 
-    def light(things: Iterable[Back | Face]) -> float:
-        lights = ((thing.light, footage.weigh(footage.shown[thing])) for thing in things)
-        return quantile(lights, 0.85 if len(footage.scenes) > 1 else 0.6)
+    def weighed(things: Iterable[Back | Face]) -> list[tuple[float, int]]:
+        return [(thing.contrast, footage.weigh(footage.shown[thing])) for thing in things]
 
-    # The light may differ from seat to seat, so the dimmest that was seen in play sets the limit.
-    lights = [light(own) for own in backs]
-    in_play = (own for own in lights if own >= _FADED * max(lights))
-    faded_back = _DIMMED * min(in_play, default=0)
-    faded_face = _FADED * light(face for face in footage.things(Face) if face.card)
+    # Whoever bets after the blinds has cards that are in play.
+    bets = (p for _, own in groupby(paid, lambda p: p.hand) for p in islice(own, 2, None))
+    shown = ((p.seat, footage.scenes[bisect_left(footage.times, p.time_ms)].backs) for p in bets)
+    live = [b for seat, seen in shown for b in seen if b in backs.get(seat, ())]
+    faded_back = _faded_below(weighed(chain(*backs.values())), [(b.contrast, 1) for b in live])
+    percents = [(back.percent, 1) for back in live]
+    least_back = (quantile(percents, 0.05) - _WAVERING) * (len(live) >= ENOUGH)
+    faded_face = _FADED * quantile(weighed(f for f in footage.things(Face) if f.card), 0.6)
     lettered = (button for button in footage.things(Button) if button.percent > LETTERED)
     shown = footage.weigh({index for button in lettered for index in footage.shown[button]})
     least_button = (LETTERED + 1) * (shown > _HELD * footage.weight)
-    return Appearance(ring.line, round(faded_back), round(faded_face), least_button)
+    return Appearance(
+        ring.line, round(faded_back), round(faded_face), least_button, round(least_back)
+    )
+
+
+def _faded_below(every: Sequence[tuple[float, int]], live: Sequence[tuple[float, int]]) -> float:
+    """A contrast in the widest gap between those of folded cards and those of cards in play."""
+    top = quantile(every, 0.9)
+    highest = min(top, quantile(live, 0.1)) if len(live) >= ENOUGH else top
+    lowest, weight = _FADED_AT_LEAST * top, sum(ms for _, ms in every)
+    lasted = Counter[float]()
+    for level, ms in every:
+        lasted[level] += ms
+    between = (
+        level for level, ms in lasted.items() if lowest < level < highest and ms > weight / 200
+    )
+    low, high = max(pairwise(sorted([lowest, *between, highest])), key=lambda p: p[1] - p[0])
+    return (low + high) / 2
 
 
 def find_buttons(footage: Footage, ring: Ring) -> list[Track[Button]]:

@@ -25,7 +25,7 @@ def profile_of(found: Survey, name: str, size: tuple[int, int]) -> Profile:
         first, *also = (_allowed(box) for box in boxes[:MAX_PARTS])
         groups[field.seat][field.part] = FieldSpec(first, USUAL_KINDS[field.role], also=tuple(also))
     seats = {f"seat{number}": group for number, group in enumerate(groups[1:], 1)}
-    line, faded_back, faded_face, least_button = found.appearance
+    line, faded_back, faded_face, least_button, least_back = found.appearance
     layout = FloatingLayout(
         size=size,
         line=max(1, round(line)),
@@ -34,6 +34,7 @@ def profile_of(found: Survey, name: str, size: tuple[int, int]) -> Profile:
         faded_back=faded_back,
         faded_face=faded_face,
         least_button=least_button,
+        least_back=least_back,
         inferred=True,
     )
     spec = ProfileSpec(

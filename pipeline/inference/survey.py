@@ -113,14 +113,16 @@ def _survey(
     """With the seats that there really seem to be."""
     ring = ring_of(places, _centre(frame, places, board))
     cards = find_hole_cards(footage, ring, board)
-    appearance, boxes = appearance_of(footage, ring, cards.backs.values()), Boxes()
+    boxes = Boxes()
     for seat, place in ring.seats.items():
         room, plate = round(_LABEL_ROOM * ring.line), place.plate
         label = Box(plate.x, plate.y - room, plate.width, plate.height + 2 * room)
         boxes |= {SEATS[seat].name: [place.name], SEATS[seat].stack: [place.stack]}
         boxes[SEATS[seat].label] = [label]
-    reader = FloatingReader(boxes, appearance, ENGLISH)
+    reader = FloatingReader(boxes, Appearance(ring.line), ENGLISH)
     plates = [reader.plates(scene.texts) for scene in footage.scenes]
+    paid = payments(footage, plates)
+    appearance = appearance_of(footage, ring, cards.backs, paid)
     chips = find_chips(footage, ring, plates, board, cards.holders)
     boxes |= chips.boxes | cards.boxes
     boxes |= {SEATS[seat].own_cards: boxes[SEATS[seat].card1][:1] for seat in ring.seats}
@@ -143,7 +145,6 @@ def _survey(
     for seat in ring.seats.keys() - cards.holders:
         for field in (*SEATS[seat].cards, SEATS[seat].own_cards):
             del boxes[field]
-    paid = payments(footage, plates)
     players = cards.holders | {payment.seat for payment in paid}
     hands = len({payment.hand for payment in paid})
     is_long = hands > (2 if players <= cards.holders else len(places)) and len(players) > 1

@@ -125,6 +125,7 @@ def _slower(found: Survey) -> Survey:
 _CHANGES: list[tuple[Callable[[Survey], Survey], int]] = [
     (partial(_renamed, TOTAL, BETS), 1),
     (partial(_renamed, POT, TOTAL), 1),
+    (partial(_without, Role.STAKES), 1),
     (lambda found: _without(Role.GAME, _without(Role.HAND, found)), 1),
     *((partial(_without, role), 2) for role in (Role.MARKER, Role.OWN_CARDS, Role.LABEL, Role.POT)),
     *((partial(_without, role), 2) for role in (Role.TOTAL, Role.BET)),

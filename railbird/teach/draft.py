@@ -51,6 +51,7 @@ class FloatingLook(Struct):
     faded_back: Channel = 0
     faded_face: Channel = 0
     least_button: Annotated[int, Meta(ge=0, le=100)] = 0
+    least_back: Annotated[int, Meta(ge=0, le=100)] = 0
 
 
 SeatPart = Literal[SeatFieldName, "backs"]

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from msgspec.structs import asdict
+
 from glyphs.discover.plates import line_height
 from glyphs.discover.profiles import appearance_of, boxes_of, pose_among
 from glyphs.discover.scanner import Scanner
@@ -111,9 +113,7 @@ def floating_layout(
     look, size = draft.floating or FloatingLook(), draft.table_area()[2:]
     heights = [seat["stack"].box.height for seat in draft.seats if "stack" in seat]
     line = look.line or round(median(heights or [_USUAL_LINE]))
-    return FloatingLayout(
-        size, line, centre, seats, look.faded_back, look.faded_face, look.least_button
-    )
+    return FloatingLayout(size, centre=centre, seats=seats, **asdict(look) | {"line": line})
 
 
 def with_derived(centre: dict[Any, FieldSpec], seats: Iterable[dict[Any, FieldSpec]]) -> None:

@@ -36,7 +36,7 @@ class View(NamedTuple):
 
     @property
     def is_cleared(self) -> bool:
-        return not self.board_at_most and all(holding is False for holding in self.holding)
+        return not self.board_at_most and False in self.holding and not any(self.holding)
 
     @property
     def in_play(self) -> int | None:

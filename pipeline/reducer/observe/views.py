@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, pairwise, product
 
 from glyphs.values.field import SEATS, Role
 from pipeline.poker.betting import Kind
 from pipeline.reducer.observe.amounts import AmountDecoder
-from pipeline.reducer.observe.screen import BACK, MIDDLE, SOLID, is_face
+from pipeline.reducer.observe.screen import BACK, MIDDLE, SOLID, has_fallen, is_face
 from pipeline.reducer.observe.stakes import TableStakes
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import View, view_of
@@ -119,7 +119,23 @@ def _settled(
                 stale = [*dropwhile(partial(_is_quiet, timeline, field.seat), stale)]
             for index in stale:
                 now[index][field], soon[index][field] = None, following.value
+    for seat, at in product(seats, range(len(observations))):
+        if _awaits_chips(timeline, seat, at, reach):
+            now[at][SEATS[seat].bet] = None
     return [view_of(screen, seats, decoder, later) for screen, later in zip(now, soon, strict=True)]
+
+
+def _awaits_chips(timeline: Timeline, seat: int, at: int, reach_ms: int) -> bool:
+    """Whether chips have just left a stack. A call may be swept in before it is ever drawn."""
+    own, observations = SEATS[seat], timeline.observations
+    stack = timeline.run_at(own.stack, at)
+    since = stack.observations.start
+    if observations[at].moment.time_ms - observations[since].moment.time_ms >= reach_ms:
+        return False
+    earlier = [r for r in timeline.runs(own.stack) if r.observations.start < since and r.value]
+    if not (earlier and has_fallen(earlier[-1].value, stack.value)):
+        return False
+    return timeline.run_at(own.bet, at).observations.start < earlier[-1].observations.stop
 
 
 def _is_quiet(timeline: Timeline, seat: int, at: int) -> bool:

@@ -1,0 +1,114 @@
+"""Finds the glyphs of a line by their colour. The table network's boxes are a few pixels off."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from glyphs.discover.parts import FoundLine
+from glyphs.image.blobs import Blob, find_blobs
+from glyphs.image.geometry import Box, Floats, Pixels, bounds
+from glyphs.image.opencv import cv2
+
+_FAINTEST = 20  # levels between ink and ground
+_INKED = 0.42  # of the way from one to the other
+# In heights of the line:
+_REACH, _GAP = 10, 0.55
+
+
+class Ink(NamedTuple):
+    area: Box
+    level: Floats
+    """0 on the ground and 1 on the ink, for each pixel of the area."""
+    labels: np.ndarray
+    glyphs: list[Blob]
+    """The blobs of the ink's colour that lie wholly in the area. Boxes are the picture's."""
+    colours: tuple[Floats, Floats]
+    """The ink's and the ground's."""
+
+
+class Glyph(NamedTuple):
+    box: Box
+    picture: Pixels
+    """Black on white, with nothing of its surroundings."""
+    colours: tuple[Floats, Floats]
+
+
+def whole_line(picture: Pixels, line: FoundLine) -> FoundLine:
+    """With any glyphs that go on from its ends."""
+    box, size = line.box, line.height
+    across, down = round(_REACH * size), round(0.6 * size)
+    area = Box(box.x - across, box.y - down, box.width + 2 * across, box.height + 2 * down)
+    if not (ink := _find_ink(picture, box, area)):
+        return line
+    glyphs = [g.box for g in ink.glyphs if g.box.y < box.bottom and g.box.bottom > box.y]
+    if not (own := [glyph for glyph in glyphs if glyph.overlaps(box)]):
+        return line
+    first, last = min(glyph.x for glyph in own), max(glyph.right for glyph in own)
+    left, right = first, last
+    # A dot or a dash may join two letters, but it ends nothing.
+    for glyph in glyphs:
+        if glyph.x - last <= _GAP * size and glyph.right > last:
+            last = glyph.right
+            right = last if glyph.height > size / 2 else right
+    for glyph in reversed(glyphs):
+        if first - glyph.right <= _GAP * size and glyph.x < first:
+            first = glyph.x
+            left = first if glyph.height > size / 2 else left
+    return line._replace(left=min(line.left, left), right=max(line.right, right))
+
+
+def lone_glyph(picture: Pixels, line: FoundLine) -> Glyph | None:
+    """A rank or a single digit. None if it touches something else."""
+    size, middle = line.height, complex((line.left + line.right) / 2, line.y)
+    if not (ink := _find_ink(picture, line.box, line.box.grown(round(0.8 * size)))):
+        return None
+    blobs = [
+        blob
+        for blob in ink.glyphs
+        if 0.55 * size < blob.box.height < 1.6 * size
+        if abs((way := blob.box.middle - middle).real) < 0.65 * size and abs(way.imag) < 0.45 * size
+    ]
+    if not blobs or (box := Box.around(blob.box for blob in blobs)).width > 1.6 * box.height:
+        return None
+    mask = np.isin(ink.labels, [blob.label for blob in blobs]).view(np.uint8)
+    level = ink.level.clip(0, 1) * cv2.dilate(mask, np.ones((3, 3), np.uint8))
+    inside = box.grown(1).moved(-ink.area.x, -ink.area.y).slices
+    return Glyph(box, (255 * (1 - level[inside])).astype(np.uint8), ink.colours)
+
+
+def new_marks(changed: np.ndarray, size: float) -> Iterator[Box]:
+    """Where something as large as one digit has come or gone, with nothing else close by."""
+    outlines, _ = cv2.findContours(changed.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    boxes = [Box(*cv2.boundingRect(outline)) for outline in outlines]
+    for box in boxes:
+        is_bare = 0.7 * size < box.height < 1.7 * size and 1 < box.width < 1.1 * box.height
+        has_ground = 1.7 * size <= box.height < 2.8 * size and 0.7 < box.width / box.height < 1.5
+        room = box.grown(round(0.25 * size))
+        if (is_bare or has_ground) and sum(map(room.overlaps, boxes)) == 1:
+            x, y = round(box.middle.real - 0.4 * size), round(box.middle.imag - size / 2)
+            yield box if is_bare else Box(x, y, round(0.8 * size), round(size) + 1)
+
+
+def _find_ink(picture: Pixels, box: Box, area: Box) -> Ink | None:
+    area, inner = area.clipped(bounds(picture)), picture[box.slices].reshape(-1, 3)
+    if len(inner) < 10:
+        return None
+    ground = np.median(picture[box.grown(box.height // 3).slices].reshape(-1, 3), axis=0)
+    farthest = np.square(inner - ground).sum(axis=1).argsort()[-max(2, len(inner) // 12) :]
+    colour = np.median(inner[farthest], axis=0)
+    if (contrast := float(np.linalg.norm(colour - ground))) < _FAINTEST:
+        return None
+    pixels = ((picture[area.slices] - ground) / contrast).astype(np.float32)
+    level = pixels @ ((colour - ground) / contrast).astype(np.float32)
+    apart = np.linalg.norm(pixels, axis=2)
+    labels, blobs = find_blobs(apart > _INKED)
+    # Ink lies on the way from the ground's colour to its own, and no further.
+    inked = np.bincount(labels[(level > 0.9 * apart) & (level < 1.5)], minlength=len(blobs) + 1)
+    inside = Box(0, 0, area.width, area.height).grown(-1)
+    glyphs = [
+        blob._replace(box=blob.box.moved(area.x, area.y))
+        for blob in blobs
+        if inside.contains(blob.box) and inked[blob.label] > 0.75 * blob.area
+    ]
+    return Ink(area, level, labels, glyphs, (colour.astype("f"), ground.astype("f")))
