@@ -14,7 +14,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, smooth_l1_loss
 
 from glyphs import discover
-from glyphs.discover.shapes import LONG_SIDE, SHORT_SIDE, Part
+from glyphs.discover.shapes import FARTHEST, LONG_SIDE, SHORT_SIDE, Part
 from training import tables
 from training.labels import IGNORED
 from training.networks import CardNetwork, TableNetwork
@@ -55,7 +55,10 @@ def table_loss(answer, parts, measures):
     covered = binary_cross_entropy_with_logits(cover[:, 0], measures[:, -1], reduction="none")
     weights = is_line * _WEIGHTS[parts]
     measuring = ((error * _SIZE_WEIGHTS).sum(1) + covered) * weights
-    naming = cross_entropy(scores, parts, _WEIGHTS, ignore_index=IGNORED)
+    # A rank or a lone digit has few cells, and would otherwise count for little.
+    is_short = is_line & (measures[:, 0] + measures[:, 1] < FARTHEST)
+    errors = cross_entropy(scores, parts, _WEIGHTS, ignore_index=IGNORED, reduction="none")
+    naming = (errors * (1 + 1.5 * is_short)).sum() / _WEIGHTS[parts.clamp(min=0)].sum()
     return naming + 0.1 * measuring.sum() / (weights.sum() + 1)
 
 
@@ -65,8 +68,8 @@ def card_loss(answer, ranks, suits):
 
 
 TASKS = {
-    "table": (TableNetwork, table_batches, table_loss, 10_500),
-    "card": (CardNetwork, card_batches, card_loss, 14_500),
+    "table": (TableNetwork, table_batches, table_loss, 13_500),
+    "card": (CardNetwork, card_batches, card_loss, 17_500),
 }
 
 

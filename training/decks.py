@@ -70,8 +70,14 @@ def _suit_colours(rng, are_four):
     if not are_four:
         return {"c": black, "d": red, "h": red, "s": black}
     green, blue, orange = shade(0.26, 0.43), shade(0.53, 0.68), shade(0.07, 0.13)
-    club, diamond = rng.choices([(green, blue), (green, orange), (blue, orange)], [18, 1, 1])[0]
-    return {"c": paint.mixed(club, BLACK, 0.2), "d": diamond, "h": red, "s": black}
+    schemes = (
+        (green, blue, black),
+        (green, orange, black),
+        (blue, orange, black),
+        (green, orange, blue),
+    )
+    club, diamond, spade = rng.choices(schemes, [15, 1, 1, 2])[0]
+    return {"c": paint.mixed(club, BLACK, 0.2), "d": diamond, "h": red, "s": spade}
 
 
 class Deck:
@@ -111,7 +117,7 @@ class Deck:
         image = self._blank(paper)
         (left, top), height, width = self._margin, self.rank_height, self.size[0]
         text = paint.glyph_mask(self._font, self._ten if rank == "T" else rank)
-        text = _with_stems(text, self._stems)
+        text = with_stems(text, self._stems)
         if rank == "J" and self._has_bar:  # as in type of fixed width, where it is much like a 3
             ImageDraw.Draw(text).rectangle(
                 (text.width * 0.2, 0, text.width * 0.9, 5 + self._stems), 255
@@ -135,11 +141,11 @@ class Deck:
         if self._layout in ("below", "none", "beside"):
             self._draw_body(image, card, text, paper, ink)
         index = Image.new("L", self.size)
-        _stamp(index, 255, text, x, y + (tall - height) / 2, tall, wide)
+        stamp(index, 255, text, x, y + (tall - height) / 2, tall, wide)
         if self._layout != "none":
             shape = self.suits[suit]
             wide = pip * min(shape.width / shape.height, 1.1) * min(1, self._narrow + 0.15)
-            _stamp(index, 255, shape, *beside, pip, wide)
+            stamp(index, 255, shape, *beside, pip, wide)
         if self._is_mirrored:
             index = ImageChops.lighter(index, index.rotate(180))
         image.paste(ink, mask=index)
@@ -161,13 +167,13 @@ class Deck:
             court = draw(rng, room, inks[: rng.choice([2, 3, 7, 7])])
             image.paste(court, (round(left), top), court)
             if self._frame:
-                _stamp(image, ink, self.suits[suit], left + 11, top + 12, 19)
+                stamp(image, ink, self.suits[suit], left + 11, top + 12, 19)
         elif body == "pips":
             step = (width / 2 - left - 4) / 2 if self._is_mirrored else (width - left) / 9
             middle = width / 2 if self._is_mirrored else (width + left) / 2
             for row, column in _PIPS[rank].split():
                 x, y = middle + (int(column) - 4) * step, 60 + (int(row) - 3) * 19
-                _stamp(image, ink, self.suits[suit], x, y, 36 if rank == "A" else 17)
+                stamp(image, ink, self.suits[suit], x, y, 36 if rank == "A" else 17)
         elif body:
             top = self._margin[1] + self.rank_height
             size = (
@@ -176,11 +182,11 @@ class Deck:
             x, y = min(width * across + 6, width - size / 2 - 2), HEIGHT * down
             y = max(y, top + size / 2 + 2) if self._layout != "below" else y
             faint = paint.mixed(ink, paper, self._faint) if body == "rank" else ink
-            _stamp(image, faint, self.suits[suit], x - 12 * (body == "rank"), y, size)
+            stamp(image, faint, self.suits[suit], x - 12 * (body == "rank"), y, size)
             if body == "rank":
                 wide = min(size * text.width / text.height, size * 0.9)
-                _stamp(image, paper, text, x, y, size + 5, wide + 5)
-                _stamp(image, ink, text, x, y, size, wide)
+                stamp(image, paper, text, x, y, size + 5, wide + 5)
+                stamp(image, ink, text, x, y, size, wide)
 
     def _paper_and_ink(self, suit):
         own = self._colours[suit]
@@ -197,10 +203,11 @@ class Deck:
         return image
 
     def _rounded(self, image):
-        box, mask = (0, 0, self.size[0] - 1, HEIGHT - 1), Image.new("L", self.size)
-        ImageDraw.Draw(mask).rounded_rectangle(box, self._radius, 255)
+        box, mask = (0, 0, image.width - 1, image.height - 1), Image.new("L", image.size)
+        radius = self._radius * image.height / HEIGHT
+        ImageDraw.Draw(mask).rounded_rectangle(box, radius, 255)
         if self._edge:
-            ImageDraw.Draw(image).rounded_rectangle(box, self._radius, None, self._edge, 2)
+            ImageDraw.Draw(image).rounded_rectangle(box, radius, None, self._edge, 2)
         image.putalpha(mask)
         return image
 
@@ -225,7 +232,7 @@ class Deck:
         if rng.random() < 0.5:
             size, ink = rng.uniform(25, 55), rng.choice([line, WHITE, paint.bright(rng)])
             letter = paint.glyph_mask(self._font, rng.choice(["G", "P", "W", "*", "@", "O", "X"]))
-            _stamp(image, ink, rng.choice([letter, *self.suits.values()]), width / 2, 60, size)
+            stamp(image, ink, rng.choice([letter, *self.suits.values()]), width / 2, 60, size)
         for inset, chance in ((0, 0.6), (rng.randint(5, 12), 0.4)):
             if rng.random() < chance:
                 box = (inset, inset, width - 1 - inset, HEIGHT - 1 - inset)
@@ -236,13 +243,13 @@ class Deck:
         return self._rounded(image)
 
 
-def _with_stems(mask, width):
+def with_stems(mask, width):
     """Card makers like type with heavy uprights, which few free fonts have."""
     wide = np.pad(np.asarray(mask), ((0, 0), (width // 2,) * 2))
     return Image.fromarray(cv2.dilate(wide, np.ones((1 + width // 4, width), np.uint8))).copy()
 
 
-def _stamp(image, ink, mask, x, y, height, width=None):
+def stamp(image, ink, mask, x, y, height, width=None):
     width = width or min(height * mask.width / mask.height, height * 1.1)
     size = max(1, round(width)), max(1, round(height))
     at = round(x - width / 2), round(y - height / 2)

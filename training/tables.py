@@ -9,7 +9,8 @@ from PIL import Image, ImageDraw
 from glyphs.discover.shapes import CELL, RANKS, SUITS, Part, cut_index
 from training import paint, words
 from training.canvas import Canvas
-from training.decks import HEIGHT, Deck
+from training.classic import any_deck
+from training.decks import HEIGHT
 from training.furniture import document, furnish
 from training.labels import labels
 from training.seats import SeatDesign
@@ -46,7 +47,7 @@ def _draw_game(canvas, window, letters, amount):
     middle = left + width * rng.gauss(0.5, 0.015), top + height * rng.uniform(0.41, 0.5)
     reach = width * rng.uniform(0.29, 0.43), height * rng.uniform(0.25, 0.4)
     _draw_felt(canvas, middle, reach, letters)
-    deck = Deck(rng)
+    deck = any_deck(rng)
     design, count = (
         SeatDesign(canvas, deck, letters, amount),
         rng.choice([2, 3, 4, 5, 6, 6, 6, 6, 7, 8, 8, 9, 9, 9, 10]),
@@ -183,8 +184,11 @@ def _draw_middle(canvas, deck, design, middle, height, letters, amount):
 
 def indexes(rng):
     """Yields what the card network would be shown of one hand of cards, and of places near it."""
-    deck = Deck(rng)
+    deck = any_deck(rng)
+    if rng.random() < 0.3:  # it must not be sure of a suit that the next card hides
+        deck.least_spread = min(deck.least_spread, 0.55)
     height = _SMALLEST_RANK * 5 ** (rng.random() ** 1.5) * HEIGHT / deck.rank_height
+    height = min(height, rng.uniform(150, 220))
     size = round(height * 4.2), round(height * 2)
     canvas = Canvas(rng, paint.texture(rng, size, rng.choice([paint.dark, paint.colour])(rng)))
     x, y = size[0] / 2, size[1] / 2
@@ -236,7 +240,7 @@ def indexes(rng):
         yield cut, RANKS.index(card[0]), SUITS.index(card[1])
     left, top = rng.uniform(0, size[0]), rng.gauss(y, height * 0.4)
     if all(max(abs(c.x - left), abs(c.y - top)) > c.height * 0.75 for c in canvas.cards):
-        yield cut_index(pixels, left, top, height * rng.uniform(0.13, 0.4)), NO_CARD, -1
+        yield cut_index(pixels, left, top, height * rng.uniform(0.08, 0.35)), NO_CARD, -1
 
 
 def _draw_bubble(canvas, left, y, size):

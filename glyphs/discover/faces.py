@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,39 +19,57 @@ _CERTAIN, _SURE = 0.95, 0.8
 _VIVID = 40  # levels
 _LOOKS = (0, 0, 1), (-0.1, 0, 0.9), (0.1, 0, 1.12), (0, -0.1, 1.06), (0, 0.1, 0.95)
 """Shifts, in heights of the rank, and sizes. A reading must hold in them all."""
+_TILTS = 0, -14, 14  # degrees
+_PAPER = 240
+
+
+class _Place(NamedTuple):
+    """Of a rank."""
+
+    middle: complex
+    height: float
+    tilt: float = 0
+    is_lit: bool = False
+    """Whether a dimmed card is made bright again."""
 
 
 def read_face(picture: Pixels, rank: FoundLine, needs_both: bool = False) -> Face | None:
     """None if it is no card after all. With `needs_both`, the recogniser must see its rank too."""
-    middle = complex((rank.left + rank.right) / 2, rank.y)
-    if _odds(picture, middle, rank.height, _LOOKS[:1])[0][-1] > _CERTAIN:
+    place = _Place(complex((rank.left + rank.right) / 2, rank.y), rank.height)
+    if _odds(picture, place, _LOOKS[:1])[0][-1] > _CERTAIN:
         return None
-    places = [(middle, rank.height)]
-    if glyph := lone_glyph(picture, rank):
-        places.append((glyph.box.middle, min(glyph.box.height, 1.15 * rank.height)))
-    ranks, suits = _odds(picture, *places[0])
+    ranks, suits = _odds(picture, place)
     if ranks[-1] > 0.5:
         return None
-    corner, size = middle - complex(rank.height, rank.height) / 2, round(rank.height)
-    box = Box(round(corner.real), round(corner.imag), size, size)
-    written, allowed = read_rank(picture, rank, glyph), _suits_by_colour(picture, box, glyph)
+    corner, size = place.middle - complex(rank.height, rank.height) / 2, round(rank.height)
+    box, glyph = Box(round(corner.real), round(corner.imag), size, size), lone_glyph(picture, rank)
+    if needs_both and not glyph:
+        return None
+    written = read_rank(picture, rank, glyph)
     card = _card(ranks, suits, written, needs_both)
-    for place in places[1:] if not card else ():
-        card = _card(*_odds(picture, *place), written, needs_both)
+    if glyph and not card:
+        # The network knows upright, bright cards best. Of its tries, the surest must hold.
+        fitted = _Place(glyph.box.middle, min(glyph.box.height, 1.15 * rank.height), 0, True)
+        tries = (fitted._replace(tilt=tilt) for tilt in _TILTS)
+        best = max(tries, key=lambda place: _odds(picture, place, _LOOKS[:1])[0][:-1].max())
+        card = _card(*_odds(picture, best), written, needs_both)
+    is_allowed = card and card[1] in _suits_by_colour(picture, box, glyph)
     strength = contrast(picture, box.grown(size // 4), size // 2)
-    return Face(box, card if card and card[1] in allowed else None, strength)
+    return Face(box, card if is_allowed else None, strength)
 
 
 def _odds(
-    picture: Pixels, middle: complex, height: float, looks: Sequence[Sequence[float]] = _LOOKS
+    picture: Pixels, place: _Place, looks: Sequence[Sequence[float]] = _LOOKS
 ) -> tuple[Floats, Floats]:
     """Of each rank and of no card, and of each suit."""
-    cuts = [
-        cut_index(picture, middle.real + x * height, middle.imag + y * height, height * size)
-        for x, y, size in looks
-    ]
+    middle, height, tilt, is_lit = place
+    spots = ((middle + complex(x, y) * height, size * height) for x, y, size in looks)
+    cuts = np.stack([cut_index(picture, at.real, at.imag, size, tilt) for at, size in spots])
+    if is_lit:
+        paper = np.percentile(cuts[:, 4:26, 8:32].max(axis=3), 90)
+        cuts = (cuts * (_PAPER / max(paper, _PAPER / 5))).clip(0, 255).astype(np.uint8)
     network = open_network(Path(__file__).with_name("card.onnx"))
-    scores = np.split(network.run(None, {"pixels": np.stack(cuts)})[0], [len(RANKS) + 1], axis=1)
+    scores = np.split(network.run(None, {"pixels": cuts})[0], [len(RANKS) + 1], axis=1)
     ranks, suits = (softmax(part, axis=1).mean(axis=0) for part in scores)
     return ranks, suits
 
@@ -86,7 +105,7 @@ def _suits_by_colour(picture: Pixels, rank: Box, glyph: Glyph | None) -> str:
     if green > max(red, blue) + _VIVID:
         return "c"
     if blue > max(red, green) + _VIVID:
-        return "cd"
+        return "cds"
     if red > max(green, blue) + 2 * _VIVID:
         return "dh"
     is_plain = (pale - dark).min() > 3 * _VIVID  # thin or dimmed ink has little colour

@@ -159,7 +159,7 @@ class FloatingReader:
         for text in texts:
             if self._label(text) == "all_in" and (bet := self._nearest(text.box, (Role.BET,), 0)):
                 yield bet, UNREADABLE  # it may stand in the amount's place
-            elif any(map(str.isdigit, text.text)) or not text.is_clear:
+            elif any(map(str.isdigit, text.text)) or _may_hide_chips(text):
                 field = self._nearest(text.box, _CHIPS, _TEXT_SLACK)
                 if field and (amount_in(text.text) or not text.is_clear):
                     near[field].append(text)
@@ -213,16 +213,22 @@ class FloatingReader:
         for face in faces:
             if field := self._nearest(face.box, (Role.CARD, Role.BOARD), _CARD_SLACK):
                 held[field.seat].append(face)
-        if row := held.pop(0, None):
-            yield from zip(BOARD, _board(row), strict=False)
+        row = held.pop(0, [])
+        yield from zip(BOARD, _board(row) if row else (), strict=False)
+        # At a showdown, many clients dim every card that is not in the winning hand.
+        is_showdown = any(f.card and f.contrast < self._appearance.faded_face for f in row)
         for seat, own in held.items():
             own = own if len(own) <= 2 else _hand_among(own)
             if any(face.card for face in own) or len(own) > 1:
                 cards = [_card(face) for face in own] if len(own) == 2 else [UNREADABLE] * 2
                 yield from zip(SEATS[seat].cards, cards, strict=True)
                 is_faded = all(face.contrast < self._appearance.faded_face for face in own)
-                state = "faded" if is_faded else "solid"
+                state = "faded" if is_faded and not is_showdown else "solid"
                 yield SEATS[seat].own_cards, Reading(state, 0.9, Way.SHAPE)
+
+
+def _may_hide_chips(text: Text) -> bool:
+    return not text.is_clear and text.odds(Part.BET, Part.POT, Part.TOTAL) > 0.3
 
 
 def _hand_among(faces: Sequence[Face]) -> list[Face]:
@@ -248,11 +254,13 @@ def _board(row: Sequence[Face]) -> list[Reading]:
 
 
 def _is_in_row(unread: Box, read: Sequence[Box]) -> bool:
-    """A logo, or a card's second index, is not where another card would be."""
+    """A logo, or a card's second index, does not lie level with the ranks, and clear of them."""
     if len(read) < 2:
         return True
-    halves = 2 * (unread.x - read[0].x) / max(1, min(b.x - a.x for a, b in pairwise(read)))
-    return abs(halves - round(halves)) < 0.15 and abs(unread.y - read[0].y) < read[0].height / 2
+    level = min(read, key=lambda box: abs(box.x - unread.x))
+    return abs(unread.y - level.y) < level.height and abs(unread.x - level.x) > 0.4 * min(
+        other.x - one.x for one, other in pairwise(read)
+    )
 
 
 def _card(face: Face) -> Reading:

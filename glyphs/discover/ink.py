@@ -42,6 +42,7 @@ def whole_line(picture: Pixels, line: FoundLine) -> FoundLine:
     if not (ink := _find_ink(picture, box, area)):
         return line
     glyphs = [g.box for g in ink.glyphs if g.box.y < box.bottom and g.box.bottom > box.y]
+    glyphs = [glyph for glyph in glyphs if glyph.height < 1.5 * size]  # and not an icon
     if not (own := [glyph for glyph in glyphs if glyph.overlaps(box)]):
         return line
     first, last = min(glyph.x for glyph in own), max(glyph.right for glyph in own)
@@ -56,6 +57,30 @@ def whole_line(picture: Pixels, line: FoundLine) -> FoundLine:
             first = glyph.x
             left = first if glyph.height > size / 2 else left
     return line._replace(left=min(line.left, left), right=max(line.right, right))
+
+
+def is_crossed(picture: Pixels, line: FoundLine) -> bool:
+    """Whether something solid, such as a card's edge, reaches into it from above or below."""
+    x, y, width, height = line.box
+    margin, run = max(2, height // 3), round(1.3 * height)
+    box = Box(x, y - margin, width, height + 2 * margin)
+    if width < run or not bounds(picture).contains(box):
+        return False
+    grey = picture[box.slices].mean(axis=2)
+    sides = np.median(grey[:margin]), np.median(grey[-margin:])
+    ground = min(sides, key=lambda level: float(np.abs(grey[margin:-margin] - level).mean()))
+    ink = np.abs(grey - ground)
+    is_inked = (ink > 0.6 * ink.max()).view(np.uint8)
+    rows = cv2.erode(is_inked, np.ones((1, run), np.uint8), borderValue=0).max(axis=1)
+    inside = margin + height // 8
+    if rows[: inside + 1][-3:].all() or rows[-inside - 1 :][:3].all():
+        return True
+    # An edge that slants fills no row, but it joins the digits to the margin.
+    labels, blobs = find_blobs(is_inked.view(bool))
+    outer = [
+        b.label for b in blobs if b.box.width > run and (b.box.y == 0 or b.box.bottom == len(grey))
+    ]
+    return bool(np.isin(labels[margin + height // 3 : -margin - height // 3], outer).any())
 
 
 def lone_glyph(picture: Pixels, line: FoundLine) -> Glyph | None:
@@ -88,6 +113,20 @@ def new_marks(changed: np.ndarray, size: float) -> Iterator[Box]:
         if (is_bare or has_ground) and sum(map(room.overlaps, boxes)) == 1:
             x, y = round(box.middle.real - 0.4 * size), round(box.middle.imag - size / 2)
             yield box if is_bare else Box(x, y, round(0.8 * size), round(size) + 1)
+
+
+def marks_beside(grey: Pixels, rank: Box) -> list[Box]:
+    """Whatever could be the rank of the other card of a hand, the most nearly level first."""
+    size = rank.height
+    area = Box(rank.x - 7 * size, rank.y - 2 * size, 15 * size, 5 * size).clipped(bounds(grey))
+    pixels, found = grey[area.slices], []
+    ground = cv2.medianBlur(pixels, min(255, 2 * size + 1)).astype(int)
+    for ink in (ground - pixels, pixels - ground):
+        for _, box, _ in find_blobs(ink > 0.25 * np.ptp(grey[rank.slices]))[1]:
+            if 0.55 * size < box.height < 1.6 * size and box.width < 1.5 * box.height:
+                x, y = area.x + box.x + (box.width - box.height) // 2, area.y + box.y
+                found += [Box(x, y, box.height, box.height)] * (abs(x - rank.x) > size)
+    return sorted(found, key=lambda box: abs(box.y - rank.y) + abs(box.x - rank.x) / 10)
 
 
 def _find_ink(picture: Pixels, box: Box, area: Box) -> Ink | None:

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from glyphs.discover.faces import contrast, read_face, read_face_at
-from glyphs.discover.ink import new_marks, whole_line
+from glyphs.discover.ink import marks_beside, new_marks, whole_line
 from glyphs.discover.memory import NOISE, Kept, Memory
 from glyphs.discover.parts import FoundLine, PartMap
 from glyphs.discover.scene import DEALER, LETTERED, Back, Button, Face, Text, Thing, is_read
@@ -19,7 +19,7 @@ from glyphs.discover.writing import read_digit, read_sign, read_text, sign_on, u
 from glyphs.image.geometry import Box, Pixels, bounds
 from glyphs.image.opencv import cv2
 
-_TRIES, _MOST_MARKS = 4, 3
+_TRIES, _MOST_MARKS, _MOST_RANKS = 4, 3, 12
 _SURE, _LIKELY, _FAINT = 0.8, 0.7, 0.2
 _CHIPS = Part.BET, Part.TOTAL, Part.POT
 _BLINDS = {"SB", "BB"}
@@ -71,6 +71,10 @@ class Scanner:
             for box in self._card_places():
                 if bounds(grey).contains(box) and changed[box.slices].any():
                     self._add(_Candidate(Face, box, 1, partial(read_face_at, picture, box)))
+            for rank in self._lone_ranks(changed):
+                marks = marks_beside(grey, rank)[:_MOST_RANKS]
+                if face := next(filter(None, (read_face_at(picture, m) for m in marks)), None):
+                    self._memory.add(face, grey, face.box)
             for box in islice(self._unexplained(changed), _MOST_MARKS):
                 self._add(_Candidate(Text, box, 1, partial(read_digit, picture, box)))
         return [kept.thing for kept in self._memory.present]
@@ -93,11 +97,24 @@ class Scanner:
     def _card_places(self) -> list[Box]:
         """Cards come to the same places and lie in even rows, whatever the table network says."""
         read, places = _read_faces(self._memory.present), list[Box]()
+        texts = (k.thing for k in self._memory.present if isinstance(k.thing, Text))
+        amounts = [text.box for text in texts if text.is_clear and sum(text.percents) > 80]
         for box in (*_row_ends(read), *_read_faces(self._memory.gone)):
             is_taken = any(map(box.grown(box.height // 2).overlaps, read))  # it has shifted
+            is_taken |= any(map(box.overlaps, amounts))
             if not (is_taken or any(map(box.overlaps, places))):
                 places.append(box)
         return places
+
+    def _lone_ranks(self, changed: np.ndarray) -> Iterator[Box]:
+        """Cards are seldom alone, but the table network can take a court card for a back."""
+        read = _read_faces(self._memory.present)
+        for box in read:
+            near = Box(
+                box.x - 7 * box.height, box.y - 2 * box.height, 15 * box.height, 5 * box.height
+            )
+            if sum(map(near.overlaps, read)) == 1 and changed[near.slices].mean() > 0.03:
+                yield box
 
     def _unexplained(self, changed: np.ndarray) -> Iterator[Box]:
         """The network easily overlooks a bet of one digit, but the change gives it away."""

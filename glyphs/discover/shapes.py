@@ -45,12 +45,12 @@ _INDEX_SIZE = 56, 72
 _RANK_AT = 20, 14
 
 
-def cut_index(picture: Pixels, x: float, y: float, height: float) -> Pixels:
+def cut_index(picture: Pixels, x: float, y: float, height: float, tilt: float = 0) -> Pixels:
     """What the card network is shown of a card whose rank has this middle and height."""
     scale = _RANK_HEIGHT / height
     left, top = x - _RANK_AT[0] / scale, y - _RANK_AT[1] / scale
     size = tuple(max(1, round(side / scale)) for side in _INDEX_SIZE)
-    shift = np.array([[1, 0, left], [0, 1, top]], np.float32)
+    shift = cv2.getRotationMatrix2D((x, y), tilt, 1) @ [[1, 0, left], [0, 1, top], [0, 0, 1]]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     cut = cv2.warpAffine(picture, shift, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from glyphs.discover.amounts import hand_number_in
-from glyphs.discover.ink import Glyph, lone_glyph, whole_line
+from glyphs.discover.ink import Glyph, is_crossed, lone_glyph, whole_line
 from glyphs.discover.parts import FoundLine
 from glyphs.discover.scene import Text
 from glyphs.discover.shapes import RANKS, WRITTEN, Part
@@ -71,33 +71,15 @@ def read_text(picture: Pixels, line: FoundLine) -> Text:
     is_clear = _is_settled(looks) or (agreeing == len(likely) > 1 and odds >= _SURE)
     if not _figures(text) or sum(map(str.isalpha, text)) > 2 * sum(map(str.isdigit, text)):
         is_clear = is_clear or odds >= _LIKELY
-    is_covered = line.cover >= _COVERED or (bool(_figures(text)) and _is_crossed(picture, line))
+    is_covered = line.cover >= _COVERED or (bool(_figures(text)) and is_crossed(picture, line))
     return unread(line, text, is_clear and not is_covered)
-
-
-def _is_crossed(picture: Pixels, line: FoundLine) -> bool:
-    """Whether something solid, such as a card's edge, reaches into it from above or below."""
-    x, y, width, height = line.box
-    margin, run = max(2, height // 3), round(1.3 * height)
-    box = Box(x, y - margin, width, height + 2 * margin)
-    if width < run or not bounds(picture).contains(box):
-        return False
-    grey = picture[box.slices].mean(axis=2)
-    sides = np.median(grey[:margin]), np.median(grey[-margin:])
-    ground = min(sides, key=lambda level: float(np.abs(grey[margin:-margin] - level).mean()))
-    ink = np.abs(grey - ground)
-    solid = cv2.erode(
-        (ink > 0.6 * ink.max()).view(np.uint8), np.ones((1, run), np.uint8), borderValue=0
-    )
-    rows, inside = solid.max(axis=1), margin + height // 8
-    return bool(rows[: inside + 1][-3:].all() or rows[-inside - 1 :][:3].all())
 
 
 def read_rank(picture: Pixels, rank: FoundLine, glyph: Glyph | None) -> tuple[str, float]:
     """With its odds, or empty. A narrow letter needs stretching, and a tail more room."""
     best = "", 0.0
     views = (_look(picture, rank, *view) for view in _RANK_VIEWS)
-    for text, odds in chain([_look_at_glyph(glyph)] if glyph else [], views):
+    for text, odds in chain((_look_at_glyph(glyph, wide) for wide in (1, 1.8) if glyph), views):
         text = "T" if text.upper() in _TENS else text.upper()
         if odds >= max(_LIKELY, best[1]) and len(text) == 1 and text in RANKS:
             best = text, odds
@@ -115,13 +97,12 @@ def read_digit(picture: Pixels, box: Box) -> Text | None:
     return unread(line, text, True) if text.isdigit() and odds >= _CERTAIN else None
 
 
-def _look_at_glyph(glyph: Glyph) -> tuple[str, float]:
+def _look_at_glyph(glyph: Glyph, stretch: float = 1) -> tuple[str, float]:
     """The recogniser was made for words, so it is shown the glyph three times in a row."""
     margin = glyph.box.height // 4
     row = np.tile(np.pad(glyph.picture, [(margin,), (margin // 2,)], constant_values=255), 3)
-    read = [
-        c for c in recognise(np.pad(row, [(0,), (margin,)], constant_values=255)) if c.text != " "
-    ]
+    row = np.pad(row, [(0,), (margin,)], constant_values=255)
+    read = [character for character in recognise(row, stretch) if character.text != " "]
     text = spell(read)
     once = text[: len(text) // 3]
     return (once, _weakest(read)) if text == 3 * once else ("", 0.0)
@@ -149,6 +130,8 @@ def _is_settled(looks: list[tuple[str, float]]) -> bool:
 
 
 def _figures(text: str) -> tuple[str, ...]:
+    if number := hand_number_in(text):
+        return (number,)
     return tuple(found.replace(" ", "").replace(",", ".") for found in _FIGURES.findall(text))
 
 

@@ -152,7 +152,9 @@ def find_chips(
     weighed = [(lag, 1) for lag in lags]
     lag_ms = quantile(weighed, 0.9) + _A_LOOK_MS if quantile(weighed, 0.7) else _FADE_MS
     added = sum(place.sums.shows_last_payment(seat) for place, seat in bettors.items())
-    return Chips(boxes, Display("brief", "added" if added > 1 else "whole", round(lag_ms)))
+    return Chips(
+        boxes, Display("brief", "added" if added > 1 else "whole", "optional", round(lag_ms))
+    )
 
 
 def _may_be_chips(text: Text, ring: Ring) -> bool:

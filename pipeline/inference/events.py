@@ -12,6 +12,7 @@ from glyphs.discover.floating import FloatingReader
 from glyphs.discover.scene import Scene, Thing
 from glyphs.values.field import BOARD, GAME, HAND, Field, Role, parse_field
 from glyphs.values.lookalikes import skeleton
+from glyphs.values.readings import Reading
 from pipeline.messages import FieldBatch, FieldEvent, Sight, TableInfo
 from pipeline.reducer.observe.names import is_part_of
 
@@ -94,8 +95,9 @@ class EventWriter(Struct):
             return FieldBatch(change.seq, change.time_ms, sight=change.sight, table=change.table)
         events: Iterable[FieldEvent] = ()
         if change.gone or change.new or change.table or not self.values:
-            values = {field: reading.value for field, reading in reader.read(scene).items()}
-            self._hold_names(values, names)
+            readings = reader.read(scene)
+            values = {field: reading.value for field, reading in readings.items()}
+            values |= self._names(readings, names)
             self._hold_board(values)
             events = self._news(values)
         return FieldBatch(change.seq, change.time_ms, tuple(events), table=change.table)
@@ -109,13 +111,17 @@ class EventWriter(Struct):
             for f in (values if HAND in news or GAME in news else news)
         ]
 
-    def _hold_names(self, values: Values, spellings: Mapping[int, Spellings]) -> None:
-        for field, name in values.items():
-            if field.role is Role.NAME and name:
-                own = spellings.get(field.seat) or Spellings()
-                values[field] = best = own.best(name, self.names.get(field.seat))
-                if best:
-                    self.names[field.seat] = best
+    def _names(self, readings: Mapping[Field, Reading], known: Mapping[int, Spellings]) -> Values:
+        values = Values()
+        for field, reading in ((f, r) for f, r in readings.items() if f.role is Role.NAME):
+            earlier = self.names.get(field.seat)
+            if reading.value:
+                values[field] = known.get(field.seat, Spellings()).best(reading.value, earlier)
+            elif earlier and reading.text and _is_alike(reading.text, earlier):
+                values[field] = earlier  # something covers a part of it
+            if name := values.get(field):
+                self.names[field.seat] = name
+        return values
 
     def _hold_board(self, values: Values) -> None:
         """When a card is hidden, those after it would move up a place."""

@@ -19,6 +19,9 @@ class Display(Struct, frozen=True, forbid_unknown_fields=True):
     bets: Literal["whole", "added"] = "whole"
     """`added`: a bet shows what its player last put in, not all that they have on this street."""
 
+    numbers: Literal["needed", "optional"] = "needed"
+    """`optional`: a hand whose number was not read can be verified without it."""
+
     lag_ms: Annotated[int, Meta(ge=0, le=5000)] = 0
     """The longest time by which one field trails another while chips or cards slide."""
 

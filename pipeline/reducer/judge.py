@@ -138,7 +138,7 @@ def _prove(
     if deal.rounded:
         sentence = f"The stack of seat {deal.rounded[0][0]} is shown rounded."
         doubts.insert(0, Doubt(Problem.STACK_ROUNDED, sentence, end))
-    if number.problem:
+    if number.problem and config.display.numbers == "needed":
         doubts.append(Doubt(Problem.NUMBER_UNSURE, number.problem, end))
     if not doubts and isinstance(paid := proof.payout, SeenPayout):
         hand = hand_record(with_play(parsed, proof.best.end, paid.settlement), timeline, config)

@@ -1,18 +1,18 @@
 """What each seat paid before the deal, from its bet, the middle and the fall of its stack."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from glyphs.values.field import BOARD, POT, SEATS, TOTAL
 from pipeline.reducer.observe.amounts import AmountDecoder, Count
 from pipeline.reducer.observe.names import is_same_player
-from pipeline.reducer.observe.screen import POST
+from pipeline.reducer.observe.screen import POST, is_face
 from pipeline.reducer.observe.stakes import TableStakes
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import count_of
 
 _SHORTEST_HAND_MS = 3000
-_LONGEST_WORD_MS = 4000
 
 
 class Payments(NamedTuple):
@@ -42,7 +42,7 @@ def stack_history(
         bet = timeline.observations[at].screen.get(SEATS[seat].bet, "")
         if runs[-1].value is not None or bet is None:  # with both hidden, it may have posted
             return []
-        return _under_cards(timeline, seat, at, decoder) or _under_word(timeline, seat, at, decoder)
+        return _under_cards(timeline, seat, at, decoder) or _read_later(timeline, seat, at, decoder)
     spans = [
         (run.observations, run.value) for run in runs[:-1] if run.steady and run.value is not None
     ]
@@ -78,16 +78,27 @@ def _under_cards(timeline: Timeline, seat: int, at: int, decoder: AmountDecoder)
     return [StackStep(at, Count(*[chips - bet] * 3))] if is_dealt and chips and chips >= bet else []
 
 
-def _under_word(timeline: Timeline, seat: int, at: int, decoder: AmountDecoder) -> list[StackStep]:
-    """A stack that a word such as "Ante" hides is what next shows, with what was bet meanwhile."""
+def _read_later(timeline: Timeline, seat: int, at: int, decoder: AmountDecoder) -> list[StackStep]:
+    """A stack that a word or its cards hide is what next shows, with what was bet meanwhile.
+
+    If the player paid anything else, no play will fit that reading.
+    """
     own, run = SEATS[seat], timeline.run_at(SEATS[seat].stack, at)
-    later = timeline.observations[at : run.observations.stop + 1]
-    is_brief = later[-1].moment.time_ms - later[0].moment.time_ms <= _LONGEST_WORD_MS
-    chips = decoder.exact(later[-1].screen.get(own.stack))
-    if chips is None or not is_brief or any(screen.get(BOARD[0]) != "" for _, screen, _ in later):
+    screens = [screen for _, screen, _ in timeline.observations[at : run.observations.stop + 1]]
+    chips = decoder.exact(screens[-1].get(own.stack))
+    in_play = sum(bool(screens[-1].get(SEATS[other].card1)) for other in timeline.seats)
+    if chips is None or not all(screens) or in_play < 2:  # it may have been paid by then
         return []
-    bets = [decoder.exact(screen.get(own.bet)) or 0 for _, screen, _ in later]
-    return [StackStep(at, Count(*[chips + max(bets) - bets[0]] * 3))]
+    highest: dict[int, Counter[int]] = defaultdict(Counter)
+    street = 0
+    for screen in screens:
+        street = max(street, sum(is_face(screen.get(card)) for card in BOARD))
+        bets = {s: decoder.exact(screen.get(SEATS[s].bet)) or 0 for s in timeline.seats}
+        highest[street] |= Counter(bets)
+    *called, last = highest.values()
+    paid = sum(max(bets.values(), default=0) for bets in called) + last[seat]
+    posted = decoder.exact(screens[0].get(own.bet)) or 0
+    return [StackStep(at, Count(*[chips + paid - posted] * 3))]
 
 
 def payments_by(

@@ -36,6 +36,8 @@ class Boundary(Struct):
     had_pot: bool = False
     dealt: set[int] = msgspec.field(default_factory=set)
     gone: set[int] = msgspec.field(default_factory=set)
+    faces: dict[Field, str] = msgspec.field(default_factory=dict)
+    """The players' cards that lie face up."""
     changes: dict[Field, Moment] = msgspec.field(default_factory=dict)
     """The fields that changed lately, and when."""
     number_changed: Moment | None = None
@@ -68,7 +70,7 @@ class Boundary(Struct):
     def await_deal(self, screen: Screen) -> None:
         """Nothing that happens before the deal is a sign of a later hand."""
         self.marked = _markers(screen)
-        self.dealt, self.gone = set(), set()
+        self.dealt, self.gone, self.faces = set(), set(), {}
         self.had_flop = self.had_pot = False
 
     def _earliest(self) -> Moment:
@@ -91,6 +93,8 @@ class Boundary(Struct):
                 }
             elif is_card and value == "" and seat in self.dealt:
                 self.gone.add(seat)
+            if field.role is Role.CARD and is_face(value):
+                self.faces.setdefault(field, value)
             self.had_flop |= field == BOARD[0] and is_face(value)
             self.had_pot |= (
                 value == WINNER
@@ -106,11 +110,16 @@ class Boundary(Struct):
         moved = sum(self.marked.get(str(marker), at.seat) != at.seat for at, marker in markers)
         betting = bool(screen.get(BETS)) and not is_zero(screen.get(BETS))
         is_cleared = self.had_flop and all(screen.get(field) == "" for field in BOARD[:3])
+        others = [
+            at.seat for at, card in self.faces.items() if screen.get(at) not in (card, "", None)
+        ]
+        redealt = {seat for seat in others if others.count(seat) > 1}
+        redealt |= {seat for seat in self.gone if is_holding(screen, seat)}
         return (
             min(moved, 2)
             + is_cleared * (1 + (BETS not in screen and is_opening(screen)))
             + (self.had_pot and betting and is_zero(screen.get(POT)))
-            + min(2, sum(bool(is_holding(screen, seat)) for seat in self.gone))
+            + min(2, len(redealt))
         )
 
 
