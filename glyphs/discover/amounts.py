@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from glyphs.values.amounts import Amount, currency_sign, parse_amount
+from glyphs.values.field_values import ENGLISH
 
 _LETTERS = r"[^\W\d_]"
 # A lone letter against a digit is no caption: it may be a misread digit or sign.
@@ -24,6 +25,7 @@ _OF_A_STACK = re.compile(r"chips|stack|bank|cash|money|balance", re.IGNORECASE)
 _FOR_A_SIGN = re.compile(r"^[EFLPRTWY](?=[0-9])")
 """What the recogniser makes of a currency sign that it lacks, and never of a digit."""
 _IN_BRACKETS = re.compile(r"\((?P<amount>.*)\)")
+_PLAYER = re.compile(r"(?P<name>\w.*?)(?:: ?| [-–|] | ?(?=[$€£(]))(?P<stack>\(?[$€£]? ?[0-9].*)")
 _NUMBER = re.compile(
     r"(?:#|(?:hand|current|game)(?: ?id| no)?\W{0,3})\s?([0-9]{1,3}(?:[, ]?[0-9]{3})*)(?![0-9])",
     re.IGNORECASE,
@@ -42,6 +44,15 @@ def stack_in(text: str) -> Amount | None:
     found = _LINE.fullmatch(text)
     is_name = found and found["words"] and not _OF_A_STACK.match(text)
     return None if is_name or _OF_A_BET.match(text) else amount_in(text)
+
+
+def player_in(text: str) -> tuple[str, str] | None:
+    """The name and the stack of `Ann: 200`, `Ann (200)` or `Ann $200`."""
+    found = _PLAYER.fullmatch(text)
+    if not found or _OF_A_STACK.match(text) or _OF_A_BET.match(text):
+        return None
+    is_player = stack_in(found["stack"]) and not ENGLISH.label(found["name"])
+    return (found["name"], found["stack"]) if is_player and not names_a_pot(text) else None
 
 
 def names_a_pot(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Pairs names with stacks."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 from statistics import median
 from typing import NamedTuple
@@ -60,6 +61,7 @@ def line_height(plates: Sequence[Plate]) -> float:
     return median(plate.stack.box.height for plate in plates)
 
 
+@lru_cache(maxsize=8192)
 def stands_for_chips(text: str) -> bool:
     return stack_in(text) is not None or ENGLISH.label(text) in ("all_in", "sitting_out")
 
@@ -71,8 +73,9 @@ def _pairs(lines: Sequence[Text]) -> Iterator[tuple[float, Text, Text]]:
         down = abs(one.middle.imag - other.middle.imag)
         is_stacked = across < size and 0.9 * size < down < 3.6 * size
         is_in_line = down < 0.4 * size and 0 <= across < 11 * size
-        odds = _odds(name, stack)
-        if name is not stack and (is_stacked or (is_in_line and min(odds) >= _ALIKE)):
+        if name is stack or not (is_stacked or is_in_line):
+            continue
+        if min(odds := _odds(name, stack)) >= _ALIKE or is_stacked:
             yield sum(odds) - 0.03 * down / size, name, stack
 
 

@@ -1,10 +1,12 @@
 """What the general reader sees in a picture of a table, before any of it is given a role."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from msgspec import Struct
 
+from glyphs.discover.amounts import player_in
 from glyphs.discover.shapes import WRITTEN, Part
 from glyphs.image.geometry import Box
 
@@ -73,20 +75,35 @@ class Scene(NamedTuple):
     def of(cls, things: Iterable[Thing]) -> Self:
         ordered = sorted(things, key=lambda thing: thing.box)
         buttons = [thing for thing in ordered if isinstance(thing, Button)]
-        for text in (t for t in ordered if isinstance(t, Text) and t.is_clear and t.text in DEALER):
+        for text in (
+            t
+            for t in ordered
+            if isinstance(t, Text) and t.is_clear and t.text.strip("()[]") in DEALER
+        ):
             if not any(b.box.overlaps(text.box) and b.percent > LETTERED for b in buttons):
                 buttons.append(Button(text.box.grown(text.box.height // 2), LETTERED + 1))
         return cls(
-            tuple(thing for thing in ordered if isinstance(thing, Text) and _is_writing(thing)),
+            tuple(part for thing in ordered if isinstance(thing, Text) for part in _parts(thing)),
             tuple(_first_ranks([thing for thing in ordered if isinstance(thing, Face)])),
             tuple(thing for thing in ordered if isinstance(thing, Back)),
             tuple(buttons),
         )
 
 
-def _is_writing(text: Text) -> bool:
-    """The grain of felt and wood gives faint lines."""
-    return text.is_clear or sum(text.percents) >= _FAINT
+@lru_cache(maxsize=8192)
+def _parts(text: Text) -> tuple[Text, ...]:
+    """The grain of felt and wood gives faint lines, and a name may share one with its stack."""
+    if not text.is_clear and sum(text.percents) < _FAINT:
+        return ()
+    if text.odds(Part.NAME, Part.STACK) < 0.6 or not (player := player_in(text.text)):
+        return (text,)
+    x, y, width, height = text.box
+    left, right = (width * len(part) // len(text.text) for part in player)
+    boxes = Box(x, y, left, height), Box(x + width - right, y, right, height)
+    return tuple(
+        Text(box, part, text.is_clear, tuple(100 * (own is role) for own in WRITTEN))
+        for box, part, role in zip(boxes, player, (Part.NAME, Part.STACK), strict=True)
+    )
 
 
 def _first_ranks(faces: Sequence[Face]) -> Iterator[Face]:

@@ -163,8 +163,10 @@ def _spaced(characters: list[Character], crop: Pixels, top: int, size: int) -> I
     grey = crop.mean(axis=2)
     ink = np.abs(grey - np.median(grey))
     is_inked = ink > 0.4 * ink[top : top + size].max(initial=0)
-    letters = is_inked[top : top + size - 1].any(axis=0)
-    below = is_inked[top + size - 1 : top + size + size // 3 + 1].any(axis=0)
+    rows = is_inked[top : top + size + 1].sum(axis=1)
+    foot = top + 1 + max(np.flatnonzero(rows >= 0.4 * rows.max(initial=0)), default=0)
+    letters = is_inked[top:foot].any(axis=0)
+    below = is_inked[foot : foot + size // 3 + 1].any(axis=0)
     edges = np.flatnonzero(np.diff(letters, prepend=True, append=True))
     gaps = [range(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True)]
     shown = [character for character in characters if character.text != " "]

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
 from glyphs.discover.amounts import amount_in, names_a_pot, stack_in
 from glyphs.discover.scene import Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
-from glyphs.values.field import POT, SEATS, TOTAL, Field
+from glyphs.values.field import BETS, POT, SEATS, TOTAL, Field
 from pipeline.inference.payments import ENOUGH, Arithmetic, Plates, payments
 from pipeline.inference.seats import Ring
 from pipeline.inference.tracks import Footage, Track, joined, quantile
@@ -18,6 +18,7 @@ from pipeline.reducer.config import Display
 
 _LIKELY, _POSSIBLE = 0.4, 0.08
 _MOST_PARTS = 12
+_SMALLEST = 0.6  # of a line
 _FADE_MS = 100  # even where chips do not slide, folded cards take a moment to go
 _A_LOOK_MS, _WHOLE_HANDS_MS = 200, 60_000
 
@@ -76,7 +77,7 @@ class _Place:
 
     @property
     def is_pot(self) -> bool:
-        if self.sums.counts_bets:
+        if self.sums.counts_bets or 0 < len(self.sums.rises) == len(self.sums.matched):
             return False
         is_alive = len(self.sums.rises) > 1 or self.track.weight < _WHOLE_HANDS_MS
         is_inner = self.off_centre < 2 * self._ring.by_distance(self.track.box.middle)[0][0]
@@ -99,6 +100,7 @@ class _Place:
             2 * self.track.weight < self.track.footage.weight and self.odds(Part.BET) > _LIKELY
         )
         is_possible = not self.is_in_middle and (len(self.sums.rises) < ENOUGH or is_passing)
+        is_possible &= self.track.box.height > _SMALLEST * self._ring.line
         return not self.is_captioned and (is_possible or bool(self.sums.matched))
 
 
@@ -115,9 +117,14 @@ def find_chips(
     texts = (t for t in footage.things(Text) if t not in taken and _may_be_chips(t, ring))
     paid, least_ms = payments(footage, plates), min(600, footage.weight / 2)
     tracks = [track for track in footage.tracks(texts, is_near) if track.weight >= least_ms]
-    tracks = joined(
-        tracks, lambda a, b: is_near(a, b.moved(0, a.y - b.y)) and abs(a.y - b.y) < 3.5 * ring.line
-    )
+    tracks = [track for track in tracks if not _counts_down(track)]
+
+    def has_shifted(one: Track[Text], other: Track[Text]) -> bool:
+        a, b = one.box, other.box
+        is_above = is_near(a, b.moved(0, a.y - b.y)) and abs(a.y - b.y) < 3.5 * ring.line
+        return is_above and abs((a.middle - b.middle).real) < 2.5 * ring.line
+
+    tracks = joined(tracks, has_shifted)
     places = [_Place(track, Arithmetic(track, paid), ring, board) for track in tracks]
 
     totals = [place for place in places if place.is_total]
@@ -143,7 +150,7 @@ def find_chips(
     bettors = _bettors(places, bets, ring, holders)
     if len(footage.scenes) == 1 and board and not any(s in holders for s in bettors.values()):
         pots, bettors = [*pots, *bettors][: None if total else len(pots)], {}  # side pots
-    boxes = {TOTAL: [total.track.box]} if total else {}
+    boxes = {BETS if total.sums.starts_each_street else TOTAL: [total.track.box]} if total else {}
     for place, seat in bettors.items():
         boxes.setdefault(SEATS[seat].bet, []).append(place.track.box)
     if pots:
@@ -163,6 +170,13 @@ def _may_be_chips(text: Text, ring: Ring) -> bool:
     if text.is_clear:
         return amount_in(text.text) is not None
     return text.odds(Part.BET, Part.TOTAL, Part.POT) > 0.7 and any(map(str.isdigit, text.text))
+
+
+def _counts_down(track: Track[Text]) -> bool:
+    """As a player's clock does."""
+    values = [amount.value for t in track.shown.values() if (amount := amount_in(t.text))]
+    steps = [new - old for old, new in pairwise(values) if new != old]
+    return 2 * steps.count(Decimal(-1)) > len(steps) and len(set(values)) > 1 + (min(values) < 2)
 
 
 def _completes(pot: _Place, total: _Place, places: Sequence[_Place]) -> bool:

@@ -51,6 +51,13 @@ def payments(footage: Footage, plates: Plates) -> list[Payment]:
     return found
 
 
+def goes_backwards(paid: Sequence[Payment], seats: int) -> bool:
+    """Whether the turn passes to the right, as it does in a few home-made clients."""
+    pairs = (pair for pair in pairwise(paid) if pair[0].hand == pair[1].hand)
+    steps = Counter((b.seat - a.seat) % seats for a, b in pairs if a.time_ms < b.time_ms)
+    return seats > 2 and steps[seats - 1] >= ENOUGH + 2 * steps[1]
+
+
 class Arithmetic:
     def __init__(self, track: Track[Text], paid: Sequence[Payment]) -> None:
         self._paid, self._times = paid, [payment.time_ms for payment in paid]
@@ -86,8 +93,25 @@ class Arithmetic:
         """Whether it rises as bets are made, and not only as they are swept in."""
         if len(self._paid) < ENOUGH:
             return None
-        follows = len(self.matched) >= 0.45 * max(len(self._paid), len(self.rises))
+        # Antes, and bets that fall between two pictures, come at one time.
+        times = {payment.time_ms for payment in self._paid}
+        followed = len(self.matched) + sum(map(self._is_paid_at_once, self.rises))
+        follows = followed >= 0.45 * max(len(times), len(self.rises))
         return follows and len({same[0].seat for same in self.matched}) > 1 and not self.bettor
+
+    @property
+    def starts_each_street(self) -> bool:
+        """Whether it counts the bets of this street alone."""
+        firsts = {paid.hand: paid.time_ms for paid in reversed(self._paid)}
+        later = {
+            (p.time_ms, p.chips) for p in self._paid if p.time_ms > firsts[p.hand] + 2 * _LAG_MS
+        }
+        afresh = (
+            (paid.time_ms, rise.new) in later
+            for rise in self.rises
+            for paid in self._between(rise.time_ms, rise.time_ms)
+        )
+        return sum(afresh) > max(1, self.hands / 4)
 
     @property
     def collects_bets(self) -> bool:
@@ -104,6 +128,10 @@ class Arithmetic:
 
     def follows(self, seat: int) -> bool:
         return any(payment.seat == seat for same in self.matched for payment in same)
+
+    def _is_paid_at_once(self, rise: _Rise) -> bool:
+        paid = [payment.chips for payment in self._paid if payment.time_ms == rise.time_ms]
+        return len(paid) > 1 and sum(paid) in rise.by
 
     def _is_swept_in(self, rise: _Rise) -> bool:
         """Whether it is what the last few payments add up to, less a rake."""

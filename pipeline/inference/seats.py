@@ -33,9 +33,13 @@ class SeatPlace(NamedTuple):
 
 class Ring(NamedTuple):
     seats: dict[int, SeatPlace]
-    """By number, clockwise from the bottom."""
+    """By number, in the order of play from the bottom."""
     centre: complex
     line: float
+
+    def backwards(self) -> "Ring":
+        first, *others = self.seats.values()
+        return self._replace(seats=dict(enumerate([first, *reversed(others)], 1)))
 
     def by_distance(self, point: complex) -> list[tuple[float, int]]:
         """The seats, each after how many lines lie between its plate and a point."""

@@ -17,7 +17,7 @@ from glyphs.values.field_values import ENGLISH, Vocabulary, Words
 from glyphs.values.readings import Reading
 from pipeline.inference.cards import appearance_of, find_board, find_buttons, find_hole_cards, split
 from pipeline.inference.chips import find_chips
-from pipeline.inference.payments import payments
+from pipeline.inference.payments import Plates, goes_backwards, payments
 from pipeline.inference.seats import Ring, SeatPlace, find_seats, ring_of
 from pipeline.inference.tracks import Footage, Track
 from pipeline.inference.words import find_words
@@ -112,16 +112,10 @@ def _survey(
 ) -> tuple[Survey, list[SeatPlace]]:
     """With the seats that there really seem to be."""
     ring = ring_of(places, _centre(frame, places, board))
-    cards = find_hole_cards(footage, ring, board)
-    boxes = Boxes()
-    for seat, place in ring.seats.items():
-        room, plate = round(_LABEL_ROOM * ring.line), place.plate
-        label = Box(plate.x, plate.y - room, plate.width, plate.height + 2 * room)
-        boxes |= {SEATS[seat].name: [place.name], SEATS[seat].stack: [place.stack]}
-        boxes[SEATS[seat].label] = [label]
-    reader = FloatingReader(boxes, Appearance(ring.line), ENGLISH)
-    plates = [reader.plates(scene.texts) for scene in footage.scenes]
-    paid = payments(footage, plates)
+    boxes, plates = _plates(footage, ring)
+    if goes_backwards(payments(footage, plates), len(places)):
+        boxes, plates = _plates(footage, ring := ring.backwards())
+    cards, paid = find_hole_cards(footage, ring, board), payments(footage, plates)
     appearance = appearance_of(footage, ring, cards.backs, paid)
     chips = find_chips(footage, ring, plates, board, cards.holders)
     boxes |= chips.boxes | cards.boxes
@@ -150,6 +144,17 @@ def _survey(
     is_long = hands > (2 if players <= cards.holders else len(places)) and len(players) > 1
     playing = [place for seat, place in ring.seats.items() if seat in players or not is_long]
     return found, [*playing, *_overlooked(footage, ring, cards.strays, must=True)][: len(SEATS)]
+
+
+def _plates(footage: Footage, ring: Ring) -> tuple[Boxes, Plates]:
+    boxes = Boxes()
+    for seat, place in ring.seats.items():
+        room, plate = round(_LABEL_ROOM * ring.line), place.plate
+        label = Box(plate.x, plate.y - room, plate.width, plate.height + 2 * room)
+        boxes |= {SEATS[seat].name: [place.name], SEATS[seat].stack: [place.stack]}
+        boxes[SEATS[seat].label] = [label]
+    reader = FloatingReader(boxes, Appearance(ring.line), ENGLISH)
+    return boxes, [reader.plates(scene.texts) for scene in footage.scenes]
 
 
 def _overlooked(footage: Footage, ring: Ring, strays: Sequence[Box], must: bool) -> list[SeatPlace]:

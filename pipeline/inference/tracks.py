@@ -62,13 +62,13 @@ class Footage:
 
 
 def joined(
-    tracks: Sequence["Track[SeenT]"], is_near: Callable[[Box, Box], bool]
+    tracks: Sequence["Track[SeenT]"], is_near: Callable[["Track[SeenT]", "Track[SeenT]"], bool]
 ) -> list["Track[SeenT]"]:
     """Two near tracks that are never seen together are one thing, which shifts."""
     found: list[Track[SeenT]] = []
     for track in tracks:
         for place, other in enumerate(found):
-            if is_near(other.box, track.box) and other.shown.keys().isdisjoint(track.shown):
+            if is_near(other, track) and other.shown.keys().isdisjoint(track.shown):
                 found[place] = Track(track.footage, other.things + track.things)
                 break
         else:

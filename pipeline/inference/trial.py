@@ -10,7 +10,7 @@ from msgspec import structs
 from glyphs.discover.profiles import floating_reader
 from glyphs.discover.scene import Scene
 from glyphs.profile.spec import Profile
-from glyphs.values.field import BETS, POT, TOTAL, Field, Role
+from glyphs.values.field import POT, TOTAL, Role
 from pipeline.client import table_config
 from pipeline.inference.events import Change, EventWriter, Spellings
 from pipeline.inference.profile import profile_of
@@ -110,11 +110,9 @@ def _without(role: Role, found: Survey) -> Survey:
     return found._replace(boxes=boxes) if has_witness or role not in _WITNESSES else found
 
 
-def _renamed(old: Field, new: Field, found: Survey) -> Survey:
-    if new in found.boxes:
-        return found
-    boxes = {new if field == old else field: own for field, own in found.boxes.items()}
-    return found._replace(boxes=boxes)
+def _pot_as_total(found: Survey) -> Survey:
+    boxes = {TOTAL if field == POT else field: own for field, own in found.boxes.items()}
+    return found if TOTAL in found.boxes else found._replace(boxes=boxes)
 
 
 def _slower(found: Survey) -> Survey:
@@ -123,8 +121,7 @@ def _slower(found: Survey) -> Survey:
 
 
 _CHANGES: list[tuple[Callable[[Survey], Survey], int]] = [
-    (partial(_renamed, TOTAL, BETS), 1),
-    (partial(_renamed, POT, TOTAL), 1),
+    (_pot_as_total, 1),
     (partial(_without, Role.STAKES), 1),
     (lambda found: _without(Role.GAME, _without(Role.HAND, found)), 1),
     *((partial(_without, role), 2) for role in (Role.MARKER, Role.OWN_CARDS, Role.LABEL, Role.POT)),

@@ -18,7 +18,7 @@ from pipeline.reducer.deal.start import find_start
 from pipeline.reducer.doubt import Doubt
 from pipeline.reducer.emit.actions import timed_actions
 from pipeline.reducer.emit.records import hand_record, parsed_hand, with_play
-from pipeline.reducer.observe.bets import with_whole_bets
+from pipeline.reducer.observe.bets import as_played
 from pipeline.reducer.observe.cards import Cards, find_cards
 from pipeline.reducer.observe.names import name_at
 from pipeline.reducer.observe.screen import Screen
@@ -72,11 +72,7 @@ def judge(
     next_opening: Screen | None = None,
 ) -> Judgement:
     """`next_opening` is how the very next hand began; it stands in for a payout that was missed."""
-    if config.rules.posts == "any":
-        # Any drop in a stack could then be a post. This costs the briefest true readings too.
-        timeline = timeline.steadied()
-    if config.display.bets == "added":
-        timeline = with_whole_bets(timeline)
+    timeline = as_played(timeline, config)
     stakes = read_stakes(timeline, config)
     start = find_start(
         timeline, stakes, number.text, previous.carried_to(number.text, config.rules)

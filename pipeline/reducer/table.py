@@ -21,12 +21,15 @@ from glyphs.values.field import BOARD, GAME, HAND, Field, Role, parse_field
 from pipeline.messages import FieldBatch, Sight
 from pipeline.poker.records import Hand, Record, Status
 from pipeline.reducer.config import TableConfig
+from pipeline.reducer.deal.late_payout import is_still_hidden, late_payout
 from pipeline.reducer.doubt import maybe_dealt_in
 from pipeline.reducer.emit.evidence import Evidence, format_screen, parse_screen
 from pipeline.reducer.emit.live import LiveHand, announce, untold
 from pipeline.reducer.emit.records import records_before, unproved
 from pipeline.reducer.emit.roster import Roster
 from pipeline.reducer.judge import Judgement, abandoned, judge
+from pipeline.reducer.observe.amounts import AmountDecoder
+from pipeline.reducer.observe.bets import as_played
 from pipeline.reducer.observe.occupancy import Occupancy
 from pipeline.reducer.observe.screen import (
     Screen,
@@ -41,7 +44,6 @@ from pipeline.reducer.pending import Finished, Pending
 from pipeline.reducer.prove.confirmed_readings import ConfirmedReading
 from pipeline.reducer.prove.previous_hands import PreviousHands
 from pipeline.reducer.segment.boundary import Boundary
-from pipeline.reducer.segment.late_payout import late_payout
 from pipeline.reducer.segment.number import Neighbours, Number, find_number, is_next
 from pipeline.reducer.segment.pause import Pause
 
@@ -162,9 +164,14 @@ class Reducer:
         number = frames.boundary.number
         if frames.done or not state.screen or (number is None and HAND in state.screen):
             return []
-        if state.waiting and self._config.rules.top_ups and not frames.has_lasted:
+        if state.waiting and self._config.rules.top_ups and not self._shows_first_stacks():
             return []  # its first stacks may be the payout of the hand before
         return [*self._release_waiting(), *self._tell(before, number), *self._try_early()]
+
+    def _shows_first_stacks(self) -> bool:
+        frames = self.state.current
+        is_hidden = is_still_hidden(frames.before, self.state.screen, frames.boundary.changes)
+        return frames.has_lasted and not is_hidden
 
     def _next_hand(self, before: Screen, now: Moment) -> Moment | None:
         frames, screen = self.state.current, self.state.screen
@@ -201,7 +208,8 @@ class Reducer:
             screens = (observation.screen for observation in new.timeline().observations)
             opening = next(filter(is_opening, screens), None)
         elif self._config.rules.top_ups and new.batches and new.batches[0].seq == old.end.seq:
-            late = late_payout(new.timeline())
+            timeline = as_played(new.timeline(), self._config)
+            late = late_payout(timeline, AmountDecoder(self._config.rules.decimals))
         told, self.state.waiting = self._conclude(old, following, opening, late), None
         return told
 

@@ -5,9 +5,7 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
-
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from glyphs.discover.plates import line_height
 from glyphs.discover.profiles import appearance_of, boxes_of, pose_among

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from glyphs.discover.amounts import amount_in, hand_number_in, names_a_pot, stack_in
+from glyphs.discover.amounts import amount_in, hand_number_in, names_a_pot, player_in, stack_in
 from pipeline.inference.events import Spellings
 
 
@@ -27,6 +27,12 @@ from pipeline.inference.events import Spellings
 def test_amounts(text, amount, stack):
     read = [found and found.value for found in (amount_in(text), stack_in(text))]
     assert read == [figure and Decimal(figure) for figure in (amount, stack)]
+
+
+def test_a_name_and_a_stack_in_one_line():
+    players = [player_in(line) for line in ("Ann: 200", "Bot 1 ($1,200)", "Wei Chen $5.50")]
+    assert players == [("Ann", "200"), ("Bot 1", "($1,200)"), ("Wei Chen", "$5.50")]
+    assert not any(map(player_in, ["Player 1", "Chips: 300", "Pot: $4", "Bet $5", "Folded (10)"]))
 
 
 def test_captions():

@@ -1,5 +1,7 @@
 """Inference on things as the general reader would report them."""
 
+from itertools import count, product
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from structlog.testing import capture_logs
@@ -7,7 +9,7 @@ from structlog.testing import capture_logs
 from glyphs.discover.scene import Back, Button, Face, Scene, Text
 from glyphs.image.geometry import Box
 from glyphs.profile.spec import UNKNOWN
-from glyphs.values.field import SEATS, TOTAL
+from glyphs.values.field import BOARD, SEATS, TOTAL, Role
 from pipeline.inference.events import Change
 from pipeline.inference.learner import Learner, LearnerState
 from pipeline.inference.survey import survey
@@ -25,12 +27,13 @@ def line(at, text, odds, down=0):
     return Text(Box(at[0], at[1] + down, 7 * len(text), 10), text, True, odds)
 
 
-def played(shows_added=False, extra=lambda bets: ()):
+def played(shows_added=False, extra=lambda bets: (), seats=(1, 2, 3, 4), streets=1):
     """Three hands of calls and raises. The look of a place says little of what it is."""
     stacks, scenes = dict.fromkeys(PLATES, 900), []
-    for winner in 1, 2, 3:
+    for winner, street in product((1, 2, 3), range(1, streets + 1)):
         bets, shown = {}, {}
         for seat, total in (2, 5), (3, 10), (4, 31), (1, 31), (2, 77), (3, 77), (4, 77), (1, 77):
+            seat = seats[seat - 1]
             added = total + winner - bets.get(seat, 0)
             stacks[seat], bets[seat] = stacks[seat] - added, total + winner
             shown[seat] = added if shows_added else bets[seat]
@@ -41,7 +44,7 @@ def played(shows_added=False, extra=lambda bets: ()):
                 things += [line(at, str(stacks[own]), STACK, 18)]
                 things += [Back(Box(at[0], at[1] - 45, 50, 40), 200)] * (len(bets) > 1)
             scenes.append(Scene.of(things))
-        stacks[winner] += sum(bets.values())
+        stacks[winner] += sum(bets.values()) * streets * (street == streets)
     return survey(Footage([Picture(2000 * n, scene) for n, scene in enumerate(scenes)]), FRAME)
 
 
@@ -63,6 +66,29 @@ def test_bets_that_show_only_the_last_payment():
 def test_the_button_for_calling_is_no_bet():
     found = played(extra=lambda bets: [line((700, 570), f"Call {bets.get(4, 1)}", VAGUE)])
     assert place(found, SEATS[4].bet) == [BETS[4]]
+
+
+def test_a_sum_that_starts_afresh_on_each_street_is_not_the_total():
+    roles = {field.role for field in played(streets=2).boxes}
+    assert Role.BETS in roles and Role.TOTAL not in roles
+
+
+def test_a_clock_is_no_bet():
+    seconds = count(60, -1)
+    found = played(extra=lambda _: [line((640, 240), str(next(seconds)), ANY_BET)])
+    assert {seat: place(found, SEATS[seat].bet) for seat in BETS} == {s: [BETS[s]] for s in BETS}
+
+
+def test_seats_are_numbered_in_the_order_of_play():
+    found = played(seats=(1, 4, 3, 2))
+    assert [place(found, SEATS[seat].name)[0] for seat in (2, 4)] == [PLATES[4], PLATES[2]]
+
+
+def test_a_last_board_card_that_is_unread_is_not_taken_for_none():
+    places = {"Qs": 300, "9d": 340, "2h": 386, "2c": 428, None: 472}
+    faces = [Face(Box(x, 300, 10, 10), card, 200) for card, x in places.items()]
+    readings = played().reader().read(Scene.of(faces))
+    assert [readings[field].value for field in BOARD] == [*places]
 
 
 boxes = st.builds(

@@ -11,12 +11,11 @@ from glyphs.image.blobs import find_blobs
 from glyphs.image.geometry import Box
 from glyphs.ocr import writing
 from glyphs.ocr.field_reader import FieldReader
-from glyphs.ocr.recogniser import Character, detect_text
+from glyphs.ocr.recogniser import Character
 from glyphs.values.field import Role
 from glyphs.values.field_values import Vocabulary
 from glyphs.values.readings import Reading, Way
 from tests.reading.drawing import (
-    FELT,
     SANS,
     SERIF,
     WHITE,
@@ -181,16 +180,6 @@ def test_learned_glyphs_are_asked_before_the_recogniser():
 def test_a_profile_adds_words_and_narrows_amounts(text, kind, value):
     vocabulary = Vocabulary({"raise": ["höj"]}, signs=["$"], decimals=0)
     assert vocabulary.value(text, kind, Role.POT) == value
-
-
-def test_lines_are_found_in_a_whole_picture():
-    image, places = Image.new("RGB", (640, 120), FELT), [(100, 30), (480, 90)]
-    for place in places:
-        write(image, "Pot: 1,420", place, anchor="mm")
-    boxes = detect_text(np.asarray(image))
-    assert len(boxes) == 2
-    for box, (x, y) in zip(boxes, places, strict=True):
-        assert box.contains(Box(x - 30, y - 4, 60, 8)) and box.height < 30
 
 
 @given(arrays(np.uint8, st.tuples(st.integers(4, 24), st.integers(4, 40), st.just(3))))

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from harness.readback import EXACT, differences, grades
 from harness.reducer import search
-from harness.reducer.cash import DISPLAY, RULES, TOTAL_ONLY, film, numbered
-from harness.reducer.cash_hands import steals, written
+from harness.reducer.cash import DISPLAY, FULL, RULES, TOTAL_ONLY, film, numbered
+from harness.reducer.cash_hands import session, steals, written
 from harness.reducer.screens import batches, reduce
 from harness.reducer.tape import Overlay
 from pipeline.poker.records import Hand
@@ -84,3 +84,38 @@ def test_a_button_that_is_unread_is_not_dead():
     frames = [frame | {"4.marker": None} for frame in film([FIRST], TOTAL_ONLY)]
     outputs = reduce(numbered(batches(frames)), RULES, DISPLAY)
     assert (outputs[-1].record.status, outputs[-1].record.button) == ("verified", 4)
+
+
+def test_a_call_that_is_swept_in_before_it_is_drawn():
+    hands = session(1, 3, 3)
+    frames, calls = film(hands, FULL), 0
+    for bet in (field for field in frames[0] if field.endswith(".bet")):
+        for at in range(1, len(frames) - 10):
+            is_call = frames[at][bet.replace("bet", "label")] == "call"
+            if is_call and frames[at][bet] != frames[at - 1][bet] and not frames[at + 10][bet]:
+                calls += 1
+                for frame in (n for n in range(at, at + 10) if frames[n][bet]):
+                    frames[frame] = frames[frame] | {bet: frames[at - 1][bet]}
+    assert calls and verdicts(hands, frames, lag_ms=1500) == [EXACT] * 3
+
+
+def test_a_number_that_is_unread_is_needed_unless_the_profile_says_not():
+    frames = film([FIRST], FULL)
+    frames[1:] = [frame | {"hand": None} for frame in frames[1:]]
+    assert verdicts([FIRST], frames, numbers="optional") == [EXACT]
+    assert verdicts([FIRST], frames) != [EXACT]
+
+
+def test_a_winner_whose_stack_is_hidden_well_into_the_next_hand():
+    play = "4 raise 5, 1 raise 16, 2 fold, 3 fold, 4 fold"
+    second = written(AFTER, [(2, "sb", 1), (3, "bb", 2)], play, {1: 13}, button=1)
+    frames = film([FIRST, second], TOTAL_ONLY)
+    folded = next(at for at, frame in enumerate(frames) if frame["1.label"] == "fold")
+    shown = next(at for at, frame in enumerate(frames) if frame["3.label"] == "fold")
+    moved = next(at for at, frame in enumerate(frames) if frame["1.marker"])
+    dealt = next(
+        at for at in range(moved, shown) if frames[at]["3.card2"] and frames[at]["1.card2"]
+    )
+    frames[folded:shown] = [frame | {"3.stack": None} for frame in frames[folded:shown]]
+    frames[moved:dealt] = [frames[dealt]] * (dealt - moved)
+    assert verdicts([FIRST, second], frames) == [EXACT, EXACT]

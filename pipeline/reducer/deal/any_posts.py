@@ -34,19 +34,10 @@ def any_posts(timeline: Timeline, stakes: TableStakes, usual: Blinds | None) -> 
             s for s, own in steps.items() if len(own) > 1 and own[-1].observation < dealing.began
         }
         for payments in payments_by(timeline, at, steps, stakes):
-            if not (found := _placed(payments, _button(timeline, at), stakes, usual)):
+            if not (found := _placed(timeline, at, payments, stakes, usual)):
                 continue
             deal, options = found
-            screen, last = timeline.observations[at].screen, deal.seats[-1]
-            markers = [screen.get(SEATS[seat].marker, "") for seat in timeline.seats]
-            if deal.button is None and screen.get(SEATS[last].marker) != "":
-                deal = deal._replace(button=last)  # it is not dead, but unread
-            elif deal.button is None and any(marker != "" for marker in markers):
-                continue  # something passes for it elsewhere
-            kinds = {kind for option in options for _, kind, _ in option.each}
-            is_whole = all(screen.get(SEATS[seat].stack) for seat in deal.seats)
-            is_waiting = not (is_whole and any(payments.paid[seat] for seat in early))
-            if Kind.POST_SB not in kinds and is_waiting:
+            if not _has_small_blind(options) and _is_posting(timeline, at, payments, early):
                 continue  # the big blind may be hidden, or yet to come
             deal = deal._replace(rounded=margins({s: own[-1].chips for s, own in steps.items()}))
             start = Start(
@@ -78,11 +69,11 @@ def _button(timeline: Timeline, at: int) -> int | None:
 
 
 def _placed(
-    payments: Payments, button: int | None, stakes: TableStakes, usual: Blinds | None
+    timeline: Timeline, at: int, payments: Payments, stakes: TableStakes, usual: Blinds | None
 ) -> tuple[Deal, list[Posts]] | None:
     """Where no button was read, a small and a big blind must place it."""
     ring, ratio = sorted(payments.stacks), stakes.config.rules.big_blind_ratio
-    found = []
+    found, button = [], _button(timeline, at)
     for last in ring if button is None else [button]:
         order = acting_order(ring, last, ())
         stacks = {seat: payments.stacks[seat] for seat in order}
@@ -92,7 +83,23 @@ def _placed(
             options = [o for o in options if small in [post[:2] for post in o.each]]
         if options:
             found.append((Deal(tuple(stacks.items()), button, ()), options))
-    return found[0] if len(found) == 1 else None
+    if len(found) != 1:
+        return None
+    (deal, options), screen = found[0], timeline.observations[at].screen
+    if button is None and screen.get(SEATS[deal.seats[-1]].marker) != "":
+        return deal._replace(button=deal.seats[-1]), options  # it is not dead, but unread
+    is_elsewhere = any(screen.get(SEATS[seat].marker, "") != "" for seat in timeline.seats)
+    return None if button is None and is_elsewhere else (deal, options)
+
+
+def _has_small_blind(options: list[Posts]) -> bool:
+    return any(kind is Kind.POST_SB for option in options for _, kind, _ in option.each)
+
+
+def _is_posting(timeline: Timeline, at: int, payments: Payments, early: set[int]) -> bool:
+    screen = timeline.observations[at].screen
+    is_whole = all(screen.get(SEATS[seat].stack) for seat in payments.stacks)
+    return not (is_whole and any(payments.paid[seat] for seat in early))
 
 
 def _unsure(

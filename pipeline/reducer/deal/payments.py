@@ -42,7 +42,9 @@ def stack_history(
         bet = timeline.observations[at].screen.get(SEATS[seat].bet, "")
         if runs[-1].value is not None or bet is None:  # with both hidden, it may have posted
             return []
-        return _under_cards(timeline, seat, at, decoder) or _read_later(timeline, seat, at, decoder)
+        return _under_cards(timeline, seat, at, decoder) or stack_read_later(
+            timeline, seat, at, decoder
+        )
     spans = [
         (run.observations, run.value) for run in runs[:-1] if run.steady and run.value is not None
     ]
@@ -78,7 +80,9 @@ def _under_cards(timeline: Timeline, seat: int, at: int, decoder: AmountDecoder)
     return [StackStep(at, Count(*[chips - bet] * 3))] if is_dealt and chips and chips >= bet else []
 
 
-def _read_later(timeline: Timeline, seat: int, at: int, decoder: AmountDecoder) -> list[StackStep]:
+def stack_read_later(
+    timeline: Timeline, seat: int, at: int, decoder: AmountDecoder
+) -> list[StackStep]:
     """A stack that a word or its cards hide is what next shows, with what was bet meanwhile.
 
     If the player paid anything else, no play will fit that reading.

@@ -1,11 +1,19 @@
-"""Some clients show what a player last put in, and not all that they have bet on the street."""
+"""A hand's readings as the search needs them: steady, and each bet the whole of its street's."""
 
 from glyphs.values.amounts import Amount
 from glyphs.values.field import Role, Value
+from pipeline.reducer.config import TableConfig
 from pipeline.reducer.observe.timeline import Timeline
 
 
-def with_whole_bets(timeline: Timeline) -> Timeline:
+def as_played(timeline: Timeline, config: TableConfig) -> Timeline:
+    if config.rules.posts == "any":
+        # Any drop in a stack could then be a post. This costs the briefest true readings too.
+        timeline = timeline.steadied()
+    return _with_whole_bets(timeline) if config.display.bets == "added" else timeline
+
+
+def _with_whole_bets(timeline: Timeline) -> Timeline:
     """Of steady readings. Two equal payments in a row look like one, and so fit no play."""
     screens = [dict(observation.screen) for observation in timeline.observations]
     for field in (field for field in timeline.fields if field.role is Role.BET):

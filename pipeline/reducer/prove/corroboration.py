@@ -78,8 +78,9 @@ def unshown_moves(views: Sequence[View], candidate: Candidate) -> int:
         elif move.chips and move.kind not in POSTS:
             shown = {view.bets[place] for view in later} - {None}
             # A raise ends no street, so every client draws it. A call may show in a stack alone.
+            left = {view.stacks[place] for view in later} - {None} or {stacks[move.seat]}
             is_shown = bets[move.street, move.seat] in shown or (
-                move.kind is Kind.CALL and any(v.stacks[place] == stacks[move.seat] for v in later)
+                move.kind is Kind.CALL and stacks[move.seat] in left
             )
             count += bool(shown) and not is_shown
     return count

@@ -45,6 +45,20 @@ def showdown_doubts(timeline: Timeline, cards: Cards, end: Node) -> Iterator[Dou
             yield Doubt(Problem.CARD_UNREAD, problem, last, SEATS[seat].cards)
 
 
+def shown_down(timeline: Timeline) -> set[int]:
+    """The seats whose cards lay face up together on the river, as one of them turned theirs up."""
+    found, had_backs = set[int](), set[int]()
+    rivers = (run.observations.start for run in timeline.runs(BOARD[-1]) if is_face(run.value))
+    for at in range(next(rivers, len(timeline.observations)), len(timeline.observations)):
+        screen = timeline.observations[at].screen
+        cards = {seat: timeline.run_at(SEATS[seat].card1, at) for seat in timeline.seats}
+        had_backs |= {seat for seat, run in cards.items() if run.value == BACK}
+        up = {seat for seat, run in cards.items() if run.steady and is_face(run.value)}
+        up = {seat for seat in up if screen.get(SEATS[seat].own_cards) != FADED}
+        found |= up if len(up) > 1 and up & had_backs else set()
+    return found
+
+
 def payout(
     timeline: Timeline, candidate: Candidate, view: View, decoder: AmountDecoder
 ) -> SeenPayout | Doubt:
@@ -88,7 +102,8 @@ def _mucked(timeline: Timeline, seat: int, end: Node) -> bool:
             return False
         down = known[-1].observations[-1]
         later = [run for run in runs if run.observations.start > down]
-        stays_down = not later and timeline.span(range(down, down + 1))[1] >= _SHOW_MS
+        since = _last_turned_up(timeline, down)
+        stays_down = not later and timeline.span(range(since, down + 1))[1] >= _SHOW_MS
         taken_away = (
             end.betting.game.rules.may_muck
             and (timeline.frame_ms <= _SHOW_MS or stays_down)
@@ -101,6 +116,15 @@ def _mucked(timeline: Timeline, seat: int, end: Node) -> bool:
         if not taken_away and WINNER not in map(timeline.observations[down].screen.get, labels):
             return False
     return True
+
+
+def _last_turned_up(timeline: Timeline, at: int) -> int:
+    """When the last of the hands that are shown at an observation was; that one, if none is."""
+    runs = (timeline.run_at(SEATS[seat].card1, at) for seat in timeline.seats)
+    return max(
+        (r.observations.start for r in runs if is_face(r.value) and r.observations.start),
+        default=at,
+    )
 
 
 def _vanished(timeline: Timeline, seat: int, at: int, end: Node) -> bool:

@@ -16,7 +16,7 @@ from pipeline.reducer.observe.stakes import Blinds
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import View
 from pipeline.reducer.prove.corroboration import uncorroborated, unshown_moves
-from pipeline.reducer.prove.ending import payout, showdown_doubts
+from pipeline.reducer.prove.ending import payout, showdown_doubts, shown_down
 from pipeline.reducer.prove.payout import SeenPayout
 from pipeline.reducer.prove.wording import describe_mismatch, describe_move, describe_posts
 from pipeline.reducer.search.candidates import LEAD, Candidate, SearchResult, is_decisive
@@ -127,6 +127,7 @@ class Proof:
                 (same_blinds and fork is None)
                 or len(own) + unshown >= LEAD + 2 * len(best.faults - rival.faults)
                 or any(is_decisive(self.timeline, *fault) for fault in own)
+                or self._folds_shown_cards(rival)
             ):
                 continue
             if fork is None or not same_blinds:
@@ -137,6 +138,15 @@ class Proof:
                 one, other = (self._move(moves[fork]) for moves in (ours, theirs))
                 problem = f"Two sequences fit the {ours[fork].street}: {one}, or {other}."
                 yield Doubt(Problem.AMBIGUOUS_PLAY, problem, best.first_view_with(fork))
+
+    def _folds_shown_cards(self, rival: Candidate) -> bool:
+        """Cards that are shown down, and then dimmed for losing, were not folded."""
+        ours, theirs = ({p.seat for p in c.end.betting.contenders} for c in (self.best, rival))
+        return not self._shown_down.isdisjoint(ours - theirs)
+
+    @cached_property
+    def _shown_down(self) -> set[int]:
+        return shown_down(self.timeline)
 
     def _describe(self, index: int, mismatch: Mismatch) -> str:
         observations = self.timeline.observations

@@ -69,11 +69,13 @@ def explain(
 
 def is_decisive(timeline: Timeline, index: int, field: Field) -> bool:
     """Whether one fault is enough against a rival: neither a misread nor a lost event."""
-    if index >= len(timeline.observations):
+    if index > (last := len(timeline.observations) - 1):
         return False
     run, later = timeline.run_at(field, index), None
-    if run.observations.stop < len(timeline.observations):
+    if run.observations.stop <= last:
         following = timeline.run_at(field, run.observations.stop)
+        if field.role is Role.STACK and following.value is None:  # cards or a word hid it
+            following = timeline.run_at(field, min(following.observations.stop, last))
         later = following.value if following.steady else None
     if run.fresh and index == run.observations.start:
         is_current = True

@@ -23,7 +23,8 @@ def windows(
         for at in range(first, len(observations))
         if is_bare(observations[at].screen) and not _holds_cards_again(timeline, seats, at)
     )
-    cleared = next(bare, len(observations) - 1)
+    seen = (at for at in range(first, len(observations)) if observations[at].screen)
+    cleared = next(bare, max(seen, default=len(observations) - 1))
     changes = {run.observations.start for seat in seats for run in timeline.runs(SEATS[seat].stack)}
     hidden = {
         field: gone
