@@ -1,7 +1,7 @@
 """Turns what the general reader saw into field events, by a floating profile."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 import msgspec
@@ -38,6 +38,18 @@ class Change(Struct, array_like=True):
         if not (self.gone or self.new):
             return things
         return [*(t for place, t in enumerate(things) if place not in self.gone), *self.new]
+
+
+Looks = Sequence[tuple[Change, Scene]]
+
+
+def looks_of(changes: Iterable[Change], things: list[Thing]) -> Iterator[tuple[Change, Scene]]:
+    """Each change with the scene after it. `things` are those before the first."""
+    scene = Scene.of(things)
+    for change in changes:
+        if change.gone or change.new:
+            scene = Scene.of(things := change.after(things))
+        yield change, scene
 
 
 class Spellings:

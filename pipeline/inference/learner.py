@@ -4,7 +4,6 @@ What is seen is kept back until a profile proves hands with it, and is then read
 so the first hands are not lost.
 """
 
-from collections.abc import Iterator
 
 import msgspec
 import structlog
@@ -15,12 +14,12 @@ from glyphs.discover.profiles import floating_reader
 from glyphs.discover.scene import Scene, Thing
 from glyphs.image.geometry import Box
 from glyphs.profile.spec import UNKNOWN, Profile, is_inferred
-from pipeline.inference.events import Change, EventWriter, Spellings
+from pipeline.inference.events import Change, EventWriter, Looks, Spellings, looks_of
 from pipeline.inference.profile import survey_of
 from pipeline.inference.progress import describe
 from pipeline.inference.survey import is_same_table, survey
 from pipeline.inference.tracks import Footage, Picture
-from pipeline.inference.trial import Looks, Trial, best_trial
+from pipeline.inference.trial import Trial, best_trial
 from pipeline.messages import FieldBatch, Sight, TableInfo
 from pipeline.poker.records import Status
 
@@ -94,7 +93,7 @@ class Learner:
         return batches
 
     def _review(self, is_last: bool) -> list[FieldBatch]:
-        state, looks = self.state, [*self._looks()]
+        state, looks = self.state, [*looks_of(self.state.changes, self.state.first)]
         if not looks:
             return []
         held, now_ms = looks[len(looks) - state.held :], looks[-1][0].time_ms
@@ -161,11 +160,3 @@ class Learner:
             elif change.sight is Sight.CLOSED:
                 batches.append(FieldBatch(change.seq, change.time_ms, sight=Sight.CLOSED))
         return batches
-
-    def _looks(self) -> Iterator[tuple[Change, Scene]]:
-        things = self.state.first
-        scene = Scene.of(things)
-        for change in self.state.changes:
-            if change.gone or change.new:
-                scene = Scene.of(things := change.after(things))
-            yield change, scene

@@ -1,18 +1,17 @@
 """Tries profiles on what was seen. The one that proves the most hands is right."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 
 from msgspec import structs
 
 from glyphs.discover.profiles import floating_reader
-from glyphs.discover.scene import Scene
 from glyphs.profile.spec import Profile
 from glyphs.values.field import POT, TOTAL, Role
 from pipeline.client import table_config
-from pipeline.inference.events import Change, EventWriter, Spellings
+from pipeline.inference.events import EventWriter, Looks, Spellings
 from pipeline.inference.profile import profile_of
 from pipeline.inference.survey import Survey
 from pipeline.inference.tracks import Footage
@@ -22,8 +21,6 @@ from pipeline.reducer.table import Output, Reducer, judge_again
 
 _MORE_LAG_MS, _MOST_LAG_MS = 600, 2000
 _WITNESSES = Role.BET, Role.BETS, Role.TOTAL
-
-Looks = Sequence[tuple[Change, Scene]]
 
 
 class Trial:

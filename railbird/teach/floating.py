@@ -18,7 +18,7 @@ from glyphs.profile.fields import USUAL_KINDS, FieldSpec
 from glyphs.profile.layout import FixedAnchor, FloatingLayout
 from glyphs.profile.spec import UNKNOWN, Profile, is_inferred
 from glyphs.values.field import Field, Role, parse_field
-from pipeline.inference.events import Change
+from pipeline.inference.events import Change, looks_of
 from pipeline.inference.sampler import Sampler, SamplerState
 from pipeline.inference.survey import survey
 from pipeline.inference.tracks import Footage, Picture
@@ -56,7 +56,7 @@ def infer(
     area = tables[0].box.moved(within.x, within.y)
     area = area if within == bounds(stills[0]) else within  # a person's framing stands
     scale = scanning_scale(stills[0][area.slices], line_height(tables[0].plates))
-    looks = [*_looks(_frames(pictures, area), scale)]
+    looks = [*looks_of(_changes(_frames(pictures, area), scale), [])]
     changed = [
         Picture(change.time_ms, scene) for change, scene in looks if change.new or change.gone
     ]
@@ -139,11 +139,9 @@ def _frames(pictures: Iterable[tuple[int, Pixels]], area: Box) -> Iterator[Frame
     yield Frame(seq + 1, time_ms, Sight.CLOSED)
 
 
-def _looks(frames: Iterable[Frame], scale: float) -> Iterator[tuple[Change, Scene]]:
-    sampler = Sampler(OcrState(), SamplerState(scale=scale), None, None)
-    things, scene = list[Thing](), Scene.of([])
+def _changes(frames: Iterable[Frame], scale: float) -> Iterator[Change]:
+    sampler, things = Sampler(OcrState(), SamplerState(scale=scale), None, None), list[Thing]()
     for frame in frames:
         for change in [*sampler.catch_up(frame, things), *sampler.apply(frame)]:
-            if change.gone or change.new:
-                scene = Scene.of(things := change.after(things))
-            yield change, scene
+            things = change.after(things)
+            yield change

@@ -10,11 +10,15 @@ from glyphs.profile.registry import save_profile
 from glyphs.profile.spec import load_profile
 from glyphs.values.field import BOARD
 from harness import samples
+from harness.designs.grading import grade
 from harness.designs.play import write
 from harness.designs.style import design
+from harness.pokerth.client import Desktop
 from harness.samples import POKERTH, SIX_HANDED
 from harness.shell import until
 from tests.system.browser import chromium, watched_page
+from tests.system.test_practice import needs_windows
+from tests.system.test_unknown_client import play, stored
 
 expect.set_options(timeout=60_000)
 
@@ -46,7 +50,8 @@ def drag(page, box, by):
     page.mouse.up()
 
 
-def test_what_inference_found_is_mended_and_then_verifies_hands(shell, page):
+@needs_windows
+def test_what_inference_found_is_mended_and_then_reads_a_live_screen(shell, page):
     truths, video = write(shell.folder, design(1), 3), shell.folder / "frames.mkv"
     teaching = open_page(shell, page, video)
     names = {seat["seat"]: seat["name"] for seat in truths[0]["seats"]}
@@ -82,10 +87,13 @@ def test_what_inference_found_is_mended_and_then_verifies_hands(shell, page):
     teaching.terminate()
     assert (teaching.wait(20), "Traceback" in teaching.err()) == (0, False)
 
-    hands = shell.json("replay", video, "--profile", "b-club-b", "--json")
-    assert [(h["site"], h["status"], h["hand_id"], h["board"]) for h in hands] == [
-        ("<b>Club</b>", "verified", truth["hand_id"], truth["board"]) for truth in truths
-    ]
+    shell.up(workers=2)
+    with Desktop(1200, 700) as desktop:
+        agent = shell.start("capture", DISPLAY=desktop.display)  # no window needs picking now
+        until(lambda: "watching" in agent.err().lower())
+        last = play(shell, desktop, 2)[1:]
+        until(lambda: grade(last, stored(shell))["exact"])
+    assert {hand["site"] for hand in stored(shell)} == {"<b>Club</b>"}
 
 
 def test_a_spoilt_profile_is_opened_tried_and_fixed(shell, page):
