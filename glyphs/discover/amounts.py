@@ -46,6 +46,7 @@ def stack_in(text: str) -> Amount | None:
     return None if is_name or _OF_A_BET.match(text) else amount_in(text)
 
 
+@lru_cache(maxsize=8192)
 def player_in(text: str) -> tuple[str, str] | None:
     """The name and the stack of `Ann: 200`, `Ann (200)` or `Ann $200`."""
     found = _PLAYER.fullmatch(text)

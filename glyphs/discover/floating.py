@@ -24,6 +24,7 @@ _BACK = Reading("back", 0.9)
 # How far things may lie from their boxes, in heights of a line.
 _PLATE_SLACK, _TEXT_SLACK, _CARD_SLACK = 2.6, 1.8, 2.5
 _IN_PLACE = 0.7
+_SURE_BACK = 97  # percent
 _HEADINGS = GAME.role, HAND.role, STAKES.role
 _CHIPS = Role.BET, Role.BETS, Role.POT, Role.TOTAL
 _TELLING = {"fold", "all_in", "sitting_out", "cash_out"}
@@ -205,13 +206,19 @@ class FloatingReader:
         return [seat for gap, seat in sorted(near)[:1] if gap < self._line]
 
     def _cards(self, faces: Sequence[Face], backs: Sequence[Back]) -> Found:
+        down: dict[int, Box] = {}
         for back in sorted(backs, key=lambda back: back.percent):
-            if back.contrast >= self._appearance.faded_back:
-                reading = _BACK if back.percent >= self._appearance.least_back else UNREADABLE
-                yield from ((c, reading) for s in self._holders(back.box) for c in SEATS[s].cards)
+            reading = _BACK if back.percent >= self._appearance.least_back else UNREADABLE
+            for seat in (
+                self._holders(back.box) if back.contrast >= self._appearance.faded_back else ()
+            ):
+                yield from ((card, reading) for card in SEATS[seat].cards)
+                down |= {seat: back.box} if back.percent > _SURE_BACK else {}
         held = defaultdict(list)
         for face in faces:
-            if field := self._nearest(face.box, (Role.CARD, Role.BOARD), _CARD_SLACK):
+            field = self._nearest(face.box, (Role.CARD, Role.BOARD), _CARD_SLACK)
+            # An advert may show cards near a player whose own lie face down.
+            if field and down.get(field.seat, face.box).gap_to(face.box.middle) < 4 * self._line:
                 held[field.seat].append(face)
         row = held.pop(0, [])
         yield from zip(BOARD, _board(row) if row else (), strict=False)

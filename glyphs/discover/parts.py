@@ -57,6 +57,21 @@ class PartMap:
         self._odds, self._measures = softmax(answer[: len(Part)], axis=0), answer[len(Part) :]
         self._cell = CELL / scale
 
+    def refine(self, others: Sequence["PartMap"]) -> None:
+        """By maps at other scales. Lines are too thin to be averaged, so only their roles are."""
+        size, written = self._odds.shape[:0:-1], list(WRITTEN)
+        total = self._odds.copy()
+        for other in others:
+            step = self._cell / other._cell
+            grid = np.array([[step, 0, (step - 1) / 2], [0, step, (step - 1) / 2]], np.float32)
+            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            total += np.stack(
+                [cv2.warpAffine(odds, grid, size, flags=flags) for odds in other._odds]
+            )
+        likeness = self._odds[written].sum(axis=0)
+        self._odds[written] = total[written] * likeness / total[written].sum(axis=0).clip(1e-6)
+        self._odds[[Part.BACK, Part.BUTTON]] = total[[Part.BACK, Part.BUTTON]] / (1 + len(others))
+
     def patches(self, part: Part, least: float = _LIKELY) -> list[Patch]:
         labels, blobs = find_blobs(self._odds[part] > least)
         return [

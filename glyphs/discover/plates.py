@@ -14,7 +14,7 @@ from glyphs.values.field_values import ENGLISH
 
 _PAIRED = 0.95  # the odds that a name and a stack need together
 _ALIKE = 0.35  # the same, for two lines that lie as a surer pair does
-_ALONE = 0.7
+_ALONE, _POSSIBLE = 0.7, 0.3
 
 
 class Plate(NamedTuple):
@@ -41,16 +41,21 @@ def find_plates(texts: Sequence[Text]) -> list[Plate]:
     for line in lines:
         if line.odds(Part.STACK) >= _ALONE and _is_apart(plates, line):
             plates.append(Plate(None, line))
-    alone = [plate for plate in plates if not plate.name and stack_in(plate.stack.text)]
-    if len(alone) > max(1, sum(bool(p.name and stack_in(p.stack.text)) for p in plates)):
+    amounts = [line for line in lines if stack_in(line.text) and _is_apart(_named(plates), line)]
+    alone = [Plate(None, line) for line in amounts if line.odds(Part.STACK) >= _POSSIBLE]
+    if len(alone) > max(1, len(_named(plates))):
         # At an anonymous table, stacks look much like bets, but they are all of one size.
-        size = line_height(alone)
+        size, plates = (
+            line_height(alone),
+            [p for p in plates if not p.name or stack_in(p.stack.text)],
+        )
         has_small_bets = any(
             t.odds(Part.BET) > _ALONE and t.box.height < 0.88 * size for t in texts
         )
-        for line in (t for t in texts if stack_in(t.text) and abs(t.box.height / size - 1) < 0.12):
-            is_field = has_small_bets and line.odds(Part.OTHER) < _ALIKE
-            is_likely = is_field or line.odds(Part.STACK) >= _ALIKE
+        alike = (t for t in texts if stack_in(t.text) and abs(t.box.height / size - 1) < 0.12)
+        for line in sorted(alike, key=lambda text: -len(text.text)):  # a seat's number is shorter
+            is_field = has_small_bets and line.odds(Part.OTHER) < _ALIKE and len(line.text) > 1
+            is_likely = is_field or line.odds(Part.STACK) >= _POSSIBLE
             if is_likely and _is_apart(plates, line):
                 plates.append(Plate(None, line))
     return plates
@@ -64,6 +69,10 @@ def line_height(plates: Sequence[Plate]) -> float:
 @lru_cache(maxsize=8192)
 def stands_for_chips(text: str) -> bool:
     return stack_in(text) is not None or ENGLISH.label(text) in ("all_in", "sitting_out")
+
+
+def _named(plates: Sequence[Plate]) -> list[Plate]:
+    return [plate for plate in plates if plate.name and stack_in(plate.stack.text)]
 
 
 def _pairs(lines: Sequence[Text]) -> Iterator[tuple[float, Text, Text]]:

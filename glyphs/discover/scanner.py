@@ -22,6 +22,7 @@ from glyphs.image.opencv import cv2
 _TRIES, _MOST_MARKS, _MOST_RANKS = 4, 3, 12
 _SURE, _LIKELY, _FAINT = 0.8, 0.7, 0.2
 _CHIPS = Part.BET, Part.TOTAL, Part.POT
+_ZOOMS = 0.82, 1.2, 1.45
 _BLINDS = {"SB", "BB"}
 _LONGEST_LABEL = 14  # in heights of the line
 _TOP = 0.2  # of a table, where its title and the hand's number are
@@ -65,7 +66,10 @@ class Scanner:
         if changed.any() or not self._memory.is_all_in(grey):
             self._grey = grey
             self._memory.update(grey)
-            for found in self._candidates(picture):
+            parts = PartMap(picture, self._scale)
+            if is_first:  # it may be the only one
+                parts.refine([PartMap(picture, zoom * self._scale) for zoom in _ZOOMS])
+            for found in self._candidates(picture, parts):
                 if found.odds >= _SURE or changed[found.box.slices].any():
                     self._add(found)
             for box in self._card_places():
@@ -125,8 +129,7 @@ class Scanner:
             if np.ptp(self._grey[box.slices]) > 2 * NOISE and not any(map(box.overlaps, taken)):
                 yield box
 
-    def _candidates(self, picture: Pixels) -> Iterator[_Candidate]:
-        parts = PartMap(picture, self._scale)
+    def _candidates(self, picture: Pixels, parts: PartMap) -> Iterator[_Candidate]:
         lines, discs = parts.lines(), parts.patches(Part.BUTTON)
         discs = [disc for disc in discs if min(disc.box[2:]) * self._scale > 6]
         # A lone digit is easily overlooked, and an amount in a pill passes for the button.

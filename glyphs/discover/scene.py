@@ -1,12 +1,11 @@
 """What the general reader sees in a picture of a table, before any of it is given a role."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple, Self
 
 from msgspec import Struct
 
-from glyphs.discover.amounts import player_in
+from glyphs.discover.amounts import player_in, stack_in
 from glyphs.discover.shapes import WRITTEN, Part
 from glyphs.image.geometry import Box
 
@@ -83,27 +82,33 @@ class Scene(NamedTuple):
             if not any(b.box.overlaps(text.box) and b.percent > LETTERED for b in buttons):
                 buttons.append(Button(text.box.grown(text.box.height // 2), LETTERED + 1))
         return cls(
-            tuple(part for thing in ordered if isinstance(thing, Text) for part in _parts(thing)),
+            tuple(_lines([t for t in ordered if isinstance(t, Text) and _is_writing(t)])),
             tuple(_first_ranks([thing for thing in ordered if isinstance(thing, Face)])),
             tuple(thing for thing in ordered if isinstance(thing, Back)),
             tuple(buttons),
         )
 
 
-@lru_cache(maxsize=8192)
-def _parts(text: Text) -> tuple[Text, ...]:
-    """The grain of felt and wood gives faint lines, and a name may share one with its stack."""
-    if not text.is_clear and sum(text.percents) < _FAINT:
-        return ()
-    if text.odds(Part.NAME, Part.STACK) < 0.6 or not (player := player_in(text.text)):
-        return (text,)
-    x, y, width, height = text.box
-    left, right = (width * len(part) // len(text.text) for part in player)
-    boxes = Box(x, y, left, height), Box(x + width - right, y, right, height)
-    return tuple(
-        Text(box, part, text.is_clear, tuple(100 * (own is role) for own in WRITTEN))
-        for box, part, role in zip(boxes, player, (Part.NAME, Part.STACK), strict=True)
-    )
+def _is_writing(text: Text) -> bool:
+    """The grain of felt and wood gives faint lines."""
+    return text.is_clear or sum(text.percents) >= _FAINT
+
+
+def _lines(texts: Sequence[Text]) -> Iterator[Text]:
+    """Some clients write each name and its stack in one line."""
+    likely = [text for text in texts if text.odds(Part.NAME, Part.STACK) > 0.5]
+    players = {text: found for text in likely if (found := player_in(text.text))}
+    if len(players) < 2 + sum(bool(stack_in(t.text)) for t in likely if t not in players):
+        players = {}
+    for text in texts:
+        if text not in players:
+            yield text
+            continue
+        x, y, width, height = text.box
+        left, right = (width * len(part) // len(text.text) for part in players[text])
+        boxes = Box(x, y, left, height), Box(x + width - right, y, right, height)
+        for box, part, role in zip(boxes, players[text], (Part.NAME, Part.STACK), strict=True):
+            yield Text(box, part, text.is_clear, tuple(100 * (own is role) for own in WRITTEN))
 
 
 def _first_ranks(faces: Sequence[Face]) -> Iterator[Face]:

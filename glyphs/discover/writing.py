@@ -111,7 +111,8 @@ def _look_at_glyph(glyph: Glyph, stretch: float = 1) -> tuple[str, float]:
 def read_sign(picture: Pixels, disc: Box) -> str:
     """What is written on a chip or a button, if that is plain."""
     text, odds = _look(picture, sign_on(disc), 0.3, 0.3, 1.0)
-    return text if odds >= _LIKELY else ""
+    # A logo passes for a digit, but not surely.
+    return text if odds >= (_CERTAIN if text.isdigit() and len(text) == 1 else _LIKELY) else ""
 
 
 def sign_on(disc: Box) -> FoundLine:
@@ -178,7 +179,7 @@ def _spaced(characters: list[Character], crop: Pixels, top: int, size: int) -> I
         is_new_word = one.text.islower() and other.text.isupper()
         if not (one.text.isalnum() and other.text.isalnum()):
             yield from [Character(" ", 1, one.x, {})] * was_read
-        elif len(gap) >= _SPACE * size and below[gap].mean() > 0.75:
+        elif len(gap) >= _SPACE * size and below[gap].mean() > 0.75 > 2 * below.mean():
             yield Character("_", 1, one.x, {})
         elif len(gap) >= _SPACE * size + (0 if was_read else 1) and (was_read or is_new_word):
             yield Character(" ", 1, one.x, {})

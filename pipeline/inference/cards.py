@@ -22,7 +22,7 @@ _SURE, _LIKELY, _POSSIBLE, _LESS_SURE = 90, 70, 63, 18  # percent
 _WAVERING = 6
 _FRAGMENT = 0.08  # of the area of the plainest cards
 _HELD = 0.1  # of the time
-_FADED, _FADED_AT_LEAST = 0.62, 0.4  # of the contrast of cards in play
+_FADED, _FADED_BACK, _FADED_AT_LEAST = 0.62, 0.58, 0.4  # of the contrast of cards in play
 _WHOLE_HANDS_MS = 60_000
 """What has not changed in so long is part of the table."""
 
@@ -150,7 +150,9 @@ def appearance_of(
 def _faded_below(every: Sequence[tuple[float, int]], live: Sequence[tuple[float, int]]) -> float:
     """A contrast in the widest gap between those of folded cards and those of cards in play."""
     top = quantile(every, 0.9)
-    highest = min(top, quantile(live, 0.1)) if len(live) >= ENOUGH else top
+    if len(live) < ENOUGH:
+        return _FADED_BACK * top
+    highest = min(top, quantile(live, 0.1))
     lowest, weight = _FADED_AT_LEAST * top, sum(ms for _, ms in every)
     lasted = Counter[float]()
     for level, ms in every:
@@ -232,7 +234,11 @@ def _board_row(faces: Sequence[Face], seats: Sequence[SeatPlace]) -> Sequence[Fa
         middle = Box.around(face.box for face in row).middle
         return min(seat.plate.gap_to(middle) for seat in seats) / row[0].box.height
 
-    rows = [row for row in _rows(faces) if 3 <= len(row) <= len(BOARD)]
+    def is_even(row: Sequence[Face]) -> bool:
+        steps = [other.box.x - one.box.x for one, other in pairwise(row)]
+        return all(face.card for face in row) or max(steps) < 1.3 * min(steps)
+
+    rows = [row for row in _rows(faces) if 3 <= len(row) <= len(BOARD) and is_even(row)]
     rows = [row for row in rows if sum(bool(face.card) for face in row) > 1 and room(row) > 3.5]
     return max(rows, key=room, default=None)
 

@@ -1,5 +1,6 @@
 """Tells whose bet an amount is, and which is the pot, by its place and how it follows stacks."""
 
+import re
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from functools import cached_property
@@ -17,6 +18,7 @@ from pipeline.inference.tracks import Footage, Track, joined, quantile
 from pipeline.reducer.config import Display
 
 _LIKELY, _POSSIBLE = 0.4, 0.08
+_UNIT = re.compile("[$€£]|BB")
 _MOST_PARTS = 12
 _SMALLEST = 0.6  # of a line
 _FADE_MS = 100  # even where chips do not slide, folded cards take a moment to go
@@ -114,7 +116,11 @@ def find_chips(
         return across < ring.line and abs((one.middle - other.middle).imag) < 1.8 * ring.line
 
     taken = {text for seats in plates for plate in seats.values() for text in plate}
-    texts = (t for t in footage.things(Text) if t not in taken and _may_be_chips(t, ring))
+    texts = [t for t in footage.things(Text) if t not in taken and _may_be_chips(t, ring)]
+    stacks = [t for t in taken if t and t.is_clear and stack_in(t.text)]
+    likely = [text for text in texts if text.odds(Part.BET, Part.POT, Part.TOTAL) > 0.8]
+    if _have_units(stacks) and _have_units(likely):  # then a bare number is a clock or a badge
+        texts = [text for text in texts if not text.text.isdigit()]
     paid, least_ms = payments(footage, plates), min(600, footage.weight / 2)
     tracks = [track for track in footage.tracks(texts, is_near) if track.weight >= least_ms]
     tracks = [track for track in tracks if not _counts_down(track)]
@@ -128,7 +134,7 @@ def find_chips(
     places = [_Place(track, Arithmetic(track, paid), ring, board) for track in tracks]
 
     totals = [place for place in places if place.is_total]
-    total = max(totals, key=lambda p: (len(p.sums.matched), p.value), default=None)
+    total = max(totals, key=lambda p: (len(p.sums.matched), p.is_captioned, p.value), default=None)
     places = [place for place in places if place is not total]
     pots = [place for place in places if place.is_pot and not place.sums.bettor]
     if total and len(footage.scenes) > 1:  # it is then not needed, and so must prove itself
@@ -170,6 +176,10 @@ def _may_be_chips(text: Text, ring: Ring) -> bool:
     if text.is_clear:
         return amount_in(text.text) is not None
     return text.odds(Part.BET, Part.TOTAL, Part.POT) > 0.7 and any(map(str.isdigit, text.text))
+
+
+def _have_units(texts: Sequence[Text]) -> bool:
+    return 2 * sum(bool(_UNIT.search(text.text)) for text in texts) > len(texts)
 
 
 def _counts_down(track: Track[Text]) -> bool:

@@ -4,7 +4,6 @@ What is seen is kept back until a profile proves hands with it, and is then read
 so the first hands are not lost.
 """
 
-
 import msgspec
 import structlog
 from msgspec import Struct

@@ -49,9 +49,12 @@ class Ring(NamedTuple):
 def find_seats(footage: Footage) -> list[SeatPlace]:
     """The surest first."""
     weights: dict[Plate, int] = defaultdict(int)
+    is_still = len(footage.scenes) == 1
     found: dict[tuple[Text, ...], list[Plate]] = {}
     for scene, weight in zip(footage.scenes, footage.weights, strict=True):
-        texts = tuple(text for text in scene.texts if text.odds(Part.NAME, Part.STACK) > 0.02)
+        texts = tuple(
+            text for text in scene.texts if is_still or text.odds(Part.NAME, Part.STACK) > 0.02
+        )
         for plate in found.get(texts) or found.setdefault(texts, find_plates(texts)):
             weights[plate] += weight
     named = [plate for plate in weights if plate.name and stands_for_chips(plate.stack.text)]
@@ -66,7 +69,6 @@ def find_seats(footage: Footage) -> list[SeatPlace]:
             near = (g for g in groups if g[0].box.gap_to(middle) < _SAME_SEAT * line)
             groups.append([plate]) if (group := next(near, None)) is None else group.append(plate)
     least = min(_BRIEFEST_MS, _BRIEFEST_SHARE * footage.weight)
-    is_still = len(footage.scenes) == 1
     seats = []
     for group in groups:
         own = [p for p in group if stack_in(p.stack.text) or _is_away(p, is_still)]

@@ -165,6 +165,7 @@ def _overlooked(footage: Footage, ring: Ring, strays: Sequence[Box], must: bool)
         text.box
         for text in footage.things(Text)
         if stack_in(text.text) and text.odds(Part.BET, Part.POT) < 0.25
+        if text.odds(Part.NAME, Part.STACK) > 0.1
         if 0.75 < text.box.height / ring.line < 1.3 and ring.by_distance(text.box.middle)[0][0] > 4
         if footage.weigh(footage.shown[text]) >= 0.02 * footage.weight
     ]
