@@ -15,7 +15,7 @@ from glyphs.image.geometry import Box, Floats, Pixels, bounds
 from glyphs.image.opencv import cv2
 from glyphs.ocr.networks import open_network, softmax
 
-_CERTAIN, _SURE = 0.95, 0.8
+_CERTAIN, _SURE = 0.95, 0.9
 _VIVID = 40  # levels
 _LOOKS = (0, 0, 1), (-0.1, 0, 0.9), (0.1, 0, 1.12), (0, -0.1, 1.06), (0, 0.1, 0.95)
 """Shifts, in heights of the rank, and sizes. A reading must hold in them all."""

@@ -8,6 +8,8 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from glyphs.discover.amounts import amount_in, hand_number_in, sign_in, stack_in
 from glyphs.discover.plates import stands_for_chips
 from glyphs.discover.scene import Back, Button, Face, Scene, Text
@@ -68,8 +70,10 @@ class FloatingReader:
         plates = self.plates(scene.texts)
         in_plates = {text for plate in plates.values() for text in plate}
         others = [text for text in scene.texts if text not in in_plates]
-        for seat, plate in plates.items():
-            readings |= self._player(seat, *plate, readings.get(SEATS[seat].card1, BLANK))
+        for seat, (name, stack) in plates.items():
+            if stack and any(_reaches_up_to(face, stack.box) for face in scene.faces):
+                stack = replace(stack, is_clear=False)
+            readings |= self._player(seat, name, stack, readings.get(SEATS[seat].card1, BLANK))
         readings |= self._amounts(others)
         for text in others:
             field = self._nearest(text.box, (Role.LABEL,), 0)
@@ -232,6 +236,13 @@ class FloatingReader:
                 is_faded = all(face.contrast < self._appearance.faded_face for face in own)
                 state = "faded" if is_faded and not is_showdown else "solid"
                 yield SEATS[seat].own_cards, Reading(state, 0.9, Way.SHAPE)
+
+
+def _reaches_up_to(face: Face, line: Box) -> bool:
+    """Whether its card's top edge hides the foot of a line. A 9 then looks like a 0."""
+    x, y, _, size = face.box
+    edge = Box(x - size // 2, y - round(0.3 * size), 3 * size, size)
+    return bool(face.card) and edge.overlaps(line) and line.middle.imag < y
 
 
 def _may_hide_chips(text: Text) -> bool:

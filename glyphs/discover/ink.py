@@ -121,8 +121,9 @@ def marks_beside(grey: Pixels, rank: Box) -> list[Box]:
     area = Box(rank.x - 7 * size, rank.y - 2 * size, 15 * size, 5 * size).clipped(bounds(grey))
     pixels, found = grey[area.slices], []
     ground = cv2.medianBlur(pixels, min(255, 2 * size + 1)).astype(int)
-    for ink in (ground - pixels, pixels - ground):
-        for _, box, _ in find_blobs(ink > 0.25 * np.ptp(grey[rank.slices]))[1]:
+    # The other card may be dimmed, so ink is told by its share of the light.
+    for is_ink in (pixels < 0.72 * ground - 4, pixels > 1.4 * ground + 20):
+        for _, box, _ in find_blobs(is_ink)[1]:
             if 0.55 * size < box.height < 1.6 * size and box.width < 1.5 * box.height:
                 x, y = area.x + box.x + (box.width - box.height) // 2, area.y + box.y
                 found += [Box(x, y, box.height, box.height)] * (abs(x - rank.x) > size)

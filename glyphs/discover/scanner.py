@@ -38,6 +38,8 @@ class _Candidate(NamedTuple):
         """The network's answer wavers, and its first may have been a part, or badly placed."""
         if self.odds < _LIKELY or len(kept.tried) >= _TRIES:
             return False
+        if isinstance(kept.thing, Back) and 100 * self.odds > kept.thing.percent + 5:
+            return self.box.area > 0.7 * kept.thing.box.area
         if any(np.abs(np.subtract(box, self.box)).max() <= box.height / 6 for box in kept.tried):
             return False
         if self.kind is Text and is_read(kept.thing):

@@ -25,6 +25,7 @@ _SPACE, _APART = 0.3, 1.3  # of the height
 _FOR_A_CAPITAL = re.compile(r"^0(?=[a-z]{3,}$)")
 _DISC = re.compile(r"^(?:[·•●○◎] ?|[Oo0] ?(?=[1-9][0-9.,]*$)|[^A-Z\s]{1,2} ?(?=[$€£][0-9]))")
 """A chip or a dot before the writing. No amount begins with a zero and another digit."""
+_ON_AN_ICON = re.compile(r"\D (.*[0-9].*)")
 _NEARLY = 0.02
 _SMALL = 9.5  # pixels
 _LONGEST_NAME = 24
@@ -71,7 +72,9 @@ def read_text(picture: Pixels, line: FoundLine) -> Text:
     is_clear = _is_settled(looks) or (agreeing == len(likely) > 1 and odds >= _SURE)
     if not _figures(text) or sum(map(str.isalpha, text)) > 2 * sum(map(str.isdigit, text)):
         is_clear = is_clear or odds >= _LIKELY
-    is_covered = line.cover >= _COVERED or (bool(_figures(text)) and is_crossed(picture, line))
+    icon = _ON_AN_ICON.match(text)
+    own = line._replace(left=line.right - 0.7 * line.height * len(icon[1])) if icon else line
+    is_covered = line.cover >= _COVERED or (bool(_figures(text)) and is_crossed(picture, own))
     return unread(line, text, is_clear and not is_covered)
 
 

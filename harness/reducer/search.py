@@ -2,7 +2,7 @@
 
 import random
 from functools import cache, partial
-from itertools import cycle, islice
+from itertools import cycle, islice, zip_longest
 from typing import NamedTuple
 
 from harness import samples
@@ -12,6 +12,7 @@ from harness.reducer.cash_hands import dealt, session, steals
 from harness.reducer.dealer import deal_hands
 from harness.reducer.falsehoods import falsehoods
 from harness.reducer.tape import FAULTS, filmed, logged, practised
+from pipeline.poker.betting import AGGRESSIVE, Kind
 from pipeline.poker.records import Hand
 
 OVERLAYS = {
@@ -100,9 +101,14 @@ def _has_one_witness(tape, kind, overlay, error):
 
 
 def _is_uncalled(error, seat):
-    last = [action for action in error.truth.actions if action.chips][-1]
-    is_returned = seat in (share.seat for share in error.truth.returned)
-    return is_returned and repr((last.street, seat, last.kind, last.chips))[:-1] in error.detail
+    """Whether the first wrong action is a bet or a raise that all folded to, or that was raised."""
+    paid = [action for action in error.truth.actions if action.chips]
+    return any(
+        repr((one.street, seat, one.kind, one.chips))[:-1] in error.detail
+        for one, following in zip_longest(paid, paid[1:])
+        if one.seat == seat and one.kind in AGGRESSIVE
+        if following is None or following.kind is Kind.RAISE
+    )
 
 
 def _was_seen_to_move(tape, truth, seat):

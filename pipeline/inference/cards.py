@@ -19,7 +19,7 @@ from pipeline.inference.tracks import Footage, Track, quantile, usual_box
 _CARDS_REACH, _BUTTON_REACH = 12, 16  # lines from a plate
 _BESIDE = 6
 _SURE, _LIKELY, _POSSIBLE, _LESS_SURE = 90, 70, 63, 18  # percent
-_WAVERING = 6
+_CERTAIN = 96
 _FRAGMENT = 0.08  # of the area of the plainest cards
 _HELD = 0.1  # of the time
 _FADED, _FADED_BACK, _FADED_AT_LEAST = 0.62, 0.58, 0.4  # of the contrast of cards in play
@@ -137,14 +137,12 @@ def appearance_of(
     live = [b for seat, seen in shown for b in seen if b in backs.get(seat, ())]
     faded_back = _faded_below(weighed(chain(*backs.values())), [(b.contrast, 1) for b in live])
     percents = [(back.percent, 1) for back in live]
-    least_back = (quantile(percents, 0.05) - _WAVERING) * (len(live) >= ENOUGH)
+    least_back = _SURE * (len(live) >= ENOUGH and quantile(percents, 0.05) >= _CERTAIN)
     faded_face = _FADED * quantile(weighed(f for f in footage.things(Face) if f.card), 0.6)
     lettered = (button for button in footage.things(Button) if button.percent > LETTERED)
     shown = footage.weigh({index for button in lettered for index in footage.shown[button]})
     least_button = (LETTERED + 1) * (shown > _HELD * footage.weight)
-    return Appearance(
-        ring.line, round(faded_back), round(faded_face), least_button, round(least_back)
-    )
+    return Appearance(ring.line, round(faded_back), round(faded_face), least_button, least_back)
 
 
 def _faded_below(every: Sequence[tuple[float, int]], live: Sequence[tuple[float, int]]) -> float:

@@ -126,9 +126,9 @@ class EventWriter(Struct):
     def _names(self, readings: Mapping[Field, Reading], known: Mapping[int, Spellings]) -> Values:
         values = Values()
         for field, reading in ((f, r) for f, r in readings.items() if f.role is Role.NAME):
-            earlier = self.names.get(field.seat)
+            earlier, own = self.names.get(field.seat), known.get(field.seat, Spellings())
             if reading.value:
-                values[field] = known.get(field.seat, Spellings()).best(reading.value, earlier)
+                values[field] = own.best(reading.value, earlier)
             elif earlier and reading.text and _is_alike(reading.text, earlier):
                 values[field] = earlier  # something covers a part of it
             if name := values.get(field):

@@ -6,10 +6,11 @@ import pytest
 from msgspec.structs import replace
 
 from harness.readback import EXACT, PARTIAL, WRONG, grades
-from harness.reducer import cash, screens
+from harness.reducer import cash, screens, search
 from harness.reducer.cash import FULL, GROSS_POT, LOOKS, Look, film, read_back
 from harness.reducer.cash_hands import session, steals, written
 from harness.reducer.screens import Film, batches, hands_of, reduce
+from harness.reducer.tape import Overlay
 from pipeline.messages import FieldEvent
 from pipeline.poker.records import Hand
 from pipeline.reducer.config import TableConfig
@@ -210,3 +211,9 @@ def test_a_last_check_that_reads_as_a_fold_does_not_hide_the_showdown():
     folds = ({"4.label": "fold"} if f["board5"] and f["4.label"] == "check" else {} for f in frames)
     hands = hands_of(reduce(batches([f | fold for f, fold in zip(frames, folds, strict=True)])))
     assert [hand["status"] for hand in hands] == ["partial"]
+
+
+def test_a_big_blind_that_is_read_too_small_is_no_blind_with_an_ante():
+    tape = search.tapes(2)["total only, steals"]()
+    misread = Overlay(57_200, 66_400, {"2.bet": "0.01"})
+    assert search.falsehoods(tape.truths, tape.play_with(misread)) == []

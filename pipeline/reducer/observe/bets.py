@@ -21,6 +21,8 @@ def _with_whole_bets(timeline: Timeline) -> Timeline:
         last: Value = ""
         for run in timeline.runs(field):
             if run.value is None:
+                if run.steady and last == "":  # a payment was made, and not read
+                    whole = last = None
                 continue
             if run.value != last:
                 whole, last = _added(whole, run.value), run.value

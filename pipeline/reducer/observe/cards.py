@@ -27,11 +27,10 @@ def find_cards(timeline: Timeline, seats: Sequence[int]) -> Cards:
         faces = [str(face) for face in timeline.agreed(field, is_face)]
         if len(faces) > 1:
             problem = f"{place} was read as both {' and '.join(faces[:2])}."
-            doubts.append(
-                Doubt(
-                    Problem.CARD_CONFLICT, problem, first_seen(timeline, field, faces[1]), (field,)
-                )
-            )
+            # Another rank may be of another hand. Another suit is a covered pip.
+            is_suit = field.seat and len({face[0] for face in faces}) == 1
+            code = Problem.CARD_UNREAD if is_suit else Problem.CARD_CONFLICT
+            doubts.append(Doubt(code, problem, first_seen(timeline, field, faces[1]), (field,)))
         return faces[0] if len(faces) == 1 else None
 
     last = len(timeline.observations) - 1

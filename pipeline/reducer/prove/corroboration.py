@@ -7,6 +7,7 @@ from glyphs.values.field import BETS, POT, SEATS, TOTAL, Role
 from pipeline.poker.betting import AGGRESSIVE, DEAD_POSTS, POSTS, Kind, Street
 from pipeline.poker.pots import unmatched
 from pipeline.poker.problems import Problem
+from pipeline.reducer.deal.deal import Posts
 from pipeline.reducer.deal.posts import is_at
 from pipeline.reducer.doubt import Doubt
 from pipeline.reducer.observe.screen import BACK, FADED, is_face
@@ -78,7 +79,13 @@ def unshown_moves(views: Sequence[View], candidate: Candidate) -> int:
         elif move.chips and move.kind not in POSTS:
             shown = {view.bets[place] for view in later} - {None}
             # A raise ends no street, so every client draws it. A call may show in a stack alone.
-            left = {view.stacks[place] for view in later} - {None} or {stacks[move.seat]}
+            nodes = candidate.nodes[len(views) - len(later) :]
+            same = (
+                v
+                for v, at in zip(later, nodes, strict=False)
+                if at.stacks[place] == stacks[move.seat]
+            )
+            left = {view.stacks[place] for view in same} - {None} or {stacks[move.seat]}
             is_shown = bets[move.street, move.seat] in shown or (
                 move.kind is Kind.CALL and stacks[move.seat] in left
             )
@@ -95,11 +102,22 @@ def _are_blinds_seen(
         seen = sum(_witnesses(views, candidate, blind, blind) for blind in (small, big))
         return seen >= needed or all(post.all_in for post in end.moves[:2])
     # They were read off the screen. If only a stack showed each, a new level must make sense.
-    if needed > 1 or is_at(end.posts, usual):
+    if is_at(end.posts, usual):
         return True
-    is_whole_change = all(small != old.small and big != old.big for old in usual)
     is_called = any(move.kind is Kind.CALL and move.chips == big for move in end.moves)
+    if needed > 1:
+        return is_called or not _may_hide_in_an_ante(views, end.posts)
+    is_whole_change = all(small != old.small and big != old.big for old in usual)
     return (is_called or is_whole_change) and (not small or big / small in _BLIND_RATIOS)
+
+
+def _may_hide_in_an_ante(views: Sequence[View], posts: Posts) -> bool:
+    """A big blind that is read too small leaves a rest, which passes for its player's ante."""
+    dead = [(seat, chips) for seat, kind, chips in posts.each if kind in DEAD_POSTS]
+    big = next((seat for seat, kind, _ in posts.each if kind is Kind.POST_BB), None)
+    if len(dead) != 1 or dead[0][0] != big or any(view.pot == dead[0][1] for view in views):
+        return False
+    return not dead[0][1] == posts.big_blind > (posts.small_blind or 0)
 
 
 def _is_fold_seen(timeline: Timeline, views: Sequence[View], candidate: Candidate) -> bool:

@@ -46,7 +46,11 @@ def showdown_doubts(timeline: Timeline, cards: Cards, end: Node) -> Iterator[Dou
 
 
 def shown_down(timeline: Timeline) -> set[int]:
-    """The seats whose cards lay face up together on the river, as one of them turned theirs up."""
+    """The seats whose cards lay face up together on the river.
+
+    A client may have left a player's own there, so one must have been turned up, or folds named.
+    """
+    names_folds = any(Kind.FOLD in timeline.agreed(SEATS[seat].label) for seat in timeline.seats)
     found, had_backs = set[int](), set[int]()
     rivers = (run.observations.start for run in timeline.runs(BOARD[-1]) if is_face(run.value))
     for at in range(next(rivers, len(timeline.observations)), len(timeline.observations)):
@@ -55,7 +59,7 @@ def shown_down(timeline: Timeline) -> set[int]:
         had_backs |= {seat for seat, run in cards.items() if run.value == BACK}
         up = {seat for seat, run in cards.items() if run.steady and is_face(run.value)}
         up = {seat for seat in up if screen.get(SEATS[seat].own_cards) != FADED}
-        found |= up if len(up) > 1 and up & had_backs else set()
+        found |= up if len(up) > 1 and (up & had_backs or names_folds) else set()
     return found
 
 

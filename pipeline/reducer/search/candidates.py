@@ -77,7 +77,7 @@ def is_decisive(timeline: Timeline, index: int, field: Field) -> bool:
         if field.role is Role.STACK and following.value is None:  # cards or a word hid it
             following = timeline.run_at(field, min(following.observations.stop, last))
         later = following.value if following.steady else None
-    if run.fresh and index == run.observations.start:
+    if run.fresh and (index == run.observations.start or timeline.is_reported_in(field, [index])):
         is_current = True
     elif field in BOARD:
         is_current = run.value == ""  # play on a street whose card stayed away
