@@ -147,7 +147,7 @@ class FloatingReader:
             if text and label:
                 yield fields.label, _reading(label if label in _TELLING else "", text)
         is_name = name and name.is_clear and not labels[0]
-        spelt = (_TAG.sub("", name.text) or None) if name and is_name else None
+        spelt = (untagged(name.text) or None) if name and is_name else None
         yield fields.name, _reading(spelt, name) if name else UNREADABLE
         if stack and labels[1]:
             yield fields.stack, _reading("0" if labels[1] == "all_in" else None, stack)
@@ -236,6 +236,10 @@ class FloatingReader:
                 is_faded = all(face.contrast < self._appearance.faded_face for face in own)
                 state = "faded" if is_faded and not is_showdown else "solid"
                 yield SEATS[seat].own_cards, Reading(state, 0.9, Way.SHAPE)
+
+
+def untagged(name: str) -> str:
+    return _TAG.sub("", name)
 
 
 def _reaches_up_to(face: Face, line: Box) -> bool:

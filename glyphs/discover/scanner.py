@@ -25,6 +25,7 @@ _CHIPS = Part.BET, Part.TOTAL, Part.POT
 _ZOOMS = 0.82, 1.2, 1.45
 _BLINDS = {"SB", "BB"}
 _LONGEST_LABEL = 14  # in heights of the line
+_BOTTOM = 0.85
 _TOP = 0.2  # of a table, where its title and the hand's number are
 
 
@@ -191,6 +192,8 @@ def _read_back(picture: Pixels, box: Box, odds: float) -> Back:
 
 
 def _may_be_field(line: FoundLine, table_height: int) -> bool:
-    """Chat is not read: it is private, and there is much of it."""
+    """Chat is not read: it is private, and there is much of it. Nor are the buttons for betting."""
+    if line.y > _BOTTOM * table_height and line.odds[Part.OTHER] > _SURE:
+        return False
     is_short = line.right - line.left < _LONGEST_LABEL * line.height
     return bool(is_short or line.y < _TOP * table_height or line.odds[Part.OTHER] < _SURE)

@@ -27,7 +27,7 @@ _DISC = re.compile(r"^(?:[·•●○◎] ?|[Oo0] ?(?=[1-9][0-9.,]*$)|[^A-Z\s]{1
 """A chip or a dot before the writing. No amount begins with a zero and another digit."""
 _ON_AN_ICON = re.compile(r"\D (.*[0-9].*)")
 _NEARLY = 0.02
-_SMALL = 9.5  # pixels
+_SMALL = 8  # pixels
 _LONGEST_NAME = 24
 _AMOUNT = re.compile(r"(?:^|[ :：])([Ss]?[0-9])[0-9.,]*$")
 _MAYBE_A_BET = np.array([0.5 * (part in (Part.NOTHING, Part.BET)) for part in Part], np.float32)

@@ -1,6 +1,7 @@
 """A seeded search for hands that are verified and wrong."""
 
 import random
+from bisect import bisect_left
 from functools import cache, partial
 from itertools import cycle, islice, zip_longest
 from typing import NamedTuple
@@ -78,7 +79,7 @@ def _has_one_witness(tape, kind, overlay, error):
     """Whether nothing but the spoilt fields ever showed the fact that is wrong."""
     if kind == "covered seat":  # blank cards at a seat that is otherwise in view look mucked
         is_in_view = not any(field.endswith(".stack") for field in overlay.fields)
-        return is_in_view and error.detail.startswith("shown")
+        return error.detail.startswith("shown") if is_in_view else _left_unseen(tape, overlay)
     if kind != "misread":
         return False
     ((field, value),) = overlay.fields.items()
@@ -100,14 +101,24 @@ def _has_one_witness(tape, kind, overlay, error):
     return False
 
 
+def _left_unseen(tape, overlay):
+    """Whether the player left while hidden, which looks the same as leaving earlier."""
+    later = tape.screens[bisect_left(tape.times, overlay.stop_ms) - 1]
+    return all(later.get(field) == "" for field in overlay.fields if field.endswith(".stack"))
+
+
 def _is_uncalled(error, seat):
-    """Whether the first wrong action is a bet or a raise that all folded to, or that was raised."""
+    """Whether the first wrong action is a bet or a raise that nobody called in full."""
     paid = [action for action in error.truth.actions if action.chips]
+    last = [action for action in paid if action.kind in AGGRESSIVE][-1:]
+    returned_to = {share.seat for share in error.truth.returned}
     return any(
         repr((one.street, seat, one.kind, one.chips))[:-1] in error.detail
         for one, following in zip_longest(paid, paid[1:])
         if one.seat == seat and one.kind in AGGRESSIVE
-        if following is None or following.kind is Kind.RAISE
+        if following is None
+        or following.kind is Kind.RAISE
+        or (one in last and seat in returned_to)
     )
 
 

@@ -16,7 +16,7 @@ from glyphs.values.readings import Reading
 from pipeline.messages import FieldBatch, FieldEvent, Sight, TableInfo
 from pipeline.reducer.observe.names import is_part_of
 
-_ALIKE = 0.7
+_ALIKE, _ALIKE_IF_COVERED = 0.7, 0.55
 _PASSING_MS = 4000
 
 Values = dict[Field, str | None]
@@ -129,7 +129,7 @@ class EventWriter(Struct):
             earlier, own = self.names.get(field.seat), known.get(field.seat, Spellings())
             if reading.value:
                 values[field] = own.best(reading.value, earlier)
-            elif earlier and reading.text and _is_alike(reading.text, earlier):
+            elif earlier and reading.text and _is_alike(reading.text, earlier, _ALIKE_IF_COVERED):
                 values[field] = earlier  # something covers a part of it
             if name := values.get(field):
                 self.names[field.seat] = name
@@ -151,9 +151,9 @@ class EventWriter(Struct):
             self.board = tuple(cards)
 
 
-def _is_alike(name: str, other: str) -> bool:
+def _is_alike(name: str, other: str, least: float = _ALIKE) -> bool:
     if name == other or is_part_of(name, other) or is_part_of(other, name):
         return True
     one, two = skeleton(name), skeleton(other)
     is_numbered = name.rstrip("0123456789") == other.rstrip("0123456789")  # `Bot 1` and `Bot 2`
-    return not is_numbered and SequenceMatcher(None, one, two).ratio() >= _ALIKE
+    return not is_numbered and SequenceMatcher(None, one, two).ratio() >= least

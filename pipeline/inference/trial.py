@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 from msgspec import structs
 
+from glyphs.discover.floating import untagged
 from glyphs.discover.profiles import floating_reader
 from glyphs.profile.spec import Profile
 from glyphs.values.field import POT, TOTAL, Role
@@ -35,7 +36,7 @@ class Trial:
         for scene, ms in zip(self._footage.scenes, self._footage.weights, strict=True):
             for seat, (name, _) in reader.plates(scene.texts).items():
                 if name and name.is_clear:
-                    lasted[seat][name.text] += ms
+                    lasted[seat][untagged(name.text)] += ms
         return {seat: Spellings(own) for seat, own in lasted.items()}
 
     @cached_property

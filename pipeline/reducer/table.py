@@ -209,7 +209,9 @@ class Reducer:
             opening = next(filter(is_opening, screens), None)
         elif self._config.rules.top_ups and new.batches and new.batches[0].seq == old.end.seq:
             timeline = as_played(new.timeline(), self._config)
-            late = late_payout(timeline, AmountDecoder(self._config.rules.decimals))
+            late = late_payout(
+                old.batches[-1:], timeline, AmountDecoder(self._config.rules.decimals)
+            )
         told, self.state.waiting = self._conclude(old, following, opening, late), None
         return told
 
@@ -263,9 +265,8 @@ class Reducer:
             judgement = second if second.hand.status is Status.VERIFIED else judgement
         if judgement.hand.status is Status.PARTIAL and late is not None:
             end = Moment(late.seq + STEADY_FRAMES, late.time_ms + STEADY_MS)
-            second = self._judge(
-                replace(frames, batches=[*frames.batches, late], end=end), following
-            )
+            paid = replace(frames, batches=[*frames.batches, late], end=end)
+            second = self._judge(paid, following)
             # A top-up could pass for a smaller rake, so the pot must have shown it.
             is_exact = not (second.hand.rake and second.raked)
             judgement = second if is_exact and second.hand.status is Status.VERIFIED else judgement

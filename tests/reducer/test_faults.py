@@ -133,3 +133,14 @@ def test_a_table_that_stalls_after_a_hand_keeps_nothing_of_the_wait():
 def test_a_table_that_stalls_in_a_hand_keeps_a_bounded_state():
     frames = FILM.frames[: frames_where(board4="Qs")[0]]
     assert largest_state(frames, list(frames[-1]), 500) < 450_000  # it is sent 800,000
+
+
+@pytest.mark.parametrize(
+    ("name", "fault"),
+    [
+        ("full, any posts", ("restarted", 210, 213)),  # its stub has names and no stacks
+        ("full, heads-up steals", ("frozen", 146, 237)),  # a later hand seems to pay this one
+    ],
+)
+def test_faults_that_the_long_search_found(name, fault):
+    assert search.tapes(3)[name]().errors(*fault) == []

@@ -229,7 +229,8 @@ def _names_mostly_agree(found: Comparison) -> bool:
 
 def _is_fragment_of(fragment: Hand, hand: Hand) -> bool:
     """An agent that stops as a hand begins has read little but its number."""
-    if fragment.seats or fragment.board or not fragment.hand_id:
+    has_stacks = any(seat.stack is not None for seat in fragment.seats)
+    if has_stacks or fragment.board or not fragment.hand_id:
         return False
     if (fragment.site, fragment.hand_id) != (hand.site, hand.hand_id):
         return False

@@ -5,7 +5,7 @@ from collections.abc import Container
 from glyphs.values.amounts import Amount
 from glyphs.values.field import BOARD, SEATS, Field, Role, Value
 from pipeline.messages import FieldBatch, FieldEvent, Sight
-from pipeline.reducer.deal.payments import stack_read_later
+from pipeline.reducer.deal.payments import SHORTEST_HAND_MS, stack_read_later
 from pipeline.reducer.observe.amounts import AmountDecoder
 from pipeline.reducer.observe.names import is_same_player
 from pipeline.reducer.observe.screen import MIDDLE, Screen, is_face, showing, with_cards
@@ -23,15 +23,23 @@ def is_still_hidden(before: Screen, screen: Screen, unsteady: Container[Field]) 
     return any(field in covered or field in unsteady for field in unread)
 
 
-def late_payout(following: Timeline, decoder: AmountDecoder) -> FieldBatch | None:
-    """What the hand before would have shown, had it been paid before the `following` one began."""
+def late_payout(
+    last: list[FieldBatch], following: Timeline, decoder: AmountDecoder
+) -> FieldBatch | None:
+    """What the hand before would have shown, had it been paid before the `following` one began.
+
+    `last` is its last batch, if it has any.
+    """
     first, before = following.observations[0], following.before
     if first.sight is not Sight.VISIBLE or not before:
         return None
     values: dict[Field, Value] = {f: None for f in before if f.role in _UNKNOWN or f in MIDDLE}
     cards = [field for field in before if field.role is Role.CARD]
+    between = Timeline.of({}, [*last, FieldBatch(*first.moment)], following.end)
     # At a showdown, the cards that still lie face down have lost.
     if before.get(BOARD[-1]) == "" or not any(is_face(before[card]) for card in cards):
+        if len(with_cards(before)) > 1 and between.unseen_ms(range(2)) > SHORTEST_HAND_MS:
+            return None  # the betting was not over, and whole hands may have gone by
         values |= dict.fromkeys(cards, "")
     for seat in following.seats:
         fields = SEATS[seat]

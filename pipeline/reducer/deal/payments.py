@@ -12,7 +12,7 @@ from pipeline.reducer.observe.stakes import TableStakes
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.observe.view import count_of
 
-_SHORTEST_HAND_MS = 3000
+SHORTEST_HAND_MS = 3000
 
 
 class Payments(NamedTuple):
@@ -61,7 +61,7 @@ def stack_history(
             or (name and not is_same_player(then, name))
         ):
             break
-        if timeline.unseen_ms(range(span.stop - 1, steps[0].observation + 1)) > _SHORTEST_HAND_MS:
+        if timeline.unseen_ms(range(span.stop - 1, steps[0].observation + 1)) > SHORTEST_HAND_MS:
             break  # the chips may have been lost in between
         steps.insert(0, StackStep(span.start, chips))
     return steps

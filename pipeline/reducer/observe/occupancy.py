@@ -75,8 +75,7 @@ class Occupancy(Struct):
 
 
 def _is_back(occupant: Occupant, name: Value, stack: Value) -> bool:
-    """Only a player who was hidden in mid-hand can come back with other chips."""
-    is_same_stack = stack == occupant.stack
-    if name and occupant.name:
-        return is_same_player(name, occupant.name) and (is_same_stack or occupant.has_cards)
-    return is_same_stack
+    """A player who was hidden may have posted or topped up meanwhile."""
+    return (
+        is_same_player(name, occupant.name) if name and occupant.name else stack == occupant.stack
+    )
