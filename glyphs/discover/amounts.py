@@ -7,12 +7,13 @@ from glyphs.values.amounts import Amount, currency_sign, parse_amount
 from glyphs.values.field_values import ENGLISH
 
 _LETTERS = r"[^\W\d_]"
-# A lone letter against a digit is no caption: it may be a misread digit or sign.
+# A lone letter against a digit is no caption: it may be a misread digit or sign. A chip after an
+# amount is read as a square character.
 _LINE = re.compile(
     rf"(?:\D*[:：]|(?P<words>{_LETTERS}{{2,}}(?:[ .'’-]+{_LETTERS}{{2,}})*[ .]*|{_LETTERS} )"
     r"|[^\w\s$€£¥.,+#(-])?\s*"
     r"(?P<amount>[^\d\s(]{0,3} ?\d[\d.,' ]*(?:BB|bb|[KkM])? ?[^\w\s(]?)"
-    rf"(?:\s*\(.*| ?{_LETTERS}{{3,}})?"
+    rf"(?:\s*\(.*| ?{_LETTERS}{{3,}}|[口日中回田目由])?"
 )
 _POT = re.compile(
     r"\W*(?:(?:(?:total|main|side) ?)?pot[te]?(?: total)?|total"

@@ -77,10 +77,10 @@ def _odds(
 def _card(ranks: Floats, suits: Floats, written: tuple[str, float], needs_both: bool) -> str | None:
     # The recogniser errs in other ways. It seldom misses a number, but often a lone letter.
     read = written[0] if written[1] >= _CERTAIN else ""
-    ranks = ranks * [*(10 if own == read else 1 if own in "JQKA" else 0.1 for own in RANKS), 1]
-    best = int(ranks[:-1].argmax())
+    odds = ranks * [*(10 if own == read else 1 if own in "JQKA" else 0.1 for own in RANKS), 1]
+    best = int(odds[:-1].argmax())
     agrees = written[0] == RANKS[best] or not (read or needs_both)
-    is_sure = agrees and ranks[best] >= _CERTAIN * ranks.sum() and suits.max() >= _SURE
+    is_sure = agrees and odds[best] >= _CERTAIN * odds.sum() and suits.max() >= _SURE
     return RANKS[best] + SUITS[suits.argmax()] if is_sure else None
 
 

@@ -225,6 +225,8 @@ class FloatingReader:
             if field and down.get(field.seat, face.box).gap_to(face.box.middle) < 4 * self._line:
                 held[field.seat].append(face)
         row = held.pop(0, [])
+        if not any(face.card or face.contrast >= self._appearance.faded_face for face in row):
+            row = []  # the letters of a logo
         yield from zip(BOARD, _board(row) if row else (), strict=False)
         # At a showdown, many clients dim every card that is not in the winning hand.
         is_showdown = any(f.card and f.contrast < self._appearance.faded_face for f in row)

@@ -133,8 +133,8 @@ def appearance_of(
 
     # Whoever bets after the blinds has cards that are in play.
     bets = (p for _, own in groupby(paid, lambda p: p.hand) for p in islice(own, 2, None))
-    shown = ((p.seat, footage.scenes[bisect_left(footage.times, p.time_ms)].backs) for p in bets)
-    live = [b for seat, seen in shown for b in seen if b in backs.get(seat, ())]
+    then = ((p.seat, footage.scenes[bisect_left(footage.times, p.time_ms)].backs) for p in bets)
+    live = [b for seat, seen in then for b in seen if b in backs.get(seat, ())]
     faded_back = _faded_below(weighed(chain(*backs.values())), [(b.contrast, 1) for b in live])
     percents = [(back.percent, 1) for back in live]
     least_back = _SURE * (len(live) >= ENOUGH and quantile(percents, 0.05) >= _CERTAIN)

@@ -1,7 +1,7 @@
 """Tells whose bet an amount is, and which is the pot, by its place and how it follows stacks."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import combinations, pairwise, product
@@ -12,7 +12,7 @@ from glyphs.discover.scene import Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 from glyphs.values.field import BETS, POT, SEATS, TOTAL, Field
-from pipeline.inference.payments import ENOUGH, Arithmetic, Plates, payments
+from pipeline.inference.payments import ENOUGH, LAG_MS, Arithmetic, Plates, payments
 from pipeline.inference.seats import Ring
 from pipeline.inference.tracks import Footage, Track, joined, quantile
 from pipeline.reducer.config import Display
@@ -149,8 +149,8 @@ def find_chips(
     ]
     if len(footage.scenes) == 1:
         total, pots, bets = _balanced(total, pots, bets, places, board is not None)
-        stacks = (stack for _, stack in plates[0].values())
-        if all(stack and (chips := stack_in(stack.text)) and chips.value for stack in stacks):
+        lines = (stack for _, stack in plates[0].values())
+        if all(line and (chips := stack_in(line.text)) and chips.value for line in lines):
             pots.sort(key=lambda place: place.off_centre)  # a side pot needs somebody all in
             pots, bets = pots[:1], [*bets, *(pot for pot in pots[1:] if not pot.is_captioned)]
     bettors = _bettors(places, bets, ring, holders)
@@ -164,10 +164,29 @@ def find_chips(
     lags = (lag for place in (*bettors, *filter(None, [total])) for lag in place.sums.lags)
     weighed = [(lag, 1) for lag in lags]
     lag_ms = quantile(weighed, 0.9) + _A_LOOK_MS if quantile(weighed, 0.7) else _FADE_MS
+    if pots and len(footage.scenes) > 1:
+        lag_ms = max(lag_ms, _sweep_ms(pots[0], bettors))
     added = sum(place.sums.shows_last_payment(seat) for place, seat in bettors.items())
     return Chips(
         boxes, Display("brief", "added" if added > 1 else "whole", "optional", round(lag_ms))
     )
+
+
+def _sweep_ms(pot: _Place, bets: Iterable[_Place]) -> float:
+    """How long chips take from their players to the pot."""
+    times = pot.track.footage.times
+    gone = [
+        times[at + 1]
+        for bet in bets
+        for at in bet.track.shown
+        if at + 1 not in bet.track.shown and at + 1 < len(times)
+    ]
+    lags = (
+        min((r.time_ms - ms for ms in gone if ms <= r.time_ms), default=LAG_MS)
+        for r in pot.sums.rises
+    )
+    usual = quantile(((lag, 1) for lag in lags if lag < LAG_MS), 0.5)
+    return usual and usual + _A_LOOK_MS
 
 
 def _may_be_chips(text: Text, ring: Ring) -> bool:

@@ -14,7 +14,7 @@ from pipeline.inference.tracks import Footage, Track
 ENOUGH = 5
 """Payments or rises, for arithmetic to overrule the look of a place."""
 
-_LAG_MS, _AS_NEAR_MS = 1500, 150
+LAG_MS, _AS_NEAR_MS = 1500, 150
 _RAKE = Decimal("0.1")
 
 Plates = Sequence[Mapping[int, tuple[Text | None, Text | None]]]
@@ -104,7 +104,7 @@ class Arithmetic:
         """Whether it counts the bets of this street alone."""
         firsts = {paid.hand: paid.time_ms for paid in reversed(self._paid)}
         later = {
-            (p.time_ms, p.chips) for p in self._paid if p.time_ms > firsts[p.hand] + 2 * _LAG_MS
+            (p.time_ms, p.chips) for p in self._paid if p.time_ms > firsts[p.hand] + 2 * LAG_MS
         }
         afresh = (
             (paid.time_ms, rise.new) in later
@@ -143,8 +143,8 @@ class Arithmetic:
         return False
 
     def _between(self, first_ms: int, last_ms: int) -> Sequence[Payment]:
-        first = bisect_left(self._times, first_ms - _LAG_MS)
-        return self._paid[first : bisect_right(self._times, last_ms + _LAG_MS)]
+        first = bisect_left(self._times, first_ms - LAG_MS)
+        return self._paid[first : bisect_right(self._times, last_ms + LAG_MS)]
 
 
 def _rises(track: Track[Text]) -> Iterator[_Rise]:

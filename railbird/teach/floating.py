@@ -111,7 +111,7 @@ def floating_layout(
     look, size = draft.floating or FloatingLook(), draft.table_area()[2:]
     heights = [seat["stack"].box.height for seat in draft.seats if "stack" in seat]
     line = look.line or round(median(heights or [_USUAL_LINE]))
-    return FloatingLayout(size, centre=centre, seats=seats, **asdict(look) | {"line": line})
+    return FloatingLayout(size, centre=centre, seats=seats, **asdict(replace(look, line=line)))
 
 
 def with_derived(centre: dict[Any, FieldSpec], seats: Iterable[dict[Any, FieldSpec]]) -> None:
