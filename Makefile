@@ -15,6 +15,8 @@ demo: $(RUNTIME) redis
 # On a fresh machine, the system's packages and Python's are installed side by side.
 test:
 	@$(MAKE) --no-print-directory --jobs 2 test-programs lint
+	@# The tests start hundreds of processes, and a machine may forbid each to keep its bytecode.
+	@$(BIN)/python -m compileall -q glyphs pipeline workers railbird harness
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # Lint, types and the quick tests.

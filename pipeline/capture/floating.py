@@ -42,11 +42,22 @@ def _placed(profile: Profile, area: TableArea, within: Box) -> Placement | None:
     if not (pose and isinstance(layout, FloatingLayout)):
         return None
     # A plate that shifts by some pixels must not take the picture over the window's edge.
-    width, height = pose.across * layout.size[0], pose.down * layout.size[1]
+    across, down = (
+        min(pose.across, within.width / layout.size[0]),
+        min(pose.down, within.height / layout.size[1]),
+    )
+    width, height = across * layout.size[0], down * layout.size[1]
     x = min(max(pose.x, 0), within.width - width)
     y = min(max(pose.y, 0), within.height - height)
-    if min(x, y) < -0.5 or max(abs(x - pose.x) / width, abs(y - pose.y) / height) > _OVERHANG:
+    moved = (
+        abs(x - pose.x) / width,
+        abs(y - pose.y) / height,
+        1 - across / pose.across,
+        1 - down / pose.down,
+    )
+    if max(moved) > _OVERHANG:
         return None
+    pose = pose._replace(across=across, down=down)
     pose = pose._replace(x=within.x + max(0, int(x)), y=within.y + max(0, int(y)))
     return Placement(profile, pose, layout.size, layout.anchors)
 

@@ -133,6 +133,8 @@ def _awaits_seats(hand: Finished, occupancy: Occupancy, now_ms: int, is_final: b
         o.dealt_ms > hand.evidence.end.time_ms for o in occupancy.seats.values()
     )
     undecided = [seat for seat in others if occupancy.may_return(seat, last_ms, now_ms)]
+    if is_final and hand.is_verified:
+        hidden += undecided
     for seat in hand.idle:
         occupant = occupancy.seats.get(seat)
         if not (occupant and occupant.shows_chips) or occupant.dealt_ms > last_ms:

@@ -66,7 +66,7 @@ def shown_fields(scene, look):
 
 @pytest.fixture
 def only_sheets(monkeypatch):
-    monkeypatch.setattr(recogniser, "_run", None)
+    monkeypatch.setattr(recogniser, "_network", None)
 
 
 @pytest.mark.parametrize("theme", THEMES)

@@ -61,7 +61,18 @@ def test_a_table_in_an_unknown_theme_is_told_by_its_seats_or_its_named_profile(t
     seats = [(seat.name, seat.label, seat.stack) for seat in snapshot.seats[:4]]
     assert seats == [(None, "Call", 4), ("Caller", None, 12.5), ("Ada", None, 7), (None,) * 3]
     assert snapshot.board == ["Qd"]
-    write(write(table, "Bob", (495, 96), size=13), "$9", (498, 113), size=13).save(path)
+    draw, plates = ImageDraw.Draw(table), {"Caller": (65, 242), "Ada": (280, 96), "Bob": (505, 96)}
+    draw.ellipse((70, 90, 720, 390), (30, 90, 110))
+    for (name, (x, y)), stack in zip(plates.items(), ("$12.50", "$7", "$9"), strict=True):
+        draw.rounded_rectangle((x - 45, y - 12, x + 45, y + 29), 6, (20, 20, 24))
+        write(
+            write(table, name, (x, y), size=13, anchor="mm"),
+            stack,
+            (x, y + 17),
+            size=13,
+            anchor="mm",
+        )
+    table.save(path)
     stacks = {seat.name: seat.stack for seat in read_screenshot(path).seats}
     assert stacks.items() >= {"Caller": 12.5, "Ada": 7, "Bob": 9}.items()
 

@@ -136,11 +136,12 @@ def test_a_table_that_stalls_in_a_hand_keeps_a_bounded_state():
 
 
 @pytest.mark.parametrize(
-    ("name", "fault"),
+    ("seed", "name", "fault"),
     [
-        ("full, any posts", ("restarted", 210, 213)),  # its stub has names and no stacks
-        ("full, heads-up steals", ("frozen", 146, 237)),  # a later hand seems to pay this one
+        (3, "full, any posts", ("restarted", 210, 213)),  # its stub has names and no stacks
+        (4, "tournament", ("lost", 21, 58)),  # a raise passes for the big blind
+        (3, "full, heads-up steals", ("frozen", 146, 237)),  # a later hand seems to pay this one
     ],
 )
-def test_faults_that_the_long_search_found(name, fault):
-    assert search.tapes(3)[name]().errors(*fault) == []
+def test_faults_that_the_long_search_found(seed, name, fault):
+    assert search.tapes(seed)[name]().errors(*fault) == []

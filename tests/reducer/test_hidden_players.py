@@ -137,3 +137,11 @@ def test_a_player_who_comes_out_from_under_a_cover_with_another_stack_was_hidden
         )
         occupancy.follow(after({}, batch), batch)
     assert occupancy.came_back(3, 6000, 7000)
+
+
+def test_a_player_who_is_still_hidden_when_the_recording_ends():
+    frames = film(HANDS[:1], TOTAL_ONLY)
+    dealt = next(at for at, frame in enumerate(frames) if frame["1.bet"])
+    cover = {f"4.{part}": "" for part in SEAT}
+    frames[dealt:] = [frame | cover for frame in frames[dealt:]]
+    assert [grade.verdict for grade in grades(HANDS[:1], read_back(batches(frames)))] == [PARTIAL]

@@ -43,6 +43,8 @@ def small_blinds(
     if scheduled := _scheduled(number, history, sum(stacks.values()) // ratio, rules):
         levels |= scheduled
     else:
+        # The least bet that was seen may have been a raise.
+        levels |= {min(levels, default=0) // 2} - {0}
         # Stand-ins for the levels at which both blinds are all in.
         (_, small), (_, big) = deal.stacks[:2]
         least = max(small, -(-big // ratio))
