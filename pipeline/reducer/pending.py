@@ -134,7 +134,8 @@ def _awaits_seats(hand: Finished, occupancy: Occupancy, now_ms: int, is_final: b
     )
     undecided = [seat for seat in others if occupancy.may_return(seat, last_ms, now_ms)]
     if is_final and hand.is_verified:
-        hidden += undecided
+        began_ms = hand.evidence.batches[0].time_ms
+        hidden += [seat for seat in undecided if occupancy.vanished(seat, began_ms + 1, last_ms)]
     for seat in hand.idle:
         occupant = occupancy.seats.get(seat)
         if not (occupant and occupant.shows_chips) or occupant.dealt_ms > last_ms:

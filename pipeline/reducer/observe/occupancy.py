@@ -13,7 +13,7 @@ from pipeline.reducer.observe.timeline import STEADY_MS
 LONGEST_COVER_MS = 30_000
 """A player who stays away for longer is taken to have left."""
 _MOST_RETURNS = 20
-_POSTS_IN_A_STACK = 20
+_POSTS_IN_A_STACK = 50
 
 
 class Occupant(Struct):
