@@ -32,7 +32,7 @@ from pipeline.reducer.prove.confirmed_readings import ConfirmedReading, confirme
 from pipeline.reducer.prove.payout import SeenPayout
 from pipeline.reducer.prove.previous_hands import PreviousHands
 from pipeline.reducer.prove.proof import Proof
-from pipeline.reducer.prove.stacks import stack_doubts
+from pipeline.reducer.prove.stacks import stack_doubts, unpaid_stacks
 from pipeline.reducer.search.candidates import explain
 from pipeline.reducer.search.node import Node
 from pipeline.reducer.segment.number import Number, lingering, opens_game
@@ -161,6 +161,7 @@ def _prove(
         if field.role is Role.STACK
         if (chips := decoder.exact(timeline.run_at(field, min(at, end - 1)).value))
     }
+    doubted |= {seat: decoder.money(chips) for seat, chips in unpaid_stacks(proof).items()}
     return _partial(hand, doubts, timeline)._replace(previous=previous.doubting(doubted))
 
 

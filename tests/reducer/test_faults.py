@@ -12,7 +12,7 @@ from harness.reducer import search
 from harness.reducer.cash import FULL, STACKS_ONLY, TOTAL_ONLY, film, read_back
 from harness.reducer.cash_hands import steals, written
 from harness.reducer.screens import RULES, batches
-from harness.reducer.tape import practised
+from harness.reducer.tape import Overlay, practised
 from pipeline.messages import FieldBatch, FieldEvent
 from pipeline.poker.records import BettingRecord
 from pipeline.reducer.config import TableConfig
@@ -145,3 +145,9 @@ def test_a_table_that_stalls_in_a_hand_keeps_a_bounded_state():
 )
 def test_faults_that_the_long_search_found(seed, name, fault):
     assert search.tapes(seed)[name]().errors(*fault) == []
+
+
+def test_a_winner_whose_stack_is_not_paid_until_the_next_hand_is_over():
+    tape = search.tapes(5)["tournament"]()
+    late = Overlay(7400, 9900, {"2.stack": "183960"})
+    assert search.falsehoods(tape.truths, tape.play_with(late)) == []

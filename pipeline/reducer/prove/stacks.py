@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from glyphs.values.field import SEATS
+from pipeline.poker.pots import settle
 from pipeline.poker.records import Hand
 from pipeline.reducer.deal.deal import Start
 from pipeline.reducer.doubt import Doubt, stack_disputed
@@ -15,6 +16,7 @@ from pipeline.reducer.observe.names import is_same_player
 from pipeline.reducer.observe.timeline import Timeline
 from pipeline.reducer.prove.previous_hands import PreviousHands
 from pipeline.reducer.prove.proof import Proof
+from pipeline.reducer.search.expected_screen import Phase
 from pipeline.reducer.segment.number import serial_of
 
 _LONGEST_REACH = 10  # hands; by then every stack has moved
@@ -50,6 +52,15 @@ def stack_doubts(
             is_disputed = (seat, stack) in previous.doubted_stacks
         if is_disputed:
             yield stack_disputed(seat)
+
+
+def unpaid_stacks(proof: Proof) -> dict[int, int]:
+    """The winners' stacks before the payout. One that still reads so in the next hand is stale."""
+    if not proof.best.nodes or proof.best.end.phase is Phase.PLAY:
+        return {}
+    betting = proof.best.end.betting
+    due = settle(betting, {seat: ranking.rank for seat, ranking in proof.cards.rankings.items()})
+    return {p.seat: p.stack for p in betting.players if due and due.stacks[p.seat] > p.stack}
 
 
 def _carried(hand: Hand, stacks: dict[int, int], previous: PreviousHands) -> dict[int, int] | None:
