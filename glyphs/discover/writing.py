@@ -72,9 +72,10 @@ def read_text(picture: Pixels, line: FoundLine) -> Text:
     is_clear = _is_settled(looks) or (agreeing == len(likely) > 1 and odds >= _SURE)
     if not _figures(text) or sum(map(str.isalpha, text)) > 2 * sum(map(str.isdigit, text)):
         is_clear = is_clear or odds >= _LIKELY
+    may_be_chips = bool(_figures(text)) and line.odds[Part.NAME] < _SURE
     icon = _ON_AN_ICON.match(text)
     own = line._replace(left=line.right - 0.7 * line.height * len(icon[1])) if icon else line
-    is_covered = line.cover >= _COVERED or (bool(_figures(text)) and is_crossed(picture, own))
+    is_covered = line.cover >= _COVERED or (may_be_chips and is_crossed(picture, own))
     return unread(line, text, is_clear and not is_covered)
 
 

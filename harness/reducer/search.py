@@ -80,6 +80,9 @@ def _has_one_witness(tape, kind, overlay, error):
     if kind == "covered seat":  # blank cards at a seat that is otherwise in view look mucked
         is_in_view = not any(field.endswith(".stack") for field in overlay.fields)
         return error.detail.startswith("shown") if is_in_view else _left_unseen(tape, overlay)
+    if kind == "paid late" and isinstance(error.truth, Hand):  # it looks like a later top-up
+        (seat,) = (int(field.partition(".")[0]) for field in overlay.fields)
+        return error.fact == "stack" and not _was_seen_to_move(tape, error.truth, seat)
     if kind != "misread":
         return False
     ((field, value),) = overlay.fields.items()

@@ -207,13 +207,19 @@ class Reducer:
         if not self._config.rules.top_ups and is_next(old.boundary.number, following):
             screens = (observation.screen for observation in new.timeline().observations)
             opening = next(filter(is_opening, screens), None)
-        elif self._config.rules.top_ups and new.batches and new.batches[0].seq == old.end.seq:
+        elif self._config.rules.top_ups and self._follows_at_once(old, new):
             timeline = as_played(new.timeline(), self._config)
             late = late_payout(
                 old.batches[-1:], timeline, AmountDecoder(self._config.rules.decimals)
             )
         told, self.state.waiting = self._conclude(old, following, opening, late), None
         return told
+
+    def _follows_at_once(self, old: HandFrames, new: HandFrames) -> bool:
+        """A video may have been cut, and go on with another hand whose stacks happen to fit."""
+        numbers = old.boundary.number, new.boundary.number or number_of(self.state.screen)
+        is_other = self.state.previous.counts_hands and all(numbers) and not is_next(*numbers)
+        return bool(new.batches) and new.batches[0].seq == old.end.seq and not is_other
 
     def _tell(self, before: Screen, number: str | None) -> list[_Told]:
         state, frames = self.state, self.state.current
