@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from glyphs.discover.floating import FloatingReader
 from glyphs.discover.scene import Scene, Thing
 from glyphs.values.field import BOARD, GAME, HAND, Field, Role, parse_field
+from glyphs.values.field_values import ENGLISH
 from glyphs.values.lookalikes import skeleton
 from glyphs.values.readings import Reading
 from pipeline.messages import FieldBatch, FieldEvent, Sight, TableInfo
@@ -66,7 +67,7 @@ class Spellings:
             return earlier
         is_passing = 0 < self._lasted[best] < min(_PASSING_MS, self._lasted.total() / 10)
         is_piece = bool(earlier and len(name) < min(3, len(earlier)) and name in earlier)
-        return None if is_passing or is_piece else best
+        return None if is_passing or is_piece or ENGLISH.label(best) else best
 
 
 class EventWriter(Struct):
