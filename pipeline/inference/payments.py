@@ -61,7 +61,7 @@ def goes_backwards(paid: Sequence[Payment], seats: int) -> bool:
 class Arithmetic:
     def __init__(self, track: Track[Text], paid: Sequence[Payment]) -> None:
         self._paid, self._times = paid, [payment.time_ms for payment in paid]
-        self.rises = [*_rises(track)]
+        self._footage, self.rises = track.footage, [*_rises(track)]
         self.matched: list[list[Payment]] = []
         """For each rise that a payment explains, the payments that do."""
         self.lags: list[int] = []
@@ -106,12 +106,13 @@ class Arithmetic:
         later = {
             (p.time_ms, p.chips) for p in self._paid if p.time_ms > firsts[p.hand] + 2 * LAG_MS
         }
+        rises = [rise for rise in self.rises if self._shows_a_board(rise.time_ms)]
         afresh = (
             (paid.time_ms, rise.new) in later
-            for rise in self.rises
+            for rise in rises
             for paid in self._between(rise.time_ms, rise.time_ms)
         )
-        return sum(afresh) > max(1, self.hands / 4)
+        return sum(afresh) > max(1, len(rises) / 4)
 
     @property
     def collects_bets(self) -> bool:
@@ -128,6 +129,10 @@ class Arithmetic:
 
     def follows(self, seat: int) -> bool:
         return any(payment.seat == seat for same in self.matched for payment in same)
+
+    def _shows_a_board(self, time_ms: int) -> bool:
+        scene = self._footage.scenes[bisect_left(self._footage.times, time_ms)]
+        return sum(bool(face.card) for face in scene.faces) > 2
 
     def _is_paid_at_once(self, rise: _Rise) -> bool:
         paid = [payment.chips for payment in self._paid if payment.time_ms == rise.time_ms]

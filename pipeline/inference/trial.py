@@ -10,7 +10,7 @@ from msgspec import structs
 from glyphs.discover.floating import untagged
 from glyphs.discover.profiles import floating_reader
 from glyphs.profile.spec import Profile
-from glyphs.values.field import POT, TOTAL, Role
+from glyphs.values.field import BETS, POT, TOTAL, Field, Role
 from pipeline.client import table_config
 from pipeline.inference.events import EventWriter, Looks, Spellings
 from pipeline.inference.profile import profile_of
@@ -108,8 +108,8 @@ def _without(role: Role, found: Survey) -> Survey:
     return found._replace(boxes=boxes) if has_witness or role not in _WITNESSES else found
 
 
-def _pot_as_total(found: Survey) -> Survey:
-    boxes = {TOTAL if field == POT else field: own for field, own in found.boxes.items()}
+def _as_total(old: Field, found: Survey) -> Survey:
+    boxes = {TOTAL if field == old else field: own for field, own in found.boxes.items()}
     return found if TOTAL in found.boxes else found._replace(boxes=boxes)
 
 
@@ -119,7 +119,7 @@ def _slower(found: Survey) -> Survey:
 
 
 _CHANGES: list[tuple[Callable[[Survey], Survey], int]] = [
-    (_pot_as_total, 1),
+    *((partial(_as_total, field), 1) for field in (BETS, POT)),
     (partial(_without, Role.STAKES), 1),
     (lambda found: _without(Role.GAME, _without(Role.HAND, found)), 1),
     *((partial(_without, role), 2) for role in (Role.MARKER, Role.OWN_CARDS, Role.LABEL, Role.POT)),

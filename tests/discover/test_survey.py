@@ -43,6 +43,8 @@ def played(shows_added=False, extra=lambda bets: (), seats=(1, 2, 3, 4), streets
                 things += [line(at, f"Player{'ABCD'[own - 1]}", NAME)]
                 things += [line(at, str(stacks[own]), STACK, 18)]
                 things += [Back(Box(at[0], at[1] - 45, 50, 40), 200)] * (len(bets) > 1)
+            flop = enumerate(["2c", "7d", "Js"] * (street > 1))
+            things += [Face(Box(320 + 50 * n, 300, 12, 12), card, 200) for n, card in flop]
             scenes.append(Scene.of(things))
         stacks[winner] += sum(bets.values()) * streets * (street == streets)
     return survey(Footage([Picture(2000 * n, scene) for n, scene in enumerate(scenes)]), FRAME)

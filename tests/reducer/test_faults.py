@@ -140,6 +140,7 @@ def test_a_table_that_stalls_in_a_hand_keeps_a_bounded_state():
     [
         (3, "full, any posts", ("restarted", 210, 213)),  # its stub has names and no stacks
         (5, "full, heads-up steals", ("looped", 143, 177)),  # an earlier hand seems to pay it
+        (6, "gross pot", ("restarted", 87, 89)),  # both parts are partial
         (4, "tournament", ("lost", 21, 58)),  # a raise passes for the big blind
         (3, "full, heads-up steals", ("frozen", 146, 237)),  # a later hand seems to pay this one
     ],

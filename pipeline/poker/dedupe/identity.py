@@ -146,6 +146,9 @@ def _are_one_history(one: Hand, other: Hand, found: Comparison) -> bool:
 def _fit_their_number(one: Hand, other: Hand, found: Comparison) -> bool:
     if not found.errors and _names_look_alike(found):
         return True
+    are_partial = one.status is other.status is Status.PARTIAL
+    if are_partial and is_long(one.hand_id) and one.table == other.table and _are_near(one, other):
+        return _names_mostly_agree(found)  # an agent was started again in mid-hand
     is_again = is_read_again(one, other)
     if one.source is other.source and not (is_again or one.corrections or other.corrections):
         return False

@@ -54,7 +54,8 @@ def _note_live_faces(views: list[View], timeline: Timeline, place: int, seat: in
         solid = next(
             (run.observations for run in timeline.runs(field) if run.value == SOLID), range(0)
         )
-        wait_ms = _FADE_MS + timeline.frame_ms
+        is_taken = solid.stop < len(views) and timeline.run_at(field, solid.stop).value == ""
+        wait_ms = 0 if is_taken else _FADE_MS + timeline.frame_ms
         live = [at for at in solid if timeline.span(range(at, solid.stop))[1] >= wait_ms]
     folds = (run for run in timeline.runs(SEATS[seat].label) if run.value == Kind.FOLD)
     # A player may show the cards that they have folded.

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from glyphs.values.field import Field, Role
-from pipeline.poker.betting import Move
+from pipeline.poker.betting import Kind, Move
 from pipeline.poker.problems import Problem
 from pipeline.reducer.doubt import Doubt
 from pipeline.reducer.observe.amounts import AmountDecoder
@@ -123,9 +123,11 @@ class Proof:
             same_blinds = rival.end.posts == best.end.posts
             own = rival.faults - best.faults
             unshown = max(0, unshown_moves(self.views, rival) - best_unshown)
+            kinds = fork is not None and (ours[fork].kind, theirs[fork].kind)
+            lead = LEAD - (kinds == (Kind.CHECK, Kind.FOLD))  # few fold when they could check
             if (
                 (same_blinds and fork is None)
-                or len(own) + unshown >= LEAD + 2 * len(best.faults - rival.faults)
+                or len(own) + unshown >= lead + 2 * len(best.faults - rival.faults)
                 or any(is_decisive(self.timeline, *fault) for fault in own)
                 or self._folds_shown_cards(rival)
             ):
