@@ -32,7 +32,8 @@ def played(shows_added=False, extra=lambda bets: (), seats=(1, 2, 3, 4), streets
     stacks, scenes = dict.fromkeys(PLATES, 900), []
     for winner, street in product((1, 2, 3), range(1, streets + 1)):
         bets, shown = {}, {}
-        for seat, total in (2, 5), (3, 10), (4, 31), (1, 31), (2, 77), (3, 77), (4, 77), (1, 77):
+        play = (2, 5), (3, 10), (4, 31), (1, 31), (2, 77), (3, 77), (4, 77), (1, 77)
+        for seat, total in play if street == 1 else [(2, 40), (3, 40), (4, 40)]:
             seat = seats[seat - 1]
             added = total + winner - bets.get(seat, 0)
             stacks[seat], bets[seat] = stacks[seat] - added, total + winner
