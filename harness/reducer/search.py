@@ -80,7 +80,7 @@ def _has_one_witness(tape, kind, overlay, error):
     if kind == "covered seat":  # blank cards at a seat that is otherwise in view look mucked
         is_in_view = not any(field.endswith(".stack") for field in overlay.fields)
         return error.detail.startswith("shown") if is_in_view else _left_unseen(tape, overlay)
-    if kind == "paid late" and isinstance(error.truth, Hand):  # it looks like a later top-up
+    if kind == "paid late" and error.truth:  # a stale stack, of a player who puts in nothing
         (seat,) = (int(field.partition(".")[0]) for field in overlay.fields)
         return error.fact == "stack" and not _was_seen_to_move(tape, error.truth, seat)
     if kind != "misread":
@@ -129,6 +129,6 @@ def _was_seen_to_move(tape, truth, seat):
     if isinstance(truth, Hand):
         return any(action.chips for action in truth.actions if action.seat == seat)
     # A tournament's stacks carry on, but its first hand begins with the blinds already out.
-    played = tape.truths[: tape.truths.index(truth) + 1]
+    played = [h for h in tape.truths[: tape.truths.index(truth) + 1] if h["game"] == truth["game"]]
     actions = [action for hand in played for action in hand["actions"]][2:]
     return any(action["chips"] for action in actions if action["seat"] == seat)

@@ -1,5 +1,6 @@
 """Turns what the general reader saw into field events, by a floating profile."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
@@ -19,6 +20,7 @@ from pipeline.reducer.observe.names import is_part_of
 
 _ALIKE, _ALIKE_IF_COVERED = 0.7, 0.55
 _PASSING_MS = 4000
+_CUT_TAG = re.compile(" (?:S|B|BT)$")  # of SB, BB or BTN
 
 Values = dict[Field, str | None]
 
@@ -63,6 +65,8 @@ class Spellings:
         """None for a piece of a name, or for whatever else passed through its place."""
         alike = [other for other in self._lasted if _is_alike(name, other)]
         best = max(alike, key=self._lasted.__getitem__, default=name)
+        if (bare := _CUT_TAG.sub("", best)) in self._lasted:
+            best = bare
         if not alike and earlier and _is_alike(name, earlier):
             return earlier
         is_passing = 0 < self._lasted[best] < min(_PASSING_MS, self._lasted.total() / 10)

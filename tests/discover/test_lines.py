@@ -59,3 +59,8 @@ def test_the_spelling_that_lasted_longest_stands(read, earlier, name):
 
 def test_numbered_players_stay_apart():
     assert Spellings({"Bot 1": 60_000, "Bot 2": 20_000}).best("Bot 2", "Bot 1") == "Bot 2"
+
+
+def test_the_first_letter_of_a_tag_is_no_part_of_a_name():
+    assert Spellings({"lucy B": 60_000, "lucy": 20_000}).best("lucy B", None) == "lucy"
+    assert Spellings({"Jonas B": 60_000}).best("Jonas B", None) == "Jonas B"
