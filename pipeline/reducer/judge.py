@@ -161,7 +161,7 @@ def _prove(
         if field.role is Role.STACK
         if (chips := decoder.exact(timeline.run_at(field, min(at, end - 1)).value))
     }
-    doubted |= {seat: decoder.money(chips) for seat, chips in unpaid_stacks(proof).items()}
+    doubted = {seat: decoder.money(c) for seat, c in unpaid_stacks(proof).items()} | doubted
     return _partial(hand, doubts, timeline)._replace(previous=previous.doubting(doubted))
 
 

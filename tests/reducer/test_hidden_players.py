@@ -14,10 +14,7 @@ from harness.reducer.screens import batches, hands_of, reduce
 from pipeline.capture.agent import Agent
 from pipeline.capture.shot import Shot
 from pipeline.capture.sources.files import open_recording
-from pipeline.messages import FieldBatch, FieldEvent
 from pipeline.poker.records import Hand, Status
-from pipeline.reducer.observe.occupancy import Occupancy
-from pipeline.reducer.observe.screen import after
 from railbird.practice import playback, video
 from railbird.practice.script import scenes
 from tests.reducer.test_scenes import FILM
@@ -127,16 +124,6 @@ def test_a_recording_whose_picture_freezes_for_a_second():
     verified = [[s.seat for s in hand.seats] for hand in hands if hand.status is Status.VERIFIED]
     assert all(seats in played for seats in verified)
     assert "dealt_in_unclear" in hands[1].problem_codes
-
-
-def test_a_player_who_comes_out_from_under_a_cover_with_another_stack_was_hidden():
-    occupancy = Occupancy()
-    for seq, (name, stack) in enumerate([("Ann", "100"), ("", ""), ("Ann", "99")]):
-        batch = FieldBatch(
-            seq, 5000 * seq, (FieldEvent("3.name", name), FieldEvent("3.stack", stack))
-        )
-        occupancy.follow(after({}, batch), batch)
-    assert occupancy.came_back(3, 6000, 7000)
 
 
 def test_a_player_who_is_still_hidden_when_the_recording_ends():

@@ -3,7 +3,6 @@
 import msgspec
 from msgspec import Struct
 
-from glyphs.values.amounts import Amount
 from glyphs.values.field import SEATS, Value, parse_field
 from pipeline.messages import FieldBatch
 from pipeline.reducer.observe.names import is_same_player
@@ -13,7 +12,6 @@ from pipeline.reducer.observe.timeline import STEADY_MS
 LONGEST_COVER_MS = 30_000
 """A player who stays away for longer is taken to have left."""
 _MOST_RETURNS = 20
-_POSTS_IN_A_STACK = 50
 
 
 class Occupant(Struct):
@@ -77,15 +75,8 @@ class Occupancy(Struct):
 
 
 def _is_back(occupant: Occupant, name: Value, stack: Value) -> bool:
-    """A player who was hidden comes back with the same chips, but for a post or a hand in play."""
-    old = occupant.stack
-    if not (name and occupant.name):
-        return stack == old
-    has_posted = (
-        isinstance(old, Amount)
-        and isinstance(stack, Amount)
-        and 0 < old.value - stack.value <= old.value / _POSTS_IN_A_STACK
-    )
-    return is_same_player(name, occupant.name) and (
-        stack == old or has_posted or occupant.has_cards
-    )
+    """Only a player who was hidden in mid-hand can come back with other chips."""
+    is_same_stack = stack == occupant.stack
+    if name and occupant.name:
+        return is_same_player(name, occupant.name) and (is_same_stack or occupant.has_cards)
+    return is_same_stack
