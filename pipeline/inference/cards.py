@@ -1,6 +1,5 @@
 """Finds where the board lies, where each seat's cards do, and where its button does."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice, pairwise
@@ -133,7 +132,7 @@ def appearance_of(
 
     # Whoever bets after the blinds has cards that are in play.
     bets = (p for _, own in groupby(paid, lambda p: p.hand) for p in islice(own, 2, None))
-    then = ((p.seat, footage.scenes[bisect_left(footage.times, p.time_ms)].backs) for p in bets)
+    then = ((p.seat, footage.scene_at(p.time_ms).backs) for p in bets)
     live = [b for seat, seen in then for b in seen if b in backs.get(seat, ())]
     faded_back = _faded_below(weighed(chain(*backs.values())), [(b.contrast, 1) for b in live])
     percents = [(back.percent, 1) for back in live]

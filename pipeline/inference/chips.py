@@ -12,7 +12,7 @@ from glyphs.discover.scene import Text
 from glyphs.discover.shapes import Part
 from glyphs.image.geometry import Box
 from glyphs.values.field import BETS, POT, SEATS, TOTAL, Field
-from pipeline.inference.payments import ENOUGH, LAG_MS, Arithmetic, Plates, payments
+from pipeline.inference.payments import ENOUGH, LAG_MS, Arithmetic, Payment, Plates
 from pipeline.inference.seats import Ring
 from pipeline.inference.tracks import Footage, Track, joined, quantile
 from pipeline.reducer.config import Display
@@ -107,7 +107,12 @@ class _Place:
 
 
 def find_chips(
-    footage: Footage, ring: Ring, plates: Plates, board: Box | None, holders: Collection[int]
+    footage: Footage,
+    ring: Ring,
+    plates: Plates,
+    paid: Sequence[Payment],
+    board: Box | None,
+    holders: Collection[int],
 ) -> Chips:
     """`holders` are the seats that had cards."""
 
@@ -121,7 +126,7 @@ def find_chips(
     likely = [text for text in texts if text.odds(Part.BET, Part.POT, Part.TOTAL) > 0.8]
     if _have_units(stacks) and _have_units(likely):  # then a bare number is a clock or a badge
         texts = [text for text in texts if not text.text.isdigit()]
-    paid, least_ms = payments(footage, plates), min(600, footage.weight / 2)
+    least_ms = min(600, footage.weight / 2)
     tracks = [track for track in footage.tracks(texts, is_near) if track.weight >= least_ms]
     tracks = [track for track in tracks if not _counts_down(track)]
 

@@ -131,7 +131,7 @@ class Arithmetic:
         return any(payment.seat == seat for same in self.matched for payment in same)
 
     def _shows_a_board(self, time_ms: int) -> bool:
-        scene = self._footage.scenes[bisect_left(self._footage.times, time_ms)]
+        scene = self._footage.scene_at(time_ms)
         return sum(bool(face.card) for face in scene.faces) > 2
 
     def _is_paid_at_once(self, rise: _Rise) -> bool:

@@ -113,11 +113,13 @@ def _survey(
     """With the seats that there really seem to be."""
     ring = ring_of(places, _centre(frame, places, board))
     boxes, plates = _plates(footage, ring)
-    if goes_backwards(payments(footage, plates), len(places)):
+    paid = payments(footage, plates)
+    if goes_backwards(paid, len(places)):
         boxes, plates = _plates(footage, ring := ring.backwards())
-    cards, paid = find_hole_cards(footage, ring, board), payments(footage, plates)
+        paid = payments(footage, plates)
+    cards = find_hole_cards(footage, ring, board)
     appearance = appearance_of(footage, ring, cards.backs, paid)
-    chips = find_chips(footage, ring, plates, board, cards.holders)
+    chips = find_chips(footage, ring, plates, paid, board, cards.holders)
     boxes |= chips.boxes | cards.boxes
     boxes |= {SEATS[seat].own_cards: boxes[SEATS[seat].card1][:1] for seat in ring.seats}
     row = board or _where_a_board_would_be(ring)

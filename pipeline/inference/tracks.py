@@ -1,5 +1,6 @@
 """What was seen over time, grouped by the places in which things keep appearing."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -39,6 +40,9 @@ class Footage:
 
     def weigh(self, pictures: Iterable[int]) -> int:
         return sum(self.weights[index] for index in pictures)
+
+    def scene_at(self, time_ms: int) -> Scene:
+        return self.scenes[bisect_left(self.times, time_ms)]
 
     def things(self, kind: type[SeenT]) -> list[SeenT]:
         return [thing for thing in self.shown if isinstance(thing, kind)]
